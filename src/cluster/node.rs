@@ -1,0 +1,76 @@
+use super::{Labels, Name, Object, Resources, Time};
+
+pub const HOSTNAME: &str = "kubernetes.io/hostname";
+pub const ZONE: &str = "topology.kubernetes.io/zone";
+
+pub const UNREACHABLE: &str = "node.kubernetes.io/unreachable";
+pub const UNSCHEDULABLE: &str = "node.kubernetes.io/unschedulable";
+pub const OUT_OF_SERVICE: &str = "node.kubernetes.io/out-of-service";
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Node {
+    pub name: Name,
+    pub labels: Labels,
+    pub created_at: Time,
+    /// Cordoned.
+    pub unschedulable: bool,
+    pub taints: Vec<Taint>,
+    pub allocatable: Resources,
+    /// Whether the Ready condition is True. `kubectl` prints False and Unknown alike, as NotReady.
+    pub ready: bool,
+}
+
+impl Node {
+    pub fn has_taint(&self, key: &str) -> bool {
+        self.taints.iter().any(|taint| *taint.key == *key)
+    }
+}
+
+impl Object for Node {
+    fn key(&self) -> (&str, &str) {
+        ("", &self.name)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Effect {
+    NoSchedule,
+    PreferNoSchedule,
+    NoExecute,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Taint {
+    pub key: Name,
+    pub value: Name,
+    pub effect: Effect,
+}
+
+impl Taint {
+    pub fn new(key: &str, value: &str, effect: Effect) -> Self {
+        Self { key: key.into(), value: value.into(), effect }
+    }
+}
+
+/// A part that is `None` matches every taint.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Toleration {
+    pub key: Option<Name>,
+    /// `None` is the operator Exists.
+    pub value: Option<Name>,
+    pub effect: Option<Effect>,
+    /// `tolerationSeconds`; `None` is for ever.
+    pub lasts: Option<Time>,
+}
+
+impl Toleration {
+    pub fn no_execute(key: &str, lasts: Option<Time>) -> Self {
+        Self { key: Some(key.into()), value: None, effect: Some(Effect::NoExecute), lasts }
+    }
+
+    pub fn tolerates(&self, taint: &Taint) -> bool {
+        self.key.as_ref().is_none_or(|key| *key == taint.key)
+            && self.value.as_ref().is_none_or(|value| *value == taint.value)
+            && self.effect.is_none_or(|effect| effect == taint.effect)
+    }
+}

@@ -1,0 +1,73 @@
+use super::{Name, Node};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Labels(pub Vec<(Name, Name)>);
+
+impl Labels {
+    pub fn of(pairs: &[(&str, &str)]) -> Self {
+        Self(pairs.iter().map(|&(key, value)| (key.into(), value.into())).collect())
+    }
+
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.0.iter().find(|(name, _)| **name == *key).map(|(_, value)| &**value)
+    }
+
+    pub fn includes(&self, wanted: &Self) -> bool {
+        wanted.0.iter().all(|pair| self.0.contains(pair))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Operator {
+    In,
+    NotIn,
+    Exists,
+    DoesNotExist,
+    Gt(i64),
+    Lt(i64),
+}
+
+/// One expression of a node selector or a label selector.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Requirement {
+    pub key: Name,
+    pub operator: Operator,
+    pub values: Vec<Name>,
+}
+
+impl Requirement {
+    pub fn accepts(&self, value: Option<&str>) -> bool {
+        let listed = self.values.iter().any(|listed| Some(&**listed) == value);
+        let number = || value?.parse::<i64>().ok();
+        match self.operator {
+            Operator::In => listed,
+            Operator::NotIn => !listed,
+            Operator::Exists => value.is_some(),
+            Operator::DoesNotExist => value.is_none(),
+            Operator::Gt(bound) => number().is_some_and(|number| number > bound),
+            Operator::Lt(bound) => number().is_some_and(|number| number < bound),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct NodeSelectorTerm {
+    pub match_expressions: Vec<Requirement>,
+    /// The only field that the API allows is `metadata.name`.
+    pub match_fields: Vec<Requirement>,
+}
+
+impl NodeSelectorTerm {
+    pub fn label_is(key: &str, value: &str) -> Self {
+        let rule =
+            Requirement { key: key.into(), operator: Operator::In, values: vec![value.into()] };
+        Self { match_expressions: vec![rule], match_fields: Vec::new() }
+    }
+
+    /// An empty term matches nothing.
+    pub fn matches(&self, node: &Node) -> bool {
+        !(self.match_expressions.is_empty() && self.match_fields.is_empty())
+            && self.match_expressions.iter().all(|rule| rule.accepts(node.labels.get(&rule.key)))
+            && self.match_fields.iter().all(|rule| rule.accepts(Some(&node.name)))
+    }
+}

@@ -1,0 +1,70 @@
+use std::rc::Rc;
+
+pub trait Object {
+    /// Scope and name. The scope is the namespace, or empty for an object that has none.
+    fn key(&self) -> (&str, &str);
+}
+
+/// Objects of one kind in the order that `kubectl` lists them, copied on write.
+#[derive(Debug, PartialEq)]
+pub struct Store<T>(Rc<Vec<Rc<T>>>);
+
+impl<T> Clone for Store<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T> Default for Store<T> {
+    fn default() -> Self {
+        Self(Rc::default())
+    }
+}
+
+impl<T> std::ops::Deref for Store<T> {
+    type Target = [Rc<T>];
+
+    fn deref(&self) -> &[Rc<T>] {
+        &self.0
+    }
+}
+
+impl<T: Object> Store<T> {
+    /// Where the object is, or else where it would go.
+    pub fn position(&self, scope: &str, name: &str) -> Result<usize, usize> {
+        self.0.binary_search_by(|object| object.key().cmp(&(scope, name)))
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Rc<T>> {
+        self.get_in("", name)
+    }
+
+    pub fn get_in(&self, scope: &str, name: &str) -> Option<&Rc<T>> {
+        self.0.get(self.position(scope, name).ok()?)
+    }
+
+    /// Every object in one scope.
+    pub fn within(&self, scope: &str) -> &[Rc<T>] {
+        let (Ok(start) | Err(start)) = self.position(scope, "");
+        let rest = &self.0[start..];
+        &rest[..rest.iter().take_while(|object| object.key().0 == scope).count()]
+    }
+
+    /// Adds the object, or replaces the one with its key.
+    pub fn put(&mut self, object: T) -> Rc<T> {
+        let (scope, name) = object.key();
+        let position = self.position(scope, name);
+        let (objects, object) = (Rc::make_mut(&mut self.0), Rc::new(object));
+        match position {
+            Ok(index) => objects[index] = object.clone(),
+            Err(index) => objects.insert(index, object.clone()),
+        }
+        object
+    }
+
+    pub fn remove(&mut self, scope: &str, name: &str) {
+        if let Ok(index) = self.position(scope, name) {
+            Rc::make_mut(&mut self.0).remove(index);
+        }
+    }
+}

@@ -1,0 +1,64 @@
+use super::Time;
+
+/// Everything in which the modelled releases differ.
+#[derive(Debug, PartialEq)]
+pub struct Version {
+    pub name: &'static str,
+    /// `--node-monitor-grace-period` (kubernetes/kubernetes#126287).
+    pub node_grace: Time,
+    /// Whether NodeVolumeLimits counts VolumeAttachments as well as Pods (#127757).
+    pub attachments_count: bool,
+    /// Whether an idle scheduler takes a Pod before its backoff has ended (KEP-5142).
+    pub pops_from_backoff: bool,
+    /// Whether the scheduler's message names the taint (#135023).
+    pub names_taint: bool,
+    /// Whether preemption gives up on a Node that is smaller than the request.
+    pub oversized_is_unresolvable: bool,
+    /// Whether the DynamicResources plugin is on, and so adds its words to the message.
+    pub dynamic_resources: bool,
+    pub volume_affinity_reason: &'static str,
+    pub read_write_once_pod_reason: &'static str,
+}
+
+const V1_31: Version = Version {
+    name: "1.31",
+    node_grace: Time::seconds(40),
+    attachments_count: false,
+    pops_from_backoff: false,
+    names_taint: true,
+    oversized_is_unresolvable: false,
+    dynamic_resources: false,
+    volume_affinity_reason: "node(s) had volume node affinity conflict",
+    read_write_once_pod_reason: "node has pod using PersistentVolumeClaim with the same name and \
+        ReadWriteOncePod access mode",
+};
+
+const V1_32: Version =
+    Version { name: "1.32", node_grace: Time::seconds(50), attachments_count: true, ..V1_31 };
+
+const V1_33: Version = Version {
+    name: "1.33",
+    pops_from_backoff: true,
+    volume_affinity_reason: "node(s) didn't match PersistentVolume's node affinity",
+    ..V1_32
+};
+
+const V1_34: Version = Version {
+    name: "1.34",
+    names_taint: false,
+    oversized_is_unresolvable: true,
+    dynamic_resources: true,
+    read_write_once_pod_reason: "node(s) unavailable due to PersistentVolumeClaim with \
+        ReadWriteOncePod access mode already in-use by another pod",
+    ..V1_33
+};
+
+impl Version {
+    pub const ALL: &[Self] = &[V1_31, V1_32, V1_33, V1_34];
+    pub const NAMES: &[&str] = &[V1_31.name, V1_32.name, V1_33.name, V1_34.name];
+    pub const DEFAULT: &Self = &V1_34;
+
+    pub fn named(name: &str) -> Option<&'static Self> {
+        Self::ALL.iter().find(|version| version.name == name)
+    }
+}

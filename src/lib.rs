@@ -1,0 +1,8 @@
+//! The internals of Stuckpod, shared by its binaries and tests. This is not an API: any of it may
+//! change in any release. `docs/architecture.md` is the map.
+#![doc(hidden)]
+
+pub mod cluster;
+pub mod scheduler;
+pub mod sim;
+pub mod stories;

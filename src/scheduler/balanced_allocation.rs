@@ -1,0 +1,20 @@
+//! `noderesources/balanced_allocation.go`, v1.34.
+
+use super::{MAX_SCORE, NodeInfo, Scorer, Snapshot};
+use crate::cluster::{CPU, MEMORY, Pod};
+
+pub static SCORER: Scorer = Scorer { name: "NodeResourcesBalancedAllocation", weight: 1, score };
+
+fn score(_: &Snapshot, pod: &Pod, nodes: &[&NodeInfo]) -> Option<Vec<i64>> {
+    let requests = &pod.spec.requests;
+    let balance = |info: &&NodeInfo| {
+        let share = |resource| {
+            let allocatable = info.node.allocatable.get(resource);
+            let requested = info.requested(resource).saturating_add(requests.get(resource));
+            (allocatable > 0).then(|| (requested as f64 / allocatable as f64).min(1.0))
+        };
+        let spread = share(CPU).zip(share(MEMORY)).map_or(0.0, |(a, b)| (a - b).abs() / 2.0);
+        ((1.0 - spread) * MAX_SCORE as f64) as i64
+    };
+    (requests.get(CPU) > 0 || requests.get(MEMORY) > 0).then(|| nodes.iter().map(balance).collect())
+}

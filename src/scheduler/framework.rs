@@ -1,0 +1,173 @@
+//! Runs a profile's plugins in order (`pkg/scheduler/schedule_one.go`, v1.34).
+
+use crate::cluster::{Cluster, Name, Node, Pod, Version, VolumeAttachment};
+
+pub const MAX_SCORE: i64 = 100;
+
+pub struct Profile {
+    pub filters: &'static [&'static Filter],
+    pub scorers: &'static [&'static Scorer],
+}
+
+pub struct Filter {
+    pub name: &'static str,
+    pub pre_filter: for<'a> fn(&'a Snapshot<'a>, &'a Pod) -> PreFilter<'a>,
+    /// What makes the queue try again a Pod that this filter refused.
+    pub requeue_on: &'static [ClusterEvent],
+}
+
+pub type Check<'a> = Box<dyn Fn(&NodeInfo) -> Option<Refusal> + 'a>;
+
+pub enum PreFilter<'a> {
+    /// The filter has nothing to say of this Pod.
+    Skip,
+    Check(Check<'a>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ClusterEvent {
+    NodeAdded,
+    NodeUpdated,
+    AssignedPodDeleted,
+    /// An assigned Pod that had claims was deleted.
+    VolumeUserDeleted,
+    /// A CSINode was added, or its count rose.
+    VolumeLimitRaised,
+    VolumeAttachmentDeleted,
+}
+
+pub struct Scorer {
+    pub name: &'static str,
+    pub weight: i64,
+    /// From 0 to 100 for each feasible Node, or `None` to skip the Pod.
+    pub score: fn(&Snapshot, &Pod, &[&NodeInfo]) -> Option<Vec<i64>>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Refusal {
+    pub reasons: Vec<String>,
+    /// Whether evicting other Pods could help.
+    pub resolvable: bool,
+}
+
+impl Refusal {
+    pub fn resolvable(reason: &str) -> Self {
+        Self { reasons: vec![reason.into()], resolvable: true }
+    }
+
+    pub fn unresolvable(reason: &str) -> Self {
+        Self { reasons: vec![reason.into()], resolvable: false }
+    }
+}
+
+pub struct NodeInfo<'a> {
+    pub node: &'a Node,
+    /// Assigned and not finished; Terminating ones too.
+    pub pods: Vec<&'a Pod>,
+    pub attachments: Vec<&'a VolumeAttachment>,
+}
+
+impl NodeInfo<'_> {
+    pub fn requested(&self, resource: &str) -> i64 {
+        self.pods.iter().fold(0, |sum, pod| sum.saturating_add(pod.spec.requests.get(resource)))
+    }
+}
+
+/// The cluster as the scheduler sees it: grouped by Node.
+pub struct Snapshot<'a> {
+    pub cluster: &'a Cluster,
+    pub version: &'static Version,
+    pub nodes: Vec<NodeInfo<'a>>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Verdict {
+    pub node: Name,
+    /// The first filter that failed. Later ones are not run.
+    pub refused: Option<(&'static str, Refusal)>,
+    /// Weighted points by plugin. Empty unless two or more Nodes are feasible.
+    pub scores: Vec<(&'static str, i64)>,
+}
+
+impl Verdict {
+    pub fn total(&self) -> i64 {
+        self.scores.iter().map(|(_, points)| points).sum()
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Decision {
+    pub verdicts: Vec<Verdict>,
+    /// The Node, or the FailedScheduling message. A tie goes to the first Node by name, where the
+    /// real scheduler picks at random.
+    pub outcome: Result<Name, String>,
+}
+
+impl<'a> Snapshot<'a> {
+    pub fn new(cluster: &'a Cluster, version: &'static Version) -> Self {
+        let info = |node| NodeInfo { node, pods: Vec::new(), attachments: Vec::new() };
+        let mut nodes: Vec<_> = cluster.nodes.iter().map(|node| info(&**node)).collect();
+        for pod in cluster.pods.iter().filter(|pod| !pod.is_finished()) {
+            if let Some(Ok(index)) = pod.node_name.as_ref().map(|n| cluster.nodes.position("", n)) {
+                nodes[index].pods.push(pod);
+            }
+        }
+        for attachment in cluster.attachments.iter() {
+            if let Ok(index) = cluster.nodes.position("", &attachment.node) {
+                nodes[index].attachments.push(attachment);
+            }
+        }
+        Self { cluster, version, nodes }
+    }
+
+    pub fn schedule(&self, profile: &Profile, pod: &Pod) -> Decision {
+        let mut verdicts = self.filter(profile, pod);
+        self.score(profile, pod, &mut verdicts);
+        let feasible = verdicts.iter().filter(|verdict| verdict.refused.is_none());
+        let outcome = match feasible.min_by_key(|verdict| -verdict.total()) {
+            Some(best) => Ok(best.node.clone()),
+            None => Err(super::message::fit_error(&verdicts, self.version)),
+        };
+        Decision { verdicts, outcome }
+    }
+
+    fn filter(&self, profile: &Profile, pod: &Pod) -> Vec<Verdict> {
+        let mut checks = Vec::new();
+        for filter in profile.filters {
+            if let PreFilter::Check(check) = (filter.pre_filter)(self, pod) {
+                checks.push((filter.name, check));
+            }
+        }
+        let verdict = |info: &NodeInfo| Verdict {
+            node: info.node.name.clone(),
+            refused: checks.iter().find_map(|(name, check)| Some((*name, check(info)?))),
+            scores: Vec::new(),
+        };
+        self.nodes.iter().map(verdict).collect()
+    }
+
+    fn score(&self, profile: &Profile, pod: &Pod, verdicts: &mut [Verdict]) {
+        let pairs =
+            self.nodes.iter().zip(verdicts).filter(|(_, verdict)| verdict.refused.is_none());
+        let (feasible, mut verdicts): (Vec<_>, Vec<_>) = pairs.unzip();
+        if feasible.len() < 2 {
+            return;
+        }
+        for scorer in profile.scorers {
+            let scores = (scorer.score)(self, pod, &feasible).unwrap_or_default();
+            for (verdict, score) in verdicts.iter_mut().zip(scores) {
+                verdict.scores.push((scorer.name, score * scorer.weight));
+            }
+        }
+    }
+}
+
+/// Scales raw scores so that the highest is 100 (`plugins/helper/normalize_score.go`).
+pub(super) fn normalize(mut scores: Vec<i64>, reverse: bool) -> Vec<i64> {
+    let highest = scores.iter().copied().fold(1, i64::max);
+    for score in &mut scores {
+        let scaled = MAX_SCORE * *score / highest;
+        *score = if reverse { MAX_SCORE - scaled } else { scaled };
+    }
+    scores
+}

@@ -1,0 +1,49 @@
+//! `noderesources/fit.go` and `least_allocated.go`, v1.34.
+
+use super::{ClusterEvent, Filter, MAX_SCORE, NodeInfo, PreFilter, Refusal, Scorer, Snapshot};
+use crate::cluster::{CPU, MEMORY, PODS, Pod};
+
+pub static FILTER: Filter = Filter {
+    name: "NodeResourcesFit",
+    pre_filter,
+    requeue_on: &[ClusterEvent::NodeAdded, ClusterEvent::AssignedPodDeleted],
+};
+
+pub static SCORER: Scorer = Scorer { name: "NodeResourcesFit", weight: 1, score };
+
+fn pre_filter<'a>(snapshot: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {
+    PreFilter::Check(Box::new(|info| {
+        let mut refusal = Refusal { reasons: Vec::new(), resolvable: true };
+        if info.pods.len() as i64 >= info.node.allocatable.get(PODS) {
+            refusal.reasons.push("Too many pods".into());
+        }
+        for (resource, wanted) in &pod.spec.requests.0 {
+            let allocatable = info.node.allocatable.get(resource);
+            if *wanted > 0 && *wanted > allocatable.saturating_sub(info.requested(resource)) {
+                refusal.reasons.push(format!("Insufficient {resource}"));
+                if *wanted > allocatable && snapshot.version.oversized_is_unresolvable {
+                    refusal.resolvable = false;
+                }
+            }
+        }
+        (!refusal.reasons.is_empty()).then_some(refusal)
+    }))
+}
+
+fn score(_: &Snapshot, pod: &Pod, nodes: &[&NodeInfo]) -> Option<Vec<i64>> {
+    let least_allocated = |info: &&NodeInfo| {
+        let (mut sum, mut count) = (0, 0);
+        for resource in [CPU, MEMORY] {
+            let allocatable = info.node.allocatable.get(resource);
+            if allocatable > 0 {
+                let free = info.pods.iter().chain([&pod]).fold(allocatable, |free, pod| {
+                    free.saturating_sub(pod.spec.non_zero_requests.get(resource))
+                });
+                sum += free.max(0).saturating_mul(MAX_SCORE) / allocatable;
+                count += 1;
+            }
+        }
+        sum / count.max(1)
+    };
+    Some(nodes.iter().map(least_allocated).collect())
+}

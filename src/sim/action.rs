@@ -1,0 +1,150 @@
+//! What people, or accidents, do to a cluster. An action on a missing object does nothing.
+
+use std::rc::Rc;
+
+use super::*;
+use crate::cluster::*;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    AddNode {
+        name: Name,
+        zone: &'static str,
+        machine: MachineType,
+    },
+    /// The machine runs on, with no way to reach the API server.
+    CutOff(Name),
+    PowerOff(Name),
+    BringBack(Name),
+    Cordon(Name),
+    Uncordon(Name),
+    TaintOutOfService(Name),
+    RemoveOutOfService(Name),
+    DeleteNode(Name),
+    /// Removes the driver's entry from the CSINode, then adds one with this count, if any. The
+    /// count is immutable in place.
+    RewriteCsiNode {
+        node: Name,
+        count: Option<u32>,
+    },
+    /// A PersistentVolume, and a claim that is bound to it.
+    CreateVolume {
+        name: Name,
+        claim: Name,
+        multi_attach: bool,
+    },
+    /// A bare Pod, which nothing replaces. With a Node, it bypasses the scheduler.
+    CreatePod {
+        name: Name,
+        spec: Rc<PodSpec>,
+        node: Option<Name>,
+    },
+    DeletePod(PodRef),
+    ForceDeletePod(PodRef),
+    CreateWorkload(Workload),
+    /// `kubectl rollout restart` of a Deployment.
+    Rollout(Name),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum PodRef {
+    Named(Name),
+    /// This very Pod, and not a successor with its name. Pods are numbered from 1 as they are made.
+    Uid(Uid),
+}
+
+impl PodRef {
+    pub fn find<'a>(&self, cluster: &'a Cluster) -> Option<&'a Rc<Pod>> {
+        match self {
+            Self::Named(name) => cluster.pods.get_in(NAMESPACE, name),
+            Self::Uid(uid) => cluster.pod(*uid),
+        }
+    }
+}
+
+impl Action {
+    pub(super) fn apply(&self, world: &mut World) {
+        match self {
+            Self::AddNode { name, zone, machine } => kubelet::boot(world, name, zone, machine),
+            Self::CutOff(name) => kubelet::set_condition(world, name, Condition::CutOff),
+            Self::PowerOff(name) => kubelet::set_condition(world, name, Condition::PoweredOff),
+            Self::BringBack(name) => kubelet::set_condition(world, name, Condition::Up),
+            Self::Cordon(name) => edit(world, name, What::Cordoned, &|n| n.unschedulable = true),
+            Self::Uncordon(name) => {
+                edit(world, name, What::Uncordoned, &|n| n.unschedulable = false)
+            }
+            Self::TaintOutOfService(name) => {
+                edit(world, name, What::TaintedOutOfService, &|node| {
+                    if !node.has_taint(OUT_OF_SERVICE) {
+                        node.taints.push(Taint::new(
+                            OUT_OF_SERVICE,
+                            "nodeshutdown",
+                            Effect::NoExecute,
+                        ));
+                    }
+                })
+            }
+            Self::RemoveOutOfService(name) => edit(world, name, What::Untainted, &|node| {
+                node.taints.retain(|taint| *taint.key != *OUT_OF_SERVICE);
+            }),
+            Self::DeleteNode(name) => delete_node(world, name),
+            Self::RewriteCsiNode { node, count } => {
+                if world.cluster.nodes.get(node).is_some() {
+                    kubelet::write_csi_node(world, node, count.map(Some), None);
+                }
+            }
+            Self::CreateVolume { name, claim, multi_attach } => {
+                create_volume(&mut world.cluster, name, claim, *multi_attach);
+            }
+            Self::CreatePod { name, spec, node } => create_pod(world, name, spec, node.as_ref()),
+            Self::DeletePod(pod) => {
+                if let Some(pod) = pod.find(&world.cluster).cloned() {
+                    world.delete_pod(&pod, None);
+                }
+            }
+            Self::ForceDeletePod(pod) => {
+                if let Some(pod) = pod.find(&world.cluster).cloned() {
+                    world.remove_pod(&pod, None);
+                }
+            }
+            Self::CreateWorkload(workload) => match workload.kind {
+                WorkloadKind::StatefulSet => world.stateful_sets.push(workload.clone()),
+                WorkloadKind::Deployment(strategy) => deployment::create(world, workload, strategy),
+            },
+            Self::Rollout(name) => deployment::change_template(world, name),
+        }
+    }
+}
+
+fn edit(world: &mut World, node: &Name, what: What, edit: &dyn Fn(&mut Node)) {
+    if world.update_node(node, edit) {
+        world.record(what, About::node(node), None);
+    }
+}
+
+fn delete_node(world: &mut World, name: &Name) {
+    if world.cluster.nodes.get(name).is_some() {
+        world.cluster.nodes.remove("", name);
+        // The garbage collector follows the CSINode's owner reference.
+        world.cluster.csi_nodes.remove("", name);
+        world.record(What::NodeDeleted, About::node(name), None);
+        let message = format!("Node {name} event: Removing Node {name} from Controller");
+        world.event("node", name, "RemovingNode", message);
+    }
+}
+
+fn create_volume(cluster: &mut Cluster, name: &Name, claim: &Name, multi_attach: bool) {
+    let (driver, handle) = (DRIVER.into(), name.clone());
+    cluster.volumes.put(PersistentVolume { name: name.clone(), driver, handle, multi_attach });
+    let (namespace, volume_name) = (NAMESPACE.into(), Some(name.clone()));
+    cluster.claims.put(PersistentVolumeClaim { namespace, name: claim.clone(), volume_name });
+}
+
+fn create_pod(world: &mut World, name: &Name, spec: &Rc<PodSpec>, node: Option<&Name>) {
+    if world.cluster.pods.get_in(NAMESPACE, name).is_none() {
+        let pod = world.create_pod(name.clone(), spec, None, None);
+        if let Some(node) = node {
+            world.bind(&pod, node, None);
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! The control plane as a deterministic simulation that jumps from one deadline to the next.
+//!
+//! Each actor is a level-triggered loop, as upstream: it looks at the world and does what is due.
+
+mod action;
+mod attach_detach;
+mod csi_driver;
+mod deployment;
+mod kubelet;
+mod node_lifecycle;
+mod pod_gc;
+mod scenario;
+mod scheduling_queue;
+mod stateful_set;
+mod taint_eviction;
+mod trace;
+mod world;
+
+pub use action::{Action, PodRef};
+pub use attach_detach::MAX_WAIT_FOR_UNMOUNT;
+pub use kubelet::{Condition, HEARTBEAT, Machine};
+pub use pod_gc::SWEEP as POD_GC_SWEEP;
+pub use scenario::*;
+pub use trace::*;
+
+use world::World;
+
+/// In order of precedence: after any of them acts, the search starts again from the top.
+const ACTORS: [(Actor, fn(&mut World)); 9] = [
+    (Actor::CsiDriver, csi_driver::sync),
+    (Actor::Kubelet, kubelet::sync),
+    (Actor::NodeLifecycle, node_lifecycle::sync),
+    (Actor::TaintEviction, taint_eviction::sync),
+    (Actor::PodGc, pod_gc::sync),
+    (Actor::ReplicaSet, deployment::sync),
+    (Actor::StatefulSet, stateful_set::sync),
+    (Actor::Scheduler, scheduling_queue::sync),
+    (Actor::AttachDetach, attach_detach::sync),
+];
+
+/// Far more than any scenario needs. Reaching it is a bug, which `Trace::settled` reports.
+const MAX_STATES: usize = 5000;
+
+/// Runs until no action is left and no clock has a deadline, so that nothing more can happen.
+pub fn simulate(scenario: &Scenario) -> Trace {
+    let mut world = World::new(scenario);
+    let mut actions = scenario.actions();
+    while world.trace.states.len() < MAX_STATES {
+        if ACTORS.iter().any(|&(actor, sync)| world.run(actor, &sync)) {
+            continue;
+        }
+        let next_action = actions.first().map(|(at, _)| *at);
+        let Some(next) = next_action.into_iter().chain(world.next_deadline()).min() else {
+            world.trace.settled = true;
+            break;
+        };
+        world.now = next;
+        let due;
+        (due, actions) = actions.split_at(actions.partition_point(|(at, _)| *at <= next));
+        world.run(Actor::User, &|world| due.iter().for_each(|(_, action)| action.apply(world)));
+    }
+    world.trace
+}

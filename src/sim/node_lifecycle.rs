@@ -1,0 +1,97 @@
+//! `pkg/controller/nodelifecycle/node_lifecycle_controller.go`.
+
+use super::*;
+use crate::cluster::{Effect, Node, Taint, Time, UNREACHABLE, ZONE};
+
+const MONITOR_PERIOD: Time = Time::seconds(5);
+/// The middle of what a real controller shows, whose phase depends on when it started.
+const MONITOR_PHASE: Time = Time::seconds(3);
+/// `--node-eviction-rate` is 0.1 Nodes a second in each zone.
+const TAINT_INTERVAL: Time = Time::seconds(10);
+const UNHEALTHY_ZONE_PERCENT: usize = 55;
+
+pub(super) fn sync(world: &mut World) {
+    for node in world.cluster.nodes.clone().iter() {
+        monitor_node_health(world, node);
+    }
+    for node in world.cluster.nodes.clone().iter() {
+        sync_no_schedule_taint(world, node);
+        sync_no_execute_taint(world, node);
+    }
+}
+
+fn next_pass(time: Time) -> Time {
+    time.next_tick(MONITOR_PERIOD, MONITOR_PHASE)
+}
+
+fn monitor_node_health(world: &mut World, node: &Node) {
+    let name = &node.name;
+    let Some(machine) = world.machine(name).filter(|m| m.condition != Condition::Up) else {
+        return;
+    };
+    let deadline = next_pass(machine.last_heartbeat + world.config.version.node_grace);
+    if !node.ready || !world.wait(Wait::NodeGrace, &About::node(name), Some(deadline)) {
+        return;
+    }
+    world.update_node(name, &|node| node.ready = false);
+    let cause = world.latest(What::FAILURES, Key::Node(name));
+    world.record(What::NodeNotReady, About::node(name), cause);
+    world.event("node", name, "NodeNotReady", format!("Node {name} status is now: NodeNotReady"));
+    for pod in world.cluster.pods.clone().iter().filter(|pod| pod.ready && pod.is_on(name)) {
+        world.update_pod(pod, &|pod| pod.ready = false);
+        world.warn(pod, "NodeNotReady", "Node is not ready".into());
+    }
+}
+
+/// Adds or removes the unreachable taint with one effect.
+fn set_taint(world: &mut World, node: &Node, effect: Effect, present: bool) {
+    let taint = Taint::new(UNREACHABLE, "", effect);
+    world.update_node(&node.name, &|node| {
+        node.taints.retain(|other| *other != taint);
+        node.taints.extend(present.then(|| taint.clone()));
+    });
+}
+
+fn is_tainted(node: &Node, effect: Effect) -> bool {
+    node.taints.iter().any(|taint| *taint.key == *UNREACHABLE && taint.effect == effect)
+}
+
+fn sync_no_schedule_taint(world: &mut World, node: &Node) {
+    if is_tainted(node, Effect::NoSchedule) == node.ready {
+        set_taint(world, node, Effect::NoSchedule, !node.ready);
+    }
+}
+
+fn sync_no_execute_taint(world: &mut World, node: &Node) {
+    // With every Node down, the fault is more likely the control plane's own: nothing is evicted.
+    let wanted = !node.ready && world.cluster.nodes.iter().any(|node| node.ready);
+    if wanted == is_tainted(node, Effect::NoExecute)
+        || (wanted && in_partial_disruption(world, node))
+    {
+        return;
+    }
+    let about = About::node(&node.name);
+    let limited_until =
+        last_taint_in_zone(world, node).filter(|_| wanted).map(|at| at + TAINT_INTERVAL);
+    let due = next_pass(limited_until.map_or(world.now, |until| until.max(world.now)));
+    if !world.wait_until(Wait::Tainting, &about, due) {
+        return;
+    }
+    set_taint(world, node, Effect::NoExecute, wanted);
+    let cause = world.latest(&[What::NodeNotReady, What::NodeReady], Key::Node(&node.name));
+    world.record(if wanted { What::TaintedUnreachable } else { What::Untainted }, about, cause);
+}
+
+/// Most of a zone is down but not all. In a zone of up to 50 Nodes, that stops the tainting.
+fn in_partial_disruption(world: &World, node: &Node) -> bool {
+    let zone =
+        || world.cluster.nodes.iter().filter(|n| n.labels.get(ZONE) == node.labels.get(ZONE));
+    let (all, down) = (zone().count(), zone().filter(|node| !node.ready).count());
+    down > 2 && down < all && down * 100 >= all * UNHEALTHY_ZONE_PERCENT
+}
+
+fn last_taint_in_zone(world: &World, node: &Node) -> Option<Time> {
+    let zone = world.machines.iter().filter(|machine| Some(machine.zone) == node.labels.get(ZONE));
+    let taints = zone.filter_map(|m| world.latest(&[What::TaintedUnreachable], Key::Node(&m.name)));
+    Some(world.trace.changes[taints.max()?].at.time)
+}

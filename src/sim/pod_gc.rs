@@ -1,0 +1,44 @@
+//! `pkg/controller/podgc/gc_controller.go`.
+
+use std::rc::Rc;
+
+use super::*;
+use crate::cluster::{OUT_OF_SERVICE, Pod, Time};
+
+pub const SWEEP: Time = Time::seconds(20);
+/// A real controller's phase depends on when it started. This one fits the recordings.
+const SWEEP_PHASE: Time = Time::seconds(10);
+/// How long a Node must stay missing, from the sweep that notices.
+const QUARANTINE: Time = Time::seconds(40);
+
+pub(super) fn sync(world: &mut World) {
+    for pod in world.cluster.pods.clone().iter() {
+        let Some(name) = &pod.node_name else { continue };
+        match world.cluster.nodes.get(name) {
+            None => gc_orphaned(world, pod, name),
+            Some(node) if pod.terminating && !node.ready && node.has_taint(OUT_OF_SERVICE) => {
+                gc_terminating(world, pod, name);
+            }
+            Some(_) => {}
+        }
+    }
+}
+
+/// A sweep at this very moment comes too soon to see what happened in it.
+fn sweep_after(time: Time) -> Time {
+    (time + Time(1)).next_tick(SWEEP, SWEEP_PHASE)
+}
+
+fn gc_orphaned(world: &mut World, pod: &Rc<Pod>, node: &str) {
+    let cause = world.latest(&[What::NodeDeleted], Key::Node(node));
+    let missing_since = cause.map_or(pod.created_at, |index| world.trace.changes[index].at.time);
+    if world.wait_until(Wait::PodGc, &About::pod(pod), sweep_after(missing_since) + QUARANTINE) {
+        world.remove_pod(pod, cause);
+    }
+}
+
+fn gc_terminating(world: &mut World, pod: &Rc<Pod>, node: &str) {
+    if world.wait(Wait::PodGc, &About::pod(pod), Some(sweep_after(world.now))) {
+        world.remove_pod(pod, world.latest(&[What::TaintedOutOfService], Key::Node(node)));
+    }
+}

@@ -1,0 +1,87 @@
+//! The input of a simulation.
+
+use std::rc::Rc;
+
+use super::Action;
+use crate::cluster::{Name, PodSpec, Time, Version};
+use crate::scheduler::{Profile, STORY_PROFILE};
+
+pub const NAMESPACE: &str = "demo";
+pub const DRIVER: &str = "disk.csi.example.com";
+
+/// What is fixed for a whole run: the release, its flags, and how the driver behaves.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Config {
+    pub version: &'static Version,
+    pub attach_required: bool,
+    pub attach_takes: Time,
+    pub detach_takes: Time,
+    /// False is `--disable-force-detach-on-timeout`.
+    pub force_detach: bool,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            version: Version::DEFAULT,
+            attach_required: true,
+            attach_takes: Time::seconds(5),
+            detach_takes: Time::seconds(10),
+            force_detach: true,
+        }
+    }
+}
+
+/// An empty cluster, and what people do to it.
+#[derive(Clone)]
+pub struct Scenario {
+    pub config: Config,
+    pub profile: &'static Profile,
+    actions: Vec<(Time, Action)>,
+}
+
+impl Scenario {
+    pub fn new(config: Config) -> Self {
+        Self { config, profile: &STORY_PROFILE, actions: Vec::new() }
+    }
+
+    /// Actions at the same time happen in the order in which they were added.
+    pub fn at(&mut self, time: Time, action: Action) {
+        self.actions.insert(self.actions.partition_point(|(at, _)| *at <= time), (time, action));
+    }
+
+    pub fn actions(&self) -> &[(Time, Action)] {
+        &self.actions
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct MachineType {
+    pub cpus: i64,
+    pub memory_gib: i64,
+    /// The driver's answer to NodeGetInfo, where 0 means no limit.
+    pub max_volumes: u32,
+}
+
+/// A workload of one replica.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Workload {
+    pub name: Name,
+    pub kind: WorkloadKind,
+    pub template: Rc<PodSpec>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum WorkloadKind {
+    Deployment(Strategy),
+    StatefulSet,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Strategy {
+    /// With the default surge, which for one replica is one Pod.
+    RollingUpdate {
+        max_unavailable: u32,
+    },
+    Recreate,
+}

@@ -1,0 +1,62 @@
+//! `pkg/controller/tainteviction/taint_eviction.go`.
+
+use std::rc::Rc;
+
+use super::*;
+use crate::cluster::{Effect, Node, Pod, Time};
+
+pub(super) fn sync(world: &mut World) {
+    for pod in world.cluster.pods.clone().iter().filter(|pod| !pod.terminating) {
+        let Some(node) = &pod.node_name else { continue };
+        let about = About::pod(pod);
+        let was_waiting = world.is_waiting(Wait::Toleration, &about);
+        let evicts = match world.cluster.nodes.get(node).map(|node| patience(pod, node)) {
+            Some(Patience::None) => true,
+            Some(Patience::For(length)) => world.wait_for(Wait::Toleration, &about, length),
+            // Deleting the Node does not cancel a timer that is running.
+            None => was_waiting && world.wait(Wait::Toleration, &about, None),
+            Some(Patience::Endless) => {
+                if was_waiting {
+                    report(world, pod, "Cancelling deletion of");
+                }
+                false
+            }
+        };
+        if evicts {
+            evict(world, pod, node);
+        }
+    }
+}
+
+enum Patience {
+    None,
+    For(Time),
+    Endless,
+}
+
+/// Every NoExecute taint needs a toleration, and the shortest of those wins.
+fn patience(pod: &Pod, node: &Node) -> Patience {
+    let mut shortest = None;
+    for taint in node.taints.iter().filter(|taint| taint.effect == Effect::NoExecute) {
+        match pod.spec.tolerations.iter().find(|toleration| toleration.tolerates(taint)) {
+            Some(toleration) => shortest = toleration.lasts.into_iter().chain(shortest).min(),
+            None => return Patience::None,
+        }
+    }
+    shortest.map_or(Patience::Endless, Patience::For)
+}
+
+/// A plain graceful delete, so no disruption budget applies.
+fn evict(world: &mut World, pod: &Rc<Pod>, node: &str) {
+    let kinds: &[What] = match world.cluster.nodes.get(node).map(|node| patience(pod, node)) {
+        Some(Patience::None) => &[What::TaintedUnreachable, What::TaintedOutOfService],
+        _ => &[What::TaintedUnreachable],
+    };
+    report(world, pod, "Marking for deletion");
+    world.delete_pod(pod, world.latest(kinds, Key::Node(node)));
+}
+
+fn report(world: &mut World, pod: &Pod, verb: &str) {
+    let message = format!("{verb} Pod {NAMESPACE}/{}", pod.name);
+    world.event("pod", &pod.name, "TaintManagerEviction", message);
+}

@@ -1,0 +1,274 @@
+//! The output of a simulation: everything that a story may show or say.
+
+use std::rc::Rc;
+
+use super::{Config, Machine};
+use crate::cluster::{Cluster, Name, Pod, Time, Uid};
+use crate::scheduler::Decision;
+
+#[derive(Debug, PartialEq)]
+pub struct Trace {
+    pub config: Config,
+    /// One for each time that an actor did something, so several can share a time. Never empty.
+    pub states: Vec<State>,
+    pub changes: Vec<Change>,
+    pub events: Vec<Event>,
+    pub clocks: Vec<Clock>,
+    pub attempts: Vec<Attempt>,
+    /// The run ended because nothing more can happen: what is stuck then is stuck for good.
+    pub settled: bool,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct State {
+    pub time: Time,
+    pub cluster: Cluster,
+    /// What is really going on, which the API may not know.
+    pub machines: Vec<Rc<Machine>>,
+}
+
+/// A place in a trace: a state, and a time from that state's own up to the next one's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+pub struct Moment {
+    pub state: usize,
+    pub time: Time,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Actor {
+    User,
+    CsiDriver,
+    Kubelet,
+    NodeLifecycle,
+    TaintEviction,
+    PodGc,
+    /// With the Deployment controller, which drives it.
+    ReplicaSet,
+    StatefulSet,
+    Scheduler,
+    AttachDetach,
+}
+
+/// The objects that a change or a clock concerns.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct About {
+    pub node: Option<Name>,
+    pub pod: Option<Rc<Pod>>,
+    pub volume: Option<Name>,
+}
+
+impl About {
+    pub fn node(name: &Name) -> Self {
+        Self { node: Some(name.clone()), ..Self::default() }
+    }
+
+    pub fn pod(pod: &Rc<Pod>) -> Self {
+        Self { node: pod.node_name.clone(), pod: Some(pod.clone()), volume: None }
+    }
+
+    pub fn attachment(volume: &Name, node: &Name) -> Self {
+        Self { volume: Some(volume.clone()), ..Self::node(node) }
+    }
+
+    pub fn uid(&self) -> Option<Uid> {
+        self.pod.as_ref().map(|pod| pod.uid)
+    }
+
+    pub fn concerns(&self, key: Key) -> bool {
+        match key {
+            Key::Any => true,
+            Key::Node(name) => self.node.as_deref() == Some(name),
+            Key::Pod(uid) => self.uid() == Some(uid),
+            Key::Volume(name) => self.volume.as_deref() == Some(name),
+        }
+    }
+}
+
+/// Picks out the changes or clocks of one object.
+#[derive(Clone, Copy, Debug)]
+pub enum Key<'a> {
+    Any,
+    Node(&'a str),
+    Pod(Uid),
+    Volume(&'a str),
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Change {
+    pub at: Moment,
+    pub actor: Actor,
+    pub what: What,
+    pub about: About,
+    /// The index of the change that led to this one. What the user does has none.
+    pub cause: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum What {
+    NodeAdded,
+    NodeCutOff,
+    NodePoweredOff,
+    NodeBack,
+    NodeDeleted,
+    NodeNotReady,
+    NodeReady,
+    Cordoned,
+    Uncordoned,
+    /// The NoExecute form. The NoSchedule one comes and goes with the Ready condition.
+    TaintedUnreachable,
+    TaintedOutOfService,
+    Untainted,
+    DriverAnswered,
+    CsiNodeWritten,
+    TemplateChanged,
+    ProgressDeadlineExceeded,
+    PodCreated,
+    PodUnschedulable,
+    PodBound,
+    PodAdmitted,
+    PodRunning,
+    PodTerminating,
+    /// The containers really stopped, whether or not the Pod object is still there.
+    PodStopped,
+    PodGone,
+    MultiAttach,
+    AttachStarted,
+    Attached,
+    /// The kubelet confirmed the unmount.
+    DetachStarted,
+    DetachForcedByTimeout,
+    DetachForcedByTaint,
+    Detached,
+    /// A disk was forced away from a machine that was still writing to it.
+    DataAtRisk,
+}
+
+impl What {
+    pub const DETACH_STARTS: &[Self] =
+        &[Self::DetachStarted, Self::DetachForcedByTimeout, Self::DetachForcedByTaint];
+    pub const FAILURES: &[Self] = &[Self::NodeCutOff, Self::NodePoweredOff];
+}
+
+/// A Kubernetes Event.
+#[derive(Debug, PartialEq)]
+pub struct Event {
+    pub at: Moment,
+    pub warning: bool,
+    pub reason: &'static str,
+    /// As `kubectl` prints it: `pod/web-0`.
+    pub object: String,
+    pub message: String,
+}
+
+/// A wait, kept after it ends.
+#[derive(Debug, PartialEq)]
+pub struct Clock {
+    pub wait: Wait,
+    pub about: About,
+    pub started: Moment,
+    /// `None` for a wait that no timer will end.
+    pub deadline: Option<Time>,
+    pub stopped: Option<Moment>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Wait {
+    NodeGrace,
+    /// For the node lifecycle controller's next pass, or its rate limit.
+    Tainting,
+    Toleration,
+    /// For a silent kubelet to confirm that a Terminating Pod has stopped.
+    Confirmation,
+    PodStop,
+    PodGc,
+    ForceDetach,
+    Detach,
+    Attach,
+    /// For the scheduler's next try.
+    Retry,
+    ProgressDeadline,
+}
+
+impl Clock {
+    pub fn runs_at(&self, moment: Moment) -> bool {
+        self.started.state <= moment.state
+            && self.stopped.is_none_or(|end| moment.state < end.state)
+    }
+
+    /// Whether it reached its deadline, as against being cut short.
+    pub fn ran_out(&self) -> bool {
+        self.deadline.zip(self.stopped).is_some_and(|(deadline, end)| end.time >= deadline)
+    }
+}
+
+/// One scheduling cycle.
+#[derive(Debug, PartialEq)]
+pub struct Attempt {
+    pub at: Moment,
+    pub pod: Uid,
+    pub decision: Decision,
+}
+
+impl State {
+    pub fn machine(&self, name: &str) -> Option<&Machine> {
+        self.machines.iter().find(|machine| *machine.name == *name).map(|machine| &**machine)
+    }
+}
+
+impl Trace {
+    pub fn state(&self, moment: Moment) -> &State {
+        &self.states[moment.state]
+    }
+
+    /// When every actor has done what was due at this time.
+    pub fn at(&self, time: Time) -> Moment {
+        let later = self.states.partition_point(|state| state.time <= time);
+        Moment { state: later.saturating_sub(1), time }
+    }
+
+    /// The same time, with the state before this one.
+    pub fn before(&self, moment: Moment) -> Moment {
+        Moment { state: moment.state.saturating_sub(1), ..moment }
+    }
+
+    pub fn end(&self) -> Moment {
+        let state = self.states.len() - 1;
+        Moment { state, time: self.states[state].time }
+    }
+
+    /// The first such change since the story's time zero.
+    pub fn first(&self, kinds: &[What], key: Key) -> Option<&Change> {
+        self.changes.iter().find(|change| {
+            change.at.time >= Time::ZERO
+                && kinds.contains(&change.what)
+                && change.about.concerns(key)
+        })
+    }
+
+    /// The index of the last such change up to a state.
+    pub fn latest(&self, kinds: &[What], key: Key, state: usize) -> Option<usize> {
+        self.changes.iter().rposition(|change| {
+            change.at.state <= state && kinds.contains(&change.what) && change.about.concerns(key)
+        })
+    }
+
+    pub fn cause_of(&self, change: &Change) -> Option<&Change> {
+        self.changes.get(change.cause?)
+    }
+
+    /// The last such clock to have started by this moment, running or not.
+    pub fn clock(&self, wait: Wait, key: Key, moment: Moment) -> Option<&Clock> {
+        self.clocks.iter().rfind(|clock| {
+            clock.wait == wait && clock.started.state <= moment.state && clock.about.concerns(key)
+        })
+    }
+
+    pub fn running(&self, wait: Wait, key: Key, moment: Moment) -> Option<&Clock> {
+        let found = |clock: &&Clock| clock.wait == wait && clock.runs_at(moment);
+        self.clocks.iter().filter(found).find(|clock| clock.about.concerns(key))
+    }
+
+    pub fn last_attempt(&self, pod: Uid, moment: Moment) -> Option<&Attempt> {
+        self.attempts.iter().rfind(|attempt| attempt.pod == pod && attempt.at.state <= moment.state)
+    }
+}
