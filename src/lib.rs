@@ -3,6 +3,11 @@
 #![doc(hidden)]
 
 pub mod cluster;
+pub mod player;
+pub mod report;
+pub mod scene;
 pub mod scheduler;
 pub mod sim;
 pub mod stories;
+#[cfg(target_arch = "wasm32")]
+pub mod ui;

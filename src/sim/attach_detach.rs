@@ -91,6 +91,7 @@ fn detach_unwanted(world: &mut World, volume: &Name, node_name: &Name) -> bool {
     } else {
         let deadline = world.config.force_detach.then(|| world.now + MAX_WAIT_FOR_UNMOUNT);
         if !world.wait(Wait::ForceDetach, &about, deadline) || node.is_some_and(|node| node.ready) {
+            world.keep_waiting(Wait::ForceDetach, &about);
             return true;
         }
         (What::DetachForcedByTimeout, released)

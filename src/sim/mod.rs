@@ -25,11 +25,14 @@ pub use trace::*;
 
 use world::World;
 
+type Pass = fn(&mut World);
+
 /// In order of precedence: after any of them acts, the search starts again from the top.
-const ACTORS: [(Actor, fn(&mut World)); 9] = [
+const ACTORS: &[(Actor, Pass)] = &[
     (Actor::CsiDriver, csi_driver::sync),
     (Actor::Kubelet, kubelet::sync),
     (Actor::NodeLifecycle, node_lifecycle::sync),
+    (Actor::NodeTainting, node_lifecycle::sync_taints),
     (Actor::TaintEviction, taint_eviction::sync),
     (Actor::PodGc, pod_gc::sync),
     (Actor::ReplicaSet, deployment::sync),
@@ -44,13 +47,22 @@ const MAX_STATES: usize = 5000;
 /// Runs until no action is left and no clock has a deadline, so that nothing more can happen.
 pub fn simulate(scenario: &Scenario) -> Trace {
     let mut world = World::new(scenario);
-    let mut actions = scenario.actions();
+    let (mut actions, mut reactions) = (scenario.actions(), &scenario.reactions[..]);
     while world.trace.states.len() < MAX_STATES {
         if ACTORS.iter().any(|&(actor, sync)| world.run(actor, &sync)) {
             continue;
         }
-        let next_action = actions.first().map(|(at, _)| *at);
-        let Some(next) = next_action.into_iter().chain(world.next_deadline()).min() else {
+        if let Some(((at, reaction), later)) = reactions.split_first()
+            && *at <= world.now
+        {
+            if !world.run(Actor::User, &|world| reaction.apply(world)) {
+                world.trace.idle_reaction.get_or_insert(scenario.reactions.len() - reactions.len());
+            }
+            reactions = later;
+            continue;
+        }
+        let planned = actions.first().into_iter().chain(reactions.first()).map(|(at, _)| *at);
+        let Some(next) = planned.chain(world.next_deadline()).min() else {
             world.trace.settled = true;
             break;
         };

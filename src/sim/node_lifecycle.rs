@@ -14,6 +14,9 @@ pub(super) fn sync(world: &mut World) {
     for node in world.cluster.nodes.clone().iter() {
         monitor_node_health(world, node);
     }
+}
+
+pub(super) fn sync_taints(world: &mut World) {
     for node in world.cluster.nodes.clone().iter() {
         sync_no_schedule_taint(world, node);
         sync_no_execute_taint(world, node);

@@ -38,16 +38,23 @@ pub struct Scenario {
     pub config: Config,
     pub profile: &'static Profile,
     actions: Vec<(Time, Action)>,
+    /// In order. Each waits until everything else that is due at its time has happened, as the
+    /// action of someone who is watching does.
+    pub reactions: Vec<(Time, Action)>,
 }
 
 impl Scenario {
     pub fn new(config: Config) -> Self {
-        Self { config, profile: &STORY_PROFILE, actions: Vec::new() }
+        Self { config, profile: &STORY_PROFILE, actions: Vec::new(), reactions: Vec::new() }
     }
 
     /// Actions at the same time happen in the order in which they were added.
     pub fn at(&mut self, time: Time, action: Action) {
         self.actions.insert(self.actions.partition_point(|(at, _)| *at <= time), (time, action));
+    }
+
+    pub fn drop_after(&mut self, time: Time) {
+        self.actions.retain(|(at, _)| *at <= time);
     }
 
     pub fn actions(&self) -> &[(Time, Action)] {

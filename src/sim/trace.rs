@@ -17,6 +17,8 @@ pub struct Trace {
     pub attempts: Vec<Attempt>,
     /// The run ended because nothing more can happen: what is stuck then is stuck for good.
     pub settled: bool,
+    /// The first of the scenario's reactions that changed nothing.
+    pub idle_reaction: Option<usize>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -40,6 +42,8 @@ pub enum Actor {
     CsiDriver,
     Kubelet,
     NodeLifecycle,
+    /// The same controller's second loop.
+    NodeTainting,
     TaintEviction,
     PodGc,
     /// With the Deployment controller, which drives it.
@@ -231,6 +235,15 @@ impl Trace {
         Moment { state: moment.state.saturating_sub(1), ..moment }
     }
 
+    /// A part of the way through a wait, and before whatever ends it.
+    pub fn during(&self, clock: &Clock, percent: i32) -> Moment {
+        let end = clock.stopped.map_or(clock.started.time + Time::seconds(300), |end| end.time);
+        let moment = self.at(clock.started.time
+            + Time::seconds((end - clock.started.time).as_seconds() * percent / 100));
+        let last = clock.stopped.map_or(usize::MAX, |end| (end.state - 1).max(clock.started.state));
+        Moment { state: moment.state.min(last), ..moment }
+    }
+
     pub fn end(&self) -> Moment {
         let state = self.states.len() - 1;
         Moment { state, time: self.states[state].time }
@@ -256,10 +269,10 @@ impl Trace {
         self.changes.get(change.cause?)
     }
 
-    /// The last such clock to have started by this moment, running or not.
-    pub fn clock(&self, wait: Wait, key: Key, moment: Moment) -> Option<&Clock> {
-        self.clocks.iter().rfind(|clock| {
-            clock.wait == wait && clock.started.state <= moment.state && clock.about.concerns(key)
+    /// The first such clock since time zero.
+    pub fn clock(&self, wait: Wait, key: Key) -> Option<&Clock> {
+        self.clocks.iter().find(|clock| {
+            clock.wait == wait && clock.started.time >= Time::ZERO && clock.about.concerns(key)
         })
     }
 

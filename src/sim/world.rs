@@ -44,6 +44,7 @@ impl World {
             clocks: Vec::new(),
             attempts: Vec::new(),
             settled: false,
+            idle_reaction: None,
         };
         Self {
             now,
@@ -118,8 +119,17 @@ impl World {
             self.acted = true;
             self.running.len() - 1
         });
-        self.running[index].renewed = true;
-        self.trace.clocks[self.running[index].clock].deadline.is_some_and(|due| due <= self.now)
+        let deadline = self.trace.clocks[self.running[index].clock].deadline;
+        let due = deadline.is_some_and(|deadline| deadline <= self.now);
+        self.running[index].renewed = !due;
+        due
+    }
+
+    /// Keeps a clock that has run out, for an actor that can't act on it yet.
+    pub fn keep_waiting(&mut self, wait: Wait, about: &About) {
+        if let Some(index) = self.find_running(wait, about) {
+            self.running[index].renewed = true;
+        }
     }
 
     pub fn wait_for(&mut self, wait: Wait, about: &About, length: Time) -> bool {

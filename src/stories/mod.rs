@@ -3,13 +3,16 @@
 pub mod attach_limits;
 pub mod detach_on_node_failure;
 pub mod rollout;
+mod script;
 mod settings;
 pub mod web_app;
+pub mod words;
 
+pub use script::*;
 pub use settings::*;
 
-use crate::cluster::Time;
-use crate::sim::{Change, Scenario, Trace};
+use crate::cluster::{Name, PodSpec, Time};
+use crate::sim::{Change, Moment, Scenario, Trace};
 
 pub type Milestones = Vec<(&'static str, Option<Time>)>;
 
@@ -19,6 +22,70 @@ pub struct Premise {
     pub settings: &'static [Setting],
     pub scenario: fn(&Settings) -> Scenario,
     pub milestones: fn(&Trace) -> Milestones,
+}
+
+pub const STEPS: usize = 7;
+
+pub struct Story {
+    pub premise: &'static Premise,
+    pub title: &'static str,
+    pub question: &'static str,
+    pub steps: [Step; STEPS],
+    /// How many of the settings are shown before "More".
+    pub telling: usize,
+    /// The step whose picture stands for the story.
+    pub poster: usize,
+    pub write: fn(&mut Writer, &Settings),
+    /// When the Pod runs, or why it never does.
+    pub outcome: fn(&Trace) -> Outcome,
+    pub goals: [Goal; 2],
+    pub max_nodes: usize,
+    /// What a reader's new Pod is like. It may need volumes made for it.
+    pub new_pod: fn(&mut Scenario, Time, &Name) -> PodSpec,
+}
+
+pub type Outcome = Result<Time, &'static str>;
+
+/// An outcome in words, beside the default's if the settings have been changed.
+pub fn compare(outcome: Outcome, usual: Option<Outcome>) -> String {
+    match (outcome, usual) {
+        (Ok(time), None) => format!("Running after {time}."),
+        (Ok(time), Some(Ok(usual))) if time == usual => format!("Running after {time}, as before."),
+        (Ok(time), Some(Ok(usual))) => format!("Running after {time}, not {usual}."),
+        (Ok(time), Some(Err(_))) => format!("Running after {time}, instead of never."),
+        (Err(why), Some(Ok(usual))) => format!("Never: {why}. By default it takes {usual}."),
+        (Err(why), _) => format!("Never: {why}."),
+    }
+}
+
+pub const DOCS_SITE: &str = "https://kubernetes.io/";
+
+pub struct Step {
+    pub title: &'static str,
+    /// A page's title, and its path under `DOCS_SITE`.
+    pub docs: (&'static str, &'static str),
+}
+
+/// A challenge, played from time zero of the default story.
+pub struct Goal {
+    pub title: &'static str,
+    /// Met, or what is still missing, judged on the trace up to a moment.
+    pub check: fn(&Trace, Moment) -> Result<(), &'static str>,
+}
+
+pub static STORIES: &[&Story] = &[&attach_limits::STORY, &detach_on_node_failure::STORY];
+
+pub fn story(id: &str) -> Result<&'static Story, String> {
+    STORIES.iter().copied().find(|story| story.premise.id == id).ok_or_else(|| {
+        let ids: Vec<_> = STORIES.iter().map(|story| story.premise.id).collect();
+        format!("There is no story {}. The stories are {}.", excerpt(id), ids.join(", "))
+    })
+}
+
+impl Story {
+    pub fn defaults(&self) -> Settings {
+        Settings::defaults(self.premise.settings)
+    }
 }
 
 pub static PREMISES: &[&Premise] =

@@ -106,3 +106,11 @@ impl<'a> Handover<'a> {
         ])
     }
 }
+
+pub fn pod_name(change: &Change) -> &str {
+    change.about.pod.as_ref().map_or("", |pod| &pod.name)
+}
+
+pub fn node_name(change: &Change) -> &str {
+    change.about.node.as_deref().unwrap_or_default()
+}

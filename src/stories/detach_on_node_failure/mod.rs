@@ -1,5 +1,147 @@
 //! The Node is down, so why does its disk not move?
 
+mod ending;
 mod premise;
+mod tale;
+mod waiting;
 
 pub use premise::PREMISE;
+
+use super::web_app::{NODE_2, pod_spec};
+use super::{Goal, Outcome, Settings, Step, Story, Writer};
+use crate::cluster::Time;
+use crate::scene::handover::restored_at;
+use crate::sim::{Key, Moment, Trace, What};
+
+const SHUTDOWN: (&str, &str) = (
+    "Non-graceful Node shutdown",
+    "docs/concepts/cluster-administration/node-shutdown/#non-graceful-node-shutdown",
+);
+const VOLUMES: (&str, &str) =
+    ("Access modes", "docs/concepts/storage/persistent-volumes/#access-modes");
+
+pub static STORY: Story = Story {
+    premise: &PREMISE,
+    title: "Detach on Node failure",
+    question: "The Node is down. So why does its disk not move?",
+    steps: [
+        Step {
+            title: "A Node goes silent",
+            docs: ("Node heartbeats", "docs/concepts/architecture/nodes/#node-heartbeats"),
+        },
+        Step { title: "Doubt holds the disk", docs: VOLUMES },
+        Step {
+            title: "The toleration runs out",
+            docs: (
+                "Taint based evictions",
+                "docs/concepts/scheduling-eviction/taint-and-toleration/#taint-based-evictions",
+            ),
+        },
+        Step {
+            title: "Stuck, with no timer",
+            docs: (
+                "Force deleting Pods",
+                "docs/tasks/run-application/force-delete-stateful-set-pod/",
+            ),
+        },
+        Step {
+            title: "The six-minute clock",
+            docs: (
+                "Forced detach on timeout",
+                "docs/concepts/cluster-administration/node-shutdown/#storage-force-detach-on-timeout",
+            ),
+        },
+        Step { title: "The disk moves", docs: VOLUMES },
+        Step { title: "The short cut", docs: SHUTDOWN },
+    ],
+    telling: 5,
+    poster: 4,
+    write,
+    outcome,
+    goals: [
+        Goal {
+            title: "Running again within three minutes, with no risk to the data",
+            check: quick_and_safe,
+        },
+        Goal {
+            title: "Running on node-2, with no risk to the data and no taint of yours",
+            check: safe_without_taint,
+        },
+    ],
+    max_nodes: 4,
+    new_pod: |_, _, _| pod_spec(100, 128, vec!["data-web".into()]),
+};
+
+fn write(w: &mut Writer, settings: &Settings) {
+    let main = w.main.clone();
+    let tale = tale::Tale::new(&main.trace, settings);
+    waiting::silence(w, &tale);
+    for step in [
+        waiting::doubt,
+        waiting::toleration,
+        waiting::stall,
+        ending::force_detach,
+        ending::recovery,
+        ending::short_cut,
+    ] {
+        w.next_step();
+        step(w, &tale);
+    }
+}
+
+fn outcome(trace: &Trace) -> Outcome {
+    restored_at(trace).ok_or_else(|| {
+        let pods = &trace.state(trace.end()).cluster.pods;
+        match pods.iter().find(|pod| !pod.terminating) {
+            None => "the old Pod keeps the name that a new one needs",
+            Some(pod) if pod.node_name.is_none() => "no Node can take the new Pod",
+            Some(pod) if pod.status() == "ContainerCreating" => {
+                "nothing is left that would free the disk"
+            }
+            Some(_) => "nothing evicts the Pod from its silent Node",
+        }
+    })
+}
+
+/// Bringing node-1 back is no answer: in life, that is the part that you can't choose.
+fn moved_safely(trace: &Trace, moment: Moment) -> Result<Time, &'static str> {
+    let so_far =
+        |what, key| trace.first(&[what], key).filter(|change| change.at.state <= moment.state);
+    if so_far(What::DataAtRisk, Key::Any).is_some() {
+        return Err(
+            "The disk was taken from a live writer. Scrub back, and stop the writer first.",
+        );
+    }
+    if so_far(What::NodeBack, Key::Any).is_some() {
+        return Err("For this challenge, node-1 is beyond repair. Undo its return.");
+    }
+    let started =
+        trace.changes.iter().take_while(|change| change.at.state <= moment.state).find(|change| {
+            let replacement = change.about.pod.as_ref().is_some_and(|pod| pod.owner.is_some());
+            change.what == What::PodRunning && change.at.time >= Time::ZERO && replacement
+        });
+    started.map(|change| change.at.time).ok_or("No replacement is running yet.")
+}
+
+fn quick_and_safe(trace: &Trace, moment: Moment) -> Result<(), &'static str> {
+    const DEADLINE: Time = Time::seconds(180);
+    match moved_safely(trace, moment) {
+        Ok(at) if at <= DEADLINE => Ok(()),
+        Err(missing) if moment.time <= DEADLINE => Err(missing),
+        _ => Err("The three minutes are over. Scrub back, and act sooner."),
+    }
+}
+
+fn safe_without_taint(trace: &Trace, moment: Moment) -> Result<(), &'static str> {
+    if trace.latest(&[What::TaintedOutOfService], Key::Any, moment.state).is_some() {
+        return Err("You used the taint. Undo that, and start the other clock.");
+    }
+    moved_safely(trace, moment)?;
+    let there = trace
+        .state(moment)
+        .cluster
+        .pods
+        .iter()
+        .any(|pod| pod.ready && pod.owner.is_some() && pod.is_on(NODE_2));
+    there.then_some(()).ok_or("The Pod is not running on node-2.")
+}

@@ -1,0 +1,40 @@
+//! A moment of a trace as text: what `kubectl` prints, what waits for what, and why.
+
+mod causes;
+mod description;
+mod kubectl;
+mod waits;
+
+pub use causes::{chain, state_of};
+pub use description::describe;
+pub use kubectl::Listing;
+pub use waits::{Stuck, waits};
+
+use crate::cluster::Name;
+
+/// Something that a reader can select.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Object {
+    Node(Name),
+    Pod(Name),
+    Volume(Name),
+}
+
+impl Object {
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Node(_) => "Node",
+            Self::Pod(_) => "Pod",
+            Self::Volume(_) => "Volume",
+        }
+    }
+
+    pub fn name(&self) -> &Name {
+        let (Self::Node(name) | Self::Pod(name) | Self::Volume(name)) = self;
+        name
+    }
+}
+
+pub fn plural(count: u32, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

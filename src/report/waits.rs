@@ -1,0 +1,182 @@
+//! What is waiting for what, and which clock, if any, is running on it.
+
+use crate::cluster::{Containers, Name, Pod};
+use crate::sim::{Clock, Condition, Key, Moment, Trace, Wait, What};
+
+pub struct Stuck<'a> {
+    /// The Pod, Node or volume that waits.
+    pub name: Name,
+    /// The rest of a sentence that starts with the name.
+    pub why: String,
+    /// The next deadline that moves it on.
+    pub clock: Option<&'a Clock>,
+}
+
+impl Stuck<'_> {
+    pub fn sentence(&self, moment: Moment) -> String {
+        let Self { name, why, clock } = self;
+        let Some((clock, deadline)) = clock.and_then(|clock| Some((clock, clock.deadline?))) else {
+            return format!("{name} {why}. No clock will end this.");
+        };
+        let what = match clock.wait {
+            Wait::NodeGrace => "The Node's grace period ends",
+            Wait::Tainting => "The Node's taints are updated",
+            Wait::Toleration => "The toleration runs out",
+            Wait::PodStop | Wait::Confirmation => "The containers stop",
+            Wait::PodGc => "PodGC removes the Pod",
+            Wait::ForceDetach => "The force-detach clock ends",
+            Wait::Detach => "The detach ends",
+            Wait::Attach => "The attach ends",
+            Wait::Retry => "The scheduler tries again",
+            Wait::ProgressDeadline => "The progress deadline passes",
+        };
+        format!("{name} {why}. {what} in {}.", (deadline.max(moment.time) - moment.time).spoken())
+    }
+}
+
+struct View<'a> {
+    trace: &'a Trace,
+    moment: Moment,
+}
+
+/// The newest Pods first, as they are the ones that people wait for.
+pub fn waits(trace: &Trace, moment: Moment) -> Vec<Stuck<'_>> {
+    let (view, state) = (View { trace, moment }, trace.state(moment));
+    let mut all: Vec<Stuck> = Vec::new();
+    let mut uids = Vec::new();
+    for pod in state.cluster.pods.iter() {
+        if let Some((why, clock)) = view.pod(pod) {
+            let place = uids.partition_point(|uid| *uid > pod.uid.0);
+            uids.insert(place, pod.uid.0);
+            all.insert(place, Stuck { name: pod.name.clone(), why, clock });
+        }
+    }
+    for clock in trace.clocks.iter().filter(|clock| clock.runs_at(moment)) {
+        let (node, volume) =
+            (clock.about.node.clone().unwrap_or_default(), clock.about.volume.clone());
+        let (name, why) = match (clock.wait, volume) {
+            _ if all
+                .iter()
+                .any(|stuck| stuck.clock.is_some_and(|told| std::ptr::eq(told, clock))) =>
+            {
+                continue;
+            }
+            (Wait::NodeGrace, _) => (node, "has fallen silent".into()),
+            (Wait::Detach, Some(volume)) => (volume, format!("is coming off {node}")),
+            (Wait::ForceDetach, Some(volume)) => {
+                (volume, format!("is unwanted, but {node} has not confirmed its unmount"))
+            }
+            _ => continue,
+        };
+        all.push(Stuck { name, why, clock: Some(clock) });
+    }
+    all
+}
+
+impl<'a> View<'a> {
+    fn clock(&self, waits: &[Wait], key: Key) -> Option<&'a Clock> {
+        let running = waits.iter().filter_map(|wait| self.trace.running(*wait, key, self.moment));
+        running.filter(|clock| clock.deadline.is_some()).min_by_key(|clock| clock.deadline)
+    }
+
+    /// The next step towards a Pod's removal.
+    fn removal(&self, pod: &Pod) -> Option<&'a Clock> {
+        let own = self.clock(&[Wait::PodStop, Wait::PodGc, Wait::Toleration], Key::Pod(pod.uid));
+        own.or_else(|| {
+            self.clock(&[Wait::NodeGrace, Wait::Tainting], Key::Node(pod.node_name.as_ref()?))
+        })
+    }
+
+    fn pod(&self, pod: &Pod) -> Option<(String, Option<&'a Clock>)> {
+        let Some(node) = &pod.node_name else { return Some(self.unscheduled(pod)) };
+        let state = self.trace.state(self.moment);
+        let silent = state.machine(node).is_some_and(|machine| machine.condition != Condition::Up);
+        let why = match pod.containers {
+            _ if pod.is_finished() => return None,
+            _ if pod.terminating && silent => format!(
+                "is Terminating, and the silent kubelet of {node} can't confirm that it stopped"
+            ),
+            _ if pod.terminating => "is Terminating".into(),
+            _ if silent => format!("is bound to {node}, which is silent"),
+            _ if state.cluster.nodes.get(node).is_none() => {
+                format!("is bound to {node}, whose Node object is gone")
+            }
+            Containers::Running => return None,
+            _ => return self.creating(pod, node),
+        };
+        Some((why, self.removal(pod)))
+    }
+
+    fn unscheduled(&self, pod: &Pod) -> (String, Option<&'a Clock>) {
+        let attempt = self.trace.last_attempt(pod.uid, self.moment);
+        let Some(message) = attempt.and_then(|attempt| attempt.decision.outcome.as_ref().err())
+        else {
+            return ("waits for a scheduler".into(), None);
+        };
+        let reasons = message.split(". ").next().unwrap_or_default();
+        // Clocks run for many reasons. They are this Pod's only if it does get a Node.
+        let placed = self.trace.first(&[What::PodBound], Key::Pod(pod.uid));
+        let clock = placed.and_then(|bound| {
+            let freeing = [
+                Wait::PodStop,
+                Wait::Detach,
+                Wait::ForceDetach,
+                Wait::PodGc,
+                Wait::Toleration,
+                Wait::NodeGrace,
+                Wait::Tainting,
+            ];
+            self.clock(&freeing, Key::Node(bound.about.node.as_ref()?))
+                .or(self.clock(&[Wait::Retry], Key::Pod(pod.uid)))
+        });
+        (format!("is Pending ({reasons})"), clock)
+    }
+
+    fn creating(&self, pod: &Pod, node: &Name) -> Option<(String, Option<&'a Clock>)> {
+        let cluster = &self.trace.state(self.moment).cluster;
+        let attached = |volume: &Name| {
+            cluster.attachments.get_in(volume, node).is_some_and(|a| a.attached && !a.detaching)
+        };
+        let volume = cluster
+            .volumes_of(pod)
+            .into_iter()
+            .map(|volume| &volume.name)
+            .find(|volume| !attached(volume))?;
+        let moving = self.clock(&[Wait::Attach, Wait::Detach], Key::Volume(volume));
+        let holder = cluster
+            .attachments
+            .get_in(volume, node)
+            .or(cluster.attachments.within(volume).first())?;
+        if holder.detaching {
+            return Some((format!("waits for {volume} to come off {}", holder.node), moving));
+        }
+        if !holder.attached {
+            return Some((format!("waits for {volume} to attach to {}", holder.node), moving));
+        }
+        let force = self.trace.running(Wait::ForceDetach, Key::Volume(volume), self.moment);
+        let mut users = cluster.pods.iter().filter(|other| other.is_on(&holder.node));
+        Some(
+            match users.find(|other| {
+                force.is_none() && other.spec.claims.iter().any(|c| pod.spec.claims.contains(c))
+            }) {
+                Some(user) => (
+                    format!(
+                        "waits for {volume}, which {} still holds on {}",
+                        user.name, holder.node
+                    ),
+                    self.removal(user),
+                ),
+                None => {
+                    let stopping = self.clock(&[Wait::PodStop], Key::Node(&holder.node));
+                    (
+                        format!(
+                            "waits for {volume}, whose unmount {} has not confirmed",
+                            holder.node
+                        ),
+                        stopping.or(force),
+                    )
+                }
+            },
+        )
+    }
+}

@@ -1,0 +1,94 @@
+//! The strip under a picture: an Event, a command, or a row of outcomes.
+
+use super::{Canvas, Rect, Tone, parts, rect, text};
+
+#[derive(Clone, Default)]
+pub enum Note {
+    #[default]
+    None,
+    /// The latest Warning with this reason, once there is one.
+    Event(&'static str),
+    Command(String),
+    Remark(Tone, String),
+    Tallies(Vec<Tally>),
+}
+
+/// Something that was tried, and how it came out.
+#[derive(Clone)]
+pub struct Tally {
+    pub label: &'static str,
+    pub outcome: String,
+    pub works: bool,
+}
+
+/// False if there is nothing to draw, so that the layout can use the room.
+pub fn draw(c: &mut Canvas, area: Rect) -> bool {
+    match &c.shot.note {
+        Note::None => return false,
+        Note::Event(reason) => {
+            let events = c.trace.events.iter().filter(|event| event.at.state <= c.moment.state);
+            let Some(event) = events.rev().find(|event| event.reason == *reason) else {
+                return false;
+            };
+            // What follows the first sentence is about preemption, and the kubectl strip has it.
+            let message = event.message.split_inclusive(". ").next().unwrap_or_default().trim();
+            boxed(c, area, Tone::Bad, &format!("Warning · {reason}"), message, "mono");
+        }
+        Note::Command(command) => boxed(c, area, Tone::Ink, "", &format!("$ {command}"), "mono"),
+        Note::Remark(tone, words) => boxed(c, area, *tone, "", words, "bold"),
+        Note::Tallies(tallies) => {
+            let columns = if c.narrow { 2 } else { 4 };
+            for (index, tally) in tallies.iter().enumerate() {
+                draw_tally(
+                    c,
+                    area.cell(index, 4, columns, if c.narrow { 4.0 } else { 10.0 }),
+                    tally,
+                );
+            }
+        }
+    }
+    true
+}
+
+fn boxed(c: &mut Canvas, area: Rect, tone: Tone, heading: &str, words: &str, style: &'static str) {
+    const LINE: f32 = 15.0;
+    let headings = usize::from(!heading.is_empty());
+    let lines =
+        text::wrap(words, style, area.w - 20.0, ((area.h - 6.0) / LINE) as usize - headings);
+    let widest = lines
+        .iter()
+        .map(|line| text::width(line, style))
+        .fold(text::width(heading, "bold"), f32::max);
+    let height = ((lines.len() + headings) as f32 * LINE + 16.0).min(area.h);
+    let frame = Rect::around(
+        area.cx(),
+        area.cy(),
+        if c.narrow { area.w } else { widest + 28.0 }.min(area.w),
+        height,
+    );
+    let (x, top) =
+        (frame.cx() - widest / 2.0, frame.cy() - (lines.len() + headings - 1) as f32 * LINE / 2.0);
+    c.part(&["note", words]).subject("note", tone, &[]).stay_lit();
+    c.card(frame, 9.0, tone, if tone == Tone::Ink { "sunk" } else { "tint" });
+    if headings > 0 {
+        c.text(x, top, heading, tone, "bold");
+    }
+    for (index, line) in lines.iter().enumerate() {
+        let ink = if style == "mono" { Tone::Ink } else { tone };
+        c.text(x, top + (index + headings) as f32 * LINE, line, ink, style);
+    }
+}
+
+fn draw_tally(c: &mut Canvas, area: Rect, tally: &Tally) {
+    let (tone, mark) = parts::mark(tally.works);
+    c.part(&["tally", tally.label]).subject(tally.label, tone, &[]).stay_lit();
+    c.card(area, 8.0, tone, "pill");
+    c.shape(mark, Rect::around(area.x + 15.0, area.cy(), 10.0, 10.0), tone, "stroke");
+    let words = rect(area.x + 29.0, area.cy(), area.w - 32.0, 0.0);
+    if c.narrow {
+        c.label(words, &[tally.label], tone, "bold");
+    } else {
+        c.label(Rect { y: words.y - 8.0, ..words }, &[tally.label], Tone::Ink, "bold");
+        c.label(Rect { y: words.y + 8.0, ..words }, &[&tally.outcome], tone, "");
+    }
+}

@@ -1,0 +1,129 @@
+//! One Node's card: its name, its count or verdict, its slots and its gauges.
+
+use std::rc::Rc;
+
+use super::cells;
+use crate::cluster::{CPU, Cluster, MEMORY, Name, Node, Pod};
+use crate::scene::parts::{self, Chip};
+use crate::scene::{Canvas, Rect, Tone, rect, text};
+use crate::scheduler::node_volume_limits::Slots;
+
+pub struct NodeView<'a> {
+    pub name: &'a Name,
+    /// `None` for a deleted Node.
+    pub sum: Option<Slots>,
+    /// The Pod that the picture follows.
+    pub pod: Option<&'a Rc<Pod>>,
+    pub judged: bool,
+    pub numbered: bool,
+    pub slots: bool,
+}
+
+pub fn draw(c: &mut Canvas, card: Rect, view: &NodeView) {
+    let node = c.state.cluster.nodes.get(view.name).map(|node| &**node);
+    let (tall, tiny) = (card.h >= 150.0, card.h < 56.0);
+    let pad = if tall && card.w > 200.0 { 12.0 } else { 7.0 };
+    let title = rect(
+        card.x + pad + 1.0,
+        card.y + 1.0,
+        card.w - 2.0 * pad - 2.0,
+        if tall {
+            40.0
+        } else if tiny {
+            22.0
+        } else {
+            27.0
+        },
+    );
+    parts::node_card(c, view.name, node, card, title);
+
+    let name_width = text::width(view.name, "title");
+    let mut free = Rect { x: title.x + name_width + 6.0, w: title.w - name_width - 6.0, ..title };
+    let sum = view.sum.unwrap_or_default();
+    let trouble = parts::node_trouble(node);
+    // A tall card has room for its verdict above it, beside its count.
+    let verdict_inside = view.judged && !tall && trouble.is_none();
+    if view.judged && trouble.is_none() {
+        free.w -= verdict(c, view.name, sum, card, (!tall).then_some(free));
+    }
+    if let Some(chip) = trouble {
+        c.part(&["trouble", view.name]);
+        chip.draw(c, free.right() - chip.width(), free.cy());
+        free.w -= chip.width();
+    } else if view.slots && !verdict_inside {
+        free.w -= count(c, view.name, sum, free);
+    }
+
+    let bottom = card.bottom()
+        - if tall {
+            50.0
+        } else if tiny {
+            4.0
+        } else {
+            6.0
+        };
+    if view.slots {
+        cells::draw(
+            c,
+            rect(card.x + pad, title.bottom(), card.w - 2.0 * pad, bottom - title.bottom()),
+            view,
+        );
+    }
+    let [cpu, memory] = [CPU, MEMORY]
+        .map(|resource| node.map_or(0, |node| percent(&c.state.cluster, node, resource)));
+    c.part(&["gauges", view.name]).subject("gauges", Tone::Ink, &[]);
+    if tall {
+        let rows = Rect { y: bottom + 7.0, h: 36.0, ..title };
+        parts::gauge(c, rows.cell(0, 2, 1, 0.0), "CPU", cpu);
+        parts::gauge(c, rows.cell(1, 2, 1, 0.0), "Memory", memory);
+    } else if free.w > 60.0 {
+        let wordings = [&format!("CPU {cpu}% · mem {memory}%")[..], &format!("CPU {cpu}%")];
+        c.label(Rect { w: free.w - 4.0, ..free }, &wordings, Tone::Soft, "");
+    }
+}
+
+/// How much of a resource the Node's Pods request.
+pub fn percent(cluster: &Cluster, node: &Node, resource: &str) -> i64 {
+    let pods = cluster.pods.iter().filter(|pod| pod.is_on(&node.name) && !pod.is_finished());
+    pods.map(|pod| pod.spec.requests.get(resource)).sum::<i64>() * 100
+        / node.allocatable.get(resource).max(1)
+}
+
+/// Returns the width that it took.
+fn count(c: &mut Canvas, name: &str, sum: Slots, area: Rect) -> f32 {
+    let (held, over) = (sum.held(), sum.limit.is_some_and(|limit| sum.held() > limit));
+    let limit = sum.limit.map_or("∞".into(), |limit| limit.to_string());
+    let words = text::fit(
+        &[&format!("{held} / {limit} slots"), &format!("{held}/{limit}")],
+        "bold",
+        area.w,
+    );
+    c.part(&["count", name]).subject("slots", Tone::Disk, &[name, "volumes", "leftover"]);
+    c.label(area, &[&words], if over { Tone::Bad } else { Tone::Ink }, "bold end");
+    text::width(&words, "bold")
+}
+
+/// Returns the width that it took inside the card.
+fn verdict(c: &mut Canvas, name: &str, sum: Slots, card: Rect, inside: Option<Rect>) -> f32 {
+    let sign = if sum.exceeded() { '>' } else { '≤' };
+    let mut words = match sum.limit {
+        _ if sum.new == 0 => "no slot".into(),
+        Some(limit) => format!("{} + {} {sign} {limit}", sum.held(), sum.new),
+        None => "no limit".into(),
+    };
+    let room = inside.unwrap_or(card).w;
+    let too_wide = |words: &str| Chip::verdict(words, true).width() > room;
+    if too_wide(&words) && sum.new > 0 && sum.limit.is_some() {
+        words = words.replace(' ', "");
+        if too_wide(&words) {
+            words = if sum.exceeded() { "full" } else { "fits" }.into();
+        }
+    }
+    let chip = Chip::verdict(&words, !sum.exceeded());
+    c.part(&["verdict", name]).subject("verdicts", chip.tone, &[name]).in_front();
+    match inside {
+        Some(area) => chip.draw(c, area.right() + 3.0 - chip.width(), area.cy()),
+        None => chip.draw(c, card.cx() - chip.width() / 2.0, card.y - 3.0),
+    }
+    inside.map_or(0.0, |_| chip.width())
+}

@@ -1,0 +1,43 @@
+//! Which volume sits in which slot. A volume keeps its slot for as long as it holds one.
+
+use std::rc::Rc;
+
+use crate::cluster::{Cluster, Name, Pod};
+use crate::sim::{Key, Moment, Trace, What};
+
+/// Takes the first free slot on binding, and gives it up with the last of its Pods and attachment.
+pub fn seats(trace: &Trace, moment: Moment, node: &str) -> Vec<Option<Name>> {
+    let mut seats: Vec<Option<Name>> = Vec::new();
+    let changes = trace.changes.iter().take_while(|change| change.at.state <= moment.state);
+    for change in changes.filter(|change| change.about.concerns(Key::Node(node))) {
+        let cluster = &trace.state(change.at).cluster;
+        match (change.what, &change.about.pod) {
+            (What::PodBound, Some(pod)) => {
+                for volume in cluster.volumes_of(pod) {
+                    let seat = Some(volume.name.clone());
+                    match seats.iter().position(Option::is_none) {
+                        _ if seats.contains(&seat) => {}
+                        Some(free) => seats[free] = seat,
+                        None => seats.push(seat),
+                    }
+                }
+            }
+            (What::PodGone | What::Detached, _) => {
+                for seat in &mut seats {
+                    seat.take_if(|volume| {
+                        cluster.attachments.get_in(volume, node).is_none()
+                            && user(cluster, volume, node).is_none()
+                    });
+                }
+            }
+            _ => {}
+        }
+    }
+    while seats.pop_if(|seat| seat.is_none()).is_some() {}
+    seats
+}
+
+pub fn user<'a>(cluster: &'a Cluster, volume: &str, node: &str) -> Option<&'a Rc<Pod>> {
+    let mut pods = cluster.pods.iter().filter(|pod| pod.is_on(node) && !pod.is_finished());
+    pods.find(|pod| cluster.volumes_of(pod).iter().any(|own| *own.name == *volume))
+}

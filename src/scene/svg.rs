@@ -1,0 +1,115 @@
+//! Shapes as SVG elements. The player and the standalone pictures both draw from these attributes.
+
+use std::fmt::Write;
+
+use super::{Form, Rect, Scene, Shape};
+
+pub const TOKENS_CSS: &str = include_str!("../../static/tokens.css");
+pub const PICTURE_CSS: &str = include_str!("../../static/picture.css");
+
+/// To two decimals, without the float formatter, which would add 8 KB to the bundle.
+pub fn number(value: f32) -> String {
+    let hundredths = (value.abs() * 100.0 + 0.5) as u32;
+    let sign = if value < 0.0 && hundredths > 0 { "-" } else { "" };
+    match (hundredths / 100, hundredths % 100) {
+        (whole, 0) => format!("{sign}{whole}"),
+        (whole, part) => format!("{sign}{whole}.{part:02}"),
+    }
+}
+
+/// Puts a number in place of each `#`.
+fn path(template: &str, numbers: &[f32]) -> String {
+    let mut pieces = template.split('#');
+    let mut path = String::from(pieces.next().unwrap_or_default());
+    for (value, piece) in numbers.iter().zip(pieces) {
+        let _ = write!(path, "{}{piece}", number(*value));
+    }
+    path
+}
+
+impl Shape {
+    pub fn tag(&self) -> &'static str {
+        match self.form {
+            Form::Text => "text",
+            Form::Box => "rect",
+            _ => "path",
+        }
+    }
+
+    pub fn attributes(&self) -> Vec<(&'static str, String)> {
+        let Rect { x, y, w, h } = self.rect;
+        let mut all = vec![("class", format!("{} {}", self.tone.class(), self.style))];
+        let mut add = |name, value| all.push((name, number(value)));
+        if self.opacity < 1.0 {
+            add("opacity", self.opacity);
+        }
+        match self.form {
+            Form::Text => {
+                add("x", x);
+                // The baseline. `dominant-baseline` differs between renderers.
+                add("y", y + super::text::size(self.style) * 0.35);
+            }
+            Form::Box => {
+                let radius = self.amount.min(w / 2.0).min(h / 2.0);
+                for (name, value) in
+                    [("x", x), ("y", y), ("width", w), ("height", h), ("rx", radius)]
+                {
+                    add(name, if matches!(name, "x" | "y") { value } else { value.max(0.0) });
+                }
+            }
+            _ => all.push(("d", self.outline())),
+        }
+        if self.form == Form::Ring && self.amount < 1.0 {
+            let length = w * std::f32::consts::PI;
+            all.push(("stroke-dasharray", path("# #", &[length * self.amount, length])));
+        }
+        all
+    }
+
+    fn outline(&self) -> String {
+        let Rect { x, y, w, h } = self.rect;
+        let (a, b, q) = (w / 2.0, h / 2.0, h / 4.0);
+        match self.form {
+            Form::Hexagon => path("M# #l# #v#l# #l# #v#z", &[x + a, y, a, q, b, -a, q, -a, -q, -b]),
+            Form::Cylinder => {
+                let (lid, side) = (w * 0.17, h - w * 0.34);
+                let top = y + lid;
+                path(
+                    "M# #a# # 0 0 1 # 0v#a# # 0 0 1 # 0zm# 0a# # 0 0 1 # 0",
+                    &[x, top, a, lid, w, side, a, lid, -w, w, a, lid, -w],
+                )
+            }
+            Form::Ring => path("M# #a# # 0 0 1 0 #a# # 0 0 1 0 #", &[x + a, y, a, a, w, a, a, -w]),
+            Form::Link => path("M# #c0 # # # # #", &[x, y, h * 0.9, w, h * 0.1, w, h]),
+            Form::Arrow => path("M# #h#m-4 -4l4 4l-4 4", &[x, y, w]),
+            Form::Pulse => {
+                let (flat, up) = ((w - 24.0) / 3.0, self.amount);
+                let beat = [flat, -up, 1.7 * up, -0.7 * up];
+                path(
+                    "M# #h#l4 #l5 #l3 #h#l4 #l5 #l3 #h#",
+                    &[&[x, y][..], &beat, &beat, &[flat]].concat(),
+                )
+            }
+            Form::Tick => {
+                path("M# #l# #L# #", &[x, y + h * 0.55, w * 0.35, h * 0.35, x + w, y + h * 0.1])
+            }
+            Form::Cross => path("M# #l# #m0 #l# #", &[x, y, w, h, -h, -w, h]),
+            Form::Box | Form::Text => String::new(),
+        }
+    }
+}
+
+impl Scene {
+    pub fn view_box(&self) -> String {
+        path("0 0 # #", &[self.width, self.height])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn numbers_keep_two_decimals_and_their_sign() {
+        let printed = [12.0, 0.05, -3.456, -0.001].map(super::number);
+        assert_eq!(printed, ["12", "0.05", "-3.46", "0"]);
+    }
+}

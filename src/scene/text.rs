@@ -1,0 +1,75 @@
+//! Fits text without a browser to measure it. The widths are a little over those of the common
+//! system fonts, so that what fits here fits there.
+
+/// In pixels, as `static/picture.css` has it.
+pub fn size(style: &str) -> f32 {
+    if style.contains("title") { 14.0 } else { 12.0 }
+}
+
+pub fn width(text: &str, style: &str) -> f32 {
+    let mono = style.contains("mono");
+    let ems = text.chars().map(|letter| match letter {
+        _ if mono => 0.61,
+        'i' | 'l' | 'j' | '.' | ',' | ':' | '\'' | ' ' | '\u{a0}' | '·' | '!' | 'I' => 0.29,
+        'f' | 't' | 'r' | '(' | ')' | '/' | '-' | '"' => 0.41,
+        'm' | 'w' | 'M' | 'W' | '%' | '…' => 0.9,
+        'a'..='z' => 0.59,
+        _ => 0.67,
+    });
+    let weight =
+        if !mono && (style.contains("title") || style.contains("bold")) { 1.04 } else { 1.0 };
+    ems.sum::<f32>() * size(style) * weight
+}
+
+/// The first of these wordings that fits, or else the last, cut short.
+pub fn fit(wordings: &[&str], style: &str, room: f32) -> String {
+    if let Some(text) = wordings.iter().find(|text| width(text, style) <= room) {
+        return (*text).into();
+    }
+    let mut text = String::from(*wordings.last().unwrap_or(&""));
+    while width(&text, style) + width("…", style) > room && text.pop().is_some() {}
+    text + "…"
+}
+
+/// Breaks text at spaces into at most `most` lines.
+pub fn wrap(text: &str, style: &str, room: f32, most: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split(' ') {
+        // A word wider than a line, such as a taint, is broken after its slash.
+        if width(word, style) > room
+            && lines.len() + 2 <= most
+            && let Some((head, tail)) = word.split_once('/')
+        {
+            lines.extend([format!("{head}/"), tail.into()]);
+            continue;
+        }
+        let full = lines.len() == most;
+        match lines.last_mut() {
+            Some(line)
+                if full || width(line, style) + width(word, style) + width(" ", style) <= room =>
+            {
+                line.push(' ');
+                line.push_str(word);
+            }
+            _ => lines.push(word.into()),
+        }
+    }
+    lines.iter().map(|line| fit(&[line], style, room)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_longest_wording_that_fits_wins() {
+        assert_eq!(fit(&["0123456789", "01234"], "mono", 80.0), "0123456789");
+        assert_eq!(fit(&["0123456789", "01234"], "mono", 40.0), "01234");
+        assert_eq!(fit(&["0123456789"], "mono", 40.0), "0123…");
+    }
+
+    #[test]
+    fn the_last_line_takes_what_is_left() {
+        assert_eq!(wrap("aa bb cc dd ee", "mono", 40.0, 2), ["aa bb", "cc d…"]);
+    }
+}

@@ -1,0 +1,104 @@
+//! Step 7: each change that one might try, run through the model with no Pod deleted.
+
+use super::narration::layout;
+use super::premise::{self, MAX_CEILING, Plot};
+use crate::cluster::Time;
+use crate::report::{Listing, plural};
+use crate::scene::slots::{self, Sums, Top};
+use crate::scene::{Note, Tally};
+use crate::sim::{MachineType, Scenario};
+use crate::stories::{Beat, Run, Settings, Writer};
+
+pub fn write(w: &mut Writer, settings: &Settings) {
+    let base = settings.with(&[("delete-at", "never"), ("reregister-at", "never")]);
+    let machine = premise::machine(&base);
+    let (claims, ceiling) = (base.count("claims"), machine.max_volumes);
+    let main = w.main.trace.clone();
+    let plot = Plot::of(&main);
+    let sums = slots::count(&main, main.at(Time::seconds(-1)), None);
+    let free = sums
+        .iter()
+        .map(|(_, sum)| sum.limit.map_or(claims, |limit| limit.saturating_sub(sum.held())));
+    let fewer = free.max().unwrap_or(0).min(claims.saturating_sub(1));
+    let mut tallies = Vec::new();
+    w.listing = Listing::Pods;
+    w.layout(layout(Top::Scheduler, true, Sums::All));
+
+    let scenario = premise::scenario(&base.with(&[("claims", &fewer.to_string())]), &machine);
+    try_lever(
+        w,
+        &mut tallies,
+        "Fewer claims",
+        scenario,
+        &format!(
+            "The cheapest fix is [fewer claims](Fewer claims): each takes a slot, unless its volume is on that Node already. With {}",
+            if fewer == 0 { "none".into() } else { fewer.to_string() }
+        ),
+    );
+
+    let mut scenario = premise::scenario(&base, &machine);
+    let number = base.count("nodes") + 1;
+    scenario.at(Time::seconds(10), premise::add_node(number, &machine));
+    try_lever(
+        w,
+        &mut tallies,
+        "Another Node",
+        scenario,
+        &format!(
+            "[Another Node] brings {}, if it is in the volume's zone. With node-{number} added at 0:10",
+            plural(ceiling, "more slot")
+        ),
+    );
+
+    let max_volumes = (ceiling * 2).max(ceiling + claims).min(MAX_CEILING as u32);
+    let scenario = premise::scenario(&base, &MachineType { max_volumes, ..machine });
+    let opening = match max_volumes > ceiling {
+        true => {
+            "Or pick a machine type with [more slots](More slots); a bigger size often has the same ceiling"
+        }
+        false => "No common machine type has [more slots](More slots) than these",
+    };
+    try_lever(
+        w,
+        &mut tallies,
+        "More slots",
+        scenario,
+        &format!("{opening}. With {max_volumes} a Node"),
+    );
+
+    let scenario = premise::scenario(&base, &MachineType { cpus: machine.cpus * 2, ..machine });
+    let beat = try_lever(
+        w,
+        &mut tallies,
+        "More CPU",
+        scenario,
+        "[More CPU] changes nothing, because CPU was never short. With twice as much",
+    );
+    let helps = Plot::of(&beat.run.trace).running.is_some();
+    beat.ask("Now give every Node twice the CPU. Does web-0 run?", &[
+        ("Yes, at once", "CPU is counted by another filter, which web-0 has passed all along."),
+        ("Yes, after five minutes", "The scheduler does try again every five minutes, but it finds the same full slots."),
+        ("No", "It does run in this cluster."),
+    ], plot.refused.map(|_| if helps { 0 } else { 2 }));
+}
+
+/// Ends the sentence with what the model makes of the scenario.
+fn try_lever<'a>(
+    w: &'a mut Writer,
+    tallies: &mut Vec<Tally>,
+    label: &'static str,
+    scenario: Scenario,
+    opening: &str,
+) -> &'a mut Beat {
+    let run = Run::of(scenario);
+    let plot = Plot::of(&run.trace);
+    let start = plot.refused.or(plot.created).map_or(run.trace.end(), |change| change.at);
+    let (end, outcome) = match plot.running {
+        Some(running) => (running.at, format!("runs at {}", running.at.time)),
+        None => (run.trace.at(Time::seconds(10)), "stays Pending".into()),
+    };
+    let text = format!("{opening}, [web-0] {outcome}.");
+    tallies.push(Tally { label, outcome, works: plot.running.is_some() });
+    w.show(&run, ["Try 1 of 4", "Try 2 of 4", "Try 3 of 4", "Try 4 of 4"][tallies.len() - 1]);
+    w.say("lever", end, &text).from(start).note(Note::Tallies(tallies.clone()))
+}

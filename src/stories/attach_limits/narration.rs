@@ -1,0 +1,299 @@
+//! Steps 1 to 6. Every sentence is chosen and filled in from the trace.
+
+use super::premise::Plot;
+use super::{POD, levers};
+use crate::cluster::{CPU, MEMORY, Time};
+use crate::report::{Listing, plural};
+use crate::scene::slots::{self, Options, Sums, Top};
+use crate::scene::{Layout, Note, Tone};
+use crate::sim::{Change, Key, Moment, Trace, Wait, What};
+use crate::stories::web_app::{node_name, pod_name};
+use crate::stories::{Settings, Writer};
+
+pub fn layout(top: Top, slots: bool, sums: Sums) -> Layout {
+    Layout::Slots(Options { pod: POD.into(), top, slots, sums })
+}
+
+pub fn write(w: &mut Writer, settings: &Settings) {
+    let trace = w.main.trace.clone();
+    let plot = Plot::of(&trace);
+    let Some(created) = plot.created else { return };
+    the_ceiling(w, &trace, settings.count("ceiling"));
+    w.next_step();
+    the_load(w, &trace);
+    w.next_step();
+    one_more_pod(w, created, settings.count("claims"));
+    w.next_step();
+    the_count(w, &trace, created);
+    w.next_step();
+    the_symptom(w, &trace, &plot, created);
+    w.next_step();
+    the_detach(w, &trace, &plot);
+    the_outcome(w, &trace, &plot);
+    w.next_step();
+    levers::write(w, settings);
+}
+
+fn the_ceiling(w: &mut Writer, trace: &Trace, ceiling: u32) {
+    let first = |what| {
+        trace
+            .changes
+            .iter()
+            .find(|change| change.what == what)
+            .map_or(trace.end(), |change| change.at)
+    };
+    w.listing = Listing::Nodes;
+    w.layout(layout(Top::Report, false, Sums::Hidden));
+    w.say("driver-knows", first(What::NodeAdded), &format!(
+        "A machine can have only so many disks attached. The [CSI driver] on each Node knows how many: here, [{ceiling}](ceiling)."
+    ));
+    w.say("kubelet-writes", first(What::CsiNodeWritten),
+        "The [kubelet] asks once, and writes the answer to the Node's [CSINode] object. Asking again later is opt-in, behind a feature gate before v1.35.");
+    w.layout(layout(Top::Report, true, Sums::Hidden));
+    w.say("slots-appear", first(What::CsiNodeWritten), &format!(
+        "So each Node has [{}](slots) for disks. In the clouds, ceilings run from single digits to 127. A driver that answers 0 sets none.",
+        plural(ceiling, "slot")
+    ));
+}
+
+fn the_load(w: &mut Writer, trace: &Trace) {
+    let loaded = trace.at(Time::seconds(-2));
+    let sums = slots::count(trace, loaded, None);
+    let held: u32 = sums.iter().map(|(_, sum)| sum.held()).sum();
+    let all: u32 = sums.iter().filter_map(|(_, sum)| sum.limit).sum();
+    w.listing = Listing::Pods;
+    w.layout(layout(Top::Scheduler, true, Sums::Hidden));
+    let starts: Vec<_> =
+        trace.changes.iter().filter(|c| c.what == What::PodRunning && c.at < loaded).collect();
+    match starts.get(starts.len().saturating_sub(1) / 2) {
+        Some(halfway) => w.say("pods-arrive", trace.at(halfway.at.time),
+            "Pods arrive. Every [volume](volumes) that they use takes one slot on its Node."),
+        None => w.say("no-load", loaded, "Every volume that a Pod uses would take one of these [slots]. So far there are no Pods."),
+    };
+    w.listing = Listing::Nodes;
+    if held < all {
+        w.say("room-left", loaded, &format!(
+            "Now [{held} of {all} slots](slots) are held. Nothing would warn you if they all were: being full is not a fault."
+        ));
+        return;
+    }
+    let warned = trace.events.iter().any(|event| event.warning && event.at <= loaded);
+    w.say("all-full", loaded, &format!(
+        "Now [every slot](slots) is held, {held} of {all}. Being full is not a fault, so every Node is Ready and nothing warns you."
+    ))
+    .ask("Every slot is about to be taken. What will Kubernetes report?", &[
+        ("A Warning event", "Events tell of things that fail, and a full Node has failed at nothing."),
+        ("DiskPressure on the Nodes", "DiskPressure is about space on the Node's own disk, not about attached volumes."),
+        ("Nothing", "There is a Warning in this run."),
+    ], Some(if warned { 0 } else { 2 }));
+}
+
+fn one_more_pod(w: &mut Writer, created: &Change, claims: u32) {
+    w.listing = Listing::Pods;
+    w.say(
+        "pod-created",
+        created.at,
+        &format!(
+            "Here comes [{POD}], with {}. It has no Node yet, so it is Pending.",
+            match claims {
+                0 => "no volume at all".into(),
+                1 => "a claim on one new volume".into(),
+                _ => format!("claims on {claims} new volumes"),
+            }
+        ),
+    );
+    w.say("filter-then-score", created.at,
+        "The [scheduler] works in two rounds. It filters out the Nodes that can't take the Pod, then scores the rest.");
+    let (claim, ending) = match claims {
+        0 => ("filter-skips", ", so it skips web-0"),
+        _ => ("filter-applies", ""),
+    };
+    w.say(claim, created.at, &format!(
+        "One filter is [NodeVolumeLimits](filter). It checks only Pods with a claim, a generic ephemeral volume or an in-tree volume migrated to CSI{ending}."
+    ));
+}
+
+fn the_count(w: &mut Writer, trace: &Trace, created: &Change) {
+    let sums = slots::count(trace, created.at, created.about.pod.as_deref());
+    let Some((node, sum)) = sums.first() else { return };
+    let (held, new) = (sum.held(), sum.new);
+    w.listing = Listing::VolumeAttachments;
+    w.layout(layout(Top::Scheduler, true, Sums::Counting));
+    let leftovers = match trace.config.version.attachments_count {
+        true => "plus any VolumeAttachments left over from earlier Pods",
+        false => "and before v1.32, nothing else",
+    };
+    w.say("count-held", created.at, &format!(
+        "For each Node and driver, it counts the distinct volumes of the Pods there, {leftovers}. On [{node}] that makes {held}."
+    ));
+    w.layout(layout(Top::Scheduler, true, Sums::FirstNode));
+    let (claim, verdict) = match sum.limit {
+        _ if new == 0 => ("first-passes", "adds nothing to that, so it passes".into()),
+        Some(limit) if sum.exceeded() => (
+            "first-fails",
+            format!(
+                "would add {new}. That is {}, over the ceiling of {limit}, so it fails",
+                held + new
+            ),
+        ),
+        Some(limit) => (
+            "first-passes",
+            format!(
+                "would add {new}. That is {}, within the ceiling of {limit}, so it passes",
+                held + new
+            ),
+        ),
+        None => (
+            "first-passes",
+            format!(
+                "would add {new}. With no count in the CSINode there is no ceiling, so it passes"
+            ),
+        ),
+    };
+    w.say(claim, created.at, &format!("[{POD}] {verdict} on [{node}]."));
+
+    w.layout(layout(Top::Scheduler, true, Sums::All));
+    let passing = sums.iter().filter(|(_, sum)| !sum.exceeded()).count();
+    match passing {
+        0 => w.say("none-pass", trace.first(&[What::PodUnschedulable], Key::Any).unwrap_or(created).at,
+            "[No Node passes](verdicts) the [filter]. With nothing left to score, the scheduler puts web-0 back in its queue."),
+        _ => w.say("some-pass", created.at, &format!(
+            "In all, [{} of {}](verdicts) can take web-0, so the scheduler has somewhere to put it.",
+            passing, plural(sums.len() as u32, "Node")
+        )),
+    };
+}
+
+fn the_symptom(w: &mut Writer, trace: &Trace, plot: &Plot, created: &Change) {
+    let moment = plot.refused.or(plot.bound).unwrap_or(created).at;
+    w.listing = Listing::Events;
+    match plot.refused {
+        Some(_) => w.say("symptom", moment,
+            "All that you see is a Pending [web-0] and [this event](note). “Max volume count” means that the slots have run out.")
+            .note(Note::Event("FailedScheduling")),
+        None => w.say("not-stuck", moment, &format!(
+            "So [{POD}] is not stuck: it goes to {}. Had no Node passed, its event would say `exceed max volume count`.",
+            plot.bound.map_or("", node_name)
+        )),
+    };
+    let cluster = &trace.state(moment).cluster;
+    let most = |resource| {
+        cluster.nodes.iter().map(|node| slots::percent(cluster, node, resource)).max().unwrap_or(0)
+    };
+    w.listing = Listing::Pods;
+    w.say("gauges-idle", moment, &format!(
+        "Your [dashboards](gauges) show plenty of room: no Node is past {}% of its CPU or {}% of its memory. Slots are not on them.",
+        most(CPU), most(MEMORY)
+    ));
+}
+
+fn the_detach(w: &mut Writer, trace: &Trace, plot: &Plot) {
+    let (Some(terminating), Some(gone)) = (plot.terminating, plot.gone) else {
+        w.say("nothing-deleted", trace.at(Time::seconds(30)),
+            "A [slot](slots) comes free when its Pod is gone and its disk is off the Node. In this run, no Pod is deleted.");
+        return;
+    };
+    let (pod, node) = (pod_name(terminating), node_name(terminating));
+    w.say(
+        "pod-deleted",
+        terminating.at,
+        &format!(
+            "At {}, someone deletes [{pod}] on {node}. It takes {} to stop.",
+            terminating.at.time,
+            (gone.at.time - terminating.at.time).spoken()
+        ),
+    )
+    .note(Note::Command(format!("kubectl delete pod {pod}")));
+
+    w.listing = Listing::VolumeAttachments;
+    let leftover = slots::count(trace, gone.at, None).iter().any(|(_, sum)| sum.leftover > 0);
+    let detaching =
+        trace.clock(Wait::Detach, Key::Node(node)).map_or(gone.at, |clock| trace.during(clock, 40));
+    let takes = trace.config.detach_takes.spoken();
+    let beat = match plot.detached {
+        Some(_) if leftover => w.say("slot-outlives-pod", detaching, &format!(
+            "The Pod is gone, but its slot is not free. Its [VolumeAttachment](leftover) counts until the disk is really off: {takes} here, and commonly under a minute."
+        ))
+        .note(Note::Remark(Tone::Wait, "Pod gone · its VolumeAttachment still holds the slot".into())),
+        Some(_) => w.say("slot-freed-early", gone.at,
+            "Before v1.32, the slot counts as free once the Pod is gone, though [its disk](leftover) is still attached. A real machine may refuse the next one."),
+        None => w.say("nothing-to-detach", gone.at, &format!(
+            "This driver attaches nothing, so the slot on [{node}] is free as soon as the Pod is gone."
+        )),
+    };
+    beat.ask(
+        &format!("{pod} is being deleted. When does the scheduler count its slot as free?"),
+        &[
+            (
+                "Now, as it is Terminating",
+                "A Terminating Pod is still on its Node, and so are its volumes.",
+            ),
+            (
+                "When the Pod is gone",
+                "Since v1.32 the filter counts VolumeAttachments too, and one outlives its Pod.",
+            ),
+            (
+                "When its disk has detached",
+                "Only a VolumeAttachment could hold the slot that long, and here none is counted.",
+            ),
+        ],
+        Some(if leftover { 2 } else { 1 }),
+    );
+    if let Some(detached) = plot.detached {
+        w.say(
+            "detached",
+            detached.at,
+            &format!(
+                "At {} the disk is off, and its VolumeAttachment goes. [{node}] now holds {}.",
+                detached.at.time,
+                plural(held_on(trace, detached.at, node), "slot")
+            ),
+        );
+    }
+}
+
+fn held_on(trace: &Trace, moment: Moment, node: &str) -> u32 {
+    slots::count(trace, moment, None)
+        .iter()
+        .find(|(name, _)| **name == *node)
+        .map_or(0, |(_, sum)| sum.held())
+}
+
+fn the_outcome(w: &mut Writer, trace: &Trace, plot: &Plot) {
+    w.listing = Listing::Pods;
+    let (Some(bound), Some(running)) = (plot.bound, plot.running) else {
+        let last = trace.changes.iter().rfind(|change| change.what != What::PodUnschedulable);
+        let end = trace.at(last.map_or(Time::ZERO, |change| change.at.time).max(Time::seconds(30)));
+        w.say("pending-for-good", end,
+            "[No Node](verdicts) has enough free slots for [web-0], and nothing more will change. It stays Pending until someone acts.");
+        return;
+    };
+    let (node, at) = (node_name(bound), running.at.time);
+    let (claim, text) = match trace.cause_of(bound).map(|cause| cause.what) {
+        _ if plot.refused.is_none() => (
+            "never-waited",
+            format!("[{POD}] did not have to wait for a slot. It runs on {node} from {at}."),
+        ),
+        Some(What::Detached) => (
+            "bound-after-detach",
+            format!(
+                "The scheduler tries again, and [{POD}] runs on {node} at {at}. On nearly full Nodes, a rollout goes only as fast as disks detach."
+            ),
+        ),
+        Some(What::CsiNodeWritten) => (
+            "bound-after-rewrite",
+            format!(
+                "What makes room for [{POD}] is the new count in the CSINode of {node}. It runs there at {at}."
+            ),
+        ),
+        _ => (
+            "bound-after-delete",
+            format!(
+                "The scheduler did not wait for any detach: [{POD}] is bound to {node} at {}, and runs at {at}.",
+                bound.at.time
+            ),
+        ),
+    };
+    let later = plot.detached.map_or(running.at.time, |detached| detached.at.time.max(at));
+    w.say(claim, trace.at(later), &text);
+}

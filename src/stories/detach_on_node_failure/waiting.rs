@@ -1,0 +1,277 @@
+//! Steps 1 to 4: from the last heartbeat to the wait that no clock ends.
+
+use super::tale::{Tale, caused_by, on_node_1};
+use crate::cluster::{OUT_OF_SERVICE, Time};
+use crate::report::Listing;
+use crate::scene::Note;
+use crate::sim::{Actor, Change, HEARTBEAT, Key, Moment, Trace, Wait, What};
+use crate::stories::Writer;
+use crate::stories::web_app::{Handover, NODE_1, OLD_POD, VOLUME, node_name, pod_name};
+
+const IF_NOBODY_ACTS: &str = "If nobody acts";
+const AN_HOUR: Time = Time::seconds(3600);
+
+fn not_ready(trace: &Trace) -> Moment {
+    on_node_1(trace, What::NodeNotReady).map_or(trace.end(), |change| change.at)
+}
+
+pub fn silence(w: &mut Writer, tale: &Tale) {
+    let (trace, old) = (tale.trace, tale.old);
+    w.layout(tale.layout(false, None));
+    w.say("healthy", trace.at(Time::seconds(-1)), &format!(
+        "[{old}] runs on node-1 and writes to [its disk](disk). Every {}, the Node's kubelet sends a [heartbeat](node-1 heartbeat).",
+        HEARTBEAT.spoken()
+    ));
+    w.listing = Listing::Nodes;
+    let grace = format!("[{} of grace](Node grace)", trace.config.version.node_grace.spoken());
+    let end =
+        trace.first(&[What::NodeNotReady, What::NodeBack, What::NodeDeleted], Key::Node(NODE_1));
+    let (moment, at) = end.map_or((trace.end(), Time::ZERO), |end| (end.at, end.at.time));
+    let (claim, rest) = match end.map(|end| end.what) {
+        Some(What::NodeBack) => (
+            "back-in-grace",
+            format!(
+                "But node-1 is back at {at}, before the check that follows its {grace}, so it stays Ready."
+            ),
+        ),
+        Some(What::NodeDeleted) => (
+            "deleted-in-grace",
+            format!(
+                "You delete the Node object at {at}, before the check that follows its {grace}."
+            ),
+        ),
+        _ => (
+            "not-ready",
+            format!(
+                "After {grace}, the next check marks node-1 [NotReady](node-1 status), at {at}."
+            ),
+        ),
+    };
+    w.say(claim, moment, &format!("The [heartbeats](node-1 heartbeat) stop. {rest}"));
+
+    w.layout(tale.layout(true, None));
+    let dead = tale.run(&[("lost", "power")]);
+    w.show(&dead, "One possibility");
+    w.say(
+        "maybe-dead",
+        not_ready(&dead.trace),
+        "Perhaps [the machine](node-1 heartbeat) has lost power, and nothing on it is running.",
+    );
+    let cut = tale.run(&[("lost", "network")]);
+    w.show(&cut, "The other possibility");
+    w.say("maybe-alive", not_ready(&cut.trace), &format!(
+        "Or [only its network](node-1 heartbeat) is gone, and [{old}] is still writing. From outside, the two look exactly the same."
+    ));
+}
+
+pub fn doubt(w: &mut Writer, tale: &Tale) {
+    let (idle, old) = (&tale.idle.trace, tale.old);
+    let moment = not_ready(idle);
+    let acted = tale.trace.changes.iter().any(|change| {
+        change.actor == Actor::User
+            && change.at.time >= Time::ZERO
+            && change.at.time <= moment.time
+            && !What::FAILURES.contains(&change.what)
+    });
+    let undisturbed =
+        |w: &mut Writer| if acted { w.show(&tale.idle, IF_NOBODY_ACTS) } else { w.show_main() };
+    undisturbed(w);
+    w.listing = Listing::VolumeAttachments;
+    w.layout(tale.layout(false, None));
+    let held =
+        idle.state(moment).cluster.attachments.get_in(VOLUME, NODE_1).is_some_and(|a| !a.detaching);
+    match held {
+        true => w.say("disk-held", moment,
+            "[The disk](disk) stays attached to node-1. No other Pod has asked for it yet: what holds it is doubt, not competition."),
+        false => w.say("disk-unheld", moment,
+            "This driver attaches nothing, so nothing ties [the volume](disk) to node-1. A disk that is attached would stay there."),
+    }
+    .ask("node-1 is NotReady. What does Kubernetes do with its disk?", &[
+        ("Detaches it", "NotReady does not prove that the Pod has stopped writing."),
+        ("Moves it to node-2", "A disk follows a Pod, and no Pod on node-2 has asked for it."),
+        ("Leaves it where it is", ""),
+    ], held.then_some(2));
+
+    let torn = tale.run(&[
+        ("lost", "network"),
+        ("taint-at", "60"),
+        ("tolerates-taint", "false"),
+        ("fail", "node"),
+        ("access", "rwo"),
+        ("attach-required", "true"),
+    ]);
+    let handover = Handover::of(&torn.trace);
+    w.show(&torn, "What if it were taken?");
+    w.layout(tale.layout(true, None));
+    let [from, to] = [handover.detach_started, handover.running]
+        .map(|change| change.map_or(torn.trace.end(), |c| c.at));
+    w.say("two-writers", to, &format!(
+        "Suppose that [a disk](disk) were moved while [{old} still runs](node-1 heartbeat). Its last writes would be cut short, and a second writer would start on top of them."
+    ))
+    .from(from);
+
+    undisturbed(w);
+    w.layout(tale.layout(false, None));
+    w.say("waiting-is-safe", moment,
+        "That can corrupt the data, and Kubernetes can't rule it out while [node-1] is silent. So it waits.");
+}
+
+pub fn toleration(w: &mut Writer, tale: &Tale) {
+    let (trace, old) = (tale.trace, tale.old);
+    let terminating = tale.handover.terminating;
+    let clock = trace.clock(Wait::Toleration, Key::Pod(OLD_POD));
+    w.listing = Listing::Pods;
+    w.layout(tale.layout(true, None));
+    match clock.and_then(|clock| Some((clock, clock.deadline? - clock.started.time))) {
+        Some((clock, length)) => w.say("toleration-starts", trace.during(clock, 10), &format!(
+            "node-1 is tainted [unreachable], which {old} tolerates for {}. That is [clock one](Toleration): until it runs out, the Pod is left alone.",
+            length.spoken()
+        )),
+        None => {
+            let (moment, why) = no_toleration(tale);
+            w.say("no-toleration", moment, &format!("Clock one, the [toleration](Toleration), never starts: {why}."))
+        }
+    };
+    let Some(terminating) = terminating else {
+        match clock.and_then(|clock| clock.stopped) {
+            Some(stopped) => w.say("eviction-cancelled", stopped, &format!(
+                "node-1 is back in time. Its taint comes off at {}, [the clock](Toleration) stops, and [{old}] is not evicted.", stopped.time
+            )),
+            None => w.say("never-evicted", trace.end(), &format!("Nothing marks [{old}] for deletion, so no replacement is made.")),
+        };
+        return;
+    };
+    let at = terminating.at.time;
+    let (claim, text) = match terminating.actor {
+        Actor::User => (
+            "forced-first",
+            format!(
+                "At {at}, you force delete {old} from [node-1], without waiting for an eviction."
+            ),
+        ),
+        Actor::PodGc => (
+            "collected-first",
+            format!(
+                "At {at}, PodGC removes {old} without an eviction, because the object of [node-1] is gone."
+            ),
+        ),
+        _ if caused_by(trace, terminating, What::TaintedOutOfService) => (
+            "tainted-first",
+            format!("At {at}, your [out-of-service] taint evicts [{old}] at once."),
+        ),
+        _ => (
+            "evicted",
+            format!(
+                "At {at} [it runs out](Toleration), and [{old}] is marked for deletion. Only its kubelet can confirm that it has stopped."
+            ),
+        ),
+    };
+    w.say(claim, terminating.at, &text);
+    replacement(w, tale, terminating);
+}
+
+fn no_toleration(tale: &Tale) -> (Moment, String) {
+    let (tainted, old) = (tale.first(What::TaintedUnreachable), tale.old);
+    let marked = tale
+        .handover
+        .terminating
+        .filter(|marked| tainted.is_none_or(|taint| marked.at <= taint.at));
+    let escape = tale.trace.first(&[What::NodeBack, What::NodeDeleted], Key::Node(NODE_1));
+    match (tainted, marked, escape) {
+        (None, ..)
+            if tale.calm.text("fail") == "cluster" && tale.first(What::NodeNotReady).is_some() =>
+        {
+            (
+                not_ready(tale.trace),
+                "with every Node down, Kubernetes suspects itself and evicts nothing".into(),
+            )
+        }
+        (_, Some(marked), _) if escape.is_none_or(|escape| marked.at < escape.at) => (
+            tale.trace.before(marked.at),
+            format!("{old} is deleted before it meets the unreachable taint"),
+        ),
+        (Some(taint), ..) => (taint.at, format!("{old} tolerates the unreachable taint for ever")),
+        (None, _, escape) => (
+            escape.map_or(tale.trace.end(), |escape| escape.at),
+            "node-1 never gets the unreachable taint".into(),
+        ),
+    }
+}
+
+fn replacement(w: &mut Writer, tale: &Tale, terminating: &Change) {
+    let (trace, now) = (tale.trace, terminating.at.time);
+    let Some(created) = tale.handover.created.filter(|created| created.at.time == now) else {
+        w.say("name-is-taken", trace.at(now), &format!(
+            "A StatefulSet reuses the name [{}], so it can't make a replacement while this object exists. There is no second Pod, and no warning.",
+            tale.old
+        ));
+        return;
+    };
+    let new = pod_name(created);
+    let scheduled = tale.handover.scheduled.filter(|scheduled| scheduled.at.time == now);
+    let maker = match tale.is_stateful {
+        true => "With the name free, the StatefulSet creates a new",
+        false => "A ReplicaSet does not count a deleted or Terminating Pod, so it creates",
+    };
+    let fate = match scheduled.map(node_name) {
+        Some(NODE_1) => "The scheduler binds it to node-1, which still reads Ready".into(),
+        Some(node) => format!("The scheduler binds it to {node}"),
+        None => "No Node can take it".into(),
+    };
+    w.say(
+        "replacement",
+        scheduled.map_or(trace.at(now), |change| change.at),
+        &format!("{maker} [{new}]. {fate}."),
+    );
+    if trace.first(&[What::MultiAttach], Key::Any).is_some_and(|change| change.at.time == now) {
+        w.listing = Listing::Events;
+        w.say("multi-attach", trace.at(now), &format!(
+            "[{new}] sits in ContainerCreating with [this warning](note). It sounds like a fight over the disk, but the new Pod has never touched it."
+        ))
+        .note(Note::Event("FailedAttachVolume"));
+    }
+}
+
+pub fn stall(w: &mut Writer, tale: &Tale) {
+    let (trace, old) = (tale.trace, tale.old);
+    let stall = trace.clock(Wait::Confirmation, Key::Pod(OLD_POD)).filter(|clock| {
+        let settled = trace.at(clock.started.time);
+        let node = trace.state(settled).cluster.nodes.get(NODE_1);
+        clock.runs_at(settled) && node.is_some_and(|node| !node.has_taint(OUT_OF_SERVICE))
+    });
+    w.listing = Listing::Pods;
+    match (stall, tale.handover.gone) {
+        (Some(clock), _) => w.say("deadlock", trace.during(clock, 15), &format!(
+            "The API's last word on [{old}] is “running”. So {}.",
+            match trace.config.attach_required {
+                true => "the attach/detach controller sees [the disk](disk) in use, and asks for no detach",
+                false => "its object stays, waiting for a kubelet that does not answer",
+            }
+        )),
+        (None, Some(gone)) => w.say("no-deadlock", trace.at(gone.at.time), &format!(
+            "This run escapes [the wait with no timer](Terminating): the object of {old} is gone at {}.", gone.at.time
+        )),
+        (None, None) => w.say("never-terminating", trace.end(), &format!(
+            "This run has no [Terminating] Pod to wait for, as [{old}] is never marked for deletion."
+        )),
+    };
+
+    let idle = Handover::of(&tale.idle.trace);
+    w.show(&tale.idle, IF_NOBODY_ACTS);
+    let end = tale.idle.trace.at(tale.idle.trace.end().time + AN_HOUR);
+    let beat = match idle.terminating {
+        Some(marked) => w.say("no-deadline", end, &format!(
+            "[That wait](Terminating) has no deadline. If nobody acts, [{old}] is still Terminating an hour later, and will be until node-1 returns."
+        ))
+        .from(stall.map_or(tale.idle.trace.at(marked.at.time), |clock| tale.idle.trace.at(trace.during(clock, 15).time))),
+        None => w.say("no-clock-at-all", end, &format!(
+            "If nobody acts, no clock runs at all: [{old}] is still bound to the silent Node an hour later."
+        )),
+    };
+    let answer = idle.detach_started.map_or(2, |_| 1);
+    beat.ask("If nobody acts, when is the disk detached from node-1?", &[
+        ("After the Pod's 30 s of grace", "That is how long a kubelet gives the containers. With no kubelet, its end changes nothing."),
+        ("After six minutes", "There is such a clock, but it runs only for a disk that no Pod wants, and this Pod still reads as running."),
+        ("Never", "A clock does run out in this cluster."),
+    ], stall.filter(|_| trace.config.attach_required).map(|_| answer));
+}

@@ -1,0 +1,141 @@
+//! A story as told for one choice of settings: its runs and its beats.
+
+use std::rc::Rc;
+
+use super::{Outcome, Settings, Story, words};
+use crate::report::Listing;
+use crate::scene::{Layout, Note, Shot};
+use crate::sim::{Moment, Scenario, Trace, simulate};
+
+#[derive(Clone)]
+pub struct Run {
+    pub scenario: Rc<Scenario>,
+    pub trace: Rc<Trace>,
+}
+
+impl Run {
+    pub fn of(scenario: Scenario) -> Self {
+        Self { trace: Rc::new(simulate(&scenario)), scenario: Rc::new(scenario) }
+    }
+}
+
+/// One or two sentences, and one change in the picture.
+pub struct Beat {
+    /// From 0.
+    pub step: usize,
+    /// Names what the words assert. The tests hold each claim to the trace.
+    pub claim: &'static str,
+    pub text: String,
+    pub run: Run,
+    pub shot: Shot,
+    /// Where its motion starts, if not where the last beat ended.
+    pub from: Option<Moment>,
+    pub listing: Listing,
+    /// Asked before the beat plays.
+    pub question: Option<Question>,
+}
+
+pub struct Question {
+    pub prompt: String,
+    /// Each with why it is wrong, when it is.
+    pub choices: &'static [(&'static str, &'static str)],
+    pub answer: usize,
+}
+
+impl Beat {
+    pub fn note(&mut self, note: Note) -> &mut Self {
+        self.shot.note = note;
+        self
+    }
+
+    pub fn from(&mut self, moment: Moment) -> &mut Self {
+        self.from = Some(moment);
+        self
+    }
+
+    /// Asks nothing if the trace fits none of the choices.
+    pub fn ask(
+        &mut self,
+        prompt: &str,
+        choices: &'static [(&'static str, &'static str)],
+        answer: Option<usize>,
+    ) -> &mut Self {
+        self.question = answer.map(|answer| Question { prompt: prompt.into(), choices, answer });
+        self
+    }
+}
+
+pub struct Script {
+    pub beats: Vec<Beat>,
+    pub main: Run,
+    pub outcome: Outcome,
+}
+
+impl Script {
+    pub fn new(story: &Story, settings: &Settings) -> Self {
+        let main = Run::of((story.premise.scenario)(settings));
+        let mut writer = Writer {
+            main: main.clone(),
+            layout: None,
+            listing: Listing::Pods,
+            run: main.clone(),
+            caption: "",
+            step: 0,
+            beats: Vec::new(),
+        };
+        (story.write)(&mut writer, settings);
+        Self { beats: writer.beats, outcome: (story.outcome)(&main.trace), main }
+    }
+
+    /// The beats of one step.
+    pub fn step(&self, step: usize) -> std::ops::Range<usize> {
+        let start = |step| self.beats.partition_point(|beat| beat.step < step);
+        start(step)..start(step + 1)
+    }
+}
+
+/// Takes down beats. The run, the layout and the listing hold until they are changed.
+pub struct Writer {
+    pub main: Run,
+    pub listing: Listing,
+    layout: Option<Layout>,
+    run: Run,
+    caption: &'static str,
+    step: usize,
+    beats: Vec<Beat>,
+}
+
+impl Writer {
+    /// Each step starts on the main run.
+    pub fn next_step(&mut self) {
+        self.step += 1;
+        self.show_main();
+    }
+
+    pub fn show_main(&mut self) {
+        self.show(&self.main.clone(), "");
+    }
+
+    pub fn show(&mut self, run: &Run, caption: &'static str) {
+        (self.run, self.caption) = (run.clone(), caption);
+    }
+
+    pub fn layout(&mut self, layout: Layout) {
+        self.layout = Some(layout);
+    }
+
+    pub fn say(&mut self, claim: &'static str, moment: Moment, text: &str) -> &mut Beat {
+        let layout = self.layout.clone().expect("a story sets its layout before its first beat");
+        let (caption, focus) = (self.caption, words::subjects(text));
+        self.beats.push_mut(Beat {
+            step: self.step,
+            claim,
+            text: text.into(),
+            run: self.run.clone(),
+            shot: Shot { moment, caption, focus, ..Shot::new(&self.run.trace, layout) },
+            from: None,
+            listing: self.listing,
+            question: None,
+        })
+    }
+}

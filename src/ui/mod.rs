@@ -1,0 +1,16 @@
+//! Yew components that draw the player and send it inputs, and the bridge to the custom element.
+
+mod app;
+mod controls;
+mod dom;
+mod element;
+mod memo;
+mod narration;
+mod panels;
+mod picture;
+mod question;
+mod site;
+mod takeover;
+mod what_if;
+
+pub use element::Handle;

@@ -1,0 +1,75 @@
+//! The words: the beat's own, and the whole transcript.
+
+use super::app::View;
+use super::dom::{Tag, details, line, tag};
+use crate::report::waits;
+use crate::scene::Tone;
+use crate::stories::words::{Span, spans};
+use crate::stories::{DOCS_SITE, STEPS};
+
+/// A mention takes the colour that its subject has in the picture.
+fn sentence(text: &str, subjects: &[(String, Tone)]) -> Tag {
+    spans(text).into_iter().fold(tag("p", ""), |paragraph, span| match span {
+        Span::Plain(words) => paragraph.text(words),
+        Span::Code(words) => paragraph.child(line("code", "", words)),
+        Span::Mention { words, subject } => {
+            let tone = subjects
+                .iter()
+                .find(|(name, _)| name == subject)
+                .map_or("", |(_, tone)| tone.class());
+            paragraph.child(line("b", tone, words))
+        }
+    })
+}
+
+pub fn words(view: &View) -> Tag {
+    let player = &view.player;
+    let beat = player.current();
+    let (heading, words) = match &player.sandbox {
+        None => {
+            let heading = format!(
+                "Step {} of {STEPS} · {}",
+                beat.step + 1,
+                player.story.steps[beat.step].title
+            );
+            (heading, sentence(&beat.text, &beat.shot.scene(view.stage_width).subjects))
+        }
+        Some(sandbox) => {
+            let moment = player.moment();
+            let stuck = waits(sandbox.trace(), moment);
+            let words = stuck.first().map_or(
+                "Nothing is waiting. Select something in the picture, and act on it.".into(),
+                |stuck| stuck.sentence(moment),
+            );
+            ("You are in charge".into(), line("p", "", &words))
+        }
+    };
+    let live = tag("div", "")
+        .attr("part", "narration")
+        .attr("aria-live", "polite")
+        .state("aria-atomic", true);
+    let live = live.state("aria-busy", player.sandbox.is_some() && player.is_moving()).child(words);
+    tag("div", "words").child(line("p", "eyebrow", &heading)).child(live)
+}
+
+pub fn transcript(view: &View) -> Tag {
+    let (story, script) = (view.player.story, &view.player.script);
+    let mut steps = tag("ol", "");
+    for (index, step) in story.steps.iter().enumerate() {
+        let mut item = tag("li", "").child(line("p", "heading", step.title));
+        for beat in &script.beats[script.step(index)] {
+            item = item.child(sentence(&beat.text, &[]));
+        }
+        let (title, path) = step.docs;
+        let docs = line("a", "", title)
+            .attr("href", &format!("{DOCS_SITE}{path}"))
+            .attr("target", "_blank")
+            .attr("rel", "noreferrer");
+        steps = steps.child(item.child(line("p", "source", "Kubernetes docs: ").child(docs)));
+    }
+    let keys = "Keys: Space plays and pauses. ← and → move by beat, and with Shift by step. 1 to 7 go to a step. R restarts, S changes speed, F is full screen, and T takes over.";
+    details("card transcript", "Transcript")
+        .attr("part", "transcript")
+        .child(steps)
+        .child(line("p", "source", keys))
+}

@@ -1,0 +1,82 @@
+//! What stands around the picture: the title, the steps, the challenges and the `kubectl` strip.
+
+use super::app::View;
+use super::dom::{Tag, button, details, line, tag};
+use crate::player::Input;
+use crate::report::Listing;
+
+/// A longer listing is cut, as `tail` would cut it.
+const MOST_ROWS: usize = 200;
+
+pub fn header(view: &View) -> Tag {
+    let story = view.player.story;
+    tag("div", "header").attr("part", "header").child(line("strong", "", story.title)).child(line(
+        "p",
+        "",
+        story.question,
+    ))
+}
+
+pub fn steps(view: &View) -> Tag {
+    let player = &view.player;
+    let mut list = tag("ol", "");
+    for index in player.options.steps.clone() {
+        let (number, title) = ((index + 1).to_string(), player.story.steps[index].title);
+        let step = button(&view.link, "", Input::PlayFrom(index))
+            .attr("aria-label", &format!("Play from step {number}: {title}"))
+            .attr_if(index == player.step() && player.sandbox.is_none(), "aria-current", "step");
+        list = list.child(tag("li", "").child(step.child(line("span", "", &number)).text(title)));
+    }
+    tag("div", "steps")
+        .attr("part", "steps")
+        .child(line("p", "eyebrow", "Play from step"))
+        .child(list)
+}
+
+pub fn challenges(view: &View) -> Tag {
+    let questions = view.player.questions;
+    let toggle = button(&view.link, "switch", Input::Questions(!questions))
+        .attr("role", "switch")
+        .state("aria-checked", questions);
+    goals(view, details("", "Test yourself")).child(toggle.text("Ask me to predict"))
+}
+
+pub fn goals(view: &View, parent: Tag) -> Tag {
+    let goals = view.player.story.goals.iter().enumerate();
+    goals.fold(parent, |parent, (index, goal)| {
+        parent.child(
+            button(&view.link, "choice", Input::Challenge(index))
+                .child(line("b", "", "Challenge: "))
+                .text(goal.title),
+        )
+    })
+}
+
+pub fn kubectl(view: &View) -> Tag {
+    let player = &view.player;
+    let (listing, shot) = (player.listing(), &player.frame().0.shot);
+    let mut command = tag("div", "command").child(line("span", "", "$ kubectl get"));
+    for other in Listing::ALL {
+        let choice =
+            button(&view.link, "", Input::List(other)).state("aria-pressed", other == listing);
+        command = command.child(choice.text(other.resource()));
+    }
+    let mut rows = listing.print(&shot.trace, player.moment());
+    let mut header = rows.remove(0);
+    if rows.len() > MOST_ROWS {
+        header += &format!(
+            "\n({} earlier rows are not shown)",
+            rows.drain(..rows.len() - MOST_ROWS).len()
+        );
+    }
+    let table = tag("div", "").child(line("pre", "columns", &header)).child(line(
+        "pre",
+        "",
+        &rows.join("\n"),
+    ));
+    let output = tag("div", "output")
+        .attr("tabindex", "0")
+        .attr("role", "group")
+        .attr("aria-label", "Output of kubectl");
+    tag("div", "kubectl").attr("part", "kubectl").child(command).child(output.child(table))
+}

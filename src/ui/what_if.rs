@@ -1,0 +1,94 @@
+//! The form for a story's settings, and the outcome beside the default's.
+
+use std::rc::Rc;
+
+use super::app::{Message, View};
+use super::dom::{Tag, button, details, line, option, tag};
+use crate::player::Input;
+use crate::stories::{Kind, Setting, compare};
+
+pub fn settings(view: &View) -> Tag {
+    let player = &view.player;
+    let (telling, rest) = player.settings.declared.split_at(player.story.telling);
+    let fields = |parent, settings: &'static [Setting]| {
+        settings.iter().fold(parent, |parent: Tag, setting| parent.child(field(view, setting)))
+    };
+    let changed = !player.settings.changed().is_empty();
+    let reset = changed.then(|| {
+        button(&view.link, "quiet", Input::Settings(player.story.defaults())).text("Reset")
+    });
+    let outcome = line("p", "", &compare(player.script.outcome, changed.then_some(player.usual)))
+        .attr("role", "status");
+    let panel = details("what-if", "What if…").attr("part", "settings").attr_if(
+        view.two_columns,
+        "open",
+        "",
+    );
+    fields(panel, telling)
+        .child(tag("div", "outcome").child(outcome).maybe(reset))
+        .child(fields(details("more", "More"), rest))
+}
+
+fn field(view: &View, setting: &'static Setting) -> Tag {
+    let (name, link, settings) = (setting.name, &view.link, &view.player.settings);
+    let draft = view.drafts.iter().find(|draft| draft.name == name);
+    let (value, error) = (settings.text(name), draft.and_then(|draft| draft.error.as_deref()));
+    let edit = move |done| -> Rc<dyn Fn(String) -> Message> {
+        Rc::new(move |text| Message::Edit { name, text, done })
+    };
+    let input = |shown: &str| {
+        let input = tag("input", "")
+            .attr("id", name)
+            .attr("autocomplete", "off")
+            .state("aria-invalid", error.is_some());
+        input
+            .value(draft.map_or(shown, |draft| &draft.text))
+            .on_input(link, edit(false))
+            .on_change(link, edit(true))
+    };
+    let row = tag("div", "field").child(line("label", "", setting.label).attr("for", name));
+    let row = match setting.kind {
+        Kind::Choice(choices) => {
+            let select = tag("select", "").attr("id", name).on_change(link, edit(true));
+            row.child(choices.iter().fold(select, |select, choice| {
+                select.child(option(choice, choice, *choice == value))
+            }))
+        }
+        Kind::Count { min, max, words } => {
+            let count = settings.count(name) as i32;
+            let nudge = |sign, verb, by: i32| {
+                let message = edit(true)((count + by).clamp(min, max).to_string());
+                button(link, "", message)
+                    .attr("aria-label", &format!("{verb} {}", setting.label))
+                    .text(sign)
+            };
+            let number = input(&count.to_string()).attr("inputmode", "numeric");
+            let stepper = tag("div", "stepper")
+                .child(nudge("−", "Decrease", -1))
+                .child(number)
+                .child(nudge("+", "Increase", 1));
+            let presets = (!words.is_empty()).then(|| {
+                let select = tag("select", "presets")
+                    .attr("aria-label", &format!("Presets for {}", setting.label));
+                let own = option(
+                    &count.to_string(),
+                    "Presets",
+                    words.iter().all(|(word, _)| *word != value),
+                );
+                let preset = |(word, number): &(&str, i32)| {
+                    option(word, &format!("{word} ({number})"), *word == value)
+                };
+                words
+                    .iter()
+                    .fold(select.child(own), |select, word| select.child(preset(word)))
+                    .on_change(link, edit(true))
+            });
+            row.maybe(presets).child(stepper)
+        }
+        Kind::Length { .. } | Kind::Times { .. } => {
+            let times: Vec<_> = settings.times(name).map(|time| time.to_string()).collect();
+            row.child(input(&if times.is_empty() { value.into() } else { times.join(", ") }))
+        }
+    };
+    row.maybe(error.map(|error| line("p", "error", error).attr("role", "alert")))
+}

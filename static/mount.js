@@ -1,0 +1,237 @@
+// The part of the loader that comes with the WASM: it ties one player to the page around it.
+
+import init, { Handle, styles } from "./player.js";
+
+/** @typedef {{ step?: number, playing?: boolean }} State What the element's properties read. */
+
+/** A longer gap between frames was a stall, and no one was reading. */
+const LONGEST_FRAME_MS = 100;
+const DARK = /\b(dark|slate|coal|navy|ayu)\b/;
+const LIGHT = /\b(light|rust)\b/;
+
+const sheet = new CSSStyleSheet();
+const darkSystem = matchMedia("(prefers-color-scheme: dark)");
+const lessMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+/** @param {Response} response */
+export async function start(response) {
+  if (!response.ok) throw new Error(`${response.status} for ${response.url}`);
+  // The bytes are given a type of our own, as many servers send the wrong one.
+  const headers = { "content-type": "application/wasm" };
+  await init({ module_or_path: new Response(response.body, { headers }) });
+  sheet.replaceSync(styles());
+}
+
+/**
+ * Docs sites mark their theme on html or body. Failing that, the page's own colours tell.
+ * @param {HTMLElement} host
+ */
+function pageIsDark(host) {
+  const roots = [document.body, document.documentElement];
+  for (const root of roots) {
+    const marks = [...root.attributes].filter(({ name }) => /^class$|theme$|scheme$|mode$/.test(name));
+    const words = marks.map(({ value }) => value).join(" ");
+    if (DARK.test(words) !== LIGHT.test(words)) return DARK.test(words);
+  }
+  const { color, colorScheme } = getComputedStyle(host);
+  if (colorScheme === "dark" || colorScheme === "light") return colorScheme === "dark";
+  if (Number(color.match(/^rgba?\(\d+, (\d+)/)?.[1]) > 140) return true;
+  const painted = roots.some((root) => getComputedStyle(root).backgroundColor !== "rgba(0, 0, 0, 0)");
+  return darkSystem.matches && (!painted || colorScheme.includes("dark"));
+}
+
+export class Mounted {
+  #host;
+  #state;
+  #site;
+  #handle;
+  #root = document.createElement("div");
+  #listeners = new AbortController();
+  #observers;
+  /** The last step, end and error that the page was told of. */
+  #told = { step: 0, ended: false, error: "" };
+  #moving = false;
+  #visible = true;
+  #frame = 0;
+  #jumped = false;
+  /** @type {Set<string> | undefined} */
+  #changed;
+
+  /**
+   * @param {HTMLElement} host
+   * @param {State} state
+   * @param {string} loader The loader's address. The site's page ships beside it.
+   */
+  constructor(host, state, loader) {
+    this.#host = host;
+    this.#state = state;
+    this.#site = new URL("index.html", loader);
+    const shadow = /** @type {ShadowRoot} */ (host.shadowRoot);
+    if (!shadow.adoptedStyleSheets.includes(sheet)) shadow.adoptedStyleSheets.push(sheet);
+    this.#theme();
+    shadow.append(this.#root);
+    this.#handle = new Handle(this.#root, this.#root.clientWidth, this.#attribute, this.#hear);
+    if (state.step) this.goTo(state.step);
+    if (state.playing !== undefined) this.play(state.playing);
+
+    const resize = () => this.#handle.resize(this.#root.clientWidth, host.matches(":fullscreen"));
+    const sizes = new ResizeObserver(resize);
+    sizes.observe(this.#root);
+    const screen = new IntersectionObserver((entries) => {
+      this.#visible = Boolean(entries.at(-1)?.isIntersecting);
+      this.#animate();
+    });
+    screen.observe(host);
+    const marks = new MutationObserver(this.#theme);
+    for (const root of [document.documentElement, document.body]) marks.observe(root, { attributes: true });
+    this.#observers = [sizes, screen, marks];
+
+    const { signal } = this.#listeners;
+    darkSystem.addEventListener("change", this.#theme, { signal });
+    lessMotion.addEventListener("change", () => this.configure(""), { signal });
+    host.addEventListener("fullscreenchange", resize, { signal });
+    this.#root.addEventListener("keydown", this.#key, { signal });
+    this.#root.addEventListener("click", this.#keepFocus, { signal, capture: true });
+  }
+
+  destroy() {
+    this.#listeners.abort();
+    for (const observer of this.#observers) observer.disconnect();
+    cancelAnimationFrame(this.#frame);
+    this.#handle.destroy();
+    // Yew never drops its listeners on the root, and they would keep the whole page alive.
+    this.#root.remove();
+    this.#fallback(true);
+  }
+
+  /** @param {string} name Attributes that change together are applied together. */
+  configure(name) {
+    if (!this.#changed) {
+      queueMicrotask(() => {
+        const changed = this.#changed;
+        this.#changed = undefined;
+        if (this.#listeners.signal.aborted) return;
+        const step = this.#state.step ?? Number(this.#host.getAttribute("step"));
+        this.#theme();
+        this.#handle.configure(this.#attribute);
+        // Setting the step that the attribute already has still goes there.
+        if (changed?.has("step") && step) this.goTo(step);
+      });
+    }
+    (this.#changed ??= new Set()).add(name);
+  }
+
+  /** @param {boolean} playing */
+  play(playing) {
+    this.#handle.play(playing);
+  }
+
+  /** @param {number} step */
+  goTo(step) {
+    this.#handle.go(step);
+  }
+
+  /** @param {string} name */
+  #attribute = (name) => (name === "reduced-motion" ? String(lessMotion.matches) : this.#host.getAttribute(name));
+
+  #theme = () => {
+    const theme = this.#host.getAttribute("theme");
+    const dark = theme === "dark" || (theme !== "light" && pageIsDark(this.#host));
+    this.#root.className = `root${dark ? " dark" : ""}${document.fullscreenEnabled ? "" : " cramped"}`;
+  };
+
+  /** @param {boolean} shown */
+  #fallback(shown) {
+    this.#host.shadowRoot?.querySelector("slot")?.toggleAttribute("hidden", !shown);
+  }
+
+  /**
+   * @param {string} type
+   * @param {object} detail
+   */
+  #emit(type, detail) {
+    this.#host.dispatchEvent(new CustomEvent(type, { detail, bubbles: type !== "error" }));
+  }
+
+  /**
+   * @param {string} name
+   * @param {string} text
+   */
+  #hear = (name, text) => {
+    if (this.#listeners.signal.aborted) return;
+    if (name === "state") this.#update(JSON.parse(text));
+    if (name === "jump") this.#jumped = true;
+    if (name === "share") this.#share(text);
+    if (name === "fullscreen") {
+      (this.#host.matches(":fullscreen") ? document.exitFullscreen() : this.#host.requestFullscreen?.())?.catch(() => {});
+    }
+    if (name === "place") {
+      // For the site alone, which keeps its address by it.
+      this.#emit("stuckpod-place", { query: text, jumped: this.#jumped });
+      this.#jumped = false;
+    }
+    if (name === "error") {
+      this.#fallback(false);
+      this.#state.playing = this.#moving = false;
+      if (text !== this.#told.error) this.#emit("error", { message: (this.#told.error = text) });
+    }
+  };
+
+  /** @param {[number, boolean, boolean, boolean]} state */
+  #update([step, playing, moving, ended]) {
+    const told = this.#told;
+    this.#told = { step, ended, error: "" };
+    Object.assign(this.#state, { step, playing });
+    this.#moving = moving;
+    this.#animate();
+    this.#fallback(false);
+    if (!told.step) this.#emit("ready", { step });
+    else if (step !== told.step) this.#emit("stepchange", { step });
+    if (ended && !told.ended) this.#emit("ended", { step });
+  }
+
+  /** Frames run only while something moves on screen. */
+  #animate() {
+    if (!this.#moving || !this.#visible) {
+      cancelAnimationFrame(this.#frame);
+      this.#frame = 0;
+    } else if (!this.#frame) {
+      let last = 0;
+      /** @param {number} time */
+      const frame = (time) => {
+        const now = Math.round(time);
+        this.#frame = this.#moving ? requestAnimationFrame(frame) : 0;
+        if (last) this.#handle.tick(Math.min(now - last, LONGEST_FRAME_MS));
+        last = now;
+      };
+      this.#frame = requestAnimationFrame(frame);
+    }
+  }
+
+  /** @param {KeyboardEvent} event */
+  #key = (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey || event.key === "Tab" || event.key === "Escape") return;
+    // The page sees only the element, and would take typing in a field for its own shortcuts.
+    event.stopPropagation();
+    const target = /** @type {Element} */ (event.target);
+    const native = event.key === " " ? "button, summary, a, select" : ".output, select";
+    if (target.matches(`${native}, input:not([type=range])`)) return;
+    if (this.#handle.key(event.key, event.shiftKey)) event.preventDefault();
+  };
+
+  /** A button that removes itself would drop the focus out of the player. */
+  #keepFocus = () => {
+    setTimeout(() => {
+      const player = /** @type {HTMLElement | null} */ (this.#root.firstElementChild);
+      if (document.activeElement === document.body) player?.focus({ preventScroll: true });
+    });
+  };
+
+  /** @param {string} query */
+  async #share(query) {
+    const here = this.#site.href.replace(/index\.html$/, "") === location.origin + location.pathname;
+    const url = new URL(`?${query}`, here ? location.href : this.#site).href;
+    const copied = await navigator.clipboard?.writeText(url).then(() => true, () => false);
+    if (!this.#listeners.signal.aborted) this.#handle.shared(url, Boolean(copied));
+  }
+}
