@@ -4,7 +4,9 @@ use super::{Form, NARROW_BELOW, Rect, Scene, Shape, Shot, Tone, rect, text};
 use crate::report::Object;
 use crate::sim::{Moment, State, Trace};
 
-const STEPPED_BACK: f32 = 0.5;
+const STEPPED_BACK: f32 = 0.55;
+/// Words must stay easy to read.
+const TEXT_STEPPED_BACK: f32 = 0.8;
 
 pub struct Canvas<'a> {
     pub shot: &'a Shot,
@@ -84,6 +86,10 @@ impl<'a> Canvas<'a> {
         self.subject("", Tone::Ink, groups)
     }
 
+    pub fn is_named(&self) -> bool {
+        self.part.named
+    }
+
     pub fn stay_lit(&mut self) {
         self.part.dim = false;
     }
@@ -101,7 +107,11 @@ impl<'a> Canvas<'a> {
         let drawn = &mut self.part.drawn[form as usize];
         *drawn += 1;
         let id = self.part.id ^ (*drawn * 16 + form as u32).wrapping_mul(0x9e37_79b9);
-        let opacity = if self.part.dim { STEPPED_BACK } else { 1.0 };
+        let opacity = match form {
+            _ if !self.part.dim => 1.0,
+            Form::Text => TEXT_STEPPED_BACK,
+            _ => STEPPED_BACK,
+        };
         let layer = if self.part.in_front { &mut self.front } else { &mut self.scene.shapes };
         layer.push_mut(Shape {
             id,

@@ -35,7 +35,7 @@ pub fn draw(c: &mut Canvas, area: Rect) -> bool {
             boxed(c, area, Tone::Bad, &format!("Warning · {reason}"), message, "mono");
         }
         Note::Command(command) => boxed(c, area, Tone::Ink, "", &format!("$ {command}"), "mono"),
-        Note::Remark(tone, words) => boxed(c, area, *tone, "", words, "bold"),
+        Note::Remark(tone, words) => boxed(c, area, *tone, "", words, "bold mid"),
         Note::Tallies(tallies) => {
             let columns = if c.narrow { 2 } else { 4 };
             for (index, tally) in tallies.iter().enumerate() {
@@ -51,10 +51,10 @@ pub fn draw(c: &mut Canvas, area: Rect) -> bool {
 }
 
 fn boxed(c: &mut Canvas, area: Rect, tone: Tone, heading: &str, words: &str, style: &'static str) {
-    const LINE: f32 = 15.0;
+    const LINE: f32 = 14.5;
     let headings = usize::from(!heading.is_empty());
     let lines =
-        text::wrap(words, style, area.w - 20.0, ((area.h - 6.0) / LINE) as usize - headings);
+        text::wrap(words, style, area.w - 20.0, ((area.h - 5.0) / LINE) as usize - headings);
     let widest = lines
         .iter()
         .map(|line| text::width(line, style))
@@ -75,6 +75,7 @@ fn boxed(c: &mut Canvas, area: Rect, tone: Tone, heading: &str, words: &str, sty
     }
     for (index, line) in lines.iter().enumerate() {
         let ink = if style == "mono" { Tone::Ink } else { tone };
+        let x = if style == "mono" { x } else { frame.cx() };
         c.text(x, top + (index + headings) as f32 * LINE, line, ink, style);
     }
 }

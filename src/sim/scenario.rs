@@ -62,7 +62,7 @@ impl Scenario {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct MachineType {
     pub cpus: i64,
     pub memory_gib: i64,

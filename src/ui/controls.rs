@@ -6,6 +6,7 @@ use super::app::{Message, View};
 use super::dom::{Tag, button, tag};
 use crate::player::{Input, NOTCHES};
 use crate::scene::svg::number;
+use crate::scene::within;
 
 fn icon_button(view: &View, class: &'static str, name: &str, path: &str, message: Message) -> Tag {
     let icon = tag("svg", "")
@@ -77,7 +78,7 @@ pub fn scrubber(view: &View) -> Tag {
     for index in 0..segments {
         let (start, width) =
             (index as f32 * each, each - if index + 1 < segments { 0.008 } else { 0.0 });
-        for (class, width) in [("", width), ("done", (done - start).clamp(0.0, width))] {
+        for (class, width) in [("", width), ("done", within(done - start, 0.0, width))] {
             let bar = tag("rect", class).attr("height", "8").attr("rx", "4");
             track = track.child(bar.attr("x", &percent(start)).attr("width", &percent(width)));
         }

@@ -83,19 +83,20 @@ fn words(c: &mut Canvas, disk: Rect, lane: Rect, volume: &Name, on_right: bool, 
         [one] => format!("joining {}", one.node),
         many => format!("on {} Nodes", many.len()),
     };
-    let (area, styles) = match on_right {
-        true => (
-            rect(disk.right() + 9.0, disk.cy(), lane.right() - disk.right() - 9.0, 0.0),
-            ["bold", ""],
-        ),
-        false => (rect(lane.x, disk.cy(), disk.x - 9.0 - lane.x, 0.0), ["bold end", "end"]),
-    };
-    let pending = cluster.pods.iter().any(|pod| pod.node_name.is_none());
-    let area = match (pending && c.narrow, on_right) {
-        (false, _) => area,
-        (true, true) => Rect { w: area.w - 104.0, ..area },
-        (true, false) => Rect { x: area.x + 104.0, w: area.w - 104.0, ..area },
-    };
+    let mut left = rect(lane.x, disk.cy(), disk.x - 9.0 - lane.x, 0.0);
+    let mut right = rect(disk.right() + 9.0, disk.cy(), lane.right() - disk.right() - 9.0, 0.0);
+    let crowded = cluster.pods.iter().any(|pod| pod.node_name.is_none());
+    if crowded {
+        let taken = super::node::queue_card(c, lane, disk.cx());
+        if taken.x < disk.x {
+            (left.x, left.w) = (taken.right() + 4.0, left.right() - taken.right() - 4.0);
+        } else {
+            right.w = taken.x - 4.0 - right.x;
+        }
+    }
+    let on_right =
+        if crowded || left.w.min(right.w) < 120.0 { right.w >= left.w } else { on_right };
+    let (area, styles) = if on_right { (right, ["bold", ""]) } else { (left, ["bold end", "end"]) };
     let line = |index: f32| Rect {
         y: area.y + (index - if risk { 1.0 } else { 0.5 }) * 15.0 + 2.0,
         ..area

@@ -56,7 +56,7 @@ pub(super) fn draw(c: &mut Canvas, options: &Options) -> f32 {
         let count = options.dials.len();
         clock::dial(c, dial, dials.cell(index, count, count, if c.narrow { 2.0 } else { 10.0 }));
     }
-    let noted = note::draw(c, below(c.band((400.0, 44.0), (312.0, 80.0))));
+    let noted = note::draw(c, below(c.band((398.0, 49.0), (312.0, 80.0))));
     if !(noted && c.narrow) {
         let height = if noted { 54.0 } else { 100.0 };
         outage::draw(c, below(c.band((343.0, height), (308.0, 86.0))), options.beside.as_deref());

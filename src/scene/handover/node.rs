@@ -69,11 +69,15 @@ fn pod_with_icon(c: &mut Canvas, pod: &Pod, area: Rect) {
 }
 
 /// A Pod with no Node waits in the disk's lane, on the side away from the disk.
+pub fn queue_card(c: &Canvas, lane: Rect, disk_x: f32) -> Rect {
+    let width = if c.narrow { 100.0 } else { 170.0 };
+    let x = if disk_x > lane.cx() { lane.x } else { lane.right() - width };
+    rect(x, lane.bottom() - 50.0, width, 44.0)
+}
+
 pub fn unscheduled(c: &mut Canvas, lane: Rect, disk_x: f32) {
     if let Some(pod) = c.state.cluster.pods.iter().find(|pod| pod.node_name.is_none()) {
-        let width = if c.narrow { 100.0 } else { 170.0 };
-        let x = if disk_x > lane.cx() { lane.x } else { lane.right() - width };
-        pod_with_icon(c, pod, rect(x, lane.bottom() - 50.0, width, 44.0));
+        pod_with_icon(c, pod, queue_card(c, lane, disk_x));
     }
 }
 

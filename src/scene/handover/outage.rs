@@ -108,7 +108,7 @@ fn bar(
     let x = |time: Time| track.x + track.w * time.0 as f32 / scale.0 as f32;
     c.part(&["outage", name]).subject("outage", Tone::Ink, &["work"]);
     c.label(line, &[name], Tone::Soft, "bold");
-    c.rounded(track, 5.0, Tone::Soft, "plain dashed");
+    c.rounded(track, 5.0, Tone::Soft, "sunk");
     let mut total = Time::ZERO;
     for (index, stretch) in stretches.iter().enumerate().filter(|(_, stretch)| stretch.from < until)
     {
@@ -122,8 +122,11 @@ fn bar(
         let piece =
             Rect { x: x(stretch.from), w: (x(end) - x(stretch.from) - 1.5).max(1.5), ..track };
         c.part(&["stretch", name, &index.to_string()]);
-        c.subject(if stretch.is_work() { WORK } else { "" }, tone, &["outage"])
-            .card(piece, 4.0, tone, style);
+        c.subject(if stretch.is_work() { WORK } else { "" }, tone, &["outage"]);
+        if now == Some(end) && stretch.to != now {
+            c.stay_lit();
+        }
+        c.card(piece, 4.0, tone, style);
         let long = format!("{} {}", stretch.name, end - stretch.from);
         if let Some(words) = [&long[..], stretch.name]
             .iter()

@@ -4,7 +4,7 @@ use super::node::NodeView;
 use super::seating;
 use crate::cluster::Name;
 use crate::report::Object;
-use crate::scene::{Canvas, Form, Rect, Tone, clock, parts, rect};
+use crate::scene::{Canvas, Form, Rect, Tone, clock, parts, rect, text};
 use crate::sim::{Key, Wait};
 
 const MOST_CELLS: usize = 32;
@@ -12,6 +12,7 @@ const GAP: f32 = 3.0;
 const SMALLEST: f32 = 17.0;
 
 pub fn draw(c: &mut Canvas, area: Rect, view: &NodeView) {
+    c.part(&["slots"]).subject("slots", Tone::Disk, &[]);
     let sum = view.sum.unwrap_or_default();
     let limit = sum.limit.map(|limit| limit as usize);
     let many = limit.unwrap_or(0).max(sum.held() as usize) > MOST_CELLS;
@@ -70,7 +71,7 @@ fn cell(c: &mut Canvas, area: Rect, view: &NodeView, slot: &Slot) {
         Some(_) if slot.over => (Tone::Bad, "plain toned"),
         Some(_) if followed => (Tone::Pod, "plain toned"),
         Some(_) => (Tone::Soft, "plain"),
-        None => (Tone::Soft, "plain dashed"),
+        None => (Tone::Soft, "plain vacant dashed"),
     };
     let lag = (slot.index + 1) as f32 / slot.count as f32;
     c.part(&["slot", node, &slot.index.to_string()]).subject(
@@ -91,7 +92,7 @@ fn cell(c: &mut Canvas, area: Rect, view: &NodeView, slot: &Slot) {
     let attachment = cluster.attachments.get_in(volume, node);
     let steady = attachment.map_or(!c.trace.config.attach_required, |a| a.attached && !a.detaching);
     let (tone, style) = if steady { (Tone::Disk, "tint") } else { (Tone::Wait, "tint dashed") };
-    c.part(&["volume", volume]).subject("volumes", Tone::Disk, groups).in_front();
+    volume_part(c, volume, node).subject("volumes", Tone::Disk, groups).in_front();
     c.shape(Form::Cylinder, disk, tone, style);
     if !roomy {
         if let Some(pod) = pod {
@@ -112,6 +113,16 @@ fn cell(c: &mut Canvas, area: Rect, view: &NodeView, slot: &Slot) {
     }
 }
 
+/// A volume can be wanted in one place while attached in another. It travels from the latter.
+pub fn volume_part<'a, 'b>(c: &'a mut Canvas<'b>, volume: &str, place: &str) -> &'a mut Canvas<'b> {
+    let holder = c.state.cluster.attachments.within(volume).first();
+    c.part(&[
+        "volume",
+        volume,
+        if holder.is_none_or(|holder| *holder.node == *place) { "" } else { place },
+    ])
+}
+
 fn leftover_clock(c: &mut Canvas, area: Rect, volume: &str, room: f32) {
     let running = |wait| c.trace.running(wait, Key::Volume(volume), c.moment);
     let clock = running(Wait::Detach).or(running(Wait::ForceDetach));
@@ -130,22 +141,20 @@ fn leftover_clock(c: &mut Canvas, area: Rect, volume: &str, room: f32) {
         );
         c.text(area.cx(), area.cy() + 1.0, &seconds.to_string(), Tone::Wait, "bold mid");
     } else {
-        let wordings = [&format!("{seconds} s")[..], &format!("{}m", seconds / 60)];
-        c.label(
-            Rect { x: area.cx() - room / 2.0, w: room, ..area },
-            &wordings,
-            Tone::Wait,
-            "bold mid",
-        );
+        let wordings = [format!("{seconds} s"), format!("{seconds}"), format!("{}m", seconds / 60)];
+        if let Some(words) = wordings.iter().find(|words| text::width(words, "bold") <= room) {
+            c.text(area.cx(), area.cy(), words, Tone::Wait, "bold mid");
+        }
     }
 }
 
 fn bar(c: &mut Canvas, area: Rect, view: &NodeView) {
     let (sum, node) = (view.sum.unwrap_or_default(), &**view.name);
     let cluster = &c.state.cluster;
-    let leaving =
-        cluster.attachments.iter().filter(|a| a.detaching && *a.node == *node).count() as u32;
-    let leftover = sum.leftover.max(leaving);
+    // Older releases don't count a leftover, but it is there all the same.
+    let attached =
+        cluster.attachments.iter().filter(|attachment| *attachment.node == *node).count();
+    let leftover = sum.leftover.max((attached as u32).saturating_sub(sum.used));
     let all = sum.limit.unwrap_or(0).max(sum.used + leftover).max(1) as f32;
     let captioned = area.h >= 42.0;
     let height = if captioned { (area.h - 22.0).min(34.0) } else { area.h.min(18.0) };
@@ -155,7 +164,7 @@ fn bar(c: &mut Canvas, area: Rect, view: &NodeView) {
     let used = span(sum.used).min(track.w - span(leftover));
 
     c.part(&["bar", node]).subject("slots", Tone::Disk, &[node, "volumes"]);
-    c.rounded(track, 4.0, Tone::Soft, "plain dashed");
+    c.rounded(track, 4.0, Tone::Soft, "plain vacant dashed");
     c.subject("volumes", Tone::Disk, &[node, "slots"]).rounded(
         Rect { w: used, ..track },
         4.0,

@@ -58,7 +58,8 @@ pub(super) fn draw(c: &mut Canvas, options: &Options) -> f32 {
     let sums = count(c.trace, c.moment, waiting.map(|pod| &**pod));
 
     let machines = &c.state.machines;
-    let area = c.band((134.0, 254.0), (82.0, 252.0));
+    let area = c.band((if machines.len() <= 4 { 148.0 } else { 122.0 }, 0.0), (82.0, 0.0));
+    let area = Rect { h: if c.narrow { 334.0 } else { 391.0 } - area.y, ..area };
     let columns = match (machines.len(), c.narrow) {
         (..=4, true) => 1,
         (_, true) => 2,
@@ -89,7 +90,9 @@ pub(super) fn draw(c: &mut Canvas, options: &Options) -> f32 {
                 slots: options.slots,
             },
         );
-        cards.extend((index < columns).then_some((&machine.name, card)));
+        // Links end on the verdict, where that stands over the card.
+        let top = card.y - if judged && node::is_tall(c, card) { node::VERDICT_RISE } else { 0.0 };
+        cards.extend((index < columns).then_some((&machine.name, Rect { y: top, ..card })));
     }
     match options.top {
         Top::Report => top::report(c, &cards),
@@ -113,7 +116,7 @@ fn total(c: &mut Canvas, sums: &[(Name, Slots)]) {
 }
 
 fn footer(c: &mut Canvas, waiting: Option<&Rc<Pod>>, options: &Options) {
-    let area = c.band((399.0, 44.0), (340.0, 53.0));
+    let area = c.band((397.0, 49.0), (340.0, 53.0));
     if note::draw(c, area) {
         return;
     }
@@ -129,7 +132,7 @@ fn legend(c: &mut Canvas, area: Rect) {
     let entries = [
         (Form::Hexagon, Tone::Pod, "tint", "Pod"),
         (Form::Cylinder, Tone::Disk, "tint", "attached volume"),
-        (Form::Box, Tone::Soft, "plain dashed", "free slot"),
+        (Form::Box, Tone::Soft, "plain vacant dashed", "free slot"),
     ];
     let width = |label| text::width(label, "") + 40.0;
     let mut x = area.cx() + 9.0 - entries.iter().map(|entry| width(entry.3)).sum::<f32>() / 2.0;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::cells;
 use crate::cluster::{CPU, Cluster, MEMORY, Name, Node, Pod};
 use crate::scene::parts::{self, Chip};
-use crate::scene::{Canvas, Rect, Tone, rect, text};
+use crate::scene::{Canvas, Form, Rect, Tone, rect, text};
 use crate::scheduler::node_volume_limits::Slots;
 
 pub struct NodeView<'a> {
@@ -19,9 +19,16 @@ pub struct NodeView<'a> {
     pub slots: bool,
 }
 
+pub const VERDICT_RISE: f32 = 25.0;
+
+/// Room for gauges, and for the verdict above it.
+pub fn is_tall(c: &Canvas, card: Rect) -> bool {
+    !c.narrow && card.h >= 200.0
+}
+
 pub fn draw(c: &mut Canvas, card: Rect, view: &NodeView) {
     let node = c.state.cluster.nodes.get(view.name).map(|node| &**node);
-    let (tall, tiny) = (card.h >= 150.0, card.h < 56.0);
+    let (tall, tiny) = (is_tall(c, card), card.h < 56.0);
     let pad = if tall && card.w > 200.0 { 12.0 } else { 7.0 };
     let title = rect(
         card.x + pad + 1.0,
@@ -62,24 +69,51 @@ pub fn draw(c: &mut Canvas, card: Rect, view: &NodeView) {
         } else {
             6.0
         };
+    let room = rect(card.x + pad, title.bottom(), card.w - 2.0 * pad, bottom - title.bottom());
     if view.slots {
-        cells::draw(
-            c,
-            rect(card.x + pad, title.bottom(), card.w - 2.0 * pad, bottom - title.bottom()),
-            view,
-        );
+        cells::draw(c, room, view)
+    } else {
+        unknown(c, room, view.name)
     }
     let [cpu, memory] = [CPU, MEMORY]
         .map(|resource| node.map_or(0, |node| percent(&c.state.cluster, node, resource)));
     c.part(&["gauges", view.name]).subject("gauges", Tone::Ink, &[]);
     if tall {
         let rows = Rect { y: bottom + 7.0, h: 36.0, ..title };
+        c.card(rows.inset(-3.0, 0.0), 6.0, Tone::Ink, "bare");
         parts::gauge(c, rows.cell(0, 2, 1, 0.0), "CPU", cpu);
         parts::gauge(c, rows.cell(1, 2, 1, 0.0), "Memory", memory);
     } else if free.w > 60.0 {
         let wordings = [&format!("CPU {cpu}% · mem {memory}%")[..], &format!("CPU {cpu}%")];
-        c.label(Rect { w: free.w - 4.0, ..free }, &wordings, Tone::Soft, "");
+        c.label(
+            Rect { w: free.w - 4.0, ..free },
+            &wordings,
+            if c.is_named() { Tone::Ink } else { Tone::Soft },
+            "",
+        );
     }
+}
+
+/// In place of slots that the story has yet to bring in.
+fn unknown(c: &mut Canvas, room: Rect, name: &str) {
+    if room.h < 40.0 {
+        return;
+    }
+    let size = (room.h * 0.62).min(54.0);
+    let (x, y) =
+        if room.h > 90.0 { (room.cx(), room.cy() - 12.0) } else { (room.x + 24.0, room.cy()) };
+    c.part(&["unknown", name]).shape(
+        Form::Cylinder,
+        Rect::around(x, y, size, size * 1.05),
+        Tone::Disk,
+        "tint dashed",
+    );
+    c.text(x, y + size * 0.16, "?", Tone::Disk, "title mid");
+    let (words, style) = match room.h > 90.0 {
+        true => (Rect { y: y + size / 2.0 + 18.0, h: 0.0, ..room }, "mid"),
+        false => (Rect { x: room.x + 50.0, w: room.w - 50.0, ..room }, ""),
+    };
+    c.label(words, &["How many disks fit?", "How many?"], Tone::Soft, style);
 }
 
 /// How much of a resource the Node's Pods request.
@@ -123,7 +157,11 @@ fn verdict(c: &mut Canvas, name: &str, sum: Slots, card: Rect, inside: Option<Re
     c.part(&["verdict", name]).subject("verdicts", chip.tone, &[name]).in_front();
     match inside {
         Some(area) => chip.draw(c, area.right() + 3.0 - chip.width(), area.cy()),
-        None => chip.draw(c, card.cx() - chip.width() / 2.0, card.y - 3.0),
+        None => chip.draw(
+            c,
+            card.cx() - chip.width() / 2.0,
+            card.y - VERDICT_RISE + parts::CHIP_HEIGHT / 2.0,
+        ),
     }
     inside.map_or(0.0, |_| chip.width())
 }

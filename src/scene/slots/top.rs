@@ -79,7 +79,7 @@ pub fn queue(c: &mut Canvas, pod: Option<&Rc<Pod>>, nodes: &Row) {
     if let Some(pod) = pod.filter(|pod| c.trace.last_attempt(pod.uid, c.moment).is_some()) {
         links(c, frame, nodes, "verdicts", |node| match pod.is_on(node) {
             true => (Tone::Pod, "stroke"),
-            false => (Tone::Soft, "rail thin dashed"),
+            false => (Tone::Soft, "stroke thin vacant dashed"),
         });
     }
 }
@@ -130,7 +130,7 @@ fn waiting_pod(c: &mut Canvas, card: Rect, pod: &Pod) {
     for (index, volume) in volumes.iter().take(3).enumerate() {
         let disk =
             Rect::around(card.right() - 22.0 - index as f32 * 9.0, card.cy() - 7.0, 18.0, 20.0);
-        c.part(&["volume", &volume.name]).detail(&[&pod.name]).in_front();
+        super::cells::volume_part(c, &volume.name, "queue").detail(&[&pod.name]).in_front();
         c.shape(Form::Cylinder, disk, Tone::Wait, "tint dashed");
     }
 }

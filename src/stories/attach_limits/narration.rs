@@ -48,10 +48,10 @@ fn the_ceiling(w: &mut Writer, trace: &Trace, ceiling: u32) {
         "A machine can have only so many disks attached. The [CSI driver] on each Node knows how many: here, [{ceiling}](ceiling)."
     ));
     w.say("kubelet-writes", first(What::CsiNodeWritten),
-        "The [kubelet] asks once, and writes the answer to the Node's [CSINode] object. Asking again later is opt-in, behind a feature gate before v1.35.");
+        "The [kubelet] asks once, and writes the answer to the Node's [CSINode] object. Asking again later is opt-in, and needs a feature gate before v1.35.");
     w.layout(layout(Top::Report, true, Sums::Hidden));
     w.say("slots-appear", first(What::CsiNodeWritten), &format!(
-        "So each Node has [{}](slots) for disks. In the clouds, ceilings run from single digits to 127. A driver that answers 0 sets none.",
+        "So each Node has [{}](slots) for disks. Real ceilings run from single digits to 127, and a driver that answers 0 sets none.",
         plural(ceiling, "slot")
     ));
 }
@@ -94,7 +94,7 @@ fn one_more_pod(w: &mut Writer, created: &Change, claims: u32) {
         "pod-created",
         created.at,
         &format!(
-            "Here comes [{POD}], with {}. It has no Node yet, so it is Pending.",
+            "Here comes one more Pod, [{POD}], with {}. It has no Node yet, so it is Pending.",
             match claims {
                 0 => "no volume at all".into(),
                 1 => "a claim on one new volume".into(),
@@ -109,7 +109,7 @@ fn one_more_pod(w: &mut Writer, created: &Change, claims: u32) {
         _ => ("filter-applies", ""),
     };
     w.say(claim, created.at, &format!(
-        "One filter is [NodeVolumeLimits](filter). It checks only Pods with a claim, a generic ephemeral volume or an in-tree volume migrated to CSI{ending}."
+        "One filter, [NodeVolumeLimits](filter), counts slots. It checks only Pods with a claim, a generic ephemeral volume or an in-tree volume migrated to CSI{ending}."
     ));
 }
 
@@ -182,9 +182,9 @@ fn the_symptom(w: &mut Writer, trace: &Trace, plot: &Plot, created: &Change) {
     };
     w.listing = Listing::Pods;
     w.say("gauges-idle", moment, &format!(
-        "Your [dashboards](gauges) show plenty of room: no Node is past {}% of its CPU or {}% of its memory. Slots are not on them.",
+        "Your [dashboards](gauges) show plenty of room: Pods request at most {}% of any Node's CPU and {}% of its memory. Slots are not on them.",
         most(CPU), most(MEMORY)
-    ));
+    )).note(plot.refused.map_or(Note::None, |_| Note::Event("FailedScheduling")));
 }
 
 fn the_detach(w: &mut Writer, trace: &Trace, plot: &Plot) {
@@ -207,8 +207,10 @@ fn the_detach(w: &mut Writer, trace: &Trace, plot: &Plot) {
 
     w.listing = Listing::VolumeAttachments;
     let leftover = slots::count(trace, gone.at, None).iter().any(|(_, sum)| sum.leftover > 0);
-    let detaching =
-        trace.clock(Wait::Detach, Key::Node(node)).map_or(gone.at, |clock| trace.during(clock, 40));
+    let detaching = trace
+        .clock(Wait::Detach, Key::Node(node))
+        .filter(|clock| clock.runs_at(clock.started))
+        .map_or(gone.at, |clock| trace.during(clock, 40));
     let takes = trace.config.detach_takes.spoken();
     let beat = match plot.detached {
         Some(_) if leftover => w.say("slot-outlives-pod", detaching, &format!(

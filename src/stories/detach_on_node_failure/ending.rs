@@ -6,7 +6,7 @@ use crate::cluster::{OUT_OF_SERVICE, Time};
 use crate::report::Listing;
 use crate::scene::handover::stretches;
 use crate::scene::{Note, Tone};
-use crate::sim::{Actor, Key, MAX_WAIT_FOR_UNMOUNT, Wait, What};
+use crate::sim::{Actor, Condition, Key, MAX_WAIT_FOR_UNMOUNT, State, Wait, What};
 use crate::stories::Writer;
 use crate::stories::web_app::{Handover, NODE_1, node_name, pod_name};
 
@@ -60,20 +60,25 @@ fn removal(w: &mut Writer, tale: &Tale) {
     let at = gone.at.time;
     let beat = match gone.actor {
         Actor::User => w.say("force-deleted", gone.at, &format!(
-            "Back at {at}, you [force delete](note) {old}. Its object goes at once, whether or not anything on [node-1] has stopped."
+            "Say that at {at} you [force delete](note) {old}. Its object goes at once, whether or not anything on [node-1] has stopped."
         ))
         .note(Note::Command(format!("kubectl delete pod {old} --force --grace-period=0"))),
         Actor::PodGc if caused_by(trace, gone, What::NodeDeleted) => w.say("collected-orphan", gone.at, &format!(
-            "Back at {at}: the object of [node-1] has been missing for long enough, so PodGC removes {old} too."
+            "At {at}, the object of [node-1] has been missing for long enough, so PodGC removes {old} too."
         )),
         Actor::PodGc => w.say("collected-tainted", gone.at, &format!(
-            "Back at {at}: [node-1] is NotReady and out of service, so PodGC removes the Terminating {old}."
+            "At {at}, [node-1] is NotReady and out of service, so PodGC removes the Terminating {old}."
         )),
         _ => w.say("kubelet-finishes", gone.at, &format!(
-            "Back at {at}: [node-1] has returned, so its kubelet stops {old} and removes the object."
+            "[node-1] comes back, so its kubelet stops {old} and removes the object at {at}."
         )),
     };
     beat.from(trace.before(gone.at));
+}
+
+fn can_report(state: &State) -> bool {
+    let is_up = state.machine(NODE_1).is_some_and(|machine| machine.condition == Condition::Up);
+    is_up && state.cluster.nodes.get(NODE_1).is_some()
 }
 
 fn second_clock(w: &mut Writer, tale: &Tale) {
@@ -82,11 +87,16 @@ fn second_clock(w: &mut Writer, tale: &Tale) {
     let six = MAX_WAIT_FOR_UNMOUNT.spoken();
     w.listing = Listing::VolumeAttachments;
     let beat = match trace.clock(Wait::ForceDetach, Key::Node(NODE_1)) {
+        Some(clock) if can_report(trace.state(clock.started)) => {
+            w.say("clock-two-moot", clock.started, &format!(
+                "[Clock two](Force detach) gives a kubelet {six} to unmount [the disk](disk). With node-1 back, that takes only moments."
+            ))
+        }
         Some(clock) if clock.deadline.is_none() => w.say("force-detach-off", trace.during(clock, 15),
             "[Clock two](Force detach) would start now, but force detach is switched off. Only the taint, or the kubelet's return, can free [the disk](disk)."),
         Some(clock) => {
             let opening = match gone.is_some_and(|gone| gone.at.time == clock.started.time) {
-                true => "Only now is [the disk](disk) unwanted".into(),
+                true => "Only now does no Pod want [the disk](disk) on node-1".into(),
                 false => format!("A new Pod on node-1 keeps [the disk](disk) wanted until {}", clock.started.time),
             };
             w.say("clock-two", trace.during(clock, 15), &format!(

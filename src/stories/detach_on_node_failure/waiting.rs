@@ -106,7 +106,8 @@ pub fn doubt(w: &mut Writer, tale: &Tale) {
     let [from, to] = [handover.detach_started, handover.running]
         .map(|change| change.map_or(torn.trace.end(), |c| c.at));
     w.say("two-writers", to, &format!(
-        "Suppose that [a disk](disk) were moved while [{old} still runs](node-1 heartbeat). Its last writes would be cut short, and a second writer would start on top of them."
+        "Suppose that [a disk](disk) were moved while [{old} still runs](node-1 heartbeat). Its last writes would be cut short, and [a second writer]({}) would start on top of them.",
+        handover.running.map_or(old, pod_name)
     ))
     .from(from);
 
@@ -123,7 +124,7 @@ pub fn toleration(w: &mut Writer, tale: &Tale) {
     w.listing = Listing::Pods;
     w.layout(tale.layout(true, None));
     match clock.and_then(|clock| Some((clock, clock.deadline? - clock.started.time))) {
-        Some((clock, length)) => w.say("toleration-starts", trace.during(clock, 10), &format!(
+        Some((clock, length)) => w.say("toleration-starts", tale.first(What::NodeDeleted).map_or(trace.during(clock, 10), |_| clock.started), &format!(
             "node-1 is tainted [unreachable], which {old} tolerates for {}. That is [clock one](Toleration): until it runs out, the Pod is left alone.",
             length.spoken()
         )),
@@ -166,7 +167,15 @@ pub fn toleration(w: &mut Writer, tale: &Tale) {
             ),
         ),
     };
-    w.say(claim, terminating.at, &text);
+    let unconfirmed = trace.clock(Wait::Confirmation, Key::Pod(OLD_POD));
+    w.say(
+        claim,
+        unconfirmed
+            .map(|clock| clock.started)
+            .filter(|start| start.time == at)
+            .unwrap_or(terminating.at),
+        &text,
+    );
     replacement(w, tale, terminating);
 }
 
@@ -175,7 +184,7 @@ fn no_toleration(tale: &Tale) -> (Moment, String) {
     let marked = tale
         .handover
         .terminating
-        .filter(|marked| tainted.is_none_or(|taint| marked.at <= taint.at));
+        .filter(|marked| tainted.is_none_or(|taint| marked.at.time <= taint.at.time));
     let escape = tale.trace.first(&[What::NodeBack, What::NodeDeleted], Key::Node(NODE_1));
     match (tainted, marked, escape) {
         (None, ..)
@@ -186,10 +195,9 @@ fn no_toleration(tale: &Tale) -> (Moment, String) {
                 "with every Node down, Kubernetes suspects itself and evicts nothing".into(),
             )
         }
-        (_, Some(marked), _) if escape.is_none_or(|escape| marked.at < escape.at) => (
-            tale.trace.before(marked.at),
-            format!("{old} is deleted before it meets the unreachable taint"),
-        ),
+        (_, Some(marked), _) if escape.is_none_or(|escape| marked.at < escape.at) => {
+            (tale.trace.before(marked.at), format!("{old} is deleted first"))
+        }
         (Some(taint), ..) => (taint.at, format!("{old} tolerates the unreachable taint for ever")),
         (None, _, escape) => (
             escape.map_or(tale.trace.end(), |escape| escape.at),
@@ -226,7 +234,8 @@ fn replacement(w: &mut Writer, tale: &Tale, terminating: &Change) {
     if trace.first(&[What::MultiAttach], Key::Any).is_some_and(|change| change.at.time == now) {
         w.listing = Listing::Events;
         w.say("multi-attach", trace.at(now), &format!(
-            "[{new}] sits in ContainerCreating with [this warning](note). It sounds like a fight over the disk, but the new Pod has never touched it."
+            "[{new}] sits in {} with [this warning](note). It sounds like a fight over the disk, but the new Pod has never touched it.",
+            created.about.uid().and_then(|uid| trace.state(trace.at(now)).cluster.pod(uid)).map_or("", |pod| pod.status())
         ))
         .note(Note::Event("FailedAttachVolume"));
     }

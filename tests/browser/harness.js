@@ -1,0 +1,100 @@
+// A loopback server for the release build, and a Chromium that notes what no page should do.
+
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { extname, join, normalize } from "node:path";
+import { after, before } from "node:test";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+export const DIST = fileURLToPath(new URL("../../dist", import.meta.url));
+export const STRICT_CSP = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
+export const SUB_PATH = "/some/sub/path/";
+
+const TYPES = {
+  ".html": "text/html; charset=utf-8",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+  ".wasm": "application/wasm",
+};
+
+/** Serves a folder under SUB_PATH. `pages` maps further paths to their text. */
+export async function serve(folder, { pages = {}, headers = {}, types = {} } = {}) {
+  const server = createServer(async (request, response) => {
+    const path = normalize(decodeURIComponent(new URL(request.url, "http://x").pathname)).replace(/\/$/, "/index.html");
+    const file = path.startsWith(SUB_PATH) ? join(folder, path.slice(SUB_PATH.length)) : "";
+    const body = pages[path] ?? (await readFile(file).catch(() => undefined));
+    const type = { ...TYPES, ...types }[extname(path)] ?? "application/octet-stream";
+    const missing = path === "/favicon.ico" ? 204 : 404;
+    response.writeHead(body === undefined ? missing : 200, { "content-type": type, ...headers }).end(body);
+  });
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  server.unref();
+  const origin = `http://127.0.0.1:${server.address().port}`;
+  return { origin, url: origin + SUB_PATH };
+}
+
+export function launch() {
+  return chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" });
+}
+
+/**
+ * Returns `visit(t, address, options)`. The address is relative to the site, which runs under a
+ * strict CSP. The test fails on a console error or a request to another host.
+ */
+export function useBrowser() {
+  let browser, site;
+  before(async () => {
+    [browser, site] = await Promise.all([launch(), serve(DIST, { headers: { "content-security-policy": STRICT_CSP } })]);
+  });
+  after(() => browser.close());
+  return async (t, address, { width = 1280, height = 900, expectErrors = false, prepare, ...options } = {}) => {
+    const context = await browser.newContext({ viewport: { width, height }, ...options });
+    const page = await context.newPage();
+    const problems = [];
+    page.on("pageerror", (error) => problems.push(error.message));
+    page.on("console", (message) => message.type() === "error" && !expectErrors && problems.push(message.text()));
+    await context.route(
+      (url) => url.protocol.startsWith("http") && url.hostname !== "127.0.0.1",
+      (route) => (problems.push(`request to ${route.request().url()}`), route.abort()),
+    );
+    t.after(async () => {
+      await context.close();
+      assert.deepEqual(problems, []);
+    });
+    await prepare?.(page);
+    await page.goto(new URL(address, site.url).href);
+    return page;
+  };
+}
+
+export const button = (page, name) => page.getByRole("button", { name, exact: typeof name === "string" });
+export const narration = (page) => page.locator("[part=narration]");
+export const property = (page, name) => page.locator("stuckpod-player").evaluate((player, name) => player[name], name);
+export const picture = (page) => page.locator("[part=stage] .picture");
+export const sees = (scope, words) => scope.getByText(words).filter({ visible: true }).first().waitFor();
+
+/** The picture's elements, whatever order their attributes were set in. */
+export function drawing(page) {
+  return picture(page).evaluate((svg) =>
+    [...svg.children].map((shape) => [shape.textContent, ...[...shape.attributes].map((a) => `${a.name}=${a.value}`).sort()].join(" ")),
+  );
+}
+
+/** Calls `look` on each beat in turn. The page must prefer reduced motion. */
+export async function eachBeat(page, look) {
+  for (let last; ; ) {
+    const words = await narration(page).innerText();
+    if (words === last) return;
+    await look((last = words));
+    await button(page, "Next").evaluate((next) => next.click());
+  }
+}
+
+export async function storyIds(page) {
+  await page.locator(".posters").first().waitFor();
+  const links = await page.locator(".posters h2 a").evaluateAll((links) => links.map((link) => link.href));
+  return links.map((link) => new URL(link).searchParams.get("story"));
+}

@@ -1,0 +1,50 @@
+// Every beat as a browser really lays it out.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { eachBeat, picture, storyIds, useBrowser } from "./harness.js";
+
+const visit = useBrowser();
+
+const EXTREMES = [
+  "attach-limits&nodes=12&ceiling=127&load=full&claims=32&detach-takes=600",
+  "attach-limits&nodes=1&ceiling=1&claims=0",
+  "attach-limits&nodes=5&ceiling=16&load=full&kubernetes=1.31",
+  "detach-on-node-failure&workload=statefulset&toleration=3600&force-delete-at=20&prefer=node-1&taint-at=3600",
+];
+
+/** Runs in the page. */
+function faults(svg) {
+  const frame = svg.getBoundingClientRect();
+  const scale = frame.width / svg.viewBox.baseVal.width;
+  const texts = [...svg.querySelectorAll("text")].map((text) => {
+    const { left, right, top, bottom } = text.getBoundingClientRect();
+    const size = parseFloat(getComputedStyle(text).fontSize) * scale;
+    const middle = (top + bottom) / 2;
+    return { words: text.textContent, size, left, right, top: middle - size / 2, bottom: middle + size / 2 };
+  });
+  return texts.flatMap((a, index) => [
+    ...(a.size < 11.99 ? [`${a.words} is ${a.size} px`] : []),
+    ...(a.left < frame.left || a.right > frame.right || a.top < frame.top || a.bottom > frame.bottom ? [`${a.words} is clipped`] : []),
+    ...texts.slice(0, index).filter((b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom).map((b) => `${a.words} overlaps ${b.words}`),
+  ]);
+}
+
+for (const width of [360, 720, 1280]) {
+  test(`at ${width} px, text is whole and the height holds`, async (t) => {
+    const page = await visit(t, "", { width, reducedMotion: "reduce" });
+    const site = page.url();
+    for (const story of [...(await storyIds(page)), ...EXTREMES]) {
+      await page.goto(`${site}?story=${story}`);
+      const heights = new Set();
+      await eachBeat(page, async (words) => {
+        assert.deepEqual(await picture(page).evaluate(faults), [], `${story}: ${words}`);
+        const [stage, controls] = await Promise.all(["stage", "controls"].map((part) => page.locator(`[part=${part}]`).boundingBox()));
+        heights.add(Math.round(controls.y + controls.height - stage.y));
+      });
+      assert.equal(heights.size, 1, `${story}: ${[...heights]}`);
+      assert.ok([...heights][0] <= 640, `${story} is ${[...heights]} px high`);
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+    }
+  });
+}

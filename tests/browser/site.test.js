@@ -1,0 +1,104 @@
+// The release build, from a sub-path, as a reader uses it.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { button, drawing, narration, picture, property, sees, storyIds, useBrowser } from "./harness.js";
+
+const visit = useBrowser();
+const FAILURE = "?story=detach-on-node-failure";
+
+test("the front page leads to each story, which plays from every step", async (t) => {
+  const page = await visit(t, "");
+  const ids = await storyIds(page);
+  assert.ok(ids.length >= 2);
+  assert.equal(await page.locator(".posters svg[role=img]").count(), ids.length);
+  for (const id of ids) {
+    await page.locator(`.posters a[href="?story=${id}"]`).click();
+    await picture(page).waitFor();
+    assert.deepEqual([await property(page, "step"), await property(page, "playing")], [1, false]);
+    for (let step = 1; step <= 7; step++) {
+      await button(page, new RegExp(`^Play from step ${step}`)).click();
+      await page.waitForURL(new RegExp(`step=${step}`));
+      assert.deepEqual([await property(page, "step"), await property(page, "playing")], [step, true]);
+    }
+    await page.getByRole("link", { name: "Stuckpod" }).click();
+  }
+});
+
+test("the picture moves while it plays, and nothing runs while it is paused", async (t) => {
+  const count = () => {
+    globalThis.calls = 0;
+    for (const name of ["requestAnimationFrame", "setTimeout", "setInterval"]) {
+      const real = globalThis[name];
+      globalThis[name] = (...rest) => (/mount|player/.test(new Error().stack) && globalThis.calls++, real(...rest));
+    }
+  };
+  const page = await visit(t, FAILURE, { prepare: (page) => page.addInitScript(count) });
+  await button(page, /^Play from step 3/).click();
+  await picture(page).getByText(/time runs/).waitFor();
+  await button(page, "Pause").click();
+  await button(page, "Play").waitFor();
+  const look = async () => [await drawing(page), await page.evaluate(() => globalThis.calls)];
+  const paused = await look();
+  await page.waitForTimeout(500);
+  assert.deepEqual(await look(), paused);
+  assert.ok(paused[1] > 0);
+});
+
+test("reload and Back keep the place", async (t) => {
+  const page = await visit(t, `${FAILURE}&step=2`, { reducedMotion: "reduce" });
+  await button(page, /^Play from step 5/).click();
+  await button(page, "Pause").click();
+  await button(page, "Next").click();
+  await page.waitForURL(/step=5&beat=2/);
+  const before = await drawing(page);
+  await page.reload();
+  assert.deepEqual(await drawing(page), before);
+  await page.goBack();
+  await sees(page, "Step 2 of 7");
+});
+
+test("an unknown story or step gets the valid ones", async (t) => {
+  const page = await visit(t, "?story=<b>nope</b>");
+  assert.match(await page.getByRole("alert").innerText(), /"<b>nope<\/b>".*attach-limits, detach-on-node-failure/);
+  assert.ok((await storyIds(page)).length >= 2);
+  await page.goto(new URL("?story=attach-limits&step=9", page.url()).href);
+  assert.match(await page.getByRole("alert").innerText(), /steps are 1 to 7/);
+  await page.getByRole("link", { name: "The filter counts" }).click();
+  await sees(page, "Step 4 of 7");
+});
+
+test("keys work only while the player has the focus", async (t) => {
+  const page = await visit(t, FAILURE, { reducedMotion: "reduce" });
+  await picture(page).waitFor();
+  await page.keyboard.press("4");
+  assert.equal(await property(page, "step"), 1);
+  await page.locator(".player").focus();
+  for (const [key, step] of [["4", 4], ["Shift+ArrowRight", 5], ["ArrowLeft", 4], ["Home", 1]]) {
+    await page.keyboard.press(key);
+    assert.equal(await property(page, "step"), step, key);
+  }
+  await page.keyboard.press("Space");
+  assert.equal(await property(page, "playing"), true);
+});
+
+test("full screen fills the screen with the picture, words and controls", async (t) => {
+  const page = await visit(t, FAILURE);
+  await button(page, "Full screen").click();
+  await page.locator(".fullscreen").waitFor();
+  const controls = await page.locator("[part=controls]").boundingBox();
+  assert.ok((await picture(page).boundingBox()).height > 600 && controls.y + controls.height <= 900);
+  await button(page, "Full screen").click();
+  await button(page, /^Play from step 1/).waitFor();
+});
+
+test("the kubectl strip follows the model, and the transcript has every step", async (t) => {
+  const page = await visit(t, `${FAILURE}&step=4`);
+  assert.match(await page.locator("[part=kubectl]").innerText(), /web-a +1\/1 +Terminating/);
+  await button(page, "nodes").click();
+  await sees(page.locator("[part=kubectl]"), /node-1 +NotReady/);
+  await page.getByText("Transcript", { exact: true }).click();
+  await sees(page.locator("[part=transcript]"), await narration(page).innerText());
+  assert.equal(await page.locator("[part=transcript] a[href^='https://kubernetes.io/docs/']").count(), 7);
+  assert.equal(await page.locator("[style]").count(), 0);
+});

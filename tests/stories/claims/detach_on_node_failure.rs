@@ -1,0 +1,280 @@
+use stuckpod::cluster::*;
+use stuckpod::sim::{Condition, Key, State, Trace, Wait};
+
+use super::Case;
+
+const OLD: Uid = Uid(1);
+
+fn old(state: &State) -> Option<&Pod> {
+    state.cluster.pod(OLD).map(|pod| &**pod)
+}
+
+fn marked(state: &State) -> bool {
+    old(state).is_none_or(|pod| pod.terminating)
+}
+
+fn gone(state: &State) -> bool {
+    old(state).is_none()
+}
+
+fn node(state: &State) -> Option<&Node> {
+    state.cluster.nodes.get("node-1").map(|node| &**node)
+}
+
+fn not_ready(state: &State) -> bool {
+    node(state).is_some_and(|node| !node.ready)
+}
+
+fn tainted(state: &State, key: &str) -> bool {
+    node(state).is_some_and(|node| {
+        node.taints.iter().any(|taint| *taint.key == *key && taint.effect == Effect::NoExecute)
+    })
+}
+
+fn disk<'a>(state: &'a State, node: &str) -> Option<&'a VolumeAttachment> {
+    state.cluster.attachments.get_in("pv-web", node).map(|attachment| &**attachment)
+}
+
+fn detaching(state: &State) -> bool {
+    disk(state, "node-1").is_some_and(|attachment| attachment.detaching)
+}
+
+fn on_node_2(state: &State) -> bool {
+    disk(state, "node-2").is_some_and(|attachment| attachment.attached)
+}
+
+fn is(state: &State, condition: Condition) -> bool {
+    state.machine("node-1").unwrap().condition == condition
+}
+
+fn writing(state: &State) -> bool {
+    state.machine("node-1").unwrap().pods.iter().any(|local| local.running)
+}
+
+fn new_pod_runs(state: &State) -> bool {
+    state.cluster.pods.iter().any(|pod| pod.uid != OLD && pod.ready)
+}
+
+fn serving(state: &State) -> bool {
+    let reachable = |pod: &Pod| {
+        state.machine(pod.node_name.as_ref().unwrap()).unwrap().condition == Condition::Up
+    };
+    state.cluster.pods.iter().any(|pod| pod.ready && !pod.terminating && reachable(pod))
+}
+
+/// The whole time without a serving Pod, and when that last ended.
+fn outage(trace: &Trace) -> Option<(Time, Time)> {
+    let down =
+        trace.states.windows(2).filter(|pair| pair[0].time >= Time::ZERO && !serving(&pair[0]));
+    let lasting = down.filter(|pair| pair[1].time > pair[0].time);
+    let (total, end) = lasting.fold((Time::ZERO, Time::ZERO), |(total, _), pair| {
+        (total + (pair[1].time - pair[0].time), pair[1].time)
+    });
+    serving(trace.states.last()?).then_some((total, end))
+}
+
+pub fn holds(case: &Case) -> bool {
+    waiting(case).or_else(|| ending(case)).unwrap_or_else(|| panic!("no check for {}", case.claim))
+}
+
+fn waiting(case: &Case) -> Option<bool> {
+    let state = case.state;
+    let toleration = case.trace.clock(Wait::Toleration, Key::Pod(OLD));
+    let grace = Time::seconds(if case.settings.text("kubernetes") == "1.31" { 40 } else { 50 });
+    let attached = disk(state, "node-1")
+        .is_some_and(|attachment| attachment.attached && !attachment.detaching);
+    let new = case.cluster.pods.iter().find(|pod| pod.uid != OLD);
+    Some(match case.claim {
+        "healthy" => serving(state) && old(state)?.is_on("node-1"),
+        "not-ready" => {
+            case.times(not_ready)
+                && case.says(grace.spoken())
+                && case.time >= grace
+                && case.time <= grace + Time::seconds(5)
+        }
+        "back-in-grace" => {
+            case.when(not_ready).is_none() && is(state, Condition::Up) && case.says(case.time)
+        }
+        "deleted-in-grace" => {
+            case.when(not_ready).is_none() && case.times(|state| node(state).is_none())
+        }
+        "maybe-dead" => not_ready(state) && is(state, Condition::PoweredOff) && !writing(state),
+        "maybe-alive" => not_ready(state) && is(state, Condition::CutOff) && writing(state),
+        "disk-held" => not_ready(state) && attached && case.cluster.pods.len() == 1,
+        "disk-unheld" => case.cluster.attachments.is_empty(),
+        "two-writers" => {
+            writing(state)
+                && new_pod_runs(state)
+                && on_node_2(state)
+                && disk(state, "node-1").is_none()
+        }
+        "waiting-is-safe" => not_ready(state) && !detaching(state),
+        "toleration-starts" => {
+            tainted(state, UNREACHABLE)
+                && case.says(format!("for {}.", case.settings.time("toleration")?.spoken()))
+        }
+        "no-toleration" => {
+            let ever_tainted = case.when(|state| tainted(state, UNREACHABLE));
+            toleration.is_none()
+                && match () {
+                    () if case.says("every Node down") => {
+                        case.cluster.nodes.iter().all(|node| !node.ready) && ever_tainted.is_none()
+                    }
+                    () if case.says("for ever") => {
+                        case.settings.time("toleration").is_none() && ever_tainted.is_some()
+                    }
+                    () if case.says("never gets") => ever_tainted.is_none(),
+                    () => case.when(marked).is_some_and(|marked| {
+                        ever_tainted.is_none_or(|tainted| marked.time <= tainted.time)
+                    }),
+                }
+        }
+        "eviction-cancelled" => {
+            case.when(marked).is_none() && is(state, Condition::Up) && !tainted(state, UNREACHABLE)
+        }
+        "never-evicted" | "never-terminating" => {
+            case.when(marked).is_none() && case.last().cluster.pods.len() == 1
+        }
+        "forced-first" => {
+            case.times(marked)
+                && gone(state)
+                && case.settings.time("force-delete-at") == Some(case.time)
+        }
+        "collected-first" => case.times(marked) && gone(state) && node(state).is_none(),
+        "tainted-first" => case.times(marked) && case.settings.time("taint-at") == Some(case.time),
+        "evicted" => case.times(marked) && toleration?.deadline == Some(case.time),
+        "name-is-taken" => {
+            case.cluster.pods.len() == 1 && old(state)?.terminating && !case.warned("Multi-Attach")
+        }
+        "replacement" => {
+            marked(state)
+                && case.says(&new?.name)
+                && match &new?.node_name {
+                    Some(home) => {
+                        case.says(format!("binds it to {home}"))
+                            && case.cluster.nodes.get(home)?.ready
+                    }
+                    None => case.says("No Node"),
+                }
+        }
+        "multi-attach" => {
+            case.says(format!("sits in {}", new?.status()))
+                && case.warned("Multi-Attach")
+                && attached
+        }
+        "deadlock" => {
+            let pod = old(state)?;
+            pod.terminating
+                && pod.containers == Containers::Running
+                && !is(state, Condition::Up)
+                && attached == case.says("in use")
+        }
+        "no-deadlock" => case.times(gone),
+        "no-deadline" => {
+            old(case.last())?.terminating
+                && case.time >= case.when(marked)?.time + Time::seconds(3600)
+        }
+        "no-clock-at-all" => !marked(case.last()) && case.time >= Time::seconds(3600),
+        _ => return None,
+    })
+}
+
+fn ending(case: &Case) -> Option<bool> {
+    let state = case.state;
+    let clock = case.trace.clock(Wait::ForceDetach, Key::Node("node-1"));
+    let risk_is_told =
+        case.says("at risk") == writing(state) && case.says("data is safe") != writing(state);
+    let (detach, attach) = (case.trace.config.detach_takes, case.trace.config.attach_takes);
+    Some(match case.claim {
+        "never-removed" => case.when(gone).is_none(),
+        "force-deleted" => {
+            case.times(gone) && case.settings.time("force-delete-at") == Some(case.time)
+        }
+        "collected-orphan" => case.times(gone) && node(state).is_none(),
+        "collected-tainted" => {
+            case.times(gone) && not_ready(state) && tainted(state, OUT_OF_SERVICE)
+        }
+        "kubelet-finishes" => case.times(gone) && is(state, Condition::Up),
+        "clock-two-moot" => {
+            is(state, Condition::Up) && clock?.stopped?.time <= case.time + Time::seconds(2)
+        }
+        "force-detach-off" => {
+            case.settings.text("force-detach") == "off" && clock?.deadline.is_none()
+        }
+        "clock-two" => {
+            let clock = clock?;
+            let with_removal = case.when(gone).is_some_and(|gone| gone.time == clock.started.time);
+            let successor = |state: &State| {
+                state.cluster.pods.iter().any(|pod| pod.uid != OLD && pod.is_on("node-1"))
+            };
+            clock.deadline == Some(clock.started.time + Time::seconds(360))
+                && if case.says("Only now") { with_removal } else { case.when(successor).is_some() }
+        }
+        "no-clock-two" => {
+            clock.is_none()
+                && match case.when(detaching) {
+                    Some(state) if case.says("taint") => tainted(state, OUT_OF_SERVICE),
+                    Some(state) => case.says("kubelet") && is(state, Condition::Up),
+                    None => case.says("nothing to detach") == disk(case.last(), "node-1").is_none(),
+                }
+        }
+        "no-detach" => case.when(detaching).is_none() && disk(case.last(), "node-1").is_some(),
+        "forced-by-timeout" => {
+            case.times(detaching)
+                && risk_is_told
+                && node(state).is_none_or(|node| !node.ready)
+                && clock?.deadline == Some(case.time)
+        }
+        "forced-by-taint" => {
+            case.times(detaching) && risk_is_told && tainted(state, OUT_OF_SERVICE)
+        }
+        "detached-safely" => case.times(detaching) && risk_is_told && !writing(state),
+        "disk-moves" => {
+            on_node_2(state)
+                && disk(state, "node-1").is_none()
+                && case.says(format!("{} to detach", detach.spoken()))
+                && case.says(format!("{} to attach", attach.spoken()))
+        }
+        "disk-shared" => case.times(on_node_2) && case.settings.text("access") == "rwx",
+        "disk-stays" => {
+            case.when(on_node_2).is_none()
+                && (case.says("no attach") || disk(state, "node-1").is_some())
+        }
+        "running" => {
+            case.times(new_pod_runs)
+                && case.cluster.pods.iter().any(|pod| {
+                    pod.ready
+                        && case.says(format!("{} mounts", pod.name))
+                        && case.says(pod.node_name.as_ref().unwrap())
+                })
+        }
+        "never-runs" | "endless-outage" => outage(case.trace).is_none(),
+        "old-pod-survives" => {
+            case.when(new_pod_runs).is_none()
+                && old(state)?.ready
+                && case.says(outage(case.trace)?.1)
+        }
+        "bill" => case.says(format!("lasted {}.", outage(case.trace)?.0.spoken())),
+        "second-run" => {
+            is(state, Condition::PoweredOff) && case.times(|state| tainted(state, OUT_OF_SERVICE))
+        }
+        "short-cut" => {
+            case.times(gone)
+                && clock.is_none()
+                && case.says("at once")
+                    == (case.when(marked)?.time == Time::seconds(100) && !case.says("already"))
+        }
+        "short-cut-tolerated" => {
+            case.when(marked).is_none() && case.settings.text("tolerates-taint") == "true"
+        }
+        "comparison" => match (outage(case.trace), outage(case.main)) {
+            (Some((_, now)), Some((_, before))) => {
+                case.says(format!("after {now}, against {before}"))
+            }
+            (Some((_, now)), None) => case.says(format!("after {now}, where")),
+            (None, _) => case.says("never ends"),
+        },
+        "only-when-off" => is(state, Condition::PoweredOff),
+        _ => return None,
+    })
+}

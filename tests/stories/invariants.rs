@@ -1,0 +1,95 @@
+//! What must never happen, whatever is done to a cluster.
+
+use proptest::prelude::*;
+use proptest::strategy::Strategy;
+use stuckpod::cluster::{Containers, Name, Time};
+use stuckpod::report::waits;
+use stuckpod::sim::*;
+use stuckpod::stories::web_app::{HOME_ZONE, add_node};
+
+use crate::{any_query, open, seeded};
+
+fn any_action() -> impl Strategy<Value = Action> {
+    let pods = prop::sample::select(&["web-a", "web-b", "web-c", "web-0", "db-1", "db-2"][..]);
+    (0..13, 1..=4, pods).prop_map(|(kind, node, pod)| {
+        let (name, pod): (Name, _) = (format!("node-{node}").into(), PodRef::Named(pod.into()));
+        match kind {
+            0 => Action::CutOff(name),
+            1 => Action::PowerOff(name),
+            2 | 3 => Action::BringBack(name),
+            4 => Action::Cordon(name),
+            5 => Action::Uncordon(name),
+            6 => Action::TaintOutOfService(name),
+            7 => Action::RemoveOutOfService(name),
+            8 => Action::DeleteNode(name),
+            9 => add_node(&name, HOME_ZONE),
+            10 => Action::DeletePod(pod),
+            11 => Action::Rollout("web".into()),
+            _ => Action::ForceDeletePod(pod),
+        }
+    })
+}
+
+fn check(trace: &Trace) {
+    assert!(trace.settled, "the run did not end");
+    assert!(trace.states.is_sorted_by_key(|state| state.time));
+    for state in &trace.states {
+        for pair in
+            state.cluster.attachments.windows(2).filter(|pair| pair[0].volume == pair[1].volume)
+        {
+            assert!(
+                state.cluster.volumes.get(&pair[0].volume).unwrap().multi_attach,
+                "a ReadWriteOnce disk is on two Nodes"
+            );
+        }
+    }
+    for (index, change) in trace.changes.iter().enumerate() {
+        assert!(change.cause.is_none_or(|cause| cause < index), "a cause follows its effect");
+    }
+    for moment in trace.states.iter().map(|state| trace.at(state.time)) {
+        let cluster = &trace.state(moment).cluster;
+        for clock in trace
+            .clocks
+            .iter()
+            .filter(|clock| clock.wait == Wait::ForceDetach && clock.runs_at(moment))
+        {
+            let (node, volume) =
+                (clock.about.node.as_ref().unwrap(), clock.about.volume.as_ref().unwrap());
+            let mut live = cluster.pods.iter().filter(|pod| {
+                pod.is_on(node) && (!pod.terminating || pod.containers == Containers::Running)
+            });
+            let wanted =
+                live.any(|pod| cluster.volumes_of(pod).iter().any(|own| own.name == *volume));
+            assert!(!wanted, "the force-detach clock runs for a wanted volume");
+        }
+    }
+    let stuck = waits(trace, trace.end());
+    assert!(
+        stuck.iter().all(|stuck| stuck.sentence(trace.end()).ends_with("No clock will end this."))
+    );
+    for pod in
+        trace.state(trace.end()).cluster.pods.iter().filter(|pod| !pod.ready || pod.terminating)
+    {
+        assert!(
+            stuck.iter().any(|stuck| stuck.name == pod.name),
+            "{} is stuck with no reason given",
+            pod.name
+        );
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn any_actions_keep_the_invariants(
+        query in any_query(),
+        actions in prop::collection::vec((prop_oneof![0..120, 0..1200], any_action()), 0..14),
+    ) {
+        let mut scenario = Scenario::clone(&open(&query).script.main.scenario);
+        actions.into_iter().for_each(|(seconds, action)| scenario.at(Time::seconds(seconds), action));
+        let trace = simulate(&scenario);
+        check(&trace);
+        prop_assert!(trace == simulate(&scenario), "the same input gave another trace");
+    }
+}

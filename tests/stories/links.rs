@@ -1,0 +1,82 @@
+//! Link format 1.
+
+use proptest::prelude::*;
+use stuckpod::player::{Link, Options, Player};
+use stuckpod::report::describe;
+
+use crate::{open, seeded};
+
+fn refusal(query: &str) -> String {
+    Link::parse(query)
+        .and_then(|link| Player::open(&link, Options::default()))
+        .err()
+        .unwrap_or_default()
+}
+
+/// People have stored links like these. Add to the list, and never change or remove an entry.
+#[test]
+fn released_links_open_whole() {
+    for (query, shows) in [
+        ("story=attach-limits&step=4&ceiling=16", "8 disks for 16 slots"),
+        ("story=attach-limits&step=6&beat=2&detach-takes=40", "Time 0:48."),
+        ("story=attach-limits&step=1&goal=1&do=20:add-node&at=25", "web-0 is Running on node-4"),
+        (
+            "story=detach-on-node-failure&step=2&from=53&do=60:power-off:node-1,100:taint:node-1&at=125",
+            "web-b is Running on node-2",
+        ),
+    ] {
+        let player = open(query);
+        assert_eq!(player.link().query(), query);
+        let description = describe(&player.frame().0.shot.trace, player.moment());
+        assert!(description.contains(shows), "{query}: {description}");
+    }
+}
+
+#[test]
+fn a_link_survives_being_passed_on() {
+    let clean = "story=attach-limits&step=2&delete-at=30,90";
+    let passed =
+        "?step=2&delete-at=0%3A30%2C+1m30s&story=attach-limits&utm_source=x&fbclid=y&format=1&";
+    assert_eq!(open(passed).link().query(), clean);
+}
+
+#[test]
+fn a_bad_link_names_its_bad_part() {
+    assert!(
+        refusal("story=nope")
+            .contains("\"nope\". The stories are attach-limits, detach-on-node-failure")
+    );
+    for (part, names) in [
+        ("step=8", "no step \"8\". The steps are 1 to 7"),
+        ("step=2&beat=4", "Step 2 has beats 1 to 2"),
+        ("nodes=13", "nodes can't be \"13\""),
+        ("node=2", "no setting \"node\""),
+        ("format=2", "format \"2\""),
+        ("ms=-1", "ms can't be"),
+        ("goal=3", "The goals are 1 to 2"),
+        ("at=99999", "from 0 to 10800 seconds"),
+        ("do=5:explode:node-1", "\"5:explode:node-1\" is not"),
+        ("do=5:cordon", "needs the name"),
+        ("do=5:cordon:node-9", "5:cordon:node-9 can't be made"),
+        ("do=9:add-node,5:add-node", "5:add-node is out of order"),
+        (&format!("do={}", "1:add-node,".repeat(11)), "the limit is 13 Nodes"),
+        (&format!("do={}", "1:create-pod,".repeat(21)), "the limit is 20 new Pods"),
+        (&format!("do={}", "1:add-node,".repeat(101)), "101 actions. The limit is 100"),
+        (&"x".repeat(9000), "The limit is 8000"),
+    ] {
+        let message = refusal(&format!("story=attach-limits&{part}"));
+        assert!(message.contains(names), "{message}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn any_text_opens_or_gets_a_short_message(
+        tail in "(&(step|beat|ms|do|at|from|goal|ceiling|delete-at|.{0,3})=([0-9:,%m-]{0,6}|[0-9]{1,3}:(taint|add-node|é):?(node-1)?|.{0,50})){0,3}",
+    ) {
+        let message = refusal(&format!("story=attach-limits{tail}"));
+        prop_assert!(message.is_empty() || (message.ends_with('.') && message.len() < 600), "{message}");
+    }
+}

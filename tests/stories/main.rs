@@ -1,0 +1,69 @@
+//! The simulation's rules, the stories and the player, tested natively.
+#![cfg(not(target_arch = "wasm32"))]
+
+mod claims;
+mod goals;
+mod invariants;
+mod links;
+mod narration;
+mod pictures;
+mod player;
+mod rules;
+mod takeover;
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use stuckpod::player::{Link, Options, Player};
+use stuckpod::stories::{Kind, STORIES, Setting, Settings, Story};
+
+/// `PROPTEST_CASES` and `PROPTEST_RNG_SEED` search further.
+fn seeded(cases: u32) -> Config {
+    let default = Config { failure_persistence: None, ..Config::default() };
+    match std::env::var_os("PROPTEST_CASES") {
+        Some(_) => default,
+        None => Config { cases, rng_seed: RngSeed::Fixed(1), ..default },
+    }
+}
+
+fn open(query: &str) -> Player {
+    Player::open(&Link::parse(query).unwrap(), Options::default()).unwrap()
+}
+
+fn any_value(setting: &'static Setting) -> BoxedStrategy<String> {
+    let number = |range: std::ops::RangeInclusive<i32>| range.prop_map(|number| number.to_string());
+    // Times crowd round the moments at which the stories' clocks end, where the ties are.
+    let edges = prop::sample::select(&[0, 30, 43, 50, 53, 100, 110, 353, 420, 780][..]);
+    let time =
+        prop_oneof![0..1000, (edges, -2..=2).prop_map(|(edge, by): (i32, i32)| (edge + by).max(0))];
+    match setting.kind {
+        Kind::Count { min, max, words } => {
+            let mut texts: Vec<_> = words.iter().map(|(word, _)| word.to_string()).collect();
+            texts.extend([min.to_string(), max.to_string()]);
+            prop_oneof![4 => number(min..=max.min(min + 12)), 1 => number(min..=max), 1 => prop::sample::select(texts)].boxed()
+        }
+        Kind::Length { max } => prop_oneof![number(0..=3), number(0..=max)].boxed(),
+        Kind::Times { most } => {
+            prop::collection::vec(time.prop_map(|time: i32| time.to_string()), 0..=most.min(3))
+                .prop_map(|times| if times.is_empty() { "never".into() } else { times.join(",") })
+                .boxed()
+        }
+        Kind::Choice(choices) => prop::sample::select(choices).prop_map(String::from).boxed(),
+    }
+}
+
+/// A story's id, and a query that changes some of its settings.
+fn any_query() -> impl Strategy<Value = String> {
+    (0..STORIES.len()).prop_flat_map(|index| {
+        let premise = STORIES[index].premise;
+        let change = |setting: &'static Setting| {
+            let pair = any_value(setting).prop_map(|value| format!("&{}={value}", setting.name));
+            prop_oneof![3 => Just(String::new()), 2 => pair]
+        };
+        let changes: Vec<_> = premise.settings.iter().map(change).collect();
+        changes.prop_map(|changes| format!("story={}{}", premise.id, changes.concat()))
+    })
+}
+
+fn defaults() -> impl Iterator<Item = (&'static Story, Settings)> {
+    STORIES.iter().map(|story| (*story, story.defaults()))
+}
