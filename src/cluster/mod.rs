@@ -1,6 +1,7 @@
 //! The API objects that decide where a Pod can run, as plain data.
 
 mod node;
+mod placement;
 mod pod;
 mod resources;
 mod selector;
@@ -10,6 +11,7 @@ mod time;
 mod version;
 
 pub use node::*;
+pub use placement::*;
 pub use pod::*;
 pub use resources::*;
 pub use selector::*;
@@ -27,9 +29,11 @@ pub struct Cluster {
     pub nodes: Store<Node>,
     pub csi_nodes: Store<CsiNode>,
     pub csi_drivers: Store<CsiDriver>,
+    pub storage_classes: Store<StorageClass>,
     pub volumes: Store<PersistentVolume>,
     pub claims: Store<PersistentVolumeClaim>,
     pub attachments: Store<VolumeAttachment>,
+    pub namespaces: Store<Namespace>,
     pub pods: Store<Pod>,
 }
 
@@ -45,6 +49,10 @@ impl Cluster {
             self.volumes.get(claim.volume_name.as_ref()?)
         };
         pod.spec.claims.iter().filter_map(volume).map(|volume| &**volume).collect()
+    }
+
+    pub fn class_of(&self, claim: &PersistentVolumeClaim) -> Option<&StorageClass> {
+        self.storage_classes.get(&claim.wants.class).map(|class| &**class)
     }
 
     /// A driver with no CSIDriver object is taken to attach.

@@ -18,6 +18,8 @@ pub struct Node {
     pub allocatable: Resources,
     /// Whether the Ready condition is True. `kubectl` prints False and Unknown alike, as NotReady.
     pub ready: bool,
+    /// Sizes in bytes, under each of an image's names.
+    pub images: Vec<(Name, i64)>,
 }
 
 impl Node {

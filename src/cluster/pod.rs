@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use super::{Labels, Name, NodeSelectorTerm, Object, Resources, Taint, Time, Toleration};
+use super::*;
 
 /// Tells apart two Pods that bear the same name one after the other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -11,6 +11,7 @@ pub struct Pod {
     pub namespace: Name,
     pub name: Name,
     pub uid: Uid,
+    pub labels: Labels,
     pub owner: Option<Owner>,
     pub created_at: Time,
     /// Whether it has a deletion timestamp.
@@ -48,21 +49,45 @@ pub enum Containers {
 }
 
 /// What a workload's Pods have in common.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct PodSpec {
     /// What the Pod as a whole reserves, with init containers, sidecars and overhead worked in.
     pub requests: Resources,
     /// The same for scoring, where a container that requests no CPU or memory counts a default.
     pub non_zero_requests: Resources,
+    /// The same without Pod-level requests, if it has any.
+    pub container_requests: Option<Resources>,
     pub claims: Vec<Name>,
+    /// Those of the claims that belong to generic ephemeral volumes.
+    pub ephemeral_claims: Vec<Name>,
+    pub inline_disks: Vec<InlineDisk>,
+    /// One for each container, init containers too.
+    pub images: Vec<Name>,
+    pub host_ports: Vec<HostPort>,
     pub tolerations: Vec<Toleration>,
     pub node_selector: Labels,
     /// A Node must match one of these terms.
     pub required_node_affinity: Option<Vec<NodeSelectorTerm>>,
     /// Terms with their weights.
     pub preferred_node_affinity: Vec<(i64, NodeSelectorTerm)>,
+    pub pod_affinity: Vec<PodAffinityTerm>,
+    pub topology_spread: Vec<SpreadConstraint>,
+    pub priority: i32,
+    /// `preemptionPolicy: Never`.
+    pub never_preempts: bool,
+    /// Whether it has scheduling gates.
+    pub gated: bool,
+    /// Whether it has ResourceClaims, which are not modelled.
+    pub claims_devices: bool,
     /// `schedulerName`, unless it is the default scheduler.
     pub other_scheduler: Option<Name>,
+}
+
+impl PodSpec {
+    /// The claims that the Pod names itself, as against those made for its ephemeral volumes.
+    pub fn named_claims(&self) -> impl Iterator<Item = &Name> {
+        self.claims.iter().filter(|claim| !self.ephemeral_claims.contains(claim))
+    }
 }
 
 impl Pod {

@@ -36,6 +36,10 @@ pub struct Requirement {
 }
 
 impl Requirement {
+    pub fn is(key: &str, value: &str) -> Self {
+        Self { key: key.into(), operator: Operator::In, values: vec![value.into()] }
+    }
+
     pub fn accepts(&self, value: Option<&str>) -> bool {
         let listed = self.values.iter().any(|listed| Some(&**listed) == value);
         let number = || value?.parse::<i64>().ok();
@@ -50,6 +54,16 @@ impl Requirement {
     }
 }
 
+/// With `matchLabels` written as expressions. An empty one matches everything.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct LabelSelector(pub Vec<Requirement>);
+
+impl LabelSelector {
+    pub fn matches(&self, labels: &Labels) -> bool {
+        self.0.iter().all(|rule| rule.accepts(labels.get(&rule.key)))
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct NodeSelectorTerm {
     pub match_expressions: Vec<Requirement>,
@@ -59,9 +73,7 @@ pub struct NodeSelectorTerm {
 
 impl NodeSelectorTerm {
     pub fn label_is(key: &str, value: &str) -> Self {
-        let rule =
-            Requirement { key: key.into(), operator: Operator::In, values: vec![value.into()] };
-        Self { match_expressions: vec![rule], match_fields: Vec::new() }
+        Self { match_expressions: vec![Requirement::is(key, value)], match_fields: Vec::new() }
     }
 
     /// An empty term matches nothing.

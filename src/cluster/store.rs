@@ -29,6 +29,16 @@ impl<T> std::ops::Deref for Store<T> {
     }
 }
 
+/// For many objects at once, where `put` would be quadratic. Of two with one key, the later stays.
+impl<T: Object> From<Vec<Rc<T>>> for Store<T> {
+    fn from(mut objects: Vec<Rc<T>>) -> Self {
+        objects.reverse();
+        objects.sort_by(|a, b| a.key().cmp(&b.key()));
+        objects.dedup_by(|a, b| a.key() == b.key());
+        Self(Rc::new(objects))
+    }
+}
+
 impl<T: Object> Store<T> {
     /// Where the object is, or else where it would go.
     pub fn position(&self, scope: &str, name: &str) -> Result<usize, usize> {

@@ -8,10 +8,20 @@ pub struct Version {
     pub node_grace: Time,
     /// Whether NodeVolumeLimits counts VolumeAttachments as well as Pods (#127757).
     pub attachments_count: bool,
+    /// Whether a Node's own `attachable-volumes-csi-*` is a limit, where its CSINode gives none.
+    pub node_status_limits: bool,
+    /// Whether NodePorts looks at sidecars.
+    pub sidecars_hold_ports: bool,
+    /// Whether BalancedAllocation scores a Pod that requests neither CPU nor memory.
+    pub balances_without_requests: bool,
+    /// Whether a higher count in a CSINode wakes a Pod, as a new CSINode does (KEP-4876).
+    pub raised_limit_wakes: bool,
     /// Whether an idle scheduler takes a Pod before its backoff has ended (KEP-5142).
     pub pops_from_backoff: bool,
     /// Whether the scheduler's message names the taint (#135023).
     pub names_taint: bool,
+    /// Whether the message counts the Nodes that a PreFilter's list of names left out.
+    pub counts_unlisted_nodes: bool,
     /// Whether preemption gives up on a Node that is smaller than the request.
     pub oversized_is_unresolvable: bool,
     /// Whether the DynamicResources plugin is on, and so adds its words to the message.
@@ -24,8 +34,13 @@ const V1_31: Version = Version {
     name: "1.31",
     node_grace: Time::seconds(40),
     attachments_count: false,
+    node_status_limits: true,
+    sidecars_hold_ports: false,
+    balances_without_requests: true,
+    raised_limit_wakes: false,
     pops_from_backoff: false,
     names_taint: true,
+    counts_unlisted_nodes: false,
     oversized_is_unresolvable: false,
     dynamic_resources: false,
     volume_affinity_reason: "node(s) had volume node affinity conflict",
@@ -33,11 +48,19 @@ const V1_31: Version = Version {
         ReadWriteOncePod access mode",
 };
 
-const V1_32: Version =
-    Version { name: "1.32", node_grace: Time::seconds(50), attachments_count: true, ..V1_31 };
+const V1_32: Version = Version {
+    name: "1.32",
+    node_grace: Time::seconds(50),
+    attachments_count: true,
+    node_status_limits: false,
+    counts_unlisted_nodes: true,
+    ..V1_31
+};
 
 const V1_33: Version = Version {
     name: "1.33",
+    balances_without_requests: false,
+    raised_limit_wakes: true,
     pops_from_backoff: true,
     volume_affinity_reason: "node(s) didn't match PersistentVolume's node affinity",
     ..V1_32
@@ -45,6 +68,7 @@ const V1_33: Version = Version {
 
 const V1_34: Version = Version {
     name: "1.34",
+    sidecars_hold_ports: true,
     names_taint: false,
     oversized_is_unresolvable: true,
     dynamic_resources: true,

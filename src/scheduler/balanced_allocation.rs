@@ -5,7 +5,7 @@ use crate::cluster::{CPU, MEMORY, Pod};
 
 pub static SCORER: Scorer = Scorer { name: "NodeResourcesBalancedAllocation", weight: 1, score };
 
-fn score(_: &Snapshot, pod: &Pod, nodes: &[&NodeInfo]) -> Option<Vec<i64>> {
+fn score(snapshot: &Snapshot, pod: &Pod, nodes: &[&NodeInfo]) -> Option<Vec<i64>> {
     let requests = &pod.spec.requests;
     let balance = |info: &&NodeInfo| {
         let share = |resource| {
@@ -16,5 +16,7 @@ fn score(_: &Snapshot, pod: &Pod, nodes: &[&NodeInfo]) -> Option<Vec<i64>> {
         let spread = share(CPU).zip(share(MEMORY)).map_or(0.0, |(a, b)| (a - b).abs() / 2.0);
         ((1.0 - spread) * MAX_SCORE as f64) as i64
     };
-    (requests.get(CPU) > 0 || requests.get(MEMORY) > 0).then(|| nodes.iter().map(balance).collect())
+    let has_requests = requests.get(CPU) > 0 || requests.get(MEMORY) > 0;
+    (has_requests || snapshot.version.balances_without_requests)
+        .then(|| nodes.iter().map(balance).collect())
 }

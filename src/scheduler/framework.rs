@@ -22,6 +22,8 @@ pub enum PreFilter<'a> {
     /// The filter has nothing to say of this Pod.
     Skip,
     Check(Check<'a>),
+    /// No Node will do, for a reason that lies with the Pod. No filter is run.
+    Reject(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -121,29 +123,48 @@ impl<'a> Snapshot<'a> {
     }
 
     pub fn schedule(&self, profile: &Profile, pod: &Pod) -> Decision {
-        let mut verdicts = self.filter(profile, pod);
+        let checks = self.pre_filter(profile, pod);
+        let verdict = |info: &NodeInfo| Verdict {
+            node: info.node.name.clone(),
+            refused: match &checks {
+                Ok(checks) => checks.iter().find_map(|(name, check)| Some((*name, check(info)?))),
+                Err((name, reason)) => Some((name, Refusal::unresolvable(reason))),
+            },
+            scores: Vec::new(),
+        };
+        let mut verdicts: Vec<_> = self.nodes.iter().map(verdict).collect();
         self.score(profile, pod, &mut verdicts);
         let feasible = verdicts.iter().filter(|verdict| verdict.refused.is_none());
         let outcome = match feasible.min_by_key(|verdict| -verdict.total()) {
             Some(best) => Ok(best.node.clone()),
-            None => Err(super::message::fit_error(&verdicts, self.version)),
+            None => {
+                let rejection = checks.as_ref().err().map(|(_, reason)| &**reason);
+                Err(super::message::fit_error(pod, &verdicts, rejection, self.version))
+            }
         };
         Decision { verdicts, outcome }
     }
 
-    fn filter(&self, profile: &Profile, pod: &Pod) -> Vec<Verdict> {
+    /// The checks to put to each Node, in order, or else the first rejection; by filter name.
+    pub fn pre_filter<'b>(
+        &'b self,
+        profile: &Profile,
+        pod: &'b Pod,
+    ) -> Result<Vec<(&'static str, Check<'b>)>, (&'static str, String)> {
         let mut checks = Vec::new();
         for filter in profile.filters {
-            if let PreFilter::Check(check) = (filter.pre_filter)(self, pod) {
-                checks.push((filter.name, check));
+            match (filter.pre_filter)(self, pod) {
+                PreFilter::Skip => {}
+                PreFilter::Check(check) => checks.push((filter.name, check)),
+                PreFilter::Reject(reason) => return Err((filter.name, reason)),
             }
         }
-        let verdict = |info: &NodeInfo| Verdict {
-            node: info.node.name.clone(),
-            refused: checks.iter().find_map(|(name, check)| Some((*name, check(info)?))),
-            scores: Vec::new(),
-        };
-        self.nodes.iter().map(verdict).collect()
+        Ok(checks)
+    }
+
+    /// Every Pod that holds a place, with its Node.
+    pub fn placed(&self) -> impl Iterator<Item = (&'a Node, &'a Pod)> {
+        self.nodes.iter().flat_map(|info| info.pods.iter().map(|pod| (info.node, *pod)))
     }
 
     fn score(&self, profile: &Profile, pod: &Pod, verdicts: &mut [Verdict]) {

@@ -1,9 +1,15 @@
 //! The FailedScheduling message (`FitError` in `pkg/scheduler/framework/types.go`, v1.34).
 
 use super::Verdict;
-use crate::cluster::Version;
+use crate::cluster::{Pod, Version};
 
-pub(super) fn fit_error(verdicts: &[Verdict], version: &Version) -> String {
+/// `rejection` is the reason, if a PreFilter refused the Pod as a whole.
+pub(super) fn fit_error(
+    pod: &Pod,
+    verdicts: &[Verdict],
+    rejection: Option<&str>,
+    version: &Version,
+) -> String {
     if verdicts.is_empty() {
         return "no nodes available to schedule pods".into();
     }
@@ -16,8 +22,19 @@ pub(super) fn fit_error(verdicts: &[Verdict], version: &Version) -> String {
         });
     }
     let none = format!("0/{} nodes are available", verdicts.len());
-    let claims = if version.dynamic_resources { "no new claims to deallocate, " } else { "" };
-    format!("{none}: {}. {claims}preemption: {none}: {}.", tally(&filters), tally(&preemption))
+    let reasons = rejection.map_or_else(|| tally(&filters), String::from);
+    let stop = if reasons.is_empty() { "" } else { ". " };
+    let claims = match (version.dynamic_resources, rejection) {
+        // Its PostFilter looks for the state of a PreFilter that never ran, and fails.
+        (true, Some(_)) => return format!("{none}: {reasons}. not found"),
+        (true, None) => "no new claims to deallocate, ",
+        (false, _) => "",
+    };
+    let preemption = match pod.spec.never_preempts {
+        true => "not eligible due to preemptionPolicy=Never".into(),
+        false => format!("{none}: {}", tally(&preemption)),
+    };
+    format!("{none}: {reasons}{stop}{claims}preemption: {preemption}.")
 }
 
 /// Upstream sorts the items as strings, count included, so `10 x` comes before `2 y`.

@@ -1,13 +1,16 @@
 //! `nodeaffinity/node_affinity.go`, v1.34.
 
 use super::{ClusterEvent, Filter, NodeInfo, PreFilter, Refusal, Scorer, Snapshot, normalize};
-use crate::cluster::{Node, Pod};
+use crate::cluster::{Name, Node, NodeSelectorTerm, Operator, Pod};
 
 pub static FILTER: Filter = Filter {
     name: "NodeAffinity",
     pre_filter,
     requeue_on: &[ClusterEvent::NodeAdded, ClusterEvent::NodeUpdated],
 };
+
+/// The PreFilter's short list of Nodes, which upstream applies before any filter.
+pub static NAMED_NODES: Filter = Filter { pre_filter: named_nodes, ..FILTER };
 
 pub static SCORER: Scorer = Scorer { name: "NodeAffinity", weight: 2, score };
 
@@ -25,6 +28,30 @@ fn pre_filter<'a>(_: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {
         (!matches(pod, info.node))
             .then(|| Refusal::unresolvable("node(s) didn't match Pod's node affinity/selector"))
     }))
+}
+
+fn named_nodes<'a>(snapshot: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {
+    let terms = pod.spec.required_node_affinity.as_deref().unwrap_or_default();
+    // One term that names no Node leaves every Node in the running.
+    let lists = terms.iter().map(names_in).collect::<Option<Vec<_>>>();
+    let Some(names) = lists.filter(|lists| !lists.is_empty()).map(|lists| lists.concat()) else {
+        return PreFilter::Skip;
+    };
+    if names.is_empty() {
+        return PreFilter::Reject("pod affinity terms conflict".into());
+    }
+    PreFilter::Check(Box::new(move |info| {
+        (!names.contains(&&info.node.name)).then(|| match snapshot.version.counts_unlisted_nodes {
+            true => Refusal::unresolvable("node(s) didn't satisfy plugin(s) [NodeAffinity]"),
+            false => Refusal { reasons: Vec::new(), resolvable: false },
+        })
+    }))
+}
+
+fn names_in(term: &NodeSelectorTerm) -> Option<Vec<&Name>> {
+    let lists = || term.match_fields.iter().filter(|rule| rule.operator == Operator::In);
+    let first = lists().next()?.values.iter();
+    Some(first.filter(|name| lists().all(|rule| rule.values.contains(name))).collect())
 }
 
 fn score(_: &Snapshot, pod: &Pod, nodes: &[&NodeInfo]) -> Option<Vec<i64>> {

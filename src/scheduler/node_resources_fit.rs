@@ -31,14 +31,15 @@ fn pre_filter<'a>(snapshot: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {
 }
 
 fn score(_: &Snapshot, pod: &Pod, nodes: &[&NodeInfo]) -> Option<Vec<i64>> {
+    // Upstream overlooks the incoming Pod's Pod-level requests here, though not a placed Pod's.
+    let own = pod.spec.container_requests.as_ref().unwrap_or(&pod.spec.non_zero_requests);
     let least_allocated = |info: &&NodeInfo| {
         let (mut sum, mut count) = (0, 0);
         for resource in [CPU, MEMORY] {
             let allocatable = info.node.allocatable.get(resource);
             if allocatable > 0 {
-                let free = info.pods.iter().chain([&pod]).fold(allocatable, |free, pod| {
-                    free.saturating_sub(pod.spec.non_zero_requests.get(resource))
-                });
+                let all = info.pods.iter().map(|pod| &pod.spec.non_zero_requests).chain([own]);
+                let free = all.fold(allocatable, |free, r| free.saturating_sub(r.get(resource)));
                 sum += free.max(0).saturating_mul(MAX_SCORE) / allocatable;
                 count += 1;
             }

@@ -1,7 +1,7 @@
 //! `nodevolumelimits/csi.go`, v1.34.
 
 use super::{ClusterEvent, Filter, NodeInfo, PreFilter, Refusal, Snapshot};
-use crate::cluster::{Cluster, Pod};
+use crate::cluster::{Cluster, Object, Pod};
 
 pub static FILTER: Filter = Filter {
     name: "NodeVolumeLimits",
@@ -12,6 +12,11 @@ pub static FILTER: Filter = Filter {
         ClusterEvent::VolumeAttachmentDeleted,
     ],
 };
+
+/// The older source of limits, which only a snapshot can hold.
+pub static NODE_STATUS_LIMITS: Filter = Filter { pre_filter: node_status_limits, ..FILTER };
+
+const REASON: &str = "node(s) exceed max volume count";
 
 /// The filter's sum for one driver on one Node.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -28,18 +33,19 @@ pub struct Slots {
 impl Slots {
     pub fn count(snapshot: &Snapshot, info: &NodeInfo, driver: &str, pod: Option<&Pod>) -> Self {
         let cluster = snapshot.cluster;
-        let used = handles(cluster, driver, &info.pods);
-        let unused = |handle: &str| used.binary_search(&handle).is_err();
+        let used = disks(cluster, driver, &info.pods);
+        let unused = |disk: &&Disk| used.binary_search(disk).is_err();
         let counted = if snapshot.version.attachments_count { &info.attachments[..] } else { &[] };
-        let leftover = counted
-            .iter()
-            .filter_map(|attachment| cluster.volumes.get(&attachment.volume))
-            .filter(|volume| *volume.driver == *driver && unused(&volume.handle));
+        let mut attached = Vec::new();
+        for volume in counted.iter().filter_map(|a| cluster.volumes.get(&a.volume)) {
+            if *volume.driver == *driver && !volume.migrated {
+                insert(&mut attached, ("", &volume.handle));
+            }
+        }
         Self {
             used: used.len() as u32,
-            leftover: leftover.count() as u32,
-            new: handles(cluster, driver, pod.as_slice()).iter().filter(|h| unused(h)).count()
-                as u32,
+            leftover: attached.iter().filter(unused).count() as u32,
+            new: disks(cluster, driver, pod.as_slice()).iter().filter(unused).count() as u32,
             limit: cluster.volume_limit(&info.node.name, driver),
         }
     }
@@ -54,29 +60,59 @@ impl Slots {
     }
 }
 
+/// A volume's handle, or the namespace and name of a claim that has no volume yet.
+type Disk<'a> = (&'a str, &'a str);
+
+fn insert<'a>(sorted: &mut Vec<Disk<'a>>, disk: Disk<'a>) {
+    if let Err(index) = sorted.binary_search(&disk) {
+        sorted.insert(index, disk);
+    }
+}
+
 /// The distinct volumes that these Pods have from one driver, sorted.
-fn handles<'a>(cluster: &'a Cluster, driver: &str, pods: &[&Pod]) -> Vec<&'a str> {
-    let mut handles = Vec::new();
+fn disks<'a>(cluster: &'a Cluster, driver: &str, pods: &[&'a Pod]) -> Vec<Disk<'a>> {
+    let mut disks = Vec::new();
     for pod in pods {
-        for volume in cluster.volumes_of(pod) {
-            if *volume.driver == *driver
-                && let Err(index) = handles.binary_search(&&*volume.handle)
-            {
-                handles.insert(index, &*volume.handle);
+        for claim in pod.spec.claims.iter().filter_map(|c| cluster.claims.get_in(&pod.namespace, c))
+        {
+            let (owner, disk) =
+                match claim.volume_name.as_ref().and_then(|v| cluster.volumes.get(v)) {
+                    Some(volume) => (Some(&volume.driver), ("", &*volume.handle)),
+                    None => (cluster.class_of(claim).map(|class| &class.provisioner), claim.key()),
+                };
+            if owner.is_some_and(|owner| **owner == *driver) {
+                insert(&mut disks, disk);
             }
         }
+        for disk in pod.spec.inline_disks.iter().filter(|disk| disk.driver == driver) {
+            insert(&mut disks, ("", &disk.handle));
+        }
     }
-    handles
+    disks
 }
 
 fn pre_filter<'a>(snapshot: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {
-    if pod.spec.claims.is_empty() {
+    if pod.spec.claims.is_empty() && pod.spec.inline_disks.is_empty() {
         return PreFilter::Skip;
     }
     PreFilter::Check(Box::new(move |info| {
         let drivers = &snapshot.cluster.csi_nodes.get(&info.node.name)?.drivers;
         let full =
             drivers.iter().any(|d| Slots::count(snapshot, info, &d.name, Some(pod)).exceeded());
-        full.then(|| Refusal::resolvable("node(s) exceed max volume count"))
+        full.then(|| Refusal::resolvable(REASON))
+    }))
+}
+
+fn node_status_limits<'a>(snapshot: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {
+    if !snapshot.version.node_status_limits {
+        return PreFilter::Skip;
+    }
+    PreFilter::Check(Box::new(move |info| {
+        info.node.allocatable.0.iter().find_map(|(resource, amount)| {
+            let driver = resource.strip_prefix("attachable-volumes-csi-")?;
+            let slots = Slots::count(snapshot, info, driver, Some(pod));
+            let limit = slots.limit.or(u32::try_from(*amount).ok());
+            Slots { limit, ..slots }.exceeded().then(|| Refusal::resolvable(REASON))
+        })
     }))
 }

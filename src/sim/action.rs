@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::*;
 use crate::cluster::*;
+use crate::scheduler::ClusterEvent;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
@@ -12,6 +13,8 @@ pub enum Action {
         zone: &'static str,
         machine: MachineType,
     },
+    /// Only the object: no kubelet stands behind it, so no driver registers there.
+    CreateNode(Node),
     /// The machine runs on, with no way to reach the API server.
     CutOff(Name),
     PowerOff(Name),
@@ -41,6 +44,7 @@ pub enum Action {
     },
     DeletePod(PodRef),
     ForceDeletePod(PodRef),
+    RemoveSchedulingGates(PodRef),
     CreateWorkload(Workload),
     /// `kubectl rollout restart` of a Deployment.
     Rollout(Name),
@@ -66,6 +70,7 @@ impl Action {
     pub(super) fn apply(&self, world: &mut World) {
         match self {
             Self::AddNode { name, zone, machine } => kubelet::boot(world, name, zone, machine),
+            Self::CreateNode(node) => create_node(world, node),
             Self::CutOff(name) => kubelet::set_condition(world, name, Condition::CutOff),
             Self::PowerOff(name) => kubelet::set_condition(world, name, Condition::PoweredOff),
             Self::BringBack(name) => kubelet::set_condition(world, name, Condition::Up),
@@ -107,6 +112,12 @@ impl Action {
                     world.remove_pod(&pod, None);
                 }
             }
+            Self::RemoveSchedulingGates(pod) => {
+                if let Some(pod) = pod.find(&world.cluster).cloned() {
+                    let spec = Rc::new(PodSpec { gated: false, ..PodSpec::clone(&pod.spec) });
+                    world.update_pod(&pod, &|pod| pod.spec = spec.clone());
+                }
+            }
             Self::CreateWorkload(workload) => match workload.kind {
                 WorkloadKind::StatefulSet => world.stateful_sets.push(workload.clone()),
                 WorkloadKind::Deployment(strategy) => deployment::create(world, workload, strategy),
@@ -119,6 +130,14 @@ impl Action {
 fn edit(world: &mut World, node: &Name, what: What, edit: &dyn Fn(&mut Node)) {
     if world.update_node(node, edit) {
         world.record(what, About::node(node), None);
+    }
+}
+
+fn create_node(world: &mut World, node: &Node) {
+    if world.cluster.nodes.get(&node.name).is_none() {
+        world.cluster.nodes.put(node.clone());
+        world.record(What::NodeAdded, About::node(&node.name), None);
+        scheduling_queue::notify(world, ClusterEvent::NodeAdded);
     }
 }
 
@@ -135,9 +154,20 @@ fn delete_node(world: &mut World, name: &Name) {
 
 fn create_volume(cluster: &mut Cluster, name: &Name, claim: &Name, multi_attach: bool) {
     let (driver, handle) = (DRIVER.into(), name.clone());
-    cluster.volumes.put(PersistentVolume { name: name.clone(), driver, handle, multi_attach });
+    cluster.volumes.put(PersistentVolume {
+        name: name.clone(),
+        driver,
+        handle,
+        multi_attach,
+        ..Default::default()
+    });
     let (namespace, volume_name) = (NAMESPACE.into(), Some(name.clone()));
-    cluster.claims.put(PersistentVolumeClaim { namespace, name: claim.clone(), volume_name });
+    cluster.claims.put(PersistentVolumeClaim {
+        namespace,
+        name: claim.clone(),
+        volume_name,
+        ..Default::default()
+    });
 }
 
 fn create_pod(world: &mut World, name: &Name, spec: &Rc<PodSpec>, node: Option<&Name>) {

@@ -129,7 +129,7 @@ pub(super) fn write_csi_node(
         .put(CsiNode { name: node.clone(), drivers: drivers.into_iter().collect() });
     world.record(What::CsiNodeWritten, About::node(node), cause);
     // The entry was removed first, and the queue reads a missing count as zero.
-    if is_new || entry.flatten() > Some(0) {
+    if is_new || (entry.flatten() > Some(0) && world.config.version.raised_limit_wakes) {
         scheduling_queue::notify(world, ClusterEvent::VolumeLimitRaised);
     }
 }

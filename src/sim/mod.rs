@@ -25,8 +25,10 @@ pub use trace::*;
 
 use world::World;
 
+type Pass = fn(&mut World);
+
 /// In order of precedence: after any of them acts, the search starts again from the top.
-const ACTORS: [(Actor, fn(&mut World)); 9] = [
+const ACTORS: &[(Actor, Pass)] = &[
     (Actor::CsiDriver, csi_driver::sync),
     (Actor::Kubelet, kubelet::sync),
     (Actor::NodeLifecycle, node_lifecycle::sync),

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::*;
 use crate::cluster::{Pod, Time, Uid};
-use crate::scheduler::{ClusterEvent, Decision, Snapshot};
+use crate::scheduler::{ClusterEvent, Decision, NotQueued, Snapshot};
 
 const MAX_BACKOFF_S: i32 = 10;
 /// With no event to wake it, a Pod is tried again by the first flush after this long.
@@ -31,7 +31,7 @@ pub(super) fn notify(world: &mut World, event: ClusterEvent) {
 
 pub(super) fn sync(world: &mut World) {
     for pod in world.cluster.pods.clone().iter() {
-        if pod.node_name.is_none() && pod.spec.other_scheduler.is_none() && is_due(world, pod) {
+        if NotQueued::of(pod).is_none() && is_due(world, pod) {
             schedule_one(world, pod);
         }
     }

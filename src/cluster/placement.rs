@@ -1,0 +1,50 @@
+//! What a Pod asks of the other Pods around it.
+
+use super::{LabelSelector, Labels, Name, Object};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct HostPort {
+    /// `None` is every address.
+    pub ip: Option<Name>,
+    pub protocol: Name,
+    pub port: i32,
+    pub of_sidecar: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PodAffinityTerm {
+    pub anti: bool,
+    /// `None` for a required term.
+    pub weight: Option<i64>,
+    /// `None` matches no Pod.
+    pub selector: Option<LabelSelector>,
+    /// Holds the Pod's own namespace where the term gives neither these nor a selector.
+    pub namespaces: Vec<Name>,
+    pub namespace_selector: Option<LabelSelector>,
+    pub topology_key: Name,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SpreadConstraint {
+    /// DoNotSchedule, as against ScheduleAnyway.
+    pub required: bool,
+    pub max_skew: i64,
+    pub min_domains: i64,
+    /// With `matchLabelKeys` worked in. `None` matches no Pod.
+    pub selector: Option<LabelSelector>,
+    pub topology_key: Name,
+    pub honors_node_affinity: bool,
+    pub honors_taints: bool,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Namespace {
+    pub name: Name,
+    pub labels: Labels,
+}
+
+impl Object for Namespace {
+    fn key(&self) -> (&str, &str) {
+        ("", &self.name)
+    }
+}

@@ -1,0 +1,35 @@
+//! `nodeports/node_ports.go`, v1.34.
+
+use super::{ClusterEvent, Filter, PreFilter, Refusal, Snapshot};
+use crate::cluster::{HostPort, Pod};
+
+pub static FILTER: Filter = Filter {
+    name: "NodePorts",
+    pre_filter,
+    requeue_on: &[ClusterEvent::NodeAdded, ClusterEvent::AssignedPodDeleted],
+};
+
+fn clash(a: &HostPort, b: &HostPort) -> bool {
+    a.port == b.port
+        && a.protocol == b.protocol
+        && (a.ip.is_none() || b.ip.is_none() || a.ip == b.ip)
+}
+
+fn ports<'a>(snapshot: &Snapshot, pod: &'a Pod) -> impl Iterator<Item = &'a HostPort> {
+    pod.spec
+        .host_ports
+        .iter()
+        .filter(|port| !port.of_sidecar || snapshot.version.sidecars_hold_ports)
+}
+
+fn pre_filter<'a>(snapshot: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {
+    if pod.spec.host_ports.is_empty() {
+        return PreFilter::Skip;
+    }
+    PreFilter::Check(Box::new(|info| {
+        let mut held = info.pods.iter().flat_map(|other| ports(snapshot, other));
+        held.any(|held| ports(snapshot, pod).any(|wanted| clash(held, wanted))).then(|| {
+            Refusal::resolvable("node(s) didn't have free ports for the requested pod ports")
+        })
+    }))
+}

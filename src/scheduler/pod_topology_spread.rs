@@ -1,0 +1,110 @@
+//! `podtopologyspread/filtering.go` and `scoring.go`, v1.34.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::*;
+use crate::cluster::{HOSTNAME, Node, Pod, SpreadConstraint};
+
+pub static FILTER: Filter = Filter {
+    name: "PodTopologySpread",
+    pre_filter,
+    requeue_on: &[
+        ClusterEvent::NodeAdded,
+        ClusterEvent::NodeUpdated,
+        ClusterEvent::AssignedPodDeleted,
+    ],
+};
+
+pub static SCORER: Scorer = Scorer { name: "PodTopologySpread", weight: 2, score };
+
+const REASON: &str = "node(s) didn't match pod topology spread constraints";
+
+fn constraints(pod: &Pod, required: bool) -> Vec<&SpreadConstraint> {
+    pod.spec.topology_spread.iter().filter(|constraint| constraint.required == required).collect()
+}
+
+fn has_keys(node: &Node, constraints: &[&SpreadConstraint]) -> bool {
+    constraints.iter().all(|constraint| node.labels.get(&constraint.topology_key).is_some())
+}
+
+/// An empty selector counts no Pod, although it matches all.
+fn matching_pods(info: &NodeInfo, pod: &Pod, constraint: &SpreadConstraint) -> i64 {
+    let Some(selector) = constraint.selector.as_ref().filter(|s| !s.0.is_empty()) else { return 0 };
+    let peers = info.pods.iter().filter(|other| other.namespace == pod.namespace);
+    peers.filter(|other| !other.terminating && selector.matches(&other.labels)).count() as i64
+}
+
+/// Matching Pods by domain. A Node takes part only if it has the keys of all the constraints.
+fn count_by_domain<'a>(
+    snapshot: &'a Snapshot,
+    pod: &Pod,
+    constraint: &SpreadConstraint,
+    all: &[&SpreadConstraint],
+) -> BTreeMap<&'a str, i64> {
+    let mut counts = BTreeMap::new();
+    for info in snapshot.nodes.iter().filter(|info| has_keys(info.node, all)) {
+        if let Some(domain) = info.node.labels.get(&constraint.topology_key)
+            && (!constraint.honors_node_affinity || node_affinity::matches(pod, info.node))
+            && (!constraint.honors_taints
+                || taint_toleration::untolerated(pod, info.node).is_none())
+        {
+            *counts.entry(domain).or_default() += matching_pods(info, pod, constraint);
+        }
+    }
+    counts
+}
+
+fn pre_filter<'a>(snapshot: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {
+    let all = constraints(pod, true);
+    if all.is_empty() {
+        return PreFilter::Skip;
+    }
+    let with_most_allowed = |constraint: &&'a SpreadConstraint| {
+        let counts = count_by_domain(snapshot, pod, constraint, &all);
+        let enough_domains = counts.len() as i64 >= constraint.min_domains;
+        let fewest = counts.values().copied().min().filter(|_| enough_domains).unwrap_or(0);
+        let itself = constraint.selector.as_ref().is_some_and(|s| s.matches(&pod.labels));
+        (&constraint.topology_key, counts, fewest + constraint.max_skew - i64::from(itself))
+    };
+    let limits: Vec<_> = all.iter().map(with_most_allowed).collect();
+    PreFilter::Check(Box::new(move |info| {
+        limits.iter().find_map(|(key, counts, most)| match info.node.labels.get(key) {
+            None => Some(Refusal::unresolvable(&format!("{REASON} (missing required label)"))),
+            Some(domain) => {
+                (counts.get(domain).unwrap_or(&0) > most).then(|| Refusal::resolvable(REASON))
+            }
+        })
+    }))
+}
+
+fn score(snapshot: &Snapshot, pod: &Pod, nodes: &[&NodeInfo]) -> Option<Vec<i64>> {
+    let all = constraints(pod, false);
+    if all.is_empty() {
+        return None;
+    }
+    // A Node that lacks a key is left out, and scores nothing.
+    let mut crowding: Vec<_> =
+        nodes.iter().map(|n| has_keys(n.node, &all).then_some(0.0)).collect();
+    for constraint in &all {
+        let key = &*constraint.topology_key;
+        let counts = count_by_domain(snapshot, pod, constraint, &all);
+        let scored = nodes.iter().filter(|info| has_keys(info.node, &all));
+        let domains = match key {
+            HOSTNAME => scored.count(),
+            _ => scored.map(|info| info.node.labels.get(key)).collect::<BTreeSet<_>>().len(),
+        };
+        for (info, sum) in nodes.iter().zip(&mut crowding) {
+            let (Some(sum), Some(domain)) = (sum, info.node.labels.get(key)) else { continue };
+            let count = match key {
+                HOSTNAME => matching_pods(info, pod, constraint),
+                _ => counts.get(domain).copied().unwrap_or(0),
+            };
+            *sum += count as f64 * ((domains + 2) as f64).ln() + (constraint.max_skew - 1) as f64;
+        }
+    }
+    let crowding: Vec<_> = crowding.iter().map(|sum| sum.map(|sum| sum.round() as i64)).collect();
+    let least = crowding.iter().flatten().copied().min().unwrap_or(0);
+    let most = crowding.iter().flatten().copied().fold(0, i64::max);
+    let scale = |sum| if most == 0 { MAX_SCORE } else { MAX_SCORE * (most + least - sum) / most };
+    Some(crowding.iter().map(|sum| sum.map_or(0, scale)).collect())
+}
