@@ -3,6 +3,8 @@
 #![doc(hidden)]
 
 pub mod cluster;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod explain;
 pub mod scheduler;
 pub mod sim;
 pub mod stories;

@@ -1,0 +1,48 @@
+//! The `stuckpod` command. Each subcommand is a file with its `Options` and a `run`, which returns
+//! the lines to print or else what was wrong with the input.
+#![cfg_attr(target_arch = "wasm32", no_main)]
+#![cfg(not(target_arch = "wasm32"))]
+
+mod explain;
+mod story;
+mod terminal;
+mod timeline;
+
+use std::io::{ErrorKind, stderr, stdout};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+const BAD_INPUT: u8 = 2;
+
+/// Shows why a Kubernetes Pod is stuck, and what ends the wait.
+#[derive(Parser)]
+#[command(name = "stuckpod", version)]
+#[command(after_help = "The exit status is 0 when it answered, and 2 for bad input.")]
+enum Command {
+    Timeline(timeline::Options),
+    Explain(explain::Options),
+}
+
+fn main() -> ExitCode {
+    let answer = match Command::try_parse() {
+        Ok(Command::Timeline(options)) => timeline::run(&options),
+        Ok(Command::Explain(options)) => explain::run(&options),
+        // clap quotes arguments as they came.
+        Err(error) if error.use_stderr() => return fail(&terminal::lines(&error.to_string())),
+        Err(help) => Ok(terminal::lines(&help.to_string())),
+    };
+    match answer.map(|lines| terminal::print(stdout().lock(), &lines)) {
+        Ok(Err(error)) if error.kind() != ErrorKind::BrokenPipe => {
+            fail(&[format!("error: can't write the answer: {error}")])
+        }
+        Ok(_) => ExitCode::SUCCESS,
+        Err(message) => fail(&[format!("error: {message}")]),
+    }
+}
+
+fn fail(lines: &[String]) -> ExitCode {
+    // There is nowhere left to report that this failed.
+    let _ = terminal::print(stderr().lock(), lines);
+    ExitCode::from(BAD_INPUT)
+}

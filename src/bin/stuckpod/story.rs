@@ -1,0 +1,45 @@
+//! The arguments that pick a story and its settings.
+
+use stuckpod::stories::{PREMISES, Premise, Settings, excerpt};
+
+use crate::terminal::table;
+
+#[derive(clap::Args)]
+pub struct Story {
+    /// The story to run; --help lists each with its settings
+    story: String,
+    /// Change a setting; may be repeated
+    #[arg(long, value_name = "NAME=VALUE")]
+    set: Vec<String>,
+}
+
+impl Story {
+    pub fn resolve(&self) -> Result<(&'static Premise, Settings), String> {
+        let Some(premise) = PREMISES.iter().find(|premise| premise.id == self.story) else {
+            let ids: Vec<_> = PREMISES.iter().map(|premise| premise.id).collect();
+            let wanted = excerpt(&self.story);
+            return Err(format!("There is no story {wanted}. The stories are {}.", ids.join(", ")));
+        };
+        let mut settings = Settings::defaults(premise.settings);
+        for pair in &self.set {
+            let (name, value) = pair.split_once('=').ok_or_else(|| {
+                format!("--set takes NAME=VALUE, such as kubernetes=1.31, not {}.", excerpt(pair))
+            })?;
+            settings.set(name, value)?;
+        }
+        Ok((premise, settings))
+    }
+}
+
+/// Every story with its settings and their defaults, for `--help`.
+pub fn catalogue() -> String {
+    let describe = |premise: &&Premise| {
+        let rows = premise.settings.iter().map(|setting| {
+            let default = format!("  {}={}", setting.name, setting.default);
+            vec![default, format!("{}: {}", setting.label, setting.valid())]
+        });
+        format!("{}\n{}", premise.id, table(&rows.collect::<Vec<_>>()).join("\n"))
+    };
+    let stories: Vec<_> = PREMISES.iter().map(describe).collect();
+    format!("Stories, with their settings and defaults:\n\n{}", stories.join("\n\n"))
+}

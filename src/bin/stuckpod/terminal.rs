@@ -1,0 +1,41 @@
+//! Everything that the command prints goes through here, so that a user's text stays text.
+
+use std::io::{BufWriter, Result, Write};
+
+pub fn lines(text: &str) -> Vec<String> {
+    text.lines().map(String::from).collect()
+}
+
+pub fn json(value: &serde_json::Value) -> Vec<String> {
+    lines(&format!("{value:#}"))
+}
+
+/// Pads every column but the last.
+pub fn table(rows: &[Vec<String>]) -> Vec<String> {
+    let width = |column: usize| {
+        rows.iter().filter_map(|row| Some(row.get(column)?.chars().count())).fold(0, usize::max)
+    };
+    let widths: Vec<_> = (0..rows.iter().map(Vec::len).fold(0, usize::max)).map(width).collect();
+    let line = |row: &Vec<String>| {
+        let pad = |(cell, width): (&String, &usize)| {
+            cell.clone() + &" ".repeat(width - cell.chars().count() + 2)
+        };
+        row.iter().zip(&widths).map(pad).collect::<String>().trim_end().to_string()
+    };
+    rows.iter().map(line).collect()
+}
+
+/// Controls, and the marks that reverse the direction of text, are spelled as JSON spells them.
+pub fn print(out: impl Write, lines: &[String]) -> Result<()> {
+    let mut out = BufWriter::new(out);
+    for line in lines {
+        for c in line.chars() {
+            match c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+                true => write!(out, "\\u{:04x}", u32::from(c))?,
+                false => write!(out, "{c}")?,
+            }
+        }
+        writeln!(out)?;
+    }
+    out.flush()
+}

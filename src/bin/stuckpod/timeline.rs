@@ -1,0 +1,85 @@
+use serde_json::{Value, json};
+use stuckpod::cluster::Time;
+use stuckpod::sim::{Trace, simulate};
+use stuckpod::stories::Milestones;
+
+use crate::story::{Story, catalogue};
+use crate::terminal;
+
+const EXAMPLE: &str = "Example:\n  stuckpod timeline detach-on-node-failure \
+    --set force-delete-at=never --set taint-at=2m";
+
+/// Print what happens when, in a story's first run
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLE, after_long_help = format!("{EXAMPLE}\n\n{}", catalogue()))]
+pub struct Options {
+    #[command(flatten)]
+    story: Story,
+    /// Print JSON: each milestone in seconds, or null if it never comes
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(options: &Options) -> Result<Vec<String>, String> {
+    let (premise, settings) = options.story.resolve()?;
+    let trace = simulate(&(premise.scenario)(&settings));
+    let milestones = (premise.milestones)(&trace);
+    if options.json {
+        return Ok(terminal::json(&to_json(&trace, &milestones)));
+    }
+    let changed = settings.changed();
+    let changed: String = changed.iter().map(|(name, value)| format!(", {name}={value}")).collect();
+    let mut lines = vec![format!("{}{changed}", premise.id), String::new()];
+    lines.extend(terminal::table(&rows(&trace, &milestones)));
+    lines.extend([String::new(), ending(&trace)]);
+    Ok(lines)
+}
+
+fn warnings(trace: &Trace) -> impl Iterator<Item = &stuckpod::sim::Event> {
+    trace.events.iter().filter(|event| event.warning && event.at.time >= Time::ZERO)
+}
+
+/// The Pods that are not Running when the run ends, with their status.
+fn stuck(trace: &Trace) -> impl Iterator<Item = (&str, &'static str)> {
+    let pods = trace.state(trace.end()).cluster.pods.iter();
+    pods.filter(|pod| !pod.ready || pod.terminating).map(|pod| match pod.status() {
+        "Running" => (&*pod.name, "not ready"),
+        status => (&*pod.name, status),
+    })
+}
+
+fn to_json(trace: &Trace, milestones: &Milestones) -> Value {
+    let warnings = warnings(trace).map(|event| {
+        json!({"t": event.at.time.as_seconds(), "object": event.object,
+               "reason": event.reason, "message": event.message})
+    });
+    let milestones = milestones.iter().map(|(name, at)| (*name, at.map(Time::as_seconds)));
+    json!({
+        "kubernetes": trace.config.version.name,
+        "milestones": Value::from_iter(milestones),
+        "warnings": Value::from_iter(warnings),
+        "stuck": Value::from_iter(stuck(trace)),
+    })
+}
+
+fn rows(trace: &Trace, milestones: &Milestones) -> Vec<Vec<String>> {
+    let mut rows: Vec<_> = milestones.iter().map(|(name, at)| (*at, name.to_string())).collect();
+    rows.extend(warnings(trace).map(|event| {
+        let text = format!("  Warning {} {}: {}", event.reason, event.object, event.message);
+        (Some(event.at.time), text)
+    }));
+    rows.sort_by_key(|(at, _)| (at.is_none(), *at));
+    let time = |at: Option<Time>| format!("{:>5}", at.map_or("never".into(), |at| at.to_string()));
+    rows.into_iter().map(|(at, text)| vec![time(at), text]).collect()
+}
+
+fn ending(trace: &Trace) -> String {
+    let stuck: Vec<_> = stuck(trace).map(|(pod, status)| format!("{pod} stays {status}")).collect();
+    match (trace.settled, stuck.is_empty()) {
+        (false, _) => "The run was cut short, which is a bug in Stuckpod.".into(),
+        (true, true) => "In the end every Pod is running.".into(),
+        (true, false) => {
+            format!("Nothing more can happen until someone acts: {}.", stuck.join(", "))
+        }
+    }
+}

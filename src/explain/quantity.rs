@@ -1,0 +1,116 @@
+//! Kubernetes' quantities: `500m`, `1.5Gi`, `1e9` (`apimachinery/pkg/api/resource/quantity.go`).
+
+use crate::stories::excerpt;
+
+const ONE: i128 = 1_000_000_000;
+const MOST: i128 = i64::MAX as i128 * ONE;
+
+/// In billionths, so that sums are exact. As upstream, anything finer is rounded up and anything
+/// past 2^63 - 1 is capped.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Quantity(i128);
+
+impl Quantity {
+    pub const fn from_millis(millis: i64) -> Self {
+        Self(millis as i128 * (ONE / 1000))
+    }
+
+    /// No object that the model reads may hold a negative one.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let billionths = billionths(text.trim());
+        billionths
+            .map(|amount| Self(amount.min(MOST)))
+            .ok_or_else(|| format!("{} is not a quantity such as 2, 500m or 1.5Gi", excerpt(text)))
+    }
+
+    /// Rounded up.
+    pub fn units(self) -> i64 {
+        ((self.0 + ONE - 1) / ONE) as i64
+    }
+
+    pub fn millis(self) -> i64 {
+        Self((self.0 * 1000).min(MOST)).units()
+    }
+}
+
+impl std::ops::Add for Quantity {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self((self.0 + other.0).min(MOST))
+    }
+}
+
+/// The powers of ten and of 1024 that a suffix stands for.
+fn scale(suffix: &str) -> Option<(i64, u32)> {
+    let decimal = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"];
+    let binary = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
+    if let Some(index) = decimal.iter().position(|known| *known == suffix) {
+        Some((3 * index as i64 - 9, 0))
+    } else if let Some(index) = binary.iter().position(|known| *known == suffix) {
+        Some((0, index as u32 + 1))
+    } else {
+        Some((suffix.strip_prefix(['e', 'E'])?.parse::<i32>().ok()?.into(), 0))
+    }
+}
+
+fn billionths(text: &str) -> Option<i128> {
+    let text = text.strip_prefix('+').unwrap_or(text);
+    let end = text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len());
+    let (number, suffix) = text.split_at(end);
+    let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
+    let (tens, kibis) = scale(suffix)?;
+    let digits: u128 = format!("{whole}{fraction}").parse().ok()?;
+    let digits = digits.saturating_mul(1024u128.pow(kibis));
+    let exponent = tens + 9 - fraction.len() as i64;
+    let power = 10u128.saturating_pow(exponent.unsigned_abs().min(40) as u32);
+    let amount = if exponent < 0 { digits.div_ceil(power) } else { digits.saturating_mul(power) };
+    Some(amount.try_into().unwrap_or(MOST))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn reads_every_spelling() {
+        let units = |text| Quantity::parse(text).unwrap().units();
+        assert_eq!(["1.5Gi", "1536Mi", "1610612736"].map(units), [1_610_612_736; 3]);
+        assert_eq!(["1G", "1e9", "+1E+9", "1000M", ".001T"].map(units), [1_000_000_000; 5]);
+        assert_eq!(["1E", "1Ei"].map(units), [10i64.pow(18), 1 << 60]);
+        assert_eq!(Quantity::parse("0.25").unwrap().millis(), 250);
+    }
+
+    #[test]
+    fn rounds_up_and_caps() {
+        let parse = |text| Quantity::parse(text).unwrap();
+        assert_eq!(["100m", "1e-99", "0e99"].map(|text| parse(text).units()), [1, 1, 0]);
+        assert_eq!((parse("500m") + parse("500m")).units(), 1);
+        assert_eq!((parse("100u").millis(), parse("1e99").millis()), (1, i64::MAX));
+    }
+
+    #[test]
+    fn refuses_what_kubernetes_refuses() {
+        for text in ["", ".", "Gi", "1GB", "1K", "1 Gi", "1,5", "1.2.3", "1e", "1e1.5", "-1"] {
+            assert!(Quantity::parse(text).is_err(), "{text}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn never_panics(
+            text in "[+-]?[0-9.]{0,45}([eE][+-]?[0-9]{0,11}|[numkKMGTPE]i?|\\PC{0,3})"
+        ) {
+            if let Ok(quantity) = Quantity::parse(&text) {
+                prop_assert!((quantity + quantity).millis() >= quantity.units());
+            }
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! What a Pod as a whole requests (`PodRequests` in `component-helpers/resource/helpers.go`).
+
+use std::collections::BTreeMap;
+
+use k8s_openapi::api::core::v1 as core;
+use k8s_openapi::apimachinery::pkg::api::resource;
+
+use super::*;
+use crate::explain::quantity::Quantity;
+
+/// What a container that requests none is scored with.
+const NON_ZERO: [(&str, Quantity); 2] =
+    [(CPU, Quantity::from_millis(100)), (MEMORY, Quantity::from_millis(200 * MIB * 1000))];
+
+/// Exact, since only the Pod's total is rounded.
+#[derive(Clone, Default)]
+pub struct Amounts<'a>(BTreeMap<&'a str, Quantity>);
+
+impl<'a> Amounts<'a> {
+    pub fn parse(list: Option<&'a BTreeMap<String, resource::Quantity>>) -> Result<Self, String> {
+        let amounts = list.into_iter().flatten();
+        let amounts = amounts.map(|(name, amount)| Ok((&**name, Quantity::parse(&amount.0)?)));
+        amounts.collect::<Result<_, _>>().map(Self)
+    }
+
+    pub fn units(&self, resource: &str) -> i64 {
+        self.0.get(resource).map_or(0, |amount| amount.units())
+    }
+
+    fn merge(&mut self, other: &Self, combine: fn(Quantity, Quantity) -> Quantity) {
+        for (name, amount) in &other.0 {
+            let entry = self.0.entry(name).or_default();
+            *entry = combine(*entry, *amount);
+        }
+    }
+
+    fn add(&mut self, other: &Self) {
+        self.merge(other, |a, b| a + b);
+    }
+}
+
+impl From<Amounts<'_>> for Resources {
+    fn from(amounts: Amounts) -> Self {
+        let rounded = |(name, amount): (&str, Quantity)| {
+            (name.into(), if name == CPU { amount.millis() } else { amount.units() })
+        };
+        Self(amounts.0.into_iter().map(rounded).collect())
+    }
+}
+
+pub fn is_sidecar(container: &core::Container) -> bool {
+    is(&container.restart_policy, "Always")
+}
+
+/// A spec with only its requests filled in.
+pub fn requests(spec: &core::PodSpec, status: &core::PodStatus) -> Result<PodSpec, String> {
+    let pod_level = Amounts::parse(spec.resources.as_ref().and_then(|r| r.requests.as_ref()))?;
+    let overhead = Amounts::parse(spec.overhead.as_ref())?;
+    let total = |defaults: &[_], pod_level: &Amounts<'_>| {
+        let mut total = of_containers(spec, status, defaults)?;
+        total.0.extend(&pod_level.0);
+        total.add(&overhead);
+        Ok::<_, String>(Resources::from(total))
+    };
+    let (requests, plain) = (total(&[], &pod_level)?, pod_level.0.is_empty());
+    let mut defaults = NON_ZERO.to_vec();
+    defaults.retain(|(name, _)| plain || requests.0.iter().all(|(other, _)| **other != **name));
+    Ok(PodSpec {
+        requests,
+        non_zero_requests: total(&defaults, &pod_level)?,
+        container_requests: (!plain).then(|| total(&NON_ZERO, &Amounts::default())).transpose()?,
+        ..PodSpec::default()
+    })
+}
+
+fn of_containers<'a>(
+    spec: &'a core::PodSpec,
+    status: &'a core::PodStatus,
+    defaults: &[(&'a str, Quantity)],
+) -> Result<Amounts<'a>, String> {
+    let of = |container| {
+        let mut amounts = Amounts(defaults.iter().copied().collect());
+        amounts.0.extend(of_container(container, status)?.0);
+        Ok::<_, String>(amounts)
+    };
+    // Init containers run one at a time, each beside the sidecars that came before it.
+    let (mut total, mut peak) = (Amounts::default(), Amounts::default());
+    for container in each(&spec.init_containers) {
+        let mut running = of(container)?;
+        running.add(&total);
+        peak.merge(&running, Quantity::max);
+        if is_sidecar(container) {
+            total = running;
+        }
+    }
+    for container in &spec.containers {
+        total.add(&of(container)?);
+    }
+    total.merge(&peak, Quantity::max);
+    Ok(total)
+}
+
+fn of_container<'a>(
+    container: &'a core::Container,
+    status: &'a core::PodStatus,
+) -> Result<Amounts<'a>, String> {
+    // The API server makes a lone limit the request too, but a manifest may not have met it yet.
+    let resources = container.resources.as_ref();
+    let mut amounts = Amounts::parse(resources.and_then(|r| r.limits.as_ref()))?;
+    amounts.0.extend(Amounts::parse(resources.and_then(|r| r.requests.as_ref()))?.0);
+
+    // During a resize, a container holds the larger of what it has and what it asks for.
+    let mut statuses =
+        each(&status.container_statuses).chain(each(&status.init_container_statuses));
+    if let Some(own) = statuses.find(|status| status.name == container.name)
+        && let Some(actual) = &own.resources
+    {
+        let mut conditions = each(&status.conditions);
+        if conditions.any(|c| c.type_ == "PodResizePending" && is(&c.reason, "Infeasible")) {
+            amounts = Amounts::default();
+        }
+        amounts.merge(&Amounts::parse(actual.requests.as_ref())?, Quantity::max);
+        amounts.merge(&Amounts::parse(own.allocated_resources.as_ref())?, Quantity::max);
+    }
+    Ok(amounts)
+}

@@ -1,0 +1,120 @@
+//! Puts the recorded cases to a real control plane, and reports where the model differs from it.
+
+mod api;
+mod control_plane;
+#[path = "../../recorded/decision.rs"]
+mod decision;
+mod report;
+mod scheduling;
+#[path = "../../recorded/timeline.rs"]
+mod timeline;
+mod timelines;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+use serde_json::Value;
+use stuckpod::cluster::Version;
+use tokio::signal::unix::{SignalKind, signal};
+
+use report::{Report, Tally};
+
+/// Puts the recorded cases to a real control plane, and reports where the model differs from it.
+///
+/// The exit status is 0 if every case agrees, 1 if one differs, 2 if the run failed and 130 if it
+/// was interrupted. KUBERNETES=1.31.4 in the environment picks another release.
+#[derive(Parser)]
+#[command(name = "scripts/conformance", bin_name = "scripts/conformance")]
+struct Options {
+    /// Run only the cases whose names start with one of these, such as limit- or taint-100
+    #[arg(value_name = "PREFIX")]
+    only: Vec<String>,
+    /// Write what the real control plane did into this folder, in the format of tests/recorded
+    #[arg(long, value_name = "FOLDER")]
+    record: Option<PathBuf>,
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> ExitCode {
+    let options = Options::parse();
+    // Leaving the select drops the run, and with it every process and folder.
+    let outcome = tokio::select! {
+        biased;
+        interrupted = interruption() => interrupted.map(|()| 130),
+        agrees = run(&options) => agrees.map(|agrees| u8::from(!agrees)),
+    };
+    ExitCode::from(outcome.unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        2
+    }))
+}
+
+async fn interruption() -> Result<()> {
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut hangup = signal(SignalKind::hangup())?;
+    tokio::select! {
+        _ = interrupt.recv() => {}
+        _ = terminate.recv() => {}
+        _ = hangup.recv() => {}
+    }
+    Ok(())
+}
+
+async fn run(options: &Options) -> Result<bool> {
+    let version = control_plane::version()?;
+    let modelled = Version::named(timeline::release(&version)).with_context(|| {
+        format!("{version} is not modelled. The releases are {}.", Version::NAMES.join(", "))
+    })?;
+    let chosen = |case: &Value| {
+        let name = api::text(&case["name"]);
+        options.only.is_empty() || options.only.iter().any(|prefix| name.starts_with(prefix))
+    };
+    let timelines: Vec<_> = timeline::recordings().into_iter().filter(chosen).collect();
+    let decisions: Vec<_> = decision::recordings().into_iter().filter(chosen).collect();
+    ensure!(timelines.len() + decisions.len() > 0, "no case in tests/recorded has such a name");
+    if let Some(folder) = &options.record {
+        std::fs::create_dir_all(folder).with_context(|| folder.display().to_string())?;
+    }
+    let report = Report {
+        version,
+        timelines: Tally::of(&timelines),
+        scheduling: Tally::of(&decisions),
+        started: tokio::time::Instant::now(),
+    };
+    let cases = async {
+        // One after the other: starting schedulers takes the CPU that the timelines' clocks need.
+        scheduling::run(&decisions, modelled, &report).await?;
+        timelines::run(&timelines, &report).await
+    };
+    tokio::select! {
+        done = cases => done?,
+        never = report.show_progress() => match never {},
+    }
+    println!("{}", report.summary());
+    if let Some(folder) = &options.record {
+        record(&report, folder)?;
+    }
+    Ok(report.timelines.different.get() + report.scheduling.different.get() == 0)
+}
+
+fn record(report: &Report, folder: &Path) -> Result<()> {
+    let lines = |tally: &Tally| {
+        let mut cases = tally.recorded.take();
+        cases.sort_by_key(|case| api::text(&case["name"]).to_string());
+        cases.iter().map(|case| format!("{case}\n")).collect::<String>()
+    };
+    if report.timelines.total > 0 {
+        std::fs::write(folder.join("timelines.jsonl"), lines(&report.timelines))?;
+    }
+    if report.scheduling.total > 0 {
+        let file = std::fs::File::create(folder.join("scheduling.jsonl.gz"))?;
+        let mut file = flate2::write::GzEncoder::new(file, flate2::Compression::best());
+        file.write_all(lines(&report.scheduling).as_bytes())?;
+        file.finish()?;
+    }
+    Ok(())
+}

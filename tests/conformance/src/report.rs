@@ -1,0 +1,63 @@
+//! Progress while the cases run, and the count of those that agree.
+
+use std::cell::{Cell, RefCell};
+use std::time::Duration;
+
+use serde_json::Value;
+use stuckpod::cluster::Time;
+use tokio::time::{Instant, sleep};
+
+use crate::api::text;
+
+const PROGRESS_PERIOD: Duration = Duration::from_secs(30);
+
+pub struct Report {
+    pub version: String,
+    pub timelines: Tally,
+    pub scheduling: Tally,
+    pub started: Instant,
+}
+
+#[derive(Default)]
+pub struct Tally {
+    pub total: usize,
+    /// What the real control plane did, in the recordings' format.
+    pub recorded: RefCell<Vec<Value>>,
+    pub different: Cell<usize>,
+}
+
+impl Tally {
+    pub fn of(cases: &[Value]) -> Self {
+        Self { total: cases.len(), ..Self::default() }
+    }
+
+    pub fn add(&self, real: Value, differences: &[String]) {
+        let verdict = if differences.is_empty() { "agrees " } else { "DIFFERS" };
+        println!("{verdict} {}", text(&real["name"]));
+        differences.iter().for_each(|difference| println!("        {difference}"));
+        self.different.set(self.different.get() + usize::from(!differences.is_empty()));
+        self.recorded.borrow_mut().push(real);
+    }
+}
+
+impl std::fmt::Display for Tally {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let (done, different) = (self.recorded.borrow().len(), self.different.get());
+        write!(f, "{done} of {} done, {} agree, {different} differ", self.total, done - different)
+    }
+}
+
+impl Report {
+    pub fn summary(&self) -> String {
+        let elapsed = Time::seconds(self.started.elapsed().as_secs() as i32);
+        let Self { version, timelines, scheduling, .. } = self;
+        format!("[{elapsed}] {version}. Timelines: {timelines}. Scheduling: {scheduling}.")
+    }
+
+    pub async fn show_progress(&self) -> std::convert::Infallible {
+        loop {
+            eprintln!("{}", self.summary());
+            sleep(PROGRESS_PERIOD).await;
+        }
+    }
+}
