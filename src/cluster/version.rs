@@ -6,6 +6,8 @@ pub struct Version {
     pub name: &'static str,
     /// `--node-monitor-grace-period` (kubernetes/kubernetes#126287).
     pub node_grace: Time,
+    /// Whether the NoExecute taint waits for the pass after the one that found the Node not Ready.
+    pub taints_a_pass_later: bool,
     /// Whether NodeVolumeLimits counts VolumeAttachments as well as Pods (#127757).
     pub attachments_count: bool,
     /// Whether a Node's own `attachable-volumes-csi-*` is a limit, where its CSINode gives none.
@@ -33,6 +35,7 @@ pub struct Version {
 const V1_31: Version = Version {
     name: "1.31",
     node_grace: Time::seconds(40),
+    taints_a_pass_later: true,
     attachments_count: false,
     node_status_limits: true,
     sidecars_hold_ports: false,
@@ -68,6 +71,7 @@ const V1_33: Version = Version {
 
 const V1_34: Version = Version {
     name: "1.34",
+    taints_a_pass_later: false,
     sidecars_hold_ports: true,
     names_taint: false,
     oversized_is_unresolvable: true,

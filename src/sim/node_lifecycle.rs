@@ -73,7 +73,11 @@ fn sync_no_execute_taint(world: &mut World, node: &Node) {
     let about = About::node(&node.name);
     let limited_until =
         last_taint_in_zone(world, node).filter(|_| wanted).map(|at| at + TAINT_INTERVAL);
-    let due = next_pass(limited_until.map_or(world.now, |until| until.max(world.now)));
+    let next_seen = world
+        .latest(&[What::NodeNotReady], Key::Node(&node.name))
+        .filter(|_| wanted && world.config.version.taints_a_pass_later)
+        .map(|index| world.trace.changes[index].at.time + MONITOR_PERIOD);
+    let due = next_pass(limited_until.max(next_seen).map_or(world.now, |at| at.max(world.now)));
     if !world.wait_until(Wait::Tainting, &about, due) {
         return;
     }

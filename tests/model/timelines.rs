@@ -1,4 +1,4 @@
-//! The simulation against what a real control plane did (`tests/recorded/timelines.jsonl`).
+//! The simulation against what a real control plane did (`tests/recorded/timelines*.jsonl`).
 
 use stuckpod::sim::Actor;
 
@@ -6,9 +6,10 @@ use crate::timeline::{Comparison, FAILURE, HEALTHY_JITTER, recordings, seconds};
 
 fn check(differences: impl Fn(&Comparison, bool) -> Vec<String>) {
     let mut all = Vec::new();
-    for case in recordings() {
+    let older = crate::json_lines(include_str!("../recorded/timelines-1.31.jsonl"));
+    for case in recordings().into_iter().chain(older) {
         let comparison = Comparison::new(&case);
-        let name = &case["name"];
+        let name = format!("{} {}", case["name"], case["kubernetes"]);
         assert!(comparison.trace.settled, "{name}");
         let recorded = case["milestones"].as_object().unwrap();
         assert_eq!(comparison.milestones.len(), recorded.len(), "{name}");
