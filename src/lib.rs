@@ -3,13 +3,15 @@
 #![doc(hidden)]
 
 pub mod cluster;
-#[cfg(not(target_arch = "wasm32"))]
+#[cfg(all(feature = "command", not(target_arch = "wasm32")))]
 pub mod explain;
 pub mod player;
 pub mod report;
 pub mod scene;
 pub mod scheduler;
 pub mod sim;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod still;
 pub mod stories;
 #[cfg(target_arch = "wasm32")]
 pub mod ui;

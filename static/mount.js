@@ -6,12 +6,18 @@ import init, { Handle, styles } from "./player.js";
 
 /** A longer gap between frames was a stall, and no one was reading. */
 const LONGEST_FRAME_MS = 100;
-const DARK = /\b(dark|slate|coal|navy|ayu)\b/;
-const LIGHT = /\b(light|rust)\b/;
+/** Whole words, as `dark:bg-slate-900` is on the page in either theme. The odd names are mdBook's and MkDocs'. */
+const DARK = /(^|\s)(theme-)?(dark|slate|coal|navy|ayu)(-mode|-theme)?(\s|$)/;
+const LIGHT = /(^|\s)(theme-)?(light|rust)(-mode|-theme)?(\s|$)/;
 
 const sheet = new CSSStyleSheet();
 const darkSystem = matchMedia("(prefers-color-scheme: dark)");
 const lessMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+/** @type {URL | undefined} The site's page, which Share links to. */
+let site;
+/** Whether the page has marked a theme. Many toggles mark dark, and leave light unmarked. */
+let toggles = false;
 
 /** @param {Response} response */
 export async function start(response) {
@@ -20,30 +26,43 @@ export async function start(response) {
   const headers = { "content-type": "application/wasm" };
   await init({ module_or_path: new Response(response.body, { headers }) });
   sheet.replaceSync(styles());
+  // A bundler renames the files that it takes, and leaves the site behind.
+  if (/\/player_bg\.wasm(\?|$)/.test(response.url)) site = new URL("index.html", response.url);
 }
 
 /**
- * Docs sites mark their theme on html or body. Failing that, the page's own colours tell.
+ * @param {Element} element
+ * @returns {Element[]} The nearest first.
+ */
+function ancestors({ parentElement, parentNode }) {
+  const parent = parentNode instanceof ShadowRoot ? parentNode.host : parentElement;
+  return parent ? [parent, ...ancestors(parent)] : [];
+}
+
+/**
+ * Docs sites mark their theme in a class or an attribute. Failing that, the page's own colours tell.
  * @param {HTMLElement} host
  */
 function pageIsDark(host) {
-  const roots = [document.body, document.documentElement];
-  for (const root of roots) {
-    const marks = [...root.attributes].filter(({ name }) => /^class$|theme$|scheme$|mode$/.test(name));
+  const around = ancestors(host);
+  for (const { attributes } of around) {
+    const marks = [...attributes].filter(({ name }) => /^class$|theme$|scheme$|mode$/.test(name));
     const words = marks.map(({ value }) => value).join(" ");
-    if (DARK.test(words) !== LIGHT.test(words)) return DARK.test(words);
+    if (DARK.test(words) === LIGHT.test(words)) continue;
+    toggles = true;
+    return DARK.test(words);
   }
   const { color, colorScheme } = getComputedStyle(host);
   if (colorScheme === "dark" || colorScheme === "light") return colorScheme === "dark";
-  if (Number(color.match(/^rgba?\(\d+, (\d+)/)?.[1]) > 140) return true;
-  const painted = roots.some((root) => getComputedStyle(root).backgroundColor !== "rgba(0, 0, 0, 0)");
-  return darkSystem.matches && (!painted || colorScheme.includes("dark"));
+  const [, green, lightness] = color.match(/^rgba?\(\d+, (\d+)|^okl..\(([\d.]+)/) ?? [];
+  if (Number(green) > 140 || Number(lightness) > 0.63) return true;
+  const painted = around.some((element) => getComputedStyle(element).backgroundColor !== "rgba(0, 0, 0, 0)");
+  return darkSystem.matches && (!(painted || toggles) || colorScheme.includes("dark"));
 }
 
 export class Mounted {
   #host;
   #state;
-  #site;
   #handle;
   #root = document.createElement("div");
   #listeners = new AbortController();
@@ -54,23 +73,25 @@ export class Mounted {
   #visible = true;
   #frame = 0;
   #jumped = false;
+  #takenKey = "";
+  /** Yew draws once before it takes inputs, and the page should not hear of that state. */
+  #early = false;
   /** @type {Set<string> | undefined} */
   #changed;
 
   /**
    * @param {HTMLElement} host
    * @param {State} state
-   * @param {string} loader The loader's address. The site's page ships beside it.
    */
-  constructor(host, state, loader) {
+  constructor(host, state) {
     this.#host = host;
     this.#state = state;
-    this.#site = new URL("index.html", loader);
     const shadow = /** @type {ShadowRoot} */ (host.shadowRoot);
     if (!shadow.adoptedStyleSheets.includes(sheet)) shadow.adoptedStyleSheets.push(sheet);
     this.#theme();
     shadow.append(this.#root);
     this.#handle = new Handle(this.#root, this.#root.clientWidth, this.#attribute, this.#hear);
+    this.#early = Boolean(state.step) || state.playing !== undefined;
     if (state.step) this.goTo(state.step);
     if (state.playing !== undefined) this.play(state.playing);
 
@@ -83,14 +104,18 @@ export class Mounted {
     });
     screen.observe(host);
     const marks = new MutationObserver(this.#theme);
-    for (const root of [document.documentElement, document.body]) marks.observe(root, { attributes: true });
+    for (const element of ancestors(host)) marks.observe(element, { attributes: true });
     this.#observers = [sizes, screen, marks];
 
     const { signal } = this.#listeners;
     darkSystem.addEventListener("change", this.#theme, { signal });
     lessMotion.addEventListener("change", () => this.configure(""), { signal });
     host.addEventListener("fullscreenchange", resize, { signal });
+    // player.css gives the inherited colour a transition, which tells of a toggle that leaves no mark.
+    this.#root.addEventListener("transitionend", this.#theme, { signal });
     this.#root.addEventListener("keydown", this.#key, { signal });
+    this.#root.addEventListener("keypress", this.#restOfKey, { signal });
+    this.#root.addEventListener("keyup", this.#restOfKey, { signal });
     this.#root.addEventListener("click", this.#keepFocus, { signal, capture: true });
   }
 
@@ -106,28 +131,30 @@ export class Mounted {
 
   /** @param {string} name Attributes that change together are applied together. */
   configure(name) {
-    if (!this.#changed) {
-      queueMicrotask(() => {
-        const changed = this.#changed;
-        this.#changed = undefined;
-        if (this.#listeners.signal.aborted) return;
-        const step = this.#state.step ?? Number(this.#host.getAttribute("step"));
-        this.#theme();
-        this.#handle.configure(this.#attribute);
-        // Setting the step that the attribute already has still goes there.
-        if (changed?.has("step") && step) this.goTo(step);
-      });
-    }
+    if (!this.#changed) queueMicrotask(() => this.#applyChanges());
     (this.#changed ??= new Set()).add(name);
+  }
+
+  #applyChanges() {
+    const changed = this.#changed;
+    this.#changed = undefined;
+    if (!changed || this.#listeners.signal.aborted) return;
+    this.#theme();
+    this.#handle.configure(this.#attribute);
+    // Setting the step that the attribute already has still goes there.
+    const step = Number(this.#host.getAttribute("step"));
+    if (changed.has("step") && step) this.#handle.go(step);
   }
 
   /** @param {boolean} playing */
   play(playing) {
+    this.#applyChanges();
     this.#handle.play(playing);
   }
 
   /** @param {number} step */
   goTo(step) {
+    this.#applyChanges();
     this.#handle.go(step);
   }
 
@@ -137,7 +164,8 @@ export class Mounted {
   #theme = () => {
     const theme = this.#host.getAttribute("theme");
     const dark = theme === "dark" || (theme !== "light" && pageIsDark(this.#host));
-    this.#root.className = `root${dark ? " dark" : ""}${document.fullscreenEnabled ? "" : " cramped"}`;
+    const classes = ["root", dark && "dark", !document.fullscreenEnabled && "cramped", !site && "siteless"];
+    this.#root.className = classes.filter(Boolean).join(" ");
   };
 
   /** @param {boolean} shown */
@@ -159,7 +187,8 @@ export class Mounted {
    */
   #hear = (name, text) => {
     if (this.#listeners.signal.aborted) return;
-    if (name === "state") this.#update(JSON.parse(text));
+    if (name === "state" && !this.#early) this.#update(JSON.parse(text));
+    if (name === "state" || name === "error") this.#early = false;
     if (name === "jump") this.#jumped = true;
     if (name === "share") this.#share(text);
     if (name === "fullscreen") {
@@ -210,13 +239,22 @@ export class Mounted {
 
   /** @param {KeyboardEvent} event */
   #key = (event) => {
+    this.#takenKey = "";
     if (event.ctrlKey || event.metaKey || event.altKey || event.key === "Tab" || event.key === "Escape") return;
-    // The page sees only the element, and would take typing in a field for its own shortcuts.
-    event.stopPropagation();
     const target = /** @type {Element} */ (event.target);
-    const native = event.key === " " ? "button, summary, a, select" : ".output, select";
-    if (target.matches(`${native}, input:not([type=range])`)) return;
-    if (this.#handle.key(event.key, event.shiftKey)) event.preventDefault();
+    const control = event.key === " " || event.key === "Enter" ? "button, summary, a, " : "";
+    // The page sees only the element, and would take typing in a field for its own shortcuts.
+    if (!target.matches(`${control}.output, select, input:not([type=range])`)) {
+      if (!this.#handle.key(event.key, event.shiftKey)) return;
+      event.preventDefault();
+    }
+    this.#takenKey = event.key;
+    event.stopPropagation();
+  };
+
+  /** @param {KeyboardEvent} event */
+  #restOfKey = (event) => {
+    if (event.key === this.#takenKey) event.stopPropagation();
   };
 
   /** A button that removes itself would drop the focus out of the player. */
@@ -229,8 +267,8 @@ export class Mounted {
 
   /** @param {string} query */
   async #share(query) {
-    const here = this.#site.href.replace(/index\.html$/, "") === location.origin + location.pathname;
-    const url = new URL(`?${query}`, here ? location.href : this.#site).href;
+    const here = site?.href.replace(/index\.html$/, "") === location.origin + location.pathname;
+    const url = new URL(`?${query}`, here ? location.href : site).href;
     const copied = await navigator.clipboard?.writeText(url).then(() => true, () => false);
     if (!this.#listeners.signal.aborted) this.#handle.shared(url, Boolean(copied));
   }

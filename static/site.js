@@ -1,21 +1,130 @@
-// Starts the site, and keeps its address in step with the player.
+// The site around the element: it picks a view by the address, and keeps the address in step.
 
-import { start } from "./mount.js";
-import { Page } from "./player.js";
-import "./stuckpod.js";
+/** @typedef {CustomEvent<{ query: string, jumped: boolean }>} PlaceEvent */
 
-const root = /** @type {HTMLElement} */ (document.querySelector("main"));
-const embedded = new URLSearchParams(location.search).has("embed");
-document.body.classList.toggle("embedded", embedded);
+/**
+ * @param {ParentNode} scope
+ * @param {string} selector
+ */
+const find = (scope, selector) => /** @type {HTMLElement} */ (scope.querySelector(selector));
 
-/** @type {Page | undefined} */
-let page;
+/** @param {Element} template */
+const copyOf = (template) => document.importNode(/** @type {HTMLTemplateElement} */ (template).content, true);
 
-function open() {
-  page?.destroy();
-  const mount = document.createElement("div");
-  root.replaceChildren(mount);
-  page = new Page(mount, location.search);
+const main = find(document, "main");
+/** Written at build time. Its posters are also the list of stories. */
+const front = find(main, ".front");
+const posters = find(front, ".posters");
+
+/** What an iframe's address may say besides a link: the element's attributes, by their own names. */
+const EMBED_ATTRIBUTES = ["steps", "theme", "autoplay", "loop", "compact"];
+
+/** @param {string | null} id */
+function storyOf(id) {
+  const poster = [...posters.children].find((poster) => poster.getAttribute("data-story") === id?.trim());
+  if (!poster) return;
+  return {
+    title: find(poster, ".kicker").textContent,
+    question: find(poster, "h2").textContent,
+    plainPage: /** @type {HTMLAnchorElement} */ (find(poster, ".read")).href,
+    steps: find(poster, "template"),
+  };
+}
+
+/** @param {Node} view */
+function show(view) {
+  main.replaceChildren(view);
+  document.title = `${main.querySelector("h1")?.textContent || "Story"} · Stuckpod`;
+}
+
+/**
+ * The element judges the link: whatever has no attribute of its own goes in `settings`.
+ * @param {URLSearchParams} query
+ * @param {string[]} attributes
+ */
+function playerFor(query, attributes) {
+  const player = document.createElement("stuckpod-player");
+  const own = ["story", "step", ...attributes];
+  for (const [name, value] of query) if (own.includes(name)) player.setAttribute(name, value);
+  const rest = location.search.slice(1).split("&");
+  player.setAttribute("settings", rest.filter((pair) => !own.includes(pair.split("=")[0])).join("&"));
+  const story = storyOf(player.getAttribute("story"));
+  if (story) {
+    const fallback = Object.assign(document.createElement("a"), { href: story.plainPage });
+    fallback.append(`Read “${story.title}” as a page`);
+    player.append(fallback);
+  }
+  return { player, story };
+}
+
+/** @param {URLSearchParams} query */
+function showEmbed(query) {
+  const { player, story } = playerFor(query, EMBED_ATTRIBUTES);
+  document.body.classList.add("embedded");
+  document.documentElement.dataset.theme = player.getAttribute("theme") ?? "auto";
+  show(player);
+  if (story) document.title = `${story.title} · Stuckpod`;
+}
+
+/** @param {URLSearchParams} query */
+function showStory(query) {
+  const { player, story } = playerFor(query, []);
+  const view = copyOf(find(document, "#story"));
+  const tools = find(view, ".tools");
+  find(view, "h1").append(story?.title ?? "");
+  find(view, ".lead").append(story?.question ?? "");
+  find(tools, ".read").setAttribute("href", story?.plainPage ?? "");
+  tools.before(player);
+  offerTools(tools, player);
+  player.addEventListener("stuckpod-place", followPlace);
+  player.addEventListener("error", ({ detail: { message } }) => {
+    if (player.shadowRoot?.querySelector("[part=error]")) return showProblem(message, player.getAttribute("story"));
+    const alert = Object.assign(document.createElement("p"), { role: "alert", textContent: message });
+    player.prepend(alert);
+  });
+  show(view);
+}
+
+/**
+ * Each tool's code is fetched when it is first used.
+ * @param {HTMLElement} tools
+ * @param {HTMLElement} player
+ */
+function offerTools(tools, player) {
+  const [toggle, panel] = [find(tools, ".embed"), /** @type {HTMLFormElement} */ (find(tools, "form"))];
+  let place = "";
+  const write = async () => {
+    if (toggle.ariaExpanded === "true") (await import("./snippet.js")).fill(panel, place);
+    panel.hidden = toggle.ariaExpanded !== "true";
+  };
+  player.addEventListener("stuckpod-place", (event) => {
+    place = /** @type {PlaceEvent} */ (event).detail.query;
+    tools.hidden = false;
+    write();
+  });
+  panel.addEventListener("change", write);
+  toggle.addEventListener("click", () => {
+    toggle.ariaExpanded = String(toggle.ariaExpanded !== "true");
+    write();
+  });
+  find(tools, ".download").addEventListener("click", async () => (await import("./download.js")).save(player, place));
+}
+
+/**
+ * @param {string} message
+ * @param {string | null} id The story that the link names, if any.
+ */
+function showProblem(message, id) {
+  const [view, story] = [copyOf(find(document, "#problem")), storyOf(id)];
+  find(view, ".lead").append(message);
+  if (story) {
+    find(view, "a").setAttribute("href", `?story=${id?.trim()}`);
+    find(view, "a").append(`Open “${story.title}” with its default settings`);
+    find(view, "ol").append(copyOf(story.steps));
+  } else {
+    find(view, ".instead").replaceWith(posters.cloneNode(true));
+  }
+  show(view);
 }
 
 /** Browsers limit how often the address may change, and a scrubber can change it every frame. */
@@ -23,10 +132,11 @@ const ADDRESS_PAUSE_MS = 350;
 let changedAt = -ADDRESS_PAUSE_MS;
 let pending = 0;
 
-root.addEventListener("stuckpod-place", (event) => {
-  const { query, jumped } = /** @type {CustomEvent<{ query: string, jumped: boolean }>} */ (event).detail;
+/** @param {Event} event */
+function followPlace(event) {
+  const { query, jumped } = /** @type {PlaceEvent} */ (event).detail;
   clearTimeout(pending);
-  if (embedded || location.search === `?${query}`) return;
+  if (location.search === `?${query}`) return;
   const change = () => {
     changedAt = performance.now();
     history[jumped ? "pushState" : "replaceState"](null, "", `?${query}`);
@@ -34,16 +144,27 @@ root.addEventListener("stuckpod-place", (event) => {
   const wait = changedAt + ADDRESS_PAUSE_MS - performance.now();
   if (jumped || wait <= 0) change();
   else pending = setTimeout(change, wait);
-});
-
-addEventListener("popstate", () => {
-  clearTimeout(pending);
-  open();
-});
-
-try {
-  await start(await fetch(new URL("player_bg.wasm", import.meta.url)));
-  open();
-} catch (cause) {
-  root.textContent = `Stuckpod needs WebAssembly, and could not start: ${cause}`;
 }
+
+/** Added by other sites when a link is passed on. */
+const TRACKER = /^utm_|clid$/;
+
+/**
+ * The first view whose test passes is shown.
+ * @type {[(query: URLSearchParams) => boolean, (query: URLSearchParams) => void][]}
+ */
+const VIEWS = [
+  [(query) => [...query.keys()].every((name) => TRACKER.test(name)), () => show(front)],
+  [(query) => query.has("embed"), showEmbed],
+  [() => true, showStory],
+];
+
+function route() {
+  clearTimeout(pending);
+  const query = new URLSearchParams(location.search);
+  VIEWS.find(([test]) => test(query))?.[1](query);
+}
+
+addEventListener("popstate", route);
+route();
+document.body.classList.remove("unrouted");

@@ -9,7 +9,6 @@ mod narration;
 mod panels;
 mod picture;
 mod question;
-mod site;
 mod takeover;
 mod what_if;
 

@@ -7,6 +7,7 @@ mod decision;
 mod requeue;
 mod scheduling;
 mod snapshots;
+mod stills;
 #[path = "../recorded/timeline.rs"]
 mod timeline;
 mod timelines;

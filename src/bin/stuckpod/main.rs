@@ -4,6 +4,8 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod explain;
+mod export;
+mod render;
 mod story;
 mod terminal;
 mod timeline;
@@ -22,12 +24,16 @@ const BAD_INPUT: u8 = 2;
 enum Command {
     Timeline(timeline::Options),
     Explain(explain::Options),
+    Render(render::Options),
+    Export(export::Options),
 }
 
 fn main() -> ExitCode {
     let answer = match Command::try_parse() {
         Ok(Command::Timeline(options)) => timeline::run(&options),
         Ok(Command::Explain(options)) => explain::run(&options),
+        Ok(Command::Render(options)) => render::run(&options),
+        Ok(Command::Export(options)) => export::run(&options),
         // clap quotes arguments as they came.
         Err(error) if error.use_stderr() => return fail(&terminal::lines(&error.to_string())),
         Err(help) => Ok(terminal::lines(&help.to_string())),

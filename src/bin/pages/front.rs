@@ -1,0 +1,35 @@
+//! The front page's list of stories, which is also all that `static/site.js` knows of them.
+
+use stuckpod::still::{Still, escape};
+use stuckpod::stories::{STORIES, Script, Story};
+
+use crate::plain;
+
+/// Posters are drawn as on a phone, so that their text keeps its size in a card.
+const POSTER_WIDTH: f32 = 320.0;
+
+pub fn stories() -> String {
+    let posters: String = STORIES.iter().map(|story| poster(story)).collect();
+    format!("<ul class=\"posters\">\n{posters}</ul>")
+}
+
+fn poster(story: &Story) -> String {
+    let script = Script::new(story, &story.defaults());
+    let still = Still::of_beat(story, &script, script.step(story.poster).end - 2).evenly_lit();
+    let (id, title, question) = (story.premise.id, escape(story.title), escape(story.question));
+    let (picture, plain) = (still.inline(POSTER_WIDTH), plain::path(story));
+    let steps = story.steps.iter().zip(1..).map(|(step, number)| {
+        format!("<li><a href=\"?story={id}&amp;step={number}\">{}</a></li>", escape(step.title))
+    });
+    let steps: String = steps.collect();
+    format!(
+        r#"<li data-story="{id}">
+<p class="kicker">{title}</p>
+<h2><a href="?story={id}">{question}</a></h2>
+{picture}
+<a class="read" href="{plain}" aria-label="Read as a page: {title}">Read as a page</a>
+<template>{steps}</template>
+</li>
+"#
+    )
+}

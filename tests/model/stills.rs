@@ -1,0 +1,68 @@
+//! `render` and `export`. The browser tests compare their pictures with the player's.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use stuckpod::stories::{STEPS, STORIES};
+
+/// Standard output if it answered, or the message if it refused its input.
+fn run(arguments: &str) -> Result<String, String> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_stuckpod"));
+    command.current_dir(env!("CARGO_TARGET_TMPDIR")).args(arguments.split(' '));
+    let output = command.output().unwrap();
+    match output.status.code() {
+        Some(0) => Ok(String::from_utf8(output.stdout).unwrap()),
+        Some(2) if output.stdout.is_empty() => Err(String::from_utf8(output.stderr).unwrap()),
+        _ => panic!("{arguments}: {output:?}"),
+    }
+}
+
+#[test]
+fn export_writes_each_story_with_the_pictures_that_render_gives() {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("export");
+    let _ = fs::remove_dir_all(&folder);
+    for story in STORIES {
+        let id = story.premise.id;
+        assert_eq!(run(&format!("export {id} export/new")).unwrap().lines().count(), 1 + STEPS);
+        let read = |name: &str| fs::read_to_string(folder.join("new").join(name)).unwrap();
+        let markdown = read(&format!("{id}.md"));
+        assert_eq!(markdown.matches("\n## ").count(), STEPS);
+        for step in 1..=STEPS {
+            let name = format!("{id}-{step}.svg");
+            assert!(markdown.contains(&format!("]({name})")), "{name}");
+            let svg = read(&name);
+            assert_eq!(svg, run(&format!("render {id} --step {step}")).unwrap());
+            for css in ["var(", "light-dark", "currentColor", "class=", "<style"] {
+                assert!(!svg.contains(css), "{name} has {css}");
+            }
+        }
+    }
+}
+
+#[test]
+fn render_takes_settings_and_enlarges_beyond_the_widest_layout() {
+    let usual = run("render attach-limits --step 4").unwrap();
+    let changed = run("render attach-limits --step 4 --set nodes=4 --width 1920").unwrap();
+    assert!(changed.contains(">node-4<") && !usual.contains("node-4"));
+    assert!(changed.contains(r#"width="1920" height="904" viewBox="0 0 960 452""#), "{changed}");
+}
+
+#[test]
+fn bad_input_is_named() {
+    fs::write(Path::new(env!("CARGO_TARGET_TMPDIR")).join("a-file"), "").unwrap();
+    for (arguments, cause) in [
+        ("render nope --step 1", "no story \"nope\""),
+        ("render attach-limits", "--step"),
+        ("render attach-limits --step 8", "steps are 1 to 7"),
+        ("render attach-limits --step -1", "steps are 1 to 7"),
+        ("render attach-limits --step 1 --beat 0", "no beat 0"),
+        ("render attach-limits --step 1 --width 299", "300..=8000"),
+        ("render attach-limits --step 1 --theme sepia", "light, dark"),
+        ("render attach-limits --step 1 --set nodes=0", "nodes can't be \"0\""),
+        ("export attach-limits a-file/below", "can't make the folder a-file/below"),
+    ] {
+        let message = run(arguments).unwrap_err();
+        assert!(message.contains(cause), "{arguments}: {message}");
+    }
+}
