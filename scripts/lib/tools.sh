@@ -123,3 +123,27 @@ need_firefox() {
     from_system firefox-esr "--cask firefox"
   have geckodriver || from_conda geckodriver geckodriver || from_cargo geckodriver 0.36.0
 }
+
+need_mdbook() {
+  have mdbook || from_conda mdbook mdbook=0.5.2 || from_cargo mdbook 0.5.2
+}
+
+# from_pip COMMAND PACKAGE
+from_pip() {
+  have python3 && say "Installing $2 into $TOOLS" && python3 -m venv "$TOOLS/pip/$1" &&
+    "$TOOLS/pip/$1/bin/pip" install --quiet --disable-pip-version-check "$2" &&
+    ln -sf "$TOOLS/pip/$1/bin/$1" "$TOOLS/bin/$1"
+}
+
+# The slower docs generators. Exports HOST_MODULES, where the tests find Docusaurus and Vite.
+need_hosts() {
+  have hugo || from_conda hugo hugo=0.162.1 || from_system hugo hugo
+  [ -x "$TOOLS/bin/mkdocs" ] ||
+    from_pip mkdocs mkdocs-material==9.8.3 ||
+    die "MkDocs could not be installed. It needs python3 with its venv module."
+  export HOST_MODULES="$TOOLS/hosts/node_modules"
+  [[ -x "$HOST_MODULES/.bin/docusaurus" && -x "$HOST_MODULES/.bin/vite" ]] && return
+  say "Installing Docusaurus and Vite into $TOOLS/hosts"
+  npm install --silent --ignore-scripts --prefix "$TOOLS/hosts" \
+    @docusaurus/core@3.10.2 @docusaurus/preset-classic@3.10.2 react@19 react-dom@19 vite@8
+}

@@ -1,14 +1,18 @@
 // A loopback server for the release build, and a Chromium that notes what no page should do.
 
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
+import { execFile } from "node:child_process";
+import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { createServer } from "node:http";
-import { extname, join, normalize } from "node:path";
+import { tmpdir } from "node:os";
+import { dirname, extname, join, normalize } from "node:path";
 import { after, before } from "node:test";
 import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 import { chromium } from "playwright-core";
 
 export const DIST = fileURLToPath(new URL("../../dist", import.meta.url));
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const STRICT_CSP = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
 export const SUB_PATH = "/some/sub/path/";
 
@@ -17,6 +21,8 @@ const TYPES = {
   ".js": "text/javascript",
   ".css": "text/css",
   ".svg": "image/svg+xml",
+  ".xml": "application/xml",
+  ".json": "application/json",
   ".wasm": "application/wasm",
 };
 
@@ -34,6 +40,25 @@ export async function serve(folder, { pages = {}, headers = {}, types = {} } = {
   server.unref();
   const origin = `http://127.0.0.1:${server.address().port}`;
   return { origin, url: origin + SUB_PATH };
+}
+
+/** An empty folder outside the checkout, for the length of a test. */
+export async function scratch(t) {
+  const folder = await mkdtemp(join(tmpdir(), "stuckpod-"));
+  t.after(() => rm(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export async function writeFiles(folder, files) {
+  for (const [path, text] of Object.entries(files)) {
+    await mkdir(dirname(join(folder, path)), { recursive: true });
+    await writeFile(join(folder, path), text);
+  }
+}
+
+/** Gives the standard output, and fails if the command does. */
+export async function run(cwd, command, ...rest) {
+  return (await promisify(execFile)(command, rest, { cwd, maxBuffer: 1e8 })).stdout;
 }
 
 export function launch() {
@@ -97,4 +122,19 @@ export async function storyIds(page) {
   await page.locator(".posters").first().waitFor();
   const links = await page.locator(".posters h2 a").evaluateAll((links) => links.map((link) => link.href));
   return links.map((link) => new URL(link).searchParams.get("story"));
+}
+
+/** Plays the last of a step, and waits until playback itself has reached the next. */
+export async function playsAStep(page) {
+  await picture(page).scrollIntoViewIfNeeded();
+  await page.getByLabel("Position").fill("1990");
+  await page.getByText("Test yourself").click();
+  await page.getByRole("switch").uncheck();
+  await button(page, "Play").click();
+  await sees(page, "Step 3 of 7");
+  await button(page, "Pause").click();
+}
+
+export function hasTheme(page, theme) {
+  return page.locator(theme === "dark" ? ".root.dark" : ".root:not(.dark)").first().waitFor();
 }

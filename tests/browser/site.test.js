@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { button, drawing, narration, picture, property, sees, storyIds, useBrowser } from "./harness.js";
+import { DIST, button, drawing, narration, picture, property, sees, serve, storyIds, useBrowser } from "./harness.js";
 
 const visit = useBrowser();
 const FAILURE = "?story=detach-on-node-failure";
@@ -101,4 +101,44 @@ test("the kubectl strip follows the model, and the transcript has every step", a
   await sees(page.locator("[part=transcript]"), await narration(page).innerText());
   assert.equal(await page.locator("[part=transcript] a[href^='https://kubernetes.io/docs/']").count(), 7);
   assert.equal(await page.locator("[style]").count(), 0);
+});
+
+test("the Embed panel follows the player, and its snippets play on another page", async (t) => {
+  const site = await serve(DIST, { headers: { "access-control-allow-origin": "*" } });
+  const permissions = ["clipboard-read", "clipboard-write"];
+  const page = await visit(t, `${site.url}?story=attach-limits&ceiling=16`, { permissions, reducedMotion: "reduce" });
+  await button(page, "Embed").click();
+  await page.locator(".player").press("4");
+  await button(page, "Increase Nodes").click();
+  await button(page, "Take over").click();
+  await page.getByLabel("Compact").check();
+  const copy = async () => {
+    await button(page, "Copy").click();
+    await sees(page, "Copied");
+    return page.evaluate(() => navigator.clipboard.readText());
+  };
+  const element = await copy();
+  assert.match(element, /<stuckpod-player story="attach-limits" step="4" settings="nodes=4&amp;ceiling=16" compact>/);
+  await page.getByLabel("iframe").check();
+  const { origin } = await serve(DIST, { pages: { "/element.html": element, "/iframe.html": await copy() } });
+  for (const [name, scope] of [["element", page], ["iframe", page.frameLocator("iframe")]]) {
+    await page.goto(`${origin}/${name}.html`);
+    await sees(scope, "Step 4 of 7");
+    await sees(picture(scope), "node-4");
+    assert.equal(await button(scope, "Take over").count(), 0);
+  }
+});
+
+test("without WASM, a story's page says so and links to the plain page", async (t) => {
+  const { url } = await serve(DIST, { headers: { "content-security-policy": "default-src 'self'" } });
+  const page = await visit(t, url + FAILURE, { expectErrors: true });
+  assert.match(await page.getByRole("alert").innerText(), /could not start: .*WebAssembly/);
+  await page.getByRole("link", { name: /as a page/ }).click();
+  await sees(page, "Play from step 7");
+});
+
+test("a tracker's parameter is no story", async (t) => {
+  const page = await visit(t, "?utm_source=feed&fbclid=1");
+  await page.getByRole("heading", { name: "Why is my Pod stuck?" }).waitFor();
+  assert.equal(await page.getByRole("alert").count(), 0);
 });

@@ -1,0 +1,302 @@
+// The element on someone else's page.
+
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { gzipSync } from "node:zlib";
+import { DIST, STRICT_CSP, SUB_PATH, button, drawing, hasTheme, picture, property, sees, serve, storyIds, useBrowser } from "./harness.js";
+
+const visit = useBrowser();
+const still = { reducedMotion: "reduce" };
+const tag = (attributes = "", children = "") => `<stuckpod-player story="attach-limits" ${attributes}>${children}</stuckpod-player>`;
+const WASM_PAGE = 65536;
+const FAR = '<div class="far"></div>';
+
+/** Runs in the page. */
+function listen() {
+  globalThis.heard = [];
+  for (const type of ["ready", "stepchange", "ended", "error"]) {
+    const note = ({ detail }) => detail && globalThis.heard.push(`${type} ${detail.step ?? detail.message}`);
+    addEventListener(type, note, { capture: true });
+  }
+}
+
+/** Opens a page with this body, in a folder other than the loader's. */
+async function host(t, body, { css = "", csp = STRICT_CSP, loader = `${SUB_PATH}stuckpod.js`, types, prepare, ...options } = {}) {
+  const pages = {
+    "/docs/page.html": `<!doctype html><title>Docs</title><link rel="stylesheet" href="page.css"><script type="module" src="${loader}"></script><body>${body}`,
+    "/docs/page.css": `body { margin: 0 } .far { height: 5000px } ${css}`,
+  };
+  const { origin } = await serve(DIST, { pages, types, headers: { "content-security-policy": csp } });
+  return visit(t, `${origin}/docs/page.html`, { ...options, prepare: async (page) => (await page.addInitScript(listen), prepare?.(page)) });
+}
+
+const act = (page, action, argument) => page.locator("stuckpod-player").evaluate(action, argument);
+const set = (page, name, value) => act(page, (player, [name, value]) => player.setAttribute(name, value), [name, value]);
+const heard = (page) => page.evaluate(() => globalThis.heard);
+const hears = (page, start) => page.waitForFunction((start) => globalThis.heard.some((line) => line.startsWith(start)), start);
+const frames = (page, count) =>
+  page.evaluate(async (count) => {
+    while (count--) await new Promise(requestAnimationFrame);
+  }, count);
+
+/** Keeps the WASM back until `release` is called. */
+function held() {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  return { release, prepare: (page) => page.route("**/*.wasm", (route) => released.then(() => route.continue())) };
+}
+
+test("the loader is small, and a server can import it", async () => {
+  const loader = await readFile(join(DIST, "stuckpod.js"));
+  assert.ok(gzipSync(loader).length <= 3000, `${gzipSync(loader).length} bytes`);
+  assert.deepEqual(Object.keys(await import(pathToFileURL(join(DIST, "stuckpod.js")))), []);
+});
+
+test("players share one download, which waits until one is near", async (t) => {
+  const files = [];
+  const prepare = (page) => page.on("request", (request) => request.url().includes(SUB_PATH) && files.push(request.url().split("/").pop()));
+  const page = await host(t, FAR + tag("compact") + tag('compact step="3"'), { prepare, height: 1400 });
+  await frames(page, 5);
+  assert.deepEqual(files, ["stuckpod.js"]);
+  await page.locator("stuckpod-player").last().scrollIntoViewIfNeeded();
+  await Promise.all([sees(page, "Step 1 of 7"), sees(page, "Step 3 of 7")]);
+  assert.deepEqual(files.sort(), ["mount.js", "player.js", "player_bg.wasm", "stuckpod.js"]);
+});
+
+test("it stands still off screen, and goes on when it is back", async (t) => {
+  const page = await host(t, tag("autoplay compact") + FAR);
+  const position = () => page.getByLabel("Position").inputValue();
+  await page.locator(".scrubber circle:not([cx='0%'])").waitFor();
+  await page.evaluate(() => scrollTo(0, 4000));
+  await frames(page, 5);
+  const before = await position();
+  await frames(page, 20);
+  assert.equal(await position(), before);
+  await page.evaluate(() => scrollTo(0, 0));
+  await frames(page, 20);
+  assert.ok(Number(await position()) > Number(before));
+});
+
+test("the room that is reserved is the room that each story takes", async (t) => {
+  const forms = ["", "compact", 'steps="2-4"'];
+  const ids = await storyIds(await visit(t, ""));
+  const tags = ids.flatMap((id) => forms.map((form) => `<stuckpod-player story="${id}" ${form}>Fallback</stuckpod-player>`));
+  const { release, prepare } = held();
+  // All are at the top, so that all are near the viewport.
+  const page = await host(t, tags.join(""), { prepare, css: "stuckpod-player { position: absolute; top: 0 }" });
+  const measure = async () => {
+    const all = [];
+    for (const width of [280, 288, 310, 320, 360, 479, 480, 681, 682, 800, 999, 1000, 1152, 1400]) {
+      await page.setViewportSize({ width, height: 900 });
+      await frames(page, 3);
+      const heights = await page.locator("stuckpod-player").evaluateAll((players) => players.map((player) => player.offsetHeight));
+      all.push(...heights.map((height, index) => ({ height, name: `${tags[index]} at ${width}` })));
+    }
+    return all;
+  };
+  const reserved = await measure();
+  release();
+  await page.locator(".player").nth(tags.length - 1).waitFor();
+  const jumps = (await measure()).map(({ name, height }, index) => [name, reserved[index].height, height]);
+  assert.deepEqual(jumps.filter(([, before, after]) => Math.abs(before - after) > 1), []);
+});
+
+test("it fills a flex row, and is hidden by `hidden`", async (t) => {
+  const page = await host(t, tag(), { css: "body { display: flex }", width: 700 });
+  assert.equal(Math.round((await picture(page).boundingBox()).width), 698);
+  await set(page, "hidden", "");
+  await picture(page).waitFor({ state: "hidden" });
+});
+
+test("it loads from another origin, which gives the WASM the wrong type", async (t) => {
+  const other = await serve(DIST, { headers: { "access-control-allow-origin": "*" }, types: { ".wasm": "text/plain" } });
+  const csp = `default-src 'self' ${other.origin}; script-src ${other.origin} 'wasm-unsafe-eval'`;
+  const page = await host(t, tag('step="4" settings="nodes=2"'), { csp, loader: `${other.url}stuckpod.js` });
+  await button(page, "Share").click();
+  const link = await page.locator(".shared input").inputValue();
+  assert.equal(link, `${other.url}index.html?story=attach-limits&step=4&nodes=2`);
+  const before = await drawing(page);
+  await page.goto(link);
+  assert.equal((await drawing(page)).length, before.length);
+});
+
+test("properties and methods work before it is ready", async (t) => {
+  const { release, prepare } = held();
+  const page = await host(t, tag('steps="2-5"', "<p>Fallback</p>"), { prepare });
+  const read = () => act(page, (player) => [player.step, player.stepCount, player.playing]);
+  assert.deepEqual(await read(), [2, 7, false]);
+  await act(page, (player) => (player.goTo(99), player.play()));
+  assert.deepEqual(await read(), [5, 7, true]);
+  await sees(page, "Fallback");
+  release();
+  await sees(page, "Step 5 of 7");
+  assert.deepEqual([await read(), await heard(page)], [[5, 7, true], ["ready 5"]]);
+  assert.equal(await page.getByText("Fallback").isVisible(), false);
+});
+
+test("a step set as a property survives the first story, and a change of story", async (t) => {
+  const page = await host(t, "");
+  const ids = await storyIds(await visit(t, ""));
+  await page.evaluate((id) => {
+    const player = Object.assign(document.createElement("stuckpod-player"), { step: "3" });
+    player.setAttribute("story", id);
+    document.body.append(player);
+  }, ids[0]);
+  await sees(page, "Step 3 of 7");
+  await act(page, (player, id) => (player.setAttribute("story", id), player.goTo(6)), ids[1]);
+  await sees(page, "Step 6 of 7");
+  assert.deepEqual(await heard(page), ["ready 3", "stepchange 6"]);
+});
+
+test("attributes are live", async (t) => {
+  const page = await host(t, tag(), still);
+  await hears(page, "ready");
+  await set(page, "step", "4");
+  await sees(page, "Step 4 of 7");
+  await set(page, "settings", "nodes=4");
+  await sees(picture(page), "node-4");
+  await set(page, "steps", "2-3");
+  await sees(page, "Step 3 of 7");
+  assert.equal(await button(page, /^Play from step/).count(), 2);
+  await set(page, "theme", "dark");
+  await hasTheme(page, "dark");
+  await set(page, "compact", "");
+  await page.locator("[part=steps]").waitFor({ state: "detached" });
+  assert.deepEqual(await page.locator("[part]").evaluateAll((parts) => parts.map((part) => part.part.value)), ["stage", "narration", "controls"]);
+  await set(page, "autoplay", "");
+  await button(page, "Pause").waitFor();
+  assert.deepEqual(await heard(page), ["ready 1", "stepchange 4", "stepchange 3"]);
+});
+
+test("a range ends at its last step, or loops to its first", async (t) => {
+  const page = await host(t, tag('steps="2-3" autoplay'));
+  await page.getByLabel("Position").fill("2995");
+  await hears(page, "ended 3");
+  assert.equal(await property(page, "playing"), false);
+  await set(page, "loop", "");
+  await page.getByLabel("Position").fill("2995");
+  await button(page, "Play").click();
+  await hears(page, "stepchange 2");
+  assert.deepEqual(await heard(page), ["ready 2", "stepchange 3", "ended 3", "stepchange 2"]);
+});
+
+test("a bad attribute is named in the box and in an event, and can be mended", async (t) => {
+  const page = await host(t, tag());
+  const cases = [
+    ["story", "<i>x</i>", "attach-limits", /no story "<i>x<\/i>"/],
+    ["step", "8", "1", /steps are 1 to 7/],
+    ["step", "-1", "1", /no step "-1"/],
+    ["steps", "4-2", "", /steps can't be "4-2"/],
+    ["settings", "nodes=many", "", /nodes can't be "many"/],
+    ["theme", "sepia", "auto", /no theme "sepia"/],
+  ];
+  for (const [name, bad, good, message] of cases) {
+    await picture(page).waitFor();
+    await set(page, name, bad);
+    assert.match(await page.getByRole("alert").innerText(), message);
+    assert.match((await heard(page)).at(-1), message);
+    await set(page, name, good);
+  }
+  await sees(page, "Step 1 of 7");
+});
+
+test("where WASM is blocked the fallback stays, and without one the box says why", async (t) => {
+  const page = await host(t, tag("compact", "<p>Fallback</p>") + tag("compact", "\n"), { csp: "default-src 'self'", expectErrors: true });
+  await page.waitForFunction(() => globalThis.heard.length === 2);
+  assert.match((await heard(page))[1], /^error Stuckpod could not start: .*WebAssembly/);
+  await sees(page, "Fallback");
+  const boxes = await page.locator("stuckpod-player").evaluateAll((all) => all.map((player) => [player.shadowRoot.textContent, player.offsetHeight]));
+  assert.match(boxes[1][0], /could not start/);
+  assert.ok(boxes.every(([, height]) => height > 0 && height < 200), String(boxes));
+});
+
+test("it follows the page's toggle, however that is marked", async (t) => {
+  const css = "body { background: white } .night { background: black; color: white }";
+  const page = await host(t, `<div class="dark:bg-slate-900">${tag("compact")}</div>`, { css, colorScheme: "dark" });
+  const marks = [["html", "class", "dark"], ["html", "data-theme", "dark"], ["body", "data-md-color-scheme", "slate"], ["body > div", "data-bs-theme", "dark"], ["body", "class", "night"]];
+  for (const [selector, name, value] of marks) {
+    await hasTheme(page, "light");
+    await page.locator(selector).evaluate((element, mark) => element.setAttribute(...mark), [name, value]);
+    await hasTheme(page, "dark");
+    await page.locator(selector).evaluate((element, name) => element.removeAttribute(name), name);
+  }
+  await hasTheme(page, "light");
+  await page.evaluate(() => document.styleSheets[0].insertRule("html body { background: black; color: white }"));
+  await hasTheme(page, "dark");
+  await set(page, "theme", "light");
+  await hasTheme(page, "light");
+});
+
+test("on a page with no colours it follows the system, and takes custom properties and parts", async (t) => {
+  const css = "stuckpod-player { --stuckpod-pod: rgb(1, 2, 3); --stuckpod-font: serif } ::part(kubectl) { display: none }";
+  const page = await host(t, tag('step="3"'), { css });
+  await hasTheme(page, "light");
+  await page.emulateMedia({ colorScheme: "dark" });
+  await hasTheme(page, "dark");
+  const style = await picture(page).locator(".pod").first().evaluate((shape) => [getComputedStyle(shape).color, getComputedStyle(shape).fontFamily]);
+  assert.deepEqual(style, ["rgb(1, 2, 3)", "serif"]);
+  assert.equal(await page.locator("[part=kubectl]").isVisible(), false);
+});
+
+test("the page hears no key that the player takes, and keeps its address and styles", async (t) => {
+  const page = await host(t, tag(), still);
+  const look = () => page.evaluate(() => [location.href, history.length, document.documentElement.outerHTML, document.adoptedStyleSheets.length]);
+  const before = await look();
+  await page.evaluate(() => {
+    globalThis.keys = new Set();
+    for (const type of ["keydown", "keypress", "keyup"]) addEventListener(type, (event) => globalThis.keys.add(event.key));
+  });
+  await page.locator(".player").focus();
+  for (const key of ["4", "ArrowRight", "/", "Escape"]) await page.keyboard.press(key);
+  await page.getByLabel("Nodes", { exact: true }).press("n");
+  await button(page, /^Play from step 2/).press("Enter");
+  assert.deepEqual(await page.evaluate(() => [...globalThis.keys]), ["/", "Escape"]);
+  assert.deepEqual([await heard(page), await look()], [["ready 1", "stepchange 4", "stepchange 2"], before]);
+});
+
+test("it keeps its step when it is moved, and lets go of the page and the story once it is removed", async (t) => {
+  const page = await host(t, tag("compact"));
+  await hears(page, "ready");
+  await act(page, (player) => player.goTo(5));
+  await act(page, (player) => document.body.append(player));
+  await hears(page, "ready 5");
+  assert.equal(await picture(page).count(), 1);
+
+  const tools = await page.context().newCDPSession(page);
+  const churn = async (times) => {
+    await page.evaluate(async ([html, times]) => {
+      while (times--) {
+        document.body.innerHTML = `<article>${html}</article>`;
+        await new Promise((resolve) => addEventListener("ready", resolve, { once: true }));
+        await new Promise(requestAnimationFrame);
+      }
+      document.body.replaceChildren();
+    }, [tag("autoplay"), times]);
+    await frames(page, 3);
+    for (let pass = 0; pass < 2; pass++) await tools.send("HeapProfiler.collectGarbage");
+    const { nodes } = await tools.send("Memory.getDOMCounters");
+    const bytes = await page.evaluate(async (path) => (await (await import(path)).default()).memory.buffer.byteLength, `${SUB_PATH}player.js`);
+    return { nodes, bytes };
+  };
+  const [few, many] = [await churn(5), await churn(40)];
+  // Yew keeps its empty root, and has no way to let go of it. A player has hundreds of nodes.
+  assert.ok(many.nodes - few.nodes <= 40, `${few.nodes} nodes, then ${many.nodes}`);
+  assert.ok(many.bytes - few.bytes <= 2 * WASM_PAGE, `${few.bytes} bytes, then ${many.bytes}`);
+});
+
+test("?embed is the same element in an iframe", async (t) => {
+  const frame = `<iframe src="${SUB_PATH}index.html?story=attach-limits&nodes=2&embed&compact&steps=3-4&theme=dark" width="360" height="650"></iframe>`;
+  const page = await host(t, frame);
+  const inner = page.frameLocator("iframe");
+  await sees(inner, "Step 3 of 7");
+  await hasTheme(inner, "dark");
+  await inner.locator(".player").press("7");
+  await sees(inner, "Step 4 of 7");
+  assert.deepEqual(await inner.locator("html").evaluate((html) => [html.scrollHeight <= innerHeight, history.length]), [true, await page.evaluate(() => history.length)]);
+  assert.equal(await inner.getByRole("link").count(), 0);
+  await page.locator("iframe").evaluate((frame) => (frame.src += "&ceiling=x"));
+  assert.match(await inner.getByRole("alert").innerText(), /ceiling can't be "x"/);
+});
