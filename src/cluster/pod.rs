@@ -57,6 +57,8 @@ pub struct PodSpec {
     pub non_zero_requests: Resources,
     /// The same without Pod-level requests, if it has any.
     pub container_requests: Option<Resources>,
+    /// The millicores that its containers really use, which the scheduler never sees.
+    pub cpu_used: i64,
     pub claims: Vec<Name>,
     /// Those of the claims that belong to generic ephemeral volumes.
     pub ephemeral_claims: Vec<Name>,

@@ -101,6 +101,8 @@ pub struct VolumeAttachment {
     pub attached: bool,
     /// It has a deletion timestamp, and goes when the driver has detached the disk.
     pub detaching: bool,
+    /// How often the attach has failed, and when it last did.
+    pub attach_error: Option<(u32, Time)>,
 }
 
 #[derive(Debug, PartialEq)]

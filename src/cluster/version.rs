@@ -28,6 +28,10 @@ pub struct Version {
     pub oversized_is_unresolvable: bool,
     /// Whether the DynamicResources plugin is on, and so adds its words to the message.
     pub dynamic_resources: bool,
+    /// Whether the kubelet can ask the driver for its ceiling again (KEP-4876, behind its gate).
+    pub refreshes_limit: bool,
+    /// Whether it then also fails a Pod whose attach found no slot.
+    pub fails_pod_at_limit: bool,
     pub volume_affinity_reason: &'static str,
     pub read_write_once_pod_reason: &'static str,
 }
@@ -46,6 +50,8 @@ const V1_31: Version = Version {
     counts_unlisted_nodes: false,
     oversized_is_unresolvable: false,
     dynamic_resources: false,
+    refreshes_limit: false,
+    fails_pod_at_limit: false,
     volume_affinity_reason: "node(s) had volume node affinity conflict",
     read_write_once_pod_reason: "node has pod using PersistentVolumeClaim with the same name and \
         ReadWriteOncePod access mode",
@@ -62,6 +68,7 @@ const V1_32: Version = Version {
 
 const V1_33: Version = Version {
     name: "1.33",
+    refreshes_limit: true,
     balances_without_requests: false,
     raised_limit_wakes: true,
     pops_from_backoff: true,
@@ -71,6 +78,7 @@ const V1_33: Version = Version {
 
 const V1_34: Version = Version {
     name: "1.34",
+    fails_pod_at_limit: true,
     taints_a_pass_later: false,
     sidecars_hold_ports: true,
     names_taint: false,

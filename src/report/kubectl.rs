@@ -1,7 +1,7 @@
 //! What `kubectl get` would print (`pkg/printers/internalversion/printers.go`).
 
-use crate::cluster::{Containers, Time};
-use crate::sim::{DRIVER, Moment, Trace};
+use crate::cluster::{Containers, Phase, Time};
+use crate::sim::{DRIVER, LIMIT_EXCEEDED, Moment, Trace};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Listing {
@@ -29,10 +29,13 @@ impl Listing {
                 for pod in cluster.pods.iter() {
                     // This column counts ready containers, which only the kubelet reports.
                     let ready = u8::from(pod.containers == Containers::Running);
+                    // A failed Pod shows its reason, and the model knows only one.
+                    let status =
+                        if pod.phase == Phase::Failed { LIMIT_EXCEEDED } else { pod.status() };
                     rows.push(format!(
                         "{}\t{ready}/1\t{}\t0\t{}",
                         pod.name,
-                        pod.status(),
+                        status,
                         age(pod.created_at)
                     ));
                 }

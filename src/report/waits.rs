@@ -27,6 +27,9 @@ impl Stuck<'_> {
             Wait::ForceDetach => "The force-detach clock ends",
             Wait::Detach => "The detach ends",
             Wait::Attach => "The attach ends",
+            Wait::AttachRetry => "The attach is tried again",
+            Wait::Mount => "The kubelet gives up",
+            Wait::Refresh => "The kubelet asks the driver again",
             Wait::Retry => "The scheduler tries again",
             Wait::ProgressDeadline => "The progress deadline passes",
         };
@@ -111,9 +114,20 @@ impl<'a> View<'a> {
         let attempt = self.trace.last_attempt(pod.uid, self.moment);
         let Some(message) = attempt.and_then(|attempt| attempt.decision.outcome.as_ref().err())
         else {
-            return ("waits for a scheduler".into(), None);
+            return (
+                format!(
+                    "waits for the scheduler named {}",
+                    pod.spec.other_scheduler.as_deref().unwrap_or("default-scheduler")
+                ),
+                None,
+            );
         };
         let reasons = message.split(". ").next().unwrap_or_default();
+        // The whole list can be longer than the room for it, and the events have it.
+        let why = match reasons.len() > 90 {
+            true => "is Pending, as every Node fails a filter".into(),
+            false => format!("is Pending ({reasons})"),
+        };
         // Clocks run for many reasons. They are this Pod's only if it does get a Node.
         let placed = self.trace.first(&[What::PodBound], Key::Pod(pod.uid));
         let clock = placed.and_then(|bound| {
@@ -129,7 +143,7 @@ impl<'a> View<'a> {
             self.clock(&freeing, Key::Node(bound.about.node.as_ref()?))
                 .or(self.clock(&[Wait::Retry], Key::Pod(pod.uid)))
         });
-        (format!("is Pending ({reasons})"), clock)
+        (why, clock)
     }
 
     fn creating(&self, pod: &Pod, node: &Name) -> Option<(String, Option<&'a Clock>)> {
@@ -149,6 +163,14 @@ impl<'a> View<'a> {
             .or(cluster.attachments.within(volume).first())?;
         if holder.detaching {
             return Some((format!("waits for {volume} to come off {}", holder.node), moving));
+        }
+        if holder.attach_error.is_some() {
+            let retry = moving.or(self.clock(&[Wait::AttachRetry], Key::Volume(volume)));
+            let clock = self.clock(&[Wait::Mount], Key::Pod(pod.uid)).or(retry);
+            return Some((
+                format!("waits for {volume}, for which {} has no slot", holder.node),
+                clock,
+            ));
         }
         if !holder.attached {
             return Some((format!("waits for {volume} to attach to {}", holder.node), moving));

@@ -6,6 +6,8 @@ pub mod handover;
 mod motion;
 mod note;
 mod parts;
+mod queue;
+pub mod scoring;
 mod shape;
 pub mod slots;
 pub mod svg;
@@ -17,6 +19,7 @@ use std::rc::Rc;
 use canvas::Canvas;
 pub use motion::Motion;
 pub use note::{Note, Tally};
+pub use parts::{percent, total};
 pub use shape::*;
 
 use crate::report::Object;
@@ -43,6 +46,7 @@ pub struct Scene {
 pub enum Layout {
     Slots(slots::Options),
     Handover(handover::Options),
+    Scoring(scoring::Options),
 }
 
 impl Layout {
@@ -51,10 +55,13 @@ impl Layout {
         match self.clone() {
             Self::Slots(options) => Self::Slots(slots::Options {
                 top: slots::Top::Scheduler,
-                slots: true,
+                body: options.body.in_full(),
                 sums: slots::Sums::All,
                 ..options
             }),
+            Self::Scoring(options) => {
+                Self::Scoring(scoring::Options { round: scoring::Round::Bind, ..options })
+            }
             Self::Handover(options) => {
                 Self::Handover(handover::Options { truth: true, beside: None, ..options })
             }
@@ -91,6 +98,7 @@ impl Shot {
         parts::header(&mut canvas, rate);
         let height = match &self.layout {
             Layout::Slots(options) => slots::draw(&mut canvas, options),
+            Layout::Scoring(options) => scoring::draw(&mut canvas, options),
             Layout::Handover(options) => handover::draw(&mut canvas, options),
         };
         canvas.finish(height)

@@ -1,7 +1,7 @@
 //! The vocabulary that all layouts share: chips, gauges, Pods and Nodes.
 
 use super::{Canvas, Form, Rect, Tone, rect, text, within};
-use crate::cluster::{Containers, Node, OUT_OF_SERVICE, Pod, Time};
+use crate::cluster::{Cluster, Containers, Node, OUT_OF_SERVICE, Pod, Time};
 use crate::report::Object;
 
 pub const CHIP_HEIGHT: f32 = 20.0;
@@ -147,4 +147,30 @@ pub fn node_trouble(node: Option<&Node>) -> Option<Chip<'static>> {
         Some(node) if node.has_taint(OUT_OF_SERVICE) => Some(Chip::new("tainted", Tone::Bad)),
         Some(_) => None,
     }
+}
+
+/// A volume can be wanted in one place while attached in another. It travels from the latter.
+pub fn volume_part<'a, 'b>(c: &'a mut Canvas<'b>, volume: &str, place: &str) -> &'a mut Canvas<'b> {
+    let holder = c.state.cluster.attachments.within(volume).first();
+    c.part(&[
+        "volume",
+        volume,
+        if holder.is_none_or(|holder| *holder.node == *place) { "" } else { place },
+    ])
+}
+
+/// A sum over the Pods that hold a place on a Node.
+pub fn total(cluster: &Cluster, node: &Node, amount: &dyn Fn(&Pod) -> i64) -> i64 {
+    cluster
+        .pods
+        .iter()
+        .filter(|pod| pod.is_on(&node.name) && !pod.is_finished())
+        .map(|pod| amount(pod))
+        .sum()
+}
+
+/// How much of a resource the Node's Pods request.
+pub fn percent(cluster: &Cluster, node: &Node, resource: &str) -> i64 {
+    total(cluster, node, &|pod| pod.spec.requests.get(resource)) * 100
+        / node.allocatable.get(resource).max(1)
 }

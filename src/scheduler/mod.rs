@@ -59,6 +59,7 @@ pub static STORY_PROFILE: Profile = Profile {
         &node_affinity::FILTER,
         &node_resources_fit::FILTER,
         &node_volume_limits::FILTER,
+        &volume_binding::BOUND_CLAIMS,
     ],
     scorers: &[
         &taint_toleration::SCORER,

@@ -19,6 +19,8 @@ pub enum Action {
     CutOff(Name),
     PowerOff(Name),
     BringBack(Name),
+    /// A further network interface, if the machine has room for one.
+    AttachInterface(Name),
     Cordon(Name),
     Uncordon(Name),
     TaintOutOfService(Name),
@@ -35,6 +37,8 @@ pub enum Action {
         name: Name,
         claim: Name,
         multi_attach: bool,
+        /// The only zone that it can be used in.
+        zone: Option<&'static str>,
     },
     /// A bare Pod, which nothing replaces. With a Node, it bypasses the scheduler.
     CreatePod {
@@ -74,6 +78,7 @@ impl Action {
             Self::CutOff(name) => kubelet::set_condition(world, name, Condition::CutOff),
             Self::PowerOff(name) => kubelet::set_condition(world, name, Condition::PoweredOff),
             Self::BringBack(name) => kubelet::set_condition(world, name, Condition::Up),
+            Self::AttachInterface(name) => attach_limit::attach_interface(world, name),
             Self::Cordon(name) => edit(world, name, What::Cordoned, &|n| n.unschedulable = true),
             Self::Uncordon(name) => {
                 edit(world, name, What::Uncordoned, &|n| n.unschedulable = false)
@@ -98,8 +103,8 @@ impl Action {
                     kubelet::write_csi_node(world, node, count.map(Some), None);
                 }
             }
-            Self::CreateVolume { name, claim, multi_attach } => {
-                create_volume(&mut world.cluster, name, claim, *multi_attach);
+            Self::CreateVolume { name, claim, multi_attach, zone } => {
+                create_volume(&mut world.cluster, name, claim, *multi_attach, *zone);
             }
             Self::CreatePod { name, spec, node } => create_pod(world, name, spec, node.as_ref()),
             Self::DeletePod(pod) => {
@@ -152,13 +157,20 @@ fn delete_node(world: &mut World, name: &Name) {
     }
 }
 
-fn create_volume(cluster: &mut Cluster, name: &Name, claim: &Name, multi_attach: bool) {
+fn create_volume(
+    cluster: &mut Cluster,
+    name: &Name,
+    claim: &Name,
+    multi_attach: bool,
+    zone: Option<&str>,
+) {
     let (driver, handle) = (DRIVER.into(), name.clone());
     cluster.volumes.put(PersistentVolume {
         name: name.clone(),
         driver,
         handle,
         multi_attach,
+        node_affinity: zone.map(|zone| vec![NodeSelectorTerm::label_is(ZONE, zone)]),
         ..Default::default()
     });
     let (namespace, volume_name) = (NAMESPACE.into(), Some(name.clone()));

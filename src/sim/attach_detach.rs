@@ -44,9 +44,11 @@ fn wants_volumes(pod: &Pod) -> bool {
 fn watch_pods(world: &mut World) {
     for index in world.attach_detach.seen..world.trace.changes.len() {
         let change = &world.trace.changes[index];
-        if matches!(change.what, What::PodTerminating | What::PodAdmitted | What::PodGone)
-            && let About { node: Some(node), pod: Some(pod), .. } = &change.about
-            && (pod.terminating || change.what == What::PodGone)
+        if matches!(
+            change.what,
+            What::PodTerminating | What::PodAdmitted | What::PodFailed | What::PodGone
+        ) && let About { node: Some(node), pod: Some(pod), .. } = &change.about
+            && (pod.terminating || pod.is_finished() || change.what == What::PodGone)
         {
             for volume in world.attachable_volumes(pod) {
                 let pair = (volume, node.clone());
@@ -75,7 +77,7 @@ fn detach_unwanted(world: &mut World, volume: &Name, node_name: &Name) -> bool {
     if attachment.detaching || !users(world, volume, node_name).is_empty() {
         return false;
     }
-    if !attachment.attached {
+    if !attachment.attached && attachment.attach_error.is_none() {
         return true; // One operation at a time.
     }
     let about = About::attachment(volume, node_name);
@@ -83,7 +85,7 @@ fn detach_unwanted(world: &mut World, volume: &Name, node_name: &Name) -> bool {
     let node = world.cluster.nodes.get(node_name).cloned();
     let machine = world.machine(node_name).cloned();
     let latest = |kinds| world.latest(kinds, Key::Node(node_name));
-    let released = latest(&[What::PodGone, What::PodTerminating]);
+    let released = latest(&[What::PodGone, What::PodTerminating, What::PodFailed]);
     let (what, cause) = if machine.as_ref().is_none_or(|m| !m.volumes_in_use.contains(volume)) {
         (What::DetachStarted, released.max(latest(&[What::PodStopped, What::NodeBack])))
     } else if node.as_ref().is_some_and(|node| node.has_taint(OUT_OF_SERVICE)) {

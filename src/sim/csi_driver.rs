@@ -1,8 +1,10 @@
 //! The CSI driver: its node plugin, and its controller behind the external-attacher.
 
 use super::*;
-use crate::cluster::VolumeAttachment;
+use crate::cluster::{Time, VolumeAttachment};
 use crate::scheduler::ClusterEvent;
+
+const MAX_BACKOFF: Time = Time::seconds(300);
 
 pub(super) fn sync(world: &mut World) {
     for machine in world.machines.clone().iter().filter(|machine| !machine.driver_answered) {
@@ -24,15 +26,49 @@ pub(super) fn sync(world: &mut World) {
 fn attach(world: &mut World, attachment: &VolumeAttachment) {
     let VolumeAttachment { volume, node, .. } = attachment;
     let about = About::attachment(volume, node);
-    if world.wait_for(Wait::Attach, &about, world.config.attach_takes) {
-        world.cluster.attachments.put(VolumeAttachment { attached: true, ..attachment.clone() });
-        let cause = world.latest(&[What::AttachStarted], Key::Volume(volume));
-        world.record(What::Attached, about, cause);
-        if let Some(pod) = cause.and_then(|index| world.trace.changes[index].about.pod.clone()) {
-            let message = format!("AttachVolume.Attach succeeded for volume \"{volume}\" ");
-            world.event("pod", &pod.name, "SuccessfulAttachVolume", message);
-        }
+    let under_way = attachment.attach_error.is_none() || world.is_waiting(Wait::Attach, &about);
+    if !(under_way || retry_is_due(world, attachment, &about))
+        || !world.wait_for(Wait::Attach, &about, world.config.attach_takes)
+    {
+        return;
     }
+    let cause = world.latest(&[What::AttachStarted], Key::Volume(volume));
+    let pod =
+        cause.and_then(|index| world.trace.changes[index].about.pod.clone()).unwrap_or_default();
+    if attach_limit::has_room(world, node) {
+        world.cluster.attachments.put(VolumeAttachment {
+            attached: true,
+            attach_error: None,
+            ..attachment.clone()
+        });
+        world.record(What::Attached, about, cause);
+        let message = format!("AttachVolume.Attach succeeded for volume \"{volume}\" ");
+        world.event("pod", &pod.name, "SuccessfulAttachVolume", message);
+    } else {
+        let attach_error =
+            Some((attachment.attach_error.map_or(0, |(count, _)| count) + 1, world.now));
+        world.cluster.attachments.put(VolumeAttachment { attach_error, ..attachment.clone() });
+        world.record(What::AttachFailed, about, cause);
+        let message = format!(
+            "AttachVolume.Attach failed for volume \"{volume}\" : rpc error: code = ResourceExhausted"
+        );
+        world.warn(&pod, "FailedAttachVolume", message);
+    }
+}
+
+/// The external-attacher waits 1 s, and twice as long after each failure, up to 5 minutes.
+fn retry_is_due(world: &mut World, attachment: &VolumeAttachment, about: &About) -> bool {
+    let Some((failures, last)) = attachment.attach_error else { return true };
+    let backoff = Time::seconds(1 << (failures - 1).min(9)).min(MAX_BACKOFF);
+    if backoff == MAX_BACKOFF && !attach_limit::has_room(world, &attachment.node) {
+        // It would try for ever, with the same result. Leaving that out ends the run.
+        return world.wait(Wait::AttachRetry, about, None);
+    }
+    world.wait_until(
+        Wait::AttachRetry,
+        about,
+        world.now.max(last + backoff).next_tick(backoff, last),
+    )
 }
 
 fn detach(world: &mut World, attachment: &VolumeAttachment) {

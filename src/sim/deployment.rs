@@ -54,10 +54,13 @@ impl Deployment {
         pod.owner.as_ref().filter(|owner| owner.workload == self.workload.name).map(|o| o.revision)
     }
 
-    /// A ReplicaSet does not count a Terminating Pod (`IsPodActive`).
+    /// A ReplicaSet does not count a Terminating or finished Pod (`IsPodActive`).
     fn active_pod(&self, world: &World, revision: usize) -> Option<Rc<Pod>> {
         let mut pods = world.cluster.pods.iter();
-        pods.find(|pod| !pod.terminating && self.revision_of(pod) == Some(revision)).cloned()
+        pods.find(|pod| {
+            !pod.terminating && !pod.is_finished() && self.revision_of(pod) == Some(revision)
+        })
+        .cloned()
     }
 
     fn is_available(&self, world: &World, revision: usize) -> bool {
@@ -107,7 +110,8 @@ impl Deployment {
                 let cause = world.trace.changes.iter().rposition(|change| {
                     let ours = change.about.pod.as_ref().and_then(|pod| self.revision_of(pod));
                     change.what == What::TemplateChanged
-                        || (change.what == What::PodTerminating && ours.is_some())
+                        || (matches!(change.what, What::PodTerminating | What::PodFailed)
+                            && ours.is_some())
                 });
                 let owner = Owner { workload: self.workload.name.clone(), revision };
                 let pod_name = self.next_pod_name();

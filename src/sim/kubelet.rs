@@ -10,7 +10,6 @@ use crate::scheduler::ClusterEvent;
 /// How often the kubelet renews its Lease.
 pub const HEARTBEAT: Time = Time::seconds(10);
 const POD_STOP: Time = Time::seconds(2);
-const MAX_PODS: i64 = 110;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Machine {
@@ -18,11 +17,12 @@ pub struct Machine {
     pub zone: &'static str,
     pub kind: MachineType,
     pub condition: Condition,
+    pub interfaces: u32,
     /// The last renewal of the Lease, once the machine has fallen silent.
     pub last_heartbeat: Time,
     /// Whether the driver has told the kubelet its limit.
     pub driver_answered: bool,
-    registered: bool,
+    pub(super) registered: bool,
     pub pods: Vec<LocalPod>,
     /// `status.volumesInUse` as last posted. The controller remembers it if the Node is deleted.
     pub volumes_in_use: Rc<Vec<Name>>,
@@ -45,6 +45,11 @@ pub struct LocalPod {
 }
 
 impl Machine {
+    /// How many volumes it can really take, where its hardware is modelled.
+    pub fn capacity(&self) -> Option<u32> {
+        Some(self.kind.hardware?.capacity(self.interfaces))
+    }
+
     pub fn writer_of(&self, volume: &Name) -> Option<&Rc<Pod>> {
         let writer = self.pods.iter().find(|local| local.running && local.volumes.contains(volume));
         writer.map(|local| &local.pod)
@@ -56,8 +61,9 @@ pub(super) fn boot(world: &mut World, name: &Name, zone: &'static str, kind: &Ma
         world.machines.push(Rc::new(Machine {
             name: name.clone(),
             zone,
-            kind: kind.clone(),
+            kind: *kind,
             condition: Condition::Up,
+            interfaces: 1,
             last_heartbeat: world.now,
             driver_answered: false,
             registered: false,
@@ -75,8 +81,16 @@ fn register_node(world: &mut World, name: &Name) {
     let (cpu, memory) = (machine.kind.cpus * 1000, machine.kind.memory_gib * 1024 * MIB);
     let node = Node {
         name: name.clone(),
-        labels: Labels::of(&[(HOSTNAME, name), (ZONE, machine.zone)]),
-        allocatable: Resources::of(&[(CPU, cpu), (MEMORY, memory), (PODS, MAX_PODS)]),
+        labels: Labels::of(
+            &[&[(HOSTNAME, &**name), (ZONE, machine.zone)], machine.kind.labels].concat(),
+        ),
+        taints: machine
+            .kind
+            .taint
+            .iter()
+            .map(|key| Taint::new(key, "", Effect::NoSchedule))
+            .collect(),
+        allocatable: Resources::of(&[(CPU, cpu), (MEMORY, memory), (PODS, machine.kind.max_pods)]),
         created_at: world.now,
         ready: true,
         ..Node::default()
@@ -138,6 +152,7 @@ pub(super) fn sync(world: &mut World) {
     for machine in world.machines.clone() {
         if machine.condition == Condition::Up {
             register_driver(world, &machine);
+            attach_limit::refresh(world, &machine);
             post_ready(world, &machine.name);
             sync_pods(world, &machine);
             post_volumes_in_use(world, &machine.name);
@@ -180,7 +195,7 @@ fn sync_pods(world: &mut World, machine: &Machine) {
         }
     }
     for pod in world.cluster.pods.clone().iter().filter(|pod| pod.is_on(&machine.name)) {
-        if machine.pods.iter().all(|local| local.pod.uid != pod.uid) {
+        if !pod.is_finished() && machine.pods.iter().all(|local| local.pod.uid != pod.uid) {
             admit(world, &machine.name, pod);
         }
     }
@@ -208,6 +223,7 @@ fn start(world: &mut World, node: &Name, local: &LocalPod, pod: &Rc<Pod>) {
         world.cluster.attachments.get_in(volume, node).is_some_and(|a| a.attached && !a.detaching)
     };
     if !local.volumes.iter().all(attached) {
+        attach_limit::reject_if_exhausted(world, node, pod, &local.volumes);
         return;
     }
     let pod = world.update_pod(pod, &|pod| {

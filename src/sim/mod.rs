@@ -4,6 +4,7 @@
 
 mod action;
 mod attach_detach;
+mod attach_limit;
 mod csi_driver;
 mod deployment;
 mod kubelet;
@@ -18,6 +19,7 @@ mod world;
 
 pub use action::{Action, PodRef};
 pub use attach_detach::MAX_WAIT_FOR_UNMOUNT;
+pub use attach_limit::LIMIT_EXCEEDED;
 pub use kubelet::{Condition, HEARTBEAT, Machine};
 pub use pod_gc::SWEEP as POD_GC_SWEEP;
 pub use scenario::*;

@@ -18,6 +18,8 @@ pub struct Config {
     pub detach_takes: Time,
     /// False is `--disable-force-detach-on-timeout`.
     pub force_detach: bool,
+    /// The CSIDriver's `nodeAllocatableUpdatePeriodSeconds`, with its feature gate on.
+    pub refresh: Option<Time>,
 }
 
 impl Default for Config {
@@ -28,6 +30,7 @@ impl Default for Config {
             attach_takes: Time::seconds(5),
             detach_takes: Time::seconds(10),
             force_detach: true,
+            refresh: None,
         }
     }
 }
@@ -62,12 +65,49 @@ impl Scenario {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct MachineType {
     pub cpus: i64,
     pub memory_gib: i64,
-    /// The driver's answer to NodeGetInfo, where 0 means no limit.
+    pub max_pods: i64,
+    /// The driver's first answer to NodeGetInfo, where 0 means no limit.
     pub max_volumes: u32,
+    /// Without this, no attach is ever refused.
+    pub hardware: Option<Hardware>,
+    pub labels: &'static [(&'static str, &'static str)],
+    /// The key of a NoSchedule taint that the kubelet registers with.
+    pub taint: Option<&'static str>,
+}
+
+impl Default for MachineType {
+    fn default() -> Self {
+        Self {
+            cpus: 8,
+            memory_gib: 32,
+            max_pods: 110,
+            max_volumes: 8,
+            hardware: None,
+            labels: &[],
+            taint: None,
+        }
+    }
+}
+
+/// What a machine can really have attached.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hardware {
+    pub attachments: u32,
+    /// The root disk, and any local ones.
+    pub own_disks: u32,
+    /// Whether network interfaces take attachments too.
+    pub shared: bool,
+}
+
+impl Hardware {
+    /// What is left for volumes.
+    pub fn capacity(self, interfaces: u32) -> u32 {
+        self.attachments.saturating_sub(self.own_disks + if self.shared { interfaces } else { 0 })
+    }
 }
 
 /// A workload of one replica.

@@ -122,6 +122,7 @@ pub enum What {
     TaintedUnreachable,
     TaintedOutOfService,
     Untainted,
+    InterfaceAttached,
     DriverAnswered,
     CsiNodeWritten,
     TemplateChanged,
@@ -131,12 +132,15 @@ pub enum What {
     PodBound,
     PodAdmitted,
     PodRunning,
+    /// The kubelet gave it up, with the reason `LIMIT_EXCEEDED`.
+    PodFailed,
     PodTerminating,
     /// The containers really stopped, whether or not the Pod object is still there.
     PodStopped,
     PodGone,
     MultiAttach,
     AttachStarted,
+    AttachFailed,
     Attached,
     /// The kubelet confirmed the unmount.
     DetachStarted,
@@ -188,6 +192,12 @@ pub enum Wait {
     ForceDetach,
     Detach,
     Attach,
+    /// The backoff after a failed attach.
+    AttachRetry,
+    /// The kubelet's patience with a volume that found no slot.
+    Mount,
+    /// For the kubelet to ask the driver for its ceiling again.
+    Refresh,
     /// For the scheduler's next try.
     Retry,
     ProgressDeadline,

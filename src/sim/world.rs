@@ -231,7 +231,7 @@ impl World {
 
     /// A graceful delete. It only marks a Pod that has a Node: the kubelet does the rest.
     pub fn delete_pod(&mut self, pod: &Rc<Pod>, cause: Option<usize>) {
-        if pod.node_name.is_none() {
+        if pod.node_name.is_none() || pod.is_finished() {
             self.remove_pod(pod, cause);
         } else if !pod.terminating {
             let pod = self.update_pod(pod, &|pod| pod.terminating = true);
@@ -246,6 +246,11 @@ impl World {
         }
         self.cluster.pods.remove(&pod.namespace, &pod.name);
         self.record(What::PodGone, About::pod(pod), cause);
+        self.release(pod);
+    }
+
+    /// Tells the scheduler that a Pod no longer holds its place.
+    pub fn release(&mut self, pod: &Pod) {
         if pod.node_name.is_some() {
             scheduling_queue::notify(self, ClusterEvent::AssignedPodDeleted);
             if !pod.spec.claims.is_empty() {

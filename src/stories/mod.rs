@@ -2,11 +2,14 @@
 
 pub mod attach_limits;
 pub mod detach_on_node_failure;
+pub mod filter_score_bind;
+mod goals;
 pub mod rollout;
 mod script;
 mod settings;
 pub mod web_app;
 pub mod words;
+pub mod wrong_ceiling;
 
 pub use script::*;
 pub use settings::*;
@@ -30,11 +33,17 @@ pub struct Story {
     pub premise: &'static Premise,
     pub title: &'static str,
     pub question: &'static str,
+    /// The STATUS that `kubectl get pods` shows for the stuck Pod.
+    pub symptom: &'static str,
     pub steps: [Step; STEPS],
+    /// A last paragraph for the transcript alone.
+    pub aside: &'static str,
+    /// The id of the story whose question this one raises.
+    pub next: &'static str,
     /// How many of the settings are shown before "More".
     pub telling: usize,
-    /// The step whose picture stands for the story.
-    pub poster: usize,
+    /// The step and the beat, from 0, whose picture stands for the story.
+    pub poster: (usize, usize),
     pub write: fn(&mut Writer, &Settings),
     /// When the Pod runs, or why it never does.
     pub outcome: fn(&Trace) -> Outcome,
@@ -66,14 +75,21 @@ pub struct Step {
     pub docs: (&'static str, &'static str),
 }
 
-/// A challenge, played from time zero of the default story.
+/// A challenge, played from time zero, with the default settings but for its own.
 pub struct Goal {
     pub title: &'static str,
+    pub settings: &'static [(&'static str, &'static str)],
     /// Met, or what is still missing, judged on the trace up to a moment.
     pub check: fn(&Trace, Moment) -> Result<(), &'static str>,
 }
 
-pub static STORIES: &[&Story] = &[&attach_limits::STORY, &detach_on_node_failure::STORY];
+pub static STORIES: &[&Story] = &[
+    &filter_score_bind::STORY,
+    &attach_limits::STORY,
+    &wrong_ceiling::STORY,
+    &rollout::STORY,
+    &detach_on_node_failure::STORY,
+];
 
 pub fn story(id: &str) -> Result<&'static Story, String> {
     STORIES.iter().copied().find(|story| story.premise.id == id).ok_or_else(|| {
@@ -88,8 +104,13 @@ impl Story {
     }
 }
 
-pub static PREMISES: &[&Premise] =
-    &[&attach_limits::PREMISE, &detach_on_node_failure::PREMISE, &rollout::PREMISE];
+pub static PREMISES: &[&Premise] = &[
+    &filter_score_bind::PREMISE,
+    &attach_limits::PREMISE,
+    &wrong_ceiling::PREMISE,
+    &rollout::PREMISE,
+    &detach_on_node_failure::PREMISE,
+];
 
 fn milestones(changes: &[(&'static str, Option<&Change>)]) -> Milestones {
     changes.iter().map(|(name, change)| (*name, change.map(|change| change.at.time))).collect()

@@ -34,6 +34,10 @@ pub const LATEST_S: i32 = 3600;
 pub const TIME_OR_NEVER: Kind = Kind::Times { most: 1 };
 pub const FLAG: Kind = Kind::Choice(&["true", "false"]);
 
+pub const fn count(min: i32, max: i32) -> Kind {
+    Kind::Count { min, max, words: &[] }
+}
+
 impl Setting {
     pub const fn new(
         name: &'static str,

@@ -1,4 +1,5 @@
-//! The cluster that several stories share: one Pod with one disk on node-1, and a spare node-2.
+//! The pieces that stories build their clusters from, and the cluster that two of them share: one
+//! Pod with one disk on node-1, and a spare node-2.
 
 use std::rc::Rc;
 
@@ -9,6 +10,7 @@ use crate::sim::*;
 pub const NODE_1: &str = "node-1";
 pub const NODE_2: &str = "node-2";
 pub const VOLUME: &str = "pv-web";
+const CLAIM: &str = "data-web";
 pub const WORKLOAD: &str = "web";
 pub const HOME_ZONE: &str = "zone-a";
 /// The Pod that runs when the story starts.
@@ -19,45 +21,93 @@ pub const ACCESS: Setting =
 pub const PREFER: Setting =
     Setting::new("prefer", "New Pod prefers", Kind::Choice(&[NODE_1, NODE_2]), NODE_2);
 
+pub const ROLLING: WorkloadKind =
+    WorkloadKind::Deployment(Strategy::RollingUpdate { max_unavailable: 0 });
+
+pub const LIMITS: (&str, &str) =
+    ("Node-specific volume limits", "docs/concepts/storage/storage-limits/");
+pub const SCHEDULER: (&str, &str) =
+    ("The scheduler", "docs/concepts/scheduling-eviction/kube-scheduler/");
+pub const ACCESS_MODES: (&str, &str) =
+    ("Access modes", "docs/concepts/storage/persistent-volumes/#access-modes");
+
 /// What the API server adds to a Pod that does not mention the taint.
 pub const DEFAULT_TOLERATION: Time = Time::seconds(300);
 const BUILT_AT: Time = Time::seconds(-600);
 
-pub fn add_node(name: &str, zone: &'static str) -> Action {
-    let machine = MachineType { cpus: 8, memory_gib: 32, max_volumes: 8 };
-    Action::AddNode { name: name.into(), zone, machine }
+pub fn node_name_of(number: u32) -> Name {
+    format!("node-{number}").into()
 }
 
+pub fn add_node(name: &str, zone: &'static str) -> Action {
+    Action::AddNode { name: name.into(), zone, machine: MachineType::default() }
+}
+
+pub fn create_workload(kind: WorkloadKind, template: PodSpec) -> Action {
+    Action::CreateWorkload(Workload { name: WORKLOAD.into(), kind, template: Rc::new(template) })
+}
+
+/// Creates the volumes for one Pod, and returns their claims.
+pub fn create_volumes(scenario: &mut Scenario, at: Time, stem: &str, count: u32) -> Vec<Name> {
+    let create = |index| {
+        let suffix = if index == 1 { String::new() } else { format!("-{index:02}") };
+        let (name, claim): (_, Name) =
+            (format!("pv-{stem}{suffix}").into(), format!("data-{stem}{suffix}").into());
+        scenario.at(
+            at,
+            Action::CreateVolume { name, claim: claim.clone(), multi_attach: false, zone: None },
+        );
+        claim
+    };
+    (1..=count).map(create).collect()
+}
+
+/// Zero is no request, which scoring counts as 100m or 200 MiB.
 pub fn pod_spec(millicores: i64, memory_mib: i64, claims: Vec<Name>) -> PodSpec {
-    let requests = Resources::of(&[(CPU, millicores), (MEMORY, memory_mib * MIB)]);
-    let tolerations = vec![Toleration::no_execute(UNREACHABLE, Some(DEFAULT_TOLERATION))];
+    let resources = |cpu, mib: i64| Resources::of(&[(CPU, cpu), (MEMORY, mib * MIB)]);
+    let or = |amount, default| if amount == 0 { default } else { amount };
     PodSpec {
-        non_zero_requests: requests.clone(),
-        requests,
+        requests: resources(millicores, memory_mib),
+        non_zero_requests: resources(or(millicores, 100), or(memory_mib, 200)),
         claims,
-        tolerations,
+        tolerations: vec![Toleration::no_execute(UNREACHABLE, Some(DEFAULT_TOLERATION))],
         ..PodSpec::default()
     }
 }
 
-/// The preference settles what would be the real scheduler's coin toss between equal Nodes.
+/// A reader's new Pod, with a volume of its own.
+pub fn pod_with_volume(scenario: &mut Scenario, at: Time, name: &Name) -> PodSpec {
+    pod_spec(100, 128, create_volumes(scenario, at, name, 1))
+}
+
+/// A reader's new Pod, which wants the story's one disk.
+pub fn sharing_pod(_: &mut Scenario, _: Time, _: &Name) -> PodSpec {
+    pod_spec(100, 128, vec![CLAIM.into()])
+}
+
+/// Settles what would be the real scheduler's coin toss between equal Nodes.
+pub fn preference(node: &str) -> Vec<(i64, NodeSelectorTerm)> {
+    vec![(100, NodeSelectorTerm::label_is(HOSTNAME, node))]
+}
+
 pub fn template(settings: &Settings) -> PodSpec {
-    let preferred = NodeSelectorTerm::label_is(HOSTNAME, settings.text("prefer"));
     PodSpec {
         node_selector: Labels::of(&[(ZONE, HOME_ZONE)]),
-        preferred_node_affinity: vec![(100, preferred)],
-        ..pod_spec(100, 128, vec!["data-web".into()])
+        preferred_node_affinity: preference(settings.text("prefer")),
+        ..pod_spec(100, 128, vec![CLAIM.into()])
     }
 }
 
 /// node-2 joins once the Pod has its Node, so the Pod always starts on node-1.
 pub fn scenario(settings: &Settings, kind: WorkloadKind, template: PodSpec) -> Scenario {
     let mut scenario = Scenario::new(settings.config());
-    let (claim, multi_attach) = (template.claims[0].clone(), settings.text("access") == "rwx");
-    let workload = Workload { name: WORKLOAD.into(), kind, template: Rc::new(template) };
+    let (claim, multi_attach) = (CLAIM.into(), settings.text("access") == "rwx");
     scenario.at(BUILT_AT, add_node(NODE_1, HOME_ZONE));
-    scenario.at(BUILT_AT, Action::CreateVolume { name: VOLUME.into(), claim, multi_attach });
-    scenario.at(BUILT_AT, Action::CreateWorkload(workload));
+    scenario.at(
+        BUILT_AT,
+        Action::CreateVolume { name: VOLUME.into(), claim, multi_attach, zone: None },
+    );
+    scenario.at(BUILT_AT, create_workload(kind, template));
     scenario.at(BUILT_AT + HEARTBEAT, add_node(NODE_2, HOME_ZONE));
     scenario
 }
@@ -80,7 +130,8 @@ impl<'a> Handover<'a> {
     pub fn of(trace: &'a Trace) -> Self {
         let created = trace.first(&[What::PodCreated], Key::Any);
         let new_pod = created.and_then(|change| change.about.uid());
-        let is_new = |change: &&Change| change.about.uid() != Some(OLD_POD);
+        let is_new =
+            |change: &&Change| change.at.time >= Time::ZERO && change.about.uid() != Some(OLD_POD);
         Self {
             terminating: trace.first(&[What::PodTerminating], Key::Pod(OLD_POD)),
             gone: trace.first(&[What::PodGone], Key::Pod(OLD_POD)),

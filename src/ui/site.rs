@@ -73,7 +73,8 @@ fn front_page() -> Tag {
 fn posters() -> Tag {
     STORIES.iter().fold(tag("ul", "posters"), |list, story| {
         let script = Script::new(story, &story.defaults());
-        let mut shot = script.beats[script.step(story.poster).end - 2].shot.clone();
+        let mut shot =
+            script.beats[script.step(story.poster.0).start + story.poster.1].shot.clone();
         shot.focus.clear();
         let picture = picture(&shot.scene(POSTER_WIDTH), &describe(&shot.trace, shot.moment));
         let heading = tag("h2", "").child(anchor("", story, "").text(story.question));

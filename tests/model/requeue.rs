@@ -21,13 +21,20 @@ const DETACH_TAKES: Time = Time::seconds(WATCH - 2);
 fn start(attach_required: bool, web: PodSpec) -> Scenario {
     let mut scenario =
         Scenario::new(Config { attach_required, detach_takes: DETACH_TAKES, ..Config::default() });
-    let (before, machine) =
-        (Time::seconds(-60), MachineType { cpus: 4, memory_gib: 16, max_volumes: 1 });
+    let (before, machine) = (
+        Time::seconds(-60),
+        MachineType { cpus: 4, memory_gib: 16, max_volumes: 1, ..MachineType::default() },
+    );
     scenario.at(before, Action::AddNode { name: "node-1".into(), zone: "zone-a", machine });
     for name in ["held", "wanted"].map(Name::from) {
         scenario.at(
             before,
-            Action::CreateVolume { name: name.clone(), claim: name, multi_attach: false },
+            Action::CreateVolume {
+                name: name.clone(),
+                claim: name,
+                multi_attach: false,
+                zone: None,
+            },
         );
     }
     let (spec, node) = (Rc::new(pod_spec(100, 128, vec!["held".into()])), Some("node-1".into()));

@@ -56,7 +56,9 @@ fn check(trace: &Trace) {
             let (node, volume) =
                 (clock.about.node.as_ref().unwrap(), clock.about.volume.as_ref().unwrap());
             let mut live = cluster.pods.iter().filter(|pod| {
-                pod.is_on(node) && (!pod.terminating || pod.containers == Containers::Running)
+                pod.is_on(node)
+                    && !pod.is_finished()
+                    && (!pod.terminating || pod.containers == Containers::Running)
             });
             let wanted =
                 live.any(|pod| cluster.volumes_of(pod).iter().any(|own| own.name == *volume));
@@ -67,8 +69,12 @@ fn check(trace: &Trace) {
     assert!(
         stuck.iter().all(|stuck| stuck.sentence(trace.end()).ends_with("No clock will end this."))
     );
-    for pod in
-        trace.state(trace.end()).cluster.pods.iter().filter(|pod| !pod.ready || pod.terminating)
+    for pod in trace
+        .state(trace.end())
+        .cluster
+        .pods
+        .iter()
+        .filter(|pod| (!pod.ready || pod.terminating) && !pod.is_finished())
     {
         assert!(
             stuck.iter().any(|stuck| stuck.name == pod.name),

@@ -92,7 +92,7 @@ fn cell(c: &mut Canvas, area: Rect, view: &NodeView, slot: &Slot) {
     let attachment = cluster.attachments.get_in(volume, node);
     let steady = attachment.map_or(!c.trace.config.attach_required, |a| a.attached && !a.detaching);
     let (tone, style) = if steady { (Tone::Disk, "tint") } else { (Tone::Wait, "tint dashed") };
-    volume_part(c, volume, node).subject("volumes", Tone::Disk, groups).in_front();
+    parts::volume_part(c, volume, node).subject("volumes", Tone::Disk, groups).in_front();
     c.shape(Form::Cylinder, disk, tone, style);
     if !roomy {
         if let Some(pod) = pod {
@@ -111,16 +111,6 @@ fn cell(c: &mut Canvas, area: Rect, view: &NodeView, slot: &Slot) {
     } else {
         leftover_clock(c, upper, volume, area.w);
     }
-}
-
-/// A volume can be wanted in one place while attached in another. It travels from the latter.
-pub fn volume_part<'a, 'b>(c: &'a mut Canvas<'b>, volume: &str, place: &str) -> &'a mut Canvas<'b> {
-    let holder = c.state.cluster.attachments.within(volume).first();
-    c.part(&[
-        "volume",
-        volume,
-        if holder.is_none_or(|holder| *holder.node == *place) { "" } else { place },
-    ])
 }
 
 fn leftover_clock(c: &mut Canvas, area: Rect, volume: &str, room: f32) {

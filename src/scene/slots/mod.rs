@@ -1,27 +1,25 @@
 //! The layout for many disks: Nodes with their slots, under the scheduler and the Pod that waits.
 
 mod cells;
+mod hardware;
 mod node;
 mod seating;
 mod top;
 
 use std::rc::Rc;
 
-pub use node::percent;
-
-use super::{Canvas, Form, Rect, Tone, note, rect, text};
+use super::{Canvas, Form, Rect, Tone, note, queue, rect, text};
 use crate::cluster::{Name, Pod};
 use crate::scheduler::Snapshot;
 use crate::scheduler::node_volume_limits::Slots;
-use crate::sim::{DRIVER, Moment, NAMESPACE, Trace};
+use crate::sim::{DRIVER, Moment, Trace};
 
 #[derive(Clone)]
 pub struct Options {
-    /// The Pod to follow while no other is Pending.
+    /// How the name starts of the Pod to follow.
     pub pod: Name,
     pub top: Top,
-    /// Off until the story has said where they come from.
-    pub slots: bool,
+    pub body: Body,
     pub sums: Sums,
 }
 
@@ -30,6 +28,28 @@ pub enum Top {
     /// The way of the ceiling from the driver to the CSINode.
     Report,
     Scheduler,
+}
+
+/// What a Node's card holds.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Body {
+    /// For before the story has said where slots come from.
+    Unknown,
+    Slots,
+    /// The machine's real attachments, and apart from them the slots that the scheduler believes in.
+    Hardware {
+        believed: bool,
+    },
+}
+
+impl Body {
+    pub(super) fn in_full(self) -> Self {
+        if let Self::Hardware { .. } = self {
+            Self::Hardware { believed: true }
+        } else {
+            Self::Slots
+        }
+    }
 }
 
 /// How much of the filter's arithmetic is shown.
@@ -51,16 +71,17 @@ pub fn count(trace: &Trace, moment: Moment, pod: Option<&Pod>) -> Vec<(Name, Slo
 
 pub(super) fn draw(c: &mut Canvas, options: &Options) -> f32 {
     let cluster = &c.state.cluster;
-    let pending = cluster.pods.iter().find(|pod| pod.node_name.is_none());
-    let own = cluster.pods.get_in(NAMESPACE, &options.pod);
-    let pod = own.filter(|pod| pod.node_name.is_none()).or(pending).or(own);
+    let pod = queue::followed(cluster, &options.pod);
     let waiting = pod.filter(|pod| pod.node_name.is_none());
     let sums = count(c.trace, c.moment, waiting.map(|pod| &**pod));
 
     let machines = &c.state.machines;
-    let area = c.band((if machines.len() <= 4 { 148.0 } else { 122.0 }, 0.0), (82.0, 0.0));
+    let in_rows = matches!(options.body, Body::Hardware { .. });
+    let area =
+        c.band((if machines.len() <= 4 && !in_rows { 148.0 } else { 122.0 }, 0.0), (82.0, 0.0));
     let area = Rect { h: if c.narrow { 334.0 } else { 391.0 } - area.y, ..area };
     let columns = match (machines.len(), c.narrow) {
+        _ if in_rows => 1,
         (..=4, true) => 1,
         (_, true) => 2,
         (count @ ..=4, false) => count.max(2),
@@ -81,24 +102,19 @@ pub(super) fn draw(c: &mut Canvas, options: &Options) -> f32 {
         node::draw(
             c,
             card,
-            &node::NodeView {
-                name: &machine.name,
-                sum,
-                pod,
-                judged,
-                numbered,
-                slots: options.slots,
-            },
+            &node::NodeView { name: &machine.name, sum, pod, judged, numbered, body: options.body },
         );
         // Links end on the verdict, where that stands over the card.
         let top = card.y - if judged && node::is_tall(c, card) { node::VERDICT_RISE } else { 0.0 };
-        cards.extend((index < columns).then_some((&machine.name, Rect { y: top, ..card })));
+        cards.extend(
+            (index < columns && !in_rows).then_some((&machine.name, Rect { y: top, ..card })),
+        );
     }
     match options.top {
         Top::Report => top::report(c, &cards),
         Top::Scheduler => top::queue(c, pod, &cards),
     }
-    if options.slots && c.shot.caption.is_empty() {
+    if options.body == Body::Slots && c.shot.caption.is_empty() {
         total(c, &sums);
     }
     footer(c, waiting, options);
@@ -124,20 +140,24 @@ fn footer(c: &mut Canvas, waiting: Option<&Rc<Pod>>, options: &Options) {
         Some(pod) if c.narrow && options.top == Top::Scheduler => {
             top::scheduler(c, area, Some(pod))
         }
-        _ => legend(c, area),
+        _ if matches!(options.body, Body::Hardware { .. }) => legend(c, area, hardware::LEGEND),
+        _ => legend(c, area, LEGEND),
     }
 }
 
-fn legend(c: &mut Canvas, area: Rect) {
-    let entries = [
-        (Form::Hexagon, Tone::Pod, "tint", "Pod"),
-        (Form::Cylinder, Tone::Disk, "tint", "attached volume"),
-        (Form::Box, Tone::Soft, "plain vacant dashed", "free slot"),
-    ];
-    let width = |label| text::width(label, "") + 40.0;
+type Legend = &'static [(Form, Tone, &'static str, &'static str)];
+
+const LEGEND: Legend = &[
+    (Form::Hexagon, Tone::Pod, "tint", "Pod"),
+    (Form::Cylinder, Tone::Disk, "tint", "attached volume"),
+    (Form::Box, Tone::Soft, "plain vacant dashed", "free slot"),
+];
+
+fn legend(c: &mut Canvas, area: Rect, entries: Legend) {
+    let width = |label| text::width(label, "") + 36.0;
     let mut x = area.cx() + 9.0 - entries.iter().map(|entry| width(entry.3)).sum::<f32>() / 2.0;
     c.part(&["legend"]);
-    for (form, tone, style, label) in entries {
+    for &(form, tone, style, label) in entries {
         c.shape(form, rect(x, area.cy() - 9.0, 16.0, 18.0), tone, style).amount = 4.0;
         c.text(x + 22.0, area.cy(), label, Tone::Soft, "");
         x += width(label);

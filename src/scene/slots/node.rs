@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::cells;
-use crate::cluster::{CPU, Cluster, MEMORY, Name, Node, Pod};
+use super::{Body, cells, hardware};
+use crate::cluster::{CPU, MEMORY, Name, Pod};
 use crate::scene::parts::{self, Chip};
 use crate::scene::{Canvas, Form, Rect, Tone, rect, text};
 use crate::scheduler::node_volume_limits::Slots;
@@ -16,7 +16,7 @@ pub struct NodeView<'a> {
     pub pod: Option<&'a Rc<Pod>>,
     pub judged: bool,
     pub numbered: bool,
-    pub slots: bool,
+    pub body: Body,
 }
 
 pub const VERDICT_RISE: f32 = 25.0;
@@ -57,7 +57,7 @@ pub fn draw(c: &mut Canvas, card: Rect, view: &NodeView) {
         c.part(&["trouble", view.name]);
         chip.draw(c, free.right() - chip.width(), free.cy());
         free.w -= chip.width();
-    } else if view.slots && !verdict_inside {
+    } else if view.body == Body::Slots && !verdict_inside {
         free.w -= count(c, view.name, sum, free);
     }
 
@@ -70,13 +70,13 @@ pub fn draw(c: &mut Canvas, card: Rect, view: &NodeView) {
             6.0
         };
     let room = rect(card.x + pad, title.bottom(), card.w - 2.0 * pad, bottom - title.bottom());
-    if view.slots {
-        cells::draw(c, room, view)
-    } else {
-        unknown(c, room, view.name)
+    match view.body {
+        Body::Unknown => unknown(c, room, view.name),
+        Body::Slots => cells::draw(c, room, view),
+        Body::Hardware { believed } => return hardware::draw(c, room, free, view, believed),
     }
     let [cpu, memory] = [CPU, MEMORY]
-        .map(|resource| node.map_or(0, |node| percent(&c.state.cluster, node, resource)));
+        .map(|resource| node.map_or(0, |node| parts::percent(&c.state.cluster, node, resource)));
     c.part(&["gauges", view.name]).subject("gauges", Tone::Ink, &[]);
     if tall {
         let rows = Rect { y: bottom + 7.0, h: 36.0, ..title };
@@ -114,13 +114,6 @@ fn unknown(c: &mut Canvas, room: Rect, name: &str) {
         false => (Rect { x: room.x + 50.0, w: room.w - 50.0, ..room }, ""),
     };
     c.label(words, &["How many disks fit?", "How many?"], Tone::Soft, style);
-}
-
-/// How much of a resource the Node's Pods request.
-pub fn percent(cluster: &Cluster, node: &Node, resource: &str) -> i64 {
-    let pods = cluster.pods.iter().filter(|pod| pod.is_on(&node.name) && !pod.is_finished());
-    pods.map(|pod| pod.spec.requests.get(resource)).sum::<i64>() * 100
-        / node.allocatable.get(resource).max(1)
 }
 
 /// Returns the width that it took.

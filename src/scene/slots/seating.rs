@@ -22,7 +22,7 @@ pub fn seats(trace: &Trace, moment: Moment, node: &str) -> Vec<Option<Name>> {
                     }
                 }
             }
-            (What::PodGone | What::Detached, _) => {
+            (What::PodGone | What::PodFailed | What::Detached, _) => {
                 for seat in &mut seats {
                     seat.take_if(|volume| {
                         cluster.attachments.get_in(volume, node).is_none()

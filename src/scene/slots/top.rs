@@ -5,18 +5,14 @@ use std::rc::Rc;
 use crate::cluster::{Name, Pod};
 use crate::report::plural;
 use crate::scene::parts::{self, Chip};
-use crate::scene::{Canvas, Form, Rect, Tone, rect};
+use crate::scene::{Canvas, Form, Rect, Tone, queue, rect};
 use crate::sim::DRIVER;
 
 /// The Nodes of the first row, with their cards.
 type Row<'a> = [(&'a Name, Rect)];
 
-fn band(c: &Canvas) -> Rect {
-    c.band((40.0, 62.0), (28.0, 48.0))
-}
-
 pub fn report(c: &mut Canvas, nodes: &Row) {
-    let (area, gap) = (band(c), if c.narrow { 18.0 } else { 64.0 });
+    let (area, gap) = (queue::band(c), if c.narrow { 18.0 } else { 64.0 });
     let stations: [(_, &[&str]); 3] = [
         ("CSI driver", &["max_volumes_per_node", "NodeGetInfo"]),
         ("kubelet", &["calls NodeGetInfo", "asks once"]),
@@ -59,22 +55,10 @@ pub fn report(c: &mut Canvas, nodes: &Row) {
 }
 
 pub fn queue(c: &mut Canvas, pod: Option<&Rc<Pod>>, nodes: &Row) {
-    let area = band(c);
-    let card =
-        if c.narrow { area } else { Rect { w: (area.w * 0.33).min(area.w - 404.0), ..area } };
-    match pod {
-        Some(pod) => waiting_pod(c, card, pod),
-        None => {
-            c.part(&["empty queue"]).detail(&[]).rounded(card, 9.0, Tone::Soft, "plain dashed");
-            c.label(card, &["No Pod is waiting"], Tone::Soft, "mid");
-        }
-    }
-    if c.narrow {
+    let slots = pod.map_or(0, |pod| pod.spec.claims.len() as u32);
+    let Some(frame) = queue::draw(c, pod, &format!("needs {}", plural(slots, "slot"))) else {
         return;
-    }
-    let frame = Rect { x: card.right() + 28.0, w: area.w - card.w - 28.0, ..area };
-    c.part(&["queue arrow"]).detail(&["scheduler"]);
-    c.shape(Form::Arrow, rect(card.right() + 7.0, card.cy(), 14.0, 0.0), Tone::Soft, "stroke thin");
+    };
     scheduler(c, frame, pod);
     if let Some(pod) = pod.filter(|pod| c.trace.last_attempt(pod.uid, c.moment).is_some()) {
         links(c, frame, nodes, "verdicts", |node| match pod.is_on(node) {
@@ -103,35 +87,6 @@ fn links(
             tone,
             style,
         );
-    }
-}
-
-fn waiting_pod(c: &mut Canvas, card: Rect, pod: &Pod) {
-    let cluster = &c.state.cluster;
-    let volumes = cluster.volumes_of(pod);
-    let others = cluster
-        .pods
-        .iter()
-        .filter(|other| other.node_name.is_none() && other.uid != pod.uid)
-        .count();
-    let status = match &pod.node_name {
-        Some(node) => format!("{} on {node}", pod.status()),
-        None if others > 0 => format!("Pending, and {others} more"),
-        None => format!("Pending · needs {}", plural(volumes.len() as u32, "slot")),
-    };
-    let look = parts::pod_look(pod);
-    let Some(icon) = parts::pod_card(c, pod, card, look, &[&status, pod.status()]) else { return };
-    if pod.node_name.is_some() && !volumes.is_empty() {
-        // The Pod's own hexagon has left for its slot.
-        c.shape(Form::Hexagon, icon, look.0, look.1);
-        return;
-    }
-    parts::pod_icon(c, pod, icon, &[]);
-    for (index, volume) in volumes.iter().take(3).enumerate() {
-        let disk =
-            Rect::around(card.right() - 22.0 - index as f32 * 9.0, card.cy() - 7.0, 18.0, 20.0);
-        super::cells::volume_part(c, &volume.name, "queue").detail(&[&pod.name]).in_front();
-        c.shape(Form::Cylinder, disk, Tone::Wait, "tint dashed");
     }
 }
 

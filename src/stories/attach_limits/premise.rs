@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use crate::cluster::{Name, Time};
 use crate::sim::*;
-use crate::stories::web_app::{HOME_ZONE, WORKLOAD, pod_spec};
+use crate::stories::web_app::{
+    HOME_ZONE, WORKLOAD, create_volumes, create_workload, node_name_of, pod_spec,
+};
 use crate::stories::*;
 
 pub const MAX_NODES: i32 = 12;
@@ -28,10 +30,6 @@ const MACHINE_TYPES: &[(&str, i32)] = &[
     ("hetzner", 16),
     ("digitalocean", 7),
 ];
-
-const fn count(min: i32, max: i32) -> Kind {
-    Kind::Count { min, max, words: &[] }
-}
 
 pub static PREMISE: Premise = Premise {
     id: "attach-limits",
@@ -70,32 +68,16 @@ const WAVE_GAP_S: i32 = 120;
 const ONE_VOLUME_PODS: u32 = 16;
 
 pub fn machine(settings: &Settings) -> MachineType {
-    MachineType { cpus: 8, memory_gib: 32, max_volumes: settings.count("ceiling") }
-}
-
-pub fn node_name(number: u32) -> Name {
-    format!("node-{number}").into()
+    MachineType { max_volumes: settings.count("ceiling"), ..MachineType::default() }
 }
 
 pub fn add_node(number: u32, machine: &MachineType) -> Action {
-    Action::AddNode { name: node_name(number), zone: HOME_ZONE, machine: machine.clone() }
+    Action::AddNode { name: node_name_of(number), zone: HOME_ZONE, machine: *machine }
 }
 
 /// The volumes in use before web-0, which is no more than the settings' Nodes have slots for.
 pub fn load(settings: &Settings) -> u32 {
     settings.count("load").min(settings.count("nodes") * settings.count("ceiling"))
-}
-
-/// Creates the volumes for one Pod, and returns their claims.
-pub fn create_volumes(scenario: &mut Scenario, at: Time, stem: &str, count: u32) -> Vec<Name> {
-    let create = |index| {
-        let suffix = if index == 1 { String::new() } else { format!("-{index}") };
-        let (name, claim): (_, Name) =
-            (format!("pv-{stem}{suffix}").into(), format!("data-{stem}{suffix}").into());
-        scenario.at(at, Action::CreateVolume { name, claim: claim.clone(), multi_attach: false });
-        claim
-    };
-    (1..=count).map(create).collect()
 }
 
 pub fn scenario(settings: &Settings, machine: &MachineType) -> Scenario {
@@ -106,14 +88,13 @@ pub fn scenario(settings: &Settings, machine: &MachineType) -> Scenario {
     }
     let mut deletable = add_load(&mut scenario, nodes, load(settings));
 
-    let node = node_name(nodes);
+    let node = node_name_of(nodes);
     if settings.text("driver-unregistered") == "true" {
         scenario.at(Time::seconds(-1), Action::RewriteCsiNode { node: node.clone(), count: None });
     }
     let claims = create_volumes(&mut scenario, Time::ZERO, WORKLOAD, settings.count("claims"));
-    let template = Rc::new(pod_spec(300, 1024, claims));
-    let workload = Workload { name: WORKLOAD.into(), kind: WorkloadKind::StatefulSet, template };
-    scenario.at(Time::ZERO, Action::CreateWorkload(workload));
+    scenario
+        .at(Time::ZERO, create_workload(WorkloadKind::StatefulSet, pod_spec(300, 1024, claims)));
     for time in settings.times("delete-at") {
         if let Some(pod) = deletable.pop() {
             scenario.at(time, Action::DeletePod(PodRef::Named(pod)));
@@ -148,7 +129,7 @@ fn add_load(scenario: &mut Scenario, nodes: u32, load: u32) -> Vec<Name> {
             if number == nodes && size == 1 {
                 deletable.push(name.clone());
             }
-            scenario.at(at, Action::CreatePod { name, spec, node: Some(node_name(number)) });
+            scenario.at(at, Action::CreatePod { name, spec, node: Some(node_name_of(number)) });
         }
         dealt += size;
     }

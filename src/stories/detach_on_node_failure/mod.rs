@@ -7,7 +7,7 @@ mod waiting;
 
 pub use premise::PREMISE;
 
-use super::web_app::{NODE_2, pod_spec};
+use super::web_app::{self, ACCESS_MODES, NODE_2};
 use super::{Goal, Outcome, Settings, Step, Story, Writer};
 use crate::cluster::Time;
 use crate::scene::handover::restored_at;
@@ -17,19 +17,18 @@ const SHUTDOWN: (&str, &str) = (
     "Non-graceful Node shutdown",
     "docs/concepts/cluster-administration/node-shutdown/#non-graceful-node-shutdown",
 );
-const VOLUMES: (&str, &str) =
-    ("Access modes", "docs/concepts/storage/persistent-volumes/#access-modes");
 
 pub static STORY: Story = Story {
     premise: &PREMISE,
     title: "Detach on Node failure",
     question: "The Node is down. So why does its disk not move?",
+    symptom: "Terminating",
     steps: [
         Step {
             title: "A Node goes silent",
             docs: ("Node heartbeats", "docs/concepts/architecture/nodes/#node-heartbeats"),
         },
-        Step { title: "Doubt holds the disk", docs: VOLUMES },
+        Step { title: "Doubt holds the disk", docs: ACCESS_MODES },
         Step {
             title: "The toleration runs out",
             docs: (
@@ -51,25 +50,29 @@ pub static STORY: Story = Story {
                 "docs/concepts/cluster-administration/node-shutdown/#storage-force-detach-on-timeout",
             ),
         },
-        Step { title: "The disk moves", docs: VOLUMES },
+        Step { title: "The disk moves", docs: ACCESS_MODES },
         Step { title: "The short cut", docs: SHUTDOWN },
     ],
+    aside: "",
+    next: "rollout",
     telling: 5,
-    poster: 4,
+    poster: (4, 1),
     write,
     outcome,
     goals: [
         Goal {
             title: "Running again within three minutes, with no risk to the data",
+            settings: &[],
             check: quick_and_safe,
         },
         Goal {
             title: "Running on node-2, with no risk to the data and no taint of yours",
+            settings: &[],
             check: safe_without_taint,
         },
     ],
     max_nodes: 4,
-    new_pod: |_, _, _| pod_spec(100, 128, vec!["data-web".into()]),
+    new_pod: web_app::sharing_pod,
 };
 
 fn write(w: &mut Writer, settings: &Settings) {
@@ -104,7 +107,7 @@ fn outcome(trace: &Trace) -> Outcome {
 }
 
 /// Bringing node-1 back is no answer: in life, that is the part that you can't choose.
-fn moved_safely(trace: &Trace, moment: Moment) -> Result<Time, &'static str> {
+fn moved_safely(trace: &Trace, moment: Moment) -> Verdict {
     let so_far =
         |what, key| trace.first(&[what], key).filter(|change| change.at.state <= moment.state);
     if so_far(What::DataAtRisk, Key::Any).is_some() {
@@ -124,12 +127,7 @@ fn moved_safely(trace: &Trace, moment: Moment) -> Result<Time, &'static str> {
 }
 
 fn quick_and_safe(trace: &Trace, moment: Moment) -> Result<(), &'static str> {
-    const DEADLINE: Time = Time::seconds(180);
-    match moved_safely(trace, moment) {
-        Ok(at) if at <= DEADLINE => Ok(()),
-        Err(missing) if moment.time <= DEADLINE => Err(missing),
-        _ => Err("The three minutes are over. Scrub back, and act sooner."),
-    }
+    goals::by(Time::seconds(180), trace, moment, &|moment| moved_safely(trace, moment))
 }
 
 fn safe_without_taint(trace: &Trace, moment: Moment) -> Result<(), &'static str> {

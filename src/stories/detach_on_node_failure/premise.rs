@@ -42,7 +42,7 @@ fn scenario(settings: &Settings) -> Scenario {
     }
     let kind = match settings.text("workload") {
         "statefulset" => WorkloadKind::StatefulSet,
-        _ => WorkloadKind::Deployment(Strategy::RollingUpdate { max_unavailable: 0 }),
+        _ => web_app::ROLLING,
     };
     let mut scenario = web_app::scenario(settings, kind, template);
 

@@ -1,52 +1,76 @@
 //! Every Node is healthy, so why does the update hang?
 
-use super::web_app::{self, ACCESS, Handover, PREFER, WORKLOAD};
-use super::*;
-use crate::sim::{Action, Key, Strategy, What, WorkloadKind};
+mod narration;
+mod premise;
 
-pub static PREMISE: Premise = Premise {
-    id: "rollout",
-    settings: &[
-        Setting::new(
-            "strategy",
-            "Strategy",
-            Kind::Choice(&["rolling-update", "recreate"]),
-            "rolling-update",
-        ),
-        Setting::new(
-            "max-unavailable",
-            "maxUnavailable",
-            Kind::Count { min: 0, max: 1, words: &[] },
-            "0",
-        ),
-        PREFER,
-        ACCESS,
-        KUBERNETES,
-        ATTACH_REQUIRED,
-        ATTACH_TAKES,
-        DETACH_TAKES,
+pub use premise::PREMISE;
+
+use super::goals::{self, Verdict};
+use super::web_app::{self, Handover};
+use super::{Goal, Outcome, Step, Story};
+use crate::cluster::Time;
+use crate::scene::handover::stretches;
+use crate::sim::{Moment, Trace};
+
+pub static STORY: Story = Story {
+    premise: &PREMISE,
+    title: "A rollout that hangs",
+    question: "Every Node is healthy. So why does the update hang?",
+    symptom: "ContainerCreating",
+    steps: [
+        Step { title: "One Node, not one Pod", docs: web_app::ACCESS_MODES },
+        Step { title: "The new Pod comes first", docs: STRATEGY },
+        Step { title: "The scheduler picks a Node", docs: web_app::SCHEDULER },
+        Step { title: "Each waits for the other", docs: web_app::ACCESS_MODES },
+        Step {
+            title: "Nothing ends it",
+            docs: (
+                "Failed Deployments",
+                "docs/concepts/workloads/controllers/deployment/#failed-deployment",
+            ),
+        },
+        Step { title: "Stop the old Pod first", docs: STRATEGY },
+        Step { title: "On full Nodes", docs: web_app::LIMITS },
     ],
-    scenario,
-    milestones,
+    aside: "",
+    next: "detach-on-node-failure",
+    telling: 5,
+    poster: (3, 1),
+    write: narration::write,
+    outcome,
+    goals: [
+        Goal { title: "Finish the rollout within a minute", settings: &[], check: in_a_minute },
+        Goal {
+            title: "Finish it with a Pod serving at every moment",
+            settings: &[],
+            check: with_no_outage,
+        },
+    ],
+    max_nodes: 4,
+    new_pod: web_app::sharing_pod,
 };
 
-fn scenario(settings: &Settings) -> Scenario {
-    let strategy = match settings.text("strategy") {
-        "recreate" => Strategy::Recreate,
-        _ => Strategy::RollingUpdate { max_unavailable: settings.count("max-unavailable") },
-    };
-    let mut scenario = web_app::scenario(
-        settings,
-        WorkloadKind::Deployment(strategy),
-        web_app::template(settings),
-    );
-    scenario.at(Time::ZERO, Action::Rollout(WORKLOAD.into()));
-    scenario
+const STRATEGY: (&str, &str) =
+    ("Deployment strategy", "docs/concepts/workloads/controllers/deployment/#strategy");
+
+fn outcome(trace: &Trace) -> Outcome {
+    Handover::of(trace).running.map(|change| change.at.time).ok_or("each Pod waits for the other")
 }
 
-fn milestones(trace: &Trace) -> Milestones {
-    let exceeded = trace.first(&[What::ProgressDeadlineExceeded], Key::Any);
-    let mut all = Handover::of(trace).milestones();
-    all.extend(super::milestones(&[("progress-deadline-exceeded", exceeded)]));
-    all
+fn finished(trace: &Trace, moment: Moment) -> Verdict {
+    let mut pods = trace.state(moment).cluster.pods.iter();
+    let done =
+        pods.any(|pod| pod.ready && pod.owner.as_ref().is_some_and(|owner| owner.revision > 0));
+    done.then_some(()).ok_or("No Pod of the new version is running yet.")
+}
+
+fn in_a_minute(trace: &Trace, moment: Moment) -> Verdict {
+    goals::by(Time::seconds(60), trace, moment, &|moment| finished(trace, moment))
+}
+
+fn with_no_outage(trace: &Trace, moment: Moment) -> Verdict {
+    if stretches(trace).first().is_some_and(|outage| outage.from <= moment.time) {
+        return Err("There was an outage. Undo, and bring the new Pod to the disk.");
+    }
+    finished(trace, moment)
 }

@@ -1,0 +1,149 @@
+//! Two strips on one scale: what the machine really has, and what the scheduler believes.
+
+use super::Legend;
+use super::node::NodeView;
+use crate::scene::{Canvas, Form, Rect, Tone, parts, rect};
+
+pub const LEGEND: Legend = &[
+    (Form::Box, Tone::Soft, "solid", "own disk"),
+    (Form::Box, Tone::Pod, "solid", "interface"),
+    (Form::Box, Tone::Disk, "tint", "volume"),
+];
+
+type Look = (Tone, &'static str);
+
+const FREE: Look = (Tone::Soft, "plain vacant");
+/// Narrower slots than this merge into a bar.
+const NARROWEST: f32 = 5.0;
+
+/// `title` is what is left of the card's first line.
+pub fn draw(c: &mut Canvas, area: Rect, title: Rect, view: &NodeView, show_believed: bool) {
+    let (state, node) = (c.state, &**view.name);
+    let Some((machine, hardware)) = state.machine(node).and_then(|m| Some((m, m.kind.hardware?)))
+    else {
+        return;
+    };
+    let capacity = hardware.capacity(machine.interfaces);
+    let reserved = hardware.attachments - capacity;
+    let own = || state.cluster.attachments.iter().filter(|attachment| *attachment.node == *node);
+    let attached = own().filter(|attachment| attachment.attached).count() as u32;
+    let refused = own().filter(|a| a.attach_error.is_some() && !a.detaching).count() as u32;
+    let coming = own().filter(|a| !a.attached && a.attach_error.is_none()).count() as u32;
+    let coming = coming.min(capacity.saturating_sub(attached));
+    let sum = view.sum.unwrap_or_default();
+    let believed = sum.limit.unwrap_or(0);
+    let unit = area.w
+        / (hardware.attachments.max(believed + reserved).max(sum.held() + reserved) + 1) as f32;
+    let [upper, lower] = [0, 1].map(|row| area.cell(row, 2, 1, 2.0));
+
+    let subject = format!("{node} machine");
+    let words = format!("The machine has {}: {capacity} for volumes", hardware.attachments);
+    let mut strip =
+        Strip::start(c, upper, unit, 0, &subject, &[&words, &format!("Real: {capacity}")], node);
+    strip.run(c, "own", hardware.own_disks, (Tone::Soft, "solid"));
+    strip.run(c, "interfaces", reserved - hardware.own_disks, (Tone::Pod, "solid"));
+    strip.run(c, "attached", attached, (Tone::Disk, "tint"));
+    strip.run(c, "coming", coming, (Tone::Wait, "tint"));
+    strip.run(c, "free", capacity.saturating_sub(attached + coming), FREE);
+    strip.run(c, "refused", refused, (Tone::Bad, "solid"));
+    if refused > 0 {
+        c.label(
+            Rect { h: LABEL, ..upper },
+            &[&format!("{refused} refused")],
+            Tone::Bad,
+            "bold end",
+        );
+    }
+
+    if show_believed {
+        let words = format!("The scheduler believes in {believed}");
+        let mut strip =
+            Strip::start(c, lower, unit, reserved, &format!("{node} belief"), &[&words], node);
+        let (held, real) = (sum.held(), believed.min(capacity));
+        strip.run(c, "held", held, (Tone::Disk, "tint"));
+        strip.run(c, "free", real.saturating_sub(held), FREE);
+        strip.run(
+            c,
+            "imagined",
+            believed.saturating_sub(held.max(real)),
+            (Tone::Bad, "plain toned thin dashed"),
+        );
+        let edge = rect(
+            area.x + hardware.attachments as f32 * unit - 0.75,
+            upper.y + LABEL,
+            0.0,
+            lower.bottom() - upper.y - LABEL + 3.0,
+        );
+        c.part(&["edge", node]).detail(&[node, &subject]).shape(
+            Form::Link,
+            edge,
+            Tone::Ink,
+            "stroke thin",
+        );
+    }
+    let pods = state.cluster.pods.iter().filter(|pod| pod.is_on(node));
+    for (index, pod) in pods.take((title.w / 20.0) as usize).enumerate() {
+        let icon = Rect::around(title.x + 11.0 + index as f32 * 20.0, title.cy(), 15.0, 17.0);
+        parts::pod_icon(c, pod, icon, &[node]);
+        c.target(crate::report::Object::Pod(pod.name.clone()), icon.inset(-3.0, -6.0));
+    }
+}
+
+const LABEL: f32 = 18.0;
+
+struct Strip<'a> {
+    /// Where the next slot goes.
+    next: Rect,
+    subject: String,
+    node: &'a str,
+}
+
+impl<'a> Strip<'a> {
+    fn start(
+        c: &mut Canvas,
+        area: Rect,
+        unit: f32,
+        skip: u32,
+        subject: &str,
+        label: &[&str],
+        node: &'a str,
+    ) -> Self {
+        c.part(&[subject]).subject(subject, Tone::Ink, &[node]);
+        c.label(
+            Rect { h: LABEL, w: area.w - 76.0, ..area },
+            label,
+            Tone::Ink,
+            if c.is_named() { "bold" } else { "" },
+        );
+        Self {
+            next: rect(area.x + skip as f32 * unit, area.y + LABEL, unit, area.h - LABEL),
+            subject: subject.into(),
+            node,
+        }
+    }
+
+    fn run(&mut self, c: &mut Canvas, name: &str, count: u32, (tone, style): Look) {
+        if count == 0 {
+            return;
+        }
+        c.part(&[&self.subject, name]).subject(name, tone, &[self.node, &self.subject]);
+        let (slots, width) = if self.next.w < NARROWEST {
+            (1, self.next.w * count as f32)
+        } else {
+            (count, self.next.w)
+        };
+        for index in 0..slots {
+            c.rounded(
+                Rect {
+                    w: width - if width > 12.0 { 3.0 } else { 2.0 }.min(width / 2.0),
+                    ..self.next
+                },
+                3.0,
+                tone,
+                style,
+            )
+            .lag = index as f32 / slots as f32;
+            self.next.x += width;
+        }
+    }
+}

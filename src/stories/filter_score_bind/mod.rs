@@ -1,0 +1,70 @@
+//! How does the scheduler pick a Node?
+
+mod narration;
+mod premise;
+
+pub use premise::PREMISE;
+
+use super::web_app::{self, SCHEDULER};
+use super::{Goal, Step, Story, goals};
+use crate::sim::{Key, What};
+
+/// More than any Node has left.
+const TOO_BIG: &[(&str, &str)] = &[("cpu", "6")];
+const DEBUG: (&str, &str) = ("Debug Pods", "docs/tasks/debug/debug-application/debug-pods/");
+
+pub static STORY: Story = Story {
+    premise: &PREMISE,
+    title: "Filter, score, bind",
+    question: "How does the scheduler pick a Node, or fail to?",
+    symptom: "Pending",
+    steps: [
+        Step { title: "A Pod with no Node", docs: SCHEDULER },
+        Step {
+            title: "Filter",
+            docs: (
+                "Taints and tolerations",
+                "docs/concepts/scheduling-eviction/taint-and-toleration/",
+            ),
+        },
+        Step {
+            title: "Requests count, not use",
+            docs: (
+                "Requests and limits",
+                "docs/concepts/configuration/manage-resources-containers/",
+            ),
+        },
+        Step {
+            title: "Score",
+            docs: ("Assigning Pods to Nodes", "docs/concepts/scheduling-eviction/assign-pod-node/"),
+        },
+        Step { title: "Bind", docs: SCHEDULER },
+        Step { title: "When no Node passes", docs: DEBUG },
+        Step { title: "Three more ways to wait", docs: DEBUG },
+    ],
+    aside: "Three more are worth knowing. A claim that is not bound keeps its Pod Pending before any Node is looked at. A Pod over a quota is never created, so the error is on its controller. And a Pod that an autoscaler is adding a Node for stays Pending until that Node is Ready.",
+    next: "attach-limits",
+    telling: 5,
+    poster: (3, 1),
+    write: narration::write,
+    outcome: |trace| {
+        trace
+            .first(&[What::PodRunning], Key::Any)
+            .map(|change| change.at.time)
+            .ok_or("every Node fails a filter")
+    },
+    goals: [
+        Goal {
+            title: "Get a 6-CPU Pod running within a minute, and delete no Pod",
+            settings: TOO_BIG,
+            check: goals::in_a_minute_sparing_every_pod,
+        },
+        Goal {
+            title: "Get a 6-CPU Pod running on node-1",
+            settings: TOO_BIG,
+            check: goals::on_the_first_node,
+        },
+    ],
+    max_nodes: 6,
+    new_pod: |_, _, _| web_app::pod_spec(1000, 1024, Vec::new()),
+};

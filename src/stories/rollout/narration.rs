@@ -1,0 +1,227 @@
+//! Every sentence is chosen and filled in from the trace.
+
+use super::PREMISE;
+use crate::cluster::Time;
+use crate::report::Listing;
+use crate::scene::handover::{self, Dial};
+use crate::scene::slots::{self, Body, Sums, Top};
+use crate::scene::{Layout, Note};
+use crate::sim::{Change, Key, Moment, Trace, Wait, What};
+use crate::stories::web_app::{Handover, NODE_1, NODE_2, VOLUME, WORKLOAD, node_name};
+use crate::stories::{Run, Settings, Writer};
+
+static DIALS: &[Dial] = &[
+    Dial { label: "Deadline", waits: &[Wait::ProgressDeadline] },
+    Dial { label: "Pod stop", waits: &[Wait::PodStop] },
+    Dial { label: "Detach", waits: &[Wait::Detach] },
+    Dial { label: "Attach", waits: &[Wait::Attach] },
+];
+
+/// The changes that make a side run the plain case, whatever the reader has set.
+const PLAIN: [(&str, &str); 6] = [
+    ("strategy", "rolling-update"),
+    ("max-unavailable", "0"),
+    ("prefer", NODE_2),
+    ("access", "rwo"),
+    ("attach-required", "true"),
+    ("full-nodes", "false"),
+];
+
+fn side_run(settings: &Settings, changes: &[(&str, &str)]) -> Run {
+    Run::of((PREMISE.scenario)(&settings.with(&PLAIN).with(changes)))
+}
+
+fn at(trace: &Trace, change: Option<&Change>) -> Moment {
+    change.map_or(trace.end(), |change| change.at)
+}
+
+pub fn write(w: &mut Writer, settings: &Settings) {
+    let options = handover::Options {
+        volume: VOLUME.into(),
+        dials: DIALS,
+        nodes: 2,
+        truth: true,
+        beside: None,
+    };
+    w.layout(Layout::Handover(options));
+    for (index, step) in
+        [one_node, new_pod_first, placement, deadlock, no_end, stop_first, full_nodes]
+            .iter()
+            .enumerate()
+    {
+        if index > 0 {
+            w.next_step();
+        }
+        step(w, &w.main.trace.clone(), settings);
+    }
+}
+
+fn one_node(w: &mut Writer, trace: &Trace, settings: &Settings) {
+    let (claim, rule) = match (settings.text("access"), trace.config.attach_required) {
+        (_, false) => ("unattached", "Its driver attaches nothing, so no Node has it to itself"),
+        ("rwx", _) => {
+            ("many-nodes", "It is ReadWriteMany, so any number of Nodes may have it attached")
+        }
+        _ => ("one-node", "It is ReadWriteOnce, so only one Node may have it attached"),
+    };
+    w.say(
+        claim,
+        trace.at(Time::seconds(-1)),
+        &format!("A Deployment runs one Pod, [web-a], with [one disk](disk). {rule}."),
+    );
+    let shared = side_run(settings, &[("prefer", NODE_1)]);
+    w.show(&shared, "On one Node");
+    w.say("pods-share", at(&shared.trace, Handover::of(&shared.trace).running),
+        "ReadWriteOnce limits Nodes, not Pods. On the same Node, [web-a] and [web-b] can both use [the disk](disk) at once.");
+}
+
+fn new_pod_first(w: &mut Writer, trace: &Trace, settings: &Settings) {
+    w.say(
+        "template-changed",
+        at(trace, trace.first(&[What::TemplateChanged], Key::Any)),
+        "You [roll out](note) a new version. Both Nodes are healthy, so this should take seconds.",
+    )
+    .note(Note::Command(format!("kubectl rollout restart deployment {WORKLOAD}")));
+    let (claim, text) = match (settings.text("strategy"), settings.count("max-unavailable")) {
+        ("recreate", _) => (
+            "old-first",
+            "With the Recreate strategy, web-a is stopped first. Only when it is gone is [web-b] created.",
+        ),
+        (_, 0) => (
+            "new-first",
+            "A rolling update starts [web-b] first. It keeps [web-a] until the new Pod is ready, so that there is no gap.",
+        ),
+        _ => (
+            "both-at-once",
+            "A rolling update starts [web-b] first. With one Pod allowed to be unavailable, [web-a] need not wait for it.",
+        ),
+    };
+    w.say(claim, at(trace, Handover::of(trace).created), text);
+}
+
+fn placement(w: &mut Writer, trace: &Trace, settings: &Settings) {
+    let handover = Handover::of(trace);
+    w.say("disk-ignored", at(trace, handover.created),
+        "The scheduler looks for a Node for [web-b]. None of its rules sends a Pod to the Node where [its disk](disk) is attached.");
+    let node = handover.scheduled.map_or("", node_name);
+    let (claim, reason) = match settings.text("full-nodes") {
+        "true" => ("only-slot", "With every slot taken, that is the only Node that can have it"),
+        _ => ("picked", "Between equal Nodes, that is little more than a coin toss"),
+    };
+    w.say(claim, at(trace, handover.scheduled), &format!("It picks [{node}] for [web-b]. {reason}."))
+        .ask("web-b needs the disk that is on node-1. Does the scheduler have to send it there?", &[
+            ("Yes, it follows the disk", "The scheduler checks a volume's zone and counts slots. It does not look at where a disk is attached."),
+            ("No, any Node will do", ""),
+        ], (node == NODE_2 && trace.config.attach_required).then_some(1));
+}
+
+fn deadlock(w: &mut Writer, trace: &Trace, _: &Settings) {
+    let handover = Handover::of(trace);
+    w.listing = Listing::Events;
+    match trace.first(&[What::MultiAttach], Key::Any) {
+        Some(refused) => w.say("multi-attach", refused.at,
+            "[The disk](disk) can't be attached to a second Node. So [web-b] waits in ContainerCreating, with [this warning](note).")
+            .note(Note::Event("FailedAttachVolume")),
+        None => w.say("no-conflict", trace.at(at(trace, handover.scheduled).time),
+            "No other Pod keeps [the disk](disk) from [web-b] here, so there is no Multi-Attach warning."),
+    };
+    w.listing = Listing::Pods;
+    match handover.running {
+        Some(running) => w.say("no-deadlock", running.at, &format!("Nothing waits in a circle, and [web-b] is running at {}.", running.at.time)),
+        None => w.say("deadlock", trace.at(Time::seconds(60)),
+            "[web-b] can't start until [web-a] lets go of the disk. And web-a will not be stopped until web-b has started."),
+    };
+}
+
+fn no_end(w: &mut Writer, trace: &Trace, settings: &Settings) {
+    let running = Handover::of(trace).running;
+    let exceeded = trace.first(&[What::ProgressDeadlineExceeded], Key::Any);
+    match exceeded {
+        Some(exceeded) => w.say("deadline-passes", exceeded.at, &format!(
+            "At {} the [progress deadline](Deadline) passes. The Deployment reports `ProgressDeadlineExceeded`, and does nothing else.", exceeded.at.time
+        )),
+        None => w.say("in-time", trace.end(),
+            "This rollout ends before its [progress deadline](Deadline). One that hangs gets `ProgressDeadlineExceeded` after ten minutes, and nothing more."),
+    }
+    .ask("The progress deadline is ten minutes. What happens when it passes?", &[
+        ("The update is rolled back", "Kubernetes never rolls a Deployment back by itself. Some tools on top of it do."),
+        ("The old Pod is stopped", "The strategy still allows no gap, so the old Pod stays."),
+        ("Only a status changes", ""),
+    ], exceeded.filter(|_| running.is_none()).map(|_| 2));
+
+    let other = side_run(settings, &[("prefer", if running.is_none() { NODE_1 } else { NODE_2 })]);
+    let handover = Handover::of(&other.trace);
+    w.show(&other, "Another day");
+    match handover.running {
+        Some(running) => w.say("lucky", other.trace.end(), &format!(
+            "Had [web-b] landed on node-1, it would have been running at {}. That is why this hang seems to come at random.", running.at.time
+        )),
+        None => w.say("unlucky", other.trace.at(Time::seconds(60)),
+            "With the default strategy, a ReadWriteOnce disk and [web-b] on node-2, it hangs for good. That is why this seems to come at random."),
+    }
+    .from(at(&other.trace, handover.created));
+}
+
+fn stop_first(w: &mut Writer, _: &Trace, settings: &Settings) {
+    let run = side_run(settings, &[("strategy", "recreate")]);
+    let (trace, handover) = (&*run.trace, Handover::of(&run.trace));
+    w.show(&run, "With Recreate");
+    w.say("recreate-stops", at(trace, handover.terminating),
+        "The cure is to let go first. With `strategy: Recreate`, [web-a] is stopped before any new Pod is made.")
+        .from(trace.at(Time::seconds(-1)));
+    let running = at(trace, handover.running);
+    w.say(
+        "recreate-moves",
+        running,
+        &format!(
+            "[The disk](disk) detaches and attaches, and [web-b] is running on node-2 at {}.",
+            running.time
+        ),
+    );
+    let lenient = side_run(settings, &[("max-unavailable", "1")]);
+    w.say("price", running, &format!(
+        "The price is [that outage](outage), at every update. A rolling update with `maxUnavailable: 1` also works, and takes {}.",
+        at(&lenient.trace, Handover::of(&lenient.trace).running).time.spoken()
+    ));
+}
+
+fn full_nodes(w: &mut Writer, trace: &Trace, settings: &Settings) {
+    let run = |version| {
+        side_run(
+            settings,
+            &[("strategy", "recreate"), ("full-nodes", "true"), ("kubernetes", version)],
+        )
+    };
+    let version = trace.config.version;
+    let (new, old) =
+        (run(if version.attachments_count { version.name } else { "1.32" }), run("1.31"));
+    w.layout(Layout::Slots(slots::Options {
+        pod: WORKLOAD.into(),
+        top: Top::Scheduler,
+        body: Body::Slots,
+        sums: Sums::All,
+    }));
+    w.show(&new, "Full Nodes");
+    w.listing = Listing::Events;
+    let refused = at(&new.trace, new.trace.first(&[What::PodUnschedulable], Key::Any));
+    w.say("own-leftover", refused,
+        "On full Nodes, the new Pod races the detach. From v1.32, [the old attachment](leftover) still counts, so [web-b] is refused everywhere.")
+        .from(new.trace.at(Time::seconds(-1)))
+        .ask("Now every slot is taken, and Recreate has just stopped web-a. Can web-b have its slot at once?", &[
+            ("Yes, it is the same disk", "The filter counts the leftover attachment, and then counts the Pod's own volume again as new."),
+            ("No, it has to wait", ""),
+        ], (refused != new.trace.end()).then_some(1));
+    w.listing = Listing::Pods;
+    let handover = Handover::of(&new.trace);
+    w.say("waits-for-slot", at(&new.trace, handover.running), &format!(
+        "It waits as Pending until the disk is off. Then [web-b] is bound at {}, and runs at {}.",
+        at(&new.trace, handover.scheduled).time, at(&new.trace, handover.running).time
+    ));
+    let handover = Handover::of(&old.trace);
+    w.show(&old, "Before v1.32");
+    w.say("bound-when-full", at(&old.trace, handover.scheduled), &format!(
+        "Before v1.32, [web-b] was bound at {}, to a Node with [no slot free](slots). That was safe only if it wanted the very disk that was leaving.",
+        at(&old.trace, handover.scheduled).time
+    ))
+    .from(at(&old.trace, handover.created));
+}

@@ -1,0 +1,72 @@
+//! It was scheduled, so why won't its disk attach?
+
+mod narration;
+mod premise;
+
+pub use premise::PREMISE;
+
+use super::goals::{self, Verdict};
+use super::web_app::{self, LIMITS};
+use super::{Goal, Outcome, Step, Story};
+use crate::sim::{Key, Moment, NAMESPACE, Trace, What};
+
+/// node-1 has one slot fewer than it reported, and the Pod needs that one.
+const ONE_SHORT: &[(&str, &str)] =
+    &[("reported", "26"), ("load", "24"), ("claims", "2"), ("interfaces", "1")];
+
+pub static STORY: Story = Story {
+    premise: &PREMISE,
+    title: "The wrong ceiling",
+    question: "The Pod was scheduled. So why won't its disk attach?",
+    symptom: "ContainerCreating",
+    steps: [
+        Step { title: "What a machine really has", docs: LIMITS },
+        Step { title: "What the scheduler believes", docs: LIMITS },
+        Step { title: "Bound past the hardware", docs: web_app::SCHEDULER },
+        Step {
+            title: "The attach fails",
+            docs: ("Pod lifetime", "docs/concepts/workloads/pods/pod-lifecycle/#pod-lifetime"),
+        },
+        Step { title: "A safer number", docs: LIMITS },
+        Step { title: "Right once, wrong later", docs: LIMITS },
+        Step { title: "Three ways to keep it true", docs: LIMITS },
+    ],
+    aside: "",
+    next: "rollout",
+    telling: 5,
+    poster: (3, 0),
+    write: narration::write,
+    outcome,
+    goals: [
+        Goal {
+            title: "Get the Pod running, and leave db alone",
+            settings: ONE_SHORT,
+            check: sparing_db,
+        },
+        Goal {
+            title: "Get the Pod running on node-1",
+            settings: ONE_SHORT,
+            check: goals::on_the_first_node,
+        },
+    ],
+    max_nodes: 2,
+    new_pod: web_app::pod_with_volume,
+};
+
+fn outcome(trace: &Trace) -> Outcome {
+    let first = |what| trace.first(&[what], Key::Any);
+    first(What::PodRunning).map(|change| change.at.time).ok_or_else(|| {
+        match trace.state(trace.end()).cluster.pods.iter().any(|pod| pod.node_name.is_none()) {
+            true => "the scheduler finds no Node with enough slots",
+            false => "the Pod is bound to a machine with too few slots",
+        }
+    })
+}
+
+fn sparing_db(trace: &Trace, moment: Moment) -> Verdict {
+    let db = trace.state(moment).cluster.pods.get_in(NAMESPACE, "db");
+    if !db.is_some_and(|db| db.ready && !db.terminating) {
+        return Err("db is not running. Undo that, and send the Pod elsewhere.");
+    }
+    goals::running(trace, moment).map(drop)
+}

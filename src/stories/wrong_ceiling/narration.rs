@@ -1,0 +1,288 @@
+//! Every sentence is chosen and filled in from the trace.
+
+use super::premise::{PREMISE, hardware};
+use super::{ONE_SHORT, STORY};
+use crate::cluster::Time;
+use crate::report::{Listing, plural};
+use crate::scene::slots::{Body, Options, Sums, Top};
+use crate::scene::{Layout, Note, Tally};
+use crate::sim::{Change, DRIVER, Key, LIMIT_EXCEEDED, Machine, Moment, Trace, What};
+use crate::stories::web_app::{NODE_1, WORKLOAD, node_name, pod_name};
+use crate::stories::{Beat, Run, Settings, Writer};
+
+fn layout(believed: bool) -> Layout {
+    Layout::Slots(Options {
+        pod: WORKLOAD.into(),
+        top: Top::Scheduler,
+        body: Body::Hardware { believed },
+        sums: Sums::All,
+    })
+}
+
+fn run(settings: &Settings) -> Run {
+    Run::of((PREMISE.scenario)(settings))
+}
+
+fn first(trace: &Trace, what: What) -> Option<&Change> {
+    trace.first(&[what], Key::Any)
+}
+
+fn at(trace: &Trace, what: What) -> Moment {
+    first(trace, what).map_or(trace.end(), |change| change.at)
+}
+
+/// What a Node can take, and what its CSINode says.
+fn ceilings(trace: &Trace, moment: Moment, node: &str) -> (u32, u32) {
+    let state = trace.state(moment);
+    (
+        state.machine(node).and_then(Machine::capacity).unwrap_or(0),
+        state.cluster.volume_limit(node, DRIVER).unwrap_or(0),
+    )
+}
+
+pub fn write(w: &mut Writer, settings: &Settings) {
+    for (index, step) in
+        [the_machine, the_belief, the_binding, the_attach, a_safer_number, wrong_again, remedies]
+            .iter()
+            .enumerate()
+    {
+        if index > 0 {
+            w.next_step();
+        }
+        step(w, &w.main.trace.clone(), settings);
+    }
+}
+
+fn the_machine(w: &mut Writer, trace: &Trace, settings: &Settings) {
+    let (before, hardware) = (trace.at(Time::seconds(-1)), hardware(settings));
+    let interfaces = trace.state(before).machine(NODE_1).map_or(1, |machine| machine.interfaces);
+    let (capacity, _) = ceilings(trace, before, NODE_1);
+    w.listing = Listing::Nodes;
+    w.layout(layout(false));
+    let (claim, sharing, taken) = match hardware.shared {
+        true => (
+            "shared",
+            "Disks and network interfaces all draw on them",
+            format!(" and [{}](interfaces)", plural(interfaces, "interface")),
+        ),
+        false => ("dedicated", "On this type, network interfaces take none of them", String::new()),
+    };
+    w.say(
+        claim,
+        before,
+        &format!(
+            "An AWS {} has [{} attachments](node-1 machine). {sharing}.",
+            settings.text("machine"),
+            hardware.attachments
+        ),
+    );
+    let own = if hardware.own_disks > 1 { "its root disk, a local disk" } else { "its root disk" };
+    w.say(
+        "capacity",
+        before,
+        &format!("After [{own}](own){taken}, node-1 has {capacity} left for volumes."),
+    );
+}
+
+fn the_belief(w: &mut Writer, trace: &Trace, _: &Settings) {
+    let before = trace.at(Time::seconds(-1));
+    let (capacity, believed) = ceilings(trace, before, NODE_1);
+    w.layout(layout(true));
+    w.say("belief", before, &format!(
+        "The scheduler never sees the machine, only [a number](node-1 belief): here, {believed}. In 2018 it assumed 39 for every AWS machine."
+    ));
+    match believed.saturating_sub(capacity) {
+        0 => w.say("belief-is-safe", before, &format!("[node-1] really can take {believed}, so the scheduler will not overfill it.")),
+        excess => w.say("belief-is-wrong", before, &format!(
+            "So it believes in [{}](imagined) that node-1 does not have. Nothing checks the number against the hardware.", plural(excess, "slot")
+        )),
+    };
+}
+
+fn the_binding(w: &mut Writer, trace: &Trace, settings: &Settings) {
+    let claims = settings.count("claims");
+    w.listing = Listing::Pods;
+    w.say(
+        "pod-created",
+        at(trace, What::PodCreated),
+        &format!("A Deployment creates [web-a], which needs {}.", plural(claims, "volume")),
+    );
+    let bound = first(trace, What::PodBound).filter(|bound| bound.at.time == Time::ZERO);
+    let (capacity, _) = ceilings(trace, trace.at(Time::ZERO), NODE_1);
+    match bound {
+        Some(bound) => w.say("bound", bound.at, &format!(
+            "By [the scheduler's number]({0} belief) that fits, so [web-a] is bound to {0}.", node_name(bound)
+        )),
+        None => w.say("refused", at(trace, What::PodUnschedulable), "By the scheduler's number that fits [no Node](verdicts), so [web-a] is refused up front."),
+    }
+    .ask(&format!("web-a needs {claims} slots, and the machines have {capacity}. What does the scheduler do?"), &[
+        ("Leaves it Pending", "It goes by the number that it was given, and by that number there is room."),
+        ("Binds it to a Node", "Its own number is too small for this Pod as well."),
+    ], (claims > capacity && settings.count("interfaces") == 0).then_some(usize::from(bound.is_some())));
+}
+
+fn the_attach(w: &mut Writer, trace: &Trace, _: &Settings) {
+    let running = first(trace, What::PodRunning);
+    let Some(failed) = first(trace, What::AttachFailed) else {
+        match running {
+            Some(running) => w.say(
+                "attaches",
+                running.at,
+                &format!(
+                    "The machine has room for them all, and [web-a] runs at {}.",
+                    running.at.time
+                ),
+            ),
+            None => w.say(
+                "nothing-to-attach",
+                trace.end(),
+                "With no Node for [web-a], no attach is ever tried.",
+            ),
+        };
+        w.say("no-failure", trace.end(), "An attach fails only where the scheduler hands out a slot that [the machine](node-1 machine) does not have.");
+        return;
+    };
+    let node = node_name(failed);
+    let (capacity, _) = ceilings(trace, failed.at, node);
+    w.listing = Listing::Events;
+    w.say("attach-fails", failed.at, &format!("The machine takes {capacity} volumes, and then [the next one](refused) is [turned away](note)."))
+        .note(Note::Event("FailedAttachVolume"));
+    let given_up = first(trace, What::PodFailed);
+    let end = given_up.map_or(trace.at(Time::seconds(240)), |change| trace.before(change.at));
+    let tries = trace
+        .changes
+        .iter()
+        .filter(|c| c.what == What::AttachFailed && c.about == failed.about && c.at <= end)
+        .count();
+    w.say("retried", end, &format!(
+        "[The attach](refused) is tried again, after a wait that doubles each time. By {} it has failed {}.", end.time, plural(tries as u32, "time")
+    ));
+    w.listing = Listing::Pods;
+    match given_up {
+        Some(given_up) => w.say("given-up", given_up.at, "With the refresh on, the kubelet gives up on [web-a], and its Deployment makes another Pod."),
+        None => w.say("never-moved", trace.end(), &format!("[web-a] stays in ContainerCreating on {node}. A bound Pod is never moved, whatever room there is elsewhere.")),
+    }
+    .ask("The attach keeps failing. What becomes of web-a?", &[
+        ("It moves to another Node", "A Pod's Node is written once. Only a new Pod can go elsewhere."),
+        ("It fails, and is replaced", "That takes the refresh of step 7, on v1.34 or later."),
+        ("It waits where it is", "With the refresh on, the kubelet ends that wait."),
+    ], Some(if given_up.is_some() { 1 } else { 2 }));
+}
+
+fn a_safer_number(w: &mut Writer, _: &Trace, settings: &Settings) {
+    let base =
+        STORY.defaults().with(&[("reported", "25"), ("kubernetes", settings.text("kubernetes"))]);
+    let [fits, too_many] = ["25", "26"].map(|claims| run(&base.with(&[("claims", claims)])));
+    w.show(&fits, "The 2018 fix");
+    let running = at(&fits.trace, What::PodRunning);
+    w.say("25-run", running, &format!(
+        "The fix at the time was [a ceiling of 25](node-1 belief) for M5 machines. With 25 claims, [web-a] runs at {}.", running.time
+    ))
+    .from(at(&fits.trace, What::PodCreated));
+    w.show(&too_many, "The 2018 fix");
+    w.listing = Listing::Events;
+    w.say("26-refused", too_many.trace.end(), "With 26, it is [refused up front](verdicts). It is still stuck, but now [the event](note) says why, and no Node is tied up.")
+        .note(Note::Event("FailedScheduling"));
+}
+
+/// The reader's machine, with a driver that answers truly and a Pod that needs its last two slots.
+fn today(settings: &Settings) -> Settings {
+    let capacity = hardware(settings).capacity(1);
+    let interfaces = settings.count("interfaces").max(1).to_string();
+    settings.with(&[
+        ("reported", &capacity.to_string()),
+        ("load", &(capacity - 2).to_string()),
+        ("claims", "2"),
+        ("interfaces", &interfaces),
+        ("refresh", "off"),
+    ])
+}
+
+fn wrong_again(w: &mut Writer, _: &Trace, settings: &Settings) {
+    let run = run(&today(settings));
+    let (trace, [before, after]) =
+        (&*run.trace, [-2, -1].map(|seconds| run.trace.at(Time::seconds(seconds))));
+    let ((real, believed), (later, _)) =
+        (ceilings(trace, before, NODE_1), ceilings(trace, after, NODE_1));
+    w.show(&run, "Today");
+    w.listing = Listing::Pods;
+    w.say("driver-is-right", before, &format!(
+        "Today the CSI driver works out [the number](node-1 belief) from the machine: {believed}. But it is asked only once, when it registers."
+    ));
+    match later < real {
+        true => w.say("interface-added", after, &format!(
+            "Later, the network plugin adds to [the interfaces](interfaces) of node-1. Now it has room for {later}, and the scheduler [still believes {believed}](imagined)."
+        )),
+        false => w.say("interface-is-free", after, "Later, the network plugin gives [node-1] more interfaces. On this machine type that costs no slot."),
+    };
+    match first(trace, What::AttachFailed) {
+        Some(failed) => w.say("fails-again", failed.at, "[web-a] asks for the last two slots, is bound, and [its attach fails](refused) just as before."),
+        None => w.say("last-slots-fit", trace.end(), "[web-a] asks for the last two slots, and gets them."),
+    };
+}
+
+fn remedies(w: &mut Writer, _: &Trace, settings: &Settings) {
+    let base = STORY.defaults().with(ONE_SHORT).with(&[
+        ("attach-takes", settings.text("attach-takes")),
+        ("detach-takes", settings.text("detach-takes")),
+    ]);
+    let mut tallies = Vec::new();
+    let reserved = run(&base.with(&[("reported", "24")]));
+    remedy(
+        w,
+        &mut tallies,
+        "Reserve slots",
+        &reserved,
+        "[Reserve slots] for the interfaces that may come, with a flag of the driver. Told 24, the scheduler looks elsewhere, and",
+    );
+    let dedicated = run(&today(&base.with(&[("machine", "m7i.large")])));
+    remedy(
+        w,
+        &mut tallies,
+        "Dedicated slots",
+        &dedicated,
+        "Or use a type with [dedicated slots](Dedicated slots), which interfaces can't take. On an m7i,",
+    );
+
+    let refreshed = run(&base.with(&[("refresh", "on")]));
+    let (trace, given_up) = (&*refreshed.trace, at(&refreshed.trace, What::PodFailed));
+    w.show(&refreshed, "Refresh");
+    w.listing = Listing::Events;
+    w.say("refresh-fails-pod", given_up, &format!(
+        "Or have the kubelet [refresh the number](node-1 belief), which needs a feature gate before v1.35. At {} it also [fails the stuck Pod](note).", given_up.time
+    ))
+    .from(at(trace, What::AttachFailed))
+    .note(Note::Event(LIMIT_EXCEEDED));
+    remedy(
+        w,
+        &mut tallies,
+        "Refresh",
+        &refreshed,
+        "The Deployment makes another Pod. With [the refreshed number](Refresh),",
+    )
+    .from(given_up);
+}
+
+/// Ends the sentence with what the model makes of the run.
+fn remedy<'a>(
+    w: &'a mut Writer,
+    tallies: &mut Vec<Tally>,
+    label: &'static str,
+    run: &Run,
+    opening: &str,
+) -> &'a mut Beat {
+    let running = first(&run.trace, What::PodRunning);
+    let (pod, outcome) = match running {
+        Some(running) => {
+            (pod_name(running), format!("runs on {} at {}", node_name(running), running.at.time))
+        }
+        None => ("web-a", "is stuck".into()),
+    };
+    let text = format!("{opening} [{pod}] {outcome}.");
+    tallies.push(Tally { label, outcome, works: running.is_some() });
+    w.show(run, label);
+    w.listing = Listing::Pods;
+    w.say("remedy", at(&run.trace, What::PodRunning), &text)
+        .from(at(&run.trace, What::PodCreated))
+        .note(Note::Tallies(tallies.clone()))
+}
