@@ -132,9 +132,12 @@ impl Player {
             Input::TakeOver => {
                 self.leave(Sandbox::start(self.story, self.current(), self.moment().time, None))
             }
-            Input::Challenge(goal) => {
-                self.leave(Sandbox::start(self.story, self.current(), Time::ZERO, Some(goal)))
-            }
+            Input::Challenge(goal) => self.leave(Sandbox::start(
+                self.story,
+                &self.script.beats[0],
+                Time::ZERO,
+                Some(goal),
+            )),
             Input::Return => self.park(self.beat),
             _ => {}
         }

@@ -130,7 +130,9 @@ impl Player {
                 (ms.min(player.length_ms(player.beat) - 1), Mode::Paused);
         }
         if let Some(takeover) = &link.takeover {
-            player.sandbox = Some(Sandbox::resume(story, player.current(), takeover)?);
+            let beat =
+                if takeover.goal.is_some() { &player.script.beats[0] } else { player.current() };
+            player.sandbox = Some(Sandbox::resume(story, beat, takeover)?);
         }
         Ok(player)
     }

@@ -45,7 +45,9 @@ impl Sandbox {
     ) -> Self {
         let from = whole_seconds(time).clamp(Time::ZERO, MAX_TIME);
         let mut base = match goal {
-            Some(_) => (story.premise.scenario)(&story.defaults()),
+            Some(goal) => {
+                (story.premise.scenario)(&story.defaults().with(story.goals[goal].settings))
+            }
             None => Scenario::clone(&beat.run.scenario),
         };
         base.drop_after(from);
@@ -183,7 +185,7 @@ impl Sandbox {
                     Action::AddNode {
                         name: format!("node-{nodes}").into(),
                         zone,
-                        machine: machine.clone(),
+                        machine: *machine,
                     }
                 }
                 Verb::CreatePod => {

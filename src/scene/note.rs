@@ -52,9 +52,12 @@ pub fn draw(c: &mut Canvas, area: Rect) -> bool {
 
 fn boxed(c: &mut Canvas, area: Rect, tone: Tone, heading: &str, words: &str, style: &'static str) {
     const LINE: f32 = 14.5;
-    let headings = usize::from(!heading.is_empty());
-    let lines =
-        text::wrap(words, style, area.w - 20.0, ((area.h - 5.0) / LINE) as usize - headings);
+    let wrap = |headings| {
+        text::wrap(words, style, area.w - 20.0, ((area.h - 5.0) / LINE) as usize - headings)
+    };
+    // The words matter more than their heading.
+    let headings = usize::from(!heading.is_empty() && wrap(1) == wrap(0));
+    let lines = wrap(headings);
     let widest = lines
         .iter()
         .map(|line| text::width(line, style))

@@ -18,7 +18,7 @@ pub fn header(c: &mut Canvas, rate: i32) {
     if c.moment.time >= Time::ZERO {
         let time = c.moment.time.to_string();
         c.part(&["time"]).text(line.right(), line.cy(), &time, Tone::Ink, "title end");
-        let x = line.right() - 48.0;
+        let x = line.right() - if time.len() > 5 { 58.0 } else { 48.0 };
         match rate {
             ..2 if c.narrow => c.text(x, line.cy(), "time", Tone::Soft, "end"),
             ..2 => c.text(x, line.cy(), "cluster time", Tone::Soft, "end"),

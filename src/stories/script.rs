@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Outcome, Settings, Story, words};
+use super::{Outcome, STEPS, Settings, Story, words};
 use crate::report::Listing;
 use crate::scene::{Layout, Note, Shot};
 use crate::sim::{Moment, Scenario, Trace, simulate};
@@ -106,6 +106,14 @@ pub struct Writer {
 }
 
 impl Writer {
+    /// Writes the steps in turn, giving each the main run's trace.
+    pub fn steps(&mut self, settings: &Settings, steps: [fn(&mut Self, &Trace, &Settings); STEPS]) {
+        for step in steps {
+            step(self, &self.main.trace.clone(), settings);
+            self.next_step();
+        }
+    }
+
     /// Each step starts on the main run.
     pub fn next_step(&mut self) {
         self.step += 1;

@@ -206,6 +206,7 @@ impl Settings {
             attach_takes: self.time("attach-takes").unwrap_or(default.attach_takes),
             detach_takes: self.time("detach-takes").unwrap_or(default.detach_takes),
             force_detach: self.text("force-detach") != "off",
+            ..default
         }
     }
 }

@@ -67,9 +67,11 @@ pub fn transcript(view: &View) -> Tag {
             .attr("rel", "noreferrer");
         steps = steps.child(item.child(line("p", "source", "Kubernetes docs: ").child(docs)));
     }
+    let aside = (!story.aside.is_empty()).then(|| line("p", "aside", story.aside));
     let keys = "Keys: Space plays and pauses. ← and → move by beat, and with Shift by step. 1 to 7 go to a step. R restarts, S changes speed, F is full screen, and T takes over.";
     details("card transcript", "Transcript")
         .attr("part", "transcript")
         .child(steps)
+        .maybe(aside)
         .child(line("p", "source", keys))
 }

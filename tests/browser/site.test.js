@@ -60,7 +60,7 @@ test("reload and Back keep the place", async (t) => {
 
 test("an unknown story or step gets the valid ones", async (t) => {
   const page = await visit(t, "?story=<b>nope</b>");
-  assert.match(await page.getByRole("alert").innerText(), /"<b>nope<\/b>".*attach-limits, detach-on-node-failure/);
+  assert.match(await page.getByRole("alert").innerText(), /"<b>nope<\/b>".*attach-limits, .*detach-on-node-failure/);
   assert.ok((await storyIds(page)).length >= 2);
   await page.goto(new URL("?story=attach-limits&step=9", page.url()).href);
   assert.match(await page.getByRole("alert").innerText(), /steps are 1 to 7/);

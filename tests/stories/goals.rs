@@ -8,6 +8,12 @@ use crate::player::settle;
 
 /// A story, a goal, actions that meet it, and actions that get the Pod running but don't.
 const WAYS: &[(&str, usize, &str, &str)] = &[
+    ("filter-score-bind", 1, "20:add-node", "5:delete-pod:app-7"),
+    ("filter-score-bind", 2, "5:delete-pod:app-1,5:delete-pod:app-2", "5:add-node"),
+    ("wrong-ceiling", 1, "10:cordon:node-1,10:delete-pod:web-a", "10:delete-pod:db"),
+    ("wrong-ceiling", 2, "10:delete-pod:db", "10:cordon:node-1,10:delete-pod:web-a"),
+    ("rollout", 1, "10:delete-pod:web-a", "90:delete-pod:web-a"),
+    ("rollout", 2, "10:cordon:node-2,10:delete-pod:web-b", "10:delete-pod:web-a"),
     ("attach-limits", 1, "20:add-node", "5:delete-pod:db-3"),
     ("attach-limits", 2, "5:delete-pod:db-1", "5:delete-pod:db-2"),
     ("detach-on-node-failure", 1, "60:power-off:node-1,60:taint:node-1", "60:taint:node-1"),

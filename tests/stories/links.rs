@@ -44,7 +44,7 @@ fn a_link_survives_being_passed_on() {
 fn a_bad_link_names_its_bad_part() {
     assert!(
         refusal("story=nope")
-            .contains("\"nope\". The stories are attach-limits, detach-on-node-failure")
+            .contains("\"nope\". The stories are filter-score-bind, attach-limits, ")
     );
     for (part, names) in [
         ("step=8", "no step \"8\". The steps are 1 to 7"),

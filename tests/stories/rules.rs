@@ -126,6 +126,43 @@ fn the_load_stays_as_nodes_and_slots_are_added() {
 }
 
 #[test]
+fn an_m5_takes_26_volumes_whatever_the_scheduler_believes() {
+    let m5 = |settings| run("wrong-ceiling", settings);
+    let trace = m5("reported=39&claims=27");
+    assert_eq!(times(&trace, What::Attached).len(), 26);
+    assert_eq!(
+        trace.first(&[What::AttachFailed], Key::Any).unwrap().about.volume.as_deref(),
+        Some("pv-web-27")
+    );
+    assert_eq!(times(&m5("reported=25&claims=25"), What::PodRunning), [5]);
+    assert_eq!(times(&m5("reported=25&claims=26"), What::PodBound), [0; 0]);
+}
+
+#[test]
+fn a_failed_attach_backs_off_and_its_pod_is_never_moved() {
+    let trace = run("wrong-ceiling", "attach-takes=0");
+    assert_eq!(times(&trace, What::AttachFailed), [0, 1, 3, 7, 15, 31, 63, 127, 255, 511]);
+    assert_eq!(times(&trace, What::PodBound), [0]);
+}
+
+#[test]
+fn the_refresh_corrects_the_count_and_from_1_34_fails_the_pod() {
+    let refreshed = |version| {
+        run(
+            "wrong-ceiling",
+            &format!("reported=26&load=24&claims=2&interfaces=1&refresh=on&kubernetes={version}"),
+        )
+    };
+    let outcome = |version| {
+        [What::CsiNodeWritten, What::PodFailed, What::PodRunning]
+            .map(|what| times(&refreshed(version), what))
+    };
+    assert!(outcome("1.32").iter().all(Vec::is_empty));
+    assert_eq!(outcome("1.33"), [vec![30], vec![], vec![]]);
+    assert_eq!(outcome("1.34"), [vec![30], vec![123], vec![138]]);
+}
+
+#[test]
 fn kubectl_prints_the_models_objects() {
     let trace = failure("");
     let print = |listing: Listing| listing.print(&trace, trace.at(Time::seconds(400)));

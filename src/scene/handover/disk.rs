@@ -22,7 +22,7 @@ pub fn draw(c: &mut Canvas, lane: Rect, cards: &[(&Name, Rect)], volume: &Name) 
 
     let risk = c.trace.latest(&[What::DataAtRisk], Key::Volume(volume), c.moment.state).is_some();
     for (name, card) in cards {
-        let wanted = cluster.pods.iter().any(|pod| pod.is_on(name) && !pod.spec.claims.is_empty());
+        let wanted = super::users(cluster, volume, name).next().is_some();
         let (tone, style) = match cluster.attachments.get_in(volume, name) {
             Some(attachment) if attachment.detaching => {
                 (if risk { Tone::Bad } else { Tone::Wait }, "stroke dashed")

@@ -10,7 +10,7 @@ pub use outage::{Stretch, restored_at, stretches};
 
 pub use super::clock::Dial;
 use super::{Canvas, Rect, clock, note};
-use crate::cluster::Name;
+use crate::cluster::{Cluster, Name, Pod};
 use crate::sim::Trace;
 
 #[derive(Clone)]
@@ -23,6 +23,12 @@ pub struct Options {
     pub truth: bool,
     /// An earlier run, whose whole outage is drawn on the same scale as this one's.
     pub beside: Option<Rc<Trace>>,
+}
+
+/// The Pods on a Node that claim the volume. No others are drawn.
+fn users<'a>(cluster: &'a Cluster, volume: &str, node: &str) -> impl Iterator<Item = &'a Pod> {
+    let pods = cluster.pods.iter().map(|pod| &**pod).filter(move |pod| pod.is_on(node));
+    pods.filter(move |pod| cluster.volumes_of(pod).iter().any(|own| *own.name == *volume))
 }
 
 pub(super) fn draw(c: &mut Canvas, options: &Options) -> f32 {

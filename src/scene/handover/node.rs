@@ -4,7 +4,7 @@ use super::Options;
 use crate::cluster::{Effect, Node, Pod};
 use crate::scene::parts::{self, Chip};
 use crate::scene::{Canvas, Form, Rect, Tone, rect};
-use crate::sim::{Condition, Machine};
+use crate::sim::{Condition, DRIVER, Machine};
 
 pub fn draw(c: &mut Canvas, card: Rect, machine: &Machine, options: &Options) {
     let (name, pad) = (&*machine.name, if card.w < 200.0 { 7.0 } else { 13.0 });
@@ -17,19 +17,29 @@ pub fn draw(c: &mut Canvas, card: Rect, machine: &Machine, options: &Options) {
     status.draw(c, title.right() - status.width(), title.cy());
 
     let room = Rect { y: title.bottom(), h: if c.narrow { 48.0 } else { 50.0 }, ..inner };
-    pods(c, room, machine, options.truth);
+    pods(c, room, machine, options);
     let rows = Rect { y: room.bottom() + 3.0, h: card.bottom() - room.bottom() - 6.0, ..inner };
     if let Some(node) = node {
         taints(c, rows.cell(0, 2, 1, 0.0), node);
     }
+    let attached =
+        c.state.cluster.attachments.iter().filter(|attachment| *attachment.node == *name).count();
+    if attached > 1 && node.is_some_and(|node| node.taints.is_empty()) {
+        let limit = c.state.cluster.volume_limit(name, DRIVER).unwrap_or(0);
+        c.part(&["count", name]).detail(&[name]).label(
+            rows.cell(0, 2, 1, 0.0),
+            &[&format!("{attached} of {limit} slots")],
+            Tone::Soft,
+            "",
+        );
+    }
     heartbeat(c, rows.cell(1, 2, 1, 0.0), machine, options.truth);
 }
 
-fn pods(c: &mut Canvas, room: Rect, machine: &Machine, truth: bool) {
+fn pods(c: &mut Canvas, room: Rect, machine: &Machine, options: &Options) {
     let cluster = &c.state.cluster;
-    let objects =
-        cluster.pods.iter().filter(|pod| pod.is_on(&machine.name)).map(|pod| (&**pod, false));
-    let processes = machine.pods.iter().filter(|local| truth && local.running);
+    let objects = super::users(cluster, &options.volume, &machine.name).map(|pod| (pod, false));
+    let processes = machine.pods.iter().filter(|local| options.truth && local.running);
     let ghosts = processes
         .filter(|local| cluster.pod(local.pod.uid).is_none())
         .map(|local| (&*local.pod, true));

@@ -34,13 +34,18 @@ impl Stretch {
     }
 }
 
-/// Whether a Pod is ready on a machine that can be reached.
+/// Whether a workload's Pod is ready on a machine that can be reached.
 fn serving(trace: &Trace, moment: Moment) -> bool {
     let state = trace.state(moment);
-    state.cluster.pods.iter().filter(|pod| pod.ready && !pod.terminating).any(|pod| {
-        let machine = pod.node_name.as_ref().and_then(|node| state.machine(node));
-        machine.is_some_and(|machine| machine.condition == Condition::Up)
-    })
+    state
+        .cluster
+        .pods
+        .iter()
+        .filter(|pod| pod.ready && !pod.terminating && pod.owner.is_some())
+        .any(|pod| {
+            let machine = pod.node_name.as_ref().and_then(|node| state.machine(node));
+            machine.is_some_and(|machine| machine.condition == Condition::Up)
+        })
 }
 
 /// The times since zero at which no Pod serves.

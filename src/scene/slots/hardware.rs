@@ -2,7 +2,7 @@
 
 use super::Legend;
 use super::node::NodeView;
-use crate::scene::{Canvas, Form, Rect, Tone, parts, rect};
+use crate::scene::{Canvas, Form, Rect, Tone, parts, rect, within};
 
 pub const LEGEND: Legend = &[
     (Form::Box, Tone::Soft, "solid", "own disk"),
@@ -134,10 +134,7 @@ impl<'a> Strip<'a> {
         };
         for index in 0..slots {
             c.rounded(
-                Rect {
-                    w: width - if width > 12.0 { 3.0 } else { 2.0 }.min(width / 2.0),
-                    ..self.next
-                },
+                Rect { w: width - within(width / 5.0, 1.0, 3.0), ..self.next },
                 3.0,
                 tone,
                 style,

@@ -4,7 +4,7 @@ use super::narration::layout;
 use super::premise::{self, MAX_CEILING, Plot};
 use crate::cluster::Time;
 use crate::report::{Listing, plural};
-use crate::scene::slots::{self, Sums, Top};
+use crate::scene::slots::{self, Body, Sums, Top};
 use crate::scene::{Note, Tally};
 use crate::sim::{MachineType, Scenario};
 use crate::stories::{Beat, Run, Settings, Writer};
@@ -22,7 +22,7 @@ pub fn write(w: &mut Writer, settings: &Settings) {
     let fewer = free.max().unwrap_or(0).min(claims.saturating_sub(1));
     let mut tallies = Vec::new();
     w.listing = Listing::Pods;
-    w.layout(layout(Top::Scheduler, true, Sums::All));
+    w.layout(layout(Top::Scheduler, Body::Slots, Sums::All));
 
     let scenario = premise::scenario(&base.with(&[("claims", &fewer.to_string())]), &machine);
     try_lever(

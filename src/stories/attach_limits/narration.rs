@@ -4,14 +4,14 @@ use super::premise::Plot;
 use super::{POD, levers};
 use crate::cluster::{CPU, MEMORY, Time};
 use crate::report::{Listing, plural};
-use crate::scene::slots::{self, Options, Sums, Top};
-use crate::scene::{Layout, Note, Tone};
+use crate::scene::slots::{self, Body, Options, Sums, Top};
+use crate::scene::{Layout, Note, Tone, percent};
 use crate::sim::{Change, Key, Moment, Trace, Wait, What};
 use crate::stories::web_app::{node_name, pod_name};
 use crate::stories::{Settings, Writer};
 
-pub fn layout(top: Top, slots: bool, sums: Sums) -> Layout {
-    Layout::Slots(Options { pod: POD.into(), top, slots, sums })
+pub fn layout(top: Top, body: Body, sums: Sums) -> Layout {
+    Layout::Slots(Options { pod: POD.into(), top, body, sums })
 }
 
 pub fn write(w: &mut Writer, settings: &Settings) {
@@ -43,13 +43,13 @@ fn the_ceiling(w: &mut Writer, trace: &Trace, ceiling: u32) {
             .map_or(trace.end(), |change| change.at)
     };
     w.listing = Listing::Nodes;
-    w.layout(layout(Top::Report, false, Sums::Hidden));
+    w.layout(layout(Top::Report, Body::Unknown, Sums::Hidden));
     w.say("driver-knows", first(What::NodeAdded), &format!(
         "A machine can have only so many disks attached. The [CSI driver] on each Node knows how many: here, [{ceiling}](ceiling)."
     ));
     w.say("kubelet-writes", first(What::CsiNodeWritten),
         "The [kubelet] asks once, and writes the answer to the Node's [CSINode] object. Asking again later is opt-in, and needs a feature gate before v1.35.");
-    w.layout(layout(Top::Report, true, Sums::Hidden));
+    w.layout(layout(Top::Report, Body::Slots, Sums::Hidden));
     w.say("slots-appear", first(What::CsiNodeWritten), &format!(
         "So each Node has [{}](slots) for disks. Real ceilings run from single digits to 127, and a driver that answers 0 sets none.",
         plural(ceiling, "slot")
@@ -62,7 +62,7 @@ fn the_load(w: &mut Writer, trace: &Trace) {
     let held: u32 = sums.iter().map(|(_, sum)| sum.held()).sum();
     let all: u32 = sums.iter().filter_map(|(_, sum)| sum.limit).sum();
     w.listing = Listing::Pods;
-    w.layout(layout(Top::Scheduler, true, Sums::Hidden));
+    w.layout(layout(Top::Scheduler, Body::Slots, Sums::Hidden));
     let starts: Vec<_> =
         trace.changes.iter().filter(|c| c.what == What::PodRunning && c.at < loaded).collect();
     match starts.get(starts.len().saturating_sub(1) / 2) {
@@ -118,7 +118,7 @@ fn the_count(w: &mut Writer, trace: &Trace, created: &Change) {
     let Some((node, sum)) = sums.first() else { return };
     let (held, new) = (sum.held(), sum.new);
     w.listing = Listing::VolumeAttachments;
-    w.layout(layout(Top::Scheduler, true, Sums::Counting));
+    w.layout(layout(Top::Scheduler, Body::Slots, Sums::Counting));
     let leftovers = match trace.config.version.attachments_count {
         true => "plus any VolumeAttachments left over from earlier Pods",
         false => "and before v1.32, nothing else",
@@ -126,7 +126,7 @@ fn the_count(w: &mut Writer, trace: &Trace, created: &Change) {
     w.say("count-held", created.at, &format!(
         "For each Node and driver, it counts the distinct volumes of the Pods there, {leftovers}. On [{node}] that makes {held}."
     ));
-    w.layout(layout(Top::Scheduler, true, Sums::FirstNode));
+    w.layout(layout(Top::Scheduler, Body::Slots, Sums::FirstNode));
     let (claim, verdict) = match sum.limit {
         _ if new == 0 => ("first-passes", "adds nothing to that, so it passes".into()),
         Some(limit) if sum.exceeded() => (
@@ -152,7 +152,7 @@ fn the_count(w: &mut Writer, trace: &Trace, created: &Change) {
     };
     w.say(claim, created.at, &format!("[{POD}] {verdict} on [{node}]."));
 
-    w.layout(layout(Top::Scheduler, true, Sums::All));
+    w.layout(layout(Top::Scheduler, Body::Slots, Sums::All));
     let passing = sums.iter().filter(|(_, sum)| !sum.exceeded()).count();
     match passing {
         0 => w.say("none-pass", trace.first(&[What::PodUnschedulable], Key::Any).unwrap_or(created).at,
@@ -178,7 +178,7 @@ fn the_symptom(w: &mut Writer, trace: &Trace, plot: &Plot, created: &Change) {
     };
     let cluster = &trace.state(moment).cluster;
     let most = |resource| {
-        cluster.nodes.iter().map(|node| slots::percent(cluster, node, resource)).max().unwrap_or(0)
+        cluster.nodes.iter().map(|node| percent(cluster, node, resource)).max().unwrap_or(0)
     };
     w.listing = Listing::Pods;
     w.say("gauges-idle", moment, &format!(

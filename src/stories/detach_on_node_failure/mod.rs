@@ -7,11 +7,12 @@ mod waiting;
 
 pub use premise::PREMISE;
 
+use super::goals::{self, Verdict, has_happened};
 use super::web_app::{self, ACCESS_MODES, NODE_2};
 use super::{Goal, Outcome, Settings, Step, Story, Writer};
 use crate::cluster::Time;
 use crate::scene::handover::restored_at;
-use crate::sim::{Key, Moment, Trace, What};
+use crate::sim::{Moment, Trace, What};
 
 const SHUTDOWN: (&str, &str) = (
     "Non-graceful Node shutdown",
@@ -108,14 +109,12 @@ fn outcome(trace: &Trace) -> Outcome {
 
 /// Bringing node-1 back is no answer: in life, that is the part that you can't choose.
 fn moved_safely(trace: &Trace, moment: Moment) -> Verdict {
-    let so_far =
-        |what, key| trace.first(&[what], key).filter(|change| change.at.state <= moment.state);
-    if so_far(What::DataAtRisk, Key::Any).is_some() {
+    if has_happened(trace, moment, What::DataAtRisk) {
         return Err(
             "The disk was taken from a live writer. Scrub back, and stop the writer first.",
         );
     }
-    if so_far(What::NodeBack, Key::Any).is_some() {
+    if has_happened(trace, moment, What::NodeBack) {
         return Err("For this challenge, node-1 is beyond repair. Undo its return.");
     }
     let started =
@@ -123,15 +122,15 @@ fn moved_safely(trace: &Trace, moment: Moment) -> Verdict {
             let replacement = change.about.pod.as_ref().is_some_and(|pod| pod.owner.is_some());
             change.what == What::PodRunning && change.at.time >= Time::ZERO && replacement
         });
-    started.map(|change| change.at.time).ok_or("No replacement is running yet.")
+    started.map(drop).ok_or("No replacement is running yet.")
 }
 
-fn quick_and_safe(trace: &Trace, moment: Moment) -> Result<(), &'static str> {
+fn quick_and_safe(trace: &Trace, moment: Moment) -> Verdict {
     goals::by(Time::seconds(180), trace, moment, &|moment| moved_safely(trace, moment))
 }
 
-fn safe_without_taint(trace: &Trace, moment: Moment) -> Result<(), &'static str> {
-    if trace.latest(&[What::TaintedOutOfService], Key::Any, moment.state).is_some() {
+fn safe_without_taint(trace: &Trace, moment: Moment) -> Verdict {
+    if has_happened(trace, moment, What::TaintedOutOfService) {
         return Err("You used the taint. Undo that, and start the other clock.");
     }
     moved_safely(trace, moment)?;

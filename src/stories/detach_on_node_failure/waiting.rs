@@ -192,7 +192,7 @@ fn no_toleration(tale: &Tale) -> (Moment, String) {
         {
             (
                 not_ready(tale.trace),
-                "with every Node down, Kubernetes suspects itself and evicts nothing".into(),
+                "with every Node down, Kubernetes suspects itself and holds back the taint".into(),
             )
         }
         (_, Some(marked), _) if escape.is_none_or(|escape| marked.at < escape.at) => {

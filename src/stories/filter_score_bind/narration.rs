@@ -53,14 +53,7 @@ fn fault(verdict: &Verdict) -> Option<&'static str> {
 }
 
 pub fn write(w: &mut Writer, settings: &Settings) {
-    for (index, step) in
-        [queue, filter, requests, score, bind, nowhere, more_ways].iter().enumerate()
-    {
-        if index > 0 {
-            w.next_step();
-        }
-        step(w, &w.main.trace.clone(), settings);
-    }
+    w.steps(settings, [queue, filter, requests, score, bind, nowhere, more_ways]);
 }
 
 fn queue(w: &mut Writer, trace: &Trace, settings: &Settings) {

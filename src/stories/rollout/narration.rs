@@ -44,16 +44,10 @@ pub fn write(w: &mut Writer, settings: &Settings) {
         beside: None,
     };
     w.layout(Layout::Handover(options));
-    for (index, step) in
-        [one_node, new_pod_first, placement, deadlock, no_end, stop_first, full_nodes]
-            .iter()
-            .enumerate()
-    {
-        if index > 0 {
-            w.next_step();
-        }
-        step(w, &w.main.trace.clone(), settings);
-    }
+    w.steps(
+        settings,
+        [one_node, new_pod_first, placement, deadlock, no_end, stop_first, full_nodes],
+    );
 }
 
 fn one_node(w: &mut Writer, trace: &Trace, settings: &Settings) {

@@ -41,16 +41,10 @@ fn ceilings(trace: &Trace, moment: Moment, node: &str) -> (u32, u32) {
 }
 
 pub fn write(w: &mut Writer, settings: &Settings) {
-    for (index, step) in
-        [the_machine, the_belief, the_binding, the_attach, a_safer_number, wrong_again, remedies]
-            .iter()
-            .enumerate()
-    {
-        if index > 0 {
-            w.next_step();
-        }
-        step(w, &w.main.trace.clone(), settings);
-    }
+    w.steps(
+        settings,
+        [the_machine, the_belief, the_binding, the_attach, a_safer_number, wrong_again, remedies],
+    );
 }
 
 fn the_machine(w: &mut Writer, trace: &Trace, settings: &Settings) {

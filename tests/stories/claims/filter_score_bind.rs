@@ -8,34 +8,62 @@ use super::{Case, pod};
 pub fn holds(case: &Case) -> bool {
     let start = case.when(|state| pod(state, "web").is_some()).unwrap();
     let web = pod(start, "web").unwrap();
-    let decision = Snapshot::new(&start.cluster, case.trace.config.version).schedule(&DEFAULT_PROFILE, web);
-    let reason = |verdict: &Verdict| verdict.refused.as_ref().map(|(_, refusal)| refusal.reasons[0].clone());
+    let decision =
+        Snapshot::new(&start.cluster, case.trace.config.version).schedule(&DEFAULT_PROFILE, web);
+    let reason =
+        |verdict: &Verdict| verdict.refused.as_ref().map(|(_, refusal)| refusal.reasons[0].clone());
     let reasons: Vec<_> = decision.verdicts.iter().map(reason).collect();
-    let feasible: Vec<_> = decision.verdicts.iter().filter(|verdict| verdict.refused.is_none()).collect();
+    let feasible: Vec<_> =
+        decision.verdicts.iter().filter(|verdict| verdict.refused.is_none()).collect();
     let mut totals: Vec<_> = feasible.iter().map(|verdict| verdict.total()).collect();
     totals.sort_unstable_by(|a, b| b.cmp(a));
-    let (winner, message) = (decision.outcome.as_deref().unwrap_or_default(), decision.outcome.as_ref().err());
-    let all = |words: &str| reasons.iter().all(|reason| reason.as_ref().is_some_and(|reason| reason.contains(words)));
+    let (winner, message) =
+        (decision.outcome.as_deref().unwrap_or_default(), decision.outcome.as_ref().err());
+    let all = |words: &str| {
+        reasons.iter().all(|reason| reason.as_ref().is_some_and(|reason| reason.contains(words)))
+    };
     let is_posted = message.is_some_and(|message| case.warned(message));
     match case.claim {
         "pod-created" => case.says(format!("requests {} CPU", web.spec.requests.get(CPU) / 1000)),
         "queued" => case.pod("web").unwrap().node_name.is_none(),
         "none-refused" => feasible.len() == reasons.len(),
         "refusals" => decision.verdicts.iter().zip(&reasons).all(|(verdict, reason)| {
-            let words = [("cpu", "is short of CPU"), ("memory", "is short of memory"), ("taint", "has a taint"), ("affinity", "has the wrong labels")];
+            let words = [
+                ("cpu", "is short of CPU"),
+                ("memory", "is short of memory"),
+                ("taint", "has a taint"),
+                ("affinity", "has the wrong labels"),
+            ];
             match reason {
-                Some(reason) => words.iter().any(|(part, fault)| reason.contains(part) && case.says(format!("{} {fault}", verdict.node))),
+                Some(reason) => words.iter().any(|(part, fault)| {
+                    reason.contains(part) && case.says(format!("{} {fault}", verdict.node))
+                }),
                 None => !case.says(&verdict.node),
             }
         }),
-        "feasible" => decision.verdicts.iter().all(|verdict| case.says(&verdict.node) == verdict.refused.is_none()),
+        "feasible" => decision
+            .verdicts
+            .iter()
+            .all(|verdict| case.says(&verdict.node) == verdict.refused.is_none()),
         "requests-not-use" => {
-            let sum = |amount: fn(&stuckpod::cluster::PodSpec) -> i64| case.cluster.pods.iter().filter(|pod| pod.is_on("node-1")).map(|pod| amount(&pod.spec)).sum::<i64>() / 80;
-            case.says(format!("use {}%", sum(|spec| spec.cpu_used))) && case.says(format!("request {}%", sum(|spec| spec.requests.get(CPU))))
+            let sum = |amount: fn(&stuckpod::cluster::PodSpec) -> i64| {
+                case.cluster
+                    .pods
+                    .iter()
+                    .filter(|pod| pod.is_on("node-1"))
+                    .map(|pod| amount(&pod.spec))
+                    .sum::<i64>()
+                    / 80
+            };
+            case.says(format!("use {}%", sum(|spec| spec.cpu_used)))
+                && case.says(format!("request {}%", sum(|spec| spec.requests.get(CPU))))
         }
         "no-requests" => web.spec.requests.get(CPU) == 0 && reasons[0].is_none(),
         "points" => feasible.len() > 1,
-        "wins" => case.says(format!("{winner} wins with {} points, against {} ", totals[0], totals[1])) && totals[0] > totals[1],
+        "wins" => {
+            case.says(format!("{winner} wins with {} points, against {} ", totals[0], totals[1]))
+                && totals[0] > totals[1]
+        }
         "ties" => case.says(format!("{winner} wins with {}", totals[0])) && totals[0] == totals[1],
         "lone-node" => feasible.len() == 1 && feasible[0].scores.is_empty() && case.says(winner),
         "no-scores" | "not-bound" => feasible.is_empty(),
@@ -43,11 +71,19 @@ pub fn holds(case: &Case) -> bool {
         "own-event" | "event-tallies" => is_posted,
         "bound" => case.pod("web").unwrap().is_on(winner) && case.says(winner),
         "kubelet-starts" => case.pod("web").unwrap().ready && case.says(winner),
-        "passes-nowhere" => is_posted && web.spec.requests.get(CPU) == 6000 && reasons[1].as_ref().unwrap().contains("taint"),
+        "passes-nowhere" => {
+            is_posted
+                && web.spec.requests.get(CPU) == 6000
+                && reasons[1].as_ref().unwrap().contains("taint")
+        }
         "next-reason" => is_posted && reasons[1].as_deref() == Some("Insufficient cpu"),
         "other-zone" => is_posted && all("affinity"),
         "too-many-pods" => is_posted && all("Too many pods"),
-        "no-scheduler" => !feasible.is_empty() && case.pod("web").unwrap().node_name.is_none() && case.trace.events.iter().all(|event| event.at.time < Time::ZERO),
+        "no-scheduler" => {
+            !feasible.is_empty()
+                && case.pod("web").unwrap().node_name.is_none()
+                && case.trace.events.iter().all(|event| event.at.time < Time::ZERO)
+        }
         other => panic!("no check for {other}"),
     }
 }

@@ -3,6 +3,9 @@
 
 mod attach_limits;
 mod detach_on_node_failure;
+mod filter_score_bind;
+mod rollout;
+mod wrong_ceiling;
 
 use stuckpod::cluster::{Cluster, Pod, Time};
 use stuckpod::player::Player;
@@ -69,6 +72,9 @@ pub fn holds(player: &Player, beat: &Beat) -> bool {
     match player.story.premise.id {
         "attach-limits" => attach_limits::holds(&case),
         "detach-on-node-failure" => detach_on_node_failure::holds(&case),
+        "filter-score-bind" => filter_score_bind::holds(&case),
+        "rollout" => rollout::holds(&case),
+        "wrong-ceiling" => wrong_ceiling::holds(&case),
         other => panic!("{other} has no checks"),
     }
 }

@@ -17,10 +17,14 @@ pub fn holds(case: &Case) -> bool {
     let home = new.and_then(|pod| pod.node_name.as_deref()).unwrap_or_default();
     let shared = case.cluster.volumes.get("pv-web").unwrap().multi_attach;
     let holders = case.cluster.attachments.within("pv-web");
-    let on = |node: &str| case.cluster.attachments.iter().filter(|attachment| *attachment.node == *node).count();
+    let on = |node: &str| {
+        case.cluster.attachments.iter().filter(|attachment| *attachment.node == *node).count()
+    };
     let never = case.when(new_runs).is_none();
     let exceeded = case.trace.first(&[What::ProgressDeadlineExceeded], Key::Any);
-    let old_stops_at = case.when(|state| pod(state, "web-a").is_none_or(|pod| pod.terminating)).map(|state| state.time);
+    let old_stops_at = case
+        .when(|state| pod(state, "web-a").is_none_or(|pod| pod.terminating))
+        .map(|state| state.time);
     match case.claim {
         "one-node" => old_serves && !shared && holders.len() == 1,
         "many-nodes" => old_serves && shared,
@@ -31,20 +35,60 @@ pub fn holds(case: &Case) -> bool {
         "new-first" => new.is_some() && old_stops_at == case.when(new_runs).map(|state| state.time),
         "both-at-once" => new.is_some() && old_stops_at == Some(Time::ZERO),
         "disk-ignored" => new.is_some() && home.is_empty(),
-        "picked" => case.says(format!("picks {home} ")) && case.trace.attempts.last().unwrap().decision.verdicts.iter().all(|v| v.refused.is_none()),
-        "only-slot" => case.says(format!("picks {home} ")) && case.trace.attempts.last().unwrap().decision.verdicts.iter().any(|v| v.refused.is_some()),
-        "multi-attach" => case.warned("Multi-Attach") && new.unwrap().status() == "ContainerCreating" && !shared,
-        "no-conflict" => case.trace.events.iter().all(|event| !event.message.contains("Multi-Attach")),
+        "picked" => {
+            case.says(format!("picks {home} "))
+                && case
+                    .trace
+                    .attempts
+                    .last()
+                    .unwrap()
+                    .decision
+                    .verdicts
+                    .iter()
+                    .all(|v| v.refused.is_none())
+        }
+        "only-slot" => {
+            case.says(format!("picks {home} "))
+                && case
+                    .trace
+                    .attempts
+                    .last()
+                    .unwrap()
+                    .decision
+                    .verdicts
+                    .iter()
+                    .any(|v| v.refused.is_some())
+        }
+        "multi-attach" => {
+            case.warned("Multi-Attach") && new.unwrap().status() == "ContainerCreating" && !shared
+        }
+        "no-conflict" => {
+            case.trace.events.iter().all(|event| !event.message.contains("Multi-Attach"))
+        }
         "no-deadlock" | "recreate-moves" => case.times(new_runs),
         "deadlock" | "unlucky" => never && old_stops_at.is_none() && home == "node-2",
-        "deadline-passes" => exceeded.is_some_and(|change| change.at.time == Time::seconds(600)) && case.says("At 10:00"),
+        "deadline-passes" => {
+            exceeded.is_some_and(|change| change.at.time == Time::seconds(600))
+                && case.says("At 10:00")
+        }
         "in-time" => exceeded.is_none() && !never,
         "lucky" => home == "node-1" && case.times(new_runs),
         "recreate-stops" => old.unwrap().terminating && new.is_none(),
-        "price" => old_stops_at == Some(Time::ZERO) && case.says(format!("takes {}.", case.when(new_runs).unwrap().time.spoken())),
-        "own-leftover" => old.is_none() && holders.len() == 1 && case.warned("2 node(s) exceed max volume count"),
-        "waits-for-slot" => case.times(new_is_bound) && case.times(new_runs) && case.when(new_is_bound).unwrap().cluster.attachments.within("pv-web").is_empty(),
-        "bound-when-full" => case.times(new_is_bound) && on(home) == 8 && case.trace.config.version.name == "1.31",
+        "price" => {
+            old_stops_at == Some(Time::ZERO)
+                && case.says(format!("takes {}.", case.when(new_runs).unwrap().time.spoken()))
+        }
+        "own-leftover" => {
+            old.is_none() && holders.len() == 1 && case.warned("2 node(s) exceed max volume count")
+        }
+        "waits-for-slot" => {
+            case.times(new_is_bound)
+                && case.times(new_runs)
+                && case.when(new_is_bound).unwrap().cluster.attachments.within("pv-web").is_empty()
+        }
+        "bound-when-full" => {
+            case.times(new_is_bound) && on(home) == 8 && case.trace.config.version.name == "1.31"
+        }
         other => panic!("no check for {other}"),
     }
 }
