@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use futures::TryStreamExt;
 use k8s_openapi::jiff::Timestamp;
-use kube::api::{DeleteParams, Patch, WatchEvent, WatchParams};
+use kube::api::{DeleteParams, Patch, WatchEvent};
 use kube::core::Request;
 use serde_json::{Value, json};
 use tokio::sync::broadcast;
@@ -138,23 +138,24 @@ impl Api {
 
     /// Returns only if the watch breaks, which would falsify the run.
     pub async fn watch(&self, kind: &str, out: &broadcast::Sender<Seen>) -> Result<()> {
-        // With bookmarks, 1.34 streams the first list in a way that needs a recent etcd.
-        let (params, mut version) = (WatchParams::default().disable_bookmarks(), "0".to_string());
-        loop {
-            let request = collection(&object(kind, "", "")).watch(&params, &version)?;
-            let mut events = std::pin::pin!(self.0.request_events::<Value>(request).await?);
-            while let Some(event) = events.try_next().await? {
-                let (deleted, object) = match event {
-                    WatchEvent::Added(object) | WatchEvent::Modified(object) => (false, object),
-                    WatchEvent::Deleted(object) => (true, object),
-                    WatchEvent::Bookmark(_) => continue,
-                    WatchEvent::Error(error) => bail!("the watch of {kind}s broke: {error:?}"),
-                };
-                version = text(&object["metadata"]["resourceVersion"]).into();
-                // It is no fault if no case is listening.
-                let _ = out.send(Seen { at: Instant::now(), deleted, object: object.into() });
-            }
+        // One request for the whole run, where kube's would end after five minutes: by then etcd
+        // may have compacted away the version from which a quiet watch would resume.
+        let all = collection(&object(kind, "", ""));
+        let mut request = all.list(&Default::default())?;
+        let query = "watch=true&resourceVersion=0&timeoutSeconds=7200";
+        *request.uri_mut() = format!("{}?{query}", all.url_path).parse()?;
+        let mut events = std::pin::pin!(self.0.request_events::<Value>(request).await?);
+        while let Some(event) = events.try_next().await? {
+            let (deleted, object) = match event {
+                WatchEvent::Added(object) | WatchEvent::Modified(object) => (false, object),
+                WatchEvent::Deleted(object) => (true, object),
+                WatchEvent::Bookmark(_) => continue,
+                WatchEvent::Error(error) => bail!("the watch of {kind}s broke: {error:?}"),
+            };
+            // It is no fault if no case is listening.
+            let _ = out.send(Seen { at: Instant::now(), deleted, object: object.into() });
         }
+        bail!("the watch of {kind}s ended")
     }
 }
 

@@ -101,7 +101,7 @@ fn write_credentials(folder: &TempDir, port: u16) -> Result<()> {
 async fn connect(folder: &TempDir) -> Result<Api> {
     let kubeconfig = Kubeconfig::read_from(folder.path().join("kubeconfig"))?;
     let mut config = kube::Config::from_custom_kubeconfig(kubeconfig, &Default::default()).await?;
-    (config.proxy_url, config.default_retry) = (None, false);
+    (config.proxy_url, config.read_timeout, config.default_retry) = (None, None, false);
     let api = Api(config.try_into()?);
     for namespace in ["default", "kube-node-lease"] {
         api.get(&object("Namespace", "", namespace)).await?.context("not ready")?;
