@@ -93,6 +93,11 @@ fn draw_tally(c: &mut Canvas, area: Rect, tally: &Tally) {
         c.label(words, &[tally.label], tone, "bold");
     } else {
         c.label(Rect { y: words.y - 8.0, ..words }, &[tally.label], Tone::Ink, "bold");
-        c.label(Rect { y: words.y + 8.0, ..words }, &[&tally.outcome], tone, "");
+        c.label(
+            Rect { y: words.y + 8.0, ..words },
+            &[&tally.outcome, tally.outcome.split(" at ").next().unwrap_or_default()],
+            tone,
+            "",
+        );
     }
 }

@@ -116,35 +116,32 @@ fn score(w: &mut Writer, trace: &Trace, _: &Settings) {
         .filter(|verdict| Some(&*verdict.node) != winner(trace))
         .map(|verdict| verdict.total())
         .max();
-    match (best, second) {
+    let (claim, text) = match (best, second) {
         (Some(best), Some(second)) => {
             w.say("points", moment, "Each scoring plugin gives every remaining Node [points](points) from 0 to 100, times the plugin's weight.");
             let (claim, ending) = match best.total() > second {
                 true => ("wins", format!("against {second} for the next best")),
                 false => ("ties", "in a tie that the real scheduler breaks at random".into()),
             };
-            w.say(
+            (
                 claim,
-                moment,
-                &format!(
+                format!(
                     "[{0}]({0} total) wins with {1} points, {ending}.",
                     best.node,
                     best.total()
                 ),
-            );
+            )
         }
-        (Some(only), None) => drop(w.say(
+        (Some(only), None) => (
             "lone-node",
-            moment,
-            &format!(
+            format!(
                 "With only [{}] left, there is nothing to compare, so no scores are worked out.",
                 only.node
             ),
-        )),
-        (None, _) => {
-            drop(w.say("no-scores", moment, "With [no Node left](verdicts), scoring never starts."))
-        }
-    }
+        ),
+        (None, _) => ("no-scores", "With [no Node left](verdicts), scoring never starts.".into()),
+    };
+    w.say(claim, moment, &text);
     w.say("required-or-preferred", moment,
         "A required rule filters, and a preferred one only adds points. So a low [score](Score) never keeps a Pod Pending.");
 }
