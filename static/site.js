@@ -24,11 +24,19 @@ function storyOf(id) {
   const poster = [...posters.children].find((poster) => poster.getAttribute("data-story") === id?.trim());
   if (!poster) return;
   return {
-    title: find(poster, ".kicker").textContent,
+    title: find(poster, ".kicker span").textContent,
     question: find(poster, "h2").textContent,
     plainPage: /** @type {HTMLAnchorElement} */ (find(poster, ".read")).href,
     steps: find(poster, "template"),
+    next: poster.getAttribute("data-next"),
   };
+}
+
+function filterBySymptom() {
+  const symptom = find(front, ".symptoms :checked").getAttribute("value");
+  for (const poster of posters.children) {
+    poster.toggleAttribute("hidden", Boolean(symptom) && poster.getAttribute("data-symptom") !== symptom);
+  }
 }
 
 /** @param {Node} view */
@@ -74,6 +82,9 @@ function showStory(query) {
   find(view, "h1").append(story?.title ?? "");
   find(view, ".lead").append(story?.question ?? "");
   find(tools, ".read").setAttribute("href", story?.plainPage ?? "");
+  const next = storyOf(story?.next ?? null);
+  if (next) Object.assign(find(tools, ".next a"), { href: `?story=${story?.next}`, textContent: next.question });
+  else find(tools, ".next").remove();
   tools.before(player);
   offerTools(tools, player);
   player.addEventListener("stuckpod-place", followPlace);
@@ -165,6 +176,9 @@ function route() {
   VIEWS.find(([test]) => test(query))?.[1](query);
 }
 
+front.addEventListener("change", filterBySymptom);
+// On Back, the browser restores the choice and fires no change.
+addEventListener("pageshow", filterBySymptom);
 addEventListener("popstate", route);
 route();
 document.body.classList.remove("unrouted");

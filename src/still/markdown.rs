@@ -42,6 +42,7 @@ pub fn write(story: &Story, settings: &Settings, script: &Script) -> String {
         blocks.push(format!("![{description}]({})", picture_file(story, index)));
         blocks.push(format!("Kubernetes docs: [{}]({DOCS_SITE}{path})", escape(page)));
     }
+    blocks.extend((!story.aside.is_empty()).then(|| sentence(story.aside)));
     blocks.join("\n\n") + "\n"
 }
 

@@ -34,6 +34,10 @@ pub const LATEST_S: i32 = 3600;
 pub const TIME_OR_NEVER: Kind = Kind::Times { most: 1 };
 pub const FLAG: Kind = Kind::Choice(&["true", "false"]);
 
+pub const fn count(min: i32, max: i32) -> Kind {
+    Kind::Count { min, max, words: &[] }
+}
+
 impl Setting {
     pub const fn new(
         name: &'static str,
@@ -202,6 +206,7 @@ impl Settings {
             attach_takes: self.time("attach-takes").unwrap_or(default.attach_takes),
             detach_takes: self.time("detach-takes").unwrap_or(default.detach_takes),
             force_detach: self.text("force-detach") != "off",
+            ..default
         }
     }
 }

@@ -60,7 +60,7 @@ test("reload and Back keep the place", async (t) => {
 
 test("an unknown story or step gets the valid ones", async (t) => {
   const page = await visit(t, "?story=<b>nope</b>");
-  assert.match(await page.getByRole("alert").innerText(), /"<b>nope<\/b>".*attach-limits, detach-on-node-failure/);
+  assert.match(await page.getByRole("alert").innerText(), /"<b>nope<\/b>".*attach-limits, .*detach-on-node-failure/);
   assert.ok((await storyIds(page)).length >= 2);
   await page.goto(new URL("?story=attach-limits&step=9", page.url()).href);
   assert.match(await page.getByRole("alert").innerText(), /steps are 1 to 7/);
@@ -141,4 +141,20 @@ test("a tracker's parameter is no story", async (t) => {
   const page = await visit(t, "?utm_source=feed&fbclid=1");
   await page.getByRole("heading", { name: "Why is my Pod stuck?" }).waitFor();
   assert.equal(await page.getByRole("alert").count(), 0);
+});
+
+test("a symptom leads to its stories, and a story to the next", async (t) => {
+  const page = await visit(t, "");
+  const shown = () => page.locator(".kicker code").filter({ visible: true }).allInnerTexts();
+  await page.getByRole("radio", { name: "Pending" }).waitFor();
+  const all = await shown();
+  for (const symptom of new Set(all)) {
+    await page.getByRole("radio", { name: symptom }).check();
+    assert.deepEqual(await shown(), all.filter((other) => other === symptom));
+  }
+  await page.getByRole("radio", { name: "Anything" }).check();
+  await page.locator(".posters h2 a").first().click();
+  const question = await page.locator(".next a").textContent();
+  await page.locator(".next a").click();
+  await sees(page.locator(".lead"), question);
 });

@@ -10,21 +10,39 @@ const POSTER_WIDTH: f32 = 320.0;
 
 pub fn stories() -> String {
     let posters: String = STORIES.iter().map(|story| poster(story)).collect();
-    format!("<ul class=\"posters\">\n{posters}</ul>")
+    format!("{}<ul class=\"posters\">\n{posters}</ul>", symptoms())
+}
+
+fn symptoms() -> String {
+    let mut choices = String::new();
+    for (index, Story { symptom, .. }) in STORIES.iter().enumerate() {
+        if STORIES[..index].iter().all(|earlier| earlier.symptom != *symptom) {
+            choices += &format!(
+                r#"<label><input type="radio" name="symptom" value="{symptom}">{symptom}</label>"#
+            );
+        }
+    }
+    format!(
+        r#"<fieldset class="symptoms row"><legend>What does <code>kubectl get pods</code> say?</legend>
+<label><input type="radio" name="symptom" value="" checked>Anything</label>{choices}
+</fieldset>
+"#
+    )
 }
 
 fn poster(story: &Story) -> String {
     let script = Script::new(story, &story.defaults());
-    let still = Still::of_beat(story, &script, script.step(story.poster).end - 2).evenly_lit();
+    let (step, beat) = story.poster;
+    let still = Still::of_beat(story, &script, script.step(step).start + beat).evenly_lit();
     let (id, title, question) = (story.premise.id, escape(story.title), escape(story.question));
     let (picture, plain) = (still.inline(POSTER_WIDTH), plain::path(story));
     let steps = story.steps.iter().zip(1..).map(|(step, number)| {
         format!("<li><a href=\"?story={id}&amp;step={number}\">{}</a></li>", escape(step.title))
     });
-    let steps: String = steps.collect();
+    let (steps, Story { symptom, next, .. }) = (String::from_iter(steps), story);
     format!(
-        r#"<li data-story="{id}">
-<p class="kicker">{title}</p>
+        r#"<li data-story="{id}" data-symptom="{symptom}" data-next="{next}">
+<p class="kicker"><span>{title}</span> <code>{symptom}</code></p>
 <h2><a href="?story={id}">{question}</a></h2>
 {picture}
 <a class="read" href="{plain}" aria-label="Read as a page: {title}">Read as a page</a>

@@ -2,11 +2,11 @@
 
 use stuckpod::still::{Still, escape};
 use stuckpod::stories::words::{Span, spans};
-use stuckpod::stories::{DOCS_SITE, STEPS, Script, Story};
+use stuckpod::stories::{self, DOCS_SITE, STEPS, Script, Story};
 
 /// `static/site.css` shows the one that fits.
 const WIDE: f32 = 720.0;
-const NARROW: f32 = 320.0;
+const NARROW: f32 = 344.0;
 
 pub fn path(story: &Story) -> String {
     format!("stories/{}.html", story.premise.id)
@@ -16,6 +16,12 @@ pub fn page(story: &Story) -> String {
     let script = Script::new(story, &story.defaults());
     let steps: String = (0..STEPS).map(|index| step(story, &script, index)).collect();
     let (id, title, question) = (story.premise.id, escape(story.title), escape(story.question));
+    let aside = if story.aside.is_empty() { String::new() } else { paragraph(story.aside) };
+    let next = stories::story(story.next).map(|next| {
+        let (id, question) = (next.premise.id, escape(next.question));
+        format!("<p class=\"next\">Next: <a href=\"{id}.html\">{question}</a></p>\n")
+    });
+    let next = next.unwrap_or_default();
     format!(
         r#"<!doctype html>
 <html lang="en">
@@ -37,7 +43,7 @@ pub fn page(story: &Story) -> String {
 <main>
 <h1>{title}</h1>
 <p class="lead">{question}</p>
-{steps}</main>
+{steps}{aside}{next}</main>
 </body>
 </html>
 "#

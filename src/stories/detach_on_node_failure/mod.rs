@@ -7,29 +7,29 @@ mod waiting;
 
 pub use premise::PREMISE;
 
-use super::web_app::{NODE_2, pod_spec};
+use super::goals::{self, Verdict, has_happened};
+use super::web_app::{self, ACCESS_MODES, NODE_2};
 use super::{Goal, Outcome, Settings, Step, Story, Writer};
 use crate::cluster::Time;
 use crate::scene::handover::restored_at;
-use crate::sim::{Key, Moment, Trace, What};
+use crate::sim::{Moment, Trace, What};
 
 const SHUTDOWN: (&str, &str) = (
     "Non-graceful Node shutdown",
     "docs/concepts/cluster-administration/node-shutdown/#non-graceful-node-shutdown",
 );
-const VOLUMES: (&str, &str) =
-    ("Access modes", "docs/concepts/storage/persistent-volumes/#access-modes");
 
 pub static STORY: Story = Story {
     premise: &PREMISE,
     title: "Detach on Node failure",
     question: "The Node is down. So why does its disk not move?",
+    symptom: "Terminating",
     steps: [
         Step {
             title: "A Node goes silent",
             docs: ("Node heartbeats", "docs/concepts/architecture/nodes/#node-heartbeats"),
         },
-        Step { title: "Doubt holds the disk", docs: VOLUMES },
+        Step { title: "Doubt holds the disk", docs: ACCESS_MODES },
         Step {
             title: "The toleration runs out",
             docs: (
@@ -51,25 +51,29 @@ pub static STORY: Story = Story {
                 "docs/concepts/cluster-administration/node-shutdown/#storage-force-detach-on-timeout",
             ),
         },
-        Step { title: "The disk moves", docs: VOLUMES },
+        Step { title: "The disk moves", docs: ACCESS_MODES },
         Step { title: "The short cut", docs: SHUTDOWN },
     ],
+    aside: "",
+    next: "rollout",
     telling: 5,
-    poster: 4,
+    poster: (4, 1),
     write,
     outcome,
     goals: [
         Goal {
             title: "Running again within three minutes, with no risk to the data",
+            settings: &[],
             check: quick_and_safe,
         },
         Goal {
             title: "Running on node-2, with no risk to the data and no taint of yours",
+            settings: &[],
             check: safe_without_taint,
         },
     ],
     max_nodes: 4,
-    new_pod: |_, _, _| pod_spec(100, 128, vec!["data-web".into()]),
+    new_pod: web_app::sharing_pod,
 };
 
 fn write(w: &mut Writer, settings: &Settings) {
@@ -104,15 +108,13 @@ fn outcome(trace: &Trace) -> Outcome {
 }
 
 /// Bringing node-1 back is no answer: in life, that is the part that you can't choose.
-fn moved_safely(trace: &Trace, moment: Moment) -> Result<Time, &'static str> {
-    let so_far =
-        |what, key| trace.first(&[what], key).filter(|change| change.at.state <= moment.state);
-    if so_far(What::DataAtRisk, Key::Any).is_some() {
+fn moved_safely(trace: &Trace, moment: Moment) -> Verdict {
+    if has_happened(trace, moment, What::DataAtRisk) {
         return Err(
             "The disk was taken from a live writer. Scrub back, and stop the writer first.",
         );
     }
-    if so_far(What::NodeBack, Key::Any).is_some() {
+    if has_happened(trace, moment, What::NodeBack) {
         return Err("For this challenge, node-1 is beyond repair. Undo its return.");
     }
     let started =
@@ -120,20 +122,15 @@ fn moved_safely(trace: &Trace, moment: Moment) -> Result<Time, &'static str> {
             let replacement = change.about.pod.as_ref().is_some_and(|pod| pod.owner.is_some());
             change.what == What::PodRunning && change.at.time >= Time::ZERO && replacement
         });
-    started.map(|change| change.at.time).ok_or("No replacement is running yet.")
+    started.map(drop).ok_or("No replacement is running yet.")
 }
 
-fn quick_and_safe(trace: &Trace, moment: Moment) -> Result<(), &'static str> {
-    const DEADLINE: Time = Time::seconds(180);
-    match moved_safely(trace, moment) {
-        Ok(at) if at <= DEADLINE => Ok(()),
-        Err(missing) if moment.time <= DEADLINE => Err(missing),
-        _ => Err("The three minutes are over. Scrub back, and act sooner."),
-    }
+fn quick_and_safe(trace: &Trace, moment: Moment) -> Verdict {
+    goals::by(Time::seconds(180), trace, moment, &|moment| moved_safely(trace, moment))
 }
 
-fn safe_without_taint(trace: &Trace, moment: Moment) -> Result<(), &'static str> {
-    if trace.latest(&[What::TaintedOutOfService], Key::Any, moment.state).is_some() {
+fn safe_without_taint(trace: &Trace, moment: Moment) -> Verdict {
+    if has_happened(trace, moment, What::TaintedOutOfService) {
         return Err("You used the taint. Undo that, and start the other clock.");
     }
     moved_safely(trace, moment)?;
