@@ -159,7 +159,10 @@ export class Mounted {
   }
 
   /** @param {string} name */
-  #attribute = (name) => (name === "reduced-motion" ? String(lessMotion.matches) : this.#host.getAttribute(name));
+  #attribute = (name) => {
+    if (name === "site") return site?.href;
+    return name === "reduced-motion" ? String(lessMotion.matches) : this.#host.getAttribute(name);
+  };
 
   #theme = () => {
     const theme = this.#host.getAttribute("theme");

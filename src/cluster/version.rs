@@ -4,6 +4,8 @@ use super::Time;
 #[derive(Debug, PartialEq)]
 pub struct Version {
     pub name: &'static str,
+    /// The patch release that the model was held to.
+    pub recorded: &'static str,
     /// `--node-monitor-grace-period` (kubernetes/kubernetes#126287).
     pub node_grace: Time,
     /// Whether the NoExecute taint waits for the pass after the one that found the Node not Ready.
@@ -38,6 +40,7 @@ pub struct Version {
 
 const V1_31: Version = Version {
     name: "1.31",
+    recorded: "1.31.4",
     node_grace: Time::seconds(40),
     taints_a_pass_later: true,
     attachments_count: false,
@@ -59,6 +62,7 @@ const V1_31: Version = Version {
 
 const V1_32: Version = Version {
     name: "1.32",
+    recorded: "1.32.3",
     node_grace: Time::seconds(50),
     attachments_count: true,
     node_status_limits: false,
@@ -68,6 +72,7 @@ const V1_32: Version = Version {
 
 const V1_33: Version = Version {
     name: "1.33",
+    recorded: "1.33.4",
     refreshes_limit: true,
     balances_without_requests: false,
     raised_limit_wakes: true,
@@ -78,6 +83,7 @@ const V1_33: Version = Version {
 
 const V1_34: Version = Version {
     name: "1.34",
+    recorded: "1.34.3",
     fails_pod_at_limit: true,
     taints_a_pass_later: false,
     sidecars_hold_ports: true,

@@ -1,6 +1,6 @@
 //! What `kubectl get` would print (`pkg/printers/internalversion/printers.go`).
 
-use crate::cluster::{Containers, Phase, Time};
+use crate::cluster::{Containers, Phase, Time, VolumeAttachment};
 use crate::sim::{DRIVER, LIMIT_EXCEEDED, Moment, Trace};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,16 +45,21 @@ impl Listing {
                 for node in cluster.nodes.iter() {
                     let ready = if node.ready { "Ready" } else { "NotReady" };
                     let cordon = if node.unschedulable { ",SchedulingDisabled" } else { "" };
-                    let (age, version) = (age(node.created_at), trace.config.version.name);
-                    rows.push(format!(
-                        "{}\t{ready}{cordon}\t<none>\t{age}\tv{version}.0",
-                        node.name
-                    ));
+                    let (age, version) = (age(node.created_at), trace.config.version.recorded);
+                    rows.push(format!("{}\t{ready}{cordon}\t<none>\t{age}\tv{version}", node.name));
                 }
             }
             Self::VolumeAttachments => {
                 rows.push("NAME\tATTACHER\tPV\tNODE\tATTACHED\tAGE".into());
-                for a in cluster.attachments.iter() {
+                // Oldest first. By their real names, they would be in no useful order.
+                let mut attachments: Vec<&VolumeAttachment> = Vec::new();
+                for new in cluster.attachments.iter() {
+                    attachments.insert(
+                        attachments.partition_point(|old| old.created_at <= new.created_at),
+                        new,
+                    );
+                }
+                for a in attachments {
                     // The real name is a SHA-256 of the same, too long for the strip.
                     let bytes = a.volume.bytes().chain(a.node.bytes());
                     let hash = bytes.fold(7u32, |hash, byte| {

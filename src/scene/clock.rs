@@ -90,7 +90,7 @@ fn status(clock: Option<&Clock>, runs: bool, now: Time) -> (String, &'static str
         _ if runs && clock.wait == Wait::PodGc => return ("PodGC is coming".into(), "PodGC"),
         None if runs => ("no timer", lasted),
         Some(deadline) if runs => ("running", deadline - clock.started.time),
-        Some(_) if clock.ran_out() => ("ran out", lasted),
+        Some(_) if clock.ran_out() => ("done", lasted),
         Some(_) => ("stopped", lasted),
         None => ("ended", lasted),
     };

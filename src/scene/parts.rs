@@ -151,11 +151,19 @@ pub fn node_trouble(node: Option<&Node>) -> Option<Chip<'static>> {
 
 /// A volume can be wanted in one place while attached in another. It travels from the latter.
 pub fn volume_part<'a, 'b>(c: &'a mut Canvas<'b>, volume: &str, place: &str) -> &'a mut Canvas<'b> {
-    let holder = c.state.cluster.attachments.within(volume).first();
+    let cluster = &c.state.cluster;
+    let attached_to = cluster.attachments.within(volume).first().map(|attachment| &attachment.node);
+    let holder = attached_to.or_else(|| {
+        let users = cluster
+            .pods
+            .iter()
+            .filter(|pod| cluster.volumes_of(pod).iter().any(|own| *own.name == *volume));
+        users.filter(|pod| !pod.is_finished()).find_map(|pod| pod.node_name.as_ref())
+    });
     c.part(&[
         "volume",
         volume,
-        if holder.is_none_or(|holder| *holder.node == *place) { "" } else { place },
+        if holder.is_none_or(|holder| **holder == *place) { "" } else { place },
     ])
 }
 

@@ -13,6 +13,7 @@ pub fn number(value: f32) -> String {
     let sign = if value < 0.0 && hundredths > 0 { "-" } else { "" };
     match (hundredths / 100, hundredths % 100) {
         (whole, 0) => format!("{sign}{whole}"),
+        (whole, part) if part % 10 == 0 => format!("{sign}{whole}.{}", part / 10),
         (whole, part) => format!("{sign}{whole}.{part:02}"),
     }
 }
@@ -109,7 +110,7 @@ impl Scene {
 mod tests {
     #[test]
     fn numbers_keep_two_decimals_and_their_sign() {
-        let printed = [12.0, 0.05, -3.456, -0.001].map(super::number);
-        assert_eq!(printed, ["12", "0.05", "-3.46", "0"]);
+        let printed = [12.0, 0.05, 1.5, -3.456, -0.001].map(super::number);
+        assert_eq!(printed, ["12", "0.05", "1.5", "-3.46", "0"]);
     }
 }

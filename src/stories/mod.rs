@@ -104,13 +104,6 @@ impl Story {
     }
 }
 
-pub static PREMISES: &[&Premise] = &[
-    &filter_score_bind::PREMISE,
-    &attach_limits::PREMISE,
-    &wrong_ceiling::PREMISE,
-    &rollout::PREMISE,
-    &detach_on_node_failure::PREMISE,
-];
 
 fn milestones(changes: &[(&'static str, Option<&Change>)]) -> Milestones {
     changes.iter().map(|(name, change)| (*name, change.map(|change| change.at.time))).collect()

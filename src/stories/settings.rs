@@ -224,7 +224,7 @@ pub const ATTACH_REQUIRED: Setting =
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::stories::PREMISES;
+    use crate::stories::STORIES;
 
     static DECLARED: &[Setting] = &[
         Setting::new("n", "", Kind::Count { min: 1, max: 9, words: &[("full", 99)] }, "3"),
@@ -233,7 +233,7 @@ mod tests {
 
     #[test]
     fn every_default_is_valid_and_in_its_link_spelling() {
-        for premise in PREMISES {
+        for premise in STORIES.iter().map(|story| story.premise) {
             assert_eq!(Settings::defaults(premise.settings).changed(), [], "{}", premise.id);
         }
     }

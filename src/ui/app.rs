@@ -9,6 +9,7 @@ use super::element::{Attributes, Host};
 use super::memo::memo;
 use super::{controls, narration, panels, picture, question, takeover, what_if};
 use crate::player::{Input, Player};
+use crate::report::describe;
 use crate::scene::NARROW_BELOW;
 
 /// From this width the steps stand beside the picture. `player.css` has the column's width.
@@ -59,6 +60,9 @@ pub struct View {
     pub link: Link,
     pub drafts: Vec<Draft>,
     pub shared: Option<(String, bool)>,
+    pub site: Rc<str>,
+    /// The picture in words, as of the end of its motion.
+    pub description: Rc<str>,
     pub stage_width: f32,
     pub two_columns: bool,
     pub compact: bool,
@@ -89,12 +93,15 @@ impl Component for App {
         let (attributes, view) = (attributes.clone(), Err(String::new()));
         let mut app = Self { view, attributes, width: *width, fullscreen: false, revision: 0 };
         app.open(context.link());
+        app.derive();
         app
     }
 
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
         let place = |app: &Self| {
-            app.view.as_ref().ok().map(|view| (view.player.beat, view.player.is_moving()))
+            app.view.as_ref().ok().map(|view| {
+                (view.player.beat, view.player.is_moving(), view.player.frame().0.shot.moment)
+            })
         };
         let (before, is_tick) = (place(self), matches!(message, Message::Input(Input::Tick(_))));
         let host = &context.props().host;
@@ -112,8 +119,10 @@ impl Component for App {
             }
             (_, Err(_)) => {}
         }
-        self.lay_out();
-        self.revision += u32::from(!is_tick || before != place(self));
+        if !is_tick || before != place(self) {
+            self.revision += 1;
+            self.derive();
+        }
         true
     }
 
@@ -173,12 +182,13 @@ impl App {
                 link,
                 drafts,
                 shared: None,
+                site: self.attributes.site.as_str().into(),
+                description: Rc::default(),
                 stage_width: 0.0,
                 two_columns: false,
                 compact: false,
             })
         });
-        self.lay_out();
     }
 
     /// Attributes are live: the player keeps whatever a change does not touch.
@@ -192,9 +202,12 @@ impl App {
         }
     }
 
-    fn lay_out(&mut self) {
+    /// Works out what does not change from frame to frame.
+    fn derive(&mut self) {
         if let Ok(view) = &mut self.view {
             let view = Rc::make_mut(view);
+            let shot = &view.player.frame().0.shot;
+            view.description = describe(&shot.trace, shot.moment).into();
             view.compact = self.attributes.compact || self.fullscreen;
             view.two_columns = self.width >= TWO_COLUMNS_FROM && !view.compact;
             view.stage_width =
@@ -213,7 +226,7 @@ impl App {
         let by_turn = if player.sandbox.is_some() { by_second } else { still };
 
         let screen = tag("div", "screen")
-            .node(part([ms as u32, player.frame().0.shot.moment.time.0 as u32], picture::stage))
+            .node(part([ms as u32, 0], picture::stage))
             .node(part(by_turn, narration::words))
             .node(part(still, question::question));
         let controls = tag("div", "controls")
@@ -221,10 +234,14 @@ impl App {
             .node(part(still, controls::transport))
             .child(controls::scrubber(view))
             .node(part(still, controls::extras));
-        let mut main = tag("div", "card main")
-            .child(screen)
-            .child(controls)
-            .node(part(by_turn, takeover::desk));
+        // Beside the picture where there is room, so that the reader sees what a move does.
+        let desk_aside = view.two_columns && player.sandbox.is_some();
+        let desk = || part(by_turn, takeover::desk);
+        let mut main = tag("div", "card main").child(screen).child(controls).node(if desk_aside {
+            Html::default()
+        } else {
+            desk()
+        });
         let mut root = tag("div", "")
             .attr("role", "group")
             .attr("tabindex", "0")
@@ -243,10 +260,14 @@ impl App {
             return root.maybe(None).child(main);
         }
         main = main.node(part(by_second, panels::kubectl));
-        let side = tag("div", "card side")
-            .node(part(still, panels::steps))
-            .node(part(still, what_if::settings))
-            .node(part(still, panels::challenges));
+        let side = match tag("div", "card side") {
+            side if desk_aside => side.node(desk()),
+            side => side
+                .maybe(None)
+                .node(part(still, panels::steps))
+                .node(part(still, what_if::settings))
+                .node(part(still, panels::challenges)),
+        };
         root.child(panels::header(view))
             .child(main)
             .child(side)

@@ -39,7 +39,7 @@ pub fn transport(view: &View) -> Tag {
 }
 
 pub fn extras(view: &View) -> Tag {
-    let speed = format!("{}×", number(view.player.speed as f32 / 100.0).replace(".50", ".5"));
+    let speed = format!("{}×", number(view.player.speed as f32 / 100.0));
     let corners = "M4 8V4h4m4 0h4v4m0 4v4h-4m-4 0H4v-4";
     tag("div", "buttons")
         .child(

@@ -23,6 +23,8 @@ pub struct Attributes {
     autoplay: bool,
     looping: bool,
     pub compact: bool,
+    /// The address of the site's page, if it ships beside the player.
+    pub site: String,
     reduced_motion: bool,
 }
 
@@ -42,6 +44,7 @@ impl Attributes {
             autoplay: flag("autoplay"),
             looping: flag("loop"),
             compact: flag("compact"),
+            site: text("site"),
             reduced_motion: flag("reduced-motion"),
         }
     }

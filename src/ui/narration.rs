@@ -73,5 +73,6 @@ pub fn transcript(view: &View) -> Tag {
         .attr("part", "transcript")
         .child(steps)
         .maybe(aside)
+        .maybe(super::panels::next_story(view))
         .child(line("p", "source", keys))
 }

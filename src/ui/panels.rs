@@ -4,6 +4,7 @@ use super::app::View;
 use super::dom::{Tag, button, details, line, tag};
 use crate::player::Input;
 use crate::report::Listing;
+use crate::stories::story;
 
 /// A longer listing is cut, as `tail` would cut it.
 const MOST_ROWS: usize = 200;
@@ -50,6 +51,14 @@ pub fn goals(view: &View, parent: Tag) -> Tag {
                 .text(goal.title),
         )
     })
+}
+
+/// A link to the story whose question this one raises.
+pub fn next_story(view: &View) -> Option<Tag> {
+    let next = story(view.player.story.next).ok().filter(|_| !view.site.is_empty())?;
+    let link = line("a", "", next.question)
+        .attr("href", &format!("{}?story={}", view.site, next.premise.id));
+    Some(line("p", "next", "Next: ").child(link))
 }
 
 pub fn kubectl(view: &View) -> Tag {

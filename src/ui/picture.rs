@@ -6,7 +6,6 @@ use yew::virtual_dom::VChild;
 use super::app::View;
 use super::dom::{Tag, tag};
 use crate::player::Input;
-use crate::report::describe;
 use crate::scene::svg::number;
 use crate::scene::{Form, Scene, Shape};
 
@@ -25,7 +24,7 @@ fn ShapeView(ShapeProps { shape }: &ShapeProps) -> Html {
     if shape.form == Form::Text { element.text(&shape.text) } else { element }.into()
 }
 
-pub fn picture(scene: &Scene, description: &str) -> Tag {
+fn picture(scene: &Scene, description: &str) -> Tag {
     let mut svg = tag("svg", "picture")
         .attr("viewBox", &scene.view_box())
         .attr("role", "img")
@@ -38,8 +37,8 @@ pub fn picture(scene: &Scene, description: &str) -> Tag {
 
 pub fn stage(view: &View) -> Tag {
     let player = &view.player;
-    let (scene, shot) = (player.scene(view.stage_width), &player.frame().0.shot);
-    let picture = picture(&scene, &describe(&shot.trace, shot.moment));
+    let scene = player.scene(view.stage_width);
+    let picture = picture(&scene, &view.description);
     let targets = player.sandbox.as_ref().map(|sandbox| {
         // The desk's list of objects does the same for keyboards and screen readers.
         let mut layer =

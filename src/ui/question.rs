@@ -12,8 +12,11 @@ pub fn question(view: &View) -> Tag {
         |title| tag("div", "sheet").attr("part", "question").child(line("p", "eyebrow", title));
     let Some(question) = player.question() else {
         let offered = player.has_ended() && !view.compact && !player.options.unattended;
-        let close =
-            || tag("div", "row").child(button(link, "quiet", Input::Return).text("Not now"));
+        let close = || {
+            tag("div", "row")
+                .child(button(link, "quiet", Input::Return).text("Not now"))
+                .maybe(panels::next_story(view))
+        };
         return region
             .maybe(offered.then(|| panels::goals(view, sheet("Your turn")).child(close())));
     };

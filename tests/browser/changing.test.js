@@ -93,6 +93,13 @@ test("the story ends with its challenges", async (t) => {
   await sees(page, "Challenge met.");
 });
 
+test("the story ends with a link to the next", async (t) => {
+  const page = await visit(t, "?story=attach-limits&step=7&beat=4", still);
+  await button(page, "Next").click();
+  await page.locator("[part=question]").getByRole("link", { name: /won't its disk attach/ }).click();
+  await page.getByRole("heading", { name: "The wrong ceiling" }).waitFor();
+});
+
 test("a shared link opens to the same picture", async (t) => {
   const page = await visit(t, "?story=attach-limits&step=5&nodes=2", { ...still, permissions: ["clipboard-read", "clipboard-write"] });
   await button(page, "Take over").click();

@@ -10,6 +10,9 @@ const EXTREMES = [
   "attach-limits&nodes=12&ceiling=127&load=full&claims=32&detach-takes=600",
   "attach-limits&nodes=1&ceiling=1&claims=0",
   "attach-limits&nodes=5&ceiling=16&load=full&kubernetes=1.31",
+  "wrong-ceiling&machine=m7i.large&reported=48&claims=40&interfaces=2&load=31",
+  "filter-score-bind&cpu=0&memory=0&tolerates=true&kubernetes=1.31",
+  "rollout&full-nodes=true&strategy=recreate&detach-takes=600",
   "detach-on-node-failure&workload=statefulset&toleration=3600&force-delete-at=20&prefer=node-1&taint-at=3600",
 ];
 

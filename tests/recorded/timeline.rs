@@ -4,7 +4,7 @@
 use serde_json::Value;
 use stuckpod::cluster::Time;
 use stuckpod::sim::{Actor, Change, Scenario, Trace, What, simulate};
-use stuckpod::stories::{Milestones, PREMISES, Premise, Settings};
+use stuckpod::stories::{Milestones, Premise, Settings, story};
 
 pub const FAILURE: &str = "detach-on-node-failure";
 
@@ -43,7 +43,7 @@ pub fn release(version: &str) -> &str {
 }
 
 fn premise(case: &Value) -> &'static Premise {
-    PREMISES.iter().find(|premise| case["story"] == premise.id).unwrap()
+    story(case["story"].as_str().unwrap()).unwrap().premise
 }
 
 pub fn scenario(case: &Value) -> Scenario {

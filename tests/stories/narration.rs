@@ -59,6 +59,13 @@ fn the_default_stories_are_true_and_ask_two_or_three_questions() {
 }
 
 #[test]
+fn each_story_points_to_another() {
+    for (story, _) in defaults() {
+        assert_ne!(stuckpod::stories::story(story.next).unwrap().title, story.title);
+    }
+}
+
+#[test]
 fn the_model_supplies_the_answers() {
     let answer = |query: &str, prompt: &str| {
         let player = open(query);

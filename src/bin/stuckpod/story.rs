@@ -1,6 +1,6 @@
 //! The arguments that pick a story and its settings.
 
-use stuckpod::stories::{PREMISES, Premise, Settings, excerpt};
+use stuckpod::stories::{Premise, STORIES, Settings, excerpt, story};
 
 use crate::terminal::table;
 
@@ -15,11 +15,7 @@ pub struct Story {
 
 impl Story {
     pub fn resolve(&self) -> Result<(&'static Premise, Settings), String> {
-        let Some(premise) = PREMISES.iter().find(|premise| premise.id == self.story) else {
-            let ids: Vec<_> = PREMISES.iter().map(|premise| premise.id).collect();
-            let wanted = excerpt(&self.story);
-            return Err(format!("There is no story {wanted}. The stories are {}.", ids.join(", ")));
-        };
+        let premise = story(&self.story)?.premise;
         let mut settings = Settings::defaults(premise.settings);
         for pair in &self.set {
             let (name, value) = pair.split_once('=').ok_or_else(|| {
@@ -40,6 +36,6 @@ pub fn catalogue() -> String {
         });
         format!("{}\n{}", premise.id, table(&rows.collect::<Vec<_>>()).join("\n"))
     };
-    let stories: Vec<_> = PREMISES.iter().map(describe).collect();
+    let stories: Vec<_> = STORIES.iter().map(|story| &story.premise).map(describe).collect();
     format!("Stories, with their settings and defaults:\n\n{}", stories.join("\n\n"))
 }

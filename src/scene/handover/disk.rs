@@ -16,7 +16,9 @@ pub fn draw(c: &mut Canvas, lane: Rect, cards: &[(&Name, Rect)], volume: &Name) 
     let pull = |a: &VolumeAttachment| {
         card_of(&a.node).map_or(0.0, |card| (home(card) - lane.cx()) * grip(c, a))
     };
-    let x = lane.cx() + attachments.iter().map(|attachment| pull(attachment)).sum::<f32>();
+    let grips: f32 = attachments.iter().map(|attachment| grip(c, attachment)).sum();
+    let x = lane.cx()
+        + attachments.iter().map(|attachment| pull(attachment)).sum::<f32>() / grips.max(1.0);
     let size = if c.narrow { 40.0 } else { 48.0 };
     let disk = rect(x - size / 2.0, lane.bottom() - size - 8.0, size, size + 2.0);
 

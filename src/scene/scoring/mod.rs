@@ -46,7 +46,7 @@ pub(super) fn draw(c: &mut Canvas, options: &Options) -> f32 {
             name: &machine.name,
             pod: pod.map(|pod| &**pod),
             verdict: verdicts.iter().find(|verdict| verdict.node == machine.name),
-            scored: options.round >= Round::Score,
+            round: options.round,
             wins: cycle.is_some_and(|cycle| cycle.decision.outcome.as_ref() == Ok(&machine.name)),
         };
         node::draw(c, area.cell(index, machines.len(), columns, gap), &view);

@@ -1,6 +1,7 @@
 //! One Node's card: its labels, its CPU as requested and as used, its verdict and its points.
 
-use crate::cluster::{CPU, Effect, HOSTNAME, Name, Node, Pod};
+use super::Round;
+use crate::cluster::{CPU, Effect, HOSTNAME, MEMORY, MIB, Name, Node, Pod};
 use crate::report::Object;
 use crate::scene::parts::{self, Chip};
 use crate::scene::svg::number;
@@ -11,7 +12,7 @@ pub struct NodeView<'a> {
     pub name: &'a Name,
     pub pod: Option<&'a Pod>,
     pub verdict: Option<&'a Verdict>,
-    pub scored: bool,
+    pub round: Round,
     pub wins: bool,
 }
 
@@ -43,7 +44,8 @@ pub fn draw(c: &mut Canvas, card: Rect, view: &NodeView) {
     parts::node_card(c, name, node, card, title);
     let taken = text::width(name, "title") + 3.0;
     let mut free = Rect { x: title.x + taken, w: title.w - taken, ..title };
-    let scores = view.verdict.filter(|verdict| view.scored && !verdict.scores.is_empty());
+    let scores =
+        view.verdict.filter(|verdict| view.round >= Round::Score && !verdict.scores.is_empty());
     let total = scores.map(|verdict| verdict.total().to_string());
     let total = total.as_deref().map(|total| {
         if view.wins { Chip::verdict(total, true) } else { Chip::new(total, Tone::Ink) }
@@ -53,24 +55,33 @@ pub fn draw(c: &mut Canvas, card: Rect, view: &NodeView) {
         chip.draw(c, free.right() - chip.width(), free.cy());
         free.w -= chip.width();
     }
-    pods(c, free, view);
+    // The points make way for the Pod once it is bound.
+    let scores = scores.filter(|_| view.pod.is_some_and(|pod| pod.node_name.is_none()));
+    let lower = line((174.0, 98.0), (28.0, 76.0));
+    pods(c, if narrow || scores.is_some() { free } else { lower }, view);
     let Some(node) = node else { return };
     if let Some(verdict) = scores {
-        points(c, line((166.0, 104.0), (28.0, 76.0)), verdict);
+        points(c, lower, verdict);
         if narrow {
             return;
         }
     }
-    labels(c, line((32.0, 18.0), (25.0, 16.0)), node);
-    cpu(c, line((56.0, 72.0), (42.0, 36.0)), node, view.pod.filter(|pod| pod.node_name.is_none()));
+    labels(c, line((31.0, 18.0), (25.0, 16.0)), node);
+    gauges(
+        c,
+        line((50.0, 93.0), (42.0, 36.0)),
+        node,
+        view.pod.filter(|pod| pod.node_name.is_none()),
+    );
     if let Some(verdict) = view.verdict {
-        filtered(c, line((136.0, 24.0), (81.0, 22.0)), verdict);
+        filtered(c, line((147.0, 24.0), (81.0, 22.0)), verdict);
     }
 }
 
-/// The followed Pod first, so that it always has a place.
+/// By name where there is room for a list, and otherwise as a row of hexagons.
 fn pods(c: &mut Canvas, room: Rect, view: &NodeView) {
-    let followed = view.pod.filter(|pod| pod.is_on(view.name));
+    let (listed, followed) = (room.h > 60.0, view.pod.filter(|pod| pod.is_on(view.name)));
+    let most = if listed { 3 } else { (room.w / 17.0) as usize };
     let others = c
         .state
         .cluster
@@ -78,13 +89,34 @@ fn pods(c: &mut Canvas, room: Rect, view: &NodeView) {
         .iter()
         .map(|pod| &**pod)
         .filter(|pod| pod.is_on(view.name) && Some(*pod) != followed);
-    for (index, pod) in
-        followed.into_iter().chain(others).take((room.w / 16.0) as usize).enumerate()
-    {
-        let size = if followed == Some(pod) { 19.0 } else { 12.0 };
-        let icon = Rect::around(room.x + 8.0 + index as f32 * 16.0, room.cy(), size * 0.88, size);
-        parts::pod_icon(c, pod, icon, &[view.name]);
-        c.target(Object::Pod(pod.name.clone()), Rect::around(icon.cx(), icon.cy(), 16.0, 28.0));
+    let others = others.take(most.saturating_sub(followed.iter().len()));
+    for (index, pod) in others.chain(followed).enumerate() {
+        let place = if listed {
+            room.cell(index, 3, 1, 4.0)
+        } else {
+            Rect { x: room.x + 2.0 + index as f32 * 17.0, w: 16.0, ..room }
+        };
+        let (size, x) = if listed { (18.0, place.x + 15.0) } else { (14.0, place.cx()) };
+        if listed {
+            let (tone, style) =
+                if followed == Some(pod) { parts::pod_look(pod) } else { (Tone::Soft, "plain") };
+            c.part(&["pod row", &pod.name]).subject(
+                &pod.name,
+                parts::pod_look(pod).0,
+                &[view.name],
+            );
+            c.card(place, 7.0, tone, style);
+            let words = Rect { x: place.x + 29.0, w: place.w - 36.0, ..place };
+            c.label(words, &[&pod.name], Tone::Ink, "bold");
+            c.label(
+                words,
+                &[&format!("{} CPU", number(pod.spec.requests.get(CPU) as f32 / 1000.0))],
+                Tone::Soft,
+                "end",
+            );
+        }
+        parts::pod_icon(c, pod, Rect::around(x, place.cy(), size * 0.88, size), &[view.name]);
+        c.target(Object::Pod(pod.name.clone()), place);
     }
 }
 
@@ -115,36 +147,46 @@ fn labels(c: &mut Canvas, line: Rect, node: &Node) {
 }
 
 /// Requests and real use, on one scale. A waiting Pod's request is laid after the others.
-fn cpu(c: &mut Canvas, area: Rect, node: &Node, incoming: Option<&Pod>) {
-    let (cluster, name) = (&c.state.cluster, &*node.name);
-    let all = node.allocatable.get(CPU).max(1);
-    let requested = parts::total(cluster, node, &|pod| pod.spec.requests.get(CPU));
-    let used = parts::total(cluster, node, &|pod| if pod.ready { pod.spec.cpu_used } else { 0 });
+fn gauges(c: &mut Canvas, area: Rect, node: &Node, incoming: Option<&Pod>) {
     let rows = [
-        ("requests", ["CPU requested", "asked"], requested, Tone::Pod),
-        ("use", ["CPU really used", "used"], used, Tone::Soft),
+        ("requests", ["CPU requested", "asked"], CPU, 1000),
+        ("use", ["CPU really used", "used"], CPU, 1000),
+        ("memory", ["GiB requested", "GiB"], MEMORY, 1024 * MIB),
     ];
-    for (index, (subject, label, amount, tone)) in rows.into_iter().enumerate() {
-        let row = Rect { h: 18.0, ..area.cell(index, 2, 1, 0.0) };
-        let figure = number((amount / 100) as f32 / 10.0);
-        c.part(&[subject, name]).subject(subject, tone, &[name]);
+    let (cluster, name, count) = (&c.state.cluster, &*node.name, if c.narrow { 2 } else { 3 });
+    for (index, (subject, label, resource, unit)) in rows.into_iter().take(count).enumerate() {
+        let (is_use, all) = (subject == "use", node.allocatable.get(resource).max(1));
+        let amount = parts::total(cluster, node, &|pod| match is_use {
+            true => pod.spec.cpu_used * i64::from(pod.ready),
+            false => pod.spec.requests.get(resource),
+        });
+        let (row, tone) = (
+            Rect { h: 18.0, ..area.cell(index, count, 1, 0.0) },
+            if is_use { Tone::Soft } else { Tone::Pod },
+        );
+        c.part(&[subject, name]).subject(&format!("{name} {subject}"), tone, &[name]);
         c.label(
             Rect { w: if c.narrow { 40.0 } else { row.w - 36.0 }, ..row },
             &label,
             Tone::Soft,
             "",
         );
-        c.label(row, &[&format!("{figure}/{}", all / 1000)], Tone::Ink, "end");
+        c.label(
+            row,
+            &[&format!("{}/{}", number((amount * 10 / unit) as f32 / 10.0), all / unit)],
+            Tone::Ink,
+            "end",
+        );
         let track = match c.narrow {
             true => rect(row.x + 40.0, row.cy() - 4.0, row.w - 78.0, 8.0),
-            false => rect(row.x, row.y + 19.0, row.w, 10.0),
+            false => rect(row.x, row.y + 19.0, row.w, 8.0),
         };
         let span = |amount: i64| track.w * amount.min(all) as f32 / all as f32;
         c.card(track, 3.0, Tone::Soft, "track");
         c.rounded(Rect { w: span(amount), ..track }, 3.0, tone, "solid");
         if let Some(wanted) = incoming
-            .map(|pod| pod.spec.requests.get(CPU))
-            .filter(|wanted| index == 0 && *wanted > 0)
+            .map(|pod| pod.spec.requests.get(resource))
+            .filter(|wanted| !is_use && *wanted > 0)
         {
             let (tone, overhang) =
                 if amount + wanted > all { (Tone::Bad, 6.0) } else { (Tone::Wait, 0.0) };
@@ -168,8 +210,11 @@ fn filtered(c: &mut Canvas, line: Rect, verdict: &Verdict) {
 fn points(c: &mut Canvas, area: Rect, verdict: &Verdict) {
     for (index, &(plugin, points)) in verdict.scores.iter().enumerate() {
         let row = area.cell(index, 4, 1, 0.0);
-        c.part(&["points", &verdict.node, plugin]).subject("points", Tone::Pod, &[]);
-        c.subject(plugin, Tone::Pod, &[&verdict.node, "points"]);
+        c.part(&["points", &verdict.node, plugin]).subject(
+            "points",
+            Tone::Pod,
+            &[&verdict.node, &format!("{} total", verdict.node)],
+        );
         let (line, room, track) = match c.narrow {
             true => (row, 56.0, rect(row.x + 56.0, row.cy() - 3.0, row.w - 84.0, 6.0)),
             false => (Rect { h: 16.0, ..row }, row.w - 27.0, rect(row.x, row.y + 17.0, row.w, 5.0)),

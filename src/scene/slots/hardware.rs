@@ -2,7 +2,9 @@
 
 use super::Legend;
 use super::node::NodeView;
-use crate::scene::{Canvas, Form, Rect, Tone, parts, rect, within};
+use crate::report::Object;
+use crate::scene::{Canvas, Form, Rect, Tone, clock, parts, rect, within};
+use crate::sim::{Key, Wait};
 
 pub const LEGEND: Legend = &[
     (Form::Box, Tone::Soft, "solid", "own disk"),
@@ -37,9 +39,19 @@ pub fn draw(c: &mut Canvas, area: Rect, title: Rect, view: &NodeView, show_belie
     let [upper, lower] = [0, 1].map(|row| area.cell(row, 2, 1, 2.0));
 
     let subject = format!("{node} machine");
-    let words = format!("The machine has {}: {capacity} for volumes", hardware.attachments);
-    let mut strip =
-        Strip::start(c, upper, unit, 0, &subject, &[&words, &format!("Real: {capacity}")], node);
+    let words = format!(
+        "The machine really has {} attachments, {capacity} of them for volumes",
+        hardware.attachments
+    );
+    let mut strip = Strip::start(
+        c,
+        upper,
+        unit,
+        0,
+        &subject,
+        &[&words, &format!("The machine takes {capacity} volumes")],
+        node,
+    );
     strip.run(c, "own", hardware.own_disks, (Tone::Soft, "solid"));
     strip.run(c, "interfaces", reserved - hardware.own_disks, (Tone::Pod, "solid"));
     strip.run(c, "attached", attached, (Tone::Disk, "tint"));
@@ -47,26 +59,22 @@ pub fn draw(c: &mut Canvas, area: Rect, title: Rect, view: &NodeView, show_belie
     strip.run(c, "free", capacity.saturating_sub(attached + coming), FREE);
     strip.run(c, "refused", refused, (Tone::Bad, "solid"));
     if refused > 0 {
-        c.label(
-            Rect { h: LABEL, ..upper },
-            &[&format!("{refused} refused")],
-            Tone::Bad,
-            "bold end",
-        );
+        refusals(c, title, node);
     }
 
     if show_believed {
-        let words = format!("The scheduler believes in {believed}");
+        let words = format!("The scheduler believes {believed}");
         let mut strip =
             Strip::start(c, lower, unit, reserved, &format!("{node} belief"), &[&words], node);
         let (held, real) = (sum.held(), believed.min(capacity));
-        strip.run(c, "held", held, (Tone::Disk, "tint"));
+        strip.run(c, "held", held.min(capacity), (Tone::Disk, "tint"));
+        strip.run(c, "overbooked", held.saturating_sub(capacity), (Tone::Wait, "tint"));
         strip.run(c, "free", real.saturating_sub(held), FREE);
         strip.run(
             c,
             "imagined",
             believed.saturating_sub(held.max(real)),
-            (Tone::Bad, "plain toned thin dashed"),
+            (Tone::Bad, if unit > 12.0 { "plain toned thin dashed" } else { "pill" }),
         );
         let edge = rect(
             area.x + hardware.attachments as f32 * unit - 0.75,
@@ -82,10 +90,34 @@ pub fn draw(c: &mut Canvas, area: Rect, title: Rect, view: &NodeView, show_belie
         );
     }
     let pods = state.cluster.pods.iter().filter(|pod| pod.is_on(node));
-    for (index, pod) in pods.take((title.w / 20.0) as usize).enumerate() {
+    for (index, pod) in pods.take((title.w / 20.0).min(3.0) as usize).enumerate() {
         let icon = Rect::around(title.x + 11.0 + index as f32 * 20.0, title.cy(), 15.0, 17.0);
         parts::pod_icon(c, pod, icon, &[node]);
-        c.target(crate::report::Object::Pod(pod.name.clone()), icon.inset(-3.0, -6.0));
+        c.target(Object::Pod(pod.name.clone()), icon.inset(-3.0, -6.0));
+    }
+}
+
+/// How often the attach has failed, and when it is tried again.
+fn refusals(c: &mut Canvas, title: Rect, node: &str) {
+    let own = c.state.cluster.attachments.iter().filter(|attachment| *attachment.node == *node);
+    let failures = own
+        .filter_map(|attachment| attachment.attach_error)
+        .map(|(count, _)| count)
+        .max()
+        .unwrap_or(0);
+    let retry = c
+        .trace
+        .running(Wait::AttachRetry, Key::Node(node), c.moment)
+        .and_then(|clock| clock::left(clock, c.moment.time));
+    let short = format!("failed {failures}×");
+    let long = retry.map_or(short.clone(), |(_, left)| format!("{short} · retry in {left}"));
+    if title.w > 170.0 {
+        c.label(
+            Rect { x: title.x + 70.0, w: title.w - 74.0, ..title },
+            &[&long, &short],
+            Tone::Bad,
+            "bold end",
+        );
     }
 }
 
@@ -110,7 +142,7 @@ impl<'a> Strip<'a> {
     ) -> Self {
         c.part(&[subject]).subject(subject, Tone::Ink, &[node]);
         c.label(
-            Rect { h: LABEL, w: area.w - 76.0, ..area },
+            Rect { h: LABEL, ..area },
             label,
             Tone::Ink,
             if c.is_named() { "bold" } else { "" },
@@ -132,14 +164,17 @@ impl<'a> Strip<'a> {
         } else {
             (count, self.next.w)
         };
+        let is_volume = style == "tint" || (tone, style) == (Tone::Bad, "solid");
+        let form =
+            if is_volume && slots == count && width >= 15.0 { Form::Cylinder } else { Form::Box };
         for index in 0..slots {
-            c.rounded(
+            let slot = c.shape(
+                form,
                 Rect { w: width - within(width / 5.0, 1.0, 3.0), ..self.next },
-                3.0,
                 tone,
                 style,
-            )
-            .lag = index as f32 / slots as f32;
+            );
+            (slot.amount, slot.lag) = (3.0, index as f32 / slots as f32);
             self.next.x += width;
         }
     }

@@ -141,9 +141,9 @@ fn verdict(c: &mut Canvas, name: &str, sum: Slots, card: Rect, inside: Option<Re
     let room = inside.unwrap_or(card).w;
     let too_wide = |words: &str| Chip::verdict(words, true).width() > room;
     if too_wide(&words) && sum.new > 0 && sum.limit.is_some() {
-        words = words.replace(' ', "");
+        words.retain(|letter| letter != ' ');
         if too_wide(&words) {
-            words = if sum.exceeded() { "full" } else { "fits" }.into();
+            words = format!("{}/{}", sum.held(), sum.limit.unwrap_or(0));
         }
     }
     let chip = Chip::verdict(&words, !sum.exceeded());

@@ -216,7 +216,7 @@ fn the_detach(w: &mut Writer, trace: &Trace, plot: &Plot) {
         Some(_) if leftover => w.say("slot-outlives-pod", detaching, &format!(
             "The Pod is gone, but its slot is not free. Its [VolumeAttachment](leftover) counts until the disk is really off: {takes} here, and commonly under a minute."
         ))
-        .note(Note::Remark(Tone::Wait, "Pod gone · its VolumeAttachment still holds the slot".into())),
+        .note(Note::Remark(Tone::Wait, "The Pod is gone · its slot is still held".into())),
         Some(_) => w.say("slot-freed-early", gone.at,
             "Before v1.32, the slot counts as free once the Pod is gone, though [its disk](leftover) is still attached. A real machine may refuse the next one."),
         None => w.say("nothing-to-detach", gone.at, &format!(

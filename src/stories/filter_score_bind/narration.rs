@@ -89,7 +89,7 @@ fn requests(w: &mut Writer, trace: &Trace, settings: &Settings) {
     let Some(node) = cluster.nodes.get(NODE_1) else { return };
     let used = total(cluster, node, &|pod| pod.spec.cpu_used) * 100 / node.allocatable.get(CPU);
     w.say("requests-not-use", created(trace), &format!(
-        "The Pods on node-1 [really use](use) {used}% of its CPU, but [request](requests) {}%. The scheduler counts only requests.", percent(cluster, node, CPU)
+        "The Pods on node-1 [really use](node-1 use) {used}% of its CPU, but [request](node-1 requests) {}%. The scheduler counts only requests.", percent(cluster, node, CPU)
     ));
     let modest = settings.with(&[
         ("cpu", "0"),
@@ -157,7 +157,7 @@ fn bind(w: &mut Writer, trace: &Trace, _: &Settings) {
         w.say("own-event", trace.end(), "All that you see of this is [one event](note).").note(WHY);
         return;
     };
-    w.say("bound", bound.at, &format!("To [bind](Bind) [web], the scheduler writes `nodeName: {node}` into it. That is the end of its part."));
+    w.say("bound", bound.at, &format!("[Binding](Bind) writes `nodeName: {node}` into [web]. That is the end of the scheduler's part."));
     w.say(
         "kubelet-starts",
         running.at,
@@ -175,7 +175,7 @@ fn nowhere(w: &mut Writer, _: &Trace, settings: &Settings) {
         .map(|settings| Run::of((PREMISE.scenario)(&settings)));
     w.show(&stuck, "A pickier Pod");
     w.listing = Listing::Events;
-    w.say("passes-nowhere", stuck.trace.end(), "This Pod wants 6 CPUs and an SSD. [Every Node](verdicts) fails it, each at its first failing filter.");
+    w.say("passes-nowhere", stuck.trace.end(), "This Pod wants 6 CPUs and an SSD. [Every Node](verdicts) is ruled out, each by the first filter that it fails.");
     w.say("event-tallies", stuck.trace.end(), "[The event](note) adds up those first reasons. It names no Node, and hides any second reason.").note(WHY);
     w.show(&mended, "Taint tolerated");
     w.say("next-reason", mended.trace.end(), "Tolerate the taint, and [node-2] turns out to be short of CPU too. Mending one reason can uncover the next.")

@@ -5,7 +5,7 @@ use crate::cluster::Time;
 use crate::report::Listing;
 use crate::scene::handover::{self, Dial};
 use crate::scene::slots::{self, Body, Sums, Top};
-use crate::scene::{Layout, Note};
+use crate::scene::{Layout, Note, Tone};
 use crate::sim::{Change, Key, Moment, Trace, Wait, What};
 use crate::stories::web_app::{Handover, NODE_1, NODE_2, VOLUME, WORKLOAD, node_name};
 use crate::stories::{Run, Settings, Writer};
@@ -75,7 +75,7 @@ fn new_pod_first(w: &mut Writer, trace: &Trace, settings: &Settings) {
         at(trace, trace.first(&[What::TemplateChanged], Key::Any)),
         "You [roll out](note) a new version. Both Nodes are healthy, so this should take seconds.",
     )
-    .note(Note::Command(format!("kubectl rollout restart deployment {WORKLOAD}")));
+    .note(Note::Command(format!("kubectl set image deployment/{WORKLOAD} web=web:2")));
     let (claim, text) = match (settings.text("strategy"), settings.count("max-unavailable")) {
         ("recreate", _) => (
             "old-first",
@@ -100,7 +100,7 @@ fn placement(w: &mut Writer, trace: &Trace, settings: &Settings) {
     let node = handover.scheduled.map_or("", node_name);
     let (claim, reason) = match settings.text("full-nodes") {
         "true" => ("only-slot", "With every slot taken, that is the only Node that can have it"),
-        _ => ("picked", "Between equal Nodes, that is little more than a coin toss"),
+        _ => ("picked", "Between equal Nodes that is a coin toss, which a setting decides here"),
     };
     w.say(claim, at(trace, handover.scheduled), &format!("It picks [{node}] for [web-b]. {reason}."))
         .ask("web-b needs the disk that is on node-1. Does the scheduler have to send it there?", &[
@@ -121,9 +121,10 @@ fn deadlock(w: &mut Writer, trace: &Trace, _: &Settings) {
     };
     w.listing = Listing::Pods;
     match handover.running {
-        Some(running) => w.say("no-deadlock", running.at, &format!("Nothing waits in a circle, and [web-b] is running at {}.", running.at.time)),
+        Some(running) => w.say("no-deadlock", trace.at(running.at.time), &format!("Nothing waits in a circle, and [web-b] is running at {}.", running.at.time)),
         None => w.say("deadlock", trace.at(Time::seconds(60)),
-            "[web-b] can't start until [web-a] lets go of the disk. And web-a will not be stopped until web-b has started."),
+            "[web-b] can't start until [web-a] lets go of the disk. And web-a will not be stopped until web-b has started.")
+            .note(Note::Remark(Tone::Wait, "web-b waits for web-a · web-a waits for web-b".into())),
     };
 }
 
@@ -163,7 +164,7 @@ fn stop_first(w: &mut Writer, _: &Trace, settings: &Settings) {
     w.say("recreate-stops", at(trace, handover.terminating),
         "The cure is to let go first. With `strategy: Recreate`, [web-a] is stopped before any new Pod is made.")
         .from(trace.at(Time::seconds(-1)));
-    let running = at(trace, handover.running);
+    let running = trace.at(at(trace, handover.running).time);
     w.say(
         "recreate-moves",
         running,

@@ -10,12 +10,12 @@ use crate::sim::{Change, DRIVER, Key, LIMIT_EXCEEDED, Machine, Moment, Trace, Wh
 use crate::stories::web_app::{NODE_1, WORKLOAD, node_name, pod_name};
 use crate::stories::{Beat, Run, Settings, Writer};
 
-fn layout(believed: bool) -> Layout {
+fn layout(believed: bool, sums: Sums) -> Layout {
     Layout::Slots(Options {
         pod: WORKLOAD.into(),
         top: Top::Scheduler,
         body: Body::Hardware { believed },
-        sums: Sums::All,
+        sums,
     })
 }
 
@@ -52,7 +52,7 @@ fn the_machine(w: &mut Writer, trace: &Trace, settings: &Settings) {
     let interfaces = trace.state(before).machine(NODE_1).map_or(1, |machine| machine.interfaces);
     let (capacity, _) = ceilings(trace, before, NODE_1);
     w.listing = Listing::Nodes;
-    w.layout(layout(false));
+    w.layout(layout(false, Sums::Hidden));
     let (claim, sharing, taken) = match hardware.shared {
         true => (
             "shared",
@@ -81,7 +81,7 @@ fn the_machine(w: &mut Writer, trace: &Trace, settings: &Settings) {
 fn the_belief(w: &mut Writer, trace: &Trace, _: &Settings) {
     let before = trace.at(Time::seconds(-1));
     let (capacity, believed) = ceilings(trace, before, NODE_1);
-    w.layout(layout(true));
+    w.layout(layout(true, Sums::Hidden));
     w.say("belief", before, &format!(
         "The scheduler never sees the machine, only [a number](node-1 belief): here, {believed}. In 2018 it assumed 39 for every AWS machine."
     ));
@@ -101,13 +101,14 @@ fn the_binding(w: &mut Writer, trace: &Trace, settings: &Settings) {
         at(trace, What::PodCreated),
         &format!("A Deployment creates [web-a], which needs {}.", plural(claims, "volume")),
     );
+    w.layout(layout(true, Sums::All));
     let bound = first(trace, What::PodBound).filter(|bound| bound.at.time == Time::ZERO);
     let (capacity, _) = ceilings(trace, trace.at(Time::ZERO), NODE_1);
     match bound {
         Some(bound) => w.say("bound", bound.at, &format!(
-            "By [the scheduler's number]({0} belief) that fits, so [web-a] is bound to {0}.", node_name(bound)
+            "That fits [the scheduler's number]({0} belief), so [web-a] is bound to {0}.", node_name(bound)
         )),
-        None => w.say("refused", at(trace, What::PodUnschedulable), "By the scheduler's number that fits [no Node](verdicts), so [web-a] is refused up front."),
+        None => w.say("refused", at(trace, What::PodUnschedulable), "By the scheduler's number, [no Node](verdicts) has that many, so [web-a] is refused up front."),
     }
     .ask(&format!("web-a needs {claims} slots, and the machines have {capacity}. What does the scheduler do?"), &[
         ("Leaves it Pending", "It goes by the number that it was given, and by that number there is room."),
@@ -175,7 +176,7 @@ fn a_safer_number(w: &mut Writer, _: &Trace, settings: &Settings) {
     .from(at(&fits.trace, What::PodCreated));
     w.show(&too_many, "The 2018 fix");
     w.listing = Listing::Events;
-    w.say("26-refused", too_many.trace.end(), "With 26, it is [refused up front](verdicts). It is still stuck, but now [the event](note) says why, and no Node is tied up.")
+    w.say("26-refused", at(&too_many.trace, What::PodUnschedulable), "With 26, it is [refused up front](verdicts). It is still stuck, but now [the event](note) says why, and no Node is tied up.")
         .note(Note::Event("FailedScheduling"));
 }
 
