@@ -85,6 +85,9 @@ impl Player {
             Input::TakeOver => {}
             _ => return false,
         }
+        if self.options.reduced_motion {
+            sandbox.finish_motion();
+        }
         true
     }
 

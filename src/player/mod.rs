@@ -195,7 +195,6 @@ impl Player {
     /// The motion on screen, and how far into it the picture is.
     pub fn frame(&self) -> (&Motion, i32) {
         let (motion, ms) = match &self.sandbox {
-            Some(sandbox) if self.options.reduced_motion => (sandbox.frame().0, i32::MAX),
             Some(sandbox) => sandbox.frame(),
             None => (&self.motions[self.beat], self.shown_ms()),
         };
@@ -204,7 +203,7 @@ impl Player {
 
     pub fn scene(&self, width: f32) -> Scene {
         let (motion, ms) = self.frame();
-        motion.scene(ms, width)
+        motion.scene(ms, width, &mut None)
     }
 
     pub fn moment(&self) -> Moment {

@@ -15,7 +15,7 @@ pub const MAX_TIME: Time = Time::seconds(3 * 3600);
 /// How far time runs when nothing is due.
 const IDLE_STRETCH: Time = Time::seconds(60);
 /// The rest at each event while time runs.
-const REST_MS: i32 = 700;
+const REST_MS: i32 = 1500;
 
 #[derive(Clone)]
 pub struct Sandbox {
@@ -210,6 +210,10 @@ impl Sandbox {
 
     pub(super) fn is_moving(&self) -> bool {
         self.running || self.elapsed_ms < self.motion.length_ms()
+    }
+
+    pub(super) fn finish_motion(&mut self) {
+        self.elapsed_ms = self.elapsed_ms.max(self.motion.length_ms());
     }
 
     fn shot_at(&self, trace: &Rc<Trace>, time: Time) -> Shot {

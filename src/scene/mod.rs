@@ -17,7 +17,7 @@ mod tween;
 use std::rc::Rc;
 
 use canvas::Canvas;
-pub use motion::Motion;
+pub use motion::{Ends, Motion};
 pub use note::{Note, Tally};
 pub use parts::{percent, total};
 pub use shape::*;

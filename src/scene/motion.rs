@@ -15,6 +15,10 @@ const LONGEST_MS: i32 = 7000;
 const SHOWN_ALONE: &[What] =
     &[What::DriverAnswered, What::PodCreated, What::PodTerminating, What::PodGone, What::Detached];
 
+/// The scenes at both ends of a leg, by its index. Keeping them from frame to frame of one motion,
+/// at one width, saves laying them out again.
+pub type Ends = Option<(usize, Scene, Scene)>;
+
 #[derive(Clone)]
 pub struct Motion {
     pub shot: Shot,
@@ -74,14 +78,22 @@ impl Motion {
         Moment { state: if progress < 0.5 { from.state } else { to.state }, time }
     }
 
-    pub fn scene(&self, ms: i32, width: f32) -> Scene {
+    pub fn scene(&self, ms: i32, width: f32, ends: &mut Ends) -> Scene {
         let Some((index, from, progress)) = self.leg(ms) else { return self.shot.scene(width) };
-        let (leg, draw) = (self.legs[index], |moment| self.shot.scene_at(moment, 1, width));
-        match &self.previous {
-            Some(previous) if index == 0 => tween(&previous.scene(width), &draw(leg.to), progress),
-            _ if from.state != leg.to.state => tween(&draw(from), &draw(leg.to), progress),
-            _ => self.shot.scene_at(self.moment(ms), (leg.to.time - from.time).0 / leg.ms, width),
+        let (leg, previous) = (self.legs[index], self.previous.as_ref().filter(|_| index == 0));
+        if previous.is_none() && from.state == leg.to.state {
+            return self.shot.scene_at(
+                self.moment(ms),
+                (leg.to.time - from.time).0 / leg.ms,
+                width,
+            );
         }
+        let draw = |moment| self.shot.scene_at(moment, 1, width);
+        ends.take_if(|(drawn, ..)| *drawn != index);
+        let (_, first, last) = ends.get_or_insert_with(|| {
+            (index, previous.map_or_else(|| draw(from), |shot| shot.scene(width)), draw(leg.to))
+        });
+        tween(first, last, progress)
     }
 }
 

@@ -47,6 +47,10 @@ pub fn tween(from: &Scene, to: &Scene, progress: f32) -> Scene {
         }
         shapes.extend(leaving(index + 1));
     }
+    // Too fine a step to see, and it lets a fading shape sit out most frames.
+    shapes
+        .iter_mut()
+        .for_each(|shape| shape.opacity = (shape.opacity * 20.0 + 0.5) as i32 as f32 / 20.0);
     Scene { shapes, width: to.width, height: to.height, ..Scene::default() }
 }
 

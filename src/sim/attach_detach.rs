@@ -124,13 +124,15 @@ fn attach_desired(world: &mut World, pod: &Rc<Pod>, volume: &Name, node: &Name) 
     let freed = world.trace.changes[bound.unwrap_or(0)..].iter().rposition(|change| {
         change.what == What::Detached && change.about.concerns(Key::Volume(&volume))
     });
+    let cause =
+        world.record(What::AttachStarted, about, bound.map(|bound| bound + freed.unwrap_or(0)));
     world.cluster.attachments.put(VolumeAttachment {
         volume,
         node,
         created_at,
+        cause,
         ..Default::default()
     });
-    world.record(What::AttachStarted, about, bound.map(|bound| bound + freed.unwrap_or(0)));
 }
 
 /// The warning is posted once, and is neither repeated nor corrected.

@@ -32,7 +32,7 @@ fn attach(world: &mut World, attachment: &VolumeAttachment) {
     {
         return;
     }
-    let cause = world.latest(&[What::AttachStarted], Key::Volume(volume));
+    let cause = attachment.cause;
     let pod =
         cause.and_then(|index| world.trace.changes[index].about.pod.clone()).unwrap_or_default();
     if attach_limit::has_room(world, node) {

@@ -19,6 +19,7 @@ pub(super) struct World {
     pub trace: Trace,
     actor: Actor,
     running: Vec<Running>,
+    last_asked: usize,
     pods_made: u32,
     acted: bool,
 }
@@ -59,6 +60,7 @@ impl World {
             trace,
             actor: Actor::User,
             running: Vec::new(),
+            last_asked: 0,
             pods_made: 0,
             acted: false,
         }
@@ -95,8 +97,10 @@ impl World {
     }
 
     fn find_running(&self, wait: Wait, about: &About) -> Option<usize> {
-        self.running.iter().position(|running| {
-            let clock = &self.trace.clocks[running.clock];
+        // An actor asks for its clocks in the same order on each pass, and can have hundreds.
+        let next = self.last_asked.min(self.running.len());
+        (next..self.running.len()).chain(0..next).find(|index| {
+            let clock = &self.trace.clocks[self.running[*index].clock];
             clock.wait == wait
                 && clock.about.uid() == about.uid()
                 && clock.about.volume == about.volume
@@ -121,7 +125,7 @@ impl World {
         });
         let deadline = self.trace.clocks[self.running[index].clock].deadline;
         let due = deadline.is_some_and(|deadline| deadline <= self.now);
-        self.running[index].renewed = !due;
+        (self.running[index].renewed, self.last_asked) = (!due, index);
         due
     }
 

@@ -104,7 +104,6 @@ impl Story {
     }
 }
 
-
 fn milestones(changes: &[(&'static str, Option<&Change>)]) -> Milestones {
     changes.iter().map(|(name, change)| (*name, change.map(|change| change.at.time))).collect()
 }

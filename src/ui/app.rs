@@ -1,5 +1,6 @@
 //! The root component: it owns the player, and tells the element what has changed.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use yew::prelude::*;
@@ -10,7 +11,7 @@ use super::memo::memo;
 use super::{controls, narration, panels, picture, question, takeover, what_if};
 use crate::player::{Input, Player};
 use crate::report::describe;
-use crate::scene::NARROW_BELOW;
+use crate::scene::{Ends, NARROW_BELOW};
 
 /// From this width the steps stand beside the picture. `player.css` has the column's width.
 const TWO_COLUMNS_FROM: f32 = 1000.0;
@@ -63,6 +64,7 @@ pub struct View {
     pub site: Rc<str>,
     /// The picture in words, as of the end of its motion.
     pub description: Rc<str>,
+    pub ends: Rc<RefCell<Ends>>,
     pub stage_width: f32,
     pub two_columns: bool,
     pub compact: bool,
@@ -104,7 +106,10 @@ impl Component for App {
             })
         };
         let (before, is_tick) = (place(self), matches!(message, Message::Input(Input::Tick(_))));
-        let host = &context.props().host;
+        let look = |app: &Self| {
+            app.view.as_ref().ok().map(|view| (view.player.frame().1, view.scrubber_version()))
+        };
+        let (looked, host) = (look(self), &context.props().host);
         match (message, &mut self.view) {
             (Message::Attributes(attributes), _) => self.configure(attributes, context.link()),
             (Message::Resize { width, fullscreen }, _) => {
@@ -119,11 +124,13 @@ impl Component for App {
             }
             (_, Err(_)) => {}
         }
-        if !is_tick || before != place(self) {
+        let changed = !is_tick || before != place(self);
+        if changed {
             self.revision += 1;
             self.derive();
         }
-        true
+        // While the reader reads, most ticks change nothing.
+        changed || looked != look(self)
     }
 
     fn rendered(&mut self, context: &Context<Self>, _first: bool) {
@@ -145,6 +152,11 @@ impl Component for App {
 }
 
 impl View {
+    /// Changes when the thumb would move by about half a pixel.
+    fn scrubber_version(&self) -> [u32; 2] {
+        [self.player.notch() as u32 / 6, self.player.moment().time.as_seconds() as u32]
+    }
+
     fn update(&mut self, message: Message) {
         match message {
             Message::Input(input) => {
@@ -184,6 +196,7 @@ impl App {
                 shared: None,
                 site: self.attributes.site.as_str().into(),
                 description: Rc::default(),
+                ends: Rc::default(),
                 stage_width: 0.0,
                 two_columns: false,
                 compact: false,
@@ -208,6 +221,7 @@ impl App {
             let view = Rc::make_mut(view);
             let shot = &view.player.frame().0.shot;
             view.description = describe(&shot.trace, shot.moment).into();
+            view.ends = Rc::default();
             view.compact = self.attributes.compact || self.fullscreen;
             view.two_columns = self.width >= TWO_COLUMNS_FROM && !view.compact;
             view.stage_width =
@@ -232,7 +246,7 @@ impl App {
         let controls = tag("div", "controls")
             .attr("part", "controls")
             .node(part(still, controls::transport))
-            .child(controls::scrubber(view))
+            .node(part(view.scrubber_version(), controls::scrubber))
             .node(part(still, controls::extras));
         // Beside the picture where there is room, so that the reader sees what a move does.
         let desk_aside = view.two_columns && player.sandbox.is_some();

@@ -37,7 +37,8 @@ fn picture(scene: &Scene, description: &str) -> Tag {
 
 pub fn stage(view: &View) -> Tag {
     let player = &view.player;
-    let scene = player.scene(view.stage_width);
+    let (motion, ms) = player.frame();
+    let scene = motion.scene(ms, view.stage_width, &mut view.ends.borrow_mut());
     let picture = picture(&scene, &view.description);
     let targets = player.sandbox.as_ref().map(|sandbox| {
         // The desk's list of objects does the same for keyboards and screen readers.

@@ -87,10 +87,16 @@ fn the_settings_table_in_the_docs_is_current() {
     let page = std::fs::read_to_string(path).unwrap();
     let mut expected = page[..page.find("-->").unwrap()].to_owned() + "-->\n";
     for story in stuckpod::stories::STORIES {
-        expected += &format!("\n### `{}`\n\n| Name | Label | Default | Values |\n|---|---|---|---|\n", story.premise.id);
+        expected += &format!(
+            "\n### `{}`\n\n| Name | Label | Default | Values |\n|---|---|---|---|\n",
+            story.premise.id
+        );
         for setting in story.premise.settings {
             let valid = setting.valid().replace(", written as 90, 5m or 7:00", "");
-            expected += &format!("| `{}` | {} | `{}` | {valid} |\n", setting.name, setting.label, setting.default);
+            expected += &format!(
+                "| `{}` | {} | `{}` | {valid} |\n",
+                setting.name, setting.label, setting.default
+            );
         }
     }
     if std::env::var_os("UPDATE_DOCS").is_some() {

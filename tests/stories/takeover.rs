@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use stuckpod::cluster::Time;
-use stuckpod::player::{Input, Move, Player, Verb};
+use stuckpod::player::{Input, Move, Options, Player, Verb};
 use stuckpod::report::{Object, chain, describe};
 
 use crate::player::settle;
@@ -73,6 +73,15 @@ fn a_move_sees_what_the_one_before_it_caused_in_the_same_second() {
     let reopened = open(&player.link().query());
     let cluster = &reopened.sandbox.as_ref().unwrap().trace().state(reopened.moment()).cluster;
     assert_eq!(cluster.pods.iter().map(|pod| &*pod.name).collect::<Vec<_>>(), ["web-a", "web-c"]);
+}
+
+#[test]
+fn with_reduced_motion_a_move_is_made_at_the_time_shown() {
+    let mut player = taken_over();
+    player.apply(Input::Configure(Options { reduced_motion: true, ..Options::default() }));
+    player.apply(Input::Next);
+    player.apply(Input::Act(Move::new(Verb::Taint, "node-1")));
+    assert_eq!(actions(&player), "353:taint:node-1");
 }
 
 #[test]

@@ -2,7 +2,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use stuckpod::still::{Still, markdown};
-use stuckpod::stories::{STEPS, Script, story};
+use stuckpod::stories::{STEPS, Script};
 
 use crate::render::Look;
 use crate::story::{Story, catalogue};
@@ -22,11 +22,10 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<Vec<String>, String> {
-    let (premise, settings) = options.story.resolve()?;
-    let story = story(premise.id)?;
+    let (story, settings) = options.story.resolve()?;
     let script = Script::new(story, &settings);
     let mut files =
-        vec![(format!("{}.md", premise.id), markdown::write(story, &settings, &script))];
+        vec![(format!("{}.md", story.premise.id), markdown::write(story, &settings, &script))];
     files.extend((0..STEPS).map(|step| {
         let still = Still::of_step(story, &script, step);
         (markdown::picture_file(story, step), options.look.draw(&still))

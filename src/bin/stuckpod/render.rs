@@ -1,7 +1,7 @@
 use stuckpod::player::parse_step;
 use stuckpod::scene::MIN_WIDTH;
 use stuckpod::still::{Still, Theme};
-use stuckpod::stories::{Script, story};
+use stuckpod::stories::Script;
 
 use crate::story::{Story, catalogue};
 use crate::terminal;
@@ -45,8 +45,8 @@ impl Look {
 }
 
 pub fn run(options: &Options) -> Result<Vec<String>, String> {
-    let (premise, settings) = options.story.resolve()?;
-    let (story, step) = (story(premise.id)?, parse_step(&options.step)?);
+    let (story, settings) = options.story.resolve()?;
+    let step = parse_step(&options.step)?;
     let script = Script::new(story, &settings);
     let beats = script.step(step);
     let still = match options.beat {

@@ -1,6 +1,6 @@
 //! The arguments that pick a story and its settings.
 
-use stuckpod::stories::{Premise, STORIES, Settings, excerpt, story};
+use stuckpod::stories::{self, Premise, STORIES, Settings, excerpt};
 
 use crate::terminal::table;
 
@@ -14,16 +14,16 @@ pub struct Story {
 }
 
 impl Story {
-    pub fn resolve(&self) -> Result<(&'static Premise, Settings), String> {
-        let premise = story(&self.story)?.premise;
-        let mut settings = Settings::defaults(premise.settings);
+    pub fn resolve(&self) -> Result<(&'static stories::Story, Settings), String> {
+        let story = stories::story(&self.story)?;
+        let mut settings = story.defaults();
         for pair in &self.set {
             let (name, value) = pair.split_once('=').ok_or_else(|| {
                 format!("--set takes NAME=VALUE, such as kubernetes=1.31, not {}.", excerpt(pair))
             })?;
             settings.set(name, value)?;
         }
-        Ok((premise, settings))
+        Ok((story, settings))
     }
 }
 

@@ -21,7 +21,8 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<Vec<String>, String> {
-    let (premise, settings) = options.story.resolve()?;
+    let (story, settings) = options.story.resolve()?;
+    let premise = story.premise;
     let trace = simulate(&(premise.scenario)(&settings));
     let milestones = (premise.milestones)(&trace);
     if options.json {

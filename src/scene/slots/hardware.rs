@@ -9,7 +9,7 @@ use crate::sim::{Key, Wait};
 pub const LEGEND: Legend = &[
     (Form::Box, Tone::Soft, "solid", "own disk"),
     (Form::Box, Tone::Pod, "solid", "interface"),
-    (Form::Box, Tone::Disk, "tint", "volume"),
+    (Form::Cylinder, Tone::Disk, "tint", "volume"),
 ];
 
 type Look = (Tone, &'static str);

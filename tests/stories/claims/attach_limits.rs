@@ -131,9 +131,11 @@ pub fn holds(case: &Case) -> bool {
             let bound = bound.unwrap();
             // The scheduler's backoff can put up to ten seconds between the cause and the binding.
             // Before 1.33 a new count wakes no Pod, which then waits for the five-minute retry.
-            let unwoken = case.claim == "bound-after-rewrite" && !case.trace.config.version.raised_limit_wakes;
+            let unwoken = case.claim == "bound-after-rewrite"
+                && !case.trace.config.version.raised_limit_wakes;
             let delay = Time::seconds(if unwoken { 330 } else { 10 });
-            let recent = |pair: &&[State]| pair[1].time <= bound.time && pair[1].time + delay >= bound.time;
+            let recent =
+                |pair: &&[State]| pair[1].time <= bound.time && pair[1].time + delay >= bound.time;
             let changed = |pair: &[State]| match case.claim {
                 "bound-after-detach" => {
                     attached(&pair[1], &home).len() < attached(&pair[0], &home).len()
