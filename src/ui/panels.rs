@@ -26,7 +26,9 @@ pub fn steps(view: &View) -> Tag {
         let step = button(&view.link, "", Input::PlayFrom(index))
             .attr("aria-label", &format!("Play from step {number}: {title}"))
             .attr_if(index == player.step() && player.sandbox.is_none(), "aria-current", "step");
-        list = list.child(tag("li", "").child(step.child(line("span", "", &number)).text(title)));
+        list = list.child(
+            tag("li", "").child(step.child(line("span", "", &number)).text(&format!(" {title}"))),
+        );
     }
     tag("div", "steps")
         .attr("part", "steps")

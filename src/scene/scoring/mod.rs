@@ -65,18 +65,11 @@ pub(super) fn draw(c: &mut Canvas, options: &Options) -> f32 {
         None if !noted => rounds(c, Rect { h: 58.0, ..footer }, reached),
         None => {}
     }
-    if !noted {
+    let rules = pod.map_or(Vec::new(), |pod| constraints(pod));
+    if let Some(last) = rules.last().filter(|_| !noted) {
         let line =
             Rect { y: footer.bottom() - if c.narrow { 22.0 } else { 36.0 }, h: 20.0, ..footer };
-        let pods = pod.map_or(Vec::new(), |pod| constraints(pod));
-        c.part(&["constraints"]).subject("constraints", Tone::Ink, &[]);
-        let all = pods.join(" · ");
-        c.label(
-            line,
-            &[&all, pods.last().map_or("", |last| last)],
-            if c.is_named() { Tone::Ink } else { Tone::Soft },
-            "mid",
-        );
+        c.part(&["constraints"]).label(line, &[&rules.join(" · "), last], Tone::Soft, "mid");
     }
     footer.bottom() + if c.narrow { 5.0 } else { 6.0 }
 }

@@ -124,12 +124,7 @@ fn labels(c: &mut Canvas, line: Rect, node: &Node) {
     let values =
         node.labels.0.iter().filter(|(key, _)| **key != *HOSTNAME).map(|(_, value)| &**value);
     let labels = values.collect::<Vec<_>>().join(" · ");
-    c.part(&["labels", &node.name]).detail(&[&node.name, "constraints"]).label(
-        line,
-        &[&labels],
-        Tone::Soft,
-        "",
-    );
+    c.part(&["labels", &node.name]).detail(&[&node.name]).label(line, &[&labels], Tone::Soft, "");
     if let Some(taint) = node
         .taints
         .iter()
