@@ -24,7 +24,10 @@ export async function start(response) {
   if (!response.ok) throw new Error(`${response.status} for ${response.url}`);
   // The bytes are given a type of our own, as many servers send the wrong one.
   const headers = { "content-type": "application/wasm" };
-  await init({ module_or_path: new Response(response.body, { headers }) });
+  const wasm = new Response(response.body, { headers });
+  await init({ module_or_path: wasm }).catch((/** @type {unknown} */ cause) => {
+    throw new Error(`${response.url}: ${cause}`);
+  });
   sheet.replaceSync(styles());
   // A bundler renames the files that it takes, and leaves the site behind.
   if (/\/player_bg\.wasm(\?|$)/.test(response.url)) site = new URL("index.html", response.url);

@@ -104,6 +104,22 @@ test("the room that is reserved is the room that each story takes", async (t) =>
   assert.deepEqual(jumps.filter(([, before, after]) => Math.abs(before - after) > 1), []);
 });
 
+test("the height is the same at every moment of the player's arrival", async (t) => {
+  const { release, prepare } = held();
+  const page = await host(t, tag("", "Fallback"), { prepare, width: 800 });
+  await act(page, (player) => {
+    globalThis.heights = new Set([player.offsetHeight]);
+    // Yew yields when it has been busy for long, which a clock that races makes certain.
+    let now = 0;
+    Date.now = () => (now += 100);
+    new MutationObserver(() => globalThis.heights.add(player.offsetHeight)).observe(player.shadowRoot, { childList: true, attributes: true, subtree: true });
+  });
+  release();
+  await hears(page, "ready");
+  const heights = await page.evaluate(() => [...globalThis.heights]);
+  assert.ok(Math.max(...heights) - Math.min(...heights) <= 1, String(heights));
+});
+
 test("it fills a flex row, and is hidden by `hidden`", async (t) => {
   const page = await host(t, tag(), { css: "body { display: flex }", width: 700 });
   assert.equal(Math.round((await picture(page).boundingBox()).width), 698);
