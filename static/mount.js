@@ -129,7 +129,6 @@ export class Mounted {
     this.#handle.destroy();
     // Yew never drops its listeners on the root, and they would keep the whole page alive.
     this.#root.remove();
-    this.#fallback(true);
   }
 
   /** @param {string} name Attributes that change together are applied together. */
@@ -174,11 +173,6 @@ export class Mounted {
     this.#root.className = classes.filter(Boolean).join(" ");
   };
 
-  /** @param {boolean} shown */
-  #fallback(shown) {
-    this.#host.shadowRoot?.querySelector("slot")?.toggleAttribute("hidden", !shown);
-  }
-
   /**
    * @param {string} type
    * @param {object} detail
@@ -206,7 +200,6 @@ export class Mounted {
       this.#jumped = false;
     }
     if (name === "error") {
-      this.#fallback(false);
       this.#state.playing = this.#moving = false;
       if (text !== this.#told.error) this.#emit("error", { message: (this.#told.error = text) });
     }
@@ -219,7 +212,6 @@ export class Mounted {
     Object.assign(this.#state, { step, playing });
     this.#moving = moving;
     this.#animate();
-    this.#fallback(false);
     if (!told.step) this.#emit("ready", { step });
     else if (step !== told.step) this.#emit("stepchange", { step });
     if (ended && !told.ended) this.#emit("ended", { step });

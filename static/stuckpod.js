@@ -11,7 +11,7 @@ const STEPS = 7;
  */
 const styles = (omitted) => `:host{display:block;box-sizing:border-box;width:100%;container-type:inline-size}
 :host([hidden]){display:none}
-slot:not([hidden]){display:block;overflow:auto}
+slot{display:block;overflow:auto}
 @media screen{slot:not(.failed){height:calc(var(--picture) + var(--rest))}}
 slot{--width:(100cqw - 2px);--list:${omitted * 40}px;
 --picture:min(398px,var(--width)*398/300);--compact:233px;--rest:(995px - var(--list))}
