@@ -24,7 +24,10 @@ export async function start(response) {
   if (!response.ok) throw new Error(`${response.status} for ${response.url}`);
   // The bytes are given a type of our own, as many servers send the wrong one.
   const headers = { "content-type": "application/wasm" };
-  await init({ module_or_path: new Response(response.body, { headers }) });
+  const wasm = new Response(response.body, { headers });
+  await init({ module_or_path: wasm }).catch((/** @type {unknown} */ cause) => {
+    throw new Error(`${response.url}: ${cause}`);
+  });
   sheet.replaceSync(styles());
   // A bundler renames the files that it takes, and leaves the site behind.
   if (/\/player_bg\.wasm(\?|$)/.test(response.url)) site = new URL("index.html", response.url);
@@ -126,7 +129,6 @@ export class Mounted {
     this.#handle.destroy();
     // Yew never drops its listeners on the root, and they would keep the whole page alive.
     this.#root.remove();
-    this.#fallback(true);
   }
 
   /** @param {string} name Attributes that change together are applied together. */
@@ -171,11 +173,6 @@ export class Mounted {
     this.#root.className = classes.filter(Boolean).join(" ");
   };
 
-  /** @param {boolean} shown */
-  #fallback(shown) {
-    this.#host.shadowRoot?.querySelector("slot")?.toggleAttribute("hidden", !shown);
-  }
-
   /**
    * @param {string} type
    * @param {object} detail
@@ -203,7 +200,6 @@ export class Mounted {
       this.#jumped = false;
     }
     if (name === "error") {
-      this.#fallback(false);
       this.#state.playing = this.#moving = false;
       if (text !== this.#told.error) this.#emit("error", { message: (this.#told.error = text) });
     }
@@ -216,7 +212,6 @@ export class Mounted {
     Object.assign(this.#state, { step, playing });
     this.#moving = moving;
     this.#animate();
-    this.#fallback(false);
     if (!told.step) this.#emit("ready", { step });
     else if (step !== told.step) this.#emit("stepchange", { step });
     if (ended && !told.ended) this.#emit("ended", { step });
