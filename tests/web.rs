@@ -1,12 +1,12 @@
 //! The real components in a browser, mounted as the element mounts them, with time under control.
 #![cfg(target_arch = "wasm32")]
 
-use js_sys::{Array, Function, Promise};
+use js_sys::{Array, Function};
 use stuckpod::ui::Handle;
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::JsFuture;
 use wasm_bindgen_test::*;
 use web_sys::{Element, HtmlElement};
+use yew::scheduler::flush;
 
 wasm_bindgen_test_configure!(run_in_browser);
 
@@ -17,14 +17,6 @@ struct Mounted {
     heard: Array,
 }
 
-async fn rendered() {
-    JsFuture::from(Promise::new(&mut |resolve, _| {
-        web_sys::window().unwrap().set_timeout_with_callback(&resolve).unwrap();
-    }))
-    .await
-    .unwrap();
-}
-
 async fn mount(attributes: &str, width: f32) -> Mounted {
     let document = web_sys::window().unwrap().document().unwrap();
     let (root, heard) = (document.create_element("div").unwrap(), Array::new());
@@ -33,7 +25,7 @@ async fn mount(attributes: &str, width: f32) -> Mounted {
     let listener =
         Function::new_with_args("name, text", "this.push(`${name} ${text}`)").bind0(&heard);
     let handle = Handle::new(root.clone(), width, &attribute, listener.unchecked_into());
-    rendered().await;
+    flush().await;
     Mounted { root, handle, heard }
 }
 
@@ -48,12 +40,12 @@ impl Mounted {
 
     async fn click(&self, selector: &str) {
         self.find(selector).unchecked_into::<HtmlElement>().click();
-        rendered().await;
+        flush().await;
     }
 
     async fn pass(&self, ms: i32) {
         self.handle.tick(ms);
-        rendered().await;
+        flush().await;
     }
 
     fn last(&self, name: &str) -> String {

@@ -58,7 +58,12 @@ pub fn dial(c: &mut Canvas, dial: &Dial, area: Rect) {
     let countdown = running.and_then(|clock| left(clock, moment.time));
     ring(c, face, countdown.map_or(0.0, |(share, _)| share), Tone::Wait, "stroke thick flat");
     if c.narrow {
-        c.label(rect(area.x, area.bottom() - 11.0, area.w, 0.0), &[dial.label], Tone::Ink, "mid");
+        c.label(
+            rect(area.x, area.bottom() - 11.0, area.w, 0.0),
+            &[dial.label, dial.label.rsplit(' ').next().unwrap_or_default()],
+            Tone::Ink,
+            "mid",
+        );
     } else {
         let words = rect(face.right() + 10.0, area.cy(), area.right() - face.right() - 13.0, 0.0);
         c.label(Rect { y: words.y - 9.0, ..words }, &[dial.label], Tone::Ink, "bold");

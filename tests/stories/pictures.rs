@@ -5,7 +5,7 @@ use stuckpod::scene::{Form, Rect, Scene, rect, text};
 
 use crate::{any_query, defaults, open, seeded};
 
-pub const WIDTHS: [f32; 4] = [346.0, 560.0, 680.0, 874.0];
+pub const WIDTHS: [f32; 5] = [318.0, 346.0, 560.0, 680.0, 874.0];
 
 fn texts(scene: &Scene) -> Vec<(&str, Rect)> {
     let texts = scene.shapes.iter().filter(|shape| shape.form == Form::Text);

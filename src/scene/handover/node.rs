@@ -72,7 +72,11 @@ fn pod_with_icon(c: &mut Canvas, pod: &Pod, area: Rect) {
     let status = pod.status();
     let long =
         if status == "Running" && !pod.ready { "Running, by its last report" } else { status };
-    let wordings = [long, status, status.trim_start_matches("Container")];
+    let wordings = [
+        long,
+        status,
+        if pod.terminating { "Ending" } else { status.trim_start_matches("Container") },
+    ];
     if let Some(icon) = parts::pod_card(c, pod, area, parts::pod_look(pod), &wordings) {
         parts::pod_icon(c, pod, icon, &[]);
     }

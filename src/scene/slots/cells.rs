@@ -124,12 +124,12 @@ fn leftover_clock(c: &mut Canvas, area: Rect, volume: &str, room: f32) {
     if area.h >= 20.0 && seconds < 100 {
         clock::ring(
             c,
-            Rect::around(area.cx(), area.cy() + 1.0, 25.0, 25.0),
+            Rect::around(area.cx(), area.cy() - 1.0, 24.0, 24.0),
             share,
             Tone::Wait,
             "stroke flat",
         );
-        c.text(area.cx(), area.cy() + 1.0, &seconds.to_string(), Tone::Wait, "bold mid");
+        c.text(area.cx(), area.cy() - 1.0, &seconds.to_string(), Tone::Wait, "bold mid");
     } else {
         let wordings = [format!("{seconds} s"), format!("{seconds}"), format!("{}m", seconds / 60)];
         if let Some(words) = wordings.iter().find(|words| text::width(words, "bold") <= room) {

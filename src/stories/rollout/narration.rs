@@ -124,7 +124,7 @@ fn deadlock(w: &mut Writer, trace: &Trace, _: &Settings) {
         Some(running) => w.say("no-deadlock", trace.at(running.at.time), &format!("Nothing waits in a circle, and [web-b] is running at {}.", running.at.time)),
         None => w.say("deadlock", trace.at(Time::seconds(60)),
             "[web-b] can't start until [web-a] lets go of the disk. And web-a will not be stopped until web-b has started.")
-            .note(Note::Remark(Tone::Wait, "web-b waits for web-a · web-a waits for web-b".into())),
+            .note(Note::Remark(Tone::Wait, "Each Pod waits for the other".into())),
     };
 }
 
