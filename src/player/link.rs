@@ -121,11 +121,6 @@ impl Link {
         Ok(link)
     }
 
-    /// The settings that differ from their defaults, each after a `&`.
-    pub fn settings_query(&self) -> String {
-        self.settings.changed().iter().map(|(name, value)| format!("&{name}={value}")).collect()
-    }
-
     /// Without the `?`. No valid value needs escaping.
     pub fn query(&self) -> String {
         let mut query = format!("story={}&step={}", self.story.premise.id, self.step + 1);

@@ -20,73 +20,7 @@ impl Listing {
 
     /// The header and the rows, with the columns lined up.
     pub fn print(self, trace: &Trace, moment: Moment) -> Vec<String> {
-        let cluster = &trace.state(moment).cluster;
-        let age = |since: Time| age(moment.time - since);
-        let mut rows = Vec::new();
-        match self {
-            Self::Pods => {
-                rows.push("NAME\tREADY\tSTATUS\tRESTARTS\tAGE".into());
-                for pod in cluster.pods.iter() {
-                    // This column counts ready containers, which only the kubelet reports.
-                    let ready = u8::from(pod.containers == Containers::Running);
-                    // A failed Pod shows its reason, and the model knows only one.
-                    let status =
-                        if pod.phase == Phase::Failed { LIMIT_EXCEEDED } else { pod.status() };
-                    rows.push(format!(
-                        "{}\t{ready}/1\t{}\t0\t{}",
-                        pod.name,
-                        status,
-                        age(pod.created_at)
-                    ));
-                }
-            }
-            Self::Nodes => {
-                rows.push("NAME\tSTATUS\tROLES\tAGE\tVERSION".into());
-                for node in cluster.nodes.iter() {
-                    let ready = if node.ready { "Ready" } else { "NotReady" };
-                    let cordon = if node.unschedulable { ",SchedulingDisabled" } else { "" };
-                    let (age, version) = (age(node.created_at), trace.config.version.recorded);
-                    rows.push(format!("{}\t{ready}{cordon}\t<none>\t{age}\tv{version}", node.name));
-                }
-            }
-            Self::VolumeAttachments => {
-                rows.push("NAME\tATTACHER\tPV\tNODE\tATTACHED\tAGE".into());
-                // Oldest first. By their real names, they would be in no useful order.
-                let mut attachments: Vec<&VolumeAttachment> = Vec::new();
-                for new in cluster.attachments.iter() {
-                    attachments.insert(
-                        attachments.partition_point(|old| old.created_at <= new.created_at),
-                        new,
-                    );
-                }
-                for a in attachments {
-                    // The real name is a SHA-256 of the same, too long for the strip.
-                    let bytes = a.volume.bytes().chain(a.node.bytes());
-                    let hash = bytes.fold(7u32, |hash, byte| {
-                        (hash ^ u32::from(byte)).wrapping_mul(0x9e37_79b9)
-                    });
-                    let (name, age) = (hash >> 8, age(a.created_at));
-                    rows.push(format!(
-                        "csi-{name:06x}…\t{DRIVER}\t{}\t{}\t{}\t{age}",
-                        a.volume, a.node, a.attached
-                    ));
-                }
-            }
-            Self::Events => {
-                rows.push("LAST SEEN\tTYPE\tREASON\tOBJECT\tMESSAGE".into());
-                for event in trace.events.iter().take_while(|event| event.at.state <= moment.state)
-                {
-                    let kind = if event.warning { "Warning" } else { "Normal" };
-                    rows.push(format!(
-                        "{}\t{kind}\t{}\t{}\t{}",
-                        age(event.at.time),
-                        event.reason,
-                        event.object,
-                        event.message
-                    ));
-                }
-            }
-        }
+        let rows = [pods, nodes, attachments, events][self as usize](trace, moment);
         match rows.len() {
             1 if matches!(self, Self::Pods | Self::Events) => {
                 vec!["No resources found in demo namespace.".into()]
@@ -95,6 +29,60 @@ impl Listing {
             _ => tabulate(&rows),
         }
     }
+}
+
+fn pods(trace: &Trace, moment: Moment) -> Vec<String> {
+    let mut rows = vec!["NAME\tREADY\tSTATUS\tRESTARTS\tAGE".into()];
+    for pod in trace.state(moment).cluster.pods.iter() {
+        // This column counts ready containers, which only the kubelet reports.
+        let ready = u8::from(pod.containers == Containers::Running);
+        // A failed Pod shows its reason, and the model knows only one.
+        let status = if pod.phase == Phase::Failed { LIMIT_EXCEEDED } else { pod.status() };
+        rows.push(format!(
+            "{}\t{ready}/1\t{status}\t0\t{}",
+            pod.name,
+            age(moment.time - pod.created_at)
+        ));
+    }
+    rows
+}
+
+fn nodes(trace: &Trace, moment: Moment) -> Vec<String> {
+    let mut rows = vec!["NAME\tSTATUS\tROLES\tAGE\tVERSION".into()];
+    for node in trace.state(moment).cluster.nodes.iter() {
+        let ready = if node.ready { "Ready" } else { "NotReady" };
+        let cordon = if node.unschedulable { ",SchedulingDisabled" } else { "" };
+        let (age, version) = (age(moment.time - node.created_at), trace.config.version.recorded);
+        rows.push(format!("{}\t{ready}{cordon}\t<none>\t{age}\tv{version}", node.name));
+    }
+    rows
+}
+
+/// Oldest first. A real name is a SHA-256, too long for the strip and in no useful order.
+fn attachments(trace: &Trace, moment: Moment) -> Vec<String> {
+    let mut sorted: Vec<&VolumeAttachment> = Vec::new();
+    for new in trace.state(moment).cluster.attachments.iter() {
+        sorted.insert(sorted.partition_point(|old| old.created_at <= new.created_at), new);
+    }
+    let mut rows = vec!["NAME\tATTACHER\tPV\tNODE\tATTACHED\tAGE".into()];
+    for VolumeAttachment { volume, node, attached, created_at, .. } in sorted {
+        let bytes = volume.bytes().chain(node.bytes());
+        let hash =
+            bytes.fold(7u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x9e37_79b9));
+        let (name, age) = (hash >> 8, age(moment.time - *created_at));
+        rows.push(format!("csi-{name:06x}…\t{DRIVER}\t{volume}\t{node}\t{attached}\t{age}"));
+    }
+    rows
+}
+
+fn events(trace: &Trace, moment: Moment) -> Vec<String> {
+    let mut rows = vec!["LAST SEEN\tTYPE\tREASON\tOBJECT\tMESSAGE".into()];
+    for event in trace.events.iter().take_while(|event| event.at.state <= moment.state) {
+        let (age, kind) =
+            (age(moment.time - event.at.time), if event.warning { "Warning" } else { "Normal" });
+        rows.push(format!("{age}\t{kind}\t{}\t{}\t{}", event.reason, event.object, event.message));
+    }
+    rows
 }
 
 fn tabulate(rows: &[String]) -> Vec<String> {

@@ -165,3 +165,14 @@ pub fn pod_name(change: &Change) -> &str {
 pub fn node_name(change: &Change) -> &str {
     change.about.node.as_deref().unwrap_or_default()
 }
+
+/// The first of each thing that befalls a story's only new Pod.
+pub fn pod_milestones(trace: &Trace) -> super::Milestones {
+    let first = |what| trace.first(&[what], Key::Any);
+    super::milestones(&[
+        ("web-created", first(What::PodCreated)),
+        ("web-unschedulable", first(What::PodUnschedulable)),
+        ("web-bound", first(What::PodBound)),
+        ("web-running", first(What::PodRunning)),
+    ])
+}

@@ -89,7 +89,11 @@ pub fn draw(c: &mut Canvas, area: Rect, title: Rect, view: &NodeView, show_belie
             "stroke thin",
         );
     }
-    let pods = state.cluster.pods.iter().filter(|pod| pod.is_on(node));
+    pods(c, title, node);
+}
+
+fn pods(c: &mut Canvas, title: Rect, node: &str) {
+    let pods = c.state.cluster.pods.iter().filter(|pod| pod.is_on(node));
     for (index, pod) in pods.take((title.w / 20.0).min(3.0) as usize).enumerate() {
         let icon = Rect::around(title.x + 11.0 + index as f32 * 20.0, title.cy(), 15.0, 17.0);
         parts::pod_icon(c, pod, icon, &[node]);

@@ -63,15 +63,7 @@ pub static PREMISE: Premise = Premise {
         KUBERNETES,
     ],
     scenario: |settings| scenario(settings, MachineType::default(), pod(settings)),
-    milestones: |trace| {
-        let first = |what| trace.first(&[what], Key::Any);
-        milestones(&[
-            ("web-created", first(What::PodCreated)),
-            ("web-unschedulable", first(What::PodUnschedulable)),
-            ("web-bound", first(What::PodBound)),
-            ("web-running", first(What::PodRunning)),
-        ])
-    },
+    milestones: web_app::pod_milestones,
 };
 
 pub fn pod(settings: &Settings) -> PodSpec {

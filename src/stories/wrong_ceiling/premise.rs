@@ -39,15 +39,13 @@ pub static PREMISE: Premise = Premise {
     scenario,
     milestones: |trace| {
         let first = |what| trace.first(&[what], Key::Any);
-        milestones(&[
-            ("web-created", first(What::PodCreated)),
-            ("web-unschedulable", first(What::PodUnschedulable)),
-            ("web-bound", first(What::PodBound)),
+        let mut all = web_app::pod_milestones(trace);
+        all.extend(milestones(&[
             ("attach-failed", first(What::AttachFailed)),
             ("ceiling-changed", first(What::CsiNodeWritten)),
             ("pod-failed", first(What::PodFailed)),
-            ("web-running", first(What::PodRunning)),
-        ])
+        ]));
+        all
     },
 };
 
