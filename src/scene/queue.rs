@@ -67,7 +67,7 @@ fn pod_card(c: &mut Canvas, card: Rect, pod: &Pod, needs: &str) {
     parts::pod_icon(c, pod, icon, &[]);
     for (index, volume) in cluster.volumes_of(pod).iter().take(3).enumerate() {
         let disk =
-            Rect::around(card.right() - 22.0 - index as f32 * 9.0, card.cy() - 9.0, 18.0, 20.0);
+            Rect::around(card.right() - 22.0 - index as f32 * 9.0, card.y + 22.0, 18.0, 20.0);
         parts::volume_part(c, &volume.name, "queue").detail(&[&pod.name]).in_front();
         c.shape(Form::Cylinder, disk, Tone::Wait, "tint dashed");
     }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::*;
-use crate::cluster::{Effect, Node, Pod, Time};
+use crate::cluster::{Effect, Node, OUT_OF_SERVICE, Pod, Time};
 
 pub(super) fn sync(world: &mut World) {
     for pod in world.cluster.pods.clone().iter().filter(|pod| !pod.terminating) {
@@ -48,12 +48,14 @@ fn patience(pod: &Pod, node: &Node) -> Patience {
 
 /// A plain graceful delete, so no disruption budget applies.
 fn evict(world: &mut World, pod: &Rc<Pod>, node: &str) {
-    let kinds: &[What] = match world.cluster.nodes.get(node).map(|node| patience(pod, node)) {
-        Some(Patience::None) => &[What::TaintedUnreachable, What::TaintedOutOfService],
-        _ => &[What::TaintedUnreachable],
-    };
+    let taints = world.cluster.nodes.get(node).map_or(&[][..], |node| &node.taints);
+    let cause =
+        match taints.iter().any(|taint| *taint.key == *OUT_OF_SERVICE && !pod.tolerates(taint)) {
+            true => What::TaintedOutOfService,
+            false => What::TaintedUnreachable,
+        };
     report(world, pod, "Marking for deletion");
-    world.delete_pod(pod, world.latest(kinds, Key::Node(node)));
+    world.delete_pod(pod, world.latest(&[cause], Key::Node(node)));
 }
 
 fn report(world: &mut World, pod: &Pod, verb: &str) {

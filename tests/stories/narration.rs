@@ -59,6 +59,11 @@ fn the_default_stories_are_true_and_ask_two_or_three_questions() {
 }
 
 #[test]
+fn two_taints_in_one_second_are_told_apart() {
+    check(&open("story=detach-on-node-failure&taint-at=53"));
+}
+
+#[test]
 fn each_story_points_to_another() {
     for (story, _) in defaults() {
         assert_ne!(stuckpod::stories::story(story.next).unwrap().title, story.title);

@@ -74,7 +74,7 @@ pub fn draw(c: &mut Canvas, area: Rect, title: Rect, view: &NodeView, show_belie
             c,
             "imagined",
             believed.saturating_sub(held.max(real)),
-            (Tone::Bad, if unit > 12.0 { "plain toned thin dashed" } else { "pill" }),
+            (Tone::Bad, if unit > 12.0 { "plain toned thin dashed" } else { "tint thin" }),
         );
         let edge = rect(
             area.x + hardware.attachments as f32 * unit - 0.75,

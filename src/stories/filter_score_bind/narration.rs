@@ -212,7 +212,7 @@ fn more_ways(w: &mut Writer, _: &Trace, settings: &Settings) {
     let crowded =
         Run::of(premise::scenario(&base, MachineType { max_pods: 2, ..usual }, pod.clone()));
     w.show(&crowded, "Pod limit");
-    w.say("too-many-pods", crowded.trace.end(), "Each Node also takes only so many Pods, commonly 110. [At that limit](verdicts), spare CPU is no help.").note(WHY);
+    w.say("too-many-pods", crowded.trace.end(), "Each Node also takes only so many Pods: commonly 110, and here 2. [At that limit](verdicts), spare CPU is no help.").note(WHY);
 
     let lost = Run::of(premise::scenario(
         &base,
