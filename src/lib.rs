@@ -3,7 +3,6 @@
 #![doc(hidden)]
 
 pub mod cluster;
-#[cfg(not(target_arch = "wasm32"))]
 pub mod explain;
 pub mod player;
 pub mod report;
@@ -11,5 +10,6 @@ pub mod scene;
 pub mod scheduler;
 pub mod sim;
 pub mod stories;
-#[cfg(target_arch = "wasm32")]
+// Its exports would link the whole player into the explainer's bundle.
+#[cfg(all(target_arch = "wasm32", not(feature = "explainer")))]
 pub mod ui;

@@ -1,7 +1,25 @@
-//! From a user's own objects to a diagnosis. The player's bundle links none of this.
+//! From a user's own messages or objects to a diagnosis. The player's bundle links none of this.
+//!
+//! `Input` becomes `Messages`, an `Overview` or a `PodReport`. Each is plain data that serialises
+//! as the command's JSON, and that `outline` puts into words for the terminal and the page alike.
 
+mod advice;
+mod diagnosis;
+mod input;
+mod messages;
+pub mod outline;
+pub mod page;
 mod pod;
+pub mod progress;
 pub mod quantity;
 pub mod snapshot;
+mod time;
 
-pub use pod::{Explanation, Outcome};
+pub use advice::{Fix, Step};
+pub use diagnosis::{Capacity, Examination, Overview, PodReport};
+#[cfg(not(target_arch = "wasm32"))]
+pub use input::decode;
+pub use input::{Input, Source, check_size};
+pub use messages::Messages;
+pub use pod::Explanation;
+pub use time::Instant;

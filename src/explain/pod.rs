@@ -2,19 +2,22 @@
 
 use serde_json::{Map, Value, json};
 
+use super::diagnosis::doubts;
 use crate::cluster::{Cluster, Pod, Version};
 use crate::scheduler::{DEFAULT_PROFILE, Decision, NotQueued, Snapshot, Verdict};
 use crate::stories::excerpt;
 
 /// Past this many feasible Nodes, the real scheduler stops looking.
-const ALL_TRIED_UP_TO: usize = 100;
+pub(super) const ALL_TRIED_UP_TO: usize = 100;
 
 pub struct Explanation<'a> {
     pub pod: &'a Pod,
     pub version: &'static Version,
     pub outcome: Outcome,
     /// Why the real scheduler might answer otherwise.
-    pub caveats: Vec<&'static str>,
+    pub caveats: Vec<String>,
+    /// How many of those, from the first, put the verdict itself in doubt.
+    pub(super) doubts: usize,
 }
 
 pub enum Outcome {
@@ -25,17 +28,23 @@ pub enum Outcome {
 impl<'a> Explanation<'a> {
     /// `name` is `NAMESPACE/NAME`, or a name that only one Pod has.
     pub fn of(cluster: &'a Cluster, name: &str, version: &'static Version) -> Result<Self, String> {
-        let pod = find(cluster, name)?;
-        let (outcome, caveats) = match NotQueued::of(pod) {
-            Some(reason) => (Outcome::NotQueued(reason), Vec::new()),
-            None => {
-                let snapshot = Snapshot::new(cluster, version);
-                let decision = snapshot.schedule(&DEFAULT_PROFILE, pod);
-                let caveats = caveats(&snapshot, pod, &decision);
-                (Outcome::Decided(decision), caveats)
-            }
-        };
-        Ok(Self { pod, version, outcome, caveats })
+        Ok(Self::within(&Snapshot::new(cluster, version), find(cluster, name)?))
+    }
+
+    pub(super) fn within(snapshot: &Snapshot, pod: &'a Pod) -> Self {
+        let version = snapshot.version;
+        if let Some(reason) = NotQueued::of(pod) {
+            let outcome = Outcome::NotQueued(reason);
+            let caveats = match reason {
+                NotQueued::OtherScheduler => doubts(snapshot, pod),
+                _ => Vec::new(),
+            };
+            return Self { pod, version, outcome, doubts: caveats.len(), caveats };
+        }
+        let (decision, mut all) = (snapshot.schedule(&DEFAULT_PROFILE, pod), doubts(snapshot, pod));
+        let doubts = all.len();
+        all.extend(caveats(snapshot, pod, &decision));
+        Self { pod, version, outcome: Outcome::Decided(decision), caveats: all, doubts }
     }
 
     pub fn to_json(&self) -> Value {
@@ -65,16 +74,17 @@ impl<'a> Explanation<'a> {
             "feasible": feasible,
             "node": node,
             "scores": (!scores.is_empty()).then_some(scores),
+            "certain": self.doubts == 0,
             "caveats": self.caveats,
         })
     }
 }
 
-fn full_name(pod: &Pod) -> String {
+pub(super) fn full_name(pod: &Pod) -> String {
     format!("{}/{}", pod.namespace, pod.name)
 }
 
-fn find<'a>(cluster: &'a Cluster, wanted: &str) -> Result<&'a Pod, String> {
+pub(super) fn find<'a>(cluster: &'a Cluster, wanted: &str) -> Result<&'a Pod, String> {
     let some = |pods: &[&Pod]| {
         let names: Vec<_> = pods.iter().take(10).map(|pod| full_name(pod)).collect();
         names.join(", ") + if pods.len() > names.len() { " and more" } else { "" }
@@ -105,42 +115,11 @@ fn find<'a>(cluster: &'a Cluster, wanted: &str) -> Result<&'a Pod, String> {
     }
 }
 
-fn caveats(snapshot: &Snapshot, pod: &Pod, decision: &Decision) -> Vec<&'static str> {
-    let (cluster, spec) = (snapshot.cluster, &pod.spec);
-    let claims =
-        || spec.claims.iter().filter_map(|name| cluster.claims.get_in(&pod.namespace, name));
+fn caveats(snapshot: &Snapshot, pod: &Pod, decision: &Decision) -> Vec<String> {
+    let spec = &pod.spec;
     let feasible = decision.verdicts.iter().filter(|verdict| verdict.refused.is_none()).count();
     let outranks = || snapshot.placed().any(|(_, other)| other.spec.priority < spec.priority);
-    let mut terms =
-        snapshot.placed().map(|(_, p)| p).chain([pod]).flat_map(|p| &p.spec.pod_affinity);
-    let selects_namespaces =
-        terms.any(|t| t.namespace_selector.as_ref().is_some_and(|s| !s.0.is_empty()));
     let all = [
-        (
-            cluster.nodes.is_empty(),
-            "The snapshot has no Nodes. Was `nodes` left out of the command?",
-        ),
-        (
-            !spec.claims.is_empty() && cluster.claims.is_empty(),
-            "The snapshot has no PersistentVolumeClaims. Was `pvc` left out of the command?",
-        ),
-        (
-            cluster.volumes.is_empty() && claims().any(|claim| claim.volume_name.is_some()),
-            "The snapshot has no PersistentVolumes. Was `pv` left out of the command?",
-        ),
-        (
-            cluster.storage_classes.is_empty() && claims().any(|claim| claim.volume_name.is_none()),
-            "The snapshot has no StorageClasses. Was `storageclasses` left out of the command?",
-        ),
-        (
-            !spec.claims.is_empty() && cluster.csi_nodes.is_empty(),
-            "The snapshot has no CSINodes, so no volume limit applies. Was `csinodes` left out?",
-        ),
-        (
-            selects_namespaces && cluster.namespaces.is_empty(),
-            "A Pod affinity term selects Namespaces by label. Add `namespaces` to the command.",
-        ),
-        (spec.claims_devices, "The Pod has ResourceClaims, which are not modelled."),
         (
             feasible == 0 && !spec.never_preempts && outranks(),
             "Pods of lower priority are running, and evicting them (preemption) is not modelled.",
@@ -154,5 +133,5 @@ fn caveats(snapshot: &Snapshot, pod: &Pod, decision: &Decision) -> Vec<&'static 
             "With so many feasible Nodes, the real scheduler scores only a sample of them.",
         ),
     ];
-    all.into_iter().filter(|(applies, _)| *applies).map(|(_, caveat)| caveat).collect()
+    all.into_iter().filter(|(applies, _)| *applies).map(|(_, caveat)| caveat.into()).collect()
 }

@@ -4,6 +4,8 @@
 mod command;
 #[path = "../recorded/decision.rs"]
 mod decision;
+mod diagnosis;
+mod messages;
 mod requeue;
 mod scheduling;
 mod snapshots;

@@ -1,7 +1,8 @@
 //! Reading snapshots, as kubectl prints them and as people save them.
 
 use stuckpod::cluster::{CPU, Cluster, MEMORY};
-use stuckpod::explain::snapshot::{decode, read};
+use stuckpod::explain::decode;
+use stuckpod::explain::snapshot::read;
 
 use crate::decision::unzip;
 

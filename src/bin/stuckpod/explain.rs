@@ -1,116 +1,113 @@
 use std::fs::File;
 use std::io::{IsTerminal, stdin};
 use std::path::{Path, PathBuf};
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use clap::builder::PossibleValuesParser;
-use stuckpod::cluster::{Cluster, Version};
-use stuckpod::explain::snapshot::{self, KUBECTL};
-use stuckpod::explain::{Explanation, Outcome};
-use stuckpod::scheduler::{Decision, NotQueued, Verdict};
+use stuckpod::cluster::Version;
+use stuckpod::explain::outline::{self, Block};
+use stuckpod::explain::snapshot::KUBECTL;
+use stuckpod::explain::{Examination, Input, Instant, Overview, Source, check_size, decode};
 
-use crate::terminal;
+use crate::{blocks, terminal};
 
-/// Say what the scheduler makes of one Pod, from a snapshot of your cluster
+/// Rows of a table of Nodes. JSON has them all.
+const MOST_NODES: usize = 50;
+
+/// Explain your own stuck Pod, from its messages or from a snapshot of your cluster
 #[derive(clap::Args)]
-#[command(after_help = format!("Example:\n  {KUBECTL} |\n    stuckpod explain --pod demo/web-0"))]
+#[command(after_help = format!(
+    "Nothing leaves this machine.\n\nExamples:\n  kubectl describe pod web-0 | stuckpod explain\n  \
+     {KUBECTL} |\n    stuckpod explain"
+))]
 pub struct Options {
-    /// The snapshot, as JSON or YAML; standard input if it is absent or -
-    file: Option<PathBuf>,
-    /// The Pod to explain
+    /// Events, log lines or a snapshot in JSON or YAML; standard input if there is none, or for -
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Explain one Pod of a snapshot, Node by Node
     #[arg(long, value_name = "NAMESPACE/NAME")]
-    pod: String,
-    /// The release whose rules and wording to use
-    #[arg(long, value_name = "VERSION", default_value = Version::DEFAULT.name)]
-    #[arg(value_parser = PossibleValuesParser::new(Version::NAMES))]
-    kubernetes: String,
-    /// Print JSON: schedulable, message, feasible and scores
+    pod: Option<String>,
+    /// The Node whose failure to try [default: the biggest]
+    #[arg(long, value_name = "NODE", conflicts_with = "pod")]
+    fail: Option<String>,
+    /// When the snapshot was taken, such as 2026-03-01T14:05:00Z [default: now]
+    #[arg(long, value_name = "TIME", value_parser = Instant::parse)]
+    now: Option<Instant>,
+    /// The release whose rules and wording to use [default: the Nodes']
+    #[arg(long, value_name = "VERSION", value_parser = PossibleValuesParser::new(Version::NAMES))]
+    kubernetes: Option<String>,
+    /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(options: &Options) -> Result<Vec<String>, String> {
-    let cluster = read(options.file.as_deref().filter(|path| *path != Path::new("-")))?;
-    let version = Version::named(&options.kubernetes).unwrap_or(Version::DEFAULT);
-    let explanation = Explanation::of(&cluster, &options.pod, version)?;
-    Ok(if options.json { terminal::json(&explanation.to_json()) } else { describe(&explanation) })
-}
-
-fn read(path: Option<&Path>) -> Result<Cluster, String> {
-    let text = match path {
-        Some(path) => File::open(path).and_then(snapshot::decode),
-        None if stdin().is_terminal() => {
-            return Err(format!("Name a snapshot's file, or pipe one in from: {KUBECTL}"));
+    let as_snapshot = options.pod.is_some() || options.fail.is_some();
+    let inventory = match Input::read(read(&options.files)?, as_snapshot)? {
+        Input::Messages(messages) if options.json => return Ok(terminal::json(&messages)),
+        Input::Messages(messages) => {
+            return Ok(blocks::lines(&outline::messages(&messages, usize::MAX)));
         }
-        None => snapshot::decode(stdin().lock()),
+        Input::Snapshot(inventory) => inventory,
     };
-    let source = path.map_or("standard input".into(), |path| path.display().to_string());
-    let cluster = text.map_err(|error| error.to_string()).and_then(|text| snapshot::read(&text));
-    cluster.map_err(|cause| format!("Can't read {source}: {cause}"))
-}
-
-fn describe(explanation: &Explanation) -> Vec<String> {
-    let pod = explanation.pod;
-    let subject = format!("{}/{}", pod.namespace, pod.name);
-    let mut lines = match &explanation.outcome {
-        Outcome::Decided(decision) => describe_decision(&subject, explanation.version, decision),
-        Outcome::NotQueued(reason) => vec![match reason {
-            NotQueued::Bound => format!(
-                "{subject} is already bound to {}, so it is not waiting for the scheduler.",
-                pod.node_name.as_deref().unwrap_or_default()
-            ),
-            NotQueued::Gated => {
-                format!("{subject} is gated. {}.", reason.message().unwrap_or_default())
-            }
-            NotQueued::OtherScheduler => format!(
-                "{subject} waits for the scheduler named {}. The default one ignores it.",
-                pod.spec.other_scheduler.as_deref().unwrap_or_default()
-            ),
-            NotQueued::Ended => {
-                format!("{subject} is {}, and will not be scheduled.", pod.status())
-            }
-        }],
+    let seconds = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_secs());
+    let now = options.now.unwrap_or(Instant(seconds as i64));
+    let version = options.kubernetes.as_deref().and_then(Version::named);
+    let examination = Examination::new(&inventory, now, version);
+    let Some(pod) = &options.pod else {
+        let overview = examination.overview(options.fail.as_deref())?;
+        return Ok(if options.json { terminal::json(&overview) } else { describe(&overview) });
     };
-    for caveat in &explanation.caveats {
-        lines.extend([String::new(), format!("Note: {caveat}")]);
+    let report = examination.pod(pod)?;
+    if options.json {
+        return Ok(terminal::json(&report));
     }
-    lines
+    let nodes = Vec::from_iter(&report.nodes);
+    let parts = [outline::pod(&report), outline::verdicts(&nodes), outline::basis(&report.basis)];
+    Ok(blocks::lines(&Vec::from_iter(parts.into_iter().flatten())))
 }
 
-fn describe_decision(subject: &str, version: &Version, decision: &Decision) -> Vec<String> {
-    let (mut feasible, refused): (Vec<_>, Vec<_>) =
-        decision.verdicts.iter().partition(|verdict| verdict.refused.is_none());
-    feasible.sort_by_key(|verdict| -verdict.total());
-    let tied = feasible.iter().filter(|verdict| verdict.total() == feasible[0].total()).count();
-    let release = format!("On Kubernetes {}, {subject}", version.name);
-    let mut lines = match &decision.outcome {
-        Ok(node) if tied > 1 => {
-            vec![format!("{release} goes to any of the {tied} best Nodes, such as {node}.")]
-        }
-        Ok(node) => vec![format!("{release} goes to {node}.")],
-        Err(message) => vec![format!("{release} fits no Node:"), format!("  {message}")],
-    };
-    let score_row = |verdict: &&Verdict| {
-        let parts = verdict.scores.iter().map(|(plugin, points)| format!("{plugin} {points}"));
-        let parts = parts.collect::<Vec<_>>().join(" + ");
-        vec![verdict.node.to_string(), verdict.total().to_string(), parts]
-    };
-    let refusal_row = |verdict: &&Verdict| {
-        let (filter, refusal) = verdict.refused.as_ref()?;
-        Some(vec![verdict.node.to_string(), filter.to_string(), refusal.reasons.join(", ")])
-    };
-    let scores = feasible.iter().filter(|verdict| !verdict.scores.is_empty()).map(score_row);
-    for (heading, mut rows) in [
-        (["NODE", "SCORE", "BY PLUGIN"], scores.collect::<Vec<_>>()),
-        (
-            ["NODE", "FIRST FAILING FILTER", "REASON"],
-            refused.iter().filter_map(refusal_row).collect(),
-        ),
-    ] {
-        if !rows.is_empty() {
-            rows.insert(0, heading.map(String::from).into());
-            lines.push(String::new());
-            lines.extend(terminal::table(&rows));
-        }
+fn read(files: &[PathBuf]) -> Result<Vec<Source>, String> {
+    if files.is_empty() && stdin().is_terminal() {
+        return Err(format!("Name a file, or pipe in `kubectl describe pod`, or: {KUBECTL}"));
     }
-    lines
+    check_size(files.iter().filter_map(|path| path.metadata().ok()).map(|file| file.len()).sum())?;
+    let source = |path: &Path| {
+        let (name, text) = match path == Path::new("-") {
+            true => ("standard input".into(), decode(stdin().lock())),
+            false => (path.display().to_string(), File::open(path).and_then(decode)),
+        };
+        let text = text.map_err(|cause| format!("Can't read {name}: {cause}"))?;
+        Ok(Source { name, text })
+    };
+    files
+        .iter()
+        .map(PathBuf::as_path)
+        .chain(files.is_empty().then_some(Path::new("-")))
+        .map(source)
+        .collect()
+}
+
+fn describe(overview: &Overview) -> Vec<String> {
+    let mut all = outline::basis(&overview.basis);
+    all.push(Block::Heading(outline::attention_heading(&overview.pods)));
+    for group in outline::groups(overview.pods.iter()) {
+        let mut inner = outline::finding(group[0]);
+        if group.len() > 1 {
+            let names: Vec<_> = group[1..].iter().map(|finding| &*finding.pod).collect();
+            inner.push(Block::Fact("Likewise", names.join(", ")));
+        }
+        all.push(Block::Card(outline::title(group[0]), inner));
+    }
+    let (shown, rest) = overview.nodes.split_at(overview.nodes.len().min(MOST_NODES));
+    all.push(Block::Heading("Capacity, the fullest Node first".into()));
+    all.extend(outline::capacity(shown));
+    all.extend(
+        (!rest.is_empty()).then(|| Block::Text(format!("--json has the other {}.", rest.len()))),
+    );
+    all.extend(overview.if_failed.iter().flat_map(outline::failure));
+    all.push(Block::Text(
+        "--pod tries one Pod on every Node, and --fail tries another Node's failure.".into(),
+    ));
+    blocks::lines(&all)
 }

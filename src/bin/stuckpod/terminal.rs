@@ -6,8 +6,8 @@ pub fn lines(text: &str) -> Vec<String> {
     text.lines().map(String::from).collect()
 }
 
-pub fn json(value: &serde_json::Value) -> Vec<String> {
-    lines(&format!("{value:#}"))
+pub fn json(value: &impl serde::Serialize) -> Vec<String> {
+    lines(&serde_json::to_string_pretty(value).expect("every key is a string"))
 }
 
 /// Pads every column but the last.

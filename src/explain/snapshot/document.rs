@@ -1,6 +1,7 @@
 //! Turns each object into the model's as it is parsed, so that a List is never held whole.
 
 use std::fmt;
+use std::rc::Rc;
 
 use k8s_openapi::Metadata;
 use k8s_openapi::api::core::v1 as core;
@@ -9,28 +10,51 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, Deserialize, DeserializeSeed, IgnoredAny, IntoDeserializer, MapAccess};
 use serde_json::Value;
 
+use super::facts::{self, AttachmentFacts, Event, NodeFacts, PodFacts};
 use super::{labels, name, node, pod, storage};
 use crate::cluster::*;
+use crate::explain::progress;
+use crate::explain::time::Instant;
 use crate::stories::excerpt;
 
 /// Pods are numbered only once every object is read, so until then uids are the API's own.
 pub enum Item {
-    Node(Node),
+    Node(Rc<Node>, Box<NodeFacts>),
     CsiNode(CsiNode),
     CsiDriver(CsiDriver),
     StorageClass(StorageClass),
-    Volume(PersistentVolume),
+    Volume(Rc<PersistentVolume>),
     Claim {
-        claim: PersistentVolumeClaim,
+        claim: Box<PersistentVolumeClaim>,
         controller: Option<String>,
     },
     /// `None` if it names no PersistentVolume.
-    Attachment(Option<VolumeAttachment>),
+    Attachment(Option<Rc<VolumeAttachment>>, AttachmentFacts),
     Namespace(Namespace),
     Pod {
-        pod: Pod,
+        pod: Box<Pod>,
         uid: String,
+        about: Box<PodFacts>,
     },
+    Event {
+        at: Option<Instant>,
+        /// With its Pod's namespace and name, if it can explain a wait.
+        kept: Option<((Name, Name), Event)>,
+    },
+    /// The end of a List that has no `kind`.
+    CutOff,
+}
+
+impl Item {
+    pub fn newest(&self) -> Option<Instant> {
+        match self {
+            Self::Node(_, about) => about.ready_changed.max(about.heartbeat),
+            Self::Attachment(_, about) => about.created.max(about.deleted),
+            Self::Pod { about, .. } => about.created.max(about.deleted),
+            Self::Event { at, .. } => *at,
+            _ => None,
+        }
+    }
 }
 
 /// One object, a List, or an array of either.
@@ -74,16 +98,20 @@ impl<'de> de::Visitor<'de> for Collector<'_> {
     }
 
     fn visit_seq<A: de::SeqAccess<'de>>(self, mut seq: A) -> Result<(), A::Error> {
-        while seq.next_element_seed(Collector(self.0))?.is_some() {}
+        while seq.next_element_seed(Collector(self.0))?.is_some() {
+            if self.0.len() % 1000 == 999 {
+                progress::report(format_args!("Read {} objects", self.0.len() + 1));
+            }
+        }
         Ok(())
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        let (mut early, mut is_list) = (Vec::new(), false);
+        let (mut early, mut has_items, mut is_list) = (Vec::new(), false, false);
         while let Some(key) = map.next_key::<String>()? {
             match &*key {
                 "items" => {
-                    is_list = true;
+                    has_items = true;
                     map.next_value_seed(Collector(self.0))?;
                 }
                 "kind" => {
@@ -98,7 +126,12 @@ impl<'de> de::Visitor<'de> for Collector<'_> {
                 _ => early.push((key, map.next_value()?)),
             }
         }
-        if is_list { Ok(()) } else { Err(de::Error::custom("an object has no `kind`")) }
+        match (is_list, has_items) {
+            (true, _) => {}
+            (false, true) => self.0.push(Item::CutOff),
+            (false, false) => return Err(de::Error::custom("an object has no `kind`")),
+        }
+        Ok(())
     }
 }
 
@@ -121,6 +154,7 @@ fn read_object<'de, A: MapAccess<'de>>(kind: &str, fields: A) -> Result<Option<I
         "volumeattachment" => convert(fields, storage::attachment),
         "namespace" => convert(fields, namespace),
         "pod" => convert(fields, pod::pod),
+        "event" => Value::deserialize(MapAccessDeserializer::new(fields)).map(|e| facts::event(&e)),
         _ => return IgnoredAny::deserialize(MapAccessDeserializer::new(fields)).map(|_| None),
     };
     item.map(Some)

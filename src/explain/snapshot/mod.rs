@@ -1,68 +1,66 @@
 //! Reads the output of `kubectl get … -o json` or `-o yaml` into the model.
 
 mod document;
+pub(super) mod facts;
 mod node;
+pub(super) mod parse;
 mod pod;
 mod requests;
 mod selector;
 mod storage;
 
 use std::collections::HashMap;
-use std::io::Read;
 use std::rc::Rc;
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
 use crate::cluster::*;
-use document::{Document, Item};
+pub(super) use document::Item;
+use facts::{Facts, PodFacts};
 
-pub const KUBECTL: &str =
-    "kubectl get nodes,csinodes,csidrivers,storageclasses,pv,pvc,pods,volumeattachments -A -o json";
+pub const KUBECTL: &str = "kubectl get nodes,csinodes,csidrivers,storageclasses,pv,pvc,pods,\
+    volumeattachments,events -A -o json";
 
-/// Takes UTF-8, or UTF-16 with a byte-order mark. What the model reads is ASCII, so a stray byte
-/// in some annotation does no harm.
-pub fn decode(input: impl Read) -> std::io::Result<String> {
-    let mut bytes = Vec::new();
-    encoding_rs_io::DecodeReaderBytes::new(input).read_to_end(&mut bytes)?;
-    Ok(String::from_utf8(bytes).unwrap_or_else(|e| String::from_utf8_lossy(e.as_bytes()).into()))
+/// Everything that is kept of a snapshot.
+pub struct Inventory {
+    pub cluster: Cluster,
+    pub(super) facts: Facts,
 }
 
 /// Lists or single objects, one after another. Kinds that the model has no use for are skipped.
 /// An error gives the line and the cause.
 pub fn read(text: &str) -> Result<Cluster, String> {
-    let documents: Vec<Document> = if text.trim_start().starts_with(['{', '[']) {
-        let documents = serde_json::Deserializer::from_str(text).into_iter();
-        documents.collect::<Result<_, _>>().map_err(|error| error.to_string())?
-    } else {
-        serde_saphyr::from_multiple_with_options(text, yaml_options())
-            .map_err(|error| error.render_with_formatter(&serde_saphyr::UserMessageFormatter))?
-    };
-    let items: Vec<_> = documents.into_iter().flat_map(|document| document.0).collect();
-    if items.is_empty() {
-        return Err(format!(
-            "it holds no Nodes, Pods or volumes. A snapshot comes from: {KUBECTL}"
-        ));
+    let items = parse::items(text).map_err(|broken| broken.cause)?;
+    Ok(Inventory::of(items)?.cluster)
+}
+
+impl Inventory {
+    pub(super) fn of(items: Vec<Item>) -> Result<Self, String> {
+        if items.iter().all(|item| matches!(item, Item::Event { .. } | Item::CutOff)) {
+            return Err(format!(
+                "it holds no Nodes, Pods or volumes. A snapshot comes from: {KUBECTL}"
+            ));
+        }
+        Ok(assemble(items))
     }
-    Ok(assemble(items))
+
+    pub(super) fn about(&self, pod: &Pod) -> &PodFacts {
+        &self.facts.pods[&(pod.namespace.clone(), pod.name.clone())]
+    }
+
+    /// Of any Pod that has had this name.
+    pub(super) fn events(&self, namespace: &Name, name: &Name) -> &[facts::Event] {
+        self.facts.events.get(&(namespace.clone(), name.clone())).map_or(&[], Vec::as_slice)
+    }
+
+    /// The latest first.
+    pub(super) fn warnings(&self, pod: &Pod) -> impl Iterator<Item = &facts::Event> {
+        let (uid, events) = (&self.about(pod).uid, self.events(&pod.namespace, &pod.name));
+        events.iter().rev().filter(move |e| e.warning && (e.uid.is_none() || e.uid == *uid))
+    }
 }
 
-/// Size is no danger, as objects are read one by one. Aliases are, and kubectl writes none.
-fn yaml_options() -> serde_saphyr::Options {
-    let mut options = serde_saphyr::options! {
-        with_snippet: false,
-        strict_booleans: false,
-        budget: serde_saphyr::budget! {
-            max_events: usize::MAX,
-            max_nodes: usize::MAX,
-            max_documents: usize::MAX,
-            max_total_scalar_bytes: usize::MAX,
-        },
-    };
-    options.alias_limits.max_total_replayed_events = 100_000;
-    options
-}
-
-fn assemble(items: Vec<Item>) -> Cluster {
+fn assemble(items: Vec<Item>) -> Inventory {
     let mut numbers = HashMap::new();
     let mut number = |uid: String| {
         let next = Uid(numbers.len() as u32 + 1);
@@ -70,24 +68,46 @@ fn assemble(items: Vec<Item>) -> Cluster {
     };
     let (mut nodes, mut csi_nodes, mut csi_drivers, mut classes) = (vec![], vec![], vec![], vec![]);
     let (mut volumes, mut claims, mut attachments) = (vec![], vec![], vec![]);
-    let (mut namespaces, mut pods) = (vec![], vec![]);
+    let (mut namespaces, mut pods, mut facts) = (vec![], vec![], Facts::default());
     for item in items {
+        facts.newest = facts.newest.max(item.newest());
         match item {
-            Item::Node(node) => nodes.push(Rc::new(node)),
+            Item::Node(node, about) => {
+                facts.nodes.insert(node.name.clone(), *about);
+                nodes.push(node);
+            }
             Item::CsiNode(node) => csi_nodes.push(Rc::new(node)),
             Item::CsiDriver(driver) => csi_drivers.push(Rc::new(driver)),
             Item::StorageClass(class) => classes.push(Rc::new(class)),
-            Item::Volume(volume) => volumes.push(Rc::new(volume)),
+            Item::Volume(volume) => volumes.push(volume),
             Item::Claim { mut claim, controller } => {
                 claim.controller = controller.map(&mut number);
-                claims.push(Rc::new(claim));
+                claims.push(Rc::from(claim));
             }
-            Item::Attachment(attachment) => attachments.extend(attachment.map(Rc::new)),
+            Item::Attachment(None, _) => {}
+            Item::Attachment(Some(attachment), about) => {
+                facts
+                    .attachments
+                    .insert((attachment.volume.clone(), attachment.node.clone()), about);
+                attachments.push(attachment);
+            }
             Item::Namespace(namespace) => namespaces.push(Rc::new(namespace)),
-            Item::Pod { pod, uid } => pods.push(Rc::new(Pod { uid: number(uid), ..pod })),
+            Item::Pod { mut pod, uid, about } => {
+                pod.uid = number(uid);
+                facts.pods.insert((pod.namespace.clone(), pod.name.clone()), about);
+                pods.push(Rc::from(pod));
+            }
+            Item::Event { kept, .. } => {
+                facts.has_events = true;
+                if let Some((pod, event)) = kept {
+                    facts.events.entry(pod).or_default().push(event);
+                }
+            }
+            Item::CutOff => facts.cut_off = true,
         }
     }
-    Cluster {
+    facts.events.values_mut().for_each(|events| events.sort_by_key(|event| event.at));
+    let cluster = Cluster {
         nodes: nodes.into(),
         csi_nodes: csi_nodes.into(),
         csi_drivers: csi_drivers.into(),
@@ -97,7 +117,8 @@ fn assemble(items: Vec<Item>) -> Cluster {
         attachments: attachments.into(),
         namespaces: namespaces.into(),
         pods: pods.into(),
-    }
+    };
+    Inventory { cluster, facts }
 }
 
 /// The entries of a list that may be absent.

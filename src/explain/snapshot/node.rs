@@ -27,7 +27,7 @@ pub fn node(node: &core::Node) -> Result<Item, String> {
     let images = each(&status.images).flat_map(|image| {
         names(&image.names).into_iter().map(|name| (name, image.size_bytes.unwrap_or(0)))
     });
-    Ok(Item::Node(Node {
+    let model = Node {
         name: name(&node.metadata),
         labels: labels(&node.metadata.labels),
         unschedulable: spec.unschedulable == Some(true),
@@ -37,7 +37,8 @@ pub fn node(node: &core::Node) -> Result<Item, String> {
         ready: each(&status.conditions).any(|c| c.type_ == "Ready" && c.status == "True"),
         images: images.collect(),
         ..Node::default()
-    }))
+    };
+    Ok(Item::Node(Rc::new(model), Box::new(facts::node(node))))
 }
 
 pub fn csi_node(node: &storage::CSINode) -> Result<Item, String> {

@@ -34,7 +34,7 @@ pub fn pod(pod: &core::Pod) -> Result<Item, String> {
         ..Pod::default()
     };
     let uid = metadata.uid.clone().unwrap_or_else(|| format!("{}/{}", pod.namespace, pod.name));
-    Ok(Item::Pod { pod, uid })
+    Ok(Item::Pod { pod: Box::new(pod), uid, about: Box::new(facts::pod(metadata, spec, status)?) })
 }
 
 fn pod_spec(

@@ -73,6 +73,19 @@ pub fn requests(spec: &core::PodSpec, status: &core::PodStatus) -> Result<PodSpe
     })
 }
 
+/// Of the containers that keep running. One with no limit adds nothing, as in `describe node`.
+pub fn limits(spec: &core::PodSpec) -> Result<Resources, String> {
+    fn of(resources: &Option<core::ResourceRequirements>) -> Result<Amounts<'_>, String> {
+        Amounts::parse(resources.as_ref().and_then(|resources| resources.limits.as_ref()))
+    }
+    let mut total = Amounts::default();
+    for container in each(&spec.init_containers).filter(|c| is_sidecar(c)).chain(&spec.containers) {
+        total.add(&of(&container.resources)?);
+    }
+    total.0.extend(of(&spec.resources)?.0);
+    Ok(total.into())
+}
+
 fn of_containers<'a>(
     spec: &'a core::PodSpec,
     status: &'a core::PodStatus,

@@ -77,7 +77,7 @@ pub fn volume(volume: &core::PersistentVolume) -> Result<Item, String> {
         }
         None => Availability::None,
     };
-    Ok(Item::Volume(PersistentVolume {
+    Ok(Item::Volume(Rc::new(PersistentVolume {
         name: name(metadata),
         driver: driver.into(),
         handle: handle.into(),
@@ -93,7 +93,7 @@ pub fn volume(volume: &core::PersistentVolume) -> Result<Item, String> {
             block: is(&spec.volume_mode, "Block"),
         },
         availability,
-    }))
+    })))
 }
 
 pub fn claim(claim: &core::PersistentVolumeClaim) -> Result<Item, String> {
@@ -121,7 +121,10 @@ pub fn claim(claim: &core::PersistentVolumeClaim) -> Result<Item, String> {
         },
         selector: label_selector(&spec.selector)?.unwrap_or_default(),
     };
-    Ok(Item::Claim { claim, controller: controller.map(|owner| owner.uid.clone()) })
+    Ok(Item::Claim {
+        claim: Box::new(claim),
+        controller: controller.map(|owner| owner.uid.clone()),
+    })
 }
 
 pub fn class(class: &storage::StorageClass) -> Result<Item, String> {
@@ -156,11 +159,12 @@ pub fn csi_driver(driver: &storage::CSIDriver) -> Result<Item, String> {
 
 pub fn attachment(attachment: &storage::VolumeAttachment) -> Result<Item, String> {
     let volume = present(&attachment.spec.source.persistent_volume_name);
-    Ok(Item::Attachment(volume.map(|volume| VolumeAttachment {
+    let model = volume.map(|volume| VolumeAttachment {
         volume,
         node: attachment.spec.node_name.as_str().into(),
         attached: attachment.status.as_ref().is_some_and(|status| status.attached),
         detaching: attachment.metadata.deletion_timestamp.is_some(),
         ..VolumeAttachment::default()
-    })))
+    });
+    Ok(Item::Attachment(model.map(Rc::new), facts::attachment(attachment)))
 }

@@ -1,0 +1,122 @@
+//! One stuck Pod: why, for how long, and the ways out.
+
+use serde_derive::Serialize;
+
+use crate::cluster::Pod;
+use crate::explain::advice::{Fix, Step, word};
+use crate::explain::pod::full_name;
+use crate::explain::time::Instant;
+
+/// In the order of the list: what a failed Node causes comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Wait {
+    /// For a kubelet that is silent to confirm that a Pod has stopped.
+    Kubelet,
+    ForceDetach,
+    PodGc,
+    Toleration,
+    /// For a Pod that runs on another Node to give the disk up.
+    DiskInUse,
+    Unmount,
+    Detach,
+    Attach,
+    PodStop,
+    Finalizer,
+    Scheduler,
+    SchedulingGate,
+    OtherScheduler,
+    /// For an image, a restart, a mount or anything else of its own.
+    Other,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Finding {
+    pub pod: String,
+    /// As `kubectl get pods` has it.
+    pub status: String,
+    pub node: Option<String>,
+    pub wait: Wait,
+    pub cause: String,
+    /// The scheduler's, the kubelet's or the driver's own words.
+    pub message: Option<String>,
+    pub disks: Vec<HeldDisk>,
+    pub clock: Option<Clock>,
+    pub next: Fix,
+    /// The rest of the ways out, or of the changes that would place it.
+    pub alternatives: Vec<Fix>,
+    pub certain: bool,
+    pub caveats: Vec<String>,
+    pub story: Option<Step>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct HeldDisk {
+    pub volume: String,
+    pub node: String,
+    /// Those on that Node that still want it.
+    pub pods: Vec<String>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Clock {
+    pub runs: bool,
+    /// When it ends. The two differ where the snapshot can't tell, and either may be unknown.
+    pub earliest: Option<Instant>,
+    pub latest: Option<Instant>,
+    pub text: String,
+}
+
+impl Clock {
+    pub(super) fn none(why: &str) -> Self {
+        Self { runs: false, earliest: None, latest: None, text: format!("No clock runs. {why}") }
+    }
+
+    pub(super) fn ends(earliest: Option<Instant>, latest: Option<Instant>, text: String) -> Self {
+        Self { runs: true, earliest, latest, text }
+    }
+}
+
+impl Finding {
+    pub(super) fn new(pod: &Pod, wait: Wait, cause: String, next: Fix) -> Self {
+        Self {
+            pod: full_name(pod),
+            status: if pod.terminating { "Terminating" } else { pod.status() }.into(),
+            node: pod.node_name.as_deref().map(String::from),
+            wait,
+            cause,
+            message: None,
+            disks: Vec::new(),
+            clock: None,
+            next,
+            alternatives: Vec::new(),
+            certain: true,
+            caveats: Vec::new(),
+            story: None,
+        }
+    }
+
+    pub(super) fn timed(self, clock: Clock, story: Option<Step>) -> Self {
+        Self { clock: Some(clock), story, ..self }
+    }
+
+    pub(super) fn or(mut self, alternatives: impl IntoIterator<Item = Fix>) -> Self {
+        self.alternatives.extend(alternatives);
+        self
+    }
+
+    pub(super) fn doubted(mut self, doubts: impl IntoIterator<Item = String>) -> Self {
+        for doubt in doubts {
+            self.certain = false;
+            if !self.caveats.contains(&doubt) {
+                self.caveats.push(doubt);
+            }
+        }
+        self
+    }
+}
+
+/// As in `kubectl VERB pod/web-0 --namespace=demo`.
+pub(super) fn kubectl(verb: &str, pod: &Pod) -> String {
+    format!("kubectl {verb} pod/{} --namespace={}", word(&pod.name), word(&pod.namespace))
+}

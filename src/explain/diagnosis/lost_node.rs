@@ -1,0 +1,153 @@
+//! What becomes of a Pod whose Node is not Ready or is gone (taint eviction and PodGC).
+
+use super::finding::{Clock, Finding, Wait, kubectl};
+use super::{Examination, gaps};
+use crate::cluster::{Effect, Name, OUT_OF_SERVICE, Pod, Taint};
+use crate::explain::advice::{Fix, Step, word};
+use crate::explain::time::Instant;
+use crate::sim::POD_GC_SWEEP;
+
+/// A quarantine of 40 s, with a sweep before it and a sweep after.
+const ORPHAN_GONE_WITHIN_SECONDS: i64 = 80;
+
+pub(super) fn revive(node: &str) -> Fix {
+    Fix::new(format!(
+        "Find out whether the machine of {node} is off or only cut off, and bring it back if you can."
+    ))
+    .by(format!("kubectl describe node/{}", word(node)))
+    .weighed("As long as the repair takes. Its kubelet then lets go within seconds.", "None.")
+}
+
+fn force_delete(pod: &Pod, has_disks: bool) -> Fix {
+    let fix = Fix::new(format!("Force-delete {}.", pod.name))
+        .by(kubectl("delete", pod) + " --force --grace-period=0");
+    match has_disks {
+        true => fix.weighed(
+            "The object goes at once, but its disk only after a further 6 minutes.",
+            "It stops nothing. If the machine still runs, the disk is pulled from under a writer.",
+        ),
+        false => fix.weighed(
+            "None: the object goes at once.",
+            "It stops nothing. If the machine still runs, the Pod and its replacement run together.",
+        ),
+    }
+}
+
+fn delete_node(node: &str) -> Fix {
+    Fix::new("If the machine is gone for good, delete its Node.")
+        .by(format!("kubectl delete node/{}", word(node)))
+        .weighed(
+            "40 to 80 s until its Pods go, and 6 minutes more for their disks.",
+            "Those of a force delete, for every Pod on the Node.",
+        )
+}
+
+impl Examination<'_> {
+    pub(super) fn is_lost(&self, node: &str) -> bool {
+        let nodes = &self.inventory.facts.nodes;
+        nodes.get(node).map_or(!nodes.is_empty(), |node| node.lost)
+    }
+
+    pub(super) fn is_out_of_service(&self, node: &str) -> bool {
+        self.snapshot.cluster.nodes.get(node).is_some_and(|node| node.has_taint(OUT_OF_SERVICE))
+    }
+
+    /// The rest of a sentence that starts with the name of a lost Node.
+    pub(super) fn how_lost(&self, node: &str) -> String {
+        match self.inventory.facts.nodes.get(node).map(|node| node.ready_changed) {
+            None => "is not among the Nodes".into(),
+            Some(None) => "is not Ready".into(),
+            Some(Some(at)) => format!("has not been Ready since {}", at.seen_from(self.now)),
+        }
+    }
+
+    pub(super) fn on_lost_node(&self, pod: &Pod, node: &Name) -> Finding {
+        let mut finding = self.removal(pod, node);
+        let state = match pod.terminating {
+            true => "It is marked for deletion, but no kubelet confirms that it has stopped",
+            false => "Its status is only the kubelet's last word",
+        };
+        finding.cause = format!("{state}: {node} {}.", self.how_lost(node));
+        if self.inventory.about(pod).owner_kind.as_deref() == Some("StatefulSet") {
+            finding.cause += " Its StatefulSet makes no replacement until this Pod is gone.";
+        }
+        finding.disks = self.disks_held(pod, node);
+        finding.doubted(gaps::disk_doubts(&self.snapshot, pod).map(gaps::Missing::sentence))
+    }
+
+    /// The wait, clock and ways out until a Pod on a lost Node is gone. The cause is left empty.
+    pub(super) fn removal(&self, pod: &Pod, node: &str) -> Finding {
+        let found = |wait, next| Finding::new(pod, wait, String::new(), next);
+        let has_disks = !pod.spec.claims.is_empty();
+        let swept = |seconds: i64, then: &str| {
+            let latest = self.now.plus(seconds);
+            let text =
+                format!("PodGC removes {} by {}.{then}", pod.name, latest.seen_from(self.now));
+            let wait = Fix::new("Wait for PodGC. If the Pod stays, look for finalizers on it.")
+                .by(kubectl("get", pod) + " -o jsonpath='{.metadata.finalizers}'");
+            found(Wait::PodGc, wait)
+                .timed(Clock::ends(None, Some(latest), text), Some(Step::SHORT_CUT))
+        };
+        if self.snapshot.cluster.nodes.get(node).is_none() {
+            let then = if has_disks { " Its disk then waits 6 minutes more." } else { "" };
+            let doubt =
+                format!("This takes {node} to be deleted, and not just left out of the snapshot.");
+            return swept(ORPHAN_GONE_WITHIN_SECONDS, then).doubted([doubt]);
+        }
+        if pod.terminating && self.is_out_of_service(node) {
+            let then = " The Node is out of service, so a detach follows at once.";
+            return swept(POD_GC_SWEEP.as_seconds().into(), if has_disks { then } else { "" });
+        }
+        let (wait, clock, story) = if pod.terminating {
+            let mut why = format!(
+                "{} stays Terminating until the kubelet returns or someone acts.",
+                pod.name
+            );
+            if self.disks_held(pod, node).iter().any(|disk| !disk.pods.is_empty()) {
+                why += " The 6-minute force-detach clock starts only when it is gone.";
+            }
+            (Wait::Kubelet, Clock::none(&why), Step::NO_TIMER)
+        } else {
+            (Wait::Toleration, self.eviction(pod, node), Step::TOLERATION)
+        };
+        let ways =
+            [Fix::out_of_service(&word(node)), force_delete(pod, has_disks), delete_node(node)];
+        found(wait, revive(node)).or(ways).timed(clock, Some(story))
+    }
+
+    /// The shortest matching toleration wins, and a taint with none evicts at once.
+    fn eviction(&self, pod: &Pod, node: &str) -> Clock {
+        let taints = self.snapshot.cluster.nodes.get(node).map_or(&[][..], |node| &node.taints);
+        let added = self.inventory.facts.nodes.get(node).map_or(&[][..], |node| &node.tainted);
+        let evicting: Vec<_> = taints
+            .iter()
+            .zip(added)
+            .filter(|(taint, _)| taint.effect == Effect::NoExecute)
+            .collect();
+        let created = self.inventory.about(pod).created;
+        let deadline = |(taint, added): &(&Taint, &Option<Instant>)| {
+            let tolerations = pod.spec.tolerations.iter().filter(|t| t.tolerates(taint));
+            let seconds = match pod.tolerates(taint) {
+                true => tolerations.filter_map(|toleration| toleration.lasts).min()?.as_seconds(),
+                false => 0,
+            };
+            let start = added.map(|added| added.max(created.unwrap_or(added)));
+            Some((start.unwrap_or(self.now).plus(seconds.into()), start.is_some()))
+        };
+        match evicting.iter().filter_map(deadline).min() {
+            None if evicting.is_empty() => Clock::none(
+                "The Node has no NoExecute taint yet. When many Nodes fail together, it may never get one.",
+            ),
+            None => Clock::none(&format!("{} tolerates the Node's taints for ever.", pod.name)),
+            Some((end, exact)) => {
+                let text = format!(
+                    "The toleration of {} runs out {} {}. That only marks it Terminating, which has no clock.",
+                    pod.name,
+                    if exact { "at" } else { "no later than" },
+                    end.seen_from(self.now)
+                );
+                Clock::ends(exact.then_some(end), Some(end), text)
+            }
+        }
+    }
+}

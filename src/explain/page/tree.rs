@@ -1,0 +1,71 @@
+//! Elements as data: `[tag, attributes, children…]`, or a string for text. The page builds them
+//! with `createElement` and text nodes, so that nothing from the input is ever parsed as markup.
+
+use std::fmt::Display;
+
+use serde_json::{Value, json};
+
+pub struct El(Vec<Value>);
+
+/// `tag`, or `tag.class.class`.
+pub fn el(selector: &str) -> El {
+    let (tag, classes) = selector.split_once('.').unwrap_or((selector, ""));
+    let element = El(vec![tag.into(), json!({})]);
+    element.set_if(!classes.is_empty(), "class", classes.replace('.', " "))
+}
+
+impl El {
+    pub fn set(mut self, name: &'static str, value: impl Display) -> Self {
+        self.0[1][name] = value.to_string().into();
+        self
+    }
+
+    pub fn set_if(self, wanted: bool, name: &'static str, value: impl Display) -> Self {
+        if wanted { self.set(name, value) } else { self }
+    }
+
+    /// The marks that reverse the direction of text would make a name read as another.
+    pub fn text(mut self, text: impl Display) -> Self {
+        let hides = |c: char| {
+            c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        };
+        self.0.push(text.to_string().replace(hides, "\u{fffd}").into());
+        self
+    }
+
+    /// Text in which backticks mark code.
+    pub fn prose(self, text: &str) -> Self {
+        let parts = text.split('`').zip([false, true].into_iter().cycle());
+        parts.fold(
+            self,
+            |own, (part, code)| {
+                if code { own.child(el("code").text(part)) } else { own.text(part) }
+            },
+        )
+    }
+
+    pub fn child(self, child: Self) -> Self {
+        self.children([child])
+    }
+
+    pub fn children(mut self, children: impl IntoIterator<Item = Self>) -> Self {
+        self.0.extend(children.into_iter().map(Value::from));
+        self
+    }
+}
+
+impl From<El> for Value {
+    fn from(element: El) -> Self {
+        Self::Array(element.0)
+    }
+}
+
+/// Pressing it sets one of the session's choices.
+pub fn button(name: &'static str, value: impl Display, words: impl Display) -> El {
+    el("button").set("type", "button").set("name", name).set("value", value).text(words)
+}
+
+pub fn command(command: &str) -> El {
+    let copy = el("button").set("type", "button").set("data-copy", command).text("Copy");
+    el("div.command").child(el("code").text(command)).child(copy)
+}
