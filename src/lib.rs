@@ -3,13 +3,16 @@
 #![doc(hidden)]
 
 pub mod cluster;
+#[cfg(feature = "explain")]
 pub mod explain;
 pub mod player;
 pub mod report;
 pub mod scene;
 pub mod scheduler;
 pub mod sim;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod still;
 pub mod stories;
 // Its exports would link the whole player into the explainer's bundle.
-#[cfg(all(target_arch = "wasm32", not(feature = "explainer")))]
+#[cfg(all(target_arch = "wasm32", any(feature = "site", not(feature = "explainer"))))]
 pub mod ui;

@@ -93,8 +93,9 @@ function listen(page) {
   page.addEventListener("submit", (event) => (event.preventDefault(), explain()));
   text.addEventListener("input", () => ((files.value = ""), forgetExample()));
   files.addEventListener("change", () => files.files?.length && (forgetExample(), explain()));
-  page.addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
-  page.addEventListener("drop", (event) => {
+  // Anywhere in the window, or else a near miss would open the file in place of the page.
+  addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
+  addEventListener("drop", (event) => {
     if (!event.dataTransfer?.files.length) return;
     event.preventDefault();
     files.files = event.dataTransfer.files;

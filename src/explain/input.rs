@@ -28,7 +28,7 @@ pub fn check_size(bytes: u64) -> Result<(), String> {
 
 /// Takes UTF-8, or UTF-16 with a byte-order mark, and stops just past the limit on size. What the
 /// model reads is ASCII, so a stray byte in some annotation does no harm.
-#[cfg(not(target_arch = "wasm32"))]
+#[cfg(all(feature = "command", not(target_arch = "wasm32")))]
 pub fn decode(input: impl std::io::Read) -> std::io::Result<String> {
     use std::io::{BufRead, BufReader};
     let decoder = encoding_rs_io::DecodeReaderBytes::new(input.take(MOST_BYTES + 1));

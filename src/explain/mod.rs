@@ -7,6 +7,7 @@ mod advice;
 mod diagnosis;
 mod input;
 mod messages;
+mod order;
 pub mod outline;
 pub mod page;
 mod pod;
@@ -17,7 +18,7 @@ mod time;
 
 pub use advice::{Fix, Step};
 pub use diagnosis::{Capacity, Examination, Overview, PodReport};
-#[cfg(not(target_arch = "wasm32"))]
+#[cfg(all(feature = "command", not(target_arch = "wasm32")))]
 pub use input::decode;
 pub use input::{Input, Source, check_size};
 pub use messages::Messages;

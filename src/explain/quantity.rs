@@ -68,7 +68,7 @@ fn billionths(text: &str) -> Option<i128> {
     Some(amount.try_into().unwrap_or(MOST))
 }
 
-#[cfg(test)]
+#[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests {
     use proptest::prelude::*;
 

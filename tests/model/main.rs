@@ -9,6 +9,7 @@ mod messages;
 mod requeue;
 mod scheduling;
 mod snapshots;
+mod stills;
 #[path = "../recorded/timeline.rs"]
 mod timeline;
 mod timelines;

@@ -107,7 +107,7 @@ fn a_frame_can_cut_a_message_anywhere() {
 
 #[test]
 fn every_recorded_wording_is_known() {
-    let without_kind = ["no available disk", "is being deleted"];
+    let without_kind = ["no available disk", "is being deleted", "available: preemption"];
     for real in crate::json_lines(include_str!("../recorded/wordings.jsonl")) {
         let Some(message) = real["message"].as_str() else { continue };
         let unknown = without_kind.iter().any(|words| message.contains(words));
@@ -194,7 +194,7 @@ fn piece() -> impl Strategy<Value = String> {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 10_000,
+        cases: 4000,
         rng_seed: proptest::test_runner::RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()

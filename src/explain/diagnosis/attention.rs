@@ -4,6 +4,7 @@ use super::finding::{Clock, Finding, Wait, kubectl};
 use super::{Examination, gaps};
 use crate::cluster::{Containers, Phase, Pod};
 use crate::explain::advice::{Fix, Step, some_of};
+use crate::explain::order::Order;
 use crate::scheduler::NotQueued;
 use crate::sim::LIMIT_EXCEEDED;
 
@@ -13,7 +14,7 @@ impl Examination<'_> {
         let (queued, others): (Vec<_>, Vec<_>) = pods.partition(|pod| NotQueued::of(pod).is_none());
         let mut all = self.unscheduled(&queued);
         all.extend(others.into_iter().filter_map(|pod| self.finding(pod)));
-        all.sort_by_key(|finding| finding.wait);
+        all.order_by(|finding| finding.wait);
         all
     }
 

@@ -7,6 +7,7 @@ use serde_derive::Serialize;
 use super::Examination;
 use super::unscheduled::amount;
 use crate::cluster::{CPU, MEMORY, PODS, Pod, ZONE};
+use crate::explain::order::Order;
 use crate::explain::pod::full_name;
 use crate::explain::progress;
 use crate::explain::snapshot::facts::PodFacts;
@@ -111,7 +112,7 @@ impl Examination<'_> {
     pub(super) fn capacities(&self) -> Vec<Capacity> {
         progress::report(format_args!("Adding up {} Nodes", self.snapshot.nodes.len()));
         let mut all: Vec<_> = self.snapshot.nodes.iter().map(|info| self.capacity(info)).collect();
-        all.sort_by_key(|node| -node.fullness);
+        all.order_by(|node| -node.fullness);
         all
     }
 
@@ -212,7 +213,7 @@ impl Examination<'_> {
             }
         }
         let mut holders: Vec<_> = all.into_values().collect();
-        holders.sort_by_key(|holder| holder.pods.is_empty());
+        holders.order_by(|holder| holder.pods.is_empty());
         holders
     }
 }

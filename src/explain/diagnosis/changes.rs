@@ -7,6 +7,7 @@ use super::Examination;
 use super::unscheduled::{Checks, Failed, amount, barring, shortages, spelled};
 use crate::cluster::*;
 use crate::explain::advice::{Fix, some_of, word};
+use crate::explain::order::Order;
 use crate::explain::pod::full_name;
 use crate::scheduler::{DEFAULT_PROFILE, NodeInfo, Snapshot};
 
@@ -103,7 +104,7 @@ impl<'a> Examination<'a> {
                 plans.extend(self.plans(pod, index, &failures, &checks));
             }
         }
-        plans.sort_by_key(|plan| plan.weight);
+        plans.order_by(|plan| plan.weight);
         let mut offered: Vec<Plan> = Vec::new();
         let mut tried = 0;
         for plan in plans {
@@ -149,6 +150,12 @@ impl<'a> Examination<'a> {
             plans.into_iter().flat_map(|plan| self.mend(plan, failed, checks)).collect()
         };
         let mut plans: Vec<_> = failures.iter().fold(vec![start], mend);
+        // Moving a Pod for its slot can free its CPU too, which makes a lower request needless.
+        let all: Vec<_> = plans.iter().map(|plan| plan.steps.clone()).collect();
+        let is_within = |few: &[String], many: &[String]| {
+            few.len() < many.len() && few.iter().all(|step| many.contains(step))
+        };
+        plans.retain(|plan| !all.iter().any(|steps| is_within(steps, &plan.steps)));
         plans.extend(fresh);
         plans
     }
@@ -282,7 +289,7 @@ impl<'a> Examination<'a> {
         }
         let mut movable: Vec<_> = info.pods.iter().copied().filter(|pod| plan.keeps(pod)).collect();
         movable.retain(|pod| pod.terminating || !self.inventory.about(pod).is_tied_to_node());
-        movable.sort_by_key(|pod| {
+        movable.order_by(|pod| {
             (
                 !pod.terminating,
                 pod.spec.priority,

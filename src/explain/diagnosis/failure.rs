@@ -5,6 +5,7 @@ use serde_derive::Serialize;
 use super::{Examination, doubts};
 use crate::cluster::{CPU, MEMORY, Pod};
 use crate::explain::advice::some_of;
+use crate::explain::order::Order;
 use crate::explain::pod::{ALL_TRIED_UP_TO, full_name};
 use crate::explain::progress;
 use crate::scheduler::{DEFAULT_PROFILE, NodeInfo, Snapshot};
@@ -35,7 +36,7 @@ fn choose(snapshot: &Snapshot, pod: &Pod, start: &mut usize) -> Option<usize> {
     let fits = |index: &usize| checks.iter().all(|(_, check)| check(&nodes[*index]).is_none());
     let mut feasible: Vec<_> = order.filter(fits).take(ALL_TRIED_UP_TO).collect();
     *start = *feasible.last()?;
-    feasible.sort_unstable();
+    feasible.order_by(|index| *index);
     let infos: Vec<_> = feasible.iter().map(|index| &nodes[*index]).collect();
     let mut totals = vec![0; infos.len()];
     for scorer in DEFAULT_PROFILE.scorers {
@@ -73,7 +74,7 @@ impl Examination<'_> {
         let mut snapshot = Snapshot { nodes: nodes.collect(), ..self.snapshot };
         let mut pods = failed.pods.clone();
         pods.retain(|pod| !pod.terminating && !self.inventory.about(pod).is_tied_to_node());
-        pods.sort_by_key(|pod| std::cmp::Reverse((pod.spec.priority, pod.spec.requests.get(CPU))));
+        pods.order_by(|pod| std::cmp::Reverse((pod.spec.priority, pod.spec.requests.get(CPU))));
         let (mut homeless, mut caveats, mut start) = (Vec::new(), Vec::new(), 0);
         for (index, pod) in pods.iter().enumerate() {
             progress::report(format_args!(
@@ -97,7 +98,7 @@ impl Examination<'_> {
             );
         }
         caveats.extend(self.snapshot.cluster.pods.is_empty().then(|| super::gaps::PODS.sentence()));
-        caveats.sort();
+        caveats.order_by(String::clone);
         caveats.dedup();
         Failure {
             node: failed.node.name.to_string(),

@@ -8,8 +8,9 @@ use super::capacity::DriverSlots;
 use super::finding::{Finding, Wait, kubectl};
 use super::{Examination, doubts};
 use crate::cluster::*;
-use crate::explain::advice::{Fix, Step, counted, some_of};
+use crate::explain::advice::{Fix, Step, counted, some_of, word};
 use crate::explain::messages::{Kind, Messages};
+use crate::explain::order::Order;
 use crate::explain::pod::{Explanation, Outcome, full_name};
 use crate::explain::progress;
 use crate::scheduler::{
@@ -167,9 +168,30 @@ impl Examination<'_> {
 
     fn changes_for(&self, explanation: &Explanation) -> Vec<Fix> {
         match &explanation.outcome {
-            Outcome::Decided(Decision { outcome: Err(_), .. }) => self.changes(explanation.pod),
+            Outcome::Decided(Decision { outcome: Err(_), .. }) => {
+                let mut changes = self.changes(explanation.pod);
+                if changes.is_empty() {
+                    changes.extend(self.too_many_disks(explanation.pod));
+                }
+                changes
+            }
             _ => Vec::new(),
         }
+    }
+
+    /// No wait and no move helps a Pod that would pass the limit of an empty Node.
+    fn too_many_disks(&self, pod: &Pod) -> Option<Fix> {
+        let beyond = |info: &NodeInfo| {
+            let empty = NodeInfo { node: info.node, pods: Vec::new(), attachments: Vec::new() };
+            let slots = self.slots(&empty, Some(pod)).into_iter().find(DriverSlots::exceeded)?;
+            Some((slots.limit?, slots.new))
+        };
+        let all: Option<Vec<_>> = self.snapshot.nodes.iter().map(beyond).collect();
+        let (limit, needed) = all?.into_iter().max()?;
+        Some(Fix::new(format!(
+            "Give it fewer claims, or use machines with a higher limit. It alone needs {}, and no Node has more than {limit}.",
+            counted(needed as usize, "slot")
+        )))
     }
 
     pub(super) fn judged(&self, pod: &Pod, explanation: &Explanation) -> Finding {
@@ -234,7 +256,7 @@ impl Examination<'_> {
         };
         let mut all: Vec<_> =
             self.snapshot.nodes.iter().zip(&decision.verdicts).map(judge).collect();
-        all.sort_by_key(|node| {
+        all.order_by(|node| {
             (node.failures.len(), -node.scores.iter().map(|(_, points)| points).sum::<i64>())
         });
         all
@@ -243,7 +265,7 @@ impl Examination<'_> {
 
 fn refused(pod: &Pod, message: &str, changes: Vec<Fix>) -> Finding {
     let mut reasons = Messages::read(message).reasons;
-    reasons.sort_by_key(|reason| std::cmp::Reverse(reason.nodes));
+    reasons.order_by(|reason| std::cmp::Reverse(reason.nodes));
     let mut tally = BTreeMap::new();
     for reason in &reasons {
         let title = if reason.kind == Kind::Unknown { &reason.text } else { reason.guide.title };
@@ -251,14 +273,29 @@ fn refused(pod: &Pod, message: &str, changes: Vec<Fix>) -> Finding {
         tally.entry(title).or_insert((first, 0)).1 += reason.nodes.unwrap_or(0) as usize;
     }
     let mut tally = Vec::from_iter(tally);
-    tally.sort_by_key(|(_, (first, _))| *first);
+    tally.order_by(|(_, (first, _))| *first);
     let part = |(title, (_, nodes)): &(&str, (usize, usize))| match nodes {
         0 => format!(" {title}."),
         _ => format!(" {title} ({}).", counted(*nodes, "Node")),
     };
     let cause = format!("No Node takes it.{}", tally.iter().map(part).collect::<String>());
     let guide = reasons.first().map(|reason| &reason.guide);
-    let general = guide.filter(|_| changes.is_empty()).map(|guide| guide.fixes.clone());
+    let claims = format!("kubectl describe pvc --namespace={}", word(&pod.namespace));
+    let general = reasons.first().filter(|_| changes.is_empty()).map(|reason| {
+        let mut fixes = reason.guide.fixes.clone();
+        if reason.kind == Kind::Unknown && !pod.spec.claims.is_empty() {
+            fixes[0] = Fix::new(
+                "Look at its claims. One that is deleted, lost or not its own has to be made anew.",
+            );
+        }
+        if matches!(
+            reason.kind,
+            Kind::Unknown | Kind::UnboundPvc | Kind::PvcNotFound | Kind::NoPvToBind
+        ) {
+            fixes[0].command = Some(claims).filter(|_| !pod.spec.claims.is_empty());
+        }
+        fixes
+    });
     let mut fixes = general.unwrap_or(changes).into_iter();
     let finding =
         Finding::new(pod, Wait::Scheduler, cause, fixes.next().unwrap_or_default()).or(fixes);

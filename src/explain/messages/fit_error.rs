@@ -2,6 +2,7 @@
 
 use super::text::Squashed;
 use super::{Kind, Reason};
+use crate::explain::order::Order;
 
 const HEADS: &[&str] = &["nodesareavailable", "nodesareunavailable", "predicates:"];
 /// What follows these is PostFilter's, and is about the same Nodes again.
@@ -14,7 +15,7 @@ pub fn lists(text: &str) -> Vec<Vec<Reason>> {
     let letters = squashed.letters();
     let mut heads: Vec<_> = HEADS.iter().flat_map(|head| letters.match_indices(head)).collect();
     heads.retain(|(at, head)| letters[at + head.len()..].starts_with(':') || head.ends_with(':'));
-    heads.sort_unstable();
+    heads.order_by(|(at, _)| *at);
     let mut lists = Vec::new();
     for (index, (at, head)) in heads.iter().enumerate() {
         let before = letters[..*at].trim_end_matches(|c: char| c.is_ascii_digit());
@@ -22,10 +23,15 @@ pub fn lists(text: &str) -> Vec<Vec<Reason>> {
         let start = at + head.trim_end_matches(':').len() + 1;
         let end = heads.get(index + 1).map_or(letters.len(), |(next, _)| start.max(*next));
         if !before.trim_end_matches(['/', '0']).ends_with("preemption:") {
-            lists.push(list(&text[squashed.offset(start)..squashed.offset(end)], total));
+            let mut reasons = list(&text[squashed.offset(start)..squashed.offset(end)], total);
+            if reasons.is_empty() {
+                let whole = &text[squashed.offset(before.trim_end_matches(['/', '0']).len())
+                    ..squashed.offset(end)];
+                reasons.push(Reason { of: total, ..Reason::new(Kind::Unknown, whole) });
+            }
+            lists.push(reasons);
         }
     }
-    lists.retain(|list| !list.is_empty());
     if lists.is_empty() {
         lists.extend(fragment(&text[..squashed.find(POST_FILTER).unwrap_or(text.len())]));
     }

@@ -1,5 +1,7 @@
 //! Undoes what terminals, YAML and logs do to a message, and cuts a paste into its events.
 
+use crate::explain::order::Order;
+
 /// Text that is searched without regard to case or white space, as a wrap can fall inside a word.
 pub struct Squashed<'a> {
     text: &'a str,
@@ -132,7 +134,7 @@ fn rows(line: &str) -> Vec<usize> {
     };
     let all = line.match_indices("Warning").chain(line.match_indices("Normal"));
     let mut starts: Vec<_> = all.filter(is_row).map(|(at, _)| at).collect();
-    starts.sort_unstable();
+    starts.order_by(|at| *at);
     starts
 }
 
@@ -168,6 +170,9 @@ fn starts(last: Option<&Record>, line: &str) -> Option<Shape> {
         "message" | "Message" | "note" => Shape::Message(indent),
         _ => Shape::Field,
     });
+    if matches!(line, "{" | "[") {
+        return Some(Shape::Field);
+    }
     let Some(last) = last else { return field.or(Some(Shape::Prose)) };
     let opens = OPENERS.iter().any(|opener| words.starts_with(opener))
         && !last.text.ends_with(['-', ':'])

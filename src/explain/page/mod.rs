@@ -13,6 +13,7 @@ use super::diagnosis::{Capacity, DriverSlots, Examination, Finding, Overview, Po
 use super::outline::{self, Block};
 use super::snapshot::Inventory;
 use super::{Input, Instant, Messages};
+use crate::explain::order::Order;
 use blocks::{draw, draw_all};
 pub use form::form;
 use tree::{El, button, el};
@@ -21,8 +22,10 @@ use tree::{El, button, el};
 const PER_PAGE: usize = 12;
 const REASONS_PER_PAGE: usize = 50;
 
+type Measure = fn(&Capacity) -> i64;
+
 /// Each puts the highest first, and the rest in the order of fullness.
-const SORTS: [(&str, fn(&Capacity) -> i64); 5] = [
+const SORTS: [(&str, Measure); 5] = [
     ("Fullest", |node| node.fullness),
     ("Slots", |node| node.slots.iter().map(DriverSlots::percent).max().unwrap_or(0)),
     ("CPU", |node| node.resources[0].percent()),
@@ -220,7 +223,7 @@ impl Choices {
                 && (group.is_empty() || groups(node).any(|own| own == group))
         });
         if let Some((_, key)) = SORTS.iter().find(|(name, _)| *name == sort) {
-            nodes.sort_by_key(|node| -key(node));
+            nodes.order_by(|node| -key(node));
         }
         let select = |name: &'static str, label: &str, options: Vec<(&str, String)>| {
             let option = |(value, words): (&str, String)| {

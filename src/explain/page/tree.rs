@@ -33,15 +33,11 @@ impl El {
         self
     }
 
-    /// Text in which backticks mark code.
+    /// Text in which backticks mark a kubectl command. Any others are a name's own.
     pub fn prose(self, text: &str) -> Self {
-        let parts = text.split('`').zip([false, true].into_iter().cycle());
-        parts.fold(
-            self,
-            |own, (part, code)| {
-                if code { own.child(el("code").text(part)) } else { own.text(part) }
-            },
-        )
+        let Some(start) = text.find("`kubectl ") else { return self.text(text) };
+        let Some((code, rest)) = text[start + 1..].split_once('`') else { return self.text(text) };
+        self.text(&text[..start]).child(el("code").text(code)).text(rest)
     }
 
     pub fn child(self, child: Self) -> Self {

@@ -6,11 +6,10 @@ use std::rc::Rc;
 use k8s_openapi::Metadata;
 use k8s_openapi::api::core::v1 as core;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
-use serde::de::value::MapAccessDeserializer;
-use serde::de::{self, Deserialize, DeserializeSeed, IgnoredAny, IntoDeserializer, MapAccess};
-use serde_json::Value;
+use serde::de::{self, Deserialize, DeserializeSeed, MapAccess};
 
 use super::facts::{self, AttachmentFacts, Event, NodeFacts, PodFacts};
+use super::field::{Field, Reader};
 use super::{labels, name, node, pod, storage};
 use crate::cluster::*;
 use crate::explain::progress;
@@ -107,42 +106,38 @@ impl<'de> de::Visitor<'de> for Collector<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        let (mut early, mut has_items, mut is_list) = (Vec::new(), false, false);
-        while let Some(key) = map.next_key::<String>()? {
+        let (mut fields, mut kind, mut has_items) = (Vec::new(), None, false);
+        while let Some(key) = Reader::key(&mut map)? {
+            if key == "items" {
+                has_items = true;
+                map.next_value_seed(Collector(self.0))?;
+                continue;
+            }
+            let value = map.next_value_seed(Reader::default())?;
             match &*key {
-                "items" => {
-                    has_items = true;
-                    map.next_value_seed(Collector(self.0))?;
-                }
-                "kind" => {
-                    let kind: String = map.next_value()?;
-                    if !kind.ends_with("List") {
-                        self.0
-                            .extend(read_object(&kind, Fields { early, value: None, rest: map })?);
-                        return Ok(());
-                    }
-                    is_list = true;
-                }
-                _ => early.push((key, map.next_value()?)),
+                "kind" => kind = Some(value.text().map_err(de::Error::custom)?),
+                _ => fields.push((key, value)),
             }
         }
-        match (is_list, has_items) {
-            (true, _) => {}
-            (false, true) => self.0.push(Item::CutOff),
-            (false, false) => return Err(de::Error::custom("an object has no `kind`")),
+        match kind {
+            Some(kind) => {
+                self.0.extend(read_object(&kind, Field::Map(fields)).map_err(de::Error::custom)?)
+            }
+            None if has_items => self.0.push(Item::CutOff),
+            None => return Err(de::Error::custom("an object has no `kind`")),
         }
         Ok(())
     }
 }
 
-fn read_object<'de, A: MapAccess<'de>>(kind: &str, fields: A) -> Result<Option<Item>, A::Error> {
+fn read_object(kind: &str, fields: Field) -> Result<Option<Item>, String> {
     let namespace = |object: &core::Namespace| {
         let metadata = &object.metadata;
         Ok(Item::Namespace(Namespace { name: name(metadata), labels: labels(&metadata.labels) }))
     };
     // Skipping a mistyped kind as unknown would change the answer without a word.
     if !kind.chars().all(|c| c.is_ascii_alphanumeric() || c == '-') {
-        return Err(de::Error::custom(format!("{} is not a kind", excerpt(kind))));
+        return Err(format!("{} is not a kind", excerpt(kind)));
     }
     let item = match &*kind.to_ascii_lowercase() {
         "node" => convert(fields, node::node),
@@ -154,47 +149,20 @@ fn read_object<'de, A: MapAccess<'de>>(kind: &str, fields: A) -> Result<Option<I
         "volumeattachment" => convert(fields, storage::attachment),
         "namespace" => convert(fields, namespace),
         "pod" => convert(fields, pod::pod),
-        "event" => Value::deserialize(MapAccessDeserializer::new(fields)).map(|e| facts::event(&e)),
-        _ => return IgnoredAny::deserialize(MapAccessDeserializer::new(fields)).map(|_| None),
+        "event" => Ok(facts::event(&fields)),
+        _ => return Ok(None),
     };
     item.map(Some)
 }
 
-fn convert<'de, A: MapAccess<'de>, T: Deserialize<'de> + Metadata<Ty = ObjectMeta>>(
-    fields: A,
+fn convert<'de, T: Deserialize<'de> + Metadata<Ty = ObjectMeta>>(
+    fields: Field<'de>,
     into_model: fn(&T) -> Result<Item, String>,
-) -> Result<Item, A::Error> {
-    let object = T::deserialize(MapAccessDeserializer::new(fields))?;
-    let name = name(object.metadata());
-    let item = if name.is_empty() { Err("it has no name".into()) } else { into_model(&object) };
-    item.map_err(|cause| {
-        de::Error::custom(format!("{cause}, in the {} {}", T::KIND, excerpt(&name)))
-    })
-}
-
-/// An object's fields: those that came before its `kind`, then the rest straight from the parser.
-struct Fields<A> {
-    early: Vec<(String, Value)>,
-    value: Option<Value>,
-    rest: A,
-}
-
-impl<'de, A: MapAccess<'de>> MapAccess<'de> for Fields<A> {
-    type Error = A::Error;
-
-    fn next_key_seed<K: DeserializeSeed<'de>>(
-        &mut self,
-        seed: K,
-    ) -> Result<Option<K::Value>, A::Error> {
-        let Some((key, value)) = self.early.pop() else { return self.rest.next_key_seed(seed) };
-        self.value = Some(value);
-        seed.deserialize(key.into_deserializer()).map(Some)
-    }
-
-    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, A::Error> {
-        match self.value.take() {
-            Some(value) => seed.deserialize(value).map_err(de::Error::custom),
-            None => self.rest.next_value_seed(seed),
-        }
-    }
+) -> Result<Item, String> {
+    let name = fields.get(&["metadata", "name"]).map(excerpt).unwrap_or_default();
+    let item = T::deserialize(fields).map_err(|error| error.to_string()).and_then(|object| {
+        object.metadata().name.as_ref().filter(|name| !name.is_empty()).ok_or("it has no name")?;
+        into_model(&object)
+    });
+    item.map_err(|cause| format!("{cause}, in the {} {name}", T::KIND).trim_end().into())
 }

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use k8s_openapi::api::{core::v1 as core, storage::v1 as storage};
-use serde_json::Value;
 
+use super::field::Field;
 use super::*;
 use crate::explain::time::Instant;
 
@@ -84,7 +84,7 @@ pub fn node(node: &core::Node) -> NodeFacts {
     let taints = node.spec.iter().flat_map(|spec| each(&spec.taints));
     NodeFacts {
         kubelet: status.node_info.as_ref().map(|info| info.kubelet_version.as_str().into()),
-        lost: ready.is_some_and(|ready| ready.status != "True"),
+        lost: ready.is_some_and(|ready| !is_true(&ready.status)),
         ready_changed: ready.and_then(|ready| Instant::of(&ready.last_transition_time)),
         heartbeat: ready.and_then(|ready| Instant::of(&ready.last_heartbeat_time)),
         tainted: taints.map(|taint| Instant::of(&taint.time_added)).collect(),
@@ -106,7 +106,7 @@ pub fn pod(
             Some((present(reason)?, present(message).unwrap_or_default()))
         });
     let refusal =
-        each(&status.conditions).find(|c| c.type_ == "PodScheduled" && c.status == "False");
+        each(&status.conditions).find(|c| c.type_ == "PodScheduled" && !is_true(&c.status));
     let controller = each(&metadata.owner_references).find(|owner| owner.controller == Some(true));
     let grace_ends = Instant::of(&metadata.deletion_timestamp);
     let grace = metadata.deletion_grace_period_seconds.unwrap_or(0);
@@ -140,19 +140,23 @@ pub fn attachment(attachment: &storage::VolumeAttachment) -> AttachmentFacts {
 }
 
 /// Untyped, since two API groups serve Events, with different names for the same fields.
-pub fn event(event: &Value) -> Item {
-    let first = |paths: &[&str]| paths.iter().find_map(|path| event.pointer(path)?.as_str());
-    let object = event.get("involvedObject").or(event.get("regarding")).unwrap_or(&Value::Null);
-    let field = |key: &str| object[key].as_str().map(Name::from);
-    let times =
-        ["/series/lastObservedTime", "/lastTimestamp", "/deprecatedLastTimestamp", "/eventTime"];
-    let at = first(&times).and_then(|time| Instant::parse(time).ok());
-    let (warning, reason) = (event["type"] == "Warning", first(&["/reason"]).unwrap_or_default());
+pub fn event(event: &Field) -> Item {
+    let first = |paths: &[&[&str]]| paths.iter().find_map(|path| event.get(path));
+    let object = |key| first(&[&["involvedObject", key], &["regarding", key]]).map(Name::from);
+    let at = first(&[
+        &["series", "lastObservedTime"],
+        &["lastTimestamp"],
+        &["deprecatedLastTimestamp"],
+        &["eventTime"],
+    ]);
+    let at = at.and_then(|time| Instant::parse(time).ok());
+    let warning = event.get(&["type"]) == Some("Warning");
+    let reason = event.get(&["reason"]).unwrap_or_default();
     let telling = warning || matches!(reason, "TaintManagerEviction" | "Killing");
-    let kept = (telling && object["kind"] == "Pod").then(|| {
-        let pod = (field("namespace").unwrap_or_default(), field("name").unwrap_or_default());
-        let message = first(&["/message", "/note"]).unwrap_or_default().into();
-        (pod, Event { uid: field("uid"), warning, reason: reason.into(), message, at })
+    let kept = (telling && object("kind").as_deref() == Some("Pod")).then(|| {
+        let pod = (object("namespace").unwrap_or_default(), object("name").unwrap_or_default());
+        let message = first(&[&["message"], &["note"]]).unwrap_or_default().into();
+        (pod, Event { uid: object("uid"), warning, reason: reason.into(), message, at })
     });
     Item::Event { at, kept }
 }

@@ -2,6 +2,7 @@
 
 mod document;
 pub(super) mod facts;
+mod field;
 mod node;
 pub(super) mod parse;
 mod pod;
@@ -15,6 +16,7 @@ use std::rc::Rc;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
 use crate::cluster::*;
+use crate::explain::order::Order;
 pub(super) use document::Item;
 use facts::{Facts, PodFacts};
 
@@ -106,7 +108,7 @@ fn assemble(items: Vec<Item>) -> Inventory {
             Item::CutOff => facts.cut_off = true,
         }
     }
-    facts.events.values_mut().for_each(|events| events.sort_by_key(|event| event.at));
+    facts.events.values_mut().for_each(|events| events.order_by(|event| event.at));
     let cluster = Cluster {
         nodes: nodes.into(),
         csi_nodes: csi_nodes.into(),
@@ -137,6 +139,11 @@ fn present(text: &Option<String>) -> Option<Name> {
 
 fn is(text: &Option<String>, wanted: &str) -> bool {
     text.as_deref() == Some(wanted)
+}
+
+/// Of a condition's status. YAML takes an unquoted `True` for a boolean, which loses its capital.
+fn is_true(status: &str) -> bool {
+    status.eq_ignore_ascii_case("True")
 }
 
 fn name(metadata: &ObjectMeta) -> Name {

@@ -34,7 +34,7 @@ pub fn node(node: &core::Node) -> Result<Item, String> {
         taints: each(&spec.taints).map(taint).collect::<Result<_, String>>()?,
         allocatable: Amounts::parse(status.allocatable.as_ref().or(status.capacity.as_ref()))?
             .into(),
-        ready: each(&status.conditions).any(|c| c.type_ == "Ready" && c.status == "True"),
+        ready: each(&status.conditions).any(|c| c.type_ == "Ready" && is_true(&c.status)),
         images: images.collect(),
         ..Node::default()
     };

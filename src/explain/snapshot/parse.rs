@@ -82,7 +82,7 @@ fn yaml(text: &str) -> Result<Vec<Document>, Broken> {
 fn parse_yaml(text: &str) -> Result<Vec<Document>, serde_saphyr::Error> {
     let mut options = serde_saphyr::options! {
         with_snippet: false,
-        strict_booleans: false,
+        strict_booleans: true,
         budget: serde_saphyr::budget! {
             max_depth: YAML_DEPTH,
             max_events: usize::MAX,
