@@ -47,7 +47,7 @@ fn reads_each_shape() {
             "lable, 4 odd things, 6 node(s) were unschedulable. preemption: 0/9 nodes are available: 9 x",
             "4 unknown, 6 node-unschedulable",
         ),
-        ("12:00:01 7 Insufficient cpu", "7 insufficient-cpu"),
+        ("12:00:01 7\u{a0}Insufficient cpu", "7 insufficient-cpu"),
         (
             "  message: '0/8 nodes are available: 8 node(s) didn''t have free\n    ports for the requested pod ports.'\n  reason: Unschedulable",
             "8: 8 host-port",
@@ -145,11 +145,12 @@ fn only_nodes_make_a_snapshot() {
         Ok(Input::Snapshot(_)) => "snapshot".into(),
         Err(error) => error,
     };
-    let deep = format!("{{\"kind\": \"Node\",\n\"x\": {}", "[".repeat(200));
+    let deep = format!("{{\"kind\": \"Node\",\n\"x\": {{\"env\": {}", "[".repeat(200));
     let level = |n: u32| format!("a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(9));
     let bomb = format!("a0: &a0 [x]\n{}", (1..12).map(level).collect::<String>());
     for (text, expected) in [
         ("kind: Node\nmetadata: {name: a}", "snapshot"),
+        ("```yaml\nkind: Node\nmetadata: {name: a}\n```\n", "snapshot"),
         ("kind: List\nitems:\n- kind: Event\n  involvedObject:\n    kind: Node", "messages"),
         ("{\"log\": \"cut off", "messages"),
         ("[main.go:1] oops", "messages"),
@@ -158,7 +159,7 @@ fn only_nodes_make_a_snapshot() {
             "kind: Secret\n---\nkind: Node\nmetadata: {name: a}\nstatus:\n  allocatable: {cpu: 1GB}",
             "\"a\" at line 6",
         ),
-        (&deep, "100 levels at line 2"),
+        (&deep, "127 levels"),
         (&"- ".repeat(1000), "64 levels"),
         (&bomb, "from aliases"),
         (" \n", "empty"),

@@ -48,12 +48,13 @@ pub fn run(options: &Options) -> Result<Vec<String>, String> {
         Input::Messages(messages) => {
             return Ok(blocks::lines(&outline::messages(&messages, usize::MAX)));
         }
-        Input::Snapshot(inventory) => inventory,
+        // Freeing a big one object by object would take seconds, and the process is about to end.
+        Input::Snapshot(inventory) => Box::leak(inventory),
     };
     let seconds = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_secs());
     let now = options.now.unwrap_or(Instant(seconds as i64));
     let version = options.kubernetes.as_deref().and_then(Version::named);
-    let examination = Examination::new(&inventory, now, version);
+    let examination = Examination::new(inventory, now, version);
     let Some(pod) = &options.pod else {
         let overview = examination.overview(options.fail.as_deref())?;
         return Ok(if options.json { terminal::json(&overview) } else { describe(&overview) });

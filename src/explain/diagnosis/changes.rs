@@ -88,7 +88,18 @@ impl<'a> Examination<'a> {
         let checks = Checks::new(&self.snapshot, pod);
         let mut patterns: Vec<(Vec<&str>, usize)> = Vec::new();
         let mut plans = Vec::new();
-        for (index, info) in self.snapshot.nodes.iter().enumerate() {
+        let lack = |info| -> i64 {
+            let short = shortages(info, pod).into_iter();
+            short
+                .map(|(_, wanted, left)| {
+                    1000 - (i128::from(left) * 1000 / i128::from(wanted)) as i64
+                })
+                .sum()
+        };
+        let mut nodes: Vec<_> =
+            self.snapshot.nodes.iter().map(|info| (lack(info), info)).enumerate().collect();
+        nodes.order_by(|(_, (lack, _))| *lack);
+        for (index, (_, info)) in nodes {
             let failures = checks.failures(info);
             let pattern: Vec<_> = failures.iter().map(|failed| failed.filter).collect();
             let at =

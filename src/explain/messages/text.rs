@@ -111,6 +111,7 @@ pub fn clean(line: &str) -> String {
         ("“", "\""),
         ("”", "\""),
         ("&#39;", "'"),
+        ("\u{a0}", " "),
     ] {
         if line.contains(written) {
             line = line.replace(written, meant);

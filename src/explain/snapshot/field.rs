@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use serde::de::{self, DeserializeSeed, Deserializer, Error as _, IgnoredAny, Visitor};
+use serde::de::{self, DeserializeSeed, Deserializer, Error as _, Visitor};
 use serde_json::{Error, Number};
 
 /// Lists and maps that make up much of a snapshot, and that nothing here reads.
@@ -33,7 +33,8 @@ pub enum Field<'de> {
     Map(Vec<(Cow<'de, str>, Self)>),
 }
 
-/// Reads a `Field`. A scalar is always kept, as a label can have any key.
+/// Reads a `Field`. A scalar is always kept, as a label can have any key. What is unread is
+/// still walked, since the parser's own skipping has no limit on nesting.
 #[derive(Clone, Copy, Default)]
 pub struct Reader {
     unread: bool,
@@ -81,21 +82,20 @@ impl<'de> Visitor<'de> for Reader {
     }
 
     fn visit_seq<A: de::SeqAccess<'de>>(self, mut seq: A) -> Result<Field<'de>, A::Error> {
-        if self.unread {
-            return IgnoredAny.visit_seq(seq).map(|_| Field::Null);
-        }
         let mut items = Vec::new();
         while let Some(item) = seq.next_element_seed(self)? {
-            items.push(item);
+            if !self.unread {
+                items.push(item);
+            }
         }
-        Ok(Field::List(items))
+        Ok(if self.unread { Field::Null } else { Field::List(items) })
     }
 
     fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<Field<'de>, A::Error> {
         let mut entries = Vec::new();
         while let Some(key) = Self::key(&mut map)? {
             if self.unread {
-                map.next_value::<IgnoredAny>()?;
+                map.next_value_seed(self)?;
             } else {
                 let unread = UNREAD.contains(&&*key);
                 entries.push((key, map.next_value_seed(Self { unread })?));

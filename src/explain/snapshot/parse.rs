@@ -2,7 +2,8 @@
 
 use super::document::{Document, Item};
 
-const JSON_DEPTH: usize = 100;
+/// serde_json's own.
+const JSON_DEPTH: usize = 127;
 const YAML_DEPTH: usize = 64;
 const ALIAS_EVENTS: usize = 100_000;
 
@@ -18,6 +19,7 @@ pub fn is_json(text: &str) -> bool {
 }
 
 pub fn items(text: &str) -> Result<Vec<Item>, Broken> {
+    let text = unfenced(text);
     let documents = if is_json(text) { json(text)? } else { yaml(text)? };
     let all = documents.into_iter().map(|document| document.0).reduce(|mut all, more| {
         all.extend(more);
@@ -26,37 +28,23 @@ pub fn items(text: &str) -> Result<Vec<Item>, Broken> {
     Ok(all.unwrap_or_default())
 }
 
-fn json(text: &str) -> Result<Vec<Document>, Broken> {
-    if let Some(at) = too_deep(text.as_bytes()) {
-        let line = text[..at].matches('\n').count() + 1;
-        let cause = format!("it is nested past the limit of {JSON_DEPTH} levels at line {line}");
-        return Err(Broken { cause, past_limit: true });
-    }
-    let documents = serde_json::Deserializer::from_str(text).into_iter();
-    documents.collect::<Result<_, _>>().map_err(|error: serde_json::Error| {
-        let hint = if error.is_eof() { ". It seems to be cut off" } else { "" };
-        Broken { cause: format!("{error}{hint}"), past_limit: false }
-    })
+/// Less the code fence that a chat or a ticket puts around it. Line numbers stay as they were.
+fn unfenced(text: &str) -> &str {
+    let inner = text.strip_prefix("```").and_then(|rest| rest.trim_end().strip_suffix("```"));
+    inner.map_or(text, |inner| inner.trim_start_matches(char::is_alphabetic))
 }
 
-/// The parser's own limit leaves out the fields that it skips.
-fn too_deep(json: &[u8]) -> Option<usize> {
-    let (mut depth, mut at) = (0usize, 0);
-    while at < json.len() && depth <= JSON_DEPTH {
-        match json[at] {
-            b'{' | b'[' => depth += 1,
-            b'}' | b']' => depth = depth.saturating_sub(1),
-            b'"' => {
-                at += 1;
-                while at < json.len() && !matches!(json[at], b'"' | b'\n') {
-                    at += if json[at] == b'\\' { 2 } else { 1 };
-                }
-            }
-            _ => {}
-        }
-        at += 1;
-    }
-    (depth > JSON_DEPTH).then_some(at)
+fn json(text: &str) -> Result<Vec<Document>, Broken> {
+    let documents = serde_json::Deserializer::from_str(text).into_iter();
+    documents.collect::<Result<_, _>>().map_err(|error: serde_json::Error| {
+        let past_limit = error.to_string().starts_with("recursion limit");
+        let hint = match error.is_eof() {
+            true => ". It seems to be cut off".into(),
+            false if past_limit => format!(". The limit is {JSON_DEPTH} levels of nesting"),
+            false => String::new(),
+        };
+        Broken { cause: format!("{error}{hint}"), past_limit }
+    })
 }
 
 fn yaml(text: &str) -> Result<Vec<Document>, Broken> {
