@@ -198,6 +198,7 @@ fn what_is_missing_or_not_modelled_makes_a_verdict_uncertain() {
     ] {
         let found = &overview(&FULL.replace(from, to), NOW)["pods"][0];
         assert!(found["certain"] == false && has(&found["caveats"], words), "{found:#}");
+        assert!(!has(found, "Confirmed"));
     }
 }
 

@@ -69,22 +69,21 @@ impl<'a> Plan<'a> {
         self
     }
 
-    fn into_fix(self) -> Fix {
+    fn into_fix(self, certain: bool) -> Fix {
         let (words, name) = (self.steps.join(", and "), &self.node.name);
         let mut letters = words.chars();
         let first: String = letters.next().into_iter().flat_map(char::to_uppercase).collect();
+        let sure = if certain { "Confirmed:" } else { "As far as the snapshot shows," };
         let place = if self.is_new { "there".into() } else { format!("on {name}") };
-        let action = format!(
-            "{first}{}. Confirmed: the scheduler then places it {place}.",
-            letters.as_str()
-        );
+        let action =
+            format!("{first}{}. {sure} the scheduler then places it {place}.", letters.as_str());
         let command = (!self.commands.is_empty()).then(|| self.commands.join(" && "));
         Fix { command, ..Fix::new(action) }
     }
 }
 
 impl<'a> Examination<'a> {
-    pub(super) fn changes(&self, pod: &Pod) -> Vec<Fix> {
+    pub(super) fn changes(&self, pod: &Pod, certain: bool) -> Vec<Fix> {
         let checks = Checks::new(&self.snapshot, pod);
         let mut patterns: Vec<(Vec<&str>, usize)> = Vec::new();
         let mut plans = Vec::new();
@@ -126,7 +125,7 @@ impl<'a> Examination<'a> {
                 offered.extend(self.places(&plan).then_some(plan));
             }
         }
-        offered.into_iter().map(Plan::into_fix).collect()
+        offered.into_iter().map(|plan| plan.into_fix(certain)).collect()
     }
 
     /// Every way to mend all of one Node's failures, and to add a Node like it.

@@ -169,7 +169,7 @@ impl Examination<'_> {
     fn changes_for(&self, explanation: &Explanation) -> Vec<Fix> {
         match &explanation.outcome {
             Outcome::Decided(Decision { outcome: Err(_), .. }) => {
-                let mut changes = self.changes(explanation.pod);
+                let mut changes = self.changes(explanation.pod, explanation.doubts == 0);
                 if changes.is_empty() {
                     changes.extend(self.too_many_disks(explanation.pod));
                 }

@@ -105,7 +105,7 @@ const ATTACH_LIMIT: &[&str] = &[
     "maxnumberofvolumes",
     "toomanyvolumesattached",
     "toomanydisksattached",
-    "cannotattachmorethan",
+    "cannotattachmore",
     "volumeattachmentlimit",
 ];
 
