@@ -44,15 +44,25 @@ pub fn decode(input: impl std::io::Read) -> std::io::Result<String> {
 
 impl Input {
     /// With `as_snapshot`, it is one even if it holds no Nodes.
-    pub fn read(sources: Vec<Source>, as_snapshot: bool) -> Result<Self, String> {
+    pub fn read(mut sources: Vec<Source>, as_snapshot: bool) -> Result<Self, String> {
         let bytes = sources.iter().map(|source| source.text.len() as u64).sum();
         check_size(bytes)?;
         let (mut items, mut unread) = (Vec::new(), None);
-        for Source { name, text } in &sources {
+        for Source { name, text } in &mut sources {
+            let is_long = text.len() as u64 > MOST_MESSAGE_BYTES && parse::is_json(text);
+            if is_long {
+                *text = unindented(std::mem::take(text));
+            }
             match parse::items(text) {
                 Ok(more) if items.is_empty() => items = more,
                 Ok(more) => items.extend(more),
-                Err(broken) => {
+                Err(mut broken) => {
+                    if let Some((before, after)) =
+                        broken.cause.rsplit_once(" column ").filter(|_| is_long)
+                    {
+                        broken.cause = before.to_string()
+                            + after.trim_start_matches(|c: char| c.is_ascii_digit());
+                    }
                     let error = format!("Can't read {name}: {}", broken.cause);
                     if as_snapshot || broken.past_limit || is_meant_as_snapshot(text) {
                         return Err(error);
@@ -81,6 +91,24 @@ impl Input {
             text => Ok(Self::Messages(Messages::read(text))),
         }
     }
+}
+
+/// Most of kubectl's JSON is indentation, which this gets through faster than the parser does.
+/// Lines keep their numbers, but columns don't.
+fn unindented(text: String) -> String {
+    let (mut bytes, mut from, mut to) = (text.into_bytes(), 0, 0);
+    let all = &mut bytes[..];
+    while from < all.len() {
+        let byte = all[from];
+        all[to] = byte;
+        (from, to) = (from + 1, to + 1);
+        while byte == b'\n' && matches!(all[from..], [b' ', b' ', b' ', b' ', ..]) {
+            from += 4;
+        }
+    }
+    bytes.truncate(to);
+    bytes.shrink_to_fit();
+    String::from_utf8(bytes).expect("only spaces were removed")
 }
 
 /// Of text that does not parse. Messages seldom do, so it must look like a List or like Nodes.

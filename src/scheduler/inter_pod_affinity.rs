@@ -47,8 +47,8 @@ fn selects(cluster: &Cluster, term: &PodAffinityTerm, pod: &Pod) -> bool {
             }
         })
     };
-    term.selector.as_ref().is_some_and(|selector| selector.matches(&pod.labels))
-        && (term.namespaces.contains(&pod.namespace) || selects_namespace() == Some(true))
+    (term.namespaces.contains(&pod.namespace) || selects_namespace() == Some(true))
+        && term.selector.as_ref().is_some_and(|selector| selector.matches(&pod.labels))
 }
 
 fn required(pod: &Pod, anti: bool) -> impl Iterator<Item = &PodAffinityTerm> {

@@ -146,6 +146,7 @@ fn only_nodes_make_a_snapshot() {
         Err(error) => error,
     };
     let deep = format!("{{\"kind\": \"Node\",\n\"x\": {{\"env\": {}", "[".repeat(200));
+    let long = format!("{{\"items\": [{}\n    }}", "\n    ".repeat(3_000_000));
     let level = |n: u32| format!("a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(9));
     let bomb = format!("a0: &a0 [x]\n{}", (1..12).map(level).collect::<String>());
     for (text, expected) in [
@@ -159,6 +160,7 @@ fn only_nodes_make_a_snapshot() {
             "kind: Secret\n---\nkind: Node\nmetadata: {name: a}\nstatus:\n  allocatable: {cpu: 1GB}",
             "\"a\" at line 6",
         ),
+        (&long, "expected value at line 3000002"),
         (&deep, "127 levels"),
         (&"- ".repeat(1000), "64 levels"),
         (&bomb, "from aliases"),

@@ -39,7 +39,9 @@ fn choose(snapshot: &Snapshot, pod: &Pod, start: &mut usize) -> Option<usize> {
     feasible.order_by(|index| *index);
     let infos: Vec<_> = feasible.iter().map(|index| &nodes[*index]).collect();
     let mut totals = vec![0; infos.len()];
-    for scorer in DEFAULT_PROFILE.scorers {
+    // That one visits every Pod of the cluster, only to express a preference.
+    for scorer in DEFAULT_PROFILE.scorers.iter().filter(|scorer| scorer.name != "InterPodAffinity")
+    {
         let scores = (scorer.score)(snapshot, pod, &infos).unwrap_or_default();
         totals.iter_mut().zip(scores).for_each(|(total, score)| *total += score * scorer.weight);
     }
@@ -76,6 +78,8 @@ impl Examination<'_> {
         pods.retain(|pod| !pod.terminating && !self.inventory.about(pod).is_tied_to_node());
         pods.order_by(|pod| std::cmp::Reverse((pod.spec.priority, pod.spec.requests.get(CPU))));
         let (mut homeless, mut caveats, mut start) = (Vec::new(), Vec::new(), 0);
+        // With no placed Pods to look through, so that each Pod costs nothing more.
+        let own_doubts = Snapshot { nodes: Vec::new(), ..self.snapshot };
         for (index, pod) in pods.iter().enumerate() {
             progress::report(format_args!(
                 "Placing Pod {} of {} from {}",
@@ -92,9 +96,7 @@ impl Examination<'_> {
                 }
             }
             caveats.extend(
-                doubts(&self.snapshot, pod)
-                    .into_iter()
-                    .map(|doubt| doubt.replace("The Pod", "A Pod")),
+                doubts(&own_doubts, pod).into_iter().map(|doubt| doubt.replace("The Pod", "A Pod")),
             );
         }
         caveats.extend(self.snapshot.cluster.pods.is_empty().then(|| super::gaps::PODS.sentence()));

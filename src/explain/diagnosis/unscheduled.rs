@@ -19,7 +19,7 @@ use crate::scheduler::{
 
 /// Each run of the scheduler visits every Pod. Once the runs have made this many visits, a Pod
 /// that carries the real scheduler's message is explained from that.
-const POD_VISITS: usize = 120_000;
+const POD_VISITS: usize = 75_000;
 const FEWEST_RUNS: usize = 5;
 
 /// Labels that differ between the replicas of one controller.

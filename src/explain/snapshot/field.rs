@@ -8,21 +8,24 @@ use serde::de::{self, DeserializeSeed, Deserializer, Error as _, Visitor};
 use serde_json::{Error, Number};
 
 /// Lists and maps that make up much of a snapshot, and that nothing here reads.
-const UNREAD: &[&str] = &[
-    "managedFields",
-    "env",
-    "envFrom",
-    "args",
-    "command",
-    "livenessProbe",
-    "readinessProbe",
-    "startupProbe",
-    "lifecycle",
-    "securityContext",
-    "volumeMounts",
-    "projected",
-    "lastState",
-];
+fn is_unread(key: &str) -> bool {
+    matches!(
+        key,
+        "managedFields"
+            | "env"
+            | "envFrom"
+            | "args"
+            | "command"
+            | "livenessProbe"
+            | "readinessProbe"
+            | "startupProbe"
+            | "lifecycle"
+            | "securityContext"
+            | "volumeMounts"
+            | "projected"
+            | "lastState"
+    )
+}
 
 pub enum Field<'de> {
     Null,
@@ -97,7 +100,7 @@ impl<'de> Visitor<'de> for Reader {
             if self.unread {
                 map.next_value_seed(self)?;
             } else {
-                let unread = UNREAD.contains(&&*key);
+                let unread = is_unread(&key);
                 entries.push((key, map.next_value_seed(Self { unread })?));
             }
         }
