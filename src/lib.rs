@@ -3,7 +3,7 @@
 #![doc(hidden)]
 
 pub mod cluster;
-#[cfg(all(feature = "command", not(target_arch = "wasm32")))]
+#[cfg(feature = "explain")]
 pub mod explain;
 pub mod player;
 pub mod report;
@@ -13,5 +13,6 @@ pub mod sim;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod still;
 pub mod stories;
-#[cfg(target_arch = "wasm32")]
+// Its exports would link the whole player into the explainer's bundle.
+#[cfg(all(target_arch = "wasm32", any(feature = "site", not(feature = "explainer"))))]
 pub mod ui;

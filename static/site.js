@@ -138,6 +138,16 @@ function showProblem(message, id) {
   show(view);
 }
 
+async function showExplain() {
+  const root = document.createElement("div");
+  show(root);
+  document.title = "Explain my stuck Pod · Stuckpod";
+  await import("./explain.js").then(
+    ({ open }) => open(root),
+    () => root.append("This page could not be loaded. Check the connection, and try again."),
+  );
+}
+
 /** Browsers limit how often the address may change, and a scrubber can change it every frame. */
 const ADDRESS_PAUSE_MS = 350;
 let changedAt = -ADDRESS_PAUSE_MS;
@@ -166,6 +176,7 @@ const TRACKER = /^utm_|clid$/;
  */
 const VIEWS = [
   [(query) => [...query.keys()].every((name) => TRACKER.test(name)), () => show(front)],
+  [(query) => query.get("view") === "explain", showExplain],
   [(query) => query.has("embed"), showEmbed],
   [() => true, showStory],
 ];

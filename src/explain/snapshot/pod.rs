@@ -30,11 +30,11 @@ pub fn pod(pod: &core::Pod) -> Result<Item, String> {
             false if states.is_empty() => Containers::Unreported,
             false => Containers::Creating,
         },
-        ready: each(&status.conditions).any(|c| c.type_ == "Ready" && c.status == "True"),
+        ready: each(&status.conditions).any(|c| c.type_ == "Ready" && is_true(&c.status)),
         ..Pod::default()
     };
     let uid = metadata.uid.clone().unwrap_or_else(|| format!("{}/{}", pod.namespace, pod.name));
-    Ok(Item::Pod { pod, uid })
+    Ok(Item::Pod { pod: Box::new(pod), uid, about: Box::new(facts::pod(metadata, spec, status)?) })
 }
 
 fn pod_spec(

@@ -1,0 +1,255 @@
+//! One object's fields, between the parser and k8s-openapi. Were its types read straight from each
+//! parser, the page's bundle would hold them several times over.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::de::{self, DeserializeSeed, Deserializer, Error as _, Visitor};
+use serde_json::{Error, Number};
+
+/// Lists and maps that make up much of a snapshot, and that nothing here reads.
+fn is_unread(key: &str) -> bool {
+    matches!(
+        key,
+        "managedFields"
+            | "env"
+            | "envFrom"
+            | "args"
+            | "command"
+            | "livenessProbe"
+            | "readinessProbe"
+            | "startupProbe"
+            | "lifecycle"
+            | "securityContext"
+            | "volumeMounts"
+            | "projected"
+            | "lastState"
+    )
+}
+
+pub enum Field<'de> {
+    Null,
+    Bool(bool),
+    Number(Number),
+    Text(Cow<'de, str>),
+    List(Vec<Self>),
+    Map(Vec<(Cow<'de, str>, Self)>),
+}
+
+/// Reads a `Field`. A scalar is always kept, as a label can have any key. What is unread is
+/// still walked, since the parser's own skipping has no limit on nesting.
+#[derive(Clone, Copy, Default)]
+pub struct Reader {
+    unread: bool,
+}
+
+impl Reader {
+    pub fn key<'de, A: de::MapAccess<'de>>(map: &mut A) -> Result<Option<Cow<'de, str>>, A::Error> {
+        let key = map.next_key_seed(Self::default())?;
+        key.map(|key| key.text().map_err(de::Error::custom)).transpose()
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Reader {
+    type Value = Field<'de>;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Field<'de>, D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+macro_rules! scalars {
+    ($($method:ident($($name:ident: $type:ty)?) => $field:expr;)*) => {
+        $(fn $method<E>(self $(, $name: $type)?) -> Result<Field<'de>, E> {
+            Ok($field)
+        })*
+    };
+}
+
+impl<'de> Visitor<'de> for Reader {
+    type Value = Field<'de>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a value")
+    }
+
+    scalars! {
+        visit_unit() => Field::Null;
+        visit_none() => Field::Null;
+        visit_bool(value: bool) => Field::Bool(value);
+        visit_i64(value: i64) => Field::Number(value.into());
+        visit_u64(value: u64) => Field::Number(value.into());
+        visit_f64(value: f64) => Number::from_f64(value).map_or(Field::Null, Field::Number);
+        visit_str(text: &str) => Field::Text(text.to_string().into());
+        visit_borrowed_str(text: &'de str) => Field::Text(text.into());
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, mut seq: A) -> Result<Field<'de>, A::Error> {
+        let mut items = Vec::new();
+        while let Some(item) = seq.next_element_seed(self)? {
+            if !self.unread {
+                items.push(item);
+            }
+        }
+        Ok(if self.unread { Field::Null } else { Field::List(items) })
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<Field<'de>, A::Error> {
+        let mut entries = Vec::new();
+        while let Some(key) = Self::key(&mut map)? {
+            if self.unread {
+                map.next_value_seed(self)?;
+            } else {
+                let unread = is_unread(&key);
+                entries.push((key, map.next_value_seed(Self { unread })?));
+            }
+        }
+        Ok(if self.unread { Field::Null } else { Field::Map(entries) })
+    }
+}
+
+impl<'de> Field<'de> {
+    pub fn get(&self, path: &[&str]) -> Option<&str> {
+        match (self, path) {
+            (Self::Text(text), []) => Some(text),
+            (Self::Map(entries), [first, rest @ ..]) => {
+                entries.iter().find(|(key, _)| key == first)?.1.get(rest)
+            }
+            _ => None,
+        }
+    }
+
+    /// YAML's `cpu: 2` is a number, where the API has a string.
+    pub fn text(self) -> Result<Cow<'de, str>, Error> {
+        match self {
+            Self::Text(text) => Ok(text),
+            Self::Number(number) => Ok(number.to_string().into()),
+            Self::Bool(value) => Ok(value.to_string().into()),
+            other => Err(other.is_not("a string")),
+        }
+    }
+
+    fn is_not(&self, expected: &str) -> Error {
+        let found = match self {
+            Self::Null => "null".into(),
+            Self::Bool(value) => value.to_string(),
+            Self::Number(number) => number.to_string(),
+            Self::Text(text) => crate::stories::excerpt(text),
+            Self::List(_) => "a sequence".into(),
+            Self::Map(_) => "a map".into(),
+        };
+        Error::custom(format!("found {found}, expected {expected}"))
+    }
+}
+
+impl<'de> Deserializer<'de> for Field<'de> {
+    type Error = Error;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self {
+            Self::Bool(value) => visitor.visit_bool(value),
+            Self::Number(number) => number.deserialize_any(visitor),
+            Self::Text(text) => visitor.visit_string(text.into()),
+            other => Err(other.is_not("a single value")),
+        }
+    }
+
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_string(self.text()?.into())
+    }
+
+    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_str(&self.text()?)
+    }
+
+    fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        self.deserialize_str(visitor)
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        if matches!(self, Self::Null) { visitor.visit_none() } else { visitor.visit_some(self) }
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        visitor.visit_newtype_struct(self)
+    }
+
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        let Self::List(items) = self else { return Err(self.is_not("a sequence")) };
+        visitor.visit_seq(&mut Items(items.into_iter()))
+    }
+
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_map(&mut Entries::of(self)?)
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        _: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        self.deserialize_map(visitor)
+    }
+
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_unit()
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char bytes byte_buf unit unit_struct tuple
+        tuple_struct enum
+    }
+}
+
+struct Items<'de>(std::vec::IntoIter<Field<'de>>);
+
+impl<'de> de::SeqAccess<'de> for Items<'de> {
+    type Error = Error;
+
+    fn next_element_seed<T: DeserializeSeed<'de>>(
+        &mut self,
+        seed: T,
+    ) -> Result<Option<T::Value>, Error> {
+        self.0.next().map(|item| seed.deserialize(item)).transpose()
+    }
+}
+
+/// The next entry is the first of those left, until its value is taken.
+struct Entries<'de>(std::vec::IntoIter<(Cow<'de, str>, Field<'de>)>);
+
+impl<'de> Entries<'de> {
+    fn of(field: Field<'de>) -> Result<Self, Error> {
+        let Field::Map(entries) = field else { return Err(field.is_not("a map")) };
+        Ok(Self(entries.into_iter()))
+    }
+
+    #[inline(never)]
+    fn key(&self) -> Option<Field<'de>> {
+        self.0.as_slice().first().map(|(key, _)| Field::Text(key.clone()))
+    }
+
+    #[inline(never)]
+    fn value(&mut self) -> Field<'de> {
+        self.0.next().map_or(Field::Null, |(_, value)| value)
+    }
+}
+
+impl<'de> de::MapAccess<'de> for Entries<'de> {
+    type Error = Error;
+
+    fn next_key_seed<K: DeserializeSeed<'de>>(
+        &mut self,
+        seed: K,
+    ) -> Result<Option<K::Value>, Error> {
+        self.key().map(|key| seed.deserialize(key)).transpose()
+    }
+
+    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, Error> {
+        seed.deserialize(self.value())
+    }
+}
