@@ -21,6 +21,7 @@ pub use action::{Action, PodRef};
 pub use attach_detach::MAX_WAIT_FOR_UNMOUNT;
 pub use attach_limit::LIMIT_EXCEEDED;
 pub use kubelet::{Condition, HEARTBEAT, Machine};
+pub use pod_gc::SWEEP as POD_GC_SWEEP;
 pub use scenario::*;
 pub use trace::*;
 

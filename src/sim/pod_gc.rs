@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::*;
 use crate::cluster::{OUT_OF_SERVICE, Pod, Time};
 
-const SWEEP: Time = Time::seconds(20);
+pub const SWEEP: Time = Time::seconds(20);
 /// A real controller's phase depends on when it started. This one fits the recordings.
 const SWEEP_PHASE: Time = Time::seconds(10);
 /// How long a Node must stay missing, from the sweep that notices.
