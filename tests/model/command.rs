@@ -98,7 +98,7 @@ fn explain_names_a_kind_that_the_snapshot_lacks() {
 fn bad_input_exits_2_and_says_what_is_valid() {
     let snapshot = real_json();
     for (arguments, input, valid) in [
-        ("timeline nope", "", "attach-limits"),
+        ("timeline nope", "", "The stories are filter-score-bind, attach-limits"),
         ("timeline rollout --set nope=1", "", "The settings are strategy"),
         ("timeline rollout --set strategy", "", "NAME=VALUE"),
         ("timeline attach-limits --set nodes=0", "", "from 1 to"),
