@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, readFile, writeFile } from "node:fs/promises";
+import { rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { dirname, extname, join, normalize } from "node:path";
@@ -42,10 +43,10 @@ export async function serve(folder, { pages = {}, headers = {}, types = {} } = {
   return { origin, url: origin + SUB_PATH };
 }
 
-/** An empty folder outside the checkout, for the length of a test. */
-export async function scratch(t) {
+/** An empty folder outside the checkout. It outlasts the test, whose page may still be fetching its icon. */
+export async function scratch() {
   const folder = await mkdtemp(join(tmpdir(), "stuckpod-"));
-  t.after(() => rm(folder, { recursive: true, force: true }));
+  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }
 
@@ -80,7 +81,7 @@ export function useBrowser() {
     const page = await context.newPage();
     const problems = [];
     page.on("pageerror", (error) => problems.push(error.message));
-    page.on("console", (message) => message.type() === "error" && !expectErrors && problems.push(message.text()));
+    page.on("console", (message) => message.type() === "error" && !expectErrors && problems.push(`${message.text()} ${message.location().url}`));
     await context.route(
       (url) => url.protocol.startsWith("http") && url.hostname !== "127.0.0.1",
       (route) => (problems.push(`request to ${route.request().url()}`), route.abort()),

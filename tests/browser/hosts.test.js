@@ -9,7 +9,7 @@ const visit = useBrowser();
 
 test("plain HTML", async (t) => {
   const html = (body) => `<!doctype html><title>Docs</title><a href="index.html">Storage</a> <a href="other.html">Other</a>${body}`;
-  const site = await buildHost(t, "Plain HTML", {
+  const site = await buildHost("Plain HTML", {
     scaffold: () => ({ "index.html": html(RECIPE), "other.html": html("<p>Nothing here.") }),
     build: (folder) => folder,
     headers: { "content-security-policy": STRICT_CSP },
@@ -19,7 +19,7 @@ test("plain HTML", async (t) => {
 });
 
 test("mdBook", async (t) => {
-  const site = await buildHost(t, "mdBook", {
+  const site = await buildHost("mdBook", {
     scaffold: () => ({
       "book.toml": '[book]\ntitle = "Docs"\n',
       "src/SUMMARY.md": "- [Other](part/other.md)\n- [Storage](storage.md)\n",

@@ -21,8 +21,8 @@ export async function recipe(heading) {
  * `scaffold(url)` gives the files of a site that has no story yet, and `build(folder)` the folder to
  * serve. Returns the site's address.
  */
-export async function buildHost(t, heading, { scaffold, build, headers }) {
-  const [folder, served, { copyTo, files }] = await Promise.all([scratch(t), scratch(t), recipe(heading)]);
+export async function buildHost(heading, { scaffold, build, headers }) {
+  const [folder, served, { copyTo, files }] = await Promise.all([scratch(), scratch(), recipe(heading)]);
   const { url } = await serve(served, { headers });
   const all = scaffold(url);
   for (const [path, lines] of Object.entries(files)) all[path] = (all[path] ?? RECIPE).replace(RECIPE, () => lines);

@@ -9,7 +9,7 @@ import { RECIPE, buildHost, readHost } from "../browser/recipes.js";
 const visit = useBrowser();
 
 test("MkDocs Material, with instant navigation", async (t) => {
-  const site = await buildHost(t, "MkDocs Material", {
+  const site = await buildHost("MkDocs Material", {
     scaffold: (url) => ({
       "mkdocs.yml": `site_name: Docs
 site_url: ${url}
@@ -37,7 +37,7 @@ test("Hugo", async (t) => {
   const layout = `<!doctype html><title>Docs</title>
 <a href="{{ relURL "storage/" }}">Storage</a> <a href="{{ relURL "other/" }}">Other</a>
 <button onclick="document.body.classList.toggle('dark')">Go dark</button>{{ .Content }}`;
-  const site = await buildHost(t, "Hugo", {
+  const site = await buildHost("Hugo", {
     scaffold: (url) => ({
       "hugo.toml": `baseURL = "${url}"\n`,
       "layouts/_default/single.html": layout,
@@ -51,7 +51,7 @@ test("Hugo", async (t) => {
 });
 
 test("Docusaurus", async (t) => {
-  const site = await buildHost(t, "Docusaurus", {
+  const site = await buildHost("Docusaurus", {
     scaffold: (url) => ({
       "package.json": "{}",
       "docusaurus.config.js": `const baseUrl = "${SUB_PATH}";

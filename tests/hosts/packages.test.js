@@ -28,7 +28,7 @@ async function playsAndShares(t, address) {
 }
 
 test("the plain archive", async (t) => {
-  const folder = await scratch(t);
+  const folder = await scratch();
   await run(folder, "tar", "-xzf", join(PACKAGES, `stuckpod-${version}-files.tar.gz`));
   await writeFiles(folder, { "index.html": html("stuckpod/stuckpod.js") });
   await playsAndShares(t, (await serve(folder)).url);
@@ -38,7 +38,7 @@ const SOURCES = { "the tarball": join(PACKAGES, `stuckpod-${version}.tgz`), "a g
 
 for (const [name, source] of Object.entries(SOURCES)) {
   test(`npm install from ${name}`, async (t) => {
-    const root = await scratch(t);
+    const root = await scratch();
     await writeFiles(root, {
       "package.json": '{ "type": "module" }',
       "tag.html": html("node_modules/stuckpod/dist/stuckpod.js"),
@@ -79,8 +79,8 @@ player.playing = true;`,
   });
 }
 
-test("cargo install from a git URL gives the command, and nothing else", async (t) => {
-  const root = await scratch(t);
+test("cargo install from a git URL gives the command, and nothing else", async () => {
+  const root = await scratch();
   await run(root, "cargo", "install", "--locked", "--git", REPOSITORY, "--rev", COMMIT, "--root", root);
   assert.deepEqual(await readdir(join(root, "bin")), ["stuckpod"]);
   assert.match(await run(root, "bin/stuckpod", "render", "attach-limits", "--step", "4"), /^<svg [^]*node-1/);
