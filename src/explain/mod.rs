@@ -12,7 +12,7 @@ pub mod outline;
 pub mod page;
 mod pod;
 pub mod progress;
-pub mod quantity;
+mod quantity;
 pub mod snapshot;
 mod time;
 

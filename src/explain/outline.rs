@@ -30,6 +30,12 @@ pub enum Block<'a> {
     Slots(&'a str, &'a DriverSlots),
 }
 
+/// Controls, and the marks that reverse the direction of text. With either, a name could read as
+/// another.
+pub fn is_unprintable(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 fn guide(guide: &Guide) -> Vec<Block<'_>> {
     let mut blocks = vec![
         Block::Text(guide.meaning.into()),

@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
+use super::advice::some_of;
 use super::diagnosis::doubts;
 use crate::cluster::{Cluster, Pod, Version};
 use crate::scheduler::{DEFAULT_PROFILE, Decision, NotQueued, Snapshot, Verdict};
@@ -47,6 +48,36 @@ impl<'a> Explanation<'a> {
         Self { pod, version, outcome: Outcome::Decided(decision), caveats: all, doubts }
     }
 
+    /// In one sentence.
+    pub(super) fn verdict(&self) -> String {
+        let (pod, subject) = (self.pod, full_name(self.pod));
+        let decision = match &self.outcome {
+            Outcome::Decided(decision) => decision,
+            Outcome::NotQueued(NotQueued::Bound) => {
+                let node = pod.node_name.as_deref().unwrap_or_default();
+                return format!(
+                    "{subject} is already bound to {node}, so it is not waiting for the scheduler."
+                );
+            }
+            Outcome::NotQueued(_) => {
+                return format!("{subject} is not in the default scheduler's queue.");
+            }
+        };
+        let feasible = || decision.verdicts.iter().filter(|verdict| verdict.refused.is_none());
+        let best = feasible().map(Verdict::total).max();
+        let release = format!("on Kubernetes {}, {subject}", self.version.name);
+        match (
+            &decision.outcome,
+            feasible().filter(|verdict| Some(verdict.total()) == best).count(),
+        ) {
+            (Ok(node), 1) => format!("By this snapshot, {release} goes to {node}."),
+            (Ok(node), tied) => format!(
+                "By this snapshot, {release} goes to any of the {tied} best Nodes, such as {node}."
+            ),
+            (Err(_), _) => format!("By this snapshot, {release} fits no Node."),
+        }
+    }
+
     pub fn to_json(&self) -> Value {
         let (node, message, feasible, scores) = match &self.outcome {
             Outcome::NotQueued(reason) => {
@@ -85,10 +116,7 @@ pub(super) fn full_name(pod: &Pod) -> String {
 }
 
 pub(super) fn find<'a>(cluster: &'a Cluster, wanted: &str) -> Result<&'a Pod, String> {
-    let some = |pods: &[&Pod]| {
-        let names: Vec<_> = pods.iter().take(10).map(|pod| full_name(pod)).collect();
-        names.join(", ") + if pods.len() > names.len() { " and more" } else { "" }
-    };
+    let some = |pods: &[&Pod]| some_of(pods.iter().map(|pod| full_name(pod)));
     let pods = cluster.pods.iter().map(|pod| &**pod);
     let found: Vec<_> = match wanted.split_once('/') {
         Some((namespace, name)) => {

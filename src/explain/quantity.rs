@@ -1,5 +1,6 @@
 //! Kubernetes' quantities: `500m`, `1.5Gi`, `1e9` (`apimachinery/pkg/api/resource/quantity.go`).
 
+use crate::cluster::{CPU, MIB};
 use crate::stories::excerpt;
 
 const ONE: i128 = 1_000_000_000;
@@ -66,6 +67,17 @@ fn billionths(text: &str) -> Option<i128> {
     let power = 10u128.saturating_pow(exponent.unsigned_abs().min(40) as u32);
     let amount = if exponent < 0 { digits.div_ceil(power) } else { digits.saturating_mul(power) };
     Some(amount.try_into().unwrap_or(MOST))
+}
+
+/// As a manifest would have it, rounded down.
+pub fn amount(resource: &str, amount: i64) -> String {
+    match resource {
+        CPU if amount % 1000 == 0 => (amount / 1000).to_string(),
+        CPU => format!("{amount}m"),
+        _ if amount >= MIB && amount % (1024 * MIB) == 0 => format!("{}Gi", amount / (1024 * MIB)),
+        _ if amount >= MIB => format!("{}Mi", amount / MIB),
+        _ => amount.to_string(),
+    }
 }
 
 #[cfg(all(test, not(target_arch = "wasm32")))]

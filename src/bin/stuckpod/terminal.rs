@@ -2,6 +2,8 @@
 
 use std::io::{BufWriter, Result, Write};
 
+use stuckpod::explain::outline::is_unprintable;
+
 pub fn lines(text: &str) -> Vec<String> {
     text.lines().map(String::from).collect()
 }
@@ -25,12 +27,12 @@ pub fn table(rows: &[Vec<String>]) -> Vec<String> {
     rows.iter().map(line).collect()
 }
 
-/// Controls, and the marks that reverse the direction of text, are spelled as JSON spells them.
+/// What is unprintable is spelled as JSON spells it.
 pub fn print(out: impl Write, lines: &[String]) -> Result<()> {
     let mut out = BufWriter::new(out);
     for line in lines {
         for c in line.chars() {
-            match c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+            match is_unprintable(c) {
                 true => write!(out, "\\u{:04x}", u32::from(c))?,
                 false => write!(out, "{c}")?,
             }

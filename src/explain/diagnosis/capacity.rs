@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use serde_derive::Serialize;
 
 use super::Examination;
-use super::unscheduled::amount;
 use crate::cluster::{CPU, MEMORY, PODS, Pod, ZONE};
 use crate::explain::order::Order;
 use crate::explain::pod::full_name;
 use crate::explain::progress;
+use crate::explain::quantity::amount;
 use crate::explain::snapshot::facts::PodFacts;
 use crate::scheduler::NodeInfo;
 use crate::scheduler::node_volume_limits::Slots;

@@ -5,6 +5,7 @@ mod capacity;
 mod changes;
 mod disk;
 mod failure;
+mod filters;
 mod finding;
 mod gaps;
 mod lost_node;
@@ -22,9 +23,9 @@ use crate::cluster::{Pod, Version};
 use crate::scheduler::Snapshot;
 pub use capacity::{Capacity, DriverSlots};
 pub use failure::Failure;
+pub use filters::NodeVerdict;
 pub use finding::Finding;
 pub use gaps::{Basis, doubts};
-pub use unscheduled::NodeVerdict;
 
 /// A snapshot, with the time and the release that it is judged by.
 pub struct Examination<'a> {
@@ -110,7 +111,7 @@ impl<'a> Examination<'a> {
         Ok(PodReport {
             decision,
             basis: self.basis.clone(),
-            verdict: unscheduled::verdict(&explanation),
+            verdict: explanation.verdict(),
             caveats: explanation.caveats.iter().filter(|c| !told(c)).cloned().collect(),
             attention,
             nodes,

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::tree::{El, command, el};
+use super::tree::{command, el, field};
 use crate::explain::input::MOST_BYTES;
 use crate::explain::snapshot::KUBECTL;
 
@@ -13,10 +13,6 @@ const EXAMPLES: [(&str, &str, &str); 4] = [
     ("Snapshot: full Nodes", include_str!("examples/full-nodes.yaml"), "2026-03-01T14:05:00Z"),
     ("Snapshot: a failed Node", include_str!("examples/failed-node.yaml"), "2026-03-01T14:10:00Z"),
 ];
-
-fn field(label: &str, control: El) -> El {
-    el("label").child(el("span").text(label)).child(control)
-}
 
 pub fn form() -> Value {
     let plain = |words: &str| el("button").set("type", "button").text(words);

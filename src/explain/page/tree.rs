@@ -5,6 +5,8 @@ use std::fmt::Display;
 
 use serde_json::{Value, json};
 
+use crate::explain::outline::is_unprintable;
+
 pub struct El(Vec<Value>);
 
 /// `tag`, or `tag.class.class`.
@@ -24,12 +26,8 @@ impl El {
         if wanted { self.set(name, value) } else { self }
     }
 
-    /// The marks that reverse the direction of text would make a name read as another.
     pub fn text(mut self, text: impl Display) -> Self {
-        let hides = |c: char| {
-            c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-        };
-        self.0.push(text.to_string().replace(hides, "\u{fffd}").into());
+        self.0.push(text.to_string().replace(is_unprintable, "\u{fffd}").into());
         self
     }
 
@@ -59,6 +57,10 @@ impl From<El> for Value {
 /// Pressing it sets one of the session's choices.
 pub fn button(name: &'static str, value: impl Display, words: impl Display) -> El {
     el("button").set("type", "button").set("name", name).set("value", value).text(words)
+}
+
+pub fn field(label: &str, control: El) -> El {
+    el("label").child(el("span").text(label)).child(control)
 }
 
 pub fn command(command: &str) -> El {

@@ -1,0 +1,91 @@
+//! A Pod on another Node still wants the disk.
+
+use crate::cluster::{PersistentVolume, Pod};
+use crate::explain::advice::{Fix, Step, word};
+use crate::explain::diagnosis::Examination;
+use crate::explain::diagnosis::finding::{Clock, Finding, Wait, kubectl};
+
+const RECREATE: &str = r#"{"spec":{"strategy":{"type":"Recreate","rollingUpdate":null}}}"#;
+
+impl Examination<'_> {
+    pub(super) fn in_use(
+        &self,
+        volume: &PersistentVolume,
+        pod: &Pod,
+        user: &Pod,
+        holder: &str,
+    ) -> Finding {
+        let cause = format!("It needs {}, which {} holds on {holder}.", volume.name, user.name);
+        if self.is_lost(holder) {
+            let Finding { wait, next, alternatives, clock, story, caveats, .. } =
+                self.removal(user, holder);
+            let cause = format!("{cause} That Node {}.", self.how_lost(holder));
+            return Finding { clock, story, ..Finding::new(pod, wait, cause, next) }
+                .or(alternatives)
+                .doubted(caveats);
+        }
+        if let Some(end) = self.inventory.about(user).grace_ends {
+            let text = format!(
+                "The grace period of {} ends at {}. The unmount and the detach follow.",
+                user.name,
+                end.seen_from(self.now)
+            );
+            let wait = Fix::new(format!(
+                "Wait for {} to stop. If it outstays that, read its events.",
+                user.name
+            ))
+            .by(kubectl("describe", user))
+            .weighed("The rest of its grace period, then the detach and the attach.", "None.");
+            return Finding::new(pod, Wait::PodStop, cause + " That Pod is stopping.", wait)
+                .timed(Clock::ends(None, Some(end), text), Some(Step::DISK_MOVES));
+        }
+        let clock = Clock::none("A disk is never taken from a Pod that runs on a Ready Node.");
+        let Some(deployment) = self.rollout_between(pod, user) else {
+            let stop = Fix::new(format!(
+                "If {} should not have the disk, scale down or delete what runs it.",
+                user.name
+            ))
+            .by(kubectl("describe", user))
+            .weighed("That Pod stops.", "None to the data.");
+            let share = Fix::new(
+                "If both need storage, give each its own claim, or keep them on one Node.",
+            )
+            .weighed("A change to their templates.", "A new claim starts empty.");
+            return Finding::new(pod, Wait::DiskInUse, cause, stop)
+                .or([share])
+                .timed(clock, Some(Step::ONE_NODE));
+        };
+        let (recreate, undo) = end_rollout(deployment, &pod.namespace);
+        let cause =
+            cause + " This looks like a rolling update, in which each Pod waits for the other.";
+        Finding::new(pod, Wait::DiskInUse, cause, recreate)
+            .or([undo])
+            .timed(clock, Some(Step::DEADLOCK))
+    }
+
+    /// The Deployment, if the two are of different ReplicaSets of one. Only their names tell.
+    fn rollout_between<'p>(&self, new: &'p Pod, old: &'p Pod) -> Option<&'p str> {
+        let named = |pod: &'p Pod| {
+            self.inventory.about(pod).owner_kind.as_deref().filter(|kind| *kind == "ReplicaSet")?;
+            pod.owner.as_ref()?.workload.rsplit_once('-')
+        };
+        let (new, old) = (named(new)?, named(old)?);
+        (new.0 == old.0 && new.1 != old.1).then_some(new.0)
+    }
+}
+
+/// The way forward, and the way back.
+fn end_rollout(deployment: &str, namespace: &str) -> (Fix, Fix) {
+    let target = format!("deployment/{} --namespace={}", word(deployment), word(namespace));
+    let recreate =
+        Fix::new("Have the Deployment stop the old Pod first, with the Recreate strategy.")
+            .by(format!("kubectl patch {target} -p '{RECREATE}'"))
+            .weighed(
+                "No Pod serves while the disk moves, now and in every later rollout.",
+                "None to the data.",
+            );
+    let undo = Fix::new("Roll back, and keep the old Pod.")
+        .by(format!("kubectl rollout undo {target}"))
+        .weighed("The new version doesn't ship.", "None.");
+    (recreate, undo)
+}

@@ -1,0 +1,94 @@
+//! Where a Pod's disk is, and what the attach/detach controller waits for (`reconciler.go`, v1.34).
+
+mod driver;
+mod in_use;
+mod unwanted;
+
+use super::finding::{Finding, HeldDisk, Wait};
+use super::{Examination, gaps};
+use crate::cluster::{Containers, Name, PersistentVolume, Pod};
+use crate::explain::pod::full_name;
+use crate::explain::snapshot::facts::AttachmentFacts;
+
+/// How a Node's status names a volume.
+fn unique_name(volume: &PersistentVolume) -> String {
+    format!("kubernetes.io/csi/{}^{}", volume.driver, volume.handle)
+}
+
+fn wants_its_volumes(pod: &Pod) -> bool {
+    !pod.is_finished() && (!pod.terminating || pod.containers == Containers::Running)
+}
+
+impl<'a> Examination<'a> {
+    fn disks(&self, pod: &Pod) -> impl Iterator<Item = &'a PersistentVolume> + use<'a> {
+        let cluster = self.snapshot.cluster;
+        let volumes = cluster.volumes_of(pod).into_iter();
+        volumes.filter(|volume| !volume.driver.is_empty() && cluster.attach_required(volume))
+    }
+
+    fn holders(&self, volume: &PersistentVolume) -> Vec<&'a str> {
+        let attachments = self.snapshot.cluster.attachments.within(&volume.name).iter();
+        let reported = self.attached_to.get(&*unique_name(volume)).into_iter().flatten();
+        attachments.map(|attachment| &*attachment.node).chain(reported.copied()).collect()
+    }
+
+    fn attachment(&self, volume: &PersistentVolume, node: &str) -> Option<&'a AttachmentFacts> {
+        self.inventory.facts.attachments.get(&(volume.name.clone(), node.into()))
+    }
+
+    /// The Pods on a Node that have the volume, whether or not they still want it.
+    fn users(&self, volume: &PersistentVolume, node: &str) -> Vec<&'a Pod> {
+        let uses = |pod: &&Pod| self.disks(pod).any(|own| own.name == volume.name);
+        self.pods_on.get(node).into_iter().flatten().copied().filter(uses).collect()
+    }
+
+    fn held(&self, volume: &PersistentVolume, node: &str) -> HeldDisk {
+        let pods = self.users(volume, node).into_iter().filter(|pod| wants_its_volumes(pod));
+        HeldDisk {
+            volume: volume.name.to_string(),
+            node: node.into(),
+            pods: pods.map(full_name).collect(),
+        }
+    }
+
+    pub(super) fn disks_held(&self, pod: &Pod, node: &str) -> Vec<HeldDisk> {
+        let attached = self.disks(pod).filter(|volume| self.holders(volume).contains(&node));
+        attached.map(|volume| self.held(volume, node)).collect()
+    }
+
+    /// The worst of its disks' waits.
+    pub(super) fn waiting_for_disk(&self, pod: &Pod, node: &Name) -> Option<Finding> {
+        let mut all: Vec<_> = self.disks(pod).filter_map(|v| self.wait_for(v, pod, node)).collect();
+        let disks = all.iter_mut().flat_map(|finding| std::mem::take(&mut finding.disks)).collect();
+        let worst = all.into_iter().min_by_key(|finding| finding.wait)?;
+        let no_drivers = self.snapshot.cluster.csi_drivers.is_empty() && worst.wait == Wait::Attach;
+        let doubts =
+            gaps::disk_doubts(&self.snapshot, pod).chain(no_drivers.then_some(gaps::CSI_DRIVERS));
+        Some(Finding { disks, ..worst }.doubted(doubts.map(gaps::Missing::sentence)))
+    }
+
+    fn wait_for(&self, volume: &PersistentVolume, pod: &Pod, node: &Name) -> Option<Finding> {
+        let (cluster, holders) = (self.snapshot.cluster, self.holders(volume));
+        let holder = match cluster.attachments.get_in(&volume.name, node) {
+            Some(own) if own.detaching => node,
+            Some(own) => return (!own.attached).then(|| self.attaching(volume, pod, node)),
+            None if holders.contains(&&**node) => return None,
+            None => match holders.first().filter(|_| !volume.multi_attach) {
+                Some(holder) => *holder,
+                None => return Some(self.attaching(volume, pod, node)),
+            },
+        };
+        let users = self.users(volume, holder);
+        let detaching =
+            cluster.attachments.get_in(&volume.name, holder).is_some_and(|a| a.detaching);
+        // One that is not being deleted holds it longest.
+        let user =
+            users.iter().filter(|user| wants_its_volumes(user)).min_by_key(|user| user.terminating);
+        let finding = match user {
+            _ if detaching => self.detaching(volume, pod, holder),
+            Some(user) => self.in_use(volume, pod, user, holder),
+            None => self.unwanted(volume, pod, holder, &users),
+        };
+        Some(Finding { disks: vec![self.held(volume, holder)], ..finding })
+    }
+}
