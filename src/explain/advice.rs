@@ -2,6 +2,10 @@
 
 use serde_derive::Serialize;
 
+pub const CHECK_IMAGE: &str =
+    "Check the image's name and tag, the pull secret, and the way to the registry.";
+pub const READ_LAST_LOG: &str = "Read the log of its last run.";
+
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Fix {
     pub action: String,

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::advice::{Fix, Step, counted, some_of};
 use super::diagnosis::{Basis, Capacity, DriverSlots, Failure, Finding, NodeVerdict, PodReport};
-use super::messages::{Guide, Kind, Messages};
+use super::messages::{Guide, Messages};
 
 pub(super) const OTHER_WAYS: &str = "Other ways out";
 
@@ -47,19 +47,19 @@ fn guide(guide: &Guide) -> Vec<Block<'_>> {
     blocks
 }
 
-/// Of the first `most` reasons. Each kind's advice is given once.
+/// Of the first `most` reasons. The same advice is given once.
 pub fn messages(messages: &Messages, most: usize) -> Vec<Block<'_>> {
     let mut blocks = Vec::new();
-    let mut first_of: Vec<(Kind, usize)> = Vec::new();
+    let mut first_of: Vec<(&str, usize)> = Vec::new();
     for (reason, number) in messages.reasons.iter().take(most).zip(1..) {
         let mut inner = Vec::from_iter(reason.nodes.map(|nodes| Block::Share(nodes, reason.of)));
         inner.push(Block::Quote(&reason.text));
-        match first_of.iter().find(|(kind, _)| *kind == reason.kind) {
+        match first_of.iter().find(|(title, _)| *title == reason.guide.title) {
             Some((_, first)) => {
                 inner.push(Block::Text(format!("The advice under {first} holds for this too.")))
             }
             None => {
-                first_of.push((reason.kind, number));
+                first_of.push((reason.guide.title, number));
                 inner.extend(guide(&reason.guide));
             }
         }
@@ -219,13 +219,16 @@ pub fn capacity<'a>(nodes: &[Capacity]) -> Option<Block<'a>> {
 pub fn failure(failure: &Failure) -> Vec<Block<'_>> {
     let (lost, all) = (failure.homeless.len(), failure.homeless.len() + failure.placed);
     let hedge = if failure.certain { "" } else { ", as far as the snapshot shows" };
-    let summary = match lost {
-        _ if all == 0 => format!("It has no Pod that would need another Node{hedge}."),
-        0 => format!("Its {} would find a place{hedge}.", counted(all, "Pod")),
-        _ => format!("{lost} of its {} would find no place{hedge}.", counted(all, "Pod")),
+    let summary = match (lost, all) {
+        (_, 0) => "It has no Pod that would need another Node".into(),
+        (0, _) => format!("Its {} would find a place", counted(all, "Pod")),
+        _ if lost == all => format!("Its {} would find no place", counted(all, "Pod")),
+        _ => format!("{lost} of its {all} Pods would find no place"),
     };
-    let mut blocks =
-        vec![Block::Heading(format!("If {} failed", failure.node)), Block::Text(summary)];
+    let mut blocks = vec![
+        Block::Heading(format!("If {} failed", failure.node)),
+        Block::Text(format!("{summary}{hedge}.")),
+    ];
     let rows = failure.homeless.iter().map(|pod| {
         let reasons = pod.message.split(". ").next().unwrap_or_default();
         vec![pod.pod.clone(), reasons.into()]

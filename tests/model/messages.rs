@@ -136,6 +136,26 @@ fn a_pod_with_no_node_and_no_events_points_to_its_scheduler() {
 }
 
 #[test]
+fn familiar_trouble_gets_advice_though_it_has_no_kind() {
+    let deleted = "Node: node-1/\nStatus: Terminating (lasts 2h)\nTermination Grace Period: 30s\n";
+    let lost =
+        format!("{deleted}Events:\n  Warning NodeNotReady 9m node-controller Node is not ready");
+    for (text, title) in [
+        (&*lost, "stopped being Ready"),
+        (deleted, "being deleted"),
+        ("Name: data\nStatus: Terminating (lasts 2h)\nCapacity: 1Gi", "No reason"),
+        ("Warning Failed 2m kubelet Failed to pull image \"a\": not found", "can't be pulled"),
+        ("NAME READY STATUS\nweb-0 0/1 CrashLoopBackOff", "keeps ending"),
+        ("NAME READY STATUS\nweb-0 0/1 Pending", "No reason"),
+        ("Warning Unhealthy 2m kubelet Readiness probe failed", "doesn't know"),
+    ] {
+        assert_eq!(summary(text), "unknown", "{text}");
+        assert!(Messages::read(text).reasons[0].guide.title.contains(title), "{text}");
+    }
+    assert_eq!(Messages::read(deleted).reasons[0].text, "Status: Terminating (lasts 2h)");
+}
+
+#[test]
 fn only_nodes_make_a_snapshot() {
     let read = |text: &str| match Input::read(
         vec![Source { name: "it".into(), text: text.into() }],

@@ -3,7 +3,7 @@
 use super::finding::{Clock, Finding, Wait, kubectl};
 use super::{Examination, gaps};
 use crate::cluster::{Containers, Phase, Pod};
-use crate::explain::advice::{Fix, Step, some_of};
+use crate::explain::advice::{CHECK_IMAGE, Fix, READ_LAST_LOG, Step, some_of};
 use crate::explain::order::Order;
 use crate::scheduler::NotQueued;
 use crate::sim::LIMIT_EXCEEDED;
@@ -82,16 +82,12 @@ impl Examination<'_> {
         let (reason, message) = self.inventory.about(pod).trouble.clone().unwrap_or_default();
         let look = |action: &str| Fix::new(action).by(kubectl("describe", pod));
         let (cause, next) = match &*reason {
-            "ErrImagePull" | "ImagePullBackOff" | "InvalidImageName" | "ErrImageNeverPull" => (
-                "It waits for an image",
-                look(
-                    "Check the image's name and tag, the pull secret, and the way to the registry.",
-                ),
-            ),
+            "ErrImagePull" | "ImagePullBackOff" | "InvalidImageName" | "ErrImageNeverPull" => {
+                ("It waits for an image", look(CHECK_IMAGE))
+            }
             "CrashLoopBackOff" => (
                 "A container keeps ending, and waits to be started again",
-                Fix::new("Read the log of its last run.")
-                    .by(kubectl("logs", pod) + " --previous --all-containers"),
+                Fix::new(READ_LAST_LOG).by(kubectl("logs", pod) + " --previous --all-containers"),
             ),
             "CreateContainerConfigError" => (
                 "A container can't be configured",

@@ -5,7 +5,7 @@ use super::finding::{Finding, Wait, kubectl};
 use super::{Examination, doubts};
 use crate::cluster::{Name, Pod, PodSpec};
 use crate::explain::advice::{Fix, Step, counted, word};
-use crate::explain::messages::{Kind, Messages, Reason};
+use crate::explain::messages::{Guide, Kind, Messages, Reason};
 use crate::explain::order::Order;
 use crate::explain::pod::{Explanation, Outcome};
 use crate::explain::progress;
@@ -182,7 +182,7 @@ fn tally(reasons: &[Reason]) -> String {
 }
 
 fn general_fixes(pod: &Pod, reason: &Reason) -> Vec<Fix> {
-    let mut fixes = reason.guide.fixes.clone();
+    let mut fixes = Guide::of(reason.kind).fixes;
     if pod.spec.claims.is_empty() {
         return fixes;
     }

@@ -16,11 +16,12 @@ pub struct Guide {
 }
 
 const ALLOCATED: &str = "kubectl describe nodes | grep -E -A 9 '^(Name|Allocated resources):'";
+pub(super) const DESCRIBE: &str = "kubectl describe pod POD -n NAMESPACE";
 const CLAIMS: &str = "kubectl describe pvc -n NAMESPACE";
 const ATTACHMENTS: &str = "kubectl get volumeattachments";
 const PEERS: &str = "kubectl get pods -n NAMESPACE -o wide --show-labels";
 
-fn guide(
+pub(super) fn guide(
     (title, story): (&'static str, Step),
     meaning: &'static str,
     confirm: &'static str,
@@ -45,21 +46,6 @@ fn short_of(title: &'static str) -> Guide {
 }
 
 impl Guide {
-    pub(super) fn unclaimed() -> Self {
-        guide(
-            ("No scheduler has looked at this Pod", Step::OTHER_WAITS),
-            "It has no Node and no events, and a scheduler that refuses a Pod posts one. Most \
-             likely its schedulerName names a scheduler that is not running. Scheduling gates, or \
-             a default scheduler that is down, look the same.",
-            "kubectl get pod POD -n NAMESPACE -o jsonpath='{.spec.schedulerName} {.spec.schedulingGates}'",
-            &[
-                "Correct or remove schedulerName in the Pod's template, and create the Pod again.",
-                "If it has gates, find the controller that should remove them.",
-                "Start the scheduler that it names.",
-            ],
-        )
-    }
-
     pub fn of(kind: Kind) -> Self {
         match kind {
             Kind::MaxVolumeCount => guide(
@@ -315,7 +301,7 @@ impl Guide {
                 title: "A reason that Stuckpod doesn't know",
                 meaning: "It is shown as it came. It may be cut off, or come from another \
                           scheduler, a plugin or a driver.",
-                confirm: "kubectl describe pod POD -n NAMESPACE",
+                confirm: DESCRIBE,
                 fixes: vec![Fix::new(
                     "Look these words up in the docs of the component that sent them.",
                 )],

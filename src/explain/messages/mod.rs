@@ -3,6 +3,7 @@
 mod fit_error;
 mod guide;
 mod kind;
+mod kindless;
 mod text;
 
 use serde_derive::Serialize;
@@ -45,6 +46,10 @@ impl Reason {
         text.extend(words.next().map(|_| '…'));
         Self { kind, nodes: None, of: None, text, guide: Guide::of(kind) }
     }
+
+    fn kindless(text: &str, guide: Guide) -> Self {
+        Self { guide, ..Self::new(Kind::Unknown, text) }
+    }
 }
 
 impl Messages {
@@ -52,16 +57,11 @@ impl Messages {
         let spread = one_field_a_line(text);
         let records = text::records(spread.as_deref().unwrap_or(text));
         let lists: Vec<_> = records.iter().flat_map(reasons_in).collect();
-        let mut notes = hidden(&lists, &Squashed::new(text));
+        let notes = hidden(&lists, &Squashed::new(text));
         let mut reasons: Vec<_> = lists.into_iter().flatten().collect();
         let unclaimed = (reasons.is_empty() && is_unclaimed(text)).then(Guide::unclaimed);
         if reasons.is_empty() && unclaimed.is_none() {
-            reasons.push(Reason::new(Kind::Unknown, text));
-            notes.push(
-                "No reason that Stuckpod knows is in this text. Paste the Events of `kubectl \
-                 describe pod`, or a snapshot that holds the Nodes."
-                    .into(),
-            );
+            reasons.push(without_events(text));
         }
         Self { nodes_total: reasons.iter().find_map(|reason| reason.of), reasons, notes, unclaimed }
     }
@@ -102,7 +102,24 @@ fn reasons_in(record: &Record) -> Vec<Vec<Reason>> {
     let event = Kind::of_event(&squashed).map(whole);
     let lists = || Some(fit_error::lists(words)).filter(|lists| !lists.is_empty());
     let known = if squashed.has(&["nodesare"]) { lists().or(event) } else { event.or_else(lists) };
-    known.or_else(|| record.warns.then(|| whole(Kind::Unknown))).unwrap_or_default()
+    let warning = || {
+        let guide = Guide::familiar(&squashed).unwrap_or_else(|| Guide::of(Kind::Unknown));
+        vec![vec![Reason::kindless(words, guide)]]
+    };
+    known.or_else(|| record.warns.then(warning)).unwrap_or_default()
+}
+
+/// Events expire, and then a Pod's status is all that there is to go by.
+fn without_events(text: &str) -> Reason {
+    // A claim or a namespace can be Terminating too, but has no grace period.
+    let is_pod = Squashed::new(text).has(&["terminationgraceperiod"]);
+    let status = |line| {
+        let words = Squashed::new(line);
+        let is_deleted = is_pod && words.has(&["status:terminating", "deletiontimestamp"]);
+        let guide = is_deleted.then(Guide::terminating).or_else(|| Guide::familiar(&words))?;
+        Some(Reason::kindless(line, guide))
+    };
+    text.lines().find_map(status).unwrap_or_else(|| Reason::kindless(text, Guide::nothing_known()))
 }
 
 fn is_unclaimed(text: &str) -> bool {
