@@ -21,28 +21,50 @@ function build(tree, inSvg = false) {
 /** @type {Worker | undefined} */
 let worker;
 
+/**
+ * The worker replies in the order in which it was asked.
+ * @type {{ resolve: (view: Element) => void, reject: (problem: string) => void, onProgress?: (words: string) => void }[]}
+ */
+let waiting = [];
+
 /** Ends any work in hand, and frees its memory. */
 function restart() {
   worker?.terminate();
+  waiting = [];
   worker = new Worker(new URL("explain-worker.js", import.meta.url), { type: "module" });
+  worker.onerror = () => waiting.shift()?.reject("Stuckpod could not load its worker. Check the connection, and try again.");
+  worker.onmessage = ({ data }) => {
+    if (typeof data === "string") waiting[0]?.onProgress?.(data);
+    else if (data.problem) waiting.shift()?.reject(data.problem);
+    else waiting.shift()?.resolve(/** @type {Element} */ (build(JSON.parse(data.tree))));
+  };
 }
 
 /**
  * @param {import("./explain-worker.js").Request} request
  * @param {(words: string) => void} [onProgress]
- * @returns {Promise<Element | string>}
+ * @returns {Promise<Element>}
  */
 function ask(request, onProgress) {
   return new Promise((resolve, reject) => {
-    if (!worker) return;
-    worker.onerror = () => reject("Stuckpod could not load its worker. Check the connection, and try again.");
-    worker.onmessage = ({ data }) => {
-      if (typeof data === "string") onProgress?.(data);
-      else if (data.problem) reject(data.problem);
-      else resolve(build(JSON.parse(data.tree)));
-    };
-    worker.postMessage(request);
+    waiting.push({ resolve, reject, onProgress });
+    worker?.postMessage(request);
   });
+}
+
+/**
+ * Draws the view around `field`, which stays in place of its twin and so keeps its focus and caret.
+ * @param {Element} field
+ * @param {Element} view
+ */
+function drawAround(field, view) {
+  let [kept, twin] = [field, view.querySelector(`[name=${field.getAttribute("name")}]`)];
+  for (; kept.parentElement && twin?.parentElement; [kept, twin] = [kept.parentElement, twin.parentElement]) {
+    const drawn = [...twin.parentElement.childNodes];
+    for (const old of [...kept.parentElement.childNodes]) if (old !== kept) old.remove();
+    kept.before(...drawn.slice(0, drawn.indexOf(twin)));
+    kept.after(...drawn.slice(drawn.indexOf(twin) + 1));
+  }
 }
 
 /** @param {HTMLElement} button */
@@ -64,6 +86,12 @@ function listen(page) {
   const [text, files, now] = ["text", "files", "now"].map((name) => find(`[name=${name}]`));
   const [status, problem, answer] = ["[role=status]", ".problem", ".answer"].map(find);
 
+  /** @param {unknown} cause */
+  function complain(cause) {
+    problem.textContent = String(cause);
+    problem.scrollIntoView({ block: "nearest" });
+  }
+
   /** @param {import("./explain-worker.js").Request} request */
   async function show(request) {
     page.classList.add("busy");
@@ -72,8 +100,7 @@ function listen(page) {
       answer.replaceChildren(await ask(request, (words) => (status.textContent = words)));
       find("[data-focus]")?.focus();
     } catch (cause) {
-      problem.textContent = String(cause);
-      problem.scrollIntoView({ block: "nearest" });
+      complain(cause);
     }
     page.classList.remove("busy");
     status.textContent = "";
@@ -101,9 +128,9 @@ function listen(page) {
     files.files = event.dataTransfer.files;
     files.dispatchEvent(new Event("change"));
   });
-  answer.addEventListener("change", ({ target }) => {
-    const { name, value } = /** @type {HTMLInputElement} */ (target);
-    show({ name, value });
+  answer.addEventListener("input", ({ target }) => {
+    const field = /** @type {HTMLInputElement} */ (target);
+    ask({ name: field.name, value: field.value }).then((view) => drawAround(field, view), complain);
   });
   page.addEventListener("click", ({ target }) => {
     if (!(target instanceof HTMLButtonElement)) return;

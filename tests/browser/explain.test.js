@@ -17,6 +17,12 @@ async function explain(page, text) {
   await button(page, "Explain").click();
 }
 
+function smallControls(page) {
+  return page.locator(".explain :is(a, button, input, select, summary):visible").evaluateAll((controls) =>
+    controls.filter((control) => Math.min(control.offsetWidth, control.offsetHeight) < 40).map((control) => control.outerHTML),
+  );
+}
+
 test("the bundle is small, and is loaded only by its own view", async (t) => {
   const names = ["explainer_bg.wasm", "explainer.js", "explain.js", "explain-worker.js", "explain.css"];
   const files = await Promise.all(names.map((name) => readFile(join(DIST, name))));
@@ -36,6 +42,7 @@ test("each example is answered, accessibly and within a phone's width", async (t
     await button(page, example).click();
     await sees(page.locator(".answer"), words);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+    assert.deepEqual(await smallControls(page), []);
     await page.evaluate(axe);
     assert.deepEqual(await page.evaluate(async () => (await globalThis.axe.run()).violations.map(({ id }) => id)), []);
   }
@@ -67,9 +74,20 @@ test("names stay text, and many Nodes are paged and filtered", async (t) => {
   await explain(page, JSON.stringify({ kind: "List", items }));
   await sees(page, "1 to 12 of 100");
   assert.deepEqual([await page.locator("li.node").count(), await page.locator(".explain img").count()], [12, 0]);
-  await page.getByLabel("Filter by name").fill("x>42");
-  await page.keyboard.press("Enter");
+  await page.getByLabel("Filter by name").pressSequentially("x>4");
+  await page.getByText("1 to 12 of 100").waitFor({ state: "detached" });
+  await page.keyboard.type("2");
   await page.locator("li.node:only-child").getByText("<img src=x>42").waitFor();
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Enter");
+  await sees(page, "If <img src=x>42 failed");
+});
+
+test("asking for more reasons moves the focus to the first new one", async (t) => {
+  const page = await visit(t, EXPLAIN);
+  await explain(page, "Warning Odd 1m kubelet Something: odd\n".repeat(60));
+  await button(page, /Show more/).press("Enter");
+  assert.match(await page.locator(".card:focus h3").innerText(), /^51\. /);
 });
 
 test("the snapshot's command can be copied", async (t) => {

@@ -28,10 +28,14 @@ const SORTS: [(&str, Measure); 5] = [
 pub fn messages(messages: &Messages, choices: &Choices) -> Vec<El> {
     let most = choices.get("reasons").parse().unwrap_or(REASONS_PER_PAGE);
     let mut parts = vec![choices.heading("What the message says", &[""])];
-    parts.extend(draw_all(&outline::messages(messages, most)));
+    let mut cards = draw_all(&outline::messages(messages, most)).into_iter();
+    // "Show more" leaves the focus on the first reason that it added.
+    parts.extend(cards.by_ref().take(most.saturating_sub(REASONS_PER_PAGE)));
+    parts.extend(cards.next().map(|card| choices.focused(card, &["reasons"])));
+    parts.extend(cards);
     let rest = messages.reasons.len().saturating_sub(most);
     parts.extend((rest > 0).then(|| {
-        button("reasons", most + REASONS_PER_PAGE, format!("Show more of the other {rest} reasons"))
+        button("reasons", most + REASONS_PER_PAGE, format!("Show more reasons ({rest} left)"))
     }));
     parts
 }
@@ -57,6 +61,7 @@ pub fn pod(report: &PodReport, choices: &Choices) -> Vec<El> {
         parts.extend((report.nodes.len() > PER_PAGE).then(|| {
             el("div.controls").child(choices.search("verdicts-find", "Filter by Node or filter"))
         }));
+        parts.extend(nodes.is_empty().then(|| el("p").text("No Node matches.")));
         parts.extend(draw_all(&tables));
         parts.push(el("div.nodes").children(draw_all(&slots)));
         parts.extend(turner);
@@ -88,8 +93,7 @@ pub fn overview(overview: &Overview, choices: &Choices) -> Vec<El> {
     parts.extend(shown.iter().map(|group| card(group)).chain(turner));
     parts.extend(capacity(overview, choices));
     if let Some(failure) = &overview.if_failed {
-        let failure =
-            el("section").set("tabindex", -1).children(draw_all(&outline::failure(failure)));
+        let failure = el("section").children(draw_all(&outline::failure(failure)));
         parts.push(choices.focused(failure, &["fail"]));
     }
     parts

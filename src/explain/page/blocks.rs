@@ -46,7 +46,7 @@ pub fn draw(block: &Block) -> El {
         }
         // In a tab of its own, since leaving this one would lose the input.
         Block::Story(step) => {
-            let link = el("a").set("href", step.link).set("target", "_blank");
+            let link = el("a.story").set("href", step.link).set("target", "_blank");
             el("p").child(link.text(format!("Watch it in a story: {}", step.title)))
         }
         Block::Table(rows) => {

@@ -28,19 +28,19 @@ impl Choices {
         self.values.get(name).map_or("", String::as_str)
     }
 
-    /// The page is drawn anew after each choice, so the focus has to be put back.
+    /// A pressed button is gone when the page is drawn anew, so the focus needs a place to go.
     pub fn focused(&self, element: El, after: &[&str]) -> El {
-        element.set_if(after.contains(&&*self.latest), "data-focus", "")
+        element.set("tabindex", -1).set_if(after.contains(&&*self.latest), "data-focus", "")
     }
 
     pub fn heading(&self, words: &str, after: &[&str]) -> El {
-        self.focused(el("h2").set("tabindex", -1).text(words), after)
+        self.focused(el("h2").text(words), after)
     }
 
     pub fn search(&self, name: &'static str, label: &str) -> El {
         let input =
             el("input").set("type", "search").set("name", name).set("value", self.get(name));
-        field(label, self.focused(input, &[name]))
+        field(label, input)
     }
 
     /// Each option is a value and its words.
@@ -50,7 +50,7 @@ impl Choices {
             option.set_if(value == self.get(name), "selected", "").text(words)
         };
         let select = el("select").set("name", name).children(options.into_iter().map(option));
-        field(label, self.focused(select, &[name]))
+        field(label, select)
     }
 
     pub fn finds(&self, name: &str, texts: &[&str]) -> bool {

@@ -29,7 +29,10 @@ pub fn form() -> Value {
         .set("placeholder", "now, or 2026-03-01T14:05:00Z")
         .set("autocomplete", "off");
     let form = el("form.card")
-        .child(field("Paste a described Pod, events, log lines or a snapshot", text))
+        .child(field(
+            "Paste the output of kubectl describe pod, events, log lines or a snapshot",
+            text,
+        ))
         .child(el("div.controls").children([
             el("button.primary").text("Explain"),
             field(&format!("Or drop files (up to {} MB)", MOST_BYTES / 1_000_000), files),
