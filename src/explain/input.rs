@@ -1,7 +1,8 @@
 //! Tells a snapshot from messages, and refuses what is too big to read.
 
 use super::messages::Messages;
-use super::snapshot::{Inventory, Item, KUBECTL, parse};
+use super::snapshot::parse::{self, Broken};
+use super::snapshot::{Inventory, Item, KUBECTL};
 
 const MB: u64 = 1_000_000;
 /// For all files together. A browser's longest string is little more than its limit.
@@ -49,33 +50,27 @@ impl Input {
         check_size(bytes)?;
         let (mut items, mut unread) = (Vec::new(), None);
         for Source { name, text } in &mut sources {
-            let is_long = text.len() as u64 > MOST_MESSAGE_BYTES && parse::is_json(text);
-            if is_long {
-                *text = unindented(std::mem::take(text));
-            }
-            match parse::items(text) {
+            match objects(text) {
                 Ok(more) if items.is_empty() => items = more,
                 Ok(more) => items.extend(more),
-                Err(mut broken) => {
-                    if let Some((before, after)) =
-                        broken.cause.rsplit_once(" column ").filter(|_| is_long)
-                    {
-                        broken.cause = before.to_string()
-                            + after.trim_start_matches(|c: char| c.is_ascii_digit());
-                    }
-                    let error = format!("Can't read {name}: {}", broken.cause);
-                    if as_snapshot || broken.past_limit || is_meant_as_snapshot(text) {
-                        return Err(error);
-                    }
-                    unread.get_or_insert(error);
+                Err(Broken { cause, past_limit }) if past_limit || is_meant_as_snapshot(text) => {
+                    return Err(format!("Can't read {name}: {cause}"));
+                }
+                // No error yet, as it may be messages.
+                Err(Broken { cause, .. }) => {
+                    unread.get_or_insert(format!(
+                        "Can't read {name} as a snapshot: {cause}. If it holds messages, give it \
+                         alone. A snapshot comes from: {KUBECTL}"
+                    ));
                 }
             }
         }
         if as_snapshot || items.iter().any(|item| matches!(item, Item::Node(..))) {
+            unread.map_or(Ok(()), Err)?;
             let names: Vec<_> = sources.into_iter().map(|source| source.name).collect();
             let inventory = Inventory::of(items)
                 .map_err(|cause| format!("Can't read {}: {cause}", names.join(", ")))?;
-            return unread.map_or(Ok(Self::Snapshot(Box::new(inventory))), Err);
+            return Ok(Self::Snapshot(Box::new(inventory)));
         }
         if bytes > MOST_MESSAGE_BYTES {
             return Err(format!(
@@ -93,8 +88,22 @@ impl Input {
     }
 }
 
+/// Long JSON loses its indentation first, so its errors give no column.
+fn objects(text: &mut String) -> Result<Vec<Item>, Broken> {
+    if text.len() as u64 <= MOST_MESSAGE_BYTES || !parse::is_json(text) {
+        return parse::items(text);
+    }
+    *text = unindented(std::mem::take(text));
+    parse::items(text).map_err(|mut broken| {
+        if let Some((before, after)) = broken.cause.rsplit_once(" column ") {
+            broken.cause =
+                before.to_string() + after.trim_start_matches(|c: char| c.is_ascii_digit());
+        }
+        broken
+    })
+}
+
 /// Most of kubectl's JSON is indentation, which this gets through faster than the parser does.
-/// Lines keep their numbers, but columns don't.
 fn unindented(text: String) -> String {
     let (mut bytes, mut from, mut to) = (text.into_bytes(), 0, 0);
     let all = &mut bytes[..];

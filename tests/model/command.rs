@@ -91,7 +91,20 @@ fn explain_gives_the_recorded_scores() {
 #[test]
 fn explain_names_a_kind_that_the_snapshot_lacks() {
     let snapshot = real_json().replace("\"kind\": \"CSINode\"", "\"kind\": \"Other\"");
-    assert_has(&answer("explain --pod web-0", &snapshot), &["Note: The snapshot has no CSINodes"]);
+    assert_has(
+        &answer("explain --pod web-0", &snapshot),
+        &["Note: The snapshot has no CSINodes", "`kubectl get csinodes -o json`"],
+    );
+}
+
+#[test]
+fn explain_gives_each_piece_of_advice_once() {
+    let events = "Warning Failed 2m kubelet Error: ErrImagePull\n\
+        Warning NodeNotReady 1m node-controller Node is not ready\n\
+        Warning Failed 1m kubelet Error: ImagePullBackOff";
+    let out = answer("explain", events);
+    assert_has(&out, &["out-of-service", "The advice under 1 holds"]);
+    assert_eq!(out.matches("pull secret").count(), 1);
 }
 
 #[test]
@@ -105,6 +118,8 @@ fn bad_input_exits_2_and_says_what_is_valid() {
         ("explain --pod a/b --kubernetes 1.20", "", "1.31, 1.32, 1.33, 1.34"),
         ("explain --pod a/b no-such-file", "", "Can't read no-such-file"),
         ("explain --pod a/b", "{", "line 1"),
+        ("explain --pod a/b", "Node: a: b", "A snapshot comes from: kubectl get nodes,"),
+        ("explain --fail a", "kind: CSINode\nmetadata: {name: a}", "no Nodes at all"),
         ("explain --pod a/b", &snapshot, "Those without a Node are demo/web-0"),
     ] {
         let (status, out, error) = run(arguments, input);

@@ -180,6 +180,11 @@ fn capacity_puts_the_fullest_first_and_tries_a_failure() {
 }
 
 #[test]
+fn the_failure_that_is_tried_has_not_happened_yet() {
+    assert_eq!(overview(FAILED, NOW)["if_failed"]["node"], "node-2");
+}
+
+#[test]
 fn what_is_missing_or_not_modelled_makes_a_verdict_uncertain() {
     assert_eq!(overview(&real_json(), NOW)["pods"][0]["certain"], true);
     for (from, to, words) in [

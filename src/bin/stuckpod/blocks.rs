@@ -13,12 +13,13 @@ pub fn lines(blocks: &[Block]) -> Vec<String> {
     parts.join(&String::new())
 }
 
-/// Breaks only at spaces, so that a name stays whole. Commands and quotes are never wrapped.
+/// Breaks only at spaces and outside backticks, so that names and commands can be copied.
 fn wrap(indent: usize, lead: &str, text: &str) -> Vec<String> {
     let (mut lines, mut line) = (Vec::new(), " ".repeat(indent) + lead);
     let hanging = indent + if lead.starts_with(char::is_alphabetic) { 2 } else { lead.len() };
     for word in text.split_inclusive(' ') {
-        if line.len() + word.trim_end().len() > WIDTH && line.len() > indent + lead.len() {
+        let can_break = line.len() > indent + lead.len() && line.matches('`').count() % 2 == 0;
+        if can_break && line.len() + word.trim_end().len() > WIDTH {
             lines.push(std::mem::replace(&mut line, " ".repeat(hanging)));
         }
         line += word;
@@ -47,7 +48,7 @@ fn draw(block: &Block, indent: usize) -> Vec<String> {
         Block::Heading(text) => vec![text.clone(), "-".repeat(text.chars().count())],
         Block::Text(text) => wrap(indent, "", text),
         Block::Fact(label, text) => wrap(indent, &format!("{label}: "), text),
-        Block::Note(text) => line(format!("Note: {text}")),
+        Block::Note(text) => wrap(indent, "Note: ", text),
         Block::Quote(text) => line(format!("> {text}")),
         Block::Command(command) => line(format!("  $ {command}")),
         Block::Share(nodes, None) => line(format!("Nodes: {nodes}")),
@@ -62,7 +63,9 @@ fn draw(block: &Block, indent: usize) -> Vec<String> {
             let items = fixes.iter().zip(1..).flat_map(|(one, n)| fix(one, indent + 2, &lead(n)));
             line(format!("{label}:")).into_iter().chain(items).collect()
         }
-        Block::Story(step) => line(format!("Story: {} ({})", step.title, step.link)),
+        Block::Story(step) => {
+            line(format!("Story: {} (on the site, at {})", step.title, step.link))
+        }
         Block::Table(rows) => {
             let heading =
                 rows.iter().take(1).map(|row| row.iter().map(|cell| cell.to_uppercase()).collect());

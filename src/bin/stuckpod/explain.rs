@@ -27,7 +27,7 @@ pub struct Options {
     /// Explain one Pod of a snapshot, Node by Node
     #[arg(long, value_name = "NAMESPACE/NAME")]
     pod: Option<String>,
-    /// The Node whose failure to try [default: the biggest]
+    /// The Node whose failure to try [default: the biggest that is Ready]
     #[arg(long, value_name = "NODE", conflicts_with = "pod")]
     fail: Option<String>,
     /// When the snapshot was taken, such as 2026-03-01T14:05:00Z [default: now]
@@ -108,7 +108,9 @@ fn describe(overview: &Overview) -> Vec<String> {
     );
     all.extend(overview.if_failed.iter().flat_map(outline::failure));
     all.push(Block::Text(
-        "--pod tries one Pod on every Node, and --fail tries another Node's failure.".into(),
+        "--pod tries one Pod on every Node, --fail tries another Node's failure, and --now gives \
+         the snapshot's time."
+            .into(),
     ));
     blocks::lines(&all)
 }

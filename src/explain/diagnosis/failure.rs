@@ -49,19 +49,24 @@ fn choose(snapshot: &Snapshot, pod: &Pod, start: &mut usize) -> Option<usize> {
 }
 
 impl Examination<'_> {
-    /// Of the biggest Node, unless one is named. `None` if there are no Nodes.
+    /// Of the biggest Node that has not failed already, unless one is named. `None` if there are no Nodes.
     pub fn if_failed(&self, name: Option<&str>) -> Result<Option<Failure>, String> {
         let nodes = &self.snapshot.nodes;
         let size = |info: &&NodeInfo| {
             let allocatable = &info.node.allocatable;
-            (allocatable.get(CPU), allocatable.get(MEMORY), info.pods.len())
+            let ready = !self.is_lost(&info.node.name);
+            (ready, allocatable.get(CPU), allocatable.get(MEMORY), info.pods.len())
         };
         let Some(name) = name else {
             return Ok(nodes.iter().rev().max_by_key(size).map(|info| self.failure(info)));
         };
         let info = nodes.iter().find(|info| *info.node.name == *name).ok_or_else(|| {
             let names = some_of(nodes.iter().map(|info| &info.node.name));
-            format!("The snapshot has no Node {}. Its Nodes are {names}.", excerpt(name))
+            let hint = match nodes.is_empty() {
+                true => "It holds no Nodes at all".into(),
+                false => format!("Its Nodes are {names}"),
+            };
+            format!("The snapshot has no Node {}. {hint}.", excerpt(name))
         })?;
         Ok(Some(self.failure(info)))
     }

@@ -75,7 +75,7 @@ impl Basis {
         if let Some(newest) = facts.newest.filter(|t| *t > now || t.plus(STALE_AFTER_SECONDS) < now)
         {
             time += &format!(
-                " Its newest timestamp is {}, so give the time at which it was taken.",
+                " Its newest timestamp is {}. If it was taken then, give that time.",
                 newest.seen_from(now)
             );
         }
