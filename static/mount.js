@@ -63,11 +63,32 @@ function pageIsDark(host) {
   return darkSystem.matches && (!(painted || toggles) || colorScheme.includes("dark"));
 }
 
+/** A Yew app and its root. Yew never lets go of a root, so each is kept for the next player. */
+class App {
+  /** @type {App[]} */
+  static spare = [];
+
+  root = document.createElement("div");
+  /** @type {((name: string, text: string) => void) | undefined} */
+  listener;
+  handle = new Handle(this.root, (/** @type {string} */ name, /** @type {string} */ text) => {
+    if (name === "closed") App.spare.push(this);
+    else this.listener?.(name, text);
+  });
+
+  close() {
+    this.listener = undefined;
+    this.root.remove();
+    this.handle.close();
+  }
+}
+
 export class Mounted {
   #host;
   #state;
-  #handle;
-  #root = document.createElement("div");
+  #app = App.spare.pop() ?? new App();
+  #handle = this.#app.handle;
+  #root = this.#app.root;
   #listeners = new AbortController();
   #observers;
   /** The last step, end and error that the page was told of. */
@@ -77,8 +98,6 @@ export class Mounted {
   #frame = 0;
   #jumped = false;
   #takenKey = "";
-  /** Yew draws once before it takes inputs, and the page should not hear of that state. */
-  #early = false;
   /** @type {Set<string> | undefined} */
   #changed;
 
@@ -93,12 +112,13 @@ export class Mounted {
     if (!shadow.adoptedStyleSheets.includes(sheet)) shadow.adoptedStyleSheets.push(sheet);
     this.#theme();
     shadow.append(this.#root);
-    this.#handle = new Handle(this.#root, this.#root.clientWidth, this.#attribute, this.#hear);
-    this.#early = Boolean(state.step) || state.playing !== undefined;
+    this.#app.listener = this.#hear;
+    const resize = () => this.#handle.resize(this.#root.clientWidth, host.matches(":fullscreen"));
+    resize();
+    this.#handle.configure(this.#attribute);
     if (state.step) this.goTo(state.step);
     if (state.playing !== undefined) this.play(state.playing);
 
-    const resize = () => this.#handle.resize(this.#root.clientWidth, host.matches(":fullscreen"));
     const sizes = new ResizeObserver(resize);
     sizes.observe(this.#root);
     const screen = new IntersectionObserver((entries) => {
@@ -126,9 +146,7 @@ export class Mounted {
     this.#listeners.abort();
     for (const observer of this.#observers) observer.disconnect();
     cancelAnimationFrame(this.#frame);
-    this.#handle.destroy();
-    // Yew never drops its listeners on the root, and they would keep the whole page alive.
-    this.#root.remove();
+    this.#app.close();
   }
 
   /** @param {string} name Attributes that change together are applied together. */
@@ -186,9 +204,7 @@ export class Mounted {
    * @param {string} text
    */
   #hear = (name, text) => {
-    if (this.#listeners.signal.aborted) return;
-    if (name === "state" && !this.#early) this.#update(JSON.parse(text));
-    if (name === "state" || name === "error") this.#early = false;
+    if (name === "state") this.#update(JSON.parse(text));
     if (name === "jump") this.#jumped = true;
     if (name === "share") this.#share(text);
     if (name === "fullscreen") {

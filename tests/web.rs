@@ -24,7 +24,9 @@ async fn mount(attributes: &str, width: f32) -> Mounted {
     let attribute = Function::new_with_args("name", &format!("return {{ {attributes} }}[name]"));
     let listener =
         Function::new_with_args("name, text", "this.push(`${name} ${text}`)").bind0(&heard);
-    let handle = Handle::new(root.clone(), width, &attribute, listener.unchecked_into());
+    let handle = Handle::new(root.clone(), listener.unchecked_into());
+    handle.resize(width, false);
+    handle.configure(&attribute);
     flush().await;
     Mounted { root, handle, heard }
 }
@@ -83,7 +85,7 @@ async fn each_story_plays_through_at_both_widths() {
                 player.pass(2500).await;
             }
             assert_eq!(player.last("state"), "state [7,false,false,true]");
-            player.handle.destroy();
+            player.handle.close();
         }
     }
 }

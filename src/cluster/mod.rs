@@ -1,5 +1,6 @@
 //! The API objects that decide where a Pod can run, as plain data.
 
+mod name;
 mod node;
 mod placement;
 mod pod;
@@ -10,6 +11,7 @@ mod store;
 mod time;
 mod version;
 
+pub use name::{Name, hash};
 pub use node::*;
 pub use placement::*;
 pub use pod::*;
@@ -19,9 +21,6 @@ pub use storage::*;
 pub use store::*;
 pub use time::*;
 pub use version::*;
-
-/// Shared, because a trace holds the same names in every one of its states.
-pub type Name = std::rc::Rc<str>;
 
 /// What the API server holds at one moment. A clone shares every object with the original.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -49,6 +48,10 @@ impl Cluster {
             self.volumes.get(claim.volume_name.as_ref()?)
         };
         pod.spec.claims.iter().filter_map(volume).map(|volume| &**volume).collect()
+    }
+
+    pub fn uses(&self, pod: &Pod, volume: &str) -> bool {
+        self.volumes_of(pod).iter().any(|own| *own.name == *volume)
     }
 
     pub fn class_of(&self, claim: &PersistentVolumeClaim) -> Option<&StorageClass> {

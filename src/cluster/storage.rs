@@ -103,8 +103,6 @@ pub struct VolumeAttachment {
     pub detaching: bool,
     /// How often the attach has failed, and when it last did.
     pub attach_error: Option<(u32, Time)>,
-    /// In a simulation, the index of the change that made it.
-    pub cause: Option<usize>,
 }
 
 #[derive(Debug, PartialEq)]

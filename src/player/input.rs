@@ -210,17 +210,20 @@ impl Player {
         self.elapsed_ms = ms;
     }
 
-    /// Runs the story again, and keeps the reader on the same beat of the same step.
+    /// Runs the story again, and keeps the reader on the same beat of the same step. Their moves
+    /// are made again, unless one of them can't be.
     fn retell(&mut self, settings: Settings) {
-        let Link { step, beat, .. } = self.link();
+        let Link { step, beat, takeover, .. } = self.link();
         self.script = Rc::new(Script::new(self.story, &settings));
-        (self.settings, self.motions) = (settings, motions(&self.script));
+        self.settings = settings;
+        self.time_beats();
         self.asked.clear();
         let (beats, playing) = (self.script.step(step), self.mode == Mode::Playing);
         self.park((beats.start + beat).min(beats.end - 1));
         if playing {
             self.mode = Mode::Playing;
         }
+        self.sandbox = takeover.and_then(|takeover| self.resume(&takeover).ok());
     }
 
     fn leave(&mut self, sandbox: Sandbox) {

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use super::sandbox::{MAX_MOVES, MAX_TIME};
 use super::{Move, Verb};
 use crate::cluster::Time;
+use crate::report::fill;
 use crate::stories::{STEPS, Settings, Story, excerpt, parse_seconds, story};
 
 const MAX_BYTES: usize = 8000;
@@ -50,7 +51,7 @@ fn time(name: &str, text: &str) -> Result<Time, String> {
 }
 
 fn decode(text: &str) -> String {
-    percent_encoding::percent_decode_str(&text.replace("+", " ")).decode_utf8_lossy().into()
+    percent_encoding::percent_decode_str(&fill(text, '+', " ")).decode_utf8_lossy().into()
 }
 
 /// Added by other sites when a link is passed on.

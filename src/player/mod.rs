@@ -73,21 +73,14 @@ pub struct Player {
     /// The question of the next beat, while playback waits on it.
     pub asking: Option<Asking>,
     pub sandbox: Option<Sandbox>,
-    motions: Rc<Vec<Motion>>,
+    motions: Vec<Motion>,
+    /// How long each beat lasts at normal speed.
+    lengths_ms: Vec<i32>,
     elapsed_ms: i32,
     mode: Mode,
     /// Beats whose question has been put once, which is enough.
     asked: Vec<usize>,
     listing: Option<Listing>,
-}
-
-fn motions(script: &Script) -> Rc<Vec<Motion>> {
-    let mut previous = None;
-    let motion = |beat| {
-        let beat: &Beat = beat;
-        Motion::new(previous.replace(&beat.shot), beat.from, beat.shot.clone())
-    };
-    Rc::new(script.beats.iter().map(motion).collect())
 }
 
 impl Player {
@@ -101,7 +94,8 @@ impl Player {
         let mut player = Self {
             story,
             settings,
-            motions: motions(&script),
+            motions: Vec::new(),
+            lengths_ms: Vec::new(),
             script,
             usual,
             options,
@@ -115,6 +109,7 @@ impl Player {
             asked: Vec::new(),
             listing: None,
         };
+        player.time_beats();
         let beats = player.script.step(link.step);
         if link.beat >= beats.len() {
             return Err(format!(
@@ -130,11 +125,14 @@ impl Player {
                 (ms.min(player.length_ms(player.beat) - 1), Mode::Paused);
         }
         if let Some(takeover) = &link.takeover {
-            let beat =
-                if takeover.goal.is_some() { &player.script.beats[0] } else { player.current() };
-            player.sandbox = Some(Sandbox::resume(story, beat, takeover)?);
+            player.sandbox = Some(player.resume(takeover)?);
         }
         Ok(player)
+    }
+
+    fn resume(&self, takeover: &Takeover) -> Result<Sandbox, String> {
+        let beat = if takeover.goal.is_some() { &self.script.beats[0] } else { self.current() };
+        Sandbox::resume(self.story, beat, takeover)
     }
 
     /// Opens to the picture that is on screen.
@@ -182,10 +180,21 @@ impl Player {
         self.listing.unwrap_or(self.current().listing)
     }
 
-    /// How long a beat lasts at normal speed: its reading time, or its motion if that is longer.
     pub fn length_ms(&self, beat: usize) -> i32 {
-        let words = words::plain(&self.script.beats[beat].text).split_whitespace().count() as i32;
-        (words * MS_PER_WORD).max(self.motions[beat].length_ms()) + LOOK_MS
+        self.lengths_ms[beat]
+    }
+
+    /// A beat lasts for its reading time, or for its motion if that is longer.
+    fn time_beats(&mut self) {
+        let mut previous = None;
+        self.motions.clear();
+        self.lengths_ms.clear();
+        for beat in &self.script.beats {
+            let motion = Motion::new(previous.replace(&beat.shot), beat.from, beat.shot.clone());
+            let words = words::plain(&beat.text).split_whitespace().count() as i32;
+            self.lengths_ms.push((words * MS_PER_WORD).max(motion.length_ms()) + LOOK_MS);
+            self.motions.push(motion);
+        }
     }
 
     fn shown_ms(&self) -> i32 {

@@ -164,7 +164,7 @@ impl Sandbox {
         let mut scenario = Scenario::clone(&self.base);
         let (mut nodes, mut pods) = (self.base_nodes().count(), 0);
         for (time, Move { verb, target }) in &self.moves {
-            let name = target.clone();
+            let name = *target;
             let action = match verb {
                 Verb::CutOff => Action::CutOff(name),
                 Verb::PowerOff => Action::PowerOff(name),

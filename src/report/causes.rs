@@ -124,7 +124,15 @@ fn narrate(change: &Change) -> String {
         (What::DataAtRisk, _) => "$p was still writing to $v",
     };
     let about = &change.about;
-    let template = template.replace("$n", about.node.as_deref().unwrap_or_default());
-    let template = template.replace("$v", about.volume.as_deref().unwrap_or_default());
-    template.replace("$p", about.pod.as_ref().map_or("", |pod| &pod.name))
+    let mut pieces = template.split('$');
+    let mut words = String::from(pieces.next().unwrap_or_default());
+    for (slot, rest) in pieces.map(|piece| piece.split_at(1)) {
+        let name = match slot {
+            "n" => about.node,
+            "v" => about.volume,
+            _ => about.pod.as_ref().map(|pod| pod.name),
+        };
+        words = words + &name.unwrap_or_default() + rest;
+    }
+    words
 }

@@ -15,17 +15,14 @@ pub fn describe(trace: &Trace, moment: Moment) -> String {
         sentences.push(format!("Time {}.", moment.time));
     }
     let mut objects: Vec<_> =
-        state.machines.iter().map(|machine| Object::Node(machine.name.clone())).collect();
+        state.machines.iter().map(|machine| Object::Node(machine.name)).collect();
     let running =
         cluster.pods.iter().filter(|pod| pod.containers == Containers::Running && !pod.terminating);
     objects.extend(
-        running
-            .filter(|pod| pod.owner.is_some())
-            .take(MOST)
-            .map(|pod| Object::Pod(pod.name.clone())),
+        running.filter(|pod| pod.owner.is_some()).take(MOST).map(|pod| Object::Pod(pod.name)),
     );
     if let [only] = &cluster.volumes[..] {
-        objects.push(Object::Volume(only.name.clone()));
+        objects.push(Object::Volume(only.name));
     }
     sentences.extend(
         objects

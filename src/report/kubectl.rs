@@ -1,6 +1,6 @@
 //! What `kubectl get` would print (`pkg/printers/internalversion/printers.go`).
 
-use crate::cluster::{Containers, Phase, Time, VolumeAttachment};
+use crate::cluster::{Containers, Phase, Time, VolumeAttachment, hash};
 use crate::sim::{DRIVER, LIMIT_EXCEEDED, Moment, Trace};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,10 +66,7 @@ fn attachments(trace: &Trace, moment: Moment) -> Vec<String> {
     }
     let mut rows = vec!["NAME\tATTACHER\tPV\tNODE\tATTACHED\tAGE".into()];
     for VolumeAttachment { volume, node, attached, created_at, .. } in sorted {
-        let bytes = volume.bytes().chain(node.bytes());
-        let hash =
-            bytes.fold(7u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x9e37_79b9));
-        let (name, age) = (hash >> 8, age(moment.time - *created_at));
+        let (name, age) = (hash(&[volume, node]) >> 8, age(moment.time - *created_at));
         rows.push(format!("csi-{name:06x}…\t{DRIVER}\t{volume}\t{node}\t{attached}\t{age}"));
     }
     rows

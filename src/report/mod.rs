@@ -3,11 +3,13 @@
 mod causes;
 mod description;
 mod kubectl;
+mod phrases;
 mod waits;
 
 pub use causes::{chain, state_of};
 pub use description::describe;
 pub use kubectl::Listing;
+pub use phrases::{before, fill, plural};
 pub use waits::{Stuck, waits};
 
 use crate::cluster::Name;
@@ -33,8 +35,4 @@ impl Object {
         let (Self::Node(name) | Self::Pod(name) | Self::Volume(name)) = self;
         name
     }
-}
-
-pub fn plural(count: u32, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -1,5 +1,6 @@
 //! What is waiting for what, and which clock, if any, is running on it.
 
+use super::before;
 use crate::cluster::{Containers, Name, Pod};
 use crate::sim::{Clock, Condition, Key, Moment, Trace, Wait, What};
 
@@ -51,12 +52,11 @@ pub fn waits(trace: &Trace, moment: Moment) -> Vec<Stuck<'_>> {
         if let Some((why, clock)) = view.pod(pod) {
             let place = uids.partition_point(|uid| *uid > pod.uid.0);
             uids.insert(place, pod.uid.0);
-            all.insert(place, Stuck { name: pod.name.clone(), why, clock });
+            all.insert(place, Stuck { name: pod.name, why, clock });
         }
     }
     for clock in trace.clocks.iter().filter(|clock| clock.runs_at(moment)) {
-        let (node, volume) =
-            (clock.about.node.clone().unwrap_or_default(), clock.about.volume.clone());
+        let (node, volume) = (clock.about.node.unwrap_or_default(), clock.about.volume);
         let (name, why) = match (clock.wait, volume) {
             _ if all
                 .iter()
@@ -122,7 +122,7 @@ impl<'a> View<'a> {
                 None,
             );
         };
-        let reasons = message.split(". ").next().unwrap_or_default();
+        let reasons = before(message, ". ");
         // The whole list can be longer than the room for it, and the events have it.
         let why = match reasons.len() > 90 {
             true => "is Pending, as every Node fails a filter".into(),

@@ -1,6 +1,7 @@
 //! Collects shapes, giving each its id and dimming what the sentence does not name.
 
 use super::{Form, NARROW_BELOW, Rect, Scene, Shape, Shot, Tone, rect, text};
+use crate::cluster::hash;
 use crate::report::Object;
 use crate::sim::{Moment, State, Trace};
 
@@ -61,11 +62,7 @@ impl<'a> Canvas<'a> {
 
     /// Starts one thing. Its shapes are matched between scenes by this key and their order.
     pub fn part(&mut self, key: &[&str]) -> &mut Self {
-        let bytes = key.iter().flat_map(|piece| piece.bytes().chain([0]));
-        let id = bytes.fold(0x811c_9dc5, |hash: u32, byte| {
-            (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
-        });
-        self.part = Part { id, ..Part::default() };
+        self.part = Part { id: hash(key), ..Part::default() };
         self
     }
 
@@ -163,8 +160,8 @@ impl<'a> Canvas<'a> {
     /// The first wording that fits the area, placed by the style's alignment.
     pub fn label(&mut self, area: Rect, wordings: &[&str], tone: Tone, style: &'static str) {
         let x = match style {
-            _ if style.contains("mid") => area.cx(),
-            _ if style.contains("end") => area.right(),
+            _ if text::has(style, "mid") => area.cx(),
+            _ if text::has(style, "end") => area.right(),
             _ => area.x,
         };
         self.text(x, area.cy(), &text::fit(wordings, style, area.w), tone, style);

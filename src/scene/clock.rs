@@ -1,6 +1,6 @@
 //! A clock: a ring that drains.
 
-use super::{Canvas, Form, Rect, Tone, rect};
+use super::{Canvas, Form, Rect, Tone, rect, text};
 use crate::cluster::Time;
 use crate::sim::{Clock, Wait};
 
@@ -25,7 +25,7 @@ pub fn ring(c: &mut Canvas, area: Rect, share: f32, tone: Tone, style: &'static 
         Form::Ring,
         area,
         Tone::Soft,
-        if style.contains("thick") { "rail thick" } else { "rail" },
+        if text::has(style, "thick") { "rail thick" } else { "rail" },
     );
     c.shape(Form::Ring, area, tone, style).amount = share;
 }

@@ -1,6 +1,7 @@
 //! The strip under a picture: an Event, a command, or a row of outcomes.
 
 use super::{Canvas, Rect, Tone, parts, rect, text};
+use crate::report::before;
 
 #[derive(Clone, Default)]
 pub enum Note {
@@ -31,7 +32,8 @@ pub fn draw(c: &mut Canvas, area: Rect) -> bool {
                 return false;
             };
             // What follows the first sentence is about preemption, and the kubectl strip has it.
-            let message = event.message.split_inclusive(". ").next().unwrap_or_default().trim();
+            let first = before(&event.message, ". ").len();
+            let message = event.message.get(..=first).unwrap_or(&event.message).trim();
             boxed(c, area, Tone::Bad, &format!("Warning · {reason}"), message, "mono");
         }
         Note::Command(command) => boxed(c, area, Tone::Ink, "", &format!("$ {command}"), "mono"),
@@ -95,7 +97,7 @@ fn draw_tally(c: &mut Canvas, area: Rect, tally: &Tally) {
         c.label(Rect { y: words.y - 8.0, ..words }, &[tally.label], Tone::Ink, "bold");
         c.label(
             Rect { y: words.y + 8.0, ..words },
-            &[&tally.outcome, tally.outcome.split(" at ").next().unwrap_or_default()],
+            &[&tally.outcome, before(&tally.outcome, " at ")],
             tone,
             "",
         );

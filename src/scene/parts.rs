@@ -104,7 +104,7 @@ pub fn pod_card(
     let (tone, style) = look;
     c.part(&["pod card", &pod.uid.0.to_string()]).subject(&pod.name, tone, &[]);
     c.card(area, 9.0, tone, style);
-    c.target(Object::Pod(pod.name.clone()), area);
+    c.target(Object::Pod(pod.name), area);
     if area.h < 36.0 {
         let (line, name) = (area.inset(6.0, 0.0), text::width(&pod.name, "bold") + 4.0);
         c.label(line, &[&pod.name], Tone::Ink, "bold");
@@ -154,10 +154,7 @@ pub fn volume_part<'a, 'b>(c: &'a mut Canvas<'b>, volume: &str, place: &str) -> 
     let cluster = &c.state.cluster;
     let attached_to = cluster.attachments.within(volume).first().map(|attachment| &attachment.node);
     let holder = attached_to.or_else(|| {
-        let users = cluster
-            .pods
-            .iter()
-            .filter(|pod| cluster.volumes_of(pod).iter().any(|own| *own.name == *volume));
+        let users = cluster.pods.iter().filter(|pod| cluster.uses(pod, volume));
         users.filter(|pod| !pod.is_finished()).find_map(|pod| pod.node_name.as_ref())
     });
     c.part(&[

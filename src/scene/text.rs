@@ -1,13 +1,18 @@
 //! Fits text without a browser to measure it. The widths are a little over those of the common
 //! system fonts, so that what fits here fits there.
 
+/// Whether a list of classes holds this one.
+pub fn has(style: &str, class: &str) -> bool {
+    style.as_bytes().split(|byte| *byte == b' ').any(|own| own == class.as_bytes())
+}
+
 /// In pixels, as `static/picture.css` has it.
 pub fn size(style: &str) -> f32 {
-    if style.contains("title") { 14.0 } else { 12.0 }
+    if has(style, "title") { 14.0 } else { 12.0 }
 }
 
 pub fn width(text: &str, style: &str) -> f32 {
-    let mono = style.contains("mono");
+    let mono = has(style, "mono");
     let ems = text.chars().map(|letter| match letter {
         _ if mono => 0.61,
         'i' | 'l' | 'j' | '.' | ',' | ':' | '\'' | ' ' | '\u{a0}' | '·' | '!' | 'I' => 0.29,
@@ -16,8 +21,7 @@ pub fn width(text: &str, style: &str) -> f32 {
         'a'..='z' => 0.59,
         _ => 0.67,
     });
-    let weight =
-        if !mono && (style.contains("title") || style.contains("bold")) { 1.04 } else { 1.0 };
+    let weight = if !mono && (has(style, "title") || has(style, "bold")) { 1.04 } else { 1.0 };
     ems.sum::<f32>() * size(style) * weight
 }
 

@@ -125,7 +125,7 @@ impl<'a> Snapshot<'a> {
     pub fn schedule(&self, profile: &Profile, pod: &Pod) -> Decision {
         let checks = self.pre_filter(profile, pod);
         let verdict = |info: &NodeInfo| Verdict {
-            node: info.node.name.clone(),
+            node: info.node.name,
             refused: match &checks {
                 Ok(checks) => checks.iter().find_map(|(name, check)| Some((*name, check(info)?))),
                 Err((name, reason)) => Some((name, Refusal::unresolvable(reason))),
@@ -136,7 +136,7 @@ impl<'a> Snapshot<'a> {
         self.score(profile, pod, &mut verdicts);
         let feasible = verdicts.iter().filter(|verdict| verdict.refused.is_none());
         let outcome = match feasible.min_by_key(|verdict| -verdict.total()) {
-            Some(best) => Ok(best.node.clone()),
+            Some(best) => Ok(best.node),
             None => {
                 let rejection = checks.as_ref().err().map(|(_, reason)| &**reason);
                 Err(super::message::fit_error(pod, &verdicts, rejection, self.version))

@@ -1,10 +1,10 @@
 //! What people, or accidents, do to a cluster. An action on a missing object does nothing.
+//! Two are only for replaying recordings, and are kept out of the player.
 
 use std::rc::Rc;
 
 use super::*;
 use crate::cluster::*;
-use crate::scheduler::ClusterEvent;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
@@ -14,6 +14,7 @@ pub enum Action {
         machine: MachineType,
     },
     /// Only the object: no kubelet stands behind it, so no driver registers there.
+    #[cfg(not(target_arch = "wasm32"))]
     CreateNode(Node),
     /// The machine runs on, with no way to reach the API server.
     CutOff(Name),
@@ -48,6 +49,7 @@ pub enum Action {
     },
     DeletePod(PodRef),
     ForceDeletePod(PodRef),
+    #[cfg(not(target_arch = "wasm32"))]
     RemoveSchedulingGates(PodRef),
     CreateWorkload(Workload),
     /// `kubectl rollout restart` of a Deployment.
@@ -74,6 +76,7 @@ impl Action {
     pub(super) fn apply(&self, world: &mut World) {
         match self {
             Self::AddNode { name, zone, machine } => kubelet::boot(world, name, zone, machine),
+            #[cfg(not(target_arch = "wasm32"))]
             Self::CreateNode(node) => create_node(world, node),
             Self::CutOff(name) => kubelet::set_condition(world, name, Condition::CutOff),
             Self::PowerOff(name) => kubelet::set_condition(world, name, Condition::PoweredOff),
@@ -117,6 +120,7 @@ impl Action {
                     world.remove_pod(&pod, None);
                 }
             }
+            #[cfg(not(target_arch = "wasm32"))]
             Self::RemoveSchedulingGates(pod) => {
                 if let Some(pod) = pod.find(&world.cluster).cloned() {
                     let spec = Rc::new(PodSpec { gated: false, ..PodSpec::clone(&pod.spec) });
@@ -138,11 +142,12 @@ fn edit(world: &mut World, node: &Name, what: What, edit: &dyn Fn(&mut Node)) {
     }
 }
 
+#[cfg(not(target_arch = "wasm32"))]
 fn create_node(world: &mut World, node: &Node) {
     if world.cluster.nodes.get(&node.name).is_none() {
         world.cluster.nodes.put(node.clone());
         world.record(What::NodeAdded, About::node(&node.name), None);
-        scheduling_queue::notify(world, ClusterEvent::NodeAdded);
+        scheduling_queue::notify(world, crate::scheduler::ClusterEvent::NodeAdded);
     }
 }
 
@@ -164,19 +169,19 @@ fn create_volume(
     multi_attach: bool,
     zone: Option<&str>,
 ) {
-    let (driver, handle) = (DRIVER.into(), name.clone());
+    let (driver, handle) = (DRIVER.into(), *name);
     cluster.volumes.put(PersistentVolume {
-        name: name.clone(),
+        name: *name,
         driver,
         handle,
         multi_attach,
         node_affinity: zone.map(|zone| vec![NodeSelectorTerm::label_is(ZONE, zone)]),
         ..Default::default()
     });
-    let (namespace, volume_name) = (NAMESPACE.into(), Some(name.clone()));
+    let (namespace, volume_name) = (NAMESPACE.into(), Some(*name));
     cluster.claims.put(PersistentVolumeClaim {
         namespace,
-        name: claim.clone(),
+        name: *claim,
         volume_name,
         ..Default::default()
     });
@@ -184,7 +189,7 @@ fn create_volume(
 
 fn create_pod(world: &mut World, name: &Name, spec: &Rc<PodSpec>, node: Option<&Name>) {
     if world.cluster.pods.get_in(NAMESPACE, name).is_none() {
-        let pod = world.create_pod(name.clone(), spec, None, None);
+        let pod = world.create_pod(*name, spec, None, None);
         if let Some(node) = node {
             world.bind(&pod, node, None);
         }

@@ -51,7 +51,7 @@ fn watch_pods(world: &mut World) {
             && (pod.terminating || pod.is_finished() || change.what == What::PodGone)
         {
             for volume in world.attachable_volumes(pod) {
-                let pair = (volume, node.clone());
+                let pair = (volume, *node);
                 world.attach_detach.reported.retain(|reported| *reported != pair);
                 if !world.attach_detach.released.contains(&pair) {
                     world.attach_detach.released.push(pair);
@@ -111,7 +111,7 @@ fn attach_desired(world: &mut World, pod: &Rc<Pod>, volume: &Name, node: &Name) 
     if existing.iter().any(|attachment| attachment.node == *node) {
         return;
     }
-    let about = About { volume: Some(volume.clone()), ..About::pod(pod) };
+    let about = About { volume: Some(*volume), ..About::pod(pod) };
     let single = world.cluster.volumes.get(volume).is_some_and(|volume| !volume.multi_attach);
     if let Some(holder) = existing.first().filter(|_| single).cloned() {
         if holder.attached && !holder.detaching {
@@ -120,17 +120,15 @@ fn attach_desired(world: &mut World, pod: &Rc<Pod>, volume: &Name, node: &Name) 
         return;
     }
     let (created_at, bound) = (world.now, world.latest(&[What::PodBound], Key::Pod(pod.uid)));
-    let (volume, node) = (volume.clone(), node.clone());
+    let (volume, node) = (*volume, *node);
     let freed = world.trace.changes[bound.unwrap_or(0)..].iter().rposition(|change| {
         change.what == What::Detached && change.about.concerns(Key::Volume(&volume))
     });
-    let cause =
-        world.record(What::AttachStarted, about, bound.map(|bound| bound + freed.unwrap_or(0)));
+    world.record(What::AttachStarted, about, bound.map(|bound| bound + freed.unwrap_or(0)));
     world.cluster.attachments.put(VolumeAttachment {
         volume,
         node,
         created_at,
-        cause,
         ..Default::default()
     });
 }
@@ -138,7 +136,7 @@ fn attach_desired(world: &mut World, pod: &Rc<Pod>, volume: &Name, node: &Name) 
 /// The warning is posted once, and is neither repeated nor corrected.
 fn report_multi_attach(world: &mut World, pod: &Pod, about: About, holder: &VolumeAttachment) {
     let volume = &holder.volume;
-    let pair = (volume.clone(), pod.node_name.clone().unwrap_or_default());
+    let pair = (*volume, pod.node_name.unwrap_or_default());
     if world.attach_detach.reported.contains(&pair) {
         return;
     }

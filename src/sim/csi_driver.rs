@@ -32,7 +32,10 @@ fn attach(world: &mut World, attachment: &VolumeAttachment) {
     {
         return;
     }
-    let cause = attachment.cause;
+    let cause = world.trace.changes.iter().rposition(|change| {
+        let About { volume, node, .. } = change.about;
+        change.what == What::AttachStarted && (volume, node) == (about.volume, about.node)
+    });
     let pod =
         cause.and_then(|index| world.trace.changes[index].about.pod.clone()).unwrap_or_default();
     if attach_limit::has_room(world, node) {

@@ -113,7 +113,7 @@ impl Deployment {
                         || (matches!(change.what, What::PodTerminating | What::PodFailed)
                             && ours.is_some())
                 });
-                let owner = Owner { workload: self.workload.name.clone(), revision };
+                let owner = Owner { workload: self.workload.name, revision };
                 let pod_name = self.next_pod_name();
                 let pod = world.create_pod(pod_name, &self.workload.template, Some(owner), cause);
                 world.event(

@@ -59,7 +59,7 @@ impl Machine {
 pub(super) fn boot(world: &mut World, name: &Name, zone: &'static str, kind: &MachineType) {
     if world.machine(name).is_none() {
         world.machines.push(Rc::new(Machine {
-            name: name.clone(),
+            name: *name,
             zone,
             kind: *kind,
             condition: Condition::Up,
@@ -80,7 +80,7 @@ fn register_node(world: &mut World, name: &Name) {
     (machine.driver_answered, machine.registered) = (false, false);
     let (cpu, memory) = (machine.kind.cpus * 1000, machine.kind.memory_gib * 1024 * MIB);
     let node = Node {
-        name: name.clone(),
+        name: *name,
         labels: Labels::of(
             &[&[(HOSTNAME, &**name), (ZONE, machine.zone)], machine.kind.labels].concat(),
         ),
@@ -137,10 +137,7 @@ pub(super) fn write_csi_node(
 ) {
     let is_new = world.cluster.csi_nodes.get(node).is_none();
     let drivers = entry.map(|count| CsiNodeDriver { name: DRIVER.into(), count });
-    world
-        .cluster
-        .csi_nodes
-        .put(CsiNode { name: node.clone(), drivers: drivers.into_iter().collect() });
+    world.cluster.csi_nodes.put(CsiNode { name: *node, drivers: drivers.into_iter().collect() });
     world.record(What::CsiNodeWritten, About::node(node), cause);
     // The entry was removed first, and the queue reads a missing count as zero.
     if is_new || (entry.flatten() > Some(0) && world.config.version.raised_limit_wakes) {

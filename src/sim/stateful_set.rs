@@ -15,7 +15,7 @@ pub(super) fn sync(world: &mut World) {
                 && change.about.pod.as_ref().is_some_and(|p| *p.name == name)
         });
         let message = format!("create Pod {name} in StatefulSet {} successful", set.name);
-        let owner = Owner { workload: set.name.clone(), revision: 0 };
+        let owner = Owner { workload: set.name, revision: 0 };
         world.create_pod(name.into(), &set.template, Some(owner), cause);
         world.event("statefulset", &set.name, "SuccessfulCreate", message);
     }

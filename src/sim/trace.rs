@@ -63,15 +63,15 @@ pub struct About {
 
 impl About {
     pub fn node(name: &Name) -> Self {
-        Self { node: Some(name.clone()), ..Self::default() }
+        Self { node: Some(*name), ..Self::default() }
     }
 
     pub fn pod(pod: &Rc<Pod>) -> Self {
-        Self { node: pod.node_name.clone(), pod: Some(pod.clone()), volume: None }
+        Self { node: pod.node_name, pod: Some(pod.clone()), volume: None }
     }
 
     pub fn attachment(volume: &Name, node: &Name) -> Self {
-        Self { volume: Some(volume.clone()), ..Self::node(node) }
+        Self { volume: Some(*volume), ..Self::node(node) }
     }
 
     pub fn uid(&self) -> Option<Uid> {

@@ -229,7 +229,7 @@ impl World {
     }
 
     pub fn bind(&mut self, pod: &Pod, node: &Name, cause: Option<usize>) {
-        let pod = self.update_pod(pod, &|pod| pod.node_name = Some(node.clone()));
+        let pod = self.update_pod(pod, &|pod| pod.node_name = Some(*node));
         self.record(What::PodBound, About::pod(&pod), cause);
     }
 
@@ -266,6 +266,6 @@ impl World {
     /// The names of a Pod's volumes that must be attached before it can start.
     pub fn attachable_volumes(&self, pod: &Pod) -> Vec<Name> {
         let volumes = self.cluster.volumes_of(pod).into_iter();
-        volumes.filter(|v| self.cluster.attach_required(v)).map(|v| v.name.clone()).collect()
+        volumes.filter(|v| self.cluster.attach_required(v)).map(|v| v.name).collect()
     }
 }

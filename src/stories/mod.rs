@@ -27,6 +27,20 @@ pub struct Premise {
     pub milestones: fn(&Trace) -> Milestones,
 }
 
+impl Premise {
+    const fn new(
+        id: &'static str,
+        settings: &'static [Setting],
+        scenario: fn(&Settings) -> Scenario,
+        milestones: fn(&Trace) -> Milestones,
+    ) -> Self {
+        // Only the command prints them, and a pointer here would link them into the player.
+        let milestones =
+            if cfg!(target_arch = "wasm32") { |_: &Trace| Vec::new() } else { milestones };
+        Self { id, settings, scenario, milestones }
+    }
+}
+
 pub const STEPS: usize = 7;
 
 pub struct Story {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Outcome, STEPS, Settings, Story, words};
 use crate::report::Listing;
-use crate::scene::{Layout, Note, Shot};
+use crate::scene::{Layout, Note, Shot, Tally};
 use crate::sim::{Moment, Scenario, Trace, simulate};
 
 #[derive(Clone)]
@@ -82,6 +82,7 @@ impl Script {
             caption: "",
             step: 0,
             beats: Vec::new(),
+            tallies: Vec::new(),
         };
         (story.write)(&mut writer, settings);
         Self { beats: writer.beats, outcome: (story.outcome)(&main.trace), main }
@@ -103,21 +104,25 @@ pub struct Writer {
     caption: &'static str,
     step: usize,
     beats: Vec<Beat>,
+    tallies: Vec<Tally>,
 }
 
 impl Writer {
-    /// Writes the steps in turn, giving each the main run's trace.
-    pub fn steps(&mut self, settings: &Settings, steps: [fn(&mut Self, &Trace, &Settings); STEPS]) {
+    /// Writes the steps in turn. Each starts on the main run, and is given its trace.
+    pub fn steps<T>(&mut self, facts: &T, steps: [fn(&mut Self, &Trace, &T); STEPS]) {
         for step in steps {
-            step(self, &self.main.trace.clone(), settings);
-            self.next_step();
+            step(self, &self.main.trace.clone(), facts);
+            self.step += 1;
+            self.tallies.clear();
+            self.show_main();
         }
     }
 
-    /// Each step starts on the main run.
-    pub fn next_step(&mut self) {
-        self.step += 1;
-        self.show_main();
+    /// Adds to the tally of what this step has tried, and shows that under the last beat.
+    pub fn tally(&mut self, tally: Tally) -> &mut Beat {
+        self.tallies.push(tally);
+        let last = self.beats.len() - 1;
+        self.beats[last].note(Note::Tallies(self.tallies.clone()))
     }
 
     pub fn show_main(&mut self) {
@@ -132,12 +137,22 @@ impl Writer {
         self.layout = Some(layout);
     }
 
+    /// Inlined, so that the claims, which only tests read, drop out of the player.
+    #[inline(always)]
     pub fn say(&mut self, claim: &'static str, moment: Moment, text: &str) -> &mut Beat {
+        let beat = self.add(moment, text);
+        if cfg!(not(target_arch = "wasm32")) {
+            beat.claim = claim;
+        }
+        beat
+    }
+
+    fn add(&mut self, moment: Moment, text: &str) -> &mut Beat {
         let layout = self.layout.clone().expect("a story sets its layout before its first beat");
         let (caption, focus) = (self.caption, words::subjects(text));
         self.beats.push_mut(Beat {
             step: self.step,
-            claim,
+            claim: "",
             text: text.into(),
             run: self.run.clone(),
             shot: Shot { moment, caption, focus, ..Shot::new(&self.run.trace, layout) },

@@ -53,10 +53,7 @@ pub fn create_volumes(scenario: &mut Scenario, at: Time, stem: &str, count: u32)
         let suffix = if index == 1 { String::new() } else { format!("-{index:02}") };
         let (name, claim): (_, Name) =
             (format!("pv-{stem}{suffix}").into(), format!("data-{stem}{suffix}").into());
-        scenario.at(
-            at,
-            Action::CreateVolume { name, claim: claim.clone(), multi_attach: false, zone: None },
-        );
+        scenario.at(at, Action::CreateVolume { name, claim, multi_attach: false, zone: None });
         claim
     };
     (1..=count).map(create).collect()

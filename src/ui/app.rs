@@ -5,20 +5,13 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::dom::{Link, Tag, line, tag};
-use super::element::{Attributes, Host};
-use super::memo::memo;
-use super::{controls, narration, panels, picture, question, takeover, what_if};
-use crate::player::{Input, Player};
-use crate::report::describe;
-use crate::scene::{Ends, NARROW_BELOW};
+use super::attributes::Attributes;
+use super::dom::{At, Link, line, tag};
+use super::element::Host;
+use super::layout;
+use super::view::{Shared, View};
+use crate::player::Input;
 
-/// From this width the steps stand beside the picture. `player.css` has the column's width.
-const TWO_COLUMNS_FROM: f32 = 1000.0;
-const SIDE_COLUMN: f32 = 316.0;
-const BORDERS: f32 = 2.0;
-
-#[derive(Clone)]
 pub enum Message {
     Input(Input),
     Attributes(Attributes),
@@ -38,253 +31,129 @@ pub enum Message {
         url: String,
         copied: bool,
     },
+    /// The element has left the page.
+    Close,
 }
 
-impl From<Input> for Message {
-    fn from(input: Input) -> Self {
-        Self::Input(input)
-    }
-}
-
-/// What the reader has typed in a field and the player has not taken, with the reason if it can't.
-#[derive(Clone)]
-pub struct Draft {
-    pub name: &'static str,
-    pub text: String,
-    pub error: Option<String>,
-}
-
-/// Everything that the parts of the view read.
-#[derive(Clone)]
-pub struct View {
-    pub player: Player,
-    pub link: Link,
-    pub drafts: Vec<Draft>,
-    pub shared: Option<(String, bool)>,
-    pub site: Rc<str>,
-    /// The picture in words, as of the end of its motion.
-    pub description: Rc<str>,
-    pub ends: Rc<RefCell<Ends>>,
-    pub stage_width: f32,
-    pub two_columns: bool,
-    pub compact: bool,
-}
-
-#[derive(Properties, PartialEq)]
-pub struct Props {
-    pub host: Host,
-    pub attributes: Attributes,
-    pub width: f32,
+enum State {
+    Closed,
+    Refused(String),
+    Open(Shared),
 }
 
 pub struct App {
-    view: Result<Rc<View>, String>,
+    state: State,
     attributes: Attributes,
     width: f32,
     fullscreen: bool,
     /// Counts the changes other than the passing of time within a beat.
     revision: u32,
+    reported: u32,
 }
 
 impl Component for App {
     type Message = Message;
-    type Properties = Props;
+    type Properties = Host;
 
-    fn create(context: &Context<Self>) -> Self {
-        let Props { attributes, width, .. } = context.props();
-        let (attributes, view) = (attributes.clone(), Err(String::new()));
-        let mut app = Self { view, attributes, width: *width, fullscreen: false, revision: 0 };
-        app.open(context.link());
-        app.derive();
-        app
+    fn create(_: &Context<Self>) -> Self {
+        let (state, attributes) = (State::Closed, Attributes::default());
+        Self { state, attributes, width: 0.0, fullscreen: false, revision: 0, reported: 0 }
     }
 
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
-        let place = |app: &Self| {
-            app.view.as_ref().ok().map(|view| {
-                (view.player.beat, view.player.is_moving(), view.player.frame().0.shot.moment)
-            })
-        };
-        let (before, is_tick) = (place(self), matches!(message, Message::Input(Input::Tick(_))));
-        let look = |app: &Self| {
-            app.view.as_ref().ok().map(|view| (view.player.frame().1, view.scrubber_version()))
-        };
-        let (looked, host) = (look(self), &context.props().host);
-        match (message, &mut self.view) {
-            (Message::Attributes(attributes), _) => self.configure(attributes, context.link()),
-            (Message::Resize { width, fullscreen }, _) => {
-                (self.width, self.fullscreen) = (width, fullscreen)
-            }
-            (Message::Ask(what), Ok(view)) => host.tell(what, &view.player.link().query()),
-            (message, Ok(view)) => {
-                if matches!(message, Message::Input(Input::PlayFrom(_) | Input::GoTo(_))) {
-                    host.tell("jump", "");
+        match message {
+            Message::Attributes(attributes) => self.configure(attributes, context.link()),
+            Message::Resize { width, fullscreen } => {
+                if (width, fullscreen) == (self.width, self.fullscreen) {
+                    return false;
                 }
-                Rc::make_mut(view).update(message);
+                (self.width, self.fullscreen) = (width, fullscreen);
             }
-            (_, Err(_)) => {}
+            Message::Close => self.state = State::Closed,
+            message => {
+                let State::Open(view) = &self.state else { return false };
+                if let Some(moved) = deliver(message, &mut view.borrow_mut(), context.props()) {
+                    return moved;
+                }
+            }
         }
-        let changed = !is_tick || before != place(self);
-        if changed {
-            self.revision += 1;
-            self.derive();
+        self.revision += 1;
+        if let State::Open(view) = &self.state {
+            view.borrow_mut().derive(self.width, self.attributes.compact || self.fullscreen);
         }
-        // While the reader reads, most ticks change nothing.
-        changed || looked != look(self)
+        true
     }
 
     fn rendered(&mut self, context: &Context<Self>, _first: bool) {
-        context.props().host.report(self.revision, self.view.as_ref().map(|view| &view.player));
-    }
-
-    fn view(&self, _: &Context<Self>) -> Html {
-        match &self.view {
-            Ok(view) => self.player(view).into(),
-            Err(message) => {
-                let alert = tag("div", "card problem").attr("role", "alert").attr("part", "error");
-                alert
-                    .child(line("strong", "", "This story can't be shown."))
-                    .child(line("p", "", message))
-                    .into()
+        if std::mem::replace(&mut self.reported, self.revision) != self.revision {
+            match &self.state {
+                State::Closed => context.props().tell("closed", ""),
+                State::Refused(message) => context.props().tell("error", message),
+                State::Open(view) => context.props().report(&view.borrow().player),
             }
         }
     }
-}
 
-impl View {
-    /// Changes when the thumb would move by about half a pixel.
-    fn scrubber_version(&self) -> [u32; 2] {
-        [self.player.notch() as u32 / 6, self.player.moment().time.as_seconds() as u32]
-    }
-
-    fn update(&mut self, message: Message) {
-        match message {
-            Message::Input(input) => {
-                if !matches!(input, Input::Tick(_)) {
-                    self.shared = None;
-                }
-                if matches!(input, Input::Settings(_)) {
-                    self.drafts.clear();
-                }
-                self.player.apply(input);
-            }
-            Message::Edit { name, text, done } => {
-                let mut settings = self.player.settings.clone();
-                let error = settings.set(name, &text).err();
-                if settings != self.player.settings {
-                    self.player.apply(Input::Settings(settings));
-                }
-                self.drafts.retain(|draft| draft.name != name);
-                if !done || error.is_some() {
-                    self.drafts.push(Draft { name, text, error: error.filter(|_| done) });
-                }
-            }
-            Message::Shared { url, copied } => self.shared = Some((url, copied)),
-            _ => {}
+    fn view(&self, _: &Context<Self>) -> Html {
+        match &self.state {
+            State::Closed => Html::default(),
+            State::Refused(message) => tag("div", "card problem")
+                .attr(At::Role, "alert")
+                .attr(At::Part, "error")
+                .child(line("strong", "", "This story can't be shown."))
+                .child(line("p", "", message))
+                .into(),
+            State::Open(view) => layout::player(view, self.revision, self.fullscreen).into(),
         }
     }
 }
 
 impl App {
-    fn open(&mut self, link: &Link) {
-        self.view = self.attributes.open().map(|player| {
-            let (link, drafts) = (link.clone(), Vec::new());
-            Rc::new(View {
-                player,
-                link,
-                drafts,
-                shared: None,
-                site: self.attributes.site.as_str().into(),
-                description: Rc::default(),
-                ends: Rc::default(),
-                stage_width: 0.0,
-                two_columns: false,
-                compact: false,
-            })
-        });
-    }
-
     /// Attributes are live: the player keeps whatever a change does not touch.
     fn configure(&mut self, attributes: Attributes, link: &Link) {
         let old = std::mem::replace(&mut self.attributes, attributes);
-        match (self.attributes.changes_since(&old), &mut self.view) {
-            (Some(inputs), Ok(view)) => {
-                inputs.into_iter().for_each(|input| Rc::make_mut(view).update(input.into()))
+        if let State::Open(view) = &self.state
+            && let Some(inputs) = self.attributes.changes_since(&old)
+        {
+            inputs.into_iter().for_each(|input| view.borrow_mut().apply(input));
+            return;
+        }
+        self.state = match self.attributes.open() {
+            Ok(player) => {
+                State::Open(Rc::new(RefCell::new(View::new(player, link, &self.attributes.site))))
             }
-            _ => self.open(link),
-        }
-    }
-
-    /// Works out what does not change from frame to frame.
-    fn derive(&mut self) {
-        if let Ok(view) = &mut self.view {
-            let view = Rc::make_mut(view);
-            let shot = &view.player.frame().0.shot;
-            view.description = describe(&shot.trace, shot.moment).into();
-            view.ends = Rc::default();
-            view.compact = self.attributes.compact || self.fullscreen;
-            view.two_columns = self.width >= TWO_COLUMNS_FROM && !view.compact;
-            view.stage_width =
-                self.width - BORDERS - if view.two_columns { SIDE_COLUMN } else { 0.0 };
-        }
-    }
-
-    fn player(&self, view: &Rc<View>) -> Tag {
-        let player = &view.player;
-        let (moment, ms) = (player.moment(), player.frame().1);
-        let part = |version: [u32; 2], draw: fn(&View) -> Tag| {
-            let view = view.clone();
-            memo([self.revision, version[0], version[1]], Rc::new(move || draw(&view)))
+            Err(message) => State::Refused(message),
         };
-        let (still, by_second) = ([0, 0], [moment.state as u32, moment.time.as_seconds() as u32]);
-        let by_turn = if player.sandbox.is_some() { by_second } else { still };
-
-        let screen = tag("div", "screen")
-            .node(part([ms as u32, 0], picture::stage))
-            .node(part(by_turn, narration::words))
-            .node(part(still, question::question));
-        let controls = tag("div", "controls")
-            .attr("part", "controls")
-            .node(part(still, controls::transport))
-            .node(part(view.scrubber_version(), controls::scrubber))
-            .node(part(still, controls::extras));
-        // Beside the picture where there is room, so that the reader sees what a move does.
-        let desk_aside = view.two_columns && player.sandbox.is_some();
-        let desk = || part(by_turn, takeover::desk);
-        let mut main = tag("div", "card main").child(screen).child(controls).node(if desk_aside {
-            Html::default()
-        } else {
-            desk()
-        });
-        let mut root = tag("div", "")
-            .attr("role", "group")
-            .attr("tabindex", "0")
-            .attr("aria-label", player.story.title);
-        let narrow = view.stage_width < NARROW_BELOW;
-        let classes = [
-            ("player", true),
-            ("two-columns", view.two_columns),
-            ("narrow", narrow),
-            ("fullscreen", self.fullscreen),
-        ];
-        let classes: Vec<_> =
-            classes.iter().filter(|(_, on)| *on).map(|(class, _)| *class).collect();
-        root = root.attr("class", &classes.join(" "));
-        if view.compact {
-            return root.maybe(None).child(main);
-        }
-        main = main.node(part(by_second, panels::kubectl));
-        let side = match tag("div", "card side") {
-            side if desk_aside => side.node(desk()),
-            side => side
-                .maybe(None)
-                .node(part(still, panels::steps))
-                .node(part(still, what_if::settings))
-                .node(part(still, panels::challenges)),
-        };
-        root.child(panels::header(view))
-            .child(main)
-            .child(side)
-            .node(part(still, narration::transcript))
     }
+}
+
+/// Where only time has passed within a beat, says whether that moved anything. While the reader
+/// reads, most ticks do not.
+fn deliver(message: Message, view: &mut View, host: &Host) -> Option<bool> {
+    match message {
+        Message::Input(tick @ Input::Tick(_)) => {
+            let look = |view: &View| {
+                let (player, (motion, ms)) = (&view.player, view.player.frame());
+                (
+                    (player.beat, player.is_moving(), motion.shot.moment),
+                    (ms, view.scrubber_version()),
+                )
+            };
+            let before = look(view);
+            view.apply(tick);
+            let after = look(view);
+            return (before.0 == after.0).then_some(before.1 != after.1);
+        }
+        Message::Input(input) => {
+            if matches!(input, Input::PlayFrom(_) | Input::GoTo(_)) {
+                host.tell("jump", "");
+            }
+            view.apply(input);
+        }
+        Message::Edit { name, text, done } => view.edit(name, text, done),
+        Message::Ask(what) => host.tell(what, &view.player.link().query()),
+        Message::Shared { url, copied } => view.shared = Some((url, copied)),
+        _ => {}
+    }
+    None
 }

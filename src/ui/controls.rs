@@ -2,18 +2,21 @@
 
 use std::rc::Rc;
 
-use super::app::{Message, View};
-use super::dom::{Tag, button, tag};
+use yew::virtual_dom::ListenerKind::oninput;
+
+use super::app::Message;
+use super::dom::{At, Tag, button, button_for, tag};
+use super::view::View;
 use crate::player::{Input, NOTCHES};
 use crate::scene::svg::number;
 use crate::scene::within;
 
-fn icon_button(view: &View, class: &'static str, name: &str, path: &str, message: Message) -> Tag {
+fn with_icon(button: Tag, name: &str, path: &str) -> Tag {
     let icon = tag("svg", "")
-        .attr("viewBox", "0 0 20 20")
-        .state("aria-hidden", true)
-        .child(tag("path", "").attr("d", path));
-    button(&view.link, class, message).attr("aria-label", name).attr("title", name).child(icon)
+        .attr(At::ViewBox, "0 0 20 20")
+        .state(At::AriaHidden, true)
+        .child(tag("path", "").attr(At::D, path));
+    button.attr(At::AriaLabel, name).attr(At::Title, name).child(icon)
 }
 
 pub fn transport(view: &View) -> Tag {
@@ -25,35 +28,26 @@ pub fn transport(view: &View) -> Tag {
         Some(_) => ["Previous event", "Next event"],
         None => ["Previous", "Next"],
     };
+    let control =
+        |class, input, name, path| with_icon(button(&view.link, class, input), name, path);
     tag("div", "buttons")
-        .child(icon_button(
-            view,
-            "icon",
-            "Restart",
-            "M4.5 12a6 6 0 1 0 .5-5M4 3.5V8h4.5",
-            Input::Restart.into(),
-        ))
-        .child(icon_button(view, "icon", previous, "m12 5-5 5 5 5", Input::Previous.into()))
-        .child(icon_button(view, "icon primary", name, path, Input::Toggle.into()))
-        .child(icon_button(view, "icon", next, "m8 5 5 5-5 5", Input::Next.into()))
+        .child(control("icon", Input::Restart, "Restart", "M4.5 12a6 6 0 1 0 .5-5M4 3.5V8h4.5"))
+        .child(control("icon", Input::Previous, previous, "m12 5-5 5 5 5"))
+        .child(control("icon primary", Input::Toggle, name, path))
+        .child(control("icon", Input::Next, next, "m8 5 5 5-5 5"))
 }
 
 pub fn extras(view: &View) -> Tag {
     let speed = format!("{}×", number(view.player.speed as f32 / 100.0));
+    let enlarge = button_for(&view.link, "icon enlarge", Rc::new(|_| Message::Ask("fullscreen")));
     let corners = "M4 8V4h4m4 0h4v4m0 4v4h-4m-4 0H4v-4";
     tag("div", "buttons")
         .child(
             button(&view.link, "speed", Input::CycleSpeed)
-                .attr("aria-label", &format!("Speed {speed}"))
+                .attr(At::AriaLabel, &format!("Speed {speed}"))
                 .text(&speed),
         )
-        .child(icon_button(
-            view,
-            "icon enlarge",
-            "Full screen",
-            corners,
-            Message::Ask("fullscreen"),
-        ))
+        .child(with_icon(enlarge, "Full screen", corners))
 }
 
 /// A native range input, unseen, over a track that is drawn in SVG to need no inline style.
@@ -74,26 +68,26 @@ pub fn scrubber(view: &View) -> Tag {
     };
     let percent = |share: f32| number(share * 100.0) + "%";
     let (done, each) = ((value - min) as f32 / (max - min).max(1) as f32, 1.0 / segments as f32);
-    let mut track = tag("svg", "").state("aria-hidden", true);
+    let mut track = tag("svg", "").state(At::AriaHidden, true);
     for index in 0..segments {
         let (start, width) =
             (index as f32 * each, each - if index + 1 < segments { 0.008 } else { 0.0 });
         for (class, width) in [("", width), ("done", within(done - start, 0.0, width))] {
-            let bar = tag("rect", class).attr("height", "8").attr("rx", "4");
-            track = track.child(bar.attr("x", &percent(start)).attr("width", &percent(width)));
+            let bar = tag("rect", class).attr(At::Height, "8").attr(At::Rx, "4");
+            track = track.child(bar.attr(At::X, &percent(start)).attr(At::Width, &percent(width)));
         }
     }
-    let thumb = tag("circle", "").attr("cx", &percent(done)).attr("cy", "4").attr("r", "7");
+    let thumb = tag("circle", "").attr(At::Cx, &percent(done)).attr(At::Cy, "4").attr(At::R, "7");
     let range = tag("input", "")
-        .attr("type", "range")
-        .attr("min", &min.to_string())
-        .attr("max", &max.to_string());
+        .attr(At::Type, "range")
+        .attr(At::Min, &min.to_string())
+        .attr(At::Max, &max.to_string());
     let range = range
-        .attr("aria-label", "Position")
-        .attr("aria-valuetext", &spoken)
+        .attr(At::AriaLabel, "Position")
+        .attr(At::AriaValuetext, &spoken)
         .value(&value.to_string());
-    let scrub = |text: String| Input::Scrub(text.parse().unwrap_or(0)).into();
+    let scrub = |text: String| Message::Input(Input::Scrub(text.parse().unwrap_or(0)));
     tag("div", "scrubber")
-        .child(range.on_input(&view.link, Rc::new(scrub)))
+        .child(range.on(oninput, &view.link, Rc::new(scrub)))
         .child(track.child(thumb))
 }

@@ -1,29 +1,59 @@
-//! Keeps a part of the view as it is until its version changes, so that a frame draws only what moves.
-
-use std::rc::Rc;
+//! Keeps a part of the view as it is until it changes, so that a frame draws only what moves.
 
 use yew::prelude::*;
 use yew::virtual_dom::VChild;
 
 use super::dom::Tag;
+use super::picture;
+use super::view::{Shared, View};
+use crate::scene::Shape;
 
-#[derive(Properties)]
-struct Props {
-    version: [u32; 3],
-    view: Rc<dyn Fn() -> Tag>,
+/// One component serves both, as each type of component brings its own copy of Yew's lifecycle.
+pub enum Part {
+    Shape(Shape),
+    /// Drawn again when its version changes.
+    Panel {
+        version: [u32; 3],
+        view: Shared,
+        draw: fn(&View) -> Tag,
+    },
 }
 
-impl PartialEq for Props {
+impl PartialEq for Part {
     fn eq(&self, other: &Self) -> bool {
-        self.version == other.version
+        match (self, other) {
+            (Self::Shape(old), Self::Shape(new)) => old == new,
+            (Self::Panel { version: old, .. }, Self::Panel { version: new, .. }) => old == new,
+            _ => false,
+        }
     }
 }
 
-#[function_component]
-fn Memo(props: &Props) -> Html {
-    (props.view)().into()
+impl Properties for Part {
+    type Builder = ();
+
+    fn builder() {}
 }
 
-pub fn memo(version: [u32; 3], view: Rc<dyn Fn() -> Tag>) -> Html {
-    VChild::<Memo>::new(Props { version, view }, None).into()
+struct Memo;
+
+impl Component for Memo {
+    type Message = ();
+    type Properties = Part;
+
+    fn create(_: &Context<Self>) -> Self {
+        Self
+    }
+
+    fn view(&self, context: &Context<Self>) -> Html {
+        match context.props() {
+            Part::Shape(shape) => picture::element(shape),
+            Part::Panel { view, draw, .. } => draw(&view.borrow()),
+        }
+        .into()
+    }
+}
+
+pub fn memo(part: Part) -> Html {
+    VChild::<Memo>::new(part, None).into()
 }

@@ -1,16 +1,26 @@
 //! The words: the beat's own, and the whole transcript.
 
-use super::app::View;
-use super::dom::{Tag, details, line, tag};
-use crate::report::waits;
+use super::dom::{At, Tag, details, line, tag};
+use super::view::View;
+use crate::report::{before, waits};
 use crate::scene::Tone;
 use crate::stories::words::{Span, spans};
 use crate::stories::{DOCS_SITE, STEPS};
 
+/// Keeps a name such as node-2 from being broken at its hyphen.
+fn unbroken(mut paragraph: Tag, mut words: &str) -> Tag {
+    while let Some(word) = words.split(' ').find(|word| word.contains('-')) {
+        let start = before(words, word);
+        paragraph = paragraph.text(start).child(line("span", "whole", word));
+        words = &words[start.len() + word.len()..];
+    }
+    paragraph.text(words)
+}
+
 /// A mention takes the colour that its subject has in the picture.
 fn sentence(text: &str, subjects: &[(String, Tone)]) -> Tag {
     spans(text).into_iter().fold(tag("p", ""), |paragraph, span| match span {
-        Span::Plain(words) => paragraph.text(words),
+        Span::Plain(words) => unbroken(paragraph, words),
         Span::Code(words) => paragraph.child(line("code", "", words)),
         Span::Mention { words, subject } => {
             let tone = subjects
@@ -45,10 +55,11 @@ pub fn words(view: &View) -> Tag {
         }
     };
     let live = tag("div", "")
-        .attr("part", "narration")
-        .attr("aria-live", "polite")
-        .state("aria-atomic", true);
-    let live = live.state("aria-busy", player.sandbox.is_some() && player.is_moving()).child(words);
+        .attr(At::Part, "narration")
+        .attr(At::AriaLive, "polite")
+        .state(At::AriaAtomic, true);
+    let live =
+        live.state(At::AriaBusy, player.sandbox.is_some() && player.is_moving()).child(words);
     tag("div", "words").child(line("p", "eyebrow", &heading)).child(live)
 }
 
@@ -62,15 +73,15 @@ pub fn transcript(view: &View) -> Tag {
         }
         let (title, path) = step.docs;
         let docs = line("a", "", title)
-            .attr("href", &format!("{DOCS_SITE}{path}"))
-            .attr("target", "_blank")
-            .attr("rel", "noreferrer");
+            .attr(At::Href, &format!("{DOCS_SITE}{path}"))
+            .attr(At::Target, "_blank")
+            .attr(At::Rel, "noreferrer");
         steps = steps.child(item.child(line("p", "source", "Kubernetes docs: ").child(docs)));
     }
     let aside = (!story.aside.is_empty()).then(|| line("p", "aside", story.aside));
     let keys = "Keys: Space plays and pauses. ← and → move by beat, and with Shift by step. 1 to 7 go to a step. R restarts, S changes speed, F is full screen, and T takes over.";
     details("card transcript", "Transcript")
-        .attr("part", "transcript")
+        .attr(At::Part, "transcript")
         .child(steps)
         .maybe(aside)
         .maybe(super::panels::next_story(view))

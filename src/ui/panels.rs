@@ -1,7 +1,7 @@
 //! What stands around the picture: the title, the steps, the challenges and the `kubectl` strip.
 
-use super::app::View;
-use super::dom::{Tag, button, details, line, tag};
+use super::dom::{At, Tag, button, details, line, tag};
+use super::view::View;
 use crate::player::Input;
 use crate::report::Listing;
 use crate::stories::story;
@@ -11,11 +11,10 @@ const MOST_ROWS: usize = 200;
 
 pub fn header(view: &View) -> Tag {
     let story = view.player.story;
-    tag("div", "header").attr("part", "header").child(line("strong", "", story.title)).child(line(
-        "p",
-        "",
-        story.question,
-    ))
+    tag("div", "header")
+        .attr(At::Part, "header")
+        .child(line("strong", "", story.title))
+        .child(line("p", "", story.question))
 }
 
 pub fn steps(view: &View) -> Tag {
@@ -24,14 +23,14 @@ pub fn steps(view: &View) -> Tag {
     for index in player.options.steps.clone() {
         let (number, title) = ((index + 1).to_string(), player.story.steps[index].title);
         let step = button(&view.link, "", Input::PlayFrom(index))
-            .attr("aria-label", &format!("Play from step {number}: {title}"))
-            .attr_if(index == player.step() && player.sandbox.is_none(), "aria-current", "step");
+            .attr(At::AriaLabel, &format!("Play from step {number}: {title}"))
+            .attr_if(index == player.step() && player.sandbox.is_none(), At::AriaCurrent, "step");
         list = list.child(
             tag("li", "").child(step.child(line("span", "", &number)).text(&format!(" {title}"))),
         );
     }
     tag("div", "steps")
-        .attr("part", "steps")
+        .attr(At::Part, "steps")
         .child(line("p", "eyebrow", "Play from step"))
         .child(list)
 }
@@ -39,8 +38,8 @@ pub fn steps(view: &View) -> Tag {
 pub fn challenges(view: &View) -> Tag {
     let questions = view.player.questions;
     let toggle = button(&view.link, "switch", Input::Questions(!questions))
-        .attr("role", "switch")
-        .state("aria-checked", questions);
+        .attr(At::Role, "switch")
+        .state(At::AriaChecked, questions);
     goals(view, details("", "Test yourself")).child(toggle.text("Ask me to predict"))
 }
 
@@ -59,7 +58,7 @@ pub fn goals(view: &View, parent: Tag) -> Tag {
 pub fn next_story(view: &View) -> Option<Tag> {
     let next = story(view.player.story.next).ok().filter(|_| !view.site.is_empty())?;
     let link = line("a", "", next.question)
-        .attr("href", &format!("{}?story={}", view.site, next.premise.id));
+        .attr(At::Href, &format!("{}?story={}", view.site, next.premise.id));
     Some(line("p", "next", "Next: ").child(link))
 }
 
@@ -69,7 +68,7 @@ pub fn kubectl(view: &View) -> Tag {
     let mut command = tag("div", "command").child(line("span", "", "$ kubectl get"));
     for other in Listing::ALL {
         let choice =
-            button(&view.link, "", Input::List(other)).state("aria-pressed", other == listing);
+            button(&view.link, "", Input::List(other)).state(At::AriaPressed, other == listing);
         command = command.child(choice.text(other.resource()));
     }
     let mut rows = listing.print(&shot.trace, player.moment());
@@ -86,8 +85,8 @@ pub fn kubectl(view: &View) -> Tag {
         &rows.join("\n"),
     ));
     let output = tag("div", "output")
-        .attr("tabindex", "0")
-        .attr("role", "group")
-        .attr("aria-label", "Output of kubectl");
-    tag("div", "kubectl").attr("part", "kubectl").child(command).child(output.child(table))
+        .attr(At::Tabindex, "0")
+        .attr(At::Role, "group")
+        .attr(At::AriaLabel, "Output of kubectl");
+    tag("div", "kubectl").attr(At::Part, "kubectl").child(command).child(output.child(table))
 }

@@ -1,63 +1,49 @@
 //! A scene as SVG elements.
 
-use yew::prelude::*;
-use yew::virtual_dom::VChild;
-
-use super::app::View;
-use super::dom::{Tag, tag};
+use super::dom::{At, Tag, tag};
+use super::memo::{Part, memo};
+use super::view::View;
 use crate::player::Input;
 use crate::scene::svg::number;
-use crate::scene::{Form, Scene, Shape};
+use crate::scene::{Form, Shape};
 
-#[derive(Properties, PartialEq)]
-struct ShapeProps {
-    shape: Shape,
-}
-
-/// A component, so that a shape which has not moved costs one comparison.
-#[function_component]
-fn ShapeView(ShapeProps { shape }: &ShapeProps) -> Html {
-    let element = shape
-        .attributes()
-        .iter()
-        .fold(tag(shape.tag(), ""), |tag, (name, value)| tag.attr(name, value));
-    if shape.form == Form::Text { element.text(&shape.text) } else { element }.into()
-}
-
-fn picture(scene: &Scene, description: &str) -> Tag {
-    let mut svg = tag("svg", "picture")
-        .attr("viewBox", &scene.view_box())
-        .attr("role", "img")
-        .attr("aria-label", description);
-    for shape in &scene.shapes {
-        svg = svg.node(VChild::<ShapeView>::new(ShapeProps { shape: shape.clone() }, None).into());
+pub fn element(shape: &Shape) -> Tag {
+    let mut element = tag(shape.tag(), "");
+    for (name, value) in &shape.attributes() {
+        element = element.attr_named(name, value);
     }
-    svg
+    if shape.form == Form::Text { element.text(&shape.text) } else { element }
 }
 
 pub fn stage(view: &View) -> Tag {
     let player = &view.player;
     let (motion, ms) = player.frame();
     let scene = motion.scene(ms, view.stage_width, &mut view.ends.borrow_mut());
-    let picture = picture(&scene, &view.description);
+    let view_box = scene.view_box();
+    let mut picture = tag("svg", "picture")
+        .attr(At::ViewBox, &view_box)
+        .attr(At::Role, "img")
+        .attr(At::AriaLabel, &view.description);
+    for shape in scene.shapes {
+        picture = picture.node(memo(Part::Shape(shape)));
+    }
     let targets = player.sandbox.as_ref().map(|sandbox| {
         // The desk's list of objects does the same for keyboards and screen readers.
         let mut layer =
-            tag("svg", "targets").attr("viewBox", &scene.view_box()).state("aria-hidden", true);
+            tag("svg", "targets").attr(At::ViewBox, &view_box).state(At::AriaHidden, true);
         for (object, area) in &scene.targets {
             let selected = sandbox.selected.as_ref() == Some(object);
             let mut target = tag("rect", if selected { "selected" } else { "" })
-                .attr("rx", "9")
-                .attr("data-name", object.name());
+                .attr(At::Rx, "9")
+                .attr(At::DataName, object.name());
             for (name, value) in
-                [("x", area.x), ("y", area.y), ("width", area.w), ("height", area.h)]
+                [(At::X, area.x), (At::Y, area.y), (At::Width, area.w), (At::Height, area.h)]
             {
                 target = target.attr(name, &number(value));
             }
-            layer = layer
-                .child(target.on_click(&view.link, Input::Select(Some(object.clone())).into()));
+            layer = layer.child(target.on_click(&view.link, Input::Select(Some(object.clone()))));
         }
         layer
     });
-    tag("div", "stage").attr("part", "stage").child(picture).maybe(targets)
+    tag("div", "stage").attr(At::Part, "stage").child(picture).maybe(targets)
 }

@@ -1,15 +1,15 @@
 //! What lies over the foot of the picture: a prediction, or the challenges at the story's end.
 
-use super::app::View;
-use super::dom::{Tag, button, line, tag};
+use super::dom::{At, Tag, button, line, tag};
 use super::panels;
+use super::view::View;
 use crate::player::Input;
 
 pub fn question(view: &View) -> Tag {
     let (player, link) = (&view.player, &view.link);
-    let region = tag("div", "overlay").attr("aria-live", "polite");
+    let region = tag("div", "overlay").attr(At::AriaLive, "polite");
     let sheet =
-        |title| tag("div", "sheet").attr("part", "question").child(line("p", "eyebrow", title));
+        |title| tag("div", "sheet").attr(At::Part, "question").child(line("p", "eyebrow", title));
     let Some(question) = player.question() else {
         let offered = player.has_ended() && !view.compact && !player.options.unattended;
         let close = || {

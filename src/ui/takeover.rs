@@ -2,8 +2,11 @@
 
 use std::rc::Rc;
 
-use super::app::{Message, View};
-use super::dom::{Tag, button, line, option, tag};
+use yew::virtual_dom::ListenerKind::onchange;
+
+use super::app::Message;
+use super::dom::{At, Tag, button, button_for, line, option, tag};
+use super::view::View;
 use crate::player::{Input, Move, Sandbox, Verb};
 use crate::report::{Object, chain, state_of, waits};
 use crate::sim::{Key, What};
@@ -20,22 +23,24 @@ pub fn desk(view: &View) -> Tag {
         None => ("Take over", Input::TakeOver),
     };
     let undo = sandbox.map(|sandbox| {
-        button(link, "", Input::Undo).state("aria-disabled", !sandbox.can_undo()).text("Undo")
+        button(link, "", Input::Undo).state(At::AriaDisabled, !sandbox.can_undo()).text("Undo")
     });
     let hint = sandbox
         .is_none()
         .then(|| line("span", "hint", "Stop here, and act on the cluster yourself."));
     let row = tag("div", "row").child(button(link, "", input).text(label)).maybe(undo).maybe(hint);
     let shared = view.shared.as_ref().map(|(url, copied)| {
-        let field = tag("input", "").attr("readonly", "").value(url);
+        let field = tag("input", "").attr(At::Readonly, "").value(url);
         line("label", "shared", if *copied { "Link copied" } else { "Copy this link" }).child(field)
     });
     tag("div", "desk")
-        .attr("part", "desk")
+        .attr(At::Part, "desk")
         .maybe(sandbox.map(|sandbox| status(view, sandbox)))
         .maybe(sandbox.map(|sandbox| inspector(view, sandbox)))
-        .child(row.child(button(link, "share", Message::Ask("share")).text("Share")))
-        .child(tag("div", "").attr("role", "status").maybe(shared))
+        .child(
+            row.child(button_for(link, "share", Rc::new(|_| Message::Ask("share"))).text("Share")),
+        )
+        .child(tag("div", "").attr(At::Role, "status").maybe(shared))
 }
 
 /// The goal, any danger, the other waits and the last command.
@@ -66,7 +71,7 @@ fn status(view: &View, sandbox: &Sandbox) -> Tag {
         None => line("p", "hint", &format!("{time} {} {}", action.verb.label(), action.target)),
     });
     tag("div", "")
-        .child(tag("div", "").attr("role", "status").maybe(goal).maybe(risk).maybe(last))
+        .child(tag("div", "").attr(At::Role, "status").maybe(goal).maybe(risk).maybe(last))
         .child(others)
 }
 
@@ -74,8 +79,8 @@ fn inspector(view: &View, sandbox: &Sandbox) -> Tag {
     let (link, trace, moment) = (&view.link, sandbox.trace(), view.player.moment());
     let (state, selected) = (trace.state(moment), sandbox.selected.as_ref());
     let mut objects: Vec<_> =
-        state.machines.iter().map(|machine| Object::Node(machine.name.clone())).collect();
-    objects.extend(state.cluster.pods.iter().map(|pod| Object::Pod(pod.name.clone())));
+        state.machines.iter().map(|machine| Object::Node(machine.name)).collect();
+    objects.extend(state.cluster.pods.iter().map(|pod| Object::Pod(pod.name)));
     let leaving = state
         .cluster
         .attachments
@@ -88,17 +93,14 @@ fn inspector(view: &View, sandbox: &Sandbox) -> Tag {
         .first()
         .filter(|_| state.cluster.volumes.len() == 1)
         .map(|volume| &volume.name);
-    for object in only
-        .into_iter()
-        .chain(leaving)
-        .map(|name| Object::Volume(name.clone()))
-        .chain(selected.cloned())
+    for object in
+        only.into_iter().chain(leaving).map(|name| Object::Volume(*name)).chain(selected.cloned())
     {
         if !objects.contains(&object) {
             objects.push(object);
         }
     }
-    let mut select = tag("select", "").attr("aria-label", "Object to act on").child(option(
+    let mut select = tag("select", "").attr(At::AriaLabel, "Object to act on").child(option(
         "",
         "Select an object…",
         selected.is_none(),
@@ -111,19 +113,22 @@ fn inspector(view: &View, sandbox: &Sandbox) -> Tag {
         ));
     }
     let pick = move |name: String| {
-        Input::Select(objects.iter().find(|object| **object.name() == name).cloned()).into()
+        Message::Input(Input::Select(
+            objects.iter().find(|object| **object.name() == name).cloned(),
+        ))
     };
 
     let offer = |row: Tag, action: Move| {
         let refusal = sandbox.refusal(action.verb);
         let (label, title) = (action.verb.label(), refusal.clone().or(action.command()));
-        let offer = button(link, "", Input::Act(action)).state("aria-disabled", refusal.is_some());
-        row.child(offer.attr_if(title.is_some(), "title", &title.unwrap_or_default()).text(label))
+        let offer = button(link, "", Input::Act(action)).state(At::AriaDisabled, refusal.is_some());
+        row.child(offer.attr_if(title.is_some(), At::Title, &title.unwrap_or_default()).text(label))
     };
     let general = Verb::all().filter(|verb| verb.creates()).map(|verb| Move::new(verb, ""));
-    let top = general.fold(tag("div", "row").child(select.on_change(link, Rc::new(pick))), offer);
+    let top =
+        general.fold(tag("div", "row").child(select.on(onchange, link, Rc::new(pick))), offer);
     tag("div", "").child(top).maybe(selected.map(|object| {
-        let mut causes = tag("ol", "causes").attr("aria-label", "How it came to this");
+        let mut causes = tag("ol", "causes").attr(At::AriaLabel, "How it came to this");
         for (time, words) in chain(trace, moment, object) {
             let time = time.map_or("earlier".into(), |time| time.to_string());
             causes = causes.child(tag("li", "").child(line("span", "", &time)).text(&words));

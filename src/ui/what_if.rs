@@ -2,8 +2,11 @@
 
 use std::rc::Rc;
 
-use super::app::{Message, View};
-use super::dom::{Tag, button, details, line, option, tag};
+use yew::virtual_dom::ListenerKind::{onchange, oninput};
+
+use super::app::Message;
+use super::dom::{At, Reply, Tag, button, button_for, details, line, option, tag};
+use super::view::View;
 use crate::player::Input;
 use crate::stories::{Kind, Setting, compare};
 
@@ -18,10 +21,10 @@ pub fn settings(view: &View) -> Tag {
         button(&view.link, "quiet", Input::Settings(player.story.defaults())).text("Reset")
     });
     let outcome = line("p", "", &compare(player.script.outcome, changed.then_some(player.usual)))
-        .attr("role", "status");
-    let panel = details("what-if", "What if…").attr("part", "settings").attr_if(
+        .attr(At::Role, "status");
+    let panel = details("what-if", "What if…").attr(At::Part, "settings").attr_if(
         view.two_columns,
-        "open",
+        At::Open,
         "",
     );
     fields(panel, telling)
@@ -33,23 +36,24 @@ fn field(view: &View, setting: &'static Setting) -> Tag {
     let (name, link, settings) = (setting.name, &view.link, &view.player.settings);
     let draft = view.drafts.iter().find(|draft| draft.name == name);
     let (value, error) = (settings.text(name), draft.and_then(|draft| draft.error.as_deref()));
-    let edit = move |done| -> Rc<dyn Fn(String) -> Message> {
-        Rc::new(move |text| Message::Edit { name, text, done })
-    };
+    let edit = move |done| -> Reply { Rc::new(move |text| Message::Edit { name, text, done }) };
+    let fault = format!("{name}-fault");
     let input = |shown: &str| {
         let input = tag("input", "")
-            .attr("id", name)
-            .attr("autocomplete", "off")
-            .state("aria-invalid", error.is_some());
-        input
-            .value(draft.map_or(shown, |draft| &draft.text))
-            .on_input(link, edit(false))
-            .on_change(link, edit(true))
+            .attr(At::Id, name)
+            .attr(At::Autocomplete, "off")
+            .state(At::AriaInvalid, error.is_some())
+            .attr_if(error.is_some(), At::AriaDescribedby, &fault);
+        input.value(draft.map_or(shown, |draft| &draft.text)).on(oninput, link, edit(false)).on(
+            onchange,
+            link,
+            edit(true),
+        )
     };
-    let row = tag("div", "field").child(line("label", "", setting.label).attr("for", name));
+    let row = tag("div", "field").child(line("label", "", setting.label).attr(At::For, name));
     let row = match setting.kind {
         Kind::Choice(choices) => {
-            let select = tag("select", "").attr("id", name).on_change(link, edit(true));
+            let select = tag("select", "").attr(At::Id, name).on(onchange, link, edit(true));
             row.child(choices.iter().fold(select, |select, choice| {
                 select.child(option(choice, choice, *choice == value))
             }))
@@ -57,19 +61,19 @@ fn field(view: &View, setting: &'static Setting) -> Tag {
         Kind::Count { min, max, words } => {
             let count = settings.count(name) as i32;
             let nudge = |sign, verb, by: i32| {
-                let message = edit(true)((count + by).clamp(min, max).to_string());
-                button(link, "", message)
-                    .attr("aria-label", &format!("{verb} {}", setting.label))
+                let (edit, nudged) = (edit(true), (count + by).clamp(min, max));
+                button_for(link, "", Rc::new(move |_| edit(nudged.to_string())))
+                    .attr(At::AriaLabel, &format!("{verb} {}", setting.label))
                     .text(sign)
             };
-            let number = input(&count.to_string()).attr("inputmode", "numeric");
+            let number = input(&count.to_string()).attr(At::Inputmode, "numeric");
             let stepper = tag("div", "stepper")
                 .child(nudge("−", "Decrease", -1))
                 .child(number)
                 .child(nudge("+", "Increase", 1));
             let presets = (!words.is_empty()).then(|| {
                 let select = tag("select", "presets")
-                    .attr("aria-label", &format!("Presets for {}", setting.label));
+                    .attr(At::AriaLabel, &format!("Presets for {}", setting.label));
                 let own = option(
                     &count.to_string(),
                     "Presets",
@@ -78,10 +82,11 @@ fn field(view: &View, setting: &'static Setting) -> Tag {
                 let preset = |(word, number): &(&str, i32)| {
                     option(word, &format!("{word} ({number})"), *word == value)
                 };
-                words
-                    .iter()
-                    .fold(select.child(own), |select, word| select.child(preset(word)))
-                    .on_change(link, edit(true))
+                words.iter().fold(select.child(own), |select, word| select.child(preset(word))).on(
+                    onchange,
+                    link,
+                    edit(true),
+                )
             });
             row.maybe(presets).child(stepper)
         }
@@ -90,5 +95,7 @@ fn field(view: &View, setting: &'static Setting) -> Tag {
             row.child(input(&if times.is_empty() { value.into() } else { times.join(", ") }))
         }
     };
-    row.maybe(error.map(|error| line("p", "error", error).attr("role", "alert")))
+    row.maybe(
+        error.map(|error| line("p", "error", error).attr(At::Id, &fault).attr(At::Role, "alert")),
+    )
 }

@@ -29,12 +29,7 @@ fn start(attach_required: bool, web: PodSpec) -> Scenario {
     for name in ["held", "wanted"].map(Name::from) {
         scenario.at(
             before,
-            Action::CreateVolume {
-                name: name.clone(),
-                claim: name,
-                multi_attach: false,
-                zone: None,
-            },
+            Action::CreateVolume { name, claim: name, multi_attach: false, zone: None },
         );
     }
     let (spec, node) = (Rc::new(pod_spec(100, 128, vec!["held".into()])), Some("node-1".into()));

@@ -79,7 +79,7 @@ impl Examination<'_> {
     }
 
     fn own_reason(&self, pod: &Pod) -> Finding {
-        let (reason, message) = self.inventory.about(pod).trouble.clone().unwrap_or_default();
+        let (reason, message) = self.inventory.about(pod).trouble.unwrap_or_default();
         let look = |action: &str| Fix::new(action).by(kubectl("describe", pod));
         let (cause, next) = match &*reason {
             "ErrImagePull" | "ImagePullBackOff" | "InvalidImageName" | "ErrImageNeverPull" => {

@@ -47,12 +47,12 @@ impl Inventory {
     }
 
     pub(super) fn about(&self, pod: &Pod) -> &PodFacts {
-        &self.facts.pods[&(pod.namespace.clone(), pod.name.clone())]
+        &self.facts.pods[&(pod.namespace, pod.name)]
     }
 
     /// Of any Pod that has had this name.
     pub(super) fn events(&self, namespace: &Name, name: &Name) -> &[facts::Event] {
-        self.facts.events.get(&(namespace.clone(), name.clone())).map_or(&[], Vec::as_slice)
+        self.facts.events.get(&(*namespace, *name)).map_or(&[], Vec::as_slice)
     }
 
     /// The latest first.
@@ -75,7 +75,7 @@ fn assemble(items: Vec<Item>) -> Inventory {
         facts.newest = facts.newest.max(item.newest());
         match item {
             Item::Node(node, about) => {
-                facts.nodes.insert(node.name.clone(), *about);
+                facts.nodes.insert(node.name, *about);
                 nodes.push(node);
             }
             Item::CsiNode(node) => csi_nodes.push(Rc::new(node)),
@@ -88,15 +88,13 @@ fn assemble(items: Vec<Item>) -> Inventory {
             }
             Item::Attachment(None, _) => {}
             Item::Attachment(Some(attachment), about) => {
-                facts
-                    .attachments
-                    .insert((attachment.volume.clone(), attachment.node.clone()), about);
+                facts.attachments.insert((attachment.volume, attachment.node), about);
                 attachments.push(attachment);
             }
             Item::Namespace(namespace) => namespaces.push(Rc::new(namespace)),
             Item::Pod { mut pod, uid, about } => {
                 pod.uid = number(uid);
-                facts.pods.insert((pod.namespace.clone(), pod.name.clone()), about);
+                facts.pods.insert((pod.namespace, pod.name), about);
                 pods.push(Rc::from(pod));
             }
             Item::Event { kept, .. } => {

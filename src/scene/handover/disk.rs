@@ -50,7 +50,7 @@ pub fn draw(c: &mut Canvas, lane: Rect, cards: &[(&Name, Rect)], volume: &Name) 
     let tone = if torn { Tone::Bad } else { Tone::Disk };
     c.part(&["disk"]).subject("disk", tone, &[]).in_front();
     c.shape(Form::Cylinder, disk, tone, "tint");
-    c.target(Object::Volume(volume.clone()), disk);
+    c.target(Object::Volume(*volume), disk);
     if risk {
         c.text(disk.cx(), disk.cy() + 7.0, "!", Tone::Bad, "title mid");
     }

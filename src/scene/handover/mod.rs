@@ -28,7 +28,7 @@ pub struct Options {
 /// The Pods on a Node that claim the volume. No others are drawn.
 fn users<'a>(cluster: &'a Cluster, volume: &str, node: &str) -> impl Iterator<Item = &'a Pod> {
     let pods = cluster.pods.iter().map(|pod| &**pod).filter(move |pod| pod.is_on(node));
-    pods.filter(move |pod| cluster.volumes_of(pod).iter().any(|own| *own.name == *volume))
+    pods.filter(move |pod| cluster.uses(pod, volume))
 }
 
 pub(super) fn draw(c: &mut Canvas, options: &Options) -> f32 {

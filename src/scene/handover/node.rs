@@ -75,7 +75,7 @@ fn pod_with_icon(c: &mut Canvas, pod: &Pod, area: Rect) {
     let wordings = [
         long,
         status,
-        if pod.terminating { "Ending" } else { status.trim_start_matches("Container") },
+        if pod.terminating { "Ending" } else { status.strip_prefix("Container").unwrap_or(status) },
     ];
     if let Some(icon) = parts::pod_card(c, pod, area, parts::pod_look(pod), &wordings) {
         parts::pod_icon(c, pod, icon, &[]);

@@ -81,6 +81,7 @@ pub fn draw(c: &mut Canvas, card: Rect, view: &NodeView) {
 /// By name where there is room for a list, and otherwise as a row of hexagons.
 fn pods(c: &mut Canvas, room: Rect, view: &NodeView) {
     let (listed, followed) = (room.h > 60.0, view.pod.filter(|pod| pod.is_on(view.name)));
+    let is_followed = |pod: &Pod| followed.is_some_and(|followed| followed.uid == pod.uid);
     let most = if listed { 3 } else { (room.w / 17.0) as usize };
     let others = c
         .state
@@ -88,7 +89,7 @@ fn pods(c: &mut Canvas, room: Rect, view: &NodeView) {
         .pods
         .iter()
         .map(|pod| &**pod)
-        .filter(|pod| pod.is_on(view.name) && Some(*pod) != followed);
+        .filter(|pod| pod.is_on(view.name) && !is_followed(pod));
     let others = others.take(most.saturating_sub(followed.iter().len()));
     for (index, pod) in others.chain(followed).enumerate() {
         let place = if listed {
@@ -99,7 +100,7 @@ fn pods(c: &mut Canvas, room: Rect, view: &NodeView) {
         let (size, x) = if listed { (18.0, place.x + 15.0) } else { (14.0, place.cx()) };
         if listed {
             let (tone, style) =
-                if followed == Some(pod) { parts::pod_look(pod) } else { (Tone::Soft, "plain") };
+                if is_followed(pod) { parts::pod_look(pod) } else { (Tone::Soft, "plain") };
             c.part(&["pod row", &pod.name]).subject(
                 &pod.name,
                 parts::pod_look(pod).0,
@@ -116,7 +117,7 @@ fn pods(c: &mut Canvas, room: Rect, view: &NodeView) {
             );
         }
         parts::pod_icon(c, pod, Rect::around(x, place.cy(), size * 0.88, size), &[view.name]);
-        c.target(Object::Pod(pod.name.clone()), place);
+        c.target(Object::Pod(pod.name), place);
     }
 }
 
@@ -214,7 +215,8 @@ fn points(c: &mut Canvas, area: Rect, verdict: &Verdict) {
             true => (row, 56.0, rect(row.x + 56.0, row.cy() - 3.0, row.w - 84.0, 6.0)),
             false => (Rect { h: 16.0, ..row }, row.w - 27.0, rect(row.x, row.y + 17.0, row.w, 5.0)),
         };
-        let names = [plugin, plugin.trim_start_matches("NodeResources"), words(plugin).1];
+        let names =
+            [plugin, plugin.strip_prefix("NodeResources").unwrap_or(plugin), words(plugin).1];
         c.label(
             Rect { w: room, ..line },
             if c.narrow { &names[2..] } else { &names },

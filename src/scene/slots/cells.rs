@@ -65,7 +65,7 @@ fn cell(c: &mut Canvas, area: Rect, view: &NodeView, slot: &Slot) {
     let leftover = slot.volume.is_some() && pod.is_none();
     let groups = [node, "slots", "volumes", pod.map_or("leftover", |pod| &pod.name)];
     let groups = &groups[..if slot.volume.is_some() { 4 } else { 2 }];
-    let followed = pod.is_some() && pod.map(|pod| pod.uid) == view.pod.map(|pod| pod.uid);
+    let followed = pod.is_some_and(|pod| view.follows(pod));
     let (tone, style) = match slot.volume {
         _ if leftover => (Tone::Wait, "tint"),
         Some(_) if slot.over => (Tone::Bad, "plain toned"),
@@ -81,7 +81,7 @@ fn cell(c: &mut Canvas, area: Rect, view: &NodeView, slot: &Slot) {
     );
     c.card(area, 7.0, tone, style);
     let Some(volume) = slot.volume else { return };
-    c.target(pod.map_or(Object::Volume(volume.clone()), |pod| Object::Pod(pod.name.clone())), area);
+    c.target(pod.map_or(Object::Volume(*volume), |pod| Object::Pod(pod.name)), area);
 
     let roomy = area.h >= 42.0;
     let size =
@@ -178,10 +178,8 @@ fn bar(c: &mut Canvas, area: Rect, view: &NodeView) {
         c.card(Rect { x: track.x + used, w: span(leftover), ..track }, 2.0, Tone::Wait, "solid");
     }
     // Only the Pods that the story is about are drawn, at the end of the bar.
-    let notable = cluster
-        .pods
-        .iter()
-        .filter(|pod| pod.is_on(node) && (pod.terminating || Some(*pod) == view.pod));
+    let notable =
+        cluster.pods.iter().filter(|pod| pod.is_on(node) && (pod.terminating || view.follows(pod)));
     for (index, pod) in notable.filter(|pod| !pod.spec.claims.is_empty()).take(3).enumerate() {
         let size = (height - 4.0).max(8.0);
         let x = (track.x + used - size).max(track.x + size) - index as f32 * size;

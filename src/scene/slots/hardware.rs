@@ -97,7 +97,7 @@ fn pods(c: &mut Canvas, title: Rect, node: &str) {
     for (index, pod) in pods.take((title.w / 20.0).min(3.0) as usize).enumerate() {
         let icon = Rect::around(title.x + 11.0 + index as f32 * 20.0, title.cy(), 15.0, 17.0);
         parts::pod_icon(c, pod, icon, &[node]);
-        c.target(Object::Pod(pod.name.clone()), icon.inset(-3.0, -6.0));
+        c.target(Object::Pod(pod.name), icon.inset(-3.0, -6.0));
     }
 }
 

@@ -66,7 +66,7 @@ pub enum Sums {
 pub fn count(trace: &Trace, moment: Moment, pod: Option<&Pod>) -> Vec<(Name, Slots)> {
     let snapshot = Snapshot::new(&trace.state(moment).cluster, trace.config.version);
     let sum = |info| Slots::count(&snapshot, info, DRIVER, pod);
-    snapshot.nodes.iter().map(|info| (info.node.name.clone(), sum(info))).collect()
+    snapshot.nodes.iter().map(|info| (info.node.name, sum(info))).collect()
 }
 
 pub(super) fn draw(c: &mut Canvas, options: &Options) -> f32 {

@@ -19,6 +19,12 @@ pub struct NodeView<'a> {
     pub body: Body,
 }
 
+impl NodeView<'_> {
+    pub fn follows(&self, pod: &Pod) -> bool {
+        self.pod.is_some_and(|followed| followed.uid == pod.uid)
+    }
+}
+
 pub const VERDICT_RISE: f32 = 25.0;
 
 /// Room for gauges, and for the verdict above it.

@@ -14,7 +14,7 @@ pub fn seats(trace: &Trace, moment: Moment, node: &str) -> Vec<Option<Name>> {
         match (change.what, &change.about.pod) {
             (What::PodBound, Some(pod)) => {
                 for volume in cluster.volumes_of(pod) {
-                    let seat = Some(volume.name.clone());
+                    let seat = Some(volume.name);
                     match seats.iter().position(Option::is_none) {
                         _ if seats.contains(&seat) => {}
                         Some(free) => seats[free] = seat,
@@ -39,5 +39,5 @@ pub fn seats(trace: &Trace, moment: Moment, node: &str) -> Vec<Option<Name>> {
 
 pub fn user<'a>(cluster: &'a Cluster, volume: &str, node: &str) -> Option<&'a Rc<Pod>> {
     let mut pods = cluster.pods.iter().filter(|pod| pod.is_on(node) && !pod.is_finished());
-    pods.find(|pod| cluster.volumes_of(pod).iter().any(|own| *own.name == *volume))
+    pods.find(|pod| cluster.uses(pod, volume))
 }

@@ -4,30 +4,28 @@ use super::narration::layout;
 use super::premise::{self, MAX_CEILING, Plot};
 use crate::cluster::Time;
 use crate::report::{Listing, plural};
+use crate::scene::Tally;
 use crate::scene::slots::{self, Body, Sums, Top};
-use crate::scene::{Note, Tally};
-use crate::sim::{MachineType, Scenario};
+use crate::sim::{MachineType, Scenario, Trace};
 use crate::stories::{Beat, Run, Settings, Writer};
 
-pub fn write(w: &mut Writer, settings: &Settings) {
+pub fn write(w: &mut Writer, main: &Trace, settings: &Settings) {
     let base = settings.with(&[("delete-at", "never"), ("reregister-at", "never")]);
     let machine = premise::machine(&base);
     let (claims, ceiling) = (base.count("claims"), machine.max_volumes);
-    let main = w.main.trace.clone();
-    let plot = Plot::of(&main);
-    let sums = slots::count(&main, main.at(Time::seconds(-1)), None);
+    let plot = Plot::of(main);
+    let sums = slots::count(main, main.at(Time::seconds(-1)), None);
     let free = sums
         .iter()
         .map(|(_, sum)| sum.limit.map_or(claims, |limit| limit.saturating_sub(sum.held())));
     let fewer = free.max().unwrap_or(0).min(claims.saturating_sub(1));
-    let mut tallies = Vec::new();
     w.listing = Listing::Pods;
     w.layout(layout(Top::Scheduler, Body::Slots, Sums::All));
 
     let scenario = premise::scenario(&base.with(&[("claims", &fewer.to_string())]), &machine);
     try_lever(
         w,
-        &mut tallies,
+        "Try 1 of 4",
         "Fewer claims",
         scenario,
         &format!(
@@ -41,7 +39,7 @@ pub fn write(w: &mut Writer, settings: &Settings) {
     scenario.at(Time::seconds(10), premise::add_node(number, &machine));
     try_lever(
         w,
-        &mut tallies,
+        "Try 2 of 4",
         "Another Node",
         scenario,
         &format!(
@@ -60,7 +58,7 @@ pub fn write(w: &mut Writer, settings: &Settings) {
     };
     try_lever(
         w,
-        &mut tallies,
+        "Try 3 of 4",
         "More slots",
         scenario,
         &format!("{opening}. With {max_volumes} a Node"),
@@ -69,7 +67,7 @@ pub fn write(w: &mut Writer, settings: &Settings) {
     let scenario = premise::scenario(&base, &MachineType { cpus: machine.cpus * 2, ..machine });
     let beat = try_lever(
         w,
-        &mut tallies,
+        "Try 4 of 4",
         "More CPU",
         scenario,
         "[More CPU] changes nothing, because CPU was never short. With twice as much",
@@ -85,7 +83,7 @@ pub fn write(w: &mut Writer, settings: &Settings) {
 /// Ends the sentence with what the model makes of the scenario.
 fn try_lever<'a>(
     w: &'a mut Writer,
-    tallies: &mut Vec<Tally>,
+    caption: &'static str,
     label: &'static str,
     scenario: Scenario,
     opening: &str,
@@ -97,8 +95,7 @@ fn try_lever<'a>(
         Some(running) => (running.at, format!("runs at {}", running.at.time)),
         None => (run.trace.at(Time::seconds(10)), "stays Pending".into()),
     };
-    let text = format!("{opening}, [web-0] {outcome}.");
-    tallies.push(Tally { label, outcome, works: plot.running.is_some() });
-    w.show(&run, ["Try 1 of 4", "Try 2 of 4", "Try 3 of 4", "Try 4 of 4"][tallies.len() - 1]);
-    w.say("lever", end, &text).from(start).note(Note::Tallies(tallies.clone()))
+    w.show(&run, caption);
+    w.say("lever", end, &format!("{opening}, [web-0] {outcome}.")).from(start);
+    w.tally(Tally { label, outcome, works: plot.running.is_some() })
 }

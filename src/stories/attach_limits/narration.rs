@@ -6,7 +6,7 @@ use crate::cluster::{CPU, MEMORY, Time};
 use crate::report::{Listing, plural};
 use crate::scene::slots::{self, Body, Options, Sums, Top};
 use crate::scene::{Layout, Note, Tone, percent};
-use crate::sim::{Change, Key, Moment, Trace, Wait, What};
+use crate::sim::{Key, Moment, Trace, Wait, What};
 use crate::stories::web_app::{node_name, pod_name};
 use crate::stories::{Settings, Writer};
 
@@ -15,26 +15,14 @@ pub fn layout(top: Top, body: Body, sums: Sums) -> Layout {
 }
 
 pub fn write(w: &mut Writer, settings: &Settings) {
-    let trace = w.main.trace.clone();
-    let plot = Plot::of(&trace);
-    let Some(created) = plot.created else { return };
-    the_ceiling(w, &trace, settings.count("ceiling"));
-    w.next_step();
-    the_load(w, &trace);
-    w.next_step();
-    one_more_pod(w, created, settings.count("claims"));
-    w.next_step();
-    the_count(w, &trace, created);
-    w.next_step();
-    the_symptom(w, &trace, &plot, created);
-    w.next_step();
-    the_detach(w, &trace, &plot);
-    the_outcome(w, &trace, &plot);
-    w.next_step();
-    levers::write(w, settings);
+    w.steps(
+        settings,
+        [the_ceiling, the_load, one_more_pod, the_count, the_symptom, the_detach, levers::write],
+    );
 }
 
-fn the_ceiling(w: &mut Writer, trace: &Trace, ceiling: u32) {
+fn the_ceiling(w: &mut Writer, trace: &Trace, settings: &Settings) {
+    let ceiling = settings.count("ceiling");
     let first = |what| {
         trace
             .changes
@@ -56,7 +44,7 @@ fn the_ceiling(w: &mut Writer, trace: &Trace, ceiling: u32) {
     ));
 }
 
-fn the_load(w: &mut Writer, trace: &Trace) {
+fn the_load(w: &mut Writer, trace: &Trace, _: &Settings) {
     let loaded = trace.at(Time::seconds(-2));
     let sums = slots::count(trace, loaded, None);
     let held: u32 = sums.iter().map(|(_, sum)| sum.held()).sum();
@@ -88,7 +76,9 @@ fn the_load(w: &mut Writer, trace: &Trace) {
     ], Some(if warned { 0 } else { 2 }));
 }
 
-fn one_more_pod(w: &mut Writer, created: &Change, claims: u32) {
+fn one_more_pod(w: &mut Writer, trace: &Trace, settings: &Settings) {
+    let Some(created) = trace.first(&[What::PodCreated], Key::Any) else { return };
+    let claims = settings.count("claims");
     w.listing = Listing::Pods;
     w.say(
         "pod-created",
@@ -113,7 +103,8 @@ fn one_more_pod(w: &mut Writer, created: &Change, claims: u32) {
     ));
 }
 
-fn the_count(w: &mut Writer, trace: &Trace, created: &Change) {
+fn the_count(w: &mut Writer, trace: &Trace, _: &Settings) {
+    let Some(created) = trace.first(&[What::PodCreated], Key::Any) else { return };
     let sums = slots::count(trace, created.at, created.about.pod.as_deref());
     let Some((node, sum)) = sums.first() else { return };
     let (held, new) = (sum.held(), sum.new);
@@ -164,8 +155,9 @@ fn the_count(w: &mut Writer, trace: &Trace, created: &Change) {
     };
 }
 
-fn the_symptom(w: &mut Writer, trace: &Trace, plot: &Plot, created: &Change) {
-    let moment = plot.refused.or(plot.bound).unwrap_or(created).at;
+fn the_symptom(w: &mut Writer, trace: &Trace, _: &Settings) {
+    let plot = Plot::of(trace);
+    let moment = plot.refused.or(plot.bound).map_or(trace.end(), |change| change.at);
     w.listing = Listing::Events;
     match plot.refused {
         Some(_) => w.say("symptom", moment,
@@ -187,7 +179,13 @@ fn the_symptom(w: &mut Writer, trace: &Trace, plot: &Plot, created: &Change) {
     )).note(plot.refused.map_or(Note::None, |_| Note::Event("FailedScheduling")));
 }
 
-fn the_detach(w: &mut Writer, trace: &Trace, plot: &Plot) {
+fn the_detach(w: &mut Writer, trace: &Trace, _: &Settings) {
+    let plot = Plot::of(trace);
+    the_deletion(w, trace, &plot);
+    the_outcome(w, trace, &plot);
+}
+
+fn the_deletion(w: &mut Writer, trace: &Trace, plot: &Plot) {
     let (Some(terminating), Some(gone)) = (plot.terminating, plot.gone) else {
         w.say("nothing-deleted", trace.at(Time::seconds(30)),
             "A [slot](slots) comes free when its Pod is gone and its disk is off the Node. In this run, no Pod is deleted.");

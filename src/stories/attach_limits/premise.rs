@@ -31,35 +31,37 @@ const MACHINE_TYPES: &[(&str, i32)] = &[
     ("digitalocean", 7),
 ];
 
-pub static PREMISE: Premise = Premise {
-    id: "attach-limits",
-    settings: &[
-        Setting::new("nodes", "Nodes", count(1, MAX_NODES), "3"),
-        Setting::new(
-            "ceiling",
-            "Slots per Node",
-            Kind::Count { min: 1, max: MAX_CEILING, words: MACHINE_TYPES },
-            "8",
-        ),
-        Setting::new("claims", "Claims of web-0", count(0, 32), "1"),
-        DETACH_TAKES,
-        KUBERNETES,
-        Setting::new(
-            "load",
-            "Volumes in use",
-            Kind::Count { min: 0, max: MAX_LOAD, words: &[("full", MAX_LOAD)] },
-            "24",
-        ),
-        Setting::new("delete-at", "Delete a Pod at", Kind::Times { most: 8 }, "30"),
-        Setting::new("reregister-at", "Change the last ceiling at", TIME_OR_NEVER, "never"),
-        Setting::new("new-ceiling", "Change it to", count(0, MAX_CEILING), "9"),
-        Setting::new("driver-unregistered", "Last Node has no driver entry", FLAG, "false"),
-        ATTACH_REQUIRED,
-        ATTACH_TAKES,
-    ],
-    scenario: |settings| scenario(settings, &machine(settings)),
-    milestones: |trace| Plot::of(trace).milestones(),
-};
+const SETTINGS: &[Setting] = &[
+    Setting::new("nodes", "Nodes", count(1, MAX_NODES), "3"),
+    Setting::new(
+        "ceiling",
+        "Slots per Node",
+        Kind::Count { min: 1, max: MAX_CEILING, words: MACHINE_TYPES },
+        "8",
+    ),
+    Setting::new("claims", "Claims of web-0", count(0, 32), "1"),
+    DETACH_TAKES,
+    KUBERNETES,
+    Setting::new(
+        "load",
+        "Volumes in use",
+        Kind::Count { min: 0, max: MAX_LOAD, words: &[("full", MAX_LOAD)] },
+        "24",
+    ),
+    Setting::new("delete-at", "Delete a Pod at", Kind::Times { most: 8 }, "30"),
+    Setting::new("reregister-at", "Change the last ceiling at", TIME_OR_NEVER, "never"),
+    Setting::new("new-ceiling", "Change it to", count(0, MAX_CEILING), "9"),
+    Setting::new("driver-unregistered", "Last Node has no driver entry", FLAG, "false"),
+    ATTACH_REQUIRED,
+    ATTACH_TAKES,
+];
+
+pub static PREMISE: Premise = Premise::new(
+    "attach-limits",
+    SETTINGS,
+    |settings| scenario(settings, &machine(settings)),
+    |trace| Plot::of(trace).milestones(),
+);
 
 pub const BUILT_AT: Time = Time::seconds(-900);
 const WAVES: u32 = 4;
@@ -90,7 +92,7 @@ pub fn scenario(settings: &Settings, machine: &MachineType) -> Scenario {
 
     let node = node_name_of(nodes);
     if settings.text("driver-unregistered") == "true" {
-        scenario.at(Time::seconds(-1), Action::RewriteCsiNode { node: node.clone(), count: None });
+        scenario.at(Time::seconds(-1), Action::RewriteCsiNode { node, count: None });
     }
     let claims = create_volumes(&mut scenario, Time::ZERO, WORKLOAD, settings.count("claims"));
     scenario
@@ -127,7 +129,7 @@ fn add_load(scenario: &mut Scenario, nodes: u32, load: u32) -> Vec<Name> {
             let appetite = 16 + i64::from(pods % 7) - i64::from(number % 4);
             let spec = Rc::new(pod_spec(appetite * 128 / share, appetite * 680 / share, claims));
             if number == nodes && size == 1 {
-                deletable.push(name.clone());
+                deletable.push(name);
             }
             scenario.at(at, Action::CreatePod { name, spec, node: Some(node_name_of(number)) });
         }

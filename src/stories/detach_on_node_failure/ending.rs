@@ -6,14 +6,14 @@ use crate::cluster::{OUT_OF_SERVICE, Time};
 use crate::report::Listing;
 use crate::scene::handover::stretches;
 use crate::scene::{Note, Tone};
-use crate::sim::{Actor, Condition, Key, MAX_WAIT_FOR_UNMOUNT, State, Wait, What};
+use crate::sim::{Actor, Condition, Key, MAX_WAIT_FOR_UNMOUNT, State, Trace, Wait, What};
 use crate::stories::Writer;
 use crate::stories::web_app::{Handover, NODE_1, node_name, pod_name};
 
-pub fn force_detach(w: &mut Writer, tale: &Tale) {
+pub fn force_detach(w: &mut Writer, trace: &Trace, tale: &Tale) {
     removal(w, tale);
     second_clock(w, tale);
-    let (trace, old) = (tale.trace, tale.old);
+    let old = tale.old;
     let Some(started) = tale.handover.detach_started else {
         if trace.clock(Wait::ForceDetach, Key::Node(NODE_1)).is_some() {
             w.say(
@@ -129,8 +129,8 @@ fn second_clock(w: &mut Writer, tale: &Tale) {
     ], answer);
 }
 
-pub fn recovery(w: &mut Writer, tale: &Tale) {
-    let (trace, handover) = (tale.trace, &tale.handover);
+pub fn recovery(w: &mut Writer, trace: &Trace, tale: &Tale) {
+    let handover = &tale.handover;
     let config = &trace.config;
     if let Some(running) = handover.running {
         let moved = handover
@@ -196,7 +196,7 @@ pub fn recovery(w: &mut Writer, tale: &Tale) {
     w.say("bill", end, &format!("[The outage](outage) lasted {}. {share}.", total.spoken()));
 }
 
-pub fn short_cut(w: &mut Writer, tale: &Tale) {
+pub fn short_cut(w: &mut Writer, main: &Trace, tale: &Tale) {
     let second = tale.run(&[("lost", "power"), ("taint-at", "100")]);
     let (trace, old) = (&*second.trace, tale.old);
     let handover = Handover::of(trace);
@@ -241,7 +241,7 @@ pub fn short_cut(w: &mut Writer, tale: &Tale) {
     };
 
     let end = outcome(trace).map_or(trace.end(), |at| trace.at(at));
-    let comparison = match (outcome(trace), outcome(tale.trace)) {
+    let comparison = match (outcome(trace), outcome(main)) {
         (Ok(now), Ok(before)) => {
             format!("Running after [{now}](outage), against {before} in the first run")
         }

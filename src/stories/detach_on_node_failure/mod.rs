@@ -6,6 +6,7 @@ mod tale;
 mod waiting;
 
 pub use premise::PREMISE;
+use tale::Tale;
 
 use super::goals::{self, Verdict, has_happened};
 use super::web_app::{self, ACCESS_MODES, NODE_2};
@@ -78,19 +79,17 @@ pub static STORY: Story = Story {
 
 fn write(w: &mut Writer, settings: &Settings) {
     let main = w.main.clone();
-    let tale = tale::Tale::new(&main.trace, settings);
-    waiting::silence(w, &tale);
-    for step in [
+    let tale = Tale::new(&main.trace, settings);
+    let steps: [fn(&mut Writer, &Trace, &Tale); _] = [
+        waiting::silence,
         waiting::doubt,
         waiting::toleration,
         waiting::stall,
         ending::force_detach,
         ending::recovery,
         ending::short_cut,
-    ] {
-        w.next_step();
-        step(w, &tale);
-    }
+    ];
+    w.steps(&tale, steps);
 }
 
 fn outcome(trace: &Trace) -> Outcome {

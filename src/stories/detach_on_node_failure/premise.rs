@@ -5,34 +5,32 @@ use crate::sim::*;
 use crate::stories::web_app::{self, ACCESS, Handover, NODE_1, NODE_2, OLD_POD, PREFER};
 use crate::stories::*;
 
-pub static PREMISE: Premise = Premise {
-    id: "detach-on-node-failure",
-    settings: &[
-        Setting::new(
-            "workload",
-            "Workload",
-            Kind::Choice(&["deployment", "statefulset"]),
-            "deployment",
-        ),
-        Setting::new("toleration", "Toleration", TIME_OR_NEVER, "300"),
-        Setting::new("force-delete-at", "Force delete at", TIME_OR_NEVER, "420"),
-        Setting::new("taint-at", "Out-of-service taint at", TIME_OR_NEVER, "never"),
-        Setting::new("lost", "node-1 has lost its", Kind::Choice(&["network", "power"]), "network"),
-        Setting::new("node-delete-at", "Delete the Node at", TIME_OR_NEVER, "never"),
-        Setting::new("recover-at", "node-1 is back at", TIME_OR_NEVER, "never"),
-        Setting::new("force-detach", "Force detach", Kind::Choice(&["on", "off"]), "on"),
-        ACCESS,
-        Setting::new("tolerates-taint", "Pod tolerates out-of-service", FLAG, "false"),
-        Setting::new("fail", "What fails", Kind::Choice(&["node", "zone", "cluster"]), "node"),
-        PREFER,
-        KUBERNETES,
-        ATTACH_REQUIRED,
-        ATTACH_TAKES,
-        DETACH_TAKES,
-    ],
-    scenario,
-    milestones,
-};
+const SETTINGS: &[Setting] = &[
+    Setting::new(
+        "workload",
+        "Workload",
+        Kind::Choice(&["deployment", "statefulset"]),
+        "deployment",
+    ),
+    Setting::new("toleration", "Toleration", TIME_OR_NEVER, "300"),
+    Setting::new("force-delete-at", "Force delete at", TIME_OR_NEVER, "420"),
+    Setting::new("taint-at", "Out-of-service taint at", TIME_OR_NEVER, "never"),
+    Setting::new("lost", "node-1 has lost its", Kind::Choice(&["network", "power"]), "network"),
+    Setting::new("node-delete-at", "Delete the Node at", TIME_OR_NEVER, "never"),
+    Setting::new("recover-at", "node-1 is back at", TIME_OR_NEVER, "never"),
+    Setting::new("force-detach", "Force detach", Kind::Choice(&["on", "off"]), "on"),
+    ACCESS,
+    Setting::new("tolerates-taint", "Pod tolerates out-of-service", FLAG, "false"),
+    Setting::new("fail", "What fails", Kind::Choice(&["node", "zone", "cluster"]), "node"),
+    PREFER,
+    KUBERNETES,
+    ATTACH_REQUIRED,
+    ATTACH_TAKES,
+    DETACH_TAKES,
+];
+
+pub static PREMISE: Premise =
+    Premise::new("detach-on-node-failure", SETTINGS, scenario, milestones);
 
 fn scenario(settings: &Settings) -> Scenario {
     let mut template = web_app::template(settings);

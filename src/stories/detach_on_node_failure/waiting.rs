@@ -15,8 +15,8 @@ fn not_ready(trace: &Trace) -> Moment {
     on_node_1(trace, What::NodeNotReady).map_or(trace.end(), |change| change.at)
 }
 
-pub fn silence(w: &mut Writer, tale: &Tale) {
-    let (trace, old) = (tale.trace, tale.old);
+pub fn silence(w: &mut Writer, trace: &Trace, tale: &Tale) {
+    let old = tale.old;
     w.layout(tale.layout(false, None));
     w.say("healthy", trace.at(Time::seconds(-1)), &format!(
         "[{old}] runs on node-1 and writes to [its disk](disk). Every {}, the Node's kubelet sends a [heartbeat](node-1 heartbeat).",
@@ -64,10 +64,10 @@ pub fn silence(w: &mut Writer, tale: &Tale) {
     ));
 }
 
-pub fn doubt(w: &mut Writer, tale: &Tale) {
+pub fn doubt(w: &mut Writer, main: &Trace, tale: &Tale) {
     let (idle, old) = (&tale.idle.trace, tale.old);
     let moment = not_ready(idle);
-    let acted = tale.trace.changes.iter().any(|change| {
+    let acted = main.changes.iter().any(|change| {
         change.actor == Actor::User
             && change.at.time >= Time::ZERO
             && change.at.time <= moment.time
@@ -117,8 +117,8 @@ pub fn doubt(w: &mut Writer, tale: &Tale) {
         "That can corrupt the data, and Kubernetes can't rule it out while [node-1] is silent. So it waits.");
 }
 
-pub fn toleration(w: &mut Writer, tale: &Tale) {
-    let (trace, old) = (tale.trace, tale.old);
+pub fn toleration(w: &mut Writer, trace: &Trace, tale: &Tale) {
+    let old = tale.old;
     let terminating = tale.handover.terminating;
     let clock = trace.clock(Wait::Toleration, Key::Pod(OLD_POD));
     w.listing = Listing::Pods;
@@ -241,8 +241,8 @@ fn replacement(w: &mut Writer, tale: &Tale, terminating: &Change) {
     }
 }
 
-pub fn stall(w: &mut Writer, tale: &Tale) {
-    let (trace, old) = (tale.trace, tale.old);
+pub fn stall(w: &mut Writer, trace: &Trace, tale: &Tale) {
+    let old = tale.old;
     let stall = trace.clock(Wait::Confirmation, Key::Pod(OLD_POD)).filter(|clock| {
         let settled = trace.at(clock.started.time);
         let node = trace.state(settled).cluster.nodes.get(NODE_1);

@@ -192,10 +192,9 @@ fn more_ways(w: &mut Writer, _: &Trace, settings: &Settings) {
         ("tolerates", "true"),
         ("kubernetes", settings.text("kubernetes")),
     ]);
-    let (usual, pod) = (MachineType::default(), premise::pod(&base));
+    let (usual, pod) = (MachineType::default(), || premise::pod(&base));
 
-    let mut far =
-        premise::scenario(&base, usual, PodSpec { claims: vec!["data".into()], ..pod.clone() });
+    let mut far = premise::scenario(&base, usual, PodSpec { claims: vec!["data".into()], ..pod() });
     far.at(
         Time::seconds(-1),
         Action::CreateVolume {
@@ -209,15 +208,14 @@ fn more_ways(w: &mut Writer, _: &Trace, settings: &Settings) {
     w.show(&far, "Its volume");
     w.say("other-zone", far.trace.end(), "A disk lives in one zone. If [web] has its volume in zone-c, [no Node here](verdicts) will do.").note(WHY);
 
-    let crowded =
-        Run::of(premise::scenario(&base, MachineType { max_pods: 2, ..usual }, pod.clone()));
+    let crowded = Run::of(premise::scenario(&base, MachineType { max_pods: 2, ..usual }, pod()));
     w.show(&crowded, "Pod limit");
     w.say("too-many-pods", crowded.trace.end(), "Each Node also takes only so many Pods: commonly 110, and here 2. [At that limit](verdicts), spare CPU is no help.").note(WHY);
 
     let lost = Run::of(premise::scenario(
         &base,
         usual,
-        PodSpec { other_scheduler: Some("defualt-scheduler".into()), ..pod },
+        PodSpec { other_scheduler: Some("defualt-scheduler".into()), ..pod() },
     ));
     w.show(&lost, "A typing slip");
     w.say("no-scheduler", lost.trace.at(Time::seconds(600)), "And with a mistyped `schedulerName`, no scheduler ever looks at [web]. It stays Pending, with [no event at all](note).")

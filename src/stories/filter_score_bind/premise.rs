@@ -47,24 +47,26 @@ const NODES: [Plan; 4] = [
     },
 ];
 
-pub static PREMISE: Premise = Premise {
-    id: "filter-score-bind",
-    settings: &[
-        Setting::new("cpu", "CPUs requested", count(0, 16), "2"),
-        Setting::new("memory", "GiB requested", count(0, 64), "2"),
-        Setting::new("tolerates", "Tolerates the taint", FLAG, "false"),
-        Setting::new("selector", "Selects disk", Kind::Choice(&["any", "ssd", "hdd"]), "any"),
-        Setting::new(
-            "preference",
-            "zone-b is",
-            Kind::Choice(&["preferred", "required", "ignored"]),
-            "preferred",
-        ),
-        KUBERNETES,
-    ],
-    scenario: |settings| scenario(settings, MachineType::default(), pod(settings)),
-    milestones: web_app::pod_milestones,
-};
+const SETTINGS: &[Setting] = &[
+    Setting::new("cpu", "CPUs requested", count(0, 16), "2"),
+    Setting::new("memory", "GiB requested", count(0, 64), "2"),
+    Setting::new("tolerates", "Tolerates the taint", FLAG, "false"),
+    Setting::new("selector", "Selects disk", Kind::Choice(&["any", "ssd", "hdd"]), "any"),
+    Setting::new(
+        "preference",
+        "zone-b is",
+        Kind::Choice(&["preferred", "required", "ignored"]),
+        "preferred",
+    ),
+    KUBERNETES,
+];
+
+pub static PREMISE: Premise = Premise::new(
+    "filter-score-bind",
+    SETTINGS,
+    |settings| scenario(settings, MachineType::default(), pod(settings)),
+    web_app::pod_milestones,
+);
 
 pub fn pod(settings: &Settings) -> PodSpec {
     let (cpus, gib) = (i64::from(settings.count("cpu")), i64::from(settings.count("memory")));
@@ -94,12 +96,12 @@ pub fn scenario(settings: &Settings, machine: MachineType, pod: PodSpec) -> Scen
     for (index, plan) in NODES.iter().enumerate() {
         let node = web_app::node_name_of(index as u32 + 1);
         let machine = MachineType { labels: plan.labels, taint: plan.taint, ..machine };
-        scenario.at(BUILT_AT, Action::AddNode { name: node.clone(), zone: plan.zone, machine });
+        scenario.at(BUILT_AT, Action::AddNode { name: node, zone: plan.zone, machine });
         for (place, &(cpus, gib, cpu_used)) in plan.pods.iter().enumerate() {
             let spec =
                 Rc::new(PodSpec { cpu_used, ..pod_spec(cpus * 1000, gib * 1024, Vec::new()) });
             let name = format!("app-{}", index * plan.pods.len() + place + 1).into();
-            scenario.at(BUILT_AT, Action::CreatePod { name, spec, node: Some(node.clone()) });
+            scenario.at(BUILT_AT, Action::CreatePod { name, spec, node: Some(node) });
         }
     }
     scenario.at(

@@ -7,27 +7,24 @@ use crate::sim::*;
 use crate::stories::web_app::{self, ACCESS, Handover, NODE_1, NODE_2, PREFER, WORKLOAD};
 use crate::stories::*;
 
-pub static PREMISE: Premise = Premise {
-    id: "rollout",
-    settings: &[
-        Setting::new(
-            "strategy",
-            "Strategy",
-            Kind::Choice(&["rolling-update", "recreate"]),
-            "rolling-update",
-        ),
-        PREFER,
-        ACCESS,
-        Setting::new("full-nodes", "Every slot is taken", FLAG, "false"),
-        KUBERNETES,
-        Setting::new("max-unavailable", "maxUnavailable", count(0, 1), "0"),
-        ATTACH_REQUIRED,
-        ATTACH_TAKES,
-        DETACH_TAKES,
-    ],
-    scenario,
-    milestones,
-};
+const SETTINGS: &[Setting] = &[
+    Setting::new(
+        "strategy",
+        "Strategy",
+        Kind::Choice(&["rolling-update", "recreate"]),
+        "rolling-update",
+    ),
+    PREFER,
+    ACCESS,
+    Setting::new("full-nodes", "Every slot is taken", FLAG, "false"),
+    KUBERNETES,
+    Setting::new("max-unavailable", "maxUnavailable", count(0, 1), "0"),
+    ATTACH_REQUIRED,
+    ATTACH_TAKES,
+    DETACH_TAKES,
+];
+
+pub static PREMISE: Premise = Premise::new("rollout", SETTINGS, scenario, milestones);
 
 fn scenario(settings: &Settings) -> Scenario {
     let strategy = match settings.text("strategy") {

@@ -221,11 +221,9 @@ fn remedies(w: &mut Writer, _: &Trace, settings: &Settings) {
         ("attach-takes", settings.text("attach-takes")),
         ("detach-takes", settings.text("detach-takes")),
     ]);
-    let mut tallies = Vec::new();
     let reserved = run(&base.with(&[("reported", "24")]));
     remedy(
         w,
-        &mut tallies,
         "Reserve slots",
         &reserved,
         "[Reserve slots] for the interfaces that may come, with a flag of the driver. Told 24, the scheduler looks elsewhere, and",
@@ -233,7 +231,6 @@ fn remedies(w: &mut Writer, _: &Trace, settings: &Settings) {
     let dedicated = run(&today(&base.with(&[("machine", "m7i.large")])));
     remedy(
         w,
-        &mut tallies,
         "Dedicated slots",
         &dedicated,
         "Or use a type with [dedicated slots](Dedicated slots), which interfaces can't take. On an m7i,",
@@ -250,7 +247,6 @@ fn remedies(w: &mut Writer, _: &Trace, settings: &Settings) {
     .note(Note::Event(LIMIT_EXCEEDED));
     remedy(
         w,
-        &mut tallies,
         "Refresh",
         &refreshed,
         "The Deployment makes another Pod. With [the refreshed number](Refresh),",
@@ -259,13 +255,7 @@ fn remedies(w: &mut Writer, _: &Trace, settings: &Settings) {
 }
 
 /// Ends the sentence with what the model makes of the run.
-fn remedy<'a>(
-    w: &'a mut Writer,
-    tallies: &mut Vec<Tally>,
-    label: &'static str,
-    run: &Run,
-    opening: &str,
-) -> &'a mut Beat {
+fn remedy<'a>(w: &'a mut Writer, label: &'static str, run: &Run, opening: &str) -> &'a mut Beat {
     let running = first(&run.trace, What::PodRunning);
     let (pod, outcome) = match running {
         Some(running) => {
@@ -273,11 +263,9 @@ fn remedy<'a>(
         }
         None => ("web-a", "is stuck".into()),
     };
-    let text = format!("{opening} [{pod}] {outcome}.");
-    tallies.push(Tally { label, outcome, works: running.is_some() });
     w.show(run, label);
     w.listing = Listing::Pods;
-    w.say("remedy", at(&run.trace, What::PodRunning), &text)
-        .from(at(&run.trace, What::PodCreated))
-        .note(Note::Tallies(tallies.clone()))
+    w.say("remedy", at(&run.trace, What::PodRunning), &format!("{opening} [{pod}] {outcome}."))
+        .from(at(&run.trace, What::PodCreated));
+    w.tally(Tally { label, outcome, works: running.is_some() })
 }

@@ -18,36 +18,33 @@ const HARDWARE: [(&str, Hardware); 3] = [
 const REFRESH_PERIOD: Time = Time::seconds(60);
 const BUILT_AT: Time = Time::seconds(-600);
 
-pub static PREMISE: Premise = Premise {
-    id: "wrong-ceiling",
-    settings: &[
-        Setting::new(
-            "machine",
-            "Machine type",
-            Kind::Choice(&[HARDWARE[0].0, HARDWARE[1].0, HARDWARE[2].0]),
-            HARDWARE[0].0,
-        ),
-        Setting::new("reported", "Reported ceiling", count(1, 48), "39"),
-        Setting::new("claims", "Claims of the Pod", count(1, 40), "27"),
-        Setting::new("interfaces", "Extra interfaces", count(0, 2), "0"),
-        Setting::new("refresh", "Refresh the ceiling", Kind::Choice(&["on", "off"]), "off"),
-        Setting::new("load", "Volumes in use on node-1", count(0, 31), "0"),
-        KUBERNETES,
-        ATTACH_TAKES,
-        DETACH_TAKES,
-    ],
-    scenario,
-    milestones: |trace| {
-        let first = |what| trace.first(&[what], Key::Any);
-        let mut all = web_app::pod_milestones(trace);
-        all.extend(milestones(&[
-            ("attach-failed", first(What::AttachFailed)),
-            ("ceiling-changed", first(What::CsiNodeWritten)),
-            ("pod-failed", first(What::PodFailed)),
-        ]));
-        all
-    },
-};
+const SETTINGS: &[Setting] = &[
+    Setting::new(
+        "machine",
+        "Machine type",
+        Kind::Choice(&[HARDWARE[0].0, HARDWARE[1].0, HARDWARE[2].0]),
+        HARDWARE[0].0,
+    ),
+    Setting::new("reported", "Reported ceiling", count(1, 48), "39"),
+    Setting::new("claims", "Claims of the Pod", count(1, 40), "27"),
+    Setting::new("interfaces", "Extra interfaces", count(0, 2), "0"),
+    Setting::new("refresh", "Refresh the ceiling", Kind::Choice(&["on", "off"]), "off"),
+    Setting::new("load", "Volumes in use on node-1", count(0, 31), "0"),
+    KUBERNETES,
+    ATTACH_TAKES,
+    DETACH_TAKES,
+];
+
+pub static PREMISE: Premise = Premise::new("wrong-ceiling", SETTINGS, scenario, |trace| {
+    let first = |what| trace.first(&[what], Key::Any);
+    let mut all = web_app::pod_milestones(trace);
+    all.extend(milestones(&[
+        ("attach-failed", first(What::AttachFailed)),
+        ("ceiling-changed", first(What::CsiNodeWritten)),
+        ("pod-failed", first(What::PodFailed)),
+    ]));
+    all
+});
 
 pub fn hardware(settings: &Settings) -> Hardware {
     HARDWARE.iter().find(|(name, _)| *name == settings.text("machine")).unwrap_or(&HARDWARE[0]).1

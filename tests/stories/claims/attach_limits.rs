@@ -54,9 +54,9 @@ pub fn holds(case: &Case) -> bool {
     let written = nodes.iter().all(|node| case.cluster.volume_limit(node, DRIVER) == Some(ceiling));
     let pending = case.pod("web-0").is_some_and(|pod| pod.node_name.is_none());
     let refused = case.trace.events.iter().any(|event| event.reason == "FailedScheduling");
-    let home = pod(case.last(), "web-0").and_then(|pod| pod.node_name.clone()).unwrap_or_default();
+    let home = pod(case.last(), "web-0").and_then(|pod| pod.node_name).unwrap_or_default();
     let bound = case.when(|state| pod(state, "web-0").is_some_and(|pod| pod.node_name.is_some()));
-    let runs = case.times(web_runs) && case.says(&home);
+    let runs = case.times(web_runs) && case.says(home);
     let leftover = attached(case.state, &last).difference(&used(case.state, &last)).count();
     let first = held(case, case.state, "node-1");
     match case.claim {

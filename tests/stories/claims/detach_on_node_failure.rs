@@ -148,7 +148,7 @@ fn waiting(case: &Case) -> Option<bool> {
         }
         "replacement" => {
             marked(state)
-                && case.says(&new?.name)
+                && case.says(new?.name)
                 && match &new?.node_name {
                     Some(home) => {
                         case.says(format!("binds it to {home}"))

@@ -38,13 +38,13 @@ pub fn holds(case: &Case) -> bool {
                 Some(reason) => words.iter().any(|(part, fault)| {
                     reason.contains(part) && case.says(format!("{} {fault}", verdict.node))
                 }),
-                None => !case.says(&verdict.node),
+                None => !case.says(verdict.node),
             }
         }),
         "feasible" => decision
             .verdicts
             .iter()
-            .all(|verdict| case.says(&verdict.node) == verdict.refused.is_none()),
+            .all(|verdict| case.says(verdict.node) == verdict.refused.is_none()),
         "requests-not-use" => {
             let sum = |amount: fn(&stuckpod::cluster::PodSpec) -> i64| {
                 case.cluster

@@ -109,7 +109,7 @@ impl<'a> Examination<'a> {
 }
 
 fn uncordon(mut plan: Plan) -> Plan {
-    let name = plan.node.name.clone();
+    let name = plan.node.name;
     plan.node.unschedulable = false;
     plan.node.taints.retain(|taint| *taint.key != *UNSCHEDULABLE);
     plan.commands.push(format!("kubectl uncordon node/{}", word(&name)));
@@ -118,15 +118,15 @@ fn uncordon(mut plan: Plan) -> Plan {
 
 /// Kubernetes' own taints report trouble, which tolerating would only hide.
 fn without_taint<'a>(mut plan: Plan<'a>, taint: &Taint) -> Plan<'a> {
-    let (name, spelled) = (plan.node.name.clone(), spelled(taint));
+    let (name, spelled) = (plan.node.name, spelled(taint));
     if taint.key.starts_with("node.kubernetes.io/") {
         plan.node.taints.retain(|other| other != taint);
         let words = format!("repair {name}, so that it loses the taint {}", taint.key);
         return if plan.steps.contains(&words) { plan } else { plan.step(DROP_RULE, words) };
     }
     let toleration = Toleration {
-        key: Some(taint.key.clone()),
-        value: Some(taint.value.clone()),
+        key: Some(taint.key),
+        value: Some(taint.value),
         effect: Some(taint.effect),
         lasts: None,
     };

@@ -33,7 +33,7 @@ impl<'a> Examination<'a> {
     }
 
     fn attachment(&self, volume: &PersistentVolume, node: &str) -> Option<&'a AttachmentFacts> {
-        self.inventory.facts.attachments.get(&(volume.name.clone(), node.into()))
+        self.inventory.facts.attachments.get(&(volume.name, node.into()))
     }
 
     /// The Pods on a Node that have the volume, whether or not they still want it.
