@@ -84,6 +84,10 @@ need_trunk() {
     from_cargo wasm-opt 0.116.1
 }
 
+need_esbuild() {
+  have esbuild || from_conda esbuild esbuild || from_npm esbuild esbuild@0.28 || from_system esbuild esbuild
+}
+
 # from_npm COMMAND PACKAGE
 from_npm() {
   have npm && say "Installing $2 into $TOOLS" &&
@@ -146,4 +150,12 @@ need_hosts() {
   say "Installing Docusaurus and Vite into $TOOLS/hosts"
   npm install --silent --ignore-scripts --prefix "$TOOLS/hosts" \
     @docusaurus/core@3.10.2 @docusaurus/preset-classic@3.10.2 react@19 react-dom@19 vite@8
+}
+
+# The players that the benchmark runs beside this one. Exports PEER_MODULES.
+need_peers() {
+  export PEER_MODULES="$TOOLS/peers/node_modules"
+  [[ -d "$PEER_MODULES/asciinema-player" && -d "$PEER_MODULES/mermaid" ]] && return
+  say "Installing asciinema-player and mermaid into $TOOLS/peers"
+  npm install --silent --ignore-scripts --prefix "$TOOLS/peers" asciinema-player@3.18.0 mermaid@13.0.0
 }

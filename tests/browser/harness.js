@@ -10,6 +10,7 @@ import { dirname, extname, join, normalize } from "node:path";
 import { after, before } from "node:test";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { gzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
 
 export const DIST = fileURLToPath(new URL("../../dist", import.meta.url));
@@ -20,6 +21,7 @@ export const SUB_PATH = "/some/sub/path/";
 const TYPES = {
   ".html": "text/html; charset=utf-8",
   ".js": "text/javascript",
+  ".mjs": "text/javascript",
   ".css": "text/css",
   ".svg": "image/svg+xml",
   ".xml": "application/xml",
@@ -27,15 +29,20 @@ const TYPES = {
   ".wasm": "application/wasm",
 };
 
+export const gzipped = (bytes) => gzipSync(bytes, { level: 9 });
+
 /** Serves a folder under SUB_PATH. `pages` maps further paths to their text. */
-export async function serve(folder, { pages = {}, headers = {}, types = {} } = {}) {
+export async function serve(folder, { pages = {}, headers = {}, types = {}, gzip = false } = {}) {
+  const packed = {};
   const server = createServer(async (request, response) => {
     const path = normalize(decodeURIComponent(new URL(request.url, "http://x").pathname)).replace(/\/$/, "/index.html");
     const file = path.startsWith(SUB_PATH) ? join(folder, path.slice(SUB_PATH.length)) : "";
     const body = pages[path] ?? (await readFile(file).catch(() => undefined));
     const type = { ...TYPES, ...types }[extname(path)] ?? "application/octet-stream";
     const missing = path === "/favicon.ico" ? 204 : 404;
-    response.writeHead(body === undefined ? missing : 200, { "content-type": type, ...headers }).end(body);
+    if (gzip && body) response.setHeader("content-encoding", "gzip");
+    response.writeHead(body === undefined ? missing : 200, { "content-type": type, ...headers });
+    response.end(gzip && body ? (packed[path] ??= gzipped(body)) : body);
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
   server.unref();

@@ -1,0 +1,60 @@
+// Bytes and time to the first picture, beside two players that docs sites already use.
+
+import { STORIES, median, rounded, site, withPage } from "./stage.js";
+
+const ROUNDS = 9;
+
+/** Each page, and a selector for what it holds once it shows its picture. */
+const PAGES = [
+  ["asciinema-player", "asciinema.html", ".ap-line", "Pending"],
+  ["mermaid", "mermaid.html", "pre.mermaid[data-processed] > svg .node", "Pod"],
+  ...STORIES.map((story) => [story, `stuckpod.html?${story}`, ".picture", "node-1"]),
+];
+
+/** Runs in the page. Gives the time at which the first frame with the picture has been painted. */
+function watch([selector, words]) {
+  globalThis.painted = new Promise((resolve) => {
+    const look = () => {
+      const root = document.querySelector("stuckpod-player")?.shadowRoot ?? document;
+      const shown = [...root.querySelectorAll(selector)].some((found) => found.textContent.includes(words));
+      if (shown) setTimeout(() => resolve(performance.now()));
+      else requestAnimationFrame(look);
+    };
+    requestAnimationFrame(look);
+  });
+}
+
+const fetched = (page) =>
+  page.evaluate(() => performance.getEntriesByType("resource").map(({ name, encodedBodySize }) => [name.split("/").pop(), encodedBodySize]));
+const kilobytes = (files) => rounded(files.reduce((sum, [, bytes]) => sum + bytes, 0) / 1000);
+
+function load([, address, ...picture]) {
+  return withPage(async ({ page }) => {
+    await page.addInitScript(watch, picture);
+    await page.goto(site.url + address, { waitUntil: "commit" });
+    return { ms: await page.evaluate(() => globalThis.painted), files: await fetched(page) };
+  }, { throttle: 4 });
+}
+
+export async function loading() {
+  const loads = PAGES.map(() => []);
+  // In turns, so that a busy minute costs all alike. The first round only fills the server's cache.
+  for (let round = 0; round <= ROUNDS; round++) {
+    for (const [index, page] of PAGES.entries()) loads[index][Math.max(round - 1, 0)] = await load(page);
+  }
+  const middle = (index) => median(loads[index].map(({ ms }) => ms));
+  const row = ([name], index) => [name, {
+    "KB gzip": kilobytes(loads[index][0].files),
+    requests: loads[index][0].files.length,
+    "first picture at 4x, ms": Math.round(middle(index)),
+    "times asciinema's": rounded(middle(index) / middle(0), 2),
+    "times mermaid's": rounded(middle(index) / middle(1), 2),
+  }];
+  console.table(Object.fromEntries(PAGES.map(row)));
+
+  const early = await withPage(async ({ page }) => {
+    await page.goto(`${site.url}far.html`, { waitUntil: "networkidle" });
+    return fetched(page);
+  });
+  console.table(Object.fromEntries([...loads.at(-1)[0].files.map((file) => [file[0], kilobytes([file])]), ["KB before a player nears the viewport", kilobytes(early)]]));
+}

@@ -1,0 +1,13 @@
+//! The player's model without its picture, so that the benchmark can time that alone.
+#![cfg(target_arch = "wasm32")]
+
+use stuckpod::player::Link;
+use stuckpod::stories::Script;
+use wasm_bindgen::prelude::*;
+
+/// Simulates every run of a link's story and writes its words. Returns the number of beats.
+#[wasm_bindgen]
+pub fn tell(query: &str) -> Result<usize, String> {
+    let link = Link::parse(query)?;
+    Ok(Script::new(link.story, &link.settings).beats.len())
+}

@@ -1,0 +1,53 @@
+// The time to simulate a story, and for a changed setting to reach the screen.
+
+import { LARGEST, STORIES, embed, median, rounded, site, withPage } from "./stage.js";
+
+const REPEATS = 21;
+const CHANGES = 7;
+
+function simulate(story) {
+  return withPage(async ({ page }) => {
+    await page.goto(`${site.url}empty.html`);
+    return page.evaluate(async ([link, repeats]) => {
+      const { default: init, tell } = await import("./simulate/simulate.js");
+      await init();
+      return Array.from({ length: repeats }, () => {
+        const start = performance.now();
+        tell(link);
+        return performance.now() - start;
+      });
+    }, [`story=${story}`, REPEATS]);
+  });
+}
+
+/** The main thread's time for each of several changes, through to the painted picture. */
+function change(story) {
+  return withPage(async ({ page, cpuMs }) => {
+    await embed(page, story, 'step="6"');
+    const times = [];
+    for (let turn = 0; turn < CHANGES; turn++) {
+      const before = await cpuMs("TaskDuration");
+      await page.evaluate(async (version) => {
+        const select = document.querySelector("stuckpod-player").shadowRoot.querySelector("#kubernetes");
+        select.value = version;
+        select.dispatchEvent(new Event("change", { bubbles: true }));
+        await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+      }, turn % 2 ? "1.34" : "1.33");
+      times.push((await cpuMs("TaskDuration")) - before);
+    }
+    return times;
+  });
+}
+
+export async function simulating() {
+  const rows = {};
+  for (const story of [...STORIES, LARGEST]) {
+    const times = await simulate(story);
+    rows[story] = {
+      "simulating, ms": rounded(median(times)),
+      "the first time, ms": rounded(times[0]),
+      "a setting to the screen, ms": Math.round(median(await change(story))),
+    };
+  }
+  console.table(rows);
+}
