@@ -119,6 +119,8 @@ export class Mounted {
     if (state.step) this.goTo(state.step);
     if (state.playing !== undefined) this.play(state.playing);
 
+    requestAnimationFrame(() => setTimeout(() => this.#listeners.signal.aborted || this.#handle.painted()));
+
     const sizes = new ResizeObserver(resize);
     sizes.observe(this.#root);
     const screen = new IntersectionObserver((entries) => {

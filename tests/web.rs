@@ -27,6 +27,7 @@ async fn mount(attributes: &str, width: f32) -> Mounted {
     let handle = Handle::new(root.clone(), listener.unchecked_into());
     handle.resize(width, false);
     handle.configure(&attribute);
+    handle.painted();
     flush().await;
     Mounted { root, handle, heard }
 }

@@ -8,7 +8,8 @@ use_lean_wasm() {
   local flags="--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}/registry/src=deps"
   # The data follows the stack, and an address under 1 MiB is a byte shorter in the code.
   flags+=" -Clink-arg=-zstack-size=$((896 * 1024))"
-  local unstable="-Zunstable-options -Cpanic=immediate-abort -Zlocation-detail=none"
+  # One instruction to copy a value is shorter than a load and a store for each word.
+  local unstable="-Cllvm-args=--max-store-memcpy=1 -Zunstable-options -Cpanic=immediate-abort -Zlocation-detail=none"
 
   [ -d "$(rustc --print sysroot)/lib/rustlib/src" ] || rustup component add rust-src || true
   # shellcheck disable=SC2086 # a list of options

@@ -1,3 +1,4 @@
+use std::cmp::Ordering;
 use std::rc::Rc;
 
 pub trait Object {
@@ -39,10 +40,19 @@ impl<T: Object> From<Vec<Rc<T>>> for Store<T> {
     }
 }
 
+/// Names are interned, so equal ones mostly share an address and need no reading.
+#[inline(always)]
+fn compare(a: &str, b: &str) -> Ordering {
+    if std::ptr::eq(a, b) || (a.is_empty() && b.is_empty()) { Ordering::Equal } else { a.cmp(b) }
+}
+
 impl<T: Object> Store<T> {
     /// Where the object is, or else where it would go.
     pub fn position(&self, scope: &str, name: &str) -> Result<usize, usize> {
-        self.0.binary_search_by(|object| object.key().cmp(&(scope, name)))
+        self.0.binary_search_by(|object| {
+            let (own_scope, own_name) = object.key();
+            compare(own_scope, scope).then_with(|| compare(own_name, name))
+        })
     }
 
     pub fn get(&self, name: &str) -> Option<&Rc<T>> {

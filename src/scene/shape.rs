@@ -102,3 +102,10 @@ pub struct Shape {
     /// The part of a transition that passes before this shape starts to appear.
     pub lag: f32,
 }
+
+impl Shape {
+    /// Tells apart the two looks of one thing, which are both drawn while one fades into the other.
+    pub fn look(&self) -> u32 {
+        crate::cluster::hash(&[self.tone.class(), self.style, &self.text])
+    }
+}

@@ -6,6 +6,12 @@ use super::*;
 use crate::cluster::{Effect, Node, OUT_OF_SERVICE, Pod, Time};
 
 pub(super) fn sync(world: &mut World) {
+    // Most passes meet no taint, and need not look at every Pod.
+    if !world.is_timing(Wait::Toleration)
+        && world.cluster.nodes.iter().all(|node| node.taints.is_empty())
+    {
+        return;
+    }
     for pod in world.cluster.pods.clone().iter().filter(|pod| !pod.terminating) {
         let Some(node) = &pod.node_name else { continue };
         let about = About::pod(pod);

@@ -268,6 +268,18 @@ impl Trace {
         })
     }
 
+    /// The first change of this kind since time zero, whatever it concerns.
+    #[inline(never)]
+    pub fn any(&self, what: What) -> Option<&Change> {
+        self.first(&[what], Key::Any)
+    }
+
+    /// The moment of a change, or the end if it never came.
+    #[inline(never)]
+    pub fn when(&self, change: Option<&Change>) -> Moment {
+        change.map_or(self.end(), |change| change.at)
+    }
+
     /// The index of the last such change up to a state.
     pub fn latest(&self, kinds: &[What], key: Key, state: usize) -> Option<usize> {
         self.changes.iter().rposition(|change| {

@@ -108,6 +108,10 @@ impl World {
         })
     }
 
+    pub fn is_timing(&self, wait: Wait) -> bool {
+        self.running.iter().any(|running| self.trace.clocks[running.clock].wait == wait)
+    }
+
     pub fn is_waiting(&self, wait: Wait, about: &About) -> bool {
         self.find_running(wait, about).is_some()
     }

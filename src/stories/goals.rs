@@ -2,12 +2,12 @@
 
 use super::web_app::{NODE_1, WORKLOAD};
 use crate::cluster::{Pod, Time};
-use crate::sim::{Key, Moment, Trace, What};
+use crate::sim::{Moment, Trace, What};
 
 pub type Verdict = Result<(), &'static str>;
 
 pub fn has_happened(trace: &Trace, moment: Moment, what: What) -> bool {
-    trace.first(&[what], Key::Any).is_some_and(|change| change.at.state <= moment.state)
+    trace.any(what).is_some_and(|change| change.at.state <= moment.state)
 }
 
 pub fn running(trace: &Trace, moment: Moment) -> Result<&Pod, &'static str> {

@@ -125,7 +125,7 @@ pub struct Handover<'a> {
 
 impl<'a> Handover<'a> {
     pub fn of(trace: &'a Trace) -> Self {
-        let created = trace.first(&[What::PodCreated], Key::Any);
+        let created = trace.any(What::PodCreated);
         let new_pod = created.and_then(|change| change.about.uid());
         let is_new =
             |change: &&Change| change.at.time >= Time::ZERO && change.about.uid() != Some(OLD_POD);
@@ -165,11 +165,10 @@ pub fn node_name(change: &Change) -> &str {
 
 /// The first of each thing that befalls a story's only new Pod.
 pub fn pod_milestones(trace: &Trace) -> super::Milestones {
-    let first = |what| trace.first(&[what], Key::Any);
     super::milestones(&[
-        ("web-created", first(What::PodCreated)),
-        ("web-unschedulable", first(What::PodUnschedulable)),
-        ("web-bound", first(What::PodBound)),
-        ("web-running", first(What::PodRunning)),
+        ("web-created", trace.any(What::PodCreated)),
+        ("web-unschedulable", trace.any(What::PodUnschedulable)),
+        ("web-bound", trace.any(What::PodBound)),
+        ("web-running", trace.any(What::PodRunning)),
     ])
 }

@@ -31,6 +31,8 @@ pub enum Message {
         url: String,
         copied: bool,
     },
+    /// The first picture is on the screen.
+    Painted,
     /// The element has left the page.
     Close,
 }
@@ -46,6 +48,7 @@ pub struct App {
     attributes: Attributes,
     width: f32,
     fullscreen: bool,
+    painted: bool,
     /// Counts the changes other than the passing of time within a beat.
     revision: u32,
     reported: u32,
@@ -57,7 +60,15 @@ impl Component for App {
 
     fn create(_: &Context<Self>) -> Self {
         let (state, attributes) = (State::Closed, Attributes::default());
-        Self { state, attributes, width: 0.0, fullscreen: false, revision: 0, reported: 0 }
+        Self {
+            state,
+            attributes,
+            width: 0.0,
+            fullscreen: false,
+            painted: false,
+            revision: 0,
+            reported: 0,
+        }
     }
 
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
@@ -69,7 +80,8 @@ impl Component for App {
                 }
                 (self.width, self.fullscreen) = (width, fullscreen);
             }
-            Message::Close => self.state = State::Closed,
+            Message::Painted => self.painted = true,
+            Message::Close => (self.state, self.painted) = (State::Closed, false),
             message => {
                 let State::Open(view) = &self.state else { return false };
                 if let Some(moved) = deliver(message, &mut view.borrow_mut(), context.props()) {
@@ -79,7 +91,9 @@ impl Component for App {
         }
         self.revision += 1;
         if let State::Open(view) = &self.state {
-            view.borrow_mut().derive(self.width, self.attributes.compact || self.fullscreen);
+            let view = &mut *view.borrow_mut();
+            view.painted = self.painted;
+            view.derive(self.width, self.attributes.compact || self.fullscreen);
         }
         true
     }

@@ -80,6 +80,10 @@ impl Handle {
         self.0.send_message(Message::Shared { url, copied });
     }
 
+    pub fn painted(&self) {
+        self.0.send_message(Message::Painted);
+    }
+
     fn send(&self, input: Input) {
         self.0.send_message(Message::Input(input));
     }

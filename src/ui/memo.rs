@@ -55,5 +55,10 @@ impl Component for Memo {
 }
 
 pub fn memo(part: Part) -> Html {
-    VChild::<Memo>::new(part, None).into()
+    // With keys, a shape that comes or goes leaves the elements of the others as they are.
+    let key = match &part {
+        Part::Shape(shape) => Some(format!("{:x} {:x}", shape.id, shape.look()).into()),
+        Part::Panel { .. } => None,
+    };
+    VChild::<Memo>::new(part, key).into()
 }

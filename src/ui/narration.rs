@@ -64,6 +64,10 @@ pub fn words(view: &View) -> Tag {
 }
 
 pub fn transcript(view: &View) -> Tag {
+    let card = details("card transcript", "Transcript").attr(At::Part, "transcript");
+    if !view.painted {
+        return card;
+    }
     let (story, script) = (view.player.story, &view.player.script);
     let mut steps = tag("ol", "");
     for (index, step) in story.steps.iter().enumerate() {
@@ -80,9 +84,7 @@ pub fn transcript(view: &View) -> Tag {
     }
     let aside = (!story.aside.is_empty()).then(|| line("p", "aside", story.aside));
     let keys = "Keys: Space plays and pauses. ← and → move by beat, and with Shift by step. 1 to 7 go to a step. R restarts, S changes speed, F is full screen, and T takes over.";
-    details("card transcript", "Transcript")
-        .attr(At::Part, "transcript")
-        .child(steps)
+    card.child(steps)
         .maybe(aside)
         .maybe(super::panels::next_story(view))
         .child(line("p", "source", keys))

@@ -35,6 +35,8 @@ pub struct View {
     pub stage_width: f32,
     pub two_columns: bool,
     pub compact: bool,
+    /// What is folded away waits for this, so as not to hold up the first picture.
+    pub painted: bool,
 }
 
 impl View {
@@ -50,6 +52,7 @@ impl View {
             stage_width: 0.0,
             two_columns: false,
             compact: false,
+            painted: false,
         }
     }
 

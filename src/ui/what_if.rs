@@ -13,6 +13,10 @@ use crate::stories::{Kind, Setting, compare};
 pub fn settings(view: &View) -> Tag {
     let player = &view.player;
     let (telling, rest) = player.settings.declared.split_at(player.story.telling);
+    let (telling, rest) = match (view.painted, view.two_columns) {
+        (true, _) => (telling, rest),
+        (false, open) => (if open { telling } else { &[] }, &[][..]),
+    };
     let fields = |parent, settings: &'static [Setting]| {
         settings.iter().fold(parent, |parent: Tag, setting| parent.child(field(view, setting)))
     };

@@ -90,7 +90,7 @@ fn try_lever<'a>(
 ) -> &'a mut Beat {
     let run = Run::of(scenario);
     let plot = Plot::of(&run.trace);
-    let start = plot.refused.or(plot.created).map_or(run.trace.end(), |change| change.at);
+    let start = run.trace.when(plot.refused.or(plot.created));
     let (end, outcome) = match plot.running {
         Some(running) => (running.at, format!("runs at {}", running.at.time)),
         None => (run.trace.at(Time::seconds(10)), "stays Pending".into()),

@@ -77,7 +77,7 @@ fn the_load(w: &mut Writer, trace: &Trace, _: &Settings) {
 }
 
 fn one_more_pod(w: &mut Writer, trace: &Trace, settings: &Settings) {
-    let Some(created) = trace.first(&[What::PodCreated], Key::Any) else { return };
+    let Some(created) = trace.any(What::PodCreated) else { return };
     let claims = settings.count("claims");
     w.listing = Listing::Pods;
     w.say(
@@ -104,7 +104,7 @@ fn one_more_pod(w: &mut Writer, trace: &Trace, settings: &Settings) {
 }
 
 fn the_count(w: &mut Writer, trace: &Trace, _: &Settings) {
-    let Some(created) = trace.first(&[What::PodCreated], Key::Any) else { return };
+    let Some(created) = trace.any(What::PodCreated) else { return };
     let sums = slots::count(trace, created.at, created.about.pod.as_deref());
     let Some((node, sum)) = sums.first() else { return };
     let (held, new) = (sum.held(), sum.new);
@@ -146,7 +146,7 @@ fn the_count(w: &mut Writer, trace: &Trace, _: &Settings) {
     w.layout(layout(Top::Scheduler, Body::Slots, Sums::All));
     let passing = sums.iter().filter(|(_, sum)| !sum.exceeded()).count();
     match passing {
-        0 => w.say("none-pass", trace.first(&[What::PodUnschedulable], Key::Any).unwrap_or(created).at,
+        0 => w.say("none-pass", trace.any(What::PodUnschedulable).unwrap_or(created).at,
             "[No Node passes](verdicts) the [filter]. With nothing left to score, the scheduler puts web-0 back in its queue."),
         _ => w.say("some-pass", created.at, &format!(
             "In all, [{} of {}](verdicts) can take web-0, so the scheduler has somewhere to put it.",
@@ -157,7 +157,7 @@ fn the_count(w: &mut Writer, trace: &Trace, _: &Settings) {
 
 fn the_symptom(w: &mut Writer, trace: &Trace, _: &Settings) {
     let plot = Plot::of(trace);
-    let moment = plot.refused.or(plot.bound).map_or(trace.end(), |change| change.at);
+    let moment = trace.when(plot.refused.or(plot.bound));
     w.listing = Listing::Events;
     match plot.refused {
         Some(_) => w.say("symptom", moment,

@@ -154,19 +154,18 @@ pub struct Plot<'a> {
 
 impl<'a> Plot<'a> {
     pub fn of(trace: &'a Trace) -> Self {
-        let any = |what| trace.first(&[what], Key::Any);
-        let created = any(What::PodCreated);
+        let created = trace.any(What::PodCreated);
         let web = |what| trace.first(&[what], Key::Pod(created?.about.uid()?));
         Self {
             created,
             refused: web(What::PodUnschedulable),
-            terminating: any(What::PodTerminating),
-            gone: any(What::PodGone),
+            terminating: trace.any(What::PodTerminating),
+            gone: trace.any(What::PodGone),
             detach_started: trace.first(What::DETACH_STARTS, Key::Any),
-            detached: any(What::Detached),
-            ceiling_changed: any(What::CsiNodeWritten),
+            detached: trace.any(What::Detached),
+            ceiling_changed: trace.any(What::CsiNodeWritten),
             bound: web(What::PodBound),
-            attached: any(What::Attached),
+            attached: trace.any(What::Attached),
             running: web(What::PodRunning),
         }
     }

@@ -200,8 +200,7 @@ pub fn short_cut(w: &mut Writer, main: &Trace, tale: &Tale) {
     let second = tale.run(&[("lost", "power"), ("taint-at", "100")]);
     let (trace, old) = (&*second.trace, tale.old);
     let handover = Handover::of(trace);
-    let tainted =
-        on_node_1(trace, What::TaintedOutOfService).map_or(trace.end(), |change| change.at);
+    let tainted = trace.when(on_node_1(trace, What::TaintedOutOfService));
     w.show(&second, "Rewind: second run");
     w.layout(tale.layout(true, Some(w.main.trace.clone())));
     w.listing = Listing::Nodes;

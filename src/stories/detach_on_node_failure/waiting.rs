@@ -12,7 +12,7 @@ const IF_NOBODY_ACTS: &str = "If nobody acts";
 const AN_HOUR: Time = Time::seconds(3600);
 
 fn not_ready(trace: &Trace) -> Moment {
-    on_node_1(trace, What::NodeNotReady).map_or(trace.end(), |change| change.at)
+    trace.when(on_node_1(trace, What::NodeNotReady))
 }
 
 pub fn silence(w: &mut Writer, trace: &Trace, tale: &Tale) {
@@ -103,8 +103,8 @@ pub fn doubt(w: &mut Writer, main: &Trace, tale: &Tale) {
     let handover = Handover::of(&torn.trace);
     w.show(&torn, "What if it were taken?");
     w.layout(tale.layout(true, None));
-    let [from, to] = [handover.detach_started, handover.running]
-        .map(|change| change.map_or(torn.trace.end(), |c| c.at));
+    let [from, to] =
+        [handover.detach_started, handover.running].map(|change| torn.trace.when(change));
     w.say("two-writers", to, &format!(
         "Suppose that [a disk](disk) were moved while [{old} still runs](node-1 heartbeat). Its last writes would be cut short, and [a second writer]({}) would start on top of them.",
         handover.running.map_or(old, pod_name)
@@ -199,10 +199,9 @@ fn no_toleration(tale: &Tale) -> (Moment, String) {
             (tale.trace.before(marked.at), format!("{old} is deleted first"))
         }
         (Some(taint), ..) => (taint.at, format!("{old} tolerates the unreachable taint for ever")),
-        (None, _, escape) => (
-            escape.map_or(tale.trace.end(), |escape| escape.at),
-            "node-1 never gets the unreachable taint".into(),
-        ),
+        (None, _, escape) => {
+            (tale.trace.when(escape), "node-1 never gets the unreachable taint".into())
+        }
     }
 }
 
@@ -231,7 +230,7 @@ fn replacement(w: &mut Writer, tale: &Tale, terminating: &Change) {
         scheduled.map_or(trace.at(now), |change| change.at),
         &format!("{maker} [{new}]. {fate}."),
     );
-    if trace.first(&[What::MultiAttach], Key::Any).is_some_and(|change| change.at.time == now) {
+    if trace.any(What::MultiAttach).is_some_and(|change| change.at.time == now) {
         w.listing = Listing::Events;
         w.say("multi-attach", trace.at(now), &format!(
             "[{new}] sits in {} with [this warning](note). It sounds like a fight over the disk, but the new Pod has never touched it.",

@@ -7,7 +7,7 @@ pub use premise::PREMISE;
 
 use super::web_app::{self, SCHEDULER};
 use super::{Goal, Step, Story, goals};
-use crate::sim::{Key, What};
+use crate::sim::What;
 
 /// More than any Node has left.
 const TOO_BIG: &[(&str, &str)] = &[("cpu", "6")];
@@ -48,10 +48,7 @@ pub static STORY: Story = Story {
     poster: (3, 1),
     write: narration::write,
     outcome: |trace| {
-        trace
-            .first(&[What::PodRunning], Key::Any)
-            .map(|change| change.at.time)
-            .ok_or("every Node fails a filter")
+        trace.any(What::PodRunning).map(|change| change.at.time).ok_or("every Node fails a filter")
     },
     goals: [
         Goal {

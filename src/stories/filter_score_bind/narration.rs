@@ -7,7 +7,7 @@ use crate::report::{Listing, plural};
 use crate::scene::scoring::{Options, Round};
 use crate::scene::{Layout, Note, Tone, percent, total};
 use crate::scheduler::Verdict;
-use crate::sim::{Action, Key, MachineType, Moment, Trace, What};
+use crate::sim::{Action, MachineType, Moment, Trace, What};
 use crate::stories::web_app::{NODE_1, WORKLOAD};
 use crate::stories::{Run, Settings, Writer};
 
@@ -18,7 +18,7 @@ fn show(w: &mut Writer, round: Round) {
 }
 
 fn created(trace: &Trace) -> Moment {
-    trace.first(&[What::PodCreated], Key::Any).map_or(trace.end(), |change| change.at)
+    trace.when(trace.any(What::PodCreated))
 }
 
 fn verdicts(trace: &Trace) -> &[Verdict] {
@@ -148,9 +148,8 @@ fn score(w: &mut Writer, trace: &Trace, _: &Settings) {
 
 fn bind(w: &mut Writer, trace: &Trace, _: &Settings) {
     show(w, Round::Bind);
-    let first = |what| trace.first(&[what], Key::Any);
     let (Some(bound), Some(running), Some(node)) =
-        (first(What::PodBound), first(What::PodRunning), winner(trace))
+        (trace.any(What::PodBound), trace.any(What::PodRunning), winner(trace))
     else {
         w.say("not-bound", trace.end(), "There is no Node to [bind](Bind) the Pod to. [web] goes back to the queue, until the cluster changes.");
         w.listing = Listing::Events;

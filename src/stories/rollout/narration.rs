@@ -6,7 +6,7 @@ use crate::report::Listing;
 use crate::scene::handover::{self, Dial};
 use crate::scene::slots::{self, Body, Sums, Top};
 use crate::scene::{Layout, Note, Tone};
-use crate::sim::{Change, Key, Moment, Trace, Wait, What};
+use crate::sim::{Trace, Wait, What};
 use crate::stories::web_app::{Handover, NODE_1, NODE_2, VOLUME, WORKLOAD, node_name};
 use crate::stories::{Run, Settings, Writer};
 
@@ -29,10 +29,6 @@ const PLAIN: [(&str, &str); 6] = [
 
 fn side_run(settings: &Settings, changes: &[(&str, &str)]) -> Run {
     Run::of((PREMISE.scenario)(&settings.with(&PLAIN).with(changes)))
-}
-
-fn at(trace: &Trace, change: Option<&Change>) -> Moment {
-    change.map_or(trace.end(), |change| change.at)
 }
 
 pub fn write(w: &mut Writer, settings: &Settings) {
@@ -65,14 +61,14 @@ fn one_node(w: &mut Writer, trace: &Trace, settings: &Settings) {
     );
     let shared = side_run(settings, &[("prefer", NODE_1)]);
     w.show(&shared, "On one Node");
-    w.say("pods-share", at(&shared.trace, Handover::of(&shared.trace).running),
+    w.say("pods-share", shared.trace.when(Handover::of(&shared.trace).running),
         "ReadWriteOnce limits Nodes, not Pods. On the same Node, [web-a] and [web-b] can both use [the disk](disk) at once.");
 }
 
 fn new_pod_first(w: &mut Writer, trace: &Trace, settings: &Settings) {
     w.say(
         "template-changed",
-        at(trace, trace.first(&[What::TemplateChanged], Key::Any)),
+        trace.when(trace.any(What::TemplateChanged)),
         "You [roll out](note) a new version. Both Nodes are healthy, so this should take seconds.",
     )
     .note(Note::Command(format!("kubectl set image deployment/{WORKLOAD} web=web:2")));
@@ -90,19 +86,19 @@ fn new_pod_first(w: &mut Writer, trace: &Trace, settings: &Settings) {
             "A rolling update starts [web-b] first. With one Pod allowed to be unavailable, [web-a] need not wait for it.",
         ),
     };
-    w.say(claim, at(trace, Handover::of(trace).created), text);
+    w.say(claim, trace.when(Handover::of(trace).created), text);
 }
 
 fn placement(w: &mut Writer, trace: &Trace, settings: &Settings) {
     let handover = Handover::of(trace);
-    w.say("disk-ignored", at(trace, handover.created),
+    w.say("disk-ignored", trace.when(handover.created),
         "The scheduler looks for a Node for [web-b]. None of its rules sends a Pod to the Node where [its disk](disk) is attached.");
     let node = handover.scheduled.map_or("", node_name);
     let (claim, reason) = match settings.text("full-nodes") {
         "true" => ("only-slot", "With every slot taken, that is the only Node that can have it"),
         _ => ("picked", "Between equal Nodes that is a coin toss, which a setting decides here"),
     };
-    w.say(claim, at(trace, handover.scheduled), &format!("It picks [{node}] for [web-b]. {reason}."))
+    w.say(claim, trace.when(handover.scheduled), &format!("It picks [{node}] for [web-b]. {reason}."))
         .ask("web-b needs the disk that is on node-1. Does the scheduler have to send it there?", &[
             ("Yes, it follows the disk", "The scheduler checks a volume's zone and counts slots. It does not look at where a disk is attached."),
             ("No, any Node will do", ""),
@@ -112,11 +108,11 @@ fn placement(w: &mut Writer, trace: &Trace, settings: &Settings) {
 fn deadlock(w: &mut Writer, trace: &Trace, _: &Settings) {
     let handover = Handover::of(trace);
     w.listing = Listing::Events;
-    match trace.first(&[What::MultiAttach], Key::Any) {
+    match trace.any(What::MultiAttach) {
         Some(refused) => w.say("multi-attach", refused.at,
             "[The disk](disk) can't be attached to a second Node. So [web-b] waits in ContainerCreating, with [this warning](note).")
             .note(Note::Event("FailedAttachVolume")),
-        None => w.say("no-conflict", trace.at(at(trace, handover.scheduled).time),
+        None => w.say("no-conflict", trace.at(trace.when(handover.scheduled).time),
             "No other Pod keeps [the disk](disk) from [web-b] here, so there is no Multi-Attach warning."),
     };
     w.listing = Listing::Pods;
@@ -130,7 +126,7 @@ fn deadlock(w: &mut Writer, trace: &Trace, _: &Settings) {
 
 fn no_end(w: &mut Writer, trace: &Trace, settings: &Settings) {
     let running = Handover::of(trace).running;
-    let exceeded = trace.first(&[What::ProgressDeadlineExceeded], Key::Any);
+    let exceeded = trace.any(What::ProgressDeadlineExceeded);
     match exceeded {
         Some(exceeded) => w.say("deadline-passes", exceeded.at, &format!(
             "At {} the [progress deadline](Deadline) passes. The Deployment reports `ProgressDeadlineExceeded`, and does nothing else.", exceeded.at.time
@@ -154,17 +150,17 @@ fn no_end(w: &mut Writer, trace: &Trace, settings: &Settings) {
         None => w.say("unlucky", other.trace.at(Time::seconds(60)),
             "With the default strategy, a ReadWriteOnce disk and [web-b] on node-2, it hangs for good. That is why this seems to come at random."),
     }
-    .from(at(&other.trace, handover.created));
+    .from(other.trace.when(handover.created));
 }
 
 fn stop_first(w: &mut Writer, _: &Trace, settings: &Settings) {
     let run = side_run(settings, &[("strategy", "recreate")]);
     let (trace, handover) = (&*run.trace, Handover::of(&run.trace));
     w.show(&run, "With Recreate");
-    w.say("recreate-stops", at(trace, handover.terminating),
+    w.say("recreate-stops", trace.when(handover.terminating),
         "The cure is to let go first. With `strategy: Recreate`, [web-a] is stopped before any new Pod is made.")
         .from(trace.at(Time::seconds(-1)));
-    let running = trace.at(at(trace, handover.running).time);
+    let running = trace.at(trace.when(handover.running).time);
     w.say(
         "recreate-moves",
         running,
@@ -176,7 +172,7 @@ fn stop_first(w: &mut Writer, _: &Trace, settings: &Settings) {
     let lenient = side_run(settings, &[("max-unavailable", "1")]);
     w.say("price", running, &format!(
         "The price is [that outage](outage), at every update. A rolling update with `maxUnavailable: 1` also works, and takes {}.",
-        at(&lenient.trace, Handover::of(&lenient.trace).running).time.spoken()
+        lenient.trace.when(Handover::of(&lenient.trace).running).time.spoken()
     ));
 }
 
@@ -198,7 +194,7 @@ fn full_nodes(w: &mut Writer, trace: &Trace, settings: &Settings) {
     }));
     w.show(&new, "Full Nodes");
     w.listing = Listing::Events;
-    let refused = at(&new.trace, new.trace.first(&[What::PodUnschedulable], Key::Any));
+    let refused = new.trace.when(new.trace.any(What::PodUnschedulable));
     w.say("own-leftover", refused,
         "On full Nodes, the new Pod races the detach. From v1.32, [the old attachment](leftover) still counts, so [web-b] is refused everywhere.")
         .from(new.trace.at(Time::seconds(-1)))
@@ -208,15 +204,15 @@ fn full_nodes(w: &mut Writer, trace: &Trace, settings: &Settings) {
         ], (refused != new.trace.end()).then_some(1));
     w.listing = Listing::Pods;
     let handover = Handover::of(&new.trace);
-    w.say("waits-for-slot", at(&new.trace, handover.running), &format!(
+    w.say("waits-for-slot", new.trace.when(handover.running), &format!(
         "It waits as Pending until the disk is off. Then [web-b] is bound at {}, and runs at {}.",
-        at(&new.trace, handover.scheduled).time, at(&new.trace, handover.running).time
+        new.trace.when(handover.scheduled).time, new.trace.when(handover.running).time
     ));
     let handover = Handover::of(&old.trace);
     w.show(&old, "Before v1.32");
-    w.say("bound-when-full", at(&old.trace, handover.scheduled), &format!(
+    w.say("bound-when-full", old.trace.when(handover.scheduled), &format!(
         "Before v1.32, [web-b] was bound at {}, to a Node with [no slot free](slots). That was safe only if it wanted the very disk that was leaving.",
-        at(&old.trace, handover.scheduled).time
+        old.trace.when(handover.scheduled).time
     ))
-    .from(at(&old.trace, handover.created));
+    .from(old.trace.when(handover.created));
 }

@@ -54,7 +54,7 @@ fn scenario(settings: &Settings) -> Scenario {
 }
 
 fn milestones(trace: &Trace) -> Milestones {
-    let exceeded = trace.first(&[What::ProgressDeadlineExceeded], Key::Any);
+    let exceeded = trace.any(What::ProgressDeadlineExceeded);
     let mut all = Handover::of(trace).milestones();
     all.extend(crate::stories::milestones(&[("progress-deadline-exceeded", exceeded)]));
     all

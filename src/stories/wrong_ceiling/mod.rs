@@ -8,7 +8,7 @@ pub use premise::PREMISE;
 use super::goals::{self, Verdict};
 use super::web_app::{self, LIMITS};
 use super::{Goal, Outcome, Step, Story};
-use crate::sim::{Key, Moment, NAMESPACE, Trace, What};
+use crate::sim::{Moment, NAMESPACE, Trace, What};
 
 /// node-1 has one slot fewer than it reported, and the Pod needs that one.
 const ONE_SHORT: &[(&str, &str)] =
@@ -54,8 +54,7 @@ pub static STORY: Story = Story {
 };
 
 fn outcome(trace: &Trace) -> Outcome {
-    let first = |what| trace.first(&[what], Key::Any);
-    first(What::PodRunning).map(|change| change.at.time).ok_or_else(|| {
+    trace.any(What::PodRunning).map(|change| change.at.time).ok_or_else(|| {
         match trace.state(trace.end()).cluster.pods.iter().any(|pod| pod.node_name.is_none()) {
             true => "the scheduler finds no Node with enough slots",
             false => "the Pod is bound to a machine with too few slots",

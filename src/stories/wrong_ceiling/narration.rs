@@ -6,7 +6,7 @@ use crate::cluster::Time;
 use crate::report::{Listing, plural};
 use crate::scene::slots::{Body, Options, Sums, Top};
 use crate::scene::{Layout, Note, Tally};
-use crate::sim::{Change, DRIVER, Key, LIMIT_EXCEEDED, Machine, Moment, Trace, What};
+use crate::sim::{DRIVER, LIMIT_EXCEEDED, Machine, Moment, Trace, What};
 use crate::stories::web_app::{NODE_1, WORKLOAD, node_name, pod_name};
 use crate::stories::{Beat, Run, Settings, Writer};
 
@@ -23,12 +23,8 @@ fn run(settings: &Settings) -> Run {
     Run::of((PREMISE.scenario)(settings))
 }
 
-fn first(trace: &Trace, what: What) -> Option<&Change> {
-    trace.first(&[what], Key::Any)
-}
-
 fn at(trace: &Trace, what: What) -> Moment {
-    first(trace, what).map_or(trace.end(), |change| change.at)
+    trace.when(trace.any(what))
 }
 
 /// What a Node can take, and what its CSINode says.
@@ -102,7 +98,7 @@ fn the_binding(w: &mut Writer, trace: &Trace, settings: &Settings) {
         &format!("A Deployment creates [web-a], which needs {}.", plural(claims, "volume")),
     );
     w.layout(layout(true, Sums::All));
-    let bound = first(trace, What::PodBound).filter(|bound| bound.at.time == Time::ZERO);
+    let bound = trace.any(What::PodBound).filter(|bound| bound.at.time == Time::ZERO);
     let (capacity, _) = ceilings(trace, trace.at(Time::ZERO), NODE_1);
     match bound {
         Some(bound) => w.say("bound", bound.at, &format!(
@@ -117,8 +113,8 @@ fn the_binding(w: &mut Writer, trace: &Trace, settings: &Settings) {
 }
 
 fn the_attach(w: &mut Writer, trace: &Trace, _: &Settings) {
-    let running = first(trace, What::PodRunning);
-    let Some(failed) = first(trace, What::AttachFailed) else {
+    let running = trace.any(What::PodRunning);
+    let Some(failed) = trace.any(What::AttachFailed) else {
         match running {
             Some(running) => w.say(
                 "attaches",
@@ -142,7 +138,7 @@ fn the_attach(w: &mut Writer, trace: &Trace, _: &Settings) {
     w.listing = Listing::Events;
     w.say("attach-fails", failed.at, &format!("The machine takes {capacity} volumes, and then [the next one](refused) is [turned away](note)."))
         .note(Note::Event("FailedAttachVolume"));
-    let given_up = first(trace, What::PodFailed);
+    let given_up = trace.any(What::PodFailed);
     let end = given_up.map_or(trace.at(Time::seconds(240)), |change| trace.before(change.at));
     let tries = trace
         .changes
@@ -210,7 +206,7 @@ fn wrong_again(w: &mut Writer, _: &Trace, settings: &Settings) {
         )),
         false => w.say("interface-is-free", after, "Later, the network plugin gives [node-1] more interfaces. On this machine type that costs no slot."),
     };
-    match first(trace, What::AttachFailed) {
+    match trace.any(What::AttachFailed) {
         Some(failed) => w.say("fails-again", failed.at, "[web-a] asks for the last two slots, is bound, and [its attach fails](refused) just as before."),
         None => w.say("last-slots-fit", trace.end(), "[web-a] asks for the last two slots, and gets them."),
     };
@@ -256,7 +252,7 @@ fn remedies(w: &mut Writer, _: &Trace, settings: &Settings) {
 
 /// Ends the sentence with what the model makes of the run.
 fn remedy<'a>(w: &'a mut Writer, label: &'static str, run: &Run, opening: &str) -> &'a mut Beat {
-    let running = first(&run.trace, What::PodRunning);
+    let running = run.trace.any(What::PodRunning);
     let (pod, outcome) = match running {
         Some(running) => {
             (pod_name(running), format!("runs on {} at {}", node_name(running), running.at.time))

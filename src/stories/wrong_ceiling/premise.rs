@@ -36,12 +36,11 @@ const SETTINGS: &[Setting] = &[
 ];
 
 pub static PREMISE: Premise = Premise::new("wrong-ceiling", SETTINGS, scenario, |trace| {
-    let first = |what| trace.first(&[what], Key::Any);
     let mut all = web_app::pod_milestones(trace);
     all.extend(milestones(&[
-        ("attach-failed", first(What::AttachFailed)),
-        ("ceiling-changed", first(What::CsiNodeWritten)),
-        ("pod-failed", first(What::PodFailed)),
+        ("attach-failed", trace.any(What::AttachFailed)),
+        ("ceiling-changed", trace.any(What::CsiNodeWritten)),
+        ("pod-failed", trace.any(What::PodFailed)),
     ]));
     all
 });
