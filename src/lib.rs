@@ -5,6 +5,7 @@
 pub mod cluster;
 #[cfg(feature = "explain")]
 pub mod explain;
+pub mod phrases;
 pub mod player;
 pub mod report;
 pub mod scene;

@@ -27,7 +27,7 @@ let loading;
 function load() {
   if (!loading) {
     const wasm = fetch(new URL("./player_bg.wasm", import.meta.url));
-    loading = Promise.all([import("./mount.js"), wasm, import("./player.js")]).then(
+    loading = Promise.all([import("./mount.js"), wasm]).then(
       async ([module, response]) => (await module.start(response), module),
     );
     loading.catch(() => (loading = undefined));

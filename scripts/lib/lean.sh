@@ -9,7 +9,7 @@ use_lean_wasm() {
   # The data follows the stack, and an address under 1 MiB is a byte shorter in the code.
   flags+=" -Clink-arg=-zstack-size=$((896 * 1024))"
   # One instruction to copy a value is shorter than a load and a store for each word.
-  local unstable="-Cllvm-args=--max-store-memcpy=1 -Zunstable-options -Cpanic=immediate-abort -Zlocation-detail=none"
+  local unstable="-Cllvm-args=--max-store-memcpy=1 -Cllvm-args=--disable-lsr -Zunstable-options -Cpanic=immediate-abort -Zlocation-detail=none"
 
   [ -d "$(rustc --print sysroot)/lib/rustlib/src" ] || rustup component add rust-src || true
   # shellcheck disable=SC2086 # a list of options

@@ -52,6 +52,11 @@ impl Taint {
     pub fn new(key: &str, value: &str, effect: Effect) -> Self {
         Self { key: key.into(), value: value.into(), effect }
     }
+
+    /// The key without its prefix.
+    pub fn short_key(&self) -> &str {
+        self.key.split_once('/').map_or(&self.key, |(_, name)| name)
+    }
 }
 
 /// A part that is `None` matches every taint.

@@ -76,9 +76,13 @@ impl NodeSelectorTerm {
         Self { match_expressions: vec![Requirement::is(key, value)], match_fields: Vec::new() }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.match_expressions.is_empty() && self.match_fields.is_empty()
+    }
+
     /// An empty term matches nothing.
     pub fn matches(&self, node: &Node) -> bool {
-        !(self.match_expressions.is_empty() && self.match_fields.is_empty())
+        !self.is_empty()
             && self.match_expressions.iter().all(|rule| rule.accepts(node.labels.get(&rule.key)))
             && self.match_fields.iter().all(|rule| rule.accepts(Some(&node.name)))
     }

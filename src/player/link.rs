@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::sandbox::{MAX_MOVES, MAX_TIME};
 use super::{Move, Verb};
 use crate::cluster::Time;
-use crate::report::fill;
+use crate::phrases::join;
 use crate::stories::{STEPS, Settings, Story, excerpt, parse_seconds, story};
 
 const MAX_BYTES: usize = 8000;
@@ -51,7 +51,7 @@ fn time(name: &str, text: &str) -> Result<Time, String> {
 }
 
 fn decode(text: &str) -> String {
-    percent_encoding::percent_decode_str(&fill(text, '+', " ")).decode_utf8_lossy().into()
+    percent_encoding::percent_decode_str(&join(text.split('+'), " ")).decode_utf8_lossy().into()
 }
 
 /// Added by other sites when a link is passed on.
@@ -142,13 +142,10 @@ impl Link {
                 Some(goal) => add("goal", &(goal + 1)),
                 None => add("from", &takeover.from.as_seconds()),
             }
-            let moves: Vec<_> = takeover
-                .moves
-                .iter()
-                .map(|(time, action)| Takeover::print_move(*time, action))
-                .collect();
-            if !moves.is_empty() {
-                add("do", &moves.join(","));
+            let moves =
+                takeover.moves.iter().map(|(time, action)| Takeover::print_move(*time, action));
+            if !takeover.moves.is_empty() {
+                add("do", &join(moves, ","));
             }
             add("at", &takeover.at.as_seconds());
         }
@@ -202,11 +199,10 @@ impl Takeover {
         let mut next = || parts.next().unwrap_or_default();
         let (time, verb, target) = (time("An action's time", next()), next(), next());
         let Some(verb) = Verb::all().find(|known| known.name() == verb) else {
-            let verbs: Vec<_> = Verb::all().map(Verb::name).collect();
             return Err(format!(
                 "The action {} is not SECONDS:VERB:NAME. The verbs are {}.",
                 excerpt(item),
-                verbs.join(", ")
+                join(Verb::all().map(Verb::name), ", ")
             ));
         };
         if verb.creates() != target.is_empty() || target.len() > 63 {

@@ -1,7 +1,8 @@
 //! An object's state, and the chain of changes that led to it.
 
-use super::{Object, plural};
+use super::Object;
 use crate::cluster::{Effect, Time};
+use crate::phrases::{join, plural};
 use crate::sim::{Actor, Change, Condition, DRIVER, Key, Moment, NAMESPACE, Trace, What};
 
 const LONGEST_CHAIN: usize = 12;
@@ -19,9 +20,7 @@ pub fn state_of(trace: &Trace, moment: Moment, object: &Object) -> String {
             facts.extend(node.filter(|node| node.unschedulable).map(|_| "cordoned".into()));
             let taints =
                 node.iter().flat_map(|node| &node.taints).filter(|t| t.effect == Effect::NoExecute);
-            facts.extend(taints.map(|taint| {
-                format!("tainted {}", taint.key.rsplit('/').next().unwrap_or_default())
-            }));
+            facts.extend(taints.map(|taint| format!("tainted {}", taint.short_key())));
             let attached =
                 cluster.attachments.iter().filter(|attachment| attachment.node == *name).count();
             let ceiling = cluster
@@ -59,7 +58,7 @@ pub fn state_of(trace: &Trace, moment: Moment, object: &Object) -> String {
             }
         }
     }
-    facts.join(", ")
+    join(&facts, ", ")
 }
 
 /// From the first cause to the object's latest change, each with its time once the story has begun.

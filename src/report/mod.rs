@@ -3,13 +3,11 @@
 mod causes;
 mod description;
 mod kubectl;
-mod phrases;
 mod waits;
 
 pub use causes::{chain, state_of};
 pub use description::describe;
 pub use kubectl::Listing;
-pub use phrases::{before, fill, plural};
 pub use waits::{Stuck, waits};
 
 use crate::cluster::Name;

@@ -1,7 +1,7 @@
 //! What is waiting for what, and which clock, if any, is running on it.
 
-use super::before;
 use crate::cluster::{Containers, Name, Pod};
+use crate::phrases::before;
 use crate::sim::{Clock, Condition, Key, Moment, Trace, Wait, What};
 
 pub struct Stuck<'a> {

@@ -60,7 +60,7 @@ pub fn dial(c: &mut Canvas, dial: &Dial, area: Rect) {
     if c.narrow {
         c.label(
             rect(area.x, area.bottom() - 11.0, area.w, 0.0),
-            &[dial.label, dial.label.rsplit(' ').next().unwrap_or_default()],
+            &[dial.label, dial.label.split_once(' ').map_or(dial.label, |(_, noun)| noun)],
             Tone::Ink,
             "mid",
         );

@@ -1,7 +1,7 @@
 //! The strip under a picture: an Event, a command, or a row of outcomes.
 
 use super::{Canvas, Rect, Tone, parts, rect, text};
-use crate::report::before;
+use crate::phrases::before;
 
 #[derive(Clone, Default)]
 pub enum Note {

@@ -4,9 +4,6 @@ use std::fmt::Write;
 
 use super::{Form, Rect, Scene, Shape};
 
-pub const TOKENS_CSS: &str = include_str!("../../static/tokens.css");
-pub const PICTURE_CSS: &str = include_str!("../../static/picture.css");
-
 /// To two decimals, without the float formatter, which would add 8 KB to the bundle.
 pub fn number(value: f32) -> String {
     let hundredths = (value.abs() * 100.0 + 0.5) as u32;
@@ -85,10 +82,10 @@ impl Shape {
             Form::Arrow => path("M# #h#m-4 -4l4 4l-4 4", &[x, y, w]),
             Form::Pulse => {
                 let (flat, up) = ((w - 24.0) / 3.0, self.amount);
-                let beat = [flat, -up, 1.7 * up, -0.7 * up];
+                let (down, back) = (1.7 * up, -0.7 * up);
                 path(
                     "M# #h#l4 #l5 #l3 #h#l4 #l5 #l3 #h#",
-                    &[&[x, y][..], &beat, &beat, &[flat]].concat(),
+                    &[x, y, flat, -up, down, back, flat, -up, down, back, flat],
                 )
             }
             Form::Tick => {

@@ -2,6 +2,7 @@
 
 use super::Verdict;
 use crate::cluster::{Pod, Version};
+use crate::phrases::join;
 
 /// `rejection` is the reason, if a PreFilter refused the Pod as a whole.
 pub(super) fn fit_error(
@@ -48,5 +49,5 @@ fn tally(reasons: &[&str]) -> String {
             items.insert(items.partition_point(|other| *other < item), item);
         }
     }
-    items.join(", ")
+    join(&items, ", ")
 }

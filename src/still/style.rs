@@ -3,7 +3,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::scene::svg::{PICTURE_CSS, TOKENS_CSS};
+const TOKENS_CSS: &str = include_str!("../../static/tokens.css");
+const PICTURE_CSS: &str = include_str!("../../static/picture.css");
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Theme {

@@ -15,6 +15,7 @@ pub use script::*;
 pub use settings::*;
 
 use crate::cluster::{Name, PodSpec, Time};
+use crate::phrases::join;
 use crate::sim::{Change, Moment, Scenario, Trace};
 
 pub type Milestones = Vec<(&'static str, Option<Time>)>;
@@ -107,8 +108,8 @@ pub static STORIES: &[&Story] = &[
 
 pub fn story(id: &str) -> Result<&'static Story, String> {
     STORIES.iter().copied().find(|story| story.premise.id == id).ok_or_else(|| {
-        let ids: Vec<_> = STORIES.iter().map(|story| story.premise.id).collect();
-        format!("There is no story {}. The stories are {}.", excerpt(id), ids.join(", "))
+        let ids = STORIES.iter().map(|story| story.premise.id);
+        format!("There is no story {}. The stories are {}.", excerpt(id), join(ids, ", "))
     })
 }
 

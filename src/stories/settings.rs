@@ -1,6 +1,7 @@
 //! One declaration per setting drives the form, the link, the attribute and the command.
 
 use crate::cluster::{Time, Version};
+use crate::phrases::join;
 use crate::sim::Config;
 
 #[derive(Debug, PartialEq)]
@@ -53,9 +54,9 @@ impl Setting {
         let forms = "written as 90, 5m or 7:00";
         match self.kind {
             Kind::Count { min, max, words } => {
-                let words: Vec<_> = words.iter().map(|(word, _)| *word).collect();
+                let words = join(words.iter().map(|(word, _)| word), ", ");
                 let or = if words.is_empty() { "" } else { ", or " };
-                format!("a whole number from {min} to {max}{or}{}", words.join(", "))
+                format!("a whole number from {min} to {max}{or}{words}")
             }
             Kind::Length { max } => format!("a time from 0 to {max} seconds, {forms}"),
             Kind::Times { most: 1 } => {
@@ -64,7 +65,7 @@ impl Setting {
             Kind::Times { most } => format!(
                 "never, or up to {most} times with commas, each from 0 to {LATEST_S} seconds, {forms}"
             ),
-            Kind::Choice(choices) => format!("one of {}", choices.join(", ")),
+            Kind::Choice(choices) => format!("one of {}", join(choices, ", ")),
         }
     }
 
@@ -91,8 +92,8 @@ impl Setting {
                 return choices.contains(&&*text).then(|| Value { text, numbers: Vec::new() });
             }
         };
-        let texts: Vec<_> = numbers.iter().map(i32::to_string).collect();
-        Some(Value { text: texts.join(","), numbers })
+
+        Some(Value { text: join(&numbers, ","), numbers })
     }
 }
 
@@ -141,11 +142,11 @@ impl Settings {
 
     pub fn set(&mut self, name: &str, text: &str) -> Result<(), String> {
         let Some(index) = self.index(name.trim()) else {
-            let names: Vec<_> = self.declared.iter().map(|setting| setting.name).collect();
+            let names = self.declared.iter().map(|setting| setting.name);
             return Err(format!(
                 "There is no setting {}. The settings are {}.",
                 excerpt(name),
-                names.join(", ")
+                join(names, ", ")
             ));
         };
         let setting = &self.declared[index];

@@ -7,7 +7,6 @@ use yew::{AppHandle, Properties, Renderer};
 use super::app::{App, Message};
 use super::attributes::Attributes;
 use crate::player::{Input, Link, Player};
-use crate::scene::svg::{PICTURE_CSS, TOKENS_CSS};
 
 /// The element's listener, which takes a name and a text.
 #[derive(PartialEq, Properties)]
@@ -31,7 +30,7 @@ impl Host {
 
 #[wasm_bindgen]
 pub fn styles() -> String {
-    [TOKENS_CSS, PICTURE_CSS, include_str!("../../static/player.css")].concat()
+    include_str!(concat!(env!("OUT_DIR"), "/player.css")).into()
 }
 
 /// A Yew app on one root. It is empty until it is configured, and again once it is closed.

@@ -2,7 +2,8 @@
 
 use super::dom::{At, Tag, details, line, tag};
 use super::view::View;
-use crate::report::{before, waits};
+use crate::phrases::before;
+use crate::report::waits;
 use crate::scene::Tone;
 use crate::stories::words::{Span, spans};
 use crate::stories::{DOCS_SITE, STEPS};

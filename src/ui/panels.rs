@@ -2,6 +2,7 @@
 
 use super::dom::{At, Tag, button, details, line, tag};
 use super::view::View;
+use crate::phrases::join;
 use crate::player::Input;
 use crate::report::Listing;
 use crate::stories::story;
@@ -82,7 +83,7 @@ pub fn kubectl(view: &View) -> Tag {
     let table = tag("div", "").child(line("pre", "columns", &header)).child(line(
         "pre",
         "",
-        &rows.join("\n"),
+        &join(&rows, "\n"),
     ));
     let output = tag("div", "output")
         .attr(At::Tabindex, "0")

@@ -7,6 +7,7 @@ use yew::virtual_dom::ListenerKind::{onchange, oninput};
 use super::app::Message;
 use super::dom::{At, Reply, Tag, button, button_for, details, line, option, tag};
 use super::view::View;
+use crate::phrases::join;
 use crate::player::Input;
 use crate::stories::{Kind, Setting, compare};
 
@@ -95,8 +96,8 @@ fn field(view: &View, setting: &'static Setting) -> Tag {
             row.maybe(presets).child(stepper)
         }
         Kind::Length { .. } | Kind::Times { .. } => {
-            let times: Vec<_> = settings.times(name).map(|time| time.to_string()).collect();
-            row.child(input(&if times.is_empty() { value.into() } else { times.join(", ") }))
+            let times = join(settings.times(name), ", ");
+            row.child(input(if times.is_empty() { value } else { &times }))
         }
     };
     row.maybe(

@@ -1,60 +1,68 @@
 // What a frame costs while the picture moves, and that nothing runs while it does not.
 
-import { button } from "../browser/harness.js";
 import { LARGEST, STORIES, embed, rounded, withPage } from "./stage.js";
 
-const PLAY_MS = 2500;
+/** The most of one beat's motion that is timed. */
+const MOTION_MS = 1200;
 const IDLE_MS = 3000;
 
-/** Runs in the page. Counts the frames in which the picture changed, and the time that they took. */
-async function watchFrames(ms) {
-  const stage = document.querySelector("stuckpod-player").shadowRoot.querySelector(".stage");
-  const real = requestAnimationFrame;
-  const total = { frames: 0, script: 0, between: 0 };
-  let moved = false;
-  const changes = new MutationObserver(() => (moved = true));
-  changes.observe(stage, { attributes: true, childList: true, characterData: true, subtree: true });
-  let last;
-  globalThis.requestAnimationFrame = (frame) => {
-    let start;
-    const id = real((time) => {
-      if (last) total.between += time - last;
-      start = performance.now();
-      frame(time);
+/**
+ * Runs in the page. While paused, Next plays one beat's motion and no reading time, so the picture
+ * moves in every frame that is counted.
+ */
+async function stepThrough(longest) {
+  const player = document.querySelector("stuckpod-player");
+  const [real, cancel] = [requestAnimationFrame, cancelAnimationFrame];
+  const total = { frames: 0, ms: 0 };
+  let ended, rest;
+  player.addEventListener("ended", () => rest((ended = true)));
+  while (!ended) {
+    let first, last, next;
+    await new Promise((resolve) => {
+      rest = resolve;
+      globalThis.requestAnimationFrame = (frame) => (next = real((time) => {
+        total.frames += Number(Boolean(first));
+        [first, last] = [first ?? time, time];
+        frame(time);
+        if (time - first >= longest) resolve();
+      }));
+      // The player cancels its next frame when the motion is over.
+      globalThis.cancelAnimationFrame = (id) => (cancel(id), id === next && resolve());
+      player.shadowRoot.querySelector("[aria-label=Next]").click();
     });
-    // This runs after the player's callback and the render that it queued.
-    real((time) => {
-      last = start && moved && time;
-      if (last) Object.assign(total, { frames: total.frames + 1, script: total.script + performance.now() - start });
-      moved = false;
-    });
-    return id;
-  };
-  await new Promise((resolve) => setTimeout(resolve, ms));
-  globalThis.requestAnimationFrame = real;
-  changes.disconnect();
+    total.ms += first ? last - first : 0;
+  }
   return total;
 }
 
-/** The first seconds of each step, where most of the motion is. */
-function play(story, throttle) {
-  return withPage(async ({ page }) => {
-    await embed(page, story);
-    const all = { frames: 0, script: 0, between: 0 };
-    for (let step = 1; step <= 7; step++) {
-      await button(page, new RegExp(`^Play from step ${step}`)).click();
-      for (const [name, amount] of Object.entries(await page.evaluate(watchFrames, PLAY_MS))) all[name] += amount;
-    }
-    return { ms: all.script / all.frames, fps: (all.frames * 1000) / all.between };
+/** Runs in the page. The browser's own cost: the same picture, with 20 shapes moved by a bare loop. */
+async function nudgeShapes(ms) {
+  const all = [...document.querySelector("stuckpod-player").shadowRoot.querySelectorAll(".picture > [x]")];
+  const shapes = Array.from({ length: 20 }, (_, index) => all[Math.floor((index * all.length) / 20)]);
+  const [places, start] = [shapes.map((shape) => Number(shape.getAttribute("x"))), await new Promise(requestAnimationFrame)];
+  for (let frames = 1; ; frames++) {
+    shapes.forEach((shape, index) => shape.setAttribute("x", places[index] + (frames % 30)));
+    const passed = (await new Promise(requestAnimationFrame)) - start;
+    if (passed >= ms) return { frames, ms: passed };
+  }
+}
+
+async function measure(story, attributes, move, ms) {
+  const at = (throttle) => withPage(async ({ page, cpuMs }) => {
+    await embed(page, story, attributes);
+    await page.waitForTimeout(500);
+    const before = await cpuMs("ScriptDuration");
+    const { frames, ms: passed } = await page.evaluate(move, ms);
+    return { script: ((await cpuMs("ScriptDuration")) - before) / frames, fps: (frames * 1000) / passed };
   }, { throttle });
+  const [full, slow] = [await at(1), await at(4)];
+  return { "script per frame, ms": rounded(full.script, 2), fps: Math.round(full.fps), "fps at 4x": Math.round(slow.fps) };
 }
 
 export async function playing() {
   const rows = {};
-  for (const story of [...STORIES, LARGEST]) {
-    const [full, slow] = [await play(story, 1), await play(story, 4)];
-    rows[story] = { "script per moving frame, ms": rounded(full.ms, 2), "fps at 4x": rounded(slow.fps) };
-  }
+  for (const story of [...STORIES, LARGEST]) rows[story] = await measure(story, "", stepThrough, MOTION_MS);
+  rows["20 shapes moved without the player"] = await measure("attach-limits", 'step="4"', nudgeShapes, 10_000);
   console.table(rows);
 }
 

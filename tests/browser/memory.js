@@ -6,7 +6,7 @@ export function watchMemory(page) {
     const instantiate = WebAssembly.instantiateStreaming;
     WebAssembly.instantiateStreaming = async (...parts) => {
       const made = await instantiate(...parts);
-      globalThis.memory = made.instance.exports.memory;
+      globalThis.memory = Object.values(made.instance.exports).find((part) => part instanceof WebAssembly.Memory);
       return made;
     };
   });

@@ -101,7 +101,7 @@ fn taints(c: &mut Canvas, row: Rect, node: &Node) {
     let taints: Vec<_> =
         node.taints.iter().rev().filter(|taint| taint.effect == Effect::NoExecute).collect();
     for taint in &taints {
-        let key = taint.key.rsplit('/').next().unwrap_or_default();
+        let key = taint.short_key();
         let long = format!("{key}:NoExecute");
         let roomy = (Chip::new(&long, Tone::Bad).width() + 4.0) * taints.len() as f32 <= row.w;
         let chip = Chip::new(if roomy { &long } else { key }, Tone::Bad);

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::cluster::{Name, Pod};
-use crate::report::plural;
+use crate::phrases::plural;
 use crate::scene::parts::Chip;
 use crate::scene::{Canvas, Form, Rect, Tone, queue, rect};
 use crate::sim::DRIVER;

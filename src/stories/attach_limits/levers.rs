@@ -3,7 +3,8 @@
 use super::narration::layout;
 use super::premise::{self, MAX_CEILING, Plot};
 use crate::cluster::Time;
-use crate::report::{Listing, plural};
+use crate::phrases::plural;
+use crate::report::Listing;
 use crate::scene::Tally;
 use crate::scene::slots::{self, Body, Sums, Top};
 use crate::sim::{MachineType, Scenario, Trace};

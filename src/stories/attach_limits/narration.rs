@@ -3,7 +3,8 @@
 use super::premise::Plot;
 use super::{POD, levers};
 use crate::cluster::{CPU, MEMORY, Time};
-use crate::report::{Listing, plural};
+use crate::phrases::plural;
+use crate::report::Listing;
 use crate::scene::slots::{self, Body, Options, Sums, Top};
 use crate::scene::{Layout, Note, Tone, percent};
 use crate::sim::{Key, Moment, Trace, Wait, What};

@@ -3,7 +3,8 @@
 use super::STORY;
 use super::premise::{self, PREMISE};
 use crate::cluster::{CPU, PodSpec, Time};
-use crate::report::{Listing, plural};
+use crate::phrases::{join, plural};
+use crate::report::Listing;
 use crate::scene::scoring::{Options, Round};
 use crate::scene::{Layout, Note, Tone, percent, total};
 use crate::scheduler::Verdict;
@@ -36,8 +37,8 @@ fn winner(trace: &Trace) -> Option<&str> {
 /// `a`, `a and b`, `a, b and c`.
 fn list(items: &[String]) -> String {
     match items {
-        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
-        _ => items.concat(),
+        [most @ .., last] if !most.is_empty() => format!("{} and {last}", join(most, ", ")),
+        _ => join(items, ""),
     }
 }
 

@@ -3,7 +3,8 @@
 use super::premise::{PREMISE, hardware};
 use super::{ONE_SHORT, STORY};
 use crate::cluster::Time;
-use crate::report::{Listing, plural};
+use crate::phrases::plural;
+use crate::report::Listing;
 use crate::scene::slots::{Body, Options, Sums, Top};
 use crate::scene::{Layout, Note, Tally};
 use crate::sim::{DRIVER, LIMIT_EXCEEDED, Machine, Moment, Trace, What};
