@@ -3,9 +3,11 @@
 set -euo pipefail
 cd "$1"
 
-# Like functions are left unmerged and sorted by name, as gzip then does better with them.
+# The passes that are skipped save raw bytes and cost more after gzip, which likes repetition. For
+# the same reason, functions are sorted by name, which puts each beside its like.
 wasm-opt player_bg.wasm -o player_bg.wasm --debuginfo --traps-never-happen --low-memory-unused --zero-filled-memory \
-  --skip-pass=merge-similar-functions --one-caller-inline-max-function-size=60 \
+  --skip-pass=merge-similar-functions --skip-pass=local-cse --skip-pass=memory-packing \
+  --one-caller-inline-max-function-size=60 \
   -Oz --flatten --rereloop -Oz -Oz --flatten --rereloop -Oz -Oz --reorder-functions-by-name
 last=(wasm-opt player_bg.wasm --optimize-level=2 --shrink-level=2 --strip-debug --strip-producers --strip-target-features)
 
@@ -22,7 +24,7 @@ else
   "${last[@]}" -o player_bg.wasm
 fi
 
-minify=(esbuild --minify --format=esm --target=es2022 --outdir=. --allow-overwrite --log-level=warning)
+minify=(esbuild --minify --format=esm --target=es2022 --pure:console.warn --outdir=. --allow-overwrite --log-level=warning)
 "${minify[@]}" stuckpod.js
 "${minify[@]}" mount.js --bundle
 rm player.js

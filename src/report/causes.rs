@@ -3,7 +3,9 @@
 use super::Object;
 use crate::cluster::{Effect, Time};
 use crate::phrases::{join, plural};
-use crate::sim::{Actor, Change, Condition, DRIVER, Key, Moment, NAMESPACE, Trace, What};
+use crate::sim::{
+    Actor, Change, Condition, DRIVER, Key, Machine, Moment, NAMESPACE, State, Trace, What,
+};
 
 const LONGEST_CHAIN: usize = 12;
 
@@ -21,12 +23,9 @@ pub fn state_of(trace: &Trace, moment: Moment, object: &Object) -> String {
             let taints =
                 node.iter().flat_map(|node| &node.taints).filter(|t| t.effect == Effect::NoExecute);
             facts.extend(taints.map(|taint| format!("tainted {}", taint.short_key())));
-            let attached =
-                cluster.attachments.iter().filter(|attachment| attachment.node == *name).count();
-            let ceiling = cluster
-                .volume_limit(name, DRIVER)
-                .map(|limit| format!(" for {}", plural(limit, "slot")));
-            facts.push(plural(attached as u32, "disk") + &ceiling.unwrap_or_default());
+            if !trace.state(trace.end()).cluster.volumes.is_empty() {
+                facts.push(disks(state, name));
+            }
             match state.machine(name).map(|machine| machine.condition) {
                 Some(Condition::CutOff) => facts.push("cut off but running".into()),
                 Some(Condition::PoweredOff) => facts.push("powered off".into()),
@@ -59,6 +58,18 @@ pub fn state_of(trace: &Trace, moment: Moment, object: &Object) -> String {
         }
     }
     join(&facts, ", ")
+}
+
+fn disks(state: &State, node: &str) -> String {
+    let own = state.cluster.attachments.iter().filter(|attachment| *attachment.node == *node);
+    let mut words = format!("with {}", plural(own.count() as u32, "disk"));
+    if let Some(limit) = state.cluster.volume_limit(node, DRIVER) {
+        words += &format!(" for {}", plural(limit, "slot"));
+    }
+    if let Some(capacity) = state.machine(node).and_then(Machine::capacity) {
+        words += &format!(" on a machine that takes {capacity}");
+    }
+    words
 }
 
 /// From the first cause to the object's latest change, each with its time once the story has begun.

@@ -11,11 +11,16 @@ pub struct Stuck<'a> {
     pub why: String,
     /// The next deadline that moves it on.
     pub clock: Option<&'a Clock>,
+    /// False while others have yet to act at this very time, and may still start a clock.
+    settled: bool,
 }
 
 impl Stuck<'_> {
     pub fn sentence(&self, moment: Moment) -> String {
-        let Self { name, why, clock } = self;
+        let Self { name, why, clock, settled } = self;
+        if !settled {
+            return format!("{name} {why}.");
+        }
         let Some((clock, deadline)) = clock.and_then(|clock| Some((clock, clock.deadline?))) else {
             return format!("{name} {why}. No clock will end this.");
         };
@@ -46,13 +51,14 @@ struct View<'a> {
 /// The newest Pods first, as they are the ones that people wait for.
 pub fn waits(trace: &Trace, moment: Moment) -> Vec<Stuck<'_>> {
     let (view, state) = (View { trace, moment }, trace.state(moment));
+    let settled = trace.at(moment.time).state == moment.state;
     let mut all: Vec<Stuck> = Vec::new();
     let mut uids = Vec::new();
     for pod in state.cluster.pods.iter() {
         if let Some((why, clock)) = view.pod(pod) {
             let place = uids.partition_point(|uid| *uid > pod.uid.0);
             uids.insert(place, pod.uid.0);
-            all.insert(place, Stuck { name: pod.name, why, clock });
+            all.insert(place, Stuck { name: pod.name, why, clock, settled });
         }
     }
     for clock in trace.clocks.iter().filter(|clock| clock.runs_at(moment)) {
@@ -71,7 +77,7 @@ pub fn waits(trace: &Trace, moment: Moment) -> Vec<Stuck<'_>> {
             }
             _ => continue,
         };
-        all.push(Stuck { name, why, clock: Some(clock) });
+        all.push(Stuck { name, why, clock: Some(clock), settled });
     }
     all
 }
@@ -114,13 +120,11 @@ impl<'a> View<'a> {
         let attempt = self.trace.last_attempt(pod.uid, self.moment);
         let Some(message) = attempt.and_then(|attempt| attempt.decision.outcome.as_ref().err())
         else {
-            return (
-                format!(
-                    "waits for the scheduler named {}",
-                    pod.spec.other_scheduler.as_deref().unwrap_or("default-scheduler")
-                ),
-                None,
-            );
+            let why = match pod.spec.other_scheduler {
+                Some(name) => format!("waits for the scheduler named {name}"),
+                None => "is Pending, in the scheduler's queue".into(),
+            };
+            return (why, None);
         };
         let reasons = before(message, ". ");
         // The whole list can be longer than the room for it, and the events have it.

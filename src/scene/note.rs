@@ -1,7 +1,8 @@
 //! The strip under a picture: an Event, a command, or a row of outcomes.
 
-use super::{Canvas, Rect, Tone, parts, rect, text};
-use crate::phrases::before;
+use super::{Canvas, Rect, Shot, Tone, parts, rect, text};
+use crate::phrases::{before, join};
+use crate::sim::{Moment, Trace};
 
 #[derive(Clone, Default)]
 pub enum Note {
@@ -22,18 +23,36 @@ pub struct Tally {
     pub works: bool,
 }
 
+impl Shot {
+    /// The caption and the note in words, for a reader who can't see them. Tallies only repeat
+    /// the narration.
+    pub fn aside(&self) -> String {
+        let note = match &self.note {
+            Note::Event(reason) => message(&self.trace, self.moment, reason)
+                .map(|message| format!("Warning {reason}: {message}")),
+            Note::Command(command) => Some(format!("Command: {command}")),
+            Note::Remark(_, words) => Some(words.clone()),
+            Note::None | Note::Tallies(_) => None,
+        };
+        let caption = (!self.caption.is_empty()).then(|| format!("({})", self.caption));
+        join([caption, note].iter().flatten(), " ")
+    }
+}
+
+/// Of the latest Event with this reason. What follows its first sentence is about preemption,
+/// and the kubectl strip has it.
+fn message<'a>(trace: &'a Trace, moment: Moment, reason: &str) -> Option<&'a str> {
+    let mut events = trace.events.iter().filter(|event| event.at.state <= moment.state);
+    let message = &events.rfind(|event| event.reason == reason)?.message;
+    Some(message.get(..=before(message, ". ").len()).unwrap_or(message).trim())
+}
+
 /// False if there is nothing to draw, so that the layout can use the room.
 pub fn draw(c: &mut Canvas, area: Rect) -> bool {
     match &c.shot.note {
         Note::None => return false,
         Note::Event(reason) => {
-            let events = c.trace.events.iter().filter(|event| event.at.state <= c.moment.state);
-            let Some(event) = events.rev().find(|event| event.reason == *reason) else {
-                return false;
-            };
-            // What follows the first sentence is about preemption, and the kubectl strip has it.
-            let first = before(&event.message, ". ").len();
-            let message = event.message.get(..=first).unwrap_or(&event.message).trim();
+            let Some(message) = message(c.trace, c.moment, reason) else { return false };
             boxed(c, area, Tone::Bad, &format!("Warning · {reason}"), message, "mono");
         }
         Note::Command(command) => boxed(c, area, Tone::Ink, "", &format!("$ {command}"), "mono"),

@@ -61,7 +61,8 @@ pub fn words(view: &View) -> Tag {
         .state(At::AriaAtomic, true);
     let live =
         live.state(At::AriaBusy, player.sandbox.is_some() && player.is_moving()).child(words);
-    tag("div", "words").child(line("p", "eyebrow", &heading)).child(live)
+    let aside = line("p", "unseen", &player.frame().0.shot.aside()).attr(At::AriaLive, "polite");
+    tag("div", "words").child(line("p", "eyebrow", &heading)).child(live).child(aside)
 }
 
 pub fn transcript(view: &View) -> Tag {
@@ -74,7 +75,9 @@ pub fn transcript(view: &View) -> Tag {
     for (index, step) in story.steps.iter().enumerate() {
         let mut item = tag("li", "").child(line("p", "heading", step.title));
         for beat in &script.beats[script.step(index)] {
+            let aside = Some(beat.shot.aside()).filter(|aside| !aside.is_empty());
             item = item.child(sentence(&beat.text, &[]));
+            item = item.maybe(aside.map(|aside| line("p", "source", &aside)));
         }
         let (title, path) = step.docs;
         let docs = line("a", "", title)

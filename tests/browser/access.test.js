@@ -1,35 +1,136 @@
-// What axe-core can check, in each mode of the player and in both themes.
+// Each story in each mode, for readers with a screen reader, a keyboard, a zoom or forced colours.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import axe from "axe-core";
-import { button, picture, storyIds, useBrowser } from "./harness.js";
+import { checkAccess } from "./access.js";
+import { button, eachBeat, narration, picture, property, sees, storyIds, useBrowser } from "./harness.js";
 
 const visit = useBrowser();
+const still = { reducedMotion: "reduce" };
 
-async function check(page, where) {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => globalThis.axe.run());
-  assert.deepEqual(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 120)}`), [], where);
+const READERS = {
+  "in the light theme at 1280 px": { colorScheme: "light", width: 1280 },
+  "in the dark theme at 360 px": { colorScheme: "dark", width: 360 },
+  "in forced colours, at 200% zoom": { forcedColors: "active", width: 640, height: 400, deviceScaleFactor: 2 },
+};
+
+/** Plays the end of each step until a question is put. */
+async function reachQuestion(page) {
+  const position = page.getByLabel("Position");
+  await button(page, "Restart").click();
+  await page.clock.install();
+  await button(page, "Play").click();
+  while (!(await button(page, "Skip").isVisible())) {
+    assert.ok(Number(await position.inputValue()) < 6999, "the story asks nothing");
+    await page.clock.runFor(5000);
+  }
 }
 
-for (const [colorScheme, width] of [["light", 1280], ["dark", 360]]) {
-  test(`no violations in the ${colorScheme} theme at ${width} px`, async (t) => {
-    const page = await visit(t, "", { colorScheme, width, reducedMotion: "reduce" });
-    const [site, ids] = [page.url(), await storyIds(page)];
-    await check(page, "the front page");
-    for (const id of new Set(ids)) {
-      await page.goto(`${site}?story=${id}&step=4`);
-      await picture(page).waitFor();
-      await page.locator("stuckpod-player details").evaluateAll((all) => all.forEach((details) => (details.open = true)));
-      await check(page, id);
+for (const [reader, options] of Object.entries(READERS)) {
+  test(`the site's pages, ${reader}`, async (t) => {
+    const page = await visit(t, "", { ...still, ...options });
+    const [site, [id]] = [page.url(), await storyIds(page)];
+    await checkAccess(page, "the front page");
+    for (const [address, words] of [
+      [`stories/${id}.html`, "Kubernetes docs"],
+      ["?story=none", "can't be opened"],
+      [`?story=${id}&step=9`, "or go to a step"],
+      [`?story=${id}&embed&compact`, "Step 1 of 7"],
+      [`?story=${id}&embed&step=9`, "can't be shown"],
+      ["?view=explain", "Nothing leaves this machine"],
+    ]) {
+      await page.goto(site + address);
+      await sees(page, words);
+      await checkAccess(page, address);
     }
-    await button(page, "Take over").click();
-    await page.getByLabel("Object to act on").selectOption("node-1");
-    await check(page, "taking over");
-    await page.goto(`${site}?story=detach-on-node-failure&beat=4&ms=99999`);
-    await button(page, "Play").click();
-    await button(page, "Detaches it").waitFor();
-    await check(page, "a question");
+  });
+
+  test(`each story in each mode, ${reader}`, async (t) => {
+    for (const id of await storyIds(await visit(t, ""))) {
+      const page = await visit(t, `?story=${id}&step=4`, { ...still, ...options });
+      await page.locator(".transcript li").first().waitFor({ state: "attached" });
+      await page.locator("stuckpod-player details").evaluateAll((all) => all.forEach((details) => (details.open = true)));
+      await button(page, "Embed").click();
+      await button(page, "Share").click();
+      await page.locator(".field input").first().fill("nonsense");
+      await page.keyboard.press("Enter");
+      await page.getByRole("alert").waitFor();
+      await checkAccess(page, `${id}, with all unfolded`);
+      await page.locator("stuckpod-player details").evaluateAll((all) => all.forEach((details) => (details.open = false)));
+
+      await reachQuestion(page);
+      await page.clock.resume();
+      await checkAccess(page, `${id}, asking`);
+      await page.locator(".sheet .choice").first().click();
+      await checkAccess(page, `${id}, answered`);
+      await page.getByLabel("Position").fill("6999");
+      await button(page, "Next").click();
+      await sees(page, "Your turn");
+      await checkAccess(page, `${id}, at its end`);
+      await page.locator(".sheet .choice").first().click();
+      await page.getByLabel("Object to act on").selectOption("node-1");
+      await button(page, "Cordon").click();
+      await checkAccess(page, `${id}, taken over`);
+    }
   });
 }
+
+/** Runs in the page. */
+function focused() {
+  const control = document.activeElement.shadowRoot?.activeElement ?? document.activeElement;
+  // The scrubber's input is unseen, and the track after it shows the focus.
+  const { outlineStyle, outlineWidth } = getComputedStyle(control.type === "range" ? control.nextElementSibling : control);
+  const name = control.ariaLabel ?? control.labels?.[0]?.innerText ?? control.innerText;
+  return { name, marked: outlineStyle !== "none" && parseFloat(outlineWidth) >= 1, nowhere: control === document.body };
+}
+
+/** Every stop on the way must show its focus. */
+async function tabTo(page, wanted) {
+  for (let presses = 0; presses < 150; presses++) {
+    await page.keyboard.press("Tab");
+    const { name, marked, nowhere } = await page.evaluate(focused);
+    assert.ok(marked || nowhere, `${name} shows no focus`);
+    if (!nowhere && wanted.test(name)) return;
+  }
+  assert.fail(`Tab never reaches ${wanted}`);
+}
+
+test("a keyboard alone opens a story, changes it, answers a question and meets a challenge", async (t) => {
+  const page = await visit(t, "", still);
+  const use = async (name, key = "Enter") => (await tabTo(page, name), page.keyboard.press(key));
+  await use(/Plenty of CPU/);
+  await picture(page).waitFor();
+  await use(/^Position/, "ArrowRight");
+  await sees(page, "The kubelet asks once");
+  await use(/^events/);
+  await sees(page, "No resources found in demo namespace");
+  await use(/^Increase Slots per Node/, "Space");
+  await sees(page, "Running after 0:05, not 0:47");
+  await use(/^Reset/);
+  await use(/^Play from step 2/);
+  assert.equal(await property(page, "playing"), true);
+  await button(page, "Skip").waitFor();
+  await use(/^Nothing$/);
+  await sees(page, "Right.");
+  await use(/^Continue/);
+  await use(/^Test yourself/);
+  await use(/within a minute/);
+  await use(/^Object to act on/, "ArrowDown");
+  await sees(page.locator(".inspector"), "node-1");
+  await use(/^Add a Node/);
+  await use(/^Next event/);
+  await sees(page, "Challenge met.");
+  await use(/^Return to the story/);
+  await use(/^Transcript/);
+  await use(/^Node-specific volume limits/, "Shift");
+});
+
+test("what the words point to in the picture is also spoken", async (t) => {
+  const page = await visit(t, "?story=detach-on-node-failure", still);
+  const heard = [];
+  await narration(page).waitFor();
+  await eachBeat(page, async () => heard.push(...(await page.locator(".words [aria-live]").allTextContents())));
+  for (const words of ["(One possibility)", "Warning FailedAttachVolume: Multi-Attach error", "Command: kubectl delete pod web-a --force"]) {
+    assert.ok(heard.some((line) => line.startsWith(words)), words);
+  }
+});

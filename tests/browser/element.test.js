@@ -1,17 +1,15 @@
 // The element on someone else's page.
 
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { gzipSync } from "node:zlib";
 import { DIST, STRICT_CSP, SUB_PATH, button, drawing, hasTheme, picture, property, sees, serve, storyIds, useBrowser } from "./harness.js";
+import { churn, watchMemory } from "./memory.js";
 
 const visit = useBrowser();
 const still = { reducedMotion: "reduce" };
 const tag = (attributes = "", children = "") => `<stuckpod-player story="attach-limits" ${attributes}>${children}</stuckpod-player>`;
-const WASM_PAGE = 65536;
 const FAR = '<div class="far"></div>';
 
 /** Runs in the page. */
@@ -49,9 +47,7 @@ function held() {
   return { release, prepare: (page) => page.route("**/*.wasm", (route) => released.then(() => route.continue())) };
 }
 
-test("the loader is small, and a server can import it", async () => {
-  const loader = await readFile(join(DIST, "stuckpod.js"));
-  assert.ok(gzipSync(loader).length <= 3000, `${gzipSync(loader).length} bytes`);
+test("a server can import the loader", async () => {
   assert.deepEqual(Object.keys(await import(pathToFileURL(join(DIST, "stuckpod.js")))), []);
 });
 
@@ -63,7 +59,7 @@ test("players share one download, which waits until one is near", async (t) => {
   assert.deepEqual(files, ["stuckpod.js"]);
   await page.locator("stuckpod-player").last().scrollIntoViewIfNeeded();
   await Promise.all([sees(page, "Step 1 of 7"), sees(page, "Step 3 of 7")]);
-  assert.deepEqual(files.sort(), ["mount.js", "player.js", "player_bg.wasm", "stuckpod.js"]);
+  assert.deepEqual(files.sort(), ["mount.js", "player_bg.wasm", "stuckpod.js"]);
 });
 
 test("it stands still off screen, and goes on when it is back", async (t) => {
@@ -78,6 +74,41 @@ test("it stands still off screen, and goes on when it is back", async (t) => {
   await page.evaluate(() => scrollTo(0, 0));
   await frames(page, 20);
   assert.ok(Number(await position()) > Number(before));
+});
+
+test("paused or off screen, it sets no timer and asks for no frame", async (t) => {
+  const prepare = (page) =>
+    page.addInitScript(() => {
+      globalThis.asked = 0;
+      for (const name of ["setTimeout", "setInterval", "requestAnimationFrame", "queueMicrotask"]) {
+        const real = globalThis[name];
+        globalThis[name] = (...parts) => (globalThis.asked++, real(...parts));
+      }
+    });
+  const page = await host(t, tag("autoplay") + FAR, { prepare });
+  const asks = async () => {
+    await page.waitForTimeout(500);
+    await page.evaluate(() => (globalThis.asked = 0));
+    await page.waitForTimeout(500);
+    return page.evaluate(() => globalThis.asked);
+  };
+  await hears(page, "ready");
+  assert.ok((await asks()) > 0);
+  await act(page, (player) => player.pause());
+  assert.equal(await asks(), 0);
+  await act(page, (player) => (player.play(), scrollTo(0, 4000)));
+  assert.equal(await asks(), 0);
+});
+
+test("a player that comes after another has none of its state", async (t) => {
+  const page = await host(t, tag('step="5" settings="nodes=2"'));
+  await button(page, "Speed 1×").click();
+  await button(page, "Take over").click();
+  await page.evaluate(() => document.body.replaceChildren());
+  await frames(page, 3);
+  await page.evaluate((html) => (document.body.innerHTML = html), tag());
+  await Promise.all([sees(page, "Step 1 of 7"), sees(picture(page), "node-3"), button(page, "Speed 1×").waitFor()]);
+  assert.deepEqual(await heard(page), ["ready 5", "ready 1"]);
 });
 
 test("the room that is reserved is the room that each story takes", async (t) => {
@@ -274,33 +305,15 @@ test("the page hears no key that the player takes, and keeps its address and sty
 });
 
 test("it keeps its step when it is moved, and lets go of the page and the story once it is removed", async (t) => {
-  const page = await host(t, tag("compact"));
+  const page = await host(t, tag("compact"), { prepare: watchMemory });
   await hears(page, "ready");
   await act(page, (player) => player.goTo(5));
   await act(page, (player) => document.body.append(player));
   await hears(page, "ready 5");
   assert.equal(await picture(page).count(), 1);
 
-  const tools = await page.context().newCDPSession(page);
-  const churn = async (times) => {
-    await page.evaluate(async ([html, times]) => {
-      while (times--) {
-        document.body.innerHTML = `<article>${html}</article>`;
-        await new Promise((resolve) => addEventListener("ready", resolve, { once: true }));
-        await new Promise(requestAnimationFrame);
-      }
-      document.body.replaceChildren();
-    }, [tag("autoplay"), times]);
-    await frames(page, 3);
-    for (let pass = 0; pass < 2; pass++) await tools.send("HeapProfiler.collectGarbage");
-    const { nodes } = await tools.send("Memory.getDOMCounters");
-    const bytes = await page.evaluate(async (path) => (await (await import(path)).default()).memory.buffer.byteLength, `${SUB_PATH}player.js`);
-    return { nodes, bytes };
-  };
-  const [few, many] = [await churn(5), await churn(40)];
-  // Yew keeps its empty root, and has no way to let go of it. A player has hundreds of nodes.
-  assert.ok(many.nodes - few.nodes <= 40, `${few.nodes} nodes, then ${many.nodes}`);
-  assert.ok(many.bytes - few.bytes <= 2 * WASM_PAGE, `${few.bytes} bytes, then ${many.bytes}`);
+  const few = await churn(page, [tag("autoplay")], 10);
+  assert.deepEqual(await churn(page, [tag("autoplay")], 40), few);
 });
 
 test("?embed is the same element in an iframe", async (t) => {

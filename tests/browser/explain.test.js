@@ -2,11 +2,10 @@
 
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
-import { createRequire } from "node:module";
 import { join } from "node:path";
 import { test } from "node:test";
-import { gzipSync } from "node:zlib";
-import { DIST, button, sees, useBrowser } from "./harness.js";
+import { checkAccess } from "./access.js";
+import { DIST, button, gzipped, sees, useBrowser } from "./harness.js";
 
 const visit = useBrowser();
 const EXPLAIN = "?view=explain";
@@ -17,16 +16,10 @@ async function explain(page, text) {
   await button(page, "Explain").click();
 }
 
-function smallControls(page) {
-  return page.locator(".explain :is(a, button, input, select, summary):visible").evaluateAll((controls) =>
-    controls.filter((control) => Math.min(control.offsetWidth, control.offsetHeight) < 40).map((control) => control.outerHTML),
-  );
-}
-
 test("the bundle is small, and is loaded only by its own view", async (t) => {
   const names = ["explainer_bg.wasm", "explainer.js", "explain.js", "explain-worker.js", "explain.css"];
   const files = await Promise.all(names.map((name) => readFile(join(DIST, name))));
-  assert.ok(files.reduce((bytes, file) => bytes + gzipSync(file).length, 0) <= 600_000);
+  assert.ok(files.reduce((bytes, file) => bytes + gzipped(file).length, 0) <= 600_000);
   const fetched = [];
   const page = await visit(t, "?story=rollout", { prepare: (page) => page.on("request", (request) => fetched.push(request.url())) });
   await button(page, "Play").waitFor();
@@ -35,16 +28,12 @@ test("the bundle is small, and is loaded only by its own view", async (t) => {
   await sees(page, "Nothing leaves this machine");
 });
 
-test("each example is answered, accessibly and within a phone's width", async (t) => {
-  const axe = await readFile(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
-  const page = await visit(t, EXPLAIN, { width: 360 });
+for (const [colorScheme, width] of [["light", 360], ["dark", 1280]]) test(`each example is answered accessibly, in the ${colorScheme} theme at ${width} px`, async (t) => {
+  const page = await visit(t, EXPLAIN, { colorScheme, width });
   for (const [example, words] of [[/Pending Pod/, "2 of 9 Nodes"], [/won't attach/, "still attached"], [/failed Node/, "No clock runs"], [/full Nodes/, "detach from node-2"]]) {
     await button(page, example).click();
     await sees(page.locator(".answer"), words);
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
-    assert.deepEqual(await smallControls(page), []);
-    await page.evaluate(axe);
-    assert.deepEqual(await page.evaluate(async () => (await globalThis.axe.run()).violations.map(({ id }) => id)), []);
+    await checkAccess(page, String(example));
   }
   await button(page, "What if it failed?").last().click();
   await sees(page, "If node-3 failed");

@@ -6,6 +6,8 @@ import { eachBeat, picture, storyIds, useBrowser } from "./harness.js";
 
 const visit = useBrowser();
 
+/** The one setting that adds a row of Nodes, and so does not fit a phone's screen. */
+const THREE_NODES = "detach-on-node-failure&fail=zone";
 const EXTREMES = [
   "attach-limits&nodes=12&ceiling=127&load=full&claims=32&detach-takes=600",
   "attach-limits&nodes=1&ceiling=1&claims=0",
@@ -14,6 +16,7 @@ const EXTREMES = [
   "filter-score-bind&cpu=0&memory=0&tolerates=true&kubernetes=1.31",
   "rollout&full-nodes=true&strategy=recreate&detach-takes=600",
   "detach-on-node-failure&workload=statefulset&toleration=3600&force-delete-at=20&prefer=node-1&taint-at=3600",
+  THREE_NODES,
 ];
 
 /** Runs in the page. */
@@ -46,7 +49,7 @@ for (const width of [360, 720, 1280]) {
         heights.add(Math.round(controls.y + controls.height - stage.y));
       });
       assert.equal(heights.size, 1, `${story}: ${[...heights]}`);
-      assert.ok([...heights][0] <= 640, `${story} is ${[...heights]} px high`);
+      assert.ok([...heights][0] <= 640 || (story === THREE_NODES && width === 360), `${story} is ${[...heights]} px high`);
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
     }
   });

@@ -1,6 +1,9 @@
 //! Layout, by the text widths that the scene assumes. The browser tests measure real ones.
 
+use std::collections::BTreeSet;
+
 use proptest::prelude::*;
+use stuckpod::player::Input;
 use stuckpod::scene::{Form, Rect, Scene, rect, text};
 
 use crate::{any_query, defaults, open, seeded};
@@ -64,6 +67,21 @@ fn the_default_stories_fit() {
 #[test]
 fn the_largest_cluster_fits() {
     check_story("story=attach-limits&nodes=12&ceiling=127&load=full&claims=32");
+}
+
+#[test]
+fn no_two_shapes_of_a_moving_picture_share_a_key() {
+    for (story, _) in defaults() {
+        let mut player = open(&format!("story={}", story.premise.id));
+        player.apply(Input::Questions(false));
+        player.apply(Input::Play);
+        while !player.has_ended() {
+            let shapes = player.scene(874.0).shapes;
+            let keys: BTreeSet<_> = shapes.iter().map(|shape| (shape.id, shape.look())).collect();
+            assert_eq!(keys.len(), shapes.len(), "{}", player.current().text);
+            player.apply(Input::Tick(250));
+        }
+    }
 }
 
 proptest! {

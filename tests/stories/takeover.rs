@@ -36,6 +36,27 @@ fn taking_over_drops_the_storys_own_later_actions() {
 }
 
 #[test]
+fn no_clock_is_denied_while_one_is_about_to_start() {
+    let described = |query| {
+        let player = open(query);
+        describe(&player.current().shot.trace, player.moment())
+    };
+    assert!(described("story=attach-limits&step=3").ends_with("in the scheduler's queue."));
+    assert!(described("story=attach-limits&step=6").contains("db-24 is Terminating."));
+    assert!(!described("story=attach-limits&step=6").contains("No clock"));
+}
+
+#[test]
+fn moves_outlast_a_change_of_settings_where_they_can_still_be_made() {
+    let mut player = open("story=attach-limits&step=5&from=0&do=10:cordon:node-2");
+    player.apply(Input::Settings(player.settings.with(&[("nodes", "2")])));
+    assert_eq!(actions(&player), "10:cordon:node-2");
+    assert_eq!(player.sandbox.as_ref().unwrap().trace().state(player.moment()).machines.len(), 2);
+    player.apply(Input::Settings(player.settings.with(&[("nodes", "1")])));
+    assert!(player.sandbox.is_none());
+}
+
+#[test]
 fn next_and_previous_go_from_event_to_event() {
     let mut player = taken_over();
     act(&mut player, 100, Verb::Taint, "node-1");

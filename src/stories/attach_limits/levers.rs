@@ -31,7 +31,7 @@ pub fn write(w: &mut Writer, main: &Trace, settings: &Settings) {
         scenario,
         &format!(
             "The cheapest fix is [fewer claims](Fewer claims): each takes a slot, unless its volume is on that Node already. With {}",
-            if fewer == 0 { "none".into() } else { fewer.to_string() }
+            if fewer == 0 { "no claim".into() } else { fewer.to_string() }
         ),
     );
 
@@ -62,7 +62,7 @@ pub fn write(w: &mut Writer, main: &Trace, settings: &Settings) {
         "Try 3 of 4",
         "More slots",
         scenario,
-        &format!("{opening}. With {max_volumes} a Node"),
+        &format!("{opening}. With {max_volumes} on each Node"),
     );
 
     let scenario = premise::scenario(&base, &MachineType { cpus: machine.cpus * 2, ..machine });

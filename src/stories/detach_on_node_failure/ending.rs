@@ -96,7 +96,7 @@ fn second_clock(w: &mut Writer, tale: &Tale) {
             "[Clock two](Force detach) would start now, but force detach is switched off. Only the taint, or the kubelet's return, can free [the disk](disk)."),
         Some(clock) => {
             let opening = match gone.is_some_and(|gone| gone.at.time == clock.started.time) {
-                true => "Only now does no Pod want [the disk](disk) on node-1".into(),
+                true => "At last no Pod wants [the disk](disk) on node-1".into(),
                 false => format!("A new Pod on node-1 keeps [the disk](disk) wanted until {}", clock.started.time),
             };
             w.say("clock-two", trace.during(clock, 15), &format!(

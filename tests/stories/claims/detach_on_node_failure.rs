@@ -208,7 +208,7 @@ fn ending(case: &Case) -> Option<bool> {
                 state.cluster.pods.iter().any(|pod| pod.uid != OLD && pod.is_on("node-1"))
             };
             clock.deadline == Some(clock.started.time + Time::seconds(360))
-                && if case.says("Only now") { with_removal } else { case.when(successor).is_some() }
+                && if case.says("At last") { with_removal } else { case.when(successor).is_some() }
         }
         "no-clock-two" => {
             clock.is_none()
