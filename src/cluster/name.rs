@@ -22,10 +22,18 @@ thread_local! {
     static ROOT: &'static Entry = entry("");
 }
 
+const FNV_PRIME: u32 = 0x0100_0193;
+
 /// FNV-1a, over several pieces of text.
 pub fn hash(pieces: &[&str]) -> u32 {
-    let bytes = pieces.iter().flat_map(|piece| piece.bytes().chain([0]));
-    bytes.fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+    let mut hash = 0x811c_9dc5_u32;
+    for piece in pieces {
+        for byte in piece.bytes() {
+            hash = (hash ^ u32::from(byte)).wrapping_mul(FNV_PRIME);
+        }
+        hash = hash.wrapping_mul(FNV_PRIME);
+    }
+    hash
 }
 
 impl From<&str> for Name {

@@ -83,6 +83,11 @@ impl<'a> Canvas<'a> {
         self.subject("", Tone::Ink, groups)
     }
 
+    /// Numbers the part's shapes as if this many had been drawn.
+    pub fn skip(&mut self, shapes: u32) {
+        self.part.drawn.fill(shapes);
+    }
+
     pub fn is_named(&self) -> bool {
         self.part.named
     }

@@ -1,28 +1,37 @@
 //! Shapes as SVG elements. The player and the standalone pictures both draw from these attributes.
 
-use std::fmt::Write;
-
 use super::{Form, Rect, Scene, Shape};
 
 /// To two decimals, without the float formatter, which would add 8 KB to the bundle.
 pub fn number(value: f32) -> String {
-    let hundredths = (value.abs() * 100.0 + 0.5) as u32;
-    let sign = if value < 0.0 && hundredths > 0 { "-" } else { "" };
-    match (hundredths / 100, hundredths % 100) {
-        (whole, 0) => format!("{sign}{whole}"),
-        (whole, part) if part % 10 == 0 => format!("{sign}{whole}.{}", part / 10),
-        (whole, part) => format!("{sign}{whole}.{part:02}"),
-    }
+    path("#", &[value])
 }
 
-/// Puts a number in place of each `#`.
+/// Puts a number in place of each `#`. A frame prints hundreds, so `format!` is too slow.
 fn path(template: &str, numbers: &[f32]) -> String {
-    let mut pieces = template.split('#');
-    let mut path = String::from(pieces.next().unwrap_or_default());
-    for (value, piece) in numbers.iter().zip(pieces) {
-        let _ = write!(path, "{}{piece}", number(*value));
+    let (mut path, mut numbers) = (String::with_capacity(template.len() * 8), numbers.iter());
+    for letter in template.chars() {
+        match if letter == '#' { numbers.next() } else { None } {
+            Some(value) => push_number(&mut path, *value),
+            None => path.push(letter),
+        }
     }
     path
+}
+
+fn push_number(text: &mut String, value: f32) {
+    let hundredths = (value.abs() * 100.0 + 0.5) as u32;
+    if value < 0.0 && hundredths > 0 {
+        text.push('-');
+    }
+    let mut place = 10u32.pow(hundredths.max(100).ilog10());
+    while place >= 100 || (place > 0 && !hundredths.is_multiple_of(place * 10)) {
+        if place == 10 {
+            text.push('.');
+        }
+        text.push(char::from(b'0' + (hundredths / place % 10) as u8));
+        place /= 10;
+    }
 }
 
 impl Shape {
@@ -36,7 +45,7 @@ impl Shape {
 
     pub fn attributes(&self) -> Vec<(&'static str, String)> {
         let Rect { x, y, w, h } = self.rect;
-        let mut all = vec![("class", format!("{} {}", self.tone.class(), self.style))];
+        let mut all = vec![("class", String::from(self.tone.class()) + " " + self.style)];
         let mut add = |name, value| all.push((name, number(value)));
         if self.opacity < 1.0 {
             add("opacity", self.opacity);
@@ -107,7 +116,7 @@ impl Scene {
 mod tests {
     #[test]
     fn numbers_keep_two_decimals_and_their_sign() {
-        let printed = [12.0, 0.05, 1.5, -3.456, -0.001].map(super::number);
-        assert_eq!(printed, ["12", "0.05", "1.5", "-3.46", "0"]);
+        let printed = [12.0, 0.05, 1.5, -3.456, -0.001, 100.0, 1020.3].map(super::number);
+        assert_eq!(printed, ["12", "0.05", "1.5", "-3.46", "0", "100", "1020.3"]);
     }
 }

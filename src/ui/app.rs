@@ -51,6 +51,8 @@ pub struct App {
     painted: bool,
     /// Counts the changes other than the passing of time within a beat.
     revision: u32,
+    /// Counts those of them that do more than move within the story.
+    setup: u32,
     reported: u32,
 }
 
@@ -67,11 +69,15 @@ impl Component for App {
             fullscreen: false,
             painted: false,
             revision: 0,
+            setup: 0,
             reported: 0,
         }
     }
 
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
+        if !matches!(&message, Message::Input(input) if !matches!(input, Input::Settings(_))) {
+            self.setup += 1;
+        }
         match message {
             Message::Attributes(attributes) => self.configure(attributes, context.link()),
             Message::Resize { width, fullscreen } => {
@@ -117,7 +123,9 @@ impl Component for App {
                 .child(line("strong", "", "This story can't be shown."))
                 .child(line("p", "", message))
                 .into(),
-            State::Open(view) => layout::player(view, self.revision, self.fullscreen).into(),
+            State::Open(view) => {
+                layout::player(view, self.revision, self.setup, self.fullscreen).into()
+            }
         }
     }
 }

@@ -8,13 +8,14 @@ use super::view::{Shared, View};
 use super::{controls, narration, panels, picture, question, takeover, what_if};
 use crate::scene::NARROW_BELOW;
 
-pub fn player(shared: &Shared, revision: u32, fullscreen: bool) -> Tag {
+pub fn player(shared: &Shared, revision: u32, setup: u32, fullscreen: bool) -> Tag {
     let view = &*shared.borrow();
     let player = &view.player;
     let (moment, ms) = (player.moment(), player.frame().1);
     let part = |[first, second]: [u32; 2], draw: fn(&View) -> Tag| {
         memo(Part::Panel { version: [revision, first, second], view: shared.clone(), draw })
     };
+    let fixed = |draw| memo(Part::Panel { version: [setup, 0, 0], view: shared.clone(), draw });
     let (still, by_second) = ([0, 0], [moment.state as u32, moment.time.as_seconds() as u32]);
     let by_turn = if player.sandbox.is_some() { by_second } else { still };
 
@@ -54,11 +55,11 @@ pub fn player(shared: &Shared, revision: u32, fullscreen: bool) -> Tag {
         side => side
             .maybe(None)
             .node(part(still, panels::steps))
-            .node(part(still, what_if::settings))
+            .node(fixed(what_if::settings))
             .node(part(still, panels::challenges)),
     };
-    root.node(part(still, panels::header))
+    root.node(fixed(panels::header))
         .child(main.node(part(by_second, panels::kubectl)))
         .child(side)
-        .node(part(still, narration::transcript))
+        .node(fixed(narration::transcript))
 }

@@ -1,7 +1,7 @@
 //! Keeps a part of the view as it is until it changes, so that a frame draws only what moves.
 
 use yew::prelude::*;
-use yew::virtual_dom::VChild;
+use yew::virtual_dom::{Key, VChild};
 
 use super::dom::Tag;
 use super::picture;
@@ -23,7 +23,9 @@ impl PartialEq for Part {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Shape(old), Self::Shape(new)) => old == new,
-            (Self::Panel { version: old, .. }, Self::Panel { version: new, .. }) => old == new,
+            (Self::Panel { version, draw, .. }, Self::Panel { version: now, draw: other, .. }) => {
+                version == now && std::ptr::fn_addr_eq(*draw, *other)
+            }
             _ => false,
         }
     }
@@ -57,8 +59,18 @@ impl Component for Memo {
 pub fn memo(part: Part) -> Html {
     // With keys, a shape that comes or goes leaves the elements of the others as they are.
     let key = match &part {
-        Part::Shape(shape) => Some(format!("{:x} {:x}", shape.id, shape.look()).into()),
+        Part::Shape(shape) => Some(key(shape)),
         Part::Panel { .. } => None,
     };
     VChild::<Memo>::new(part, key).into()
+}
+
+/// Seven bits to a letter, which is quicker than printing the numbers.
+fn key(shape: &Shape) -> Key {
+    let bits = u64::from(shape.id) << 32 | u64::from(shape.look());
+    let mut letters = String::with_capacity(10);
+    for shift in (0..64).step_by(7) {
+        letters.push(char::from((bits >> shift) as u8 & 0x7f));
+    }
+    letters.as_str().into()
 }

@@ -24,7 +24,7 @@ pub fn stage(view: &View) -> Tag {
         .attr(At::ViewBox, &view_box)
         .attr(At::Role, "img")
         .attr(At::AriaLabel, &view.description);
-    for shape in scene.shapes {
+    for shape in scene.shapes.into_iter().filter(|shape| shape.opacity > 0.0) {
         picture = picture.node(memo(Part::Shape(shape)));
     }
     let targets = player.sandbox.as_ref().map(|sandbox| {

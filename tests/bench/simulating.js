@@ -2,7 +2,7 @@
 
 import { LARGEST, STORIES, embed, median, rounded, site, withPage } from "./stage.js";
 
-const REPEATS = 21;
+const REPEATS = 61;
 const CHANGES = 7;
 
 function simulate(story) {

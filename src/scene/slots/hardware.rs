@@ -130,6 +130,7 @@ const LABEL: f32 = 18.0;
 struct Strip<'a> {
     /// Where the next slot goes.
     next: Rect,
+    filled: u32,
     subject: String,
     node: &'a str,
 }
@@ -153,6 +154,7 @@ impl<'a> Strip<'a> {
         );
         Self {
             next: rect(area.x + skip as f32 * unit, area.y + LABEL, unit, area.h - LABEL),
+            filled: 0,
             subject: subject.into(),
             node,
         }
@@ -162,7 +164,6 @@ impl<'a> Strip<'a> {
         if count == 0 {
             return;
         }
-        c.part(&[&self.subject, name]).subject(name, tone, &[self.node, &self.subject]);
         let (slots, width) = if self.next.w < NARROWEST {
             (1, self.next.w * count as f32)
         } else {
@@ -171,6 +172,9 @@ impl<'a> Strip<'a> {
         let is_volume = style == "tint" || (tone, style) == (Tone::Bad, "solid");
         let form =
             if is_volume && slots == count && width >= 15.0 { Form::Cylinder } else { Form::Box };
+        // A slot stays in its place and changes its look, where a bar slides.
+        let (key, first) = if slots == count { ("slots", self.filled) } else { (name, 0) };
+        c.part(&[&self.subject, key]).subject(name, tone, &[self.node, &self.subject]).skip(first);
         for index in 0..slots {
             let slot = c.shape(
                 form,
@@ -181,5 +185,6 @@ impl<'a> Strip<'a> {
             (slot.amount, slot.lag) = (3.0, index as f32 / slots as f32);
             self.next.x += width;
         }
+        self.filled += count;
     }
 }
