@@ -1,5 +1,5 @@
 // Times `explain` on made-up snapshots, in the command and in the page. It judges nothing.
-// After `cargo build --release` and `scripts/build`: node tests/benchmark/explain.js
+// After `cargo build --release` and `scripts/build`: node tests/bench/explain.js
 
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, statSync } from "node:fs";
