@@ -31,16 +31,9 @@ pub fn check_size(bytes: u64) -> Result<(), String> {
 /// model reads is ASCII, so a stray byte in some annotation does no harm.
 #[cfg(all(feature = "command", not(target_arch = "wasm32")))]
 pub fn decode(input: impl std::io::Read) -> std::io::Result<String> {
-    use std::io::{BufRead, BufReader};
-    let decoder = encoding_rs_io::DecodeReaderBytes::new(input.take(MOST_BYTES + 1));
-    // `read_to_end` would zero, and so occupy, up to twice the memory that the text needs.
-    let (mut reader, mut bytes) = (BufReader::with_capacity(1 << 16, decoder), Vec::new());
-    while let chunk @ [_, ..] = reader.fill_buf()? {
-        bytes.extend_from_slice(chunk);
-        let length = chunk.len();
-        reader.consume(length);
-    }
-    Ok(String::from_utf8(bytes).unwrap_or_else(|e| String::from_utf8_lossy(e.as_bytes()).into()))
+    let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
+    decoder.encoding(Some(encoding_rs::UTF_8)).bom_override(true);
+    std::io::read_to_string(decoder.build(input.take(MOST_BYTES + 1)))
 }
 
 impl Input {
