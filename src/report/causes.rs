@@ -61,7 +61,7 @@ pub fn state_of(trace: &Trace, moment: Moment, object: &Object) -> String {
 }
 
 fn disks(state: &State, node: &str) -> String {
-    let own = state.cluster.attachments.iter().filter(|attachment| *attachment.node == *node);
+    let own = state.cluster.attachments.iter().filter(|own| own.attached && *own.node == *node);
     let mut words = format!("with {}", plural(own.count() as u32, "disk"));
     if let Some(limit) = state.cluster.volume_limit(node, DRIVER) {
         words += &format!(" for {}", plural(limit, "slot"));

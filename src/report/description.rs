@@ -20,7 +20,10 @@ pub fn describe(trace: &Trace, moment: Moment) -> String {
     let running =
         cluster.pods.iter().filter(|pod| pod.containers == Containers::Running && !pod.terminating);
     objects.extend(
-        running.filter(|pod| pod.owner.is_some()).take(MOST).map(|pod| Object::Pod(pod.name)),
+        running
+            .filter(|pod| pod.owner.is_some() || pod.created_at >= Time::ZERO)
+            .take(MOST)
+            .map(|pod| Object::Pod(pod.name)),
     );
     if let [only] = &cluster.volumes[..] {
         objects.push(Object::Volume(only.name));

@@ -28,7 +28,9 @@ impl Stuck<'_> {
             Wait::NodeGrace => "The Node's grace period ends",
             Wait::Tainting => "The Node's taints are updated",
             Wait::Toleration => "The toleration runs out",
-            Wait::PodStop | Wait::Confirmation => "The containers stop",
+            Wait::PodStop | Wait::Confirmation => {
+                &format!("{} stops", clock.about.pod.as_ref().map_or(name, |pod| &pod.name))
+            }
             Wait::PodGc => "PodGC removes the Pod",
             Wait::ForceDetach => "The force-detach clock ends",
             Wait::Detach => "The detach ends",

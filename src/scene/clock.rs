@@ -74,6 +74,9 @@ pub fn dial(c: &mut Canvas, dial: &Dial, area: Rect) {
     match (countdown, clock) {
         (Some((_, left)), _) => c.text(face.cx(), face.cy(), &face_text(left), tone, "bold mid"),
         _ if running.is_some() => c.text(face.cx(), face.cy(), "∞", tone, "title mid"),
+        (None, Some(clock)) if clock.ran_out() && clock.wait == Wait::ProgressDeadline => {
+            c.shape(Form::Cross, centre, Tone::Bad, "stroke")
+        }
         (None, Some(clock)) if clock.ran_out() => c.shape(Form::Tick, centre, tone, "stroke"),
         (None, Some(_)) => c.rounded(centre.inset(1.5, 1.5), 2.0, tone, "solid"),
         (None, None) => c.text(face.cx(), face.cy(), "–", tone, "mid"),
@@ -95,6 +98,7 @@ fn status(clock: Option<&Clock>, runs: bool, now: Time) -> (String, &'static str
         _ if runs && clock.wait == Wait::PodGc => return ("PodGC is coming".into(), "PodGC"),
         None if runs => ("no timer", lasted),
         Some(deadline) if runs => ("running", deadline - clock.started.time),
+        Some(_) if clock.ran_out() && clock.wait == Wait::ProgressDeadline => ("exceeded", lasted),
         Some(_) if clock.ran_out() => ("done", lasted),
         Some(_) => ("stopped", lasted),
         None => ("ended", lasted),

@@ -34,7 +34,7 @@ fn the_ceiling(w: &mut Writer, trace: &Trace, settings: &Settings) {
     w.listing = Listing::Nodes;
     w.layout(layout(Top::Report, Body::Unknown, Sums::Hidden));
     w.say("driver-knows", first(What::NodeAdded), &format!(
-        "A machine can have only so many disks attached. The [CSI driver] on each Node knows how many: here, [{ceiling}](ceiling)."
+        "A machine can have only so many disks attached. Each Node's storage plugin, its [CSI driver], knows how many: here, [{ceiling}](ceiling)."
     ));
     w.say("kubelet-writes", first(What::CsiNodeWritten),
         "The [kubelet] asks once, and writes the answer to the Node's [CSINode] object. Asking again later is opt-in, and needs a feature gate before v1.35.");
@@ -56,8 +56,8 @@ fn the_load(w: &mut Writer, trace: &Trace, _: &Settings) {
         trace.changes.iter().filter(|c| c.what == What::PodRunning && c.at < loaded).collect();
     match starts.get(starts.len().saturating_sub(1) / 2) {
         Some(halfway) => w.say("pods-arrive", trace.at(halfway.at.time),
-            "Pods arrive. Every [volume](volumes) that they use takes one slot on its Node."),
-        None => w.say("no-load", loaded, "Every volume that a Pod uses would take one of these [slots]. So far there are no Pods."),
+            "Pods arrive. Each [disk volume](volumes) that they use takes one slot on its Node, where a ConfigMap or an emptyDir takes none."),
+        None => w.say("no-load", loaded, "Every disk volume that a Pod uses would take one of these [slots]. So far there are no Pods."),
     };
     w.listing = Listing::Nodes;
     if held < all {
@@ -88,7 +88,7 @@ fn one_more_pod(w: &mut Writer, trace: &Trace, settings: &Settings) {
             "Here comes one more Pod, [{POD}], with {}. It has no Node yet, so it is Pending.",
             match claims {
                 0 => "no volume at all".into(),
-                1 => "a claim on one new volume".into(),
+                1 => "a claim (a PVC) on one new volume".into(),
                 _ => format!("claims on {claims} new volumes"),
             }
         ),
@@ -112,7 +112,7 @@ fn the_count(w: &mut Writer, trace: &Trace, _: &Settings) {
     w.listing = Listing::VolumeAttachments;
     w.layout(layout(Top::Scheduler, Body::Slots, Sums::Counting));
     let leftovers = match trace.config.version.attachments_count {
-        true => "plus any VolumeAttachments left over from earlier Pods",
+        true => "plus any still attached from earlier Pods, each with a VolumeAttachment",
         false => "and before v1.32, nothing else",
     };
     w.say("count-held", created.at, &format!(

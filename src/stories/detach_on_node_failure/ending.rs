@@ -89,18 +89,18 @@ fn second_clock(w: &mut Writer, tale: &Tale) {
     let beat = match trace.clock(Wait::ForceDetach, Key::Node(NODE_1)) {
         Some(clock) if can_report(trace.state(clock.started)) => {
             w.say("clock-two-moot", clock.started, &format!(
-                "[Clock two](Force detach) gives a kubelet {six} to unmount [the disk](disk). With node-1 back, that takes only moments."
+                "[The force-detach clock](Force detach) gives a kubelet {six} to unmount [the disk](disk). With node-1 back, that takes only moments."
             ))
         }
         Some(clock) if clock.deadline.is_none() => w.say("force-detach-off", trace.during(clock, 15),
-            "[Clock two](Force detach) would start now, but force detach is switched off. Only the taint, or the kubelet's return, can free [the disk](disk)."),
+            "[The force-detach clock](Force detach) would start now, but force detach is switched off. Only the taint, or the kubelet's return, can free [the disk](disk)."),
         Some(clock) => {
             let opening = match gone.is_some_and(|gone| gone.at.time == clock.started.time) {
                 true => "At last no Pod wants [the disk](disk) on node-1".into(),
                 false => format!("A new Pod on node-1 keeps [the disk](disk) wanted until {}", clock.started.time),
             };
             w.say("clock-two", trace.during(clock, 15), &format!(
-                "{opening}, and that starts [clock two](Force detach): {six} for the kubelet to unmount it. No event tells you so."
+                "{opening}, and that starts [the force-detach clock](Force detach): {six} for the kubelet to unmount it. No event tells you so."
             ))
         }
         None => {
@@ -111,7 +111,7 @@ fn second_clock(w: &mut Writer, tale: &Tale) {
                 None => "a Pod on node-1 still wants the disk",
             };
             let moment = started.map(|change| trace.before(change.at)).or(gone.map(|change| change.at));
-            w.say("no-clock-two", moment.unwrap_or(trace.end()), &format!("[Clock two](Force detach), of {six}, never starts: {why}."))
+            w.say("no-clock-two", moment.unwrap_or(trace.end()), &format!("[The force-detach clock](Force detach), of {six}, never starts: {why}."))
         }
     };
     let answer = match gone.zip(started).map(|(gone, started)| started.at.time - gone.at.time) {
@@ -139,7 +139,7 @@ pub fn recovery(w: &mut Writer, trace: &Trace, tale: &Tale) {
             .filter(|(off, on)| off.at < on.at && !tale.is_shared());
         match (moved, handover.attached) {
             (Some((_, on)), _) => w.say("disk-moves", on.at, &format!(
-                "Now the driver has work to do. It takes {} to detach [the disk](disk), and {} to attach it to node-2.",
+                "Now the storage driver has work to do. It takes {} to detach [the disk](disk), and {} to attach it to node-2.",
                 config.detach_takes.spoken(), config.attach_takes.spoken()
             )),
             (None, Some(on)) => w.say("disk-shared", on.at, &format!(
@@ -227,7 +227,7 @@ pub fn short_cut(w: &mut Writer, main: &Trace, tale: &Tale) {
                 "short-cut",
                 trace.at(gone.at.time),
                 &format!(
-                    "{eviction}. [PodGC](Terminating) removes it at {}{detach}.",
+                    "{eviction}. The Pod collector, [PodGC](Terminating), removes it at {}{detach}.",
                     gone.at.time
                 ),
             )

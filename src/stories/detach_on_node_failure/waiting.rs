@@ -125,12 +125,12 @@ pub fn toleration(w: &mut Writer, trace: &Trace, tale: &Tale) {
     w.layout(tale.layout(true, None));
     match clock.and_then(|clock| Some((clock, clock.deadline? - clock.started.time))) {
         Some((clock, length)) => w.say("toleration-starts", tale.first(What::NodeDeleted).map_or(trace.during(clock, 10), |_| clock.started), &format!(
-            "node-1 is tainted [unreachable], which {old} tolerates for {}. That is [clock one](Toleration): until it runs out, the Pod is left alone.",
+            "node-1 is tainted [unreachable], which {old} tolerates for {}. That is [the toleration clock](Toleration): until it runs out, the Pod is left alone.",
             length.spoken()
         )),
         None => {
             let (moment, why) = no_toleration(tale);
-            w.say("no-toleration", moment, &format!("Clock one, the [toleration](Toleration), never starts: {why}."))
+            w.say("no-toleration", moment, &format!("The [toleration clock](Toleration) never starts: {why}."))
         }
     };
     let Some(terminating) = terminating else {
@@ -250,7 +250,7 @@ pub fn stall(w: &mut Writer, trace: &Trace, tale: &Tale) {
     w.listing = Listing::Pods;
     match (stall, tale.handover.gone) {
         (Some(clock), _) => w.say("deadlock", trace.during(clock, 15), &format!(
-            "The API's last word on [{old}] is “running”. So {}.",
+            "[{old}] is Terminating, but its containers were last reported as running. So {}.",
             match trace.config.attach_required {
                 true => "the attach/detach controller sees [the disk](disk) in use, and asks for no detach",
                 false => "its object stays, waiting for a kubelet that does not answer",

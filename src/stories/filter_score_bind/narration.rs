@@ -81,7 +81,7 @@ fn filter(w: &mut Writer, trace: &Trace, _: &Settings) {
     w.say(
         "feasible",
         created(trace),
-        &format!("One failed filter is enough to put a Node out. That leaves {left}."),
+        &format!("One failed filter, such as a taint that the Pod does not tolerate, puts a Node out. That leaves {left}."),
     );
 }
 
@@ -144,7 +144,7 @@ fn score(w: &mut Writer, trace: &Trace, _: &Settings) {
     };
     w.say(claim, moment, &text);
     w.say("required-or-preferred", moment,
-        "A required rule filters, and a preferred one only adds points. So a low [score](Score) never keeps a Pod Pending.");
+        "A Pod's preference, as for a zone, only adds points, where a requirement filters. So a low [score](Score) never keeps a Pod Pending.");
 }
 
 fn bind(w: &mut Writer, trace: &Trace, _: &Settings) {
@@ -206,7 +206,7 @@ fn more_ways(w: &mut Writer, _: &Trace, settings: &Settings) {
     );
     let far = Run::of(far);
     w.show(&far, "Its volume");
-    w.say("other-zone", far.trace.end(), "A disk lives in one zone. If [web] has its volume in zone-c, [no Node here](verdicts) will do.").note(WHY);
+    w.say("other-zone", far.trace.end(), "A disk lives in one zone. If [web] has its volume in zone-c, [no Node here](verdicts) will do, even with the taint tolerated.").note(WHY);
 
     let crowded = Run::of(premise::scenario(&base, MachineType { max_pods: 2, ..usual }, pod()));
     w.show(&crowded, "Pod limit");

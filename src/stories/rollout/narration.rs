@@ -96,7 +96,7 @@ fn placement(w: &mut Writer, trace: &Trace, settings: &Settings) {
     let node = handover.scheduled.map_or("", node_name);
     let (claim, reason) = match settings.text("full-nodes") {
         "true" => ("only-slot", "With every slot taken, that is the only Node that can have it"),
-        _ => ("picked", "Between equal Nodes that is a coin toss, which a setting decides here"),
+        _ => ("picked", "Between equal Nodes that is a coin toss, so each day may differ"),
     };
     w.say(claim, trace.when(handover.scheduled), &format!("It picks [{node}] for [web-b]. {reason}."))
         .ask("web-b needs the disk that is on node-1. Does the scheduler have to send it there?", &[
@@ -196,7 +196,7 @@ fn full_nodes(w: &mut Writer, trace: &Trace, settings: &Settings) {
     w.listing = Listing::Events;
     let refused = new.trace.when(new.trace.any(What::PodUnschedulable));
     w.say("own-leftover", refused,
-        "On full Nodes, the new Pod races the detach. From v1.32, [the old attachment](leftover) still counts, so [web-b] is refused everywhere.")
+        "Now use Recreate with every disk slot taken. From v1.32, [the old Pod's disk](leftover) holds its slot until it is off, so no Node can take [web-b].")
         .from(new.trace.at(Time::seconds(-1)))
         .ask("Now every slot is taken, and Recreate has just stopped web-a. Can web-b have its slot at once?", &[
             ("Yes, it is the same disk", "The filter counts the leftover attachment, and then counts the Pod's own volume again as new."),
@@ -211,7 +211,7 @@ fn full_nodes(w: &mut Writer, trace: &Trace, settings: &Settings) {
     let handover = Handover::of(&old.trace);
     w.show(&old, "Before v1.32");
     w.say("bound-when-full", old.trace.when(handover.scheduled), &format!(
-        "Before v1.32, [web-b] was bound at {}, to a Node with [no slot free](slots). That was safe only if it wanted the very disk that was leaving.",
+        "Before v1.32, [web-b] was bound at {}, to a Node with [no slot free](slots). A Pod that wanted another disk could then fail to attach it.",
         old.trace.when(handover.scheduled).time
     ))
     .from(old.trace.when(handover.created));

@@ -168,7 +168,7 @@ fn a_safer_number(w: &mut Writer, _: &Trace, settings: &Settings) {
     w.show(&fits, "The 2018 fix");
     let running = at(&fits.trace, What::PodRunning);
     w.say("25-run", running, &format!(
-        "The fix at the time was [a ceiling of 25](node-1 belief) for M5 machines. With 25 claims, [web-a] runs at {}.", running.time
+        "The fix at the time was [a ceiling of 25](node-1 belief) for M5 machines. Cut down to 25 volumes, [web-a] runs at {}.", running.time
     ))
     .from(at(&fits.trace, What::PodCreated));
     w.show(&too_many, "The 2018 fix");
@@ -208,7 +208,7 @@ fn wrong_again(w: &mut Writer, _: &Trace, settings: &Settings) {
         false => w.say("interface-is-free", after, "Later, the network plugin gives [node-1] more interfaces. On this machine type that costs no slot."),
     };
     match trace.any(What::AttachFailed) {
-        Some(failed) => w.say("fails-again", failed.at, "[web-a] asks for the last two slots, is bound, and [its attach fails](refused) just as before."),
+        Some(failed) => w.say("fails-again", failed.at, "Another Pod holds most of node-1's slots. This time [web-a] asks only for the last two, is bound, and [its attach fails](refused) just as before."),
         None => w.say("last-slots-fit", trace.end(), "[web-a] asks for the last two slots, and gets them."),
     };
 }
