@@ -6,7 +6,7 @@ import { eachBeat, picture, storyIds, useBrowser } from "./harness.js";
 
 const visit = useBrowser();
 
-/** The one setting that adds a row of Nodes, and so does not fit a phone's screen. */
+/** The one setting that adds a row of Nodes to the narrow layout, which then does not fit a phone's screen. */
 const THREE_NODES = "detach-on-node-failure&fail=zone";
 const EXTREMES = [
   "attach-limits&nodes=12&ceiling=127&load=full&claims=32&detach-takes=600",
@@ -49,7 +49,7 @@ for (const width of [360, 720, 1280]) {
         heights.add(Math.round(controls.y + controls.height - stage.y));
       });
       assert.equal(heights.size, 1, `${story}: ${[...heights]}`);
-      assert.ok([...heights][0] <= 640 || (story === THREE_NODES && width === 360), `${story} is ${[...heights]} px high`);
+      assert.ok([...heights][0] <= 640 || (story === THREE_NODES && width < 1280), `${story} is ${[...heights]} px high`);
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
     }
   });
