@@ -71,6 +71,7 @@ function showEmbed(query) {
   document.body.classList.add("embedded");
   document.documentElement.dataset.theme = player.getAttribute("theme") ?? "auto";
   show(player);
+  player.before(Object.assign(document.createElement("h1"), { textContent: story?.title ?? "Story" }));
   if (story) document.title = `${story.title} · Stuckpod`;
 }
 
