@@ -24,7 +24,11 @@ export function looping() {
     const [start, rows] = [Date.now(), {}];
     for (let lap = 1, first; !first || Date.now() - first < LOOP_MINUTES * 60_000; lap++) {
       await page.evaluate(() => new Promise((resolve) => {
-        addEventListener("stepchange", ({ detail, target }) => detail.step === 1 && resolve(target.pause()));
+        addEventListener("stepchange", function atStart({ detail, target }) {
+          if (detail.step !== 1) return;
+          removeEventListener("stepchange", atStart);
+          resolve(target.pause());
+        });
       }));
       first ??= Date.now();
       rows[`lap ${lap}, at ${Math.round((Date.now() - start) / 1000)} s`] = await holdings(page);
