@@ -1,4 +1,7 @@
-use super::{Kind, LabelSelector, Labels, Name, NodeSelectorTerm, Object, Reference, Time, Uid};
+use super::{
+    Kind, LabelSelector, Labels, Name, NodeSelectorTerm, Object, Operator, Reference, Time, Uid,
+    ZONE,
+};
 
 /// The provisioner of a class whose volumes are all made by hand.
 pub const NO_PROVISIONER: &str = "kubernetes.io/no-provisioner";
@@ -64,6 +67,18 @@ pub enum VolumePhase {
     Bound,
     Released,
     Failed,
+}
+
+impl PersistentVolume {
+    /// The zone that it is tied to, if there is just one.
+    pub fn zone(&self) -> Option<&str> {
+        let [term] = self.node_affinity.as_deref().unwrap_or_default() else {
+            return self.labels.get(ZONE);
+        };
+        let rule = term.match_expressions.iter().find(|rule| *rule.key == *ZONE)?;
+        let [zone] = &rule.values[..] else { return None };
+        (rule.operator == Operator::In).then_some(zone)
+    }
 }
 
 /// The tests of `FindMatchingVolume` in `component-helpers/storage/volume/pv_helpers.go`.

@@ -84,7 +84,7 @@ impl<'a> Explanation<'a> {
                 let node = self.pod.node_name.as_deref();
                 (node, reason.message(), Vec::from_iter(node), Map::new())
             }
-            Outcome::Decided(Decision { verdicts, outcome }) => {
+            Outcome::Decided(Decision { verdicts, outcome, .. }) => {
                 let feasible = verdicts.iter().filter(|verdict| verdict.refused.is_none());
                 let scored = verdicts.iter().filter(|verdict| !verdict.scores.is_empty());
                 let row = |v: &Verdict| (v.node.to_string(), Value::from_iter(v.scores.clone()));

@@ -4,7 +4,10 @@ use super::sandbox::{MAX_MOVES, MAX_TIME};
 use super::{Move, Query, TimedMove, Verb};
 use crate::cluster::Time;
 use crate::phrases::excerpt;
-use crate::stories::{STEPS, Settings, Story, parse_seconds, story};
+use crate::stories::{STEPS, Script, Settings, Story, parse_seconds, released_run, story};
+
+/// Far more than a step has, as a link may come from a release that tells it in more.
+const MAX_BEATS: usize = 99;
 
 #[derive(Clone)]
 pub struct Link {
@@ -16,12 +19,15 @@ pub struct Link {
     /// Into the beat's motion, if that had not ended.
     pub ms: Option<i32>,
     pub takeover: Option<Takeover>,
+    /// Which of the step's runs was taken over, where the beat would name another.
+    pub run: Option<usize>,
 }
 
 impl PartialEq for Link {
     fn eq(&self, other: &Self) -> bool {
         (self.story.id, &self.settings, self.step, self.beat, self.ms, &self.takeover)
             == (other.story.id, &other.settings, other.step, other.beat, other.ms, &other.takeover)
+            && self.run == other.run
     }
 }
 
@@ -55,7 +61,8 @@ fn time(name: &str, text: &str) -> Result<Time, String> {
 
 impl Link {
     pub fn to(story: &'static Story) -> Self {
-        Self { story, settings: story.defaults(), step: 0, beat: 0, ms: None, takeover: None }
+        let settings = story.defaults();
+        Self { story, settings, step: 0, beat: 0, ms: None, takeover: None, run: None }
     }
 
     /// From an address, which may have passed through other sites.
@@ -76,7 +83,8 @@ impl Link {
             match name {
                 "story" | "format" | "embed" => {}
                 "step" => link.step = parse_step(value)?,
-                "beat" => link.beat = ordinal("beat", value, 4)?,
+                "beat" => link.beat = ordinal("beat", value, MAX_BEATS)?,
+                "from-run" => link.run = Some(ordinal("run", value, MAX_BEATS)?),
                 "ms" => match value.parse() {
                     Ok(ms @ 0..) => link.ms = Some(ms),
                     _ => {
@@ -101,6 +109,17 @@ impl Link {
         Ok(link)
     }
 
+    /// The beat of the script to open on. A later release may tell a step in other beats, so this
+    /// is the nearest that there is, and for a run of the reader's the nearest that shows that run.
+    pub(super) fn beat_in(&self, script: &Script) -> usize {
+        let beats = script.step(self.step);
+        let nearest = beats.start + self.beat.min(beats.len() - 1);
+        let forks = self.takeover.as_ref().is_some_and(|takeover| takeover.goal.is_none());
+        let run = self.run.or(released_run(self.story.id, self.step, self.beat));
+        let showing = beats.filter(|beat| forks && Some(script.run_of(*beat)) == run);
+        showing.min_by_key(|beat| beat.abs_diff(nearest)).unwrap_or(nearest)
+    }
+
     /// Without the `?`.
     pub fn query(&self) -> String {
         let mut query = Query::default();
@@ -119,6 +138,9 @@ impl Link {
             match takeover.goal {
                 Some(goal) => query.push("goal", &(goal + 1).to_string()),
                 None => query.push("from", &takeover.from.as_seconds().to_string()),
+            }
+            if let Some(run) = self.run {
+                query.push("from-run", &(run + 1).to_string());
             }
             if !takeover.moves.is_empty() {
                 let moves: Vec<_> = takeover.moves.iter().map(TimedMove::in_link).collect();

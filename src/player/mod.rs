@@ -19,7 +19,7 @@ pub use sandbox::{Refusal, Sandbox};
 pub use takeover::Notice;
 
 use crate::report::Listing;
-use crate::scene::{Motion, Scene};
+use crate::scene::{Motion, Scene, Size};
 use crate::sim::Moment;
 use crate::stories::{Beat, Outcome, Question, Run, STEPS, Script, Settings, Story, words};
 
@@ -125,7 +125,6 @@ impl Player {
     pub fn open(link: &Link, options: Options) -> Result<Self, String> {
         let (story, settings) = (link.story, link.settings.clone());
         let script = Rc::new(Script::new(story, &settings));
-        let beats = script.step(link.step);
         let usual = if settings.changed().is_empty() {
             script.outcome
         } else {
@@ -150,8 +149,7 @@ impl Player {
             asked: Vec::new(),
             listing: None,
         };
-        // A later release may tell a step in fewer beats.
-        player.park(beats.start + link.beat.min(beats.len() - 1));
+        player.park(link.beat_in(&player.script));
         if let Some(takeover) = &link.takeover {
             player.sandbox = Some(player.resume(takeover).map_err(|error| error.to_string())?);
         } else if let Some(ms) = link.ms {
@@ -162,14 +160,19 @@ impl Player {
 
     /// Opens to the picture that is on screen.
     pub fn link(&self) -> Link {
-        Link {
+        let mut link = Link {
             story: self.story,
             settings: self.settings.clone(),
             step: self.step(),
             beat: self.beat - self.script.step(self.step()).start,
             ms: (self.sandbox.is_none() && self.is_mid_motion()).then_some(self.elapsed_ms),
             takeover: self.sandbox.as_ref().map(Sandbox::takeover),
+            run: None,
+        };
+        if link.beat_in(&self.script) != self.beat {
+            link.run = Some(self.script.run_of(self.beat));
         }
+        link
     }
 
     /// The link for an address bar, which can't change on every frame. While the picture moves,
@@ -260,7 +263,7 @@ impl Player {
 
     pub fn scene(&self, width: f32) -> Scene {
         let (motion, ms) = self.frame();
-        motion.scene(ms, width, &mut None)
+        motion.scene(ms, Size::natural(width), &mut None)
     }
 
     pub fn moment(&self) -> Moment {

@@ -7,8 +7,8 @@ use crate::stories::STORIES;
 const MAX_BYTES: usize = 8000;
 
 /// The names of format 1 that are not settings.
-const OWN_NAMES: [&str; 10] =
-    ["story", "step", "beat", "ms", "from", "do", "at", "goal", "embed", "format"];
+const OWN_NAMES: [&str; 11] =
+    ["story", "step", "beat", "ms", "from", "from-run", "do", "at", "goal", "embed", "format"];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Query {

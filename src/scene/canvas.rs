@@ -1,22 +1,31 @@
 //! Collects shapes, giving each its id and dimming what the sentence does not name.
 
-use super::{Form, NARROW_BELOW, Rect, Scene, Shape, Shot, Tone, rect, text};
-use crate::cluster::hash;
+use std::collections::BTreeSet;
+
+use super::{
+    Form, Layout, MIN_HEIGHT, NARROW_BELOW, Rect, Scene, Shape, Shot, Size, Tone, rect, text,
+};
+use crate::cluster::{Uid, hash};
 use crate::report::Object;
 use crate::sim::{Moment, State, Trace};
 
-const STEPPED_BACK: f32 = 0.55;
+const STEPPED_BACK: f32 = 0.6;
 /// Words must stay easy to read.
 const TEXT_STEPPED_BACK: f32 = 0.8;
 
 pub struct Canvas<'a> {
     pub shot: &'a Shot,
+    pub layout: &'a Layout,
     pub trace: &'a Trace,
     pub state: &'a State,
     pub moment: Moment,
     pub narrow: bool,
-    /// The whole width, less the margins.
+    pub size: Size,
+    /// The whole picture, less the margins.
     pub page: Rect,
+    /// The Pods that have been drawn or counted.
+    pub shown: BTreeSet<Uid>,
+    pub disks_left_out: usize,
     scene: Scene,
     /// Things that travel, which must pass over the rest.
     front: Vec<Shape>,
@@ -33,31 +42,50 @@ struct Part {
 }
 
 impl<'a> Canvas<'a> {
-    pub fn new(shot: &'a Shot, moment: Moment, width: f32) -> Self {
+    pub fn new(shot: &'a Shot, moment: Moment, size: Size) -> Self {
+        let Size { width, height } = size;
         let narrow = width < NARROW_BELOW;
-        let margin = if narrow { 8.0 } else { 20.0 };
+        let (side, end) = if narrow { (6.0, 5.0) } else { (16.0, height / 40.0) };
         Self {
             shot,
+            layout: &shot.layout,
             trace: &shot.trace,
             state: shot.trace.state(moment),
             moment,
             narrow,
-            page: rect(margin, 0.0, width - 2.0 * margin, 0.0),
-            scene: Scene { width, ..Scene::default() },
+            size,
+            page: rect(0.0, 0.0, width, height).inset(side, end),
+            shown: BTreeSet::new(),
+            disks_left_out: 0,
+            scene: Scene { width, height, ..Scene::default() },
             front: Vec::new(),
             part: Part::default(),
         }
     }
 
-    pub fn finish(mut self, height: f32) -> Scene {
+    pub fn finish(mut self) -> Scene {
         self.scene.shapes.append(&mut self.front);
-        Scene { height, ..self.scene }
+        self.scene
     }
 
-    /// A strip across the page, by its top and height when wide and when narrow.
-    pub fn band(&self, wide: (f32, f32), narrow: (f32, f32)) -> Rect {
-        let (y, h) = if self.narrow { narrow } else { wide };
-        Rect { y, h, ..self.page }
+    pub fn pick(&self, wide: f32, narrow: f32) -> f32 {
+        if self.narrow { narrow } else { wide }
+    }
+
+    /// A length that shrinks with the picture, from what it is at the natural height.
+    pub fn flex(&self, least: f32, natural: f32) -> f32 {
+        let tallest = Size::natural(self.size.width).height;
+        least + (natural - least) * (self.size.height - MIN_HEIGHT) / (tallest - MIN_HEIGHT)
+    }
+
+    /// The room between the control plane's edge and what stands in it.
+    pub fn pad(&self) -> f32 {
+        self.pick(self.flex(6.0, 12.0), 5.0)
+    }
+
+    /// Whether the words name this subject.
+    pub fn names(&self, subject: &str) -> bool {
+        self.shot.focus.iter().any(|focus| focus == subject)
     }
 
     /// Starts one thing. Its shapes are matched between scenes by this key and their order.
@@ -68,12 +96,19 @@ impl<'a> Canvas<'a> {
 
     /// Makes the part step back, unless the focus holds its name or one of its groups.
     pub fn subject(&mut self, name: &str, tone: Tone, groups: &[&str]) -> &mut Self {
-        let focused = |subject: &str| self.shot.focus.iter().any(|focus| focus == subject);
-        self.part.named = focused(name);
-        self.part.dim =
-            !self.shot.focus.is_empty() && !self.part.named && !groups.iter().any(|g| focused(g));
-        if !name.is_empty() && self.scene.subjects.iter().all(|(known, _)| known != name) {
-            self.scene.subjects.push((name.into(), tone));
+        self.known_as(&[name], tone, groups)
+    }
+
+    /// The same for a part that has several names.
+    pub fn known_as(&mut self, names: &[&str], tone: Tone, groups: &[&str]) -> &mut Self {
+        let any = |subjects: &[&str]| subjects.iter().any(|subject| self.names(subject));
+        let (named, grouped) = (any(names), any(groups));
+        (self.part.named, self.part.dim) =
+            (named, !(self.shot.focus.is_empty() || named || grouped));
+        for name in names.iter().filter(|name| !name.is_empty()) {
+            if self.scene.subjects.iter().all(|(known, _)| known != name) {
+                self.scene.subjects.push((name.to_string(), tone));
+            }
         }
         self
     }
@@ -108,7 +143,7 @@ impl<'a> Canvas<'a> {
     pub fn shape(&mut self, form: Form, rect: Rect, tone: Tone, style: &'static str) -> &mut Shape {
         let drawn = &mut self.part.drawn[form as usize];
         *drawn += 1;
-        let id = self.part.id ^ (*drawn * 16 + form as u32).wrapping_mul(0x9e37_79b9);
+        let id = self.part.id ^ (*drawn * 32 + form as u32).wrapping_mul(0x9e37_79b9);
         let opacity = match form {
             _ if !self.part.dim => 1.0,
             Form::Text => TEXT_STEPPED_BACK,

@@ -1,34 +1,68 @@
-//! A moment of a trace, laid out as plain shapes for a given width.
+//! A moment of a trace, laid out as plain shapes. One picture serves every cluster: the control
+//! plane on top, the Nodes and their disks under it, and a note or lanes of time at the foot.
 
 mod canvas;
+mod card;
 mod clock;
-pub(crate) mod handover;
+mod disks;
+mod grid;
+mod lanes;
+mod layout;
 mod motion;
 mod note;
 mod parts;
-mod queue;
-pub(crate) mod scoring;
+mod picture;
+mod plane;
+mod pods;
 mod shape;
-pub(crate) mod slots;
 pub mod svg;
 pub mod text;
+mod ties;
 mod tween;
+mod wires;
 
 use std::rc::Rc;
 
 use canvas::Canvas;
+pub use layout::{Card, Count, Lanes, Layout, Round, Verdicts, View};
 pub use motion::{Ends, Motion};
 pub use note::{Note, Tally};
-pub(crate) use parts::{percent, total};
 pub use shape::{Form, Rect, Shape, Tone, rect};
 
 use crate::report::Object;
 use crate::sim::{Moment, Trace};
 
-/// Below this width a picture has a layout of its own. Text is never scaled down to fit.
+/// Below this width the picture is laid out for a phone.
 pub const NARROW_BELOW: f32 = 680.0;
 pub const MIN_WIDTH: f32 = 300.0;
 pub const MAX_WIDTH: f32 = 960.0;
+pub const MIN_HEIGHT: f32 = 300.0;
+
+/// In pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Size {
+    pub width: f32,
+    pub height: f32,
+}
+
+impl Size {
+    /// The size of a picture that has all the height it wants.
+    pub fn natural(width: f32) -> Self {
+        let width = width.clamp(MIN_WIDTH, MAX_WIDTH);
+        Self { width, height: if width < NARROW_BELOW { 398.0 } else { 452.0 } }
+    }
+
+    /// The size to lay a picture out at, so that it fills this room. It is scaled only where the
+    /// room is past the limits of the layout.
+    pub fn to_fill(self) -> Self {
+        let tallest = Self::natural(self.width).height;
+        let least = (self.width / MAX_WIDTH).max(1.0);
+        let most = (self.width / MIN_WIDTH).min(self.height.max(1.0) / MIN_HEIGHT);
+        let scale = (self.height / tallest).max(least).min(most);
+        let natural = Self::natural((self.width / scale).round());
+        Self { height: (self.height / scale).round().clamp(MIN_HEIGHT, natural.height), ..natural }
+    }
+}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scene {
@@ -42,35 +76,8 @@ pub struct Scene {
     pub targets: Vec<(Object, Rect)>,
 }
 
-#[derive(Clone)]
-pub enum Layout {
-    Slots(slots::Options),
-    Handover(handover::Options),
-    Scoring(scoring::Options),
-}
-
-impl Layout {
-    /// With nothing held back for a later beat.
-    pub fn in_full(&self) -> Self {
-        match self.clone() {
-            Self::Slots(options) => Self::Slots(slots::Options {
-                top: slots::Top::Scheduler,
-                body: options.body.in_full(),
-                sums: slots::Sums::All,
-                ..options
-            }),
-            Self::Scoring(options) => {
-                Self::Scoring(scoring::Options { round: scoring::Round::Bind, ..options })
-            }
-            Self::Handover(options) => {
-                Self::Handover(handover::Options { truth: true, beside: None, ..options })
-            }
-        }
-    }
-}
-
-/// One picture to draw, as a film has shots: which run, at which moment, in which layout, and
-/// with what standing out. Given a width, it becomes a `Scene`.
+/// One picture to draw, as a film has shots: which run, at which moment, with which parts, and
+/// with what standing out. Given a size, it becomes a `Scene`.
 #[derive(Clone)]
 pub struct Shot {
     pub trace: Rc<Trace>,
@@ -89,19 +96,19 @@ impl Shot {
         Self { trace, moment, layout, note: Note::None, caption: "", focus: Vec::new() }
     }
 
+    /// At its natural height.
     pub fn scene(&self, width: f32) -> Scene {
-        self.scene_at(self.moment, 1, width)
+        self.scene_in(Size::natural(width))
+    }
+
+    pub fn scene_in(&self, size: Size) -> Scene {
+        self.scene_at(self.moment, 1, size)
     }
 
     /// `rate` is how many times faster than life the clocks are running.
-    fn scene_at(&self, moment: Moment, rate: i32, width: f32) -> Scene {
-        let mut canvas = Canvas::new(self, moment, width.clamp(MIN_WIDTH, MAX_WIDTH));
-        parts::header(&mut canvas, rate);
-        let height = match &self.layout {
-            Layout::Slots(options) => slots::draw(&mut canvas, options),
-            Layout::Scoring(options) => scoring::draw(&mut canvas, options),
-            Layout::Handover(options) => handover::draw(&mut canvas, options),
-        };
-        canvas.finish(height)
+    fn scene_at(&self, moment: Moment, rate: i32, size: Size) -> Scene {
+        let mut canvas = Canvas::new(self, moment, size);
+        picture::draw(&mut canvas, rate);
+        canvas.finish()
     }
 }

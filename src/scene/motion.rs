@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::tween::tween;
-use super::{Scene, Shot};
+use super::{Scene, Shot, Size};
 use crate::cluster::Time;
 use crate::sim::{Moment, Trace, What};
 
@@ -16,7 +16,7 @@ const SHOWN_ALONE: &[What] =
     &[What::DriverAnswered, What::PodCreated, What::PodTerminating, What::PodGone, What::Detached];
 
 /// The index of a segment, and the scenes at both its ends. A caller keeps them from frame to
-/// frame of one motion, at one width, to save laying them out again.
+/// frame of one motion, at one size, to save laying them out again.
 pub type Ends = Option<(usize, Scene, Scene)>;
 
 #[derive(Clone)]
@@ -83,21 +83,27 @@ impl Motion {
         Moment { state: if progress < 0.5 { from.state } else { to.state }, time }
     }
 
-    pub fn scene(&self, ms: i32, width: f32, ends: &mut Ends) -> Scene {
-        let Some((index, from, progress)) = self.segment(ms) else { return self.shot.scene(width) };
+    pub fn scene(&self, ms: i32, size: Size, ends: &mut Ends) -> Scene {
+        let Some((index, from, progress)) = self.segment(ms) else {
+            return self.shot.scene_in(size);
+        };
         let (segment, previous) =
             (self.segments[index], self.previous.as_ref().filter(|_| index == 0));
         if previous.is_none() && from.state == segment.to.state {
             return self.shot.scene_at(
                 self.moment(ms),
                 ((segment.to.time - from.time).0 / i64::from(segment.ms)) as i32,
-                width,
+                size,
             );
         }
-        let draw = |moment| self.shot.scene_at(moment, 1, width);
+        let draw = |moment| self.shot.scene_at(moment, 1, size);
         ends.take_if(|(drawn, ..)| *drawn != index);
         let (_, first, last) = ends.get_or_insert_with(|| {
-            (index, previous.map_or_else(|| draw(from), |shot| shot.scene(width)), draw(segment.to))
+            (
+                index,
+                previous.map_or_else(|| draw(from), |shot| shot.scene_in(size)),
+                draw(segment.to),
+            )
         });
         tween(first, last, progress)
     }

@@ -47,60 +47,80 @@ fn message<'a>(trace: &'a Trace, moment: Moment, reason: &str) -> Option<&'a str
     message.split_inclusive(". ").next().map(str::trim)
 }
 
-/// False if there is nothing to draw, so that the layout can use the room.
-pub fn draw(c: &mut Canvas, area: Rect) -> bool {
-    match &c.shot.note {
-        Note::None => return false,
-        Note::Event(reason) => {
-            let Some(message) = message(c.trace, c.moment, reason) else { return false };
-            boxed(c, area, Tone::Bad, &format!("Warning · {reason}"), message, "mono");
-        }
-        Note::Command(command) => boxed(c, area, Tone::Ink, "", &format!("$ {command}"), "mono"),
-        Note::Remark(tone, words) => boxed(c, area, *tone, "", words, "bold mid"),
-        Note::Tallies(tallies) => {
-            let columns = if c.narrow { 2 } else { 4 };
-            for (index, tally) in tallies.iter().enumerate() {
-                draw_tally(
-                    c,
-                    area.cell(index, 4, columns, if c.narrow { 4.0 } else { 10.0 }),
-                    tally,
-                );
-            }
-        }
-    }
-    true
+const LINE: f32 = 14.5;
+
+/// A note that is words in a box.
+struct Boxed {
+    tone: Tone,
+    /// Empty for none.
+    heading: String,
+    lines: Vec<String>,
+    style: &'static str,
 }
 
-fn boxed(c: &mut Canvas, area: Rect, tone: Tone, heading: &str, words: &str, style: &'static str) {
-    const LINE: f32 = 14.5;
-    let wrap = |headings| {
-        text::wrap(words, style, area.w - 20.0, ((area.h - 5.0) / LINE) as usize - headings)
-    };
-    // The words matter more than their heading.
-    let headings = usize::from(!heading.is_empty() && wrap(1) == wrap(0));
-    let lines = wrap(headings);
-    let widest = lines
-        .iter()
-        .map(|line| text::width(line, style))
-        .fold(text::width(heading, "bold"), f32::max);
-    let height = ((lines.len() + headings) as f32 * LINE + 16.0).min(area.h);
-    let frame = Rect::around(
-        area.cx(),
-        area.cy(),
-        if c.narrow { area.w } else { widest + 28.0 }.min(area.w),
-        height,
-    );
-    let (x, top) =
-        (frame.cx() - widest / 2.0, frame.cy() - (lines.len() + headings - 1) as f32 * LINE / 2.0);
-    c.part(&["note", words]).subject("note", tone, &[]).stay_lit();
-    c.card(frame, 9.0, tone, if tone == Tone::Ink { "sunk" } else { "tint" });
-    if headings > 0 {
-        c.text(x, top, heading, tone, "bold");
+impl Boxed {
+    fn of(c: &Canvas) -> Option<Self> {
+        let (tone, heading, words, style) = match &c.shot.note {
+            Note::None | Note::Tallies(_) => return None,
+            Note::Event(reason) => {
+                let message = message(c.trace, c.moment, reason)?;
+                (Tone::Bad, format!("Warning · {reason}"), message.into(), "mono")
+            }
+            Note::Command(command) => {
+                (Tone::Ink, String::new(), format!("$ {command}"), "mono lit")
+            }
+            Note::Remark(tone, words) => (*tone, String::new(), words.clone(), "bold mid"),
+        };
+        let lines = text::wrap(&words, style, c.page.w - 18.0, 6);
+        // The words matter more than their heading.
+        let has_room = lines.len() < if c.size.height < 380.0 { 2 } else { 4 };
+        Some(Self { tone, heading: if has_room { heading } else { String::new() }, lines, style })
     }
-    for (index, line) in lines.iter().enumerate() {
-        let ink = if style == "mono" { Tone::Ink } else { tone };
-        let x = if style == "mono" { x } else { frame.cx() };
-        c.text(x, top + (index + headings) as f32 * LINE, line, ink, style);
+
+    fn rows(&self) -> usize {
+        self.lines.len() + usize::from(!self.heading.is_empty())
+    }
+
+    fn draw(&self, c: &mut Canvas, area: Rect) {
+        let Self { tone, heading, lines, style } = self;
+        let widths = lines.iter().map(|line| text::width(line, style));
+        let widest = widths.fold(text::width(heading, "bold"), f32::max);
+        let width = if c.narrow { area.w } else { (widest + 28.0).min(area.w) };
+        let height = (self.rows() as f32 * LINE + 16.0).min(area.h);
+        let frame = Rect::around(area.cx(), area.cy(), width, height);
+        let mut y = frame.cy() - (self.rows() - 1) as f32 * LINE / 2.0;
+        let left = frame.cx() - widest / 2.0;
+        c.part(&["note", &lines.concat()]).subject("note", *tone, &[]).stay_lit();
+        c.card(frame, 9.0, *tone, if *tone == Tone::Ink { "night" } else { "tint" });
+        if !heading.is_empty() {
+            c.text(left, y, heading, *tone, "bold");
+            y += LINE;
+        }
+        let (x, ink) =
+            if text::has(style, "mid") { (frame.cx(), *tone) } else { (left, Tone::Ink) };
+        for line in lines {
+            c.text(x, y, line, ink, style);
+            y += LINE;
+        }
+    }
+}
+
+/// The height that the note needs, if there is one to draw.
+pub fn height(c: &Canvas) -> Option<f32> {
+    match &c.shot.note {
+        Note::Tallies(_) => Some(c.pick(44.0, 46.0)),
+        _ => Boxed::of(c).map(|boxed| boxed.rows() as f32 * LINE + c.flex(7.0, 12.0)),
+    }
+}
+
+pub fn draw(c: &mut Canvas, area: Rect) {
+    if let Note::Tallies(tallies) = &c.shot.note {
+        let columns = if c.narrow { 2 } else { 4 };
+        for (index, tally) in tallies.iter().enumerate() {
+            draw_tally(c, area.cell(index, 4, columns, c.pick(10.0, 4.0)), tally);
+        }
+    } else if let Some(boxed) = Boxed::of(c) {
+        boxed.draw(c, area);
     }
 }
 

@@ -1,61 +1,45 @@
-//! The vocabulary that all layouts share: chips, gauges, Pods and Nodes.
+//! The small parts of the picture: chips, gauges, and lines of words that can't overlap.
 
 use super::{Canvas, Form, Rect, Tone, rect, text};
-use crate::cluster::{Cluster, Containers, Node, OUT_OF_SERVICE, Pod, Time};
-use crate::report::Object;
 
 pub const CHIP_HEIGHT: f32 = 20.0;
 
-/// The caption and the time.
-pub fn header(c: &mut Canvas, rate: i32) {
-    let line = c.band((10.0, 22.0), (5.0, 20.0));
-    if !c.shot.caption.is_empty() {
-        let caption = c.shot.caption;
-        let area = Rect { w: Chip::new(caption, Tone::Ink).width(), ..line };
-        c.part(&["caption"]).rounded(area, 11.0, Tone::Ink, "solid");
-        c.text(area.cx(), area.cy(), caption, Tone::Ink, "bold mid inverse");
-    }
-    if c.moment.time >= Time::ZERO {
-        let time = c.moment.time.to_string();
-        c.part(&["time"]).text(line.right(), line.cy(), &time, Tone::Ink, "title end");
-        let x = line.right() - if time.len() > 5 { 58.0 } else { 48.0 };
-        match rate {
-            ..2 if c.narrow => c.text(x, line.cy(), "time", Tone::Soft, "end"),
-            ..2 => c.text(x, line.cy(), "cluster time", Tone::Soft, "end"),
-            _ if c.narrow => c.text(x, line.cy(), &format!("» {rate}×"), Tone::Wait, "bold end"),
-            _ => c.text(x, line.cy(), &format!("» time runs {rate}×"), Tone::Wait, "bold end"),
-        };
-    }
-}
-
-pub struct Chip<'a> {
-    pub words: &'a str,
+#[derive(Clone)]
+pub struct Chip {
+    pub words: String,
     pub tone: Tone,
     /// A tick or a cross, so that colour alone never tells.
     pub mark: Option<Form>,
 }
 
-impl<'a> Chip<'a> {
-    pub fn new(words: &'a str, tone: Tone) -> Self {
-        Self { words, tone, mark: None }
+impl Chip {
+    pub fn new(words: &str, tone: Tone) -> Self {
+        Self { words: words.into(), tone, mark: None }
     }
 
-    pub fn verdict(words: &'a str, passes: bool) -> Self {
+    pub fn verdict(words: &str, passes: bool) -> Self {
         let (tone, mark) = mark(passes);
-        Self { words, tone, mark: Some(mark) }
+        Self { words: words.into(), tone, mark: Some(mark) }
     }
 
     pub fn width(&self) -> f32 {
-        text::width(self.words, "bold") + if self.mark.is_some() { 26.0 } else { 14.0 }
+        match self.mark {
+            Some(_) if self.words.is_empty() => CHIP_HEIGHT,
+            Some(_) => text::width(&self.words, "bold") + 25.0,
+            None => text::width(&self.words, "bold") + 12.0,
+        }
     }
 
     pub fn draw(&self, c: &mut Canvas, x: f32, middle: f32) {
         let area = rect(x, middle - CHIP_HEIGHT / 2.0, self.width(), CHIP_HEIGHT);
         c.card(area, CHIP_HEIGHT / 2.0, self.tone, "pill");
-        let indent = if self.mark.is_some() { 6.0 } else { 0.0 };
-        c.text(area.cx() + indent, middle, self.words, self.tone, "bold mid");
+        if !self.words.is_empty() {
+            let indent = if self.mark.is_some() { 6.0 } else { 0.0 };
+            c.text(area.cx() + indent, middle, &self.words, self.tone, "bold mid");
+        }
         if let Some(mark) = self.mark {
-            c.shape(mark, Rect::around(x + 12.0, middle, 7.0, 7.0), self.tone, "stroke");
+            let centre = if self.words.is_empty() { area.cx() } else { x + 11.5 };
+            c.shape(mark, Rect::around(centre, middle, 7.0, 7.0), self.tone, "stroke");
         }
     }
 }
@@ -64,119 +48,78 @@ pub fn mark(passes: bool) -> (Tone, Form) {
     if passes { (Tone::Disk, Form::Tick) } else { (Tone::Bad, Form::Cross) }
 }
 
-pub fn gauge(c: &mut Canvas, area: Rect, label: &str, percent: i64) {
-    let track = rect(area.x + 54.0, area.cy() - 4.0, area.w - 92.0, 8.0);
-    c.text(area.x, area.cy(), label, Tone::Soft, "");
+/// A line that is filled from both ends. What does not fit is not drawn, so the most needed
+/// goes first.
+pub struct Line(pub Rect);
+
+impl Line {
+    const SPACE: f32 = 6.0;
+
+    pub fn take_left(&mut self, width: f32) -> Rect {
+        let taken = Rect { w: width, ..self.0 };
+        self.0 =
+            Rect { x: taken.right() + Self::SPACE, w: self.0.w - width - Self::SPACE, ..taken };
+        taken
+    }
+
+    pub fn take_right(&mut self, width: f32) -> Rect {
+        let taken = Rect { x: self.0.right() - width, w: width, ..self.0 };
+        self.0.w -= width + Self::SPACE;
+        taken
+    }
+
+    /// The first wording that fits, at the end that the style aligns it to.
+    pub fn put(
+        &mut self,
+        c: &mut Canvas,
+        wordings: &[&str],
+        tone: Tone,
+        style: &'static str,
+    ) -> bool {
+        let Some(words) = text::first_that_fits(wordings, style, self.0.w) else { return false };
+        let width = text::width(words, style);
+        let x = match text::has(style, "end") {
+            true => self.take_right(width).right(),
+            false => self.take_left(width).x,
+        };
+        c.text(x, self.0.cy(), words, tone, style);
+        true
+    }
+
+    /// An object's name, shortened if need be, leaving this much for what follows.
+    pub fn name(&mut self, c: &mut Canvas, name: &str, leave: f32, style: &'static str) {
+        let room = (self.0.w - leave).max(self.0.w.min(64.0));
+        self.put(c, &[&text::shorten(name, style, room)], Tone::Ink, style);
+    }
+
+    /// The first of these that fits, on the right.
+    pub fn chip(&mut self, c: &mut Canvas, chips: &[Chip]) -> bool {
+        let Some(chip) = chips.iter().find(|chip| chip.width() <= self.0.w) else { return false };
+        chip.draw(c, self.take_right(chip.width()).x, self.0.cy());
+        true
+    }
+}
+
+/// The first label that leaves room for the bar.
+pub fn gauge(c: &mut Canvas, area: Rect, labels: &[&str], percent: i64) {
+    let indent = if area.w >= 130.0 { 54.0 } else { 34.0 };
+    let thickness = (area.h * 0.4).clamp(6.0, 14.0);
+    let track =
+        rect(area.x + indent, area.cy() - thickness / 2.0, area.w - indent - 38.0, thickness);
+    c.label(Rect { w: indent - 2.0, ..area }, labels, Tone::Soft, "");
     c.rounded(track, 4.0, Tone::Soft, "track");
-    c.rounded(
-        Rect { w: track.w * percent.min(100) as f32 / 100.0, ..track },
-        4.0,
-        Tone::Soft,
-        "solid",
-    );
-    c.text(area.right(), area.cy(), &format!("{percent}%"), Tone::Ink, "end");
+    let filled = Rect { w: track.w * percent.min(100) as f32 / 100.0, ..track };
+    c.rounded(filled, 4.0, Tone::Soft, "solid");
+    c.text(area.right(), area.cy(), &format!("{}%", percent.min(999)), Tone::Ink, "end");
 }
 
-/// Amber and dashed while it waits, red once it is marked for deletion.
-pub fn pod_look(pod: &Pod) -> (Tone, &'static str) {
-    match pod.containers {
-        _ if pod.terminating || pod.is_finished() => (Tone::Bad, "tint dashed"),
-        Containers::Running => (Tone::Pod, "tint"),
-        _ => (Tone::Wait, "tint dashed"),
+/// At most this many, those of the lowest rank, in the order that they came in.
+pub fn best<T, R: Ord>(all: Vec<T>, most: usize, rank: impl Fn(&T) -> R) -> Vec<T> {
+    let mut numbered: Vec<_> = all.into_iter().enumerate().collect();
+    if numbered.len() > most {
+        numbered.sort_by_cached_key(|(_, item)| rank(item));
+        numbered.truncate(most);
+        numbered.sort_by_key(|(index, _)| *index);
     }
-}
-
-/// Starts the part for a Pod's hexagon, which has the same key in every place that it can be.
-pub fn pod_icon(c: &mut Canvas, pod: &Pod, area: Rect, groups: &[&str]) {
-    let (tone, style) = pod_look(pod);
-    c.part(&["pod", &pod.uid.0.to_string()]).subject(&pod.name, tone, groups).in_front();
-    c.shape(Form::Hexagon, area, tone, style);
-}
-
-/// A card with the Pod's name over its status. Returns where its hexagon goes, if there is room.
-pub fn pod_card(
-    c: &mut Canvas,
-    pod: &Pod,
-    area: Rect,
-    look: (Tone, &'static str),
-    status: &[&str],
-) -> Option<Rect> {
-    let (tone, style) = look;
-    c.part(&["pod card", &pod.uid.0.to_string()]).subject(&pod.name, tone, &[]);
-    c.card(area, 9.0, tone, style);
-    c.target(Object::Pod(pod.name), area);
-    if area.h < 36.0 {
-        let (line, name) = (area.inset(6.0, 0.0), text::width(&pod.name, "bold") + 4.0);
-        c.label(line, &[&pod.name], Tone::Ink, "bold");
-        c.label(Rect { x: line.x + name, w: line.w - name, ..line }, status, tone, "end");
-        return None;
-    }
-    let size = (area.h * 0.56).min(area.w * 0.15);
-    let pad = (area.w * 0.035).clamp(4.0, 12.0);
-    let words = rect(
-        area.x + size * 0.88 + 2.0 * pad,
-        area.cy(),
-        area.w - size * 0.88 - 2.0 * pad - 2.0,
-        0.0,
-    );
-    c.label(Rect { y: words.y - 9.0, ..words }, &[&pod.name], Tone::Ink, "title");
-    c.label(Rect { y: words.y + 9.0, ..words }, status, tone, "");
-    Some(rect(area.x + pad, area.cy() - size / 2.0, size * 0.88, size))
-}
-
-/// The frame and name of a Node, which is `None` once its object is deleted.
-pub fn node_card(c: &mut Canvas, name: &str, node: Option<&Node>, area: Rect, title: Rect) {
-    let (tone, style) = match node {
-        Some(node) if node.ready => (Tone::Soft, "sunk"),
-        Some(_) => (Tone::Bad, "sunk toned dashed"),
-        None => (Tone::Soft, "stroke thin dashed"),
-    };
-    // A frame never steps back: what stands out is often inside it.
-    c.part(&["node", name]).subject(name, tone, &[]).stay_lit();
-    c.card(area, 12.0, tone, style);
-    c.label(title, &[name], Tone::Ink, "title");
-    c.target(Object::Node(name.into()), area);
-}
-
-/// What is out of the ordinary about a Node, if anything.
-pub fn node_trouble(node: Option<&Node>) -> Option<Chip<'static>> {
-    match node {
-        None => Some(Chip::new("deleted", Tone::Soft)),
-        Some(node) if !node.ready => Some(Chip::new("NotReady", Tone::Bad)),
-        Some(node) if node.unschedulable => Some(Chip::new("cordoned", Tone::Wait)),
-        Some(node) if node.has_taint(OUT_OF_SERVICE) => Some(Chip::new("tainted", Tone::Bad)),
-        Some(_) => None,
-    }
-}
-
-/// Starts the part for a volume, which can be drawn both where it is attached and where it is
-/// wanted. The first has the key that is the same everywhere, so that it is the one that travels.
-pub fn volume_part<'a, 'b>(c: &'a mut Canvas<'b>, volume: &str, place: &str) -> &'a mut Canvas<'b> {
-    let cluster = &c.state.cluster;
-    let attached_to = cluster.attachments.within(volume).first().map(|attachment| &attachment.node);
-    let holder = attached_to.or_else(|| {
-        let users = cluster.pods.iter().filter(|pod| cluster.uses(pod, volume));
-        users.filter(|pod| !pod.is_finished()).find_map(|pod| pod.node_name.as_ref())
-    });
-    c.part(&[
-        "volume",
-        volume,
-        if holder.is_none_or(|holder| **holder == *place) { "" } else { place },
-    ])
-}
-
-/// A sum over the Pods that hold a place on a Node.
-pub fn total(cluster: &Cluster, node: &Node, amount: impl Fn(&Pod) -> i64) -> i64 {
-    cluster
-        .pods
-        .iter()
-        .filter(|pod| pod.is_on(&node.name) && !pod.is_finished())
-        .map(|pod| amount(pod))
-        .sum()
-}
-
-/// How much of a resource the Node's Pods request.
-pub fn percent(cluster: &Cluster, node: &Node, resource: &str) -> i64 {
-    total(cluster, node, |pod| pod.spec.requests.get(resource)) * 100
-        / node.allocatable.get(resource).max(1)
+    numbered.into_iter().map(|(_, item)| item).collect()
 }

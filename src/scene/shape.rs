@@ -37,6 +37,12 @@ impl Rect {
         rect(self.x + x, self.y + y, self.w - 2.0 * x, self.h - 2.0 * y)
     }
 
+    /// The least area that holds both.
+    pub fn union(self, other: Self) -> Self {
+        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        rect(x, y, self.right().max(other.right()) - x, self.bottom().max(other.bottom()) - y)
+    }
+
     /// One of `count` equal cells that fill this area row by row.
     pub fn cell(self, index: usize, count: usize, columns: usize, gap: f32) -> Self {
         let columns = columns.max(1);
@@ -80,9 +86,14 @@ pub enum Form {
     Ring,
     /// A curve from the top left corner to the opposite one, upright at both ends.
     Link,
+    /// The same way, first down and then across.
+    Hook,
+    /// The same way, level at both ends.
+    Step,
     Arrow,
-    /// `amount` is the height of the beats, so zero is a flat line.
-    Pulse,
+    /// A split from the top to the bottom.
+    Crack,
+    Lock,
     Tick,
     Cross,
     /// At `x`, with its middle at `y`.

@@ -88,13 +88,30 @@ impl Shape {
             }
             Form::Ring => path("M# #a# # 0 0 1 0 #a# # 0 0 1 0 #", &[x + a, y, a, a, w, a, a, -w]),
             Form::Link => path("M# #c0 # # # # #", &[x, y, h * 0.9, w, h * 0.1, w, h]),
-            Form::Arrow => path("M# #h#m-4 -4l4 4l-4 4", &[x, y, w]),
-            Form::Pulse => {
-                let (flat, up) = ((w - 24.0) / 3.0, self.amount);
-                let (down, back) = (1.7 * up, -0.7 * up);
+            Form::Hook => {
+                let bend = w.abs().min(h).clamp(0.0, 26.0);
+                let turn = bend.copysign(w);
+                path("M# #v#q0 # # #h#", &[x, y, h - bend, bend, turn, bend, w - turn])
+            }
+            Form::Step => {
+                let run = w.clamp(0.0, 14.0);
+                path("M# #h#c# 0 0 # # #", &[x, y, w - run, run, h, run, h])
+            }
+            Form::Arrow => {
+                let head = 4.0_f32.copysign(w);
+                path("M# #h#m# -4l# 4l# 4", &[x, y, w, -head, head, -head])
+            }
+            Form::Crack => {
+                let (zig, drop) = (w * 0.2, h / 5.0);
+                let bends =
+                    [-zig, drop, 1.5 * zig, drop, -1.5 * zig, drop, zig, drop, -zig / 2.0, drop];
+                path("M# #", &[x + a + zig / 2.0, y]) + &path("l# #l# #l# #l# #l# #", &bends)
+            }
+            Form::Lock => {
+                let (bow, top) = (w * 0.28, y + h * 0.42);
                 path(
-                    "M# #h#l4 #l5 #l3 #h#l4 #l5 #l3 #h#",
-                    &[x, y, flat, -up, down, back, flat, -up, down, back, flat],
+                    "M# #h#v#h#zm# 0v#a# # 0 0 1 # 0v#",
+                    &[x, top, w, h * 0.58, -w, a - bow, -h * 0.16, bow, bow, 2.0 * bow, h * 0.16],
                 )
             }
             Form::Tick => {

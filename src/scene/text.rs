@@ -25,10 +25,32 @@ pub fn width(text: &str, style: &str) -> f32 {
     ems.sum::<f32>() * size(style) * weight
 }
 
+/// For wordings that were made with `format!`.
+pub fn borrowed<'a>(wordings: impl IntoIterator<Item = &'a String>) -> Vec<&'a str> {
+    wordings.into_iter().map(String::as_str).collect()
+}
+
+pub fn first_that_fits<'a>(wordings: &[&'a str], style: &str, room: f32) -> Option<&'a str> {
+    wordings.iter().copied().find(|text| width(text, style) <= room)
+}
+
+/// A name with its middle cut out if need be, as its end is what tells it from its kin.
+pub fn shorten(name: &str, style: &str, room: f32) -> String {
+    let letters: Vec<char> = name.chars().collect();
+    let keeping = |kept: usize| {
+        let (head, tail) = (&letters[..kept / 2], &letters[letters.len() - kept.div_ceil(2)..]);
+        head.iter().chain(&['…']).chain(tail).collect::<String>()
+    };
+    // No letter is narrower than a quarter of its size.
+    let most = letters.len().min((room * 4.0 / size(style)) as usize);
+    let mut tries = std::iter::once(name.to_string()).chain((1..most).rev().map(keeping));
+    tries.find(|text| width(text, style) <= room).unwrap_or_else(|| "…".into())
+}
+
 /// The first of these wordings that fits, or else the last, cut short.
 pub fn fit(wordings: &[&str], style: &str, room: f32) -> String {
-    if let Some(text) = wordings.iter().find(|text| width(text, style) <= room) {
-        return (*text).into();
+    if let Some(text) = first_that_fits(wordings, style, room) {
+        return text.into();
     }
     let mut text = String::from(*wordings.last().unwrap_or(&""));
     while width(&text, style) + width("…", style) > room && text.pop().is_some() {}
@@ -70,6 +92,12 @@ mod tests {
         assert_eq!(fit(&["0123456789", "01234"], "mono", 80.0), "0123456789");
         assert_eq!(fit(&["0123456789", "01234"], "mono", 40.0), "01234");
         assert_eq!(fit(&["0123456789"], "mono", 40.0), "0123…");
+    }
+
+    #[test]
+    fn a_long_name_keeps_both_its_ends() {
+        assert_eq!(shorten("postgres-12", "mono", 90.0), "postgres-12");
+        assert_eq!(shorten("postgres-12", "mono", 52.0), "pos…-12");
     }
 
     #[test]

@@ -114,6 +114,8 @@ pub struct Decision {
     /// The Node, or the FailedScheduling message. A tie goes to the first Node by name, where the
     /// real scheduler picks at random.
     pub outcome: Result<Name, String>,
+    /// The fault lies with the Pod, so no Node was tried, and every verdict gives that fault.
+    pub rejected: bool,
 }
 
 impl<'a> Snapshot<'a> {
@@ -161,7 +163,7 @@ impl<'a> Snapshot<'a> {
                 Err(fit_error(pod, &verdicts, rejection, self.version, PostFilter::NoVictims))
             }
         };
-        Decision { verdicts, outcome }
+        Decision { verdicts, outcome, rejected: trial.is_err() }
     }
 
     /// The checks to put to each Node, in order, or else the first rejection; by filter name.

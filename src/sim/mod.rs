@@ -41,7 +41,7 @@ pub use action::{Action, PodRef};
 pub use attach_detach::MAX_WAIT_FOR_UNMOUNT;
 pub use attach_limit::LIMIT_EXCEEDED;
 pub use kubectl::{Applied, Command, Dialect, NodeSize, Patch, PatchType};
-pub use machine::{Condition, HEARTBEAT, Machine};
+pub use machine::{Condition, HEARTBEAT, LocalPod, Machine};
 pub use pod_gc::SWEEP as POD_GC_SWEEP;
 pub use run::simulate;
 pub use scenario::{Config, DRIVER, Hardware, Limits, MachineType, NAMESPACE, Scenario, Step};

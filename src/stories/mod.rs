@@ -5,6 +5,7 @@ mod detach_on_node_failure;
 mod filter_score_bind;
 mod goals;
 mod outcome;
+mod released;
 mod rollout;
 mod script;
 mod settings;
@@ -14,6 +15,7 @@ mod wrong_ceiling;
 
 pub use crate::phrases::excerpt;
 pub use outcome::{Outcome, compare};
+pub use released::released_run;
 pub use script::{Beat, Question, Remark, Run, Script};
 pub use settings::{Choice, Kind, Setting, SettingError, Settings, parse_seconds};
 

@@ -88,7 +88,7 @@ impl Script {
         let main = Run::of((story.scenario)(settings));
         let mut writer = Writer {
             main: main.clone(),
-            layout: None,
+            layout: Layout::default(),
             listing: Listing::Pods,
             run: main.clone(),
             caption: "",
@@ -108,13 +108,24 @@ impl Script {
         let start = |step| self.beats.partition_point(|beat| beat.step < step);
         start(step)..start(step + 1)
     }
+
+    /// Which of its step's runs a beat shows: from 0, in the order in which they first appear.
+    pub fn run_of(&self, beat: usize) -> usize {
+        let first_showing = |index: usize| {
+            let Beat { step, run, .. } = &self.beats[index];
+            self.step(*step).find(|other| Rc::ptr_eq(&self.beats[*other].run.trace, &run.trace))
+        };
+        let own = first_showing(beat).unwrap_or(beat);
+        let earlier = self.step(self.beats[beat].step).start..own;
+        earlier.filter(|index| first_showing(*index) == Some(*index)).count()
+    }
 }
 
 /// Takes down beats. The run, the layout and the listing hold until they are changed.
 pub(super) struct Writer {
     pub main: Run,
     pub listing: Listing,
-    layout: Option<Layout>,
+    layout: Layout,
     run: Run,
     caption: &'static str,
     step: usize,
@@ -151,7 +162,7 @@ impl Writer {
     }
 
     pub fn layout(&mut self, layout: Layout) {
-        self.layout = Some(layout);
+        self.layout = layout;
     }
 
     /// Replaces the step's usual title, where this run makes that untrue.
@@ -175,7 +186,7 @@ impl Writer {
 
     /// Adds a beat. `claim` names what the words assert, for the tests to check.
     pub fn say(&mut self, claim: &'static str, moment: Moment, text: &str) -> &mut Beat {
-        let layout = self.layout.clone().expect("a story sets its layout before its first beat");
+        let layout = self.layout.clone();
         // Nothing changes after a run's end, so there is no need to go back to it.
         let is_past_end = moment == self.run.trace.end() && self.is_earlier(moment);
         let moment = self.last_shown().filter(|_| is_past_end).unwrap_or(moment);

@@ -10,6 +10,7 @@ use web_sys::{Element, ResizeObserver};
 use yew::prelude::{Callback, NodeRef, hook, use_effect_with, use_state_eq};
 
 use crate::player::{Input, Pace};
+use crate::scene::Size;
 
 /// A longer gap between frames was a stall, and no one was watching.
 const LONGEST_FRAME_MS: f64 = 100.0;
@@ -51,13 +52,6 @@ impl Frames {
             }
         })));
     }
-}
-
-/// In pixels.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Size {
-    pub width: f32,
-    pub height: f32,
 }
 
 /// `None` until the element is on the page.

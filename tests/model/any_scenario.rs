@@ -190,5 +190,6 @@ proptest! {
         no_read_write_once_volume_is_on_two_nodes(&trace);
         it_ends_and_says_why(&trace);
         assert!(trace == try_play(&text).unwrap(), "the same file gave another trace");
+        crate::pictures::check(trace, 3, &text);
     }
 }

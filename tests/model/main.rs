@@ -7,10 +7,13 @@ mod controllers;
 #[path = "../recorded/decision.rs"]
 mod decision;
 mod diagnosis;
+#[path = "../support/drawn.rs"]
+mod drawn;
 mod findings;
 mod manifests;
 mod messages;
 mod pastes;
+mod pictures;
 mod requeue;
 #[path = "../recorded/scenario.rs"]
 mod scenario;

@@ -34,8 +34,15 @@ fn released_links_open_whole() {
 
 #[test]
 fn a_beat_that_no_longer_exists_opens_on_the_nearest() {
-    let opened = open("story=attach-limits&step=2&beat=4").link().query();
-    assert_eq!(opened, "story=attach-limits&step=2&beat=2");
+    let player = open("story=attach-limits&step=2&beat=9&ms=999999");
+    assert_eq!(player.beat, player.script.step(1).end - 1);
+}
+
+#[test]
+fn a_link_can_name_the_run_that_was_taken_over() {
+    let player = open("story=rollout&step=5&from=10&from-run=2");
+    assert_eq!(player.script.run_of(player.beat), 1);
+    assert_eq!(open(&player.link().query()).beat, player.beat);
 }
 
 #[test]

@@ -2,6 +2,8 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod claims;
+#[path = "../support/drawn.rs"]
+mod drawn;
 mod goals;
 mod invariants;
 mod links;
@@ -10,6 +12,7 @@ mod pictures;
 mod pins;
 mod player;
 mod reasons;
+mod released;
 mod rules;
 mod takeover;
 mod wordings;

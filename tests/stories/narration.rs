@@ -17,7 +17,7 @@ pub fn check(query: &str) -> Script {
     claims::check(story, &settings, &script);
     for step in 0..STEPS {
         let beats = script.step(step).len();
-        assert!((2..=4).contains(&beats), "step {} has {beats} beats", step + 1);
+        assert!((2..=5).contains(&beats), "step {} has {beats} beats", step + 1);
     }
     let on_main: Vec<_> = script
         .beats

@@ -1,62 +1,33 @@
-//! Layout, by the text widths that the scene assumes. The browser tests measure real ones.
+//! The stories' pictures: each beat fits, is true of its state, and shows its cause.
 
 use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 use stuckpod::player::Input;
-use stuckpod::scene::{Form, Rect, Scene, rect, text};
+use stuckpod::scene::{Form, MIN_HEIGHT, Scene, Size};
 
-use crate::{any_query, defaults, open, seeded};
-
-pub const WIDTHS: [f32; 5] = [318.0, 346.0, 560.0, 680.0, 874.0];
-
-fn texts(scene: &Scene) -> Vec<(&str, Rect)> {
-    let texts = scene.shapes.iter().filter(|shape| shape.form == Form::Text);
-    texts
-        .map(|shape| {
-            let (width, size) = (text::width(&shape.text, shape.style), text::size(shape.style));
-            let back = [("mid", 0.5), ("end", 1.0)]
-                .iter()
-                .find(|(class, _)| shape.style.contains(class))
-                .map_or(0.0, |(_, back)| *back);
-            (
-                &*shape.text,
-                rect(shape.rect.x - width * back, shape.rect.y - size / 2.0, width, size),
-            )
-        })
-        .collect()
-}
-
-pub fn check(scene: &Scene, context: &str) {
-    let texts = texts(scene);
-    for (index, (words, a)) in texts.iter().enumerate() {
-        let inside =
-            a.x >= 0.0 && a.right() <= scene.width && a.y >= 0.0 && a.bottom() <= scene.height;
-        assert!(inside, "{words:?} leaves the picture at {}: {context}", scene.width);
-        assert!(!words.ends_with('…'), "{words:?} is cut short at {}: {context}", scene.width);
-        for (other, b) in &texts[..index] {
-            let apart = a.right() <= b.x + 0.5
-                || b.right() <= a.x + 0.5
-                || a.bottom() <= b.y
-                || b.bottom() <= a.y;
-            assert!(apart, "{words:?} overlaps {other:?} at {}: {context}", scene.width);
-        }
-    }
-    let mut ids: Vec<_> = scene.shapes.iter().map(|shape| shape.id).collect();
-    ids.sort_unstable();
-    assert!(ids.windows(2).all(|pair| pair[0] != pair[1]), "two shapes share an id: {context}");
-}
+use crate::{any_query, defaults, drawn, open, script_of, seeded};
 
 fn check_story(query: &str) {
-    let player = open(query);
-    for width in WIDTHS {
-        let height = player.scene(width).height;
-        for beat in &player.script.beats {
-            let scene = beat.shot.scene(width);
-            assert_eq!(scene.height, height, "the height jumps at {}", beat.text);
-            check(&scene, &beat.text);
+    for beat in &script_of(query).beats {
+        for scene in drawn::check(&beat.shot, &format!("{query}: {}", beat.text)) {
+            let cut = scene.shapes.iter().find(|shape| shape.text.ends_with('…'));
+            assert_eq!(cut, None, "at {} by {}: {}", scene.width, scene.height, beat.text);
         }
     }
+}
+
+fn scene_of(story: &str, claim: &str) -> Scene {
+    let script = script_of(&format!("story={story}"));
+    script.beats.iter().find(|beat| beat.claim == claim).unwrap().shot.scene(874.0)
+}
+
+fn says(scene: &Scene, words: &str) -> bool {
+    scene.shapes.iter().any(|shape| shape.text.contains(words))
+}
+
+fn count(scene: &Scene, style: &str) -> usize {
+    scene.shapes.iter().filter(|shape| shape.style == style).count()
 }
 
 #[test]
@@ -67,6 +38,58 @@ fn the_default_stories_fit() {
 #[test]
 fn the_largest_cluster_fits() {
     check_story("story=attach-limits&nodes=12&ceiling=127&load=full&claims=32");
+}
+
+#[test]
+fn a_picture_is_scaled_only_past_the_limits_of_its_layout() {
+    let laid_out = |width, height| {
+        let size = Size { width, height }.to_fill();
+        (size.width, size.height)
+    };
+    assert_eq!(laid_out(346.0, 398.0), (346.0, 398.0));
+    assert_eq!(laid_out(346.0, 310.0), (346.0, 310.0));
+    assert_eq!(laid_out(874.0, 400.0), (874.0, 400.0));
+    assert_eq!(laid_out(346.0, 150.0), (692.0, MIN_HEIGHT));
+    assert_eq!(laid_out(1920.0, 904.0), (960.0, 452.0));
+    assert_eq!(laid_out(1920.0, 800.0), (960.0, 400.0));
+}
+
+#[test]
+fn off_and_cut_off_differ_only_under_the_control_plane() {
+    let [off, cut] = ["maybe-dead", "maybe-alive"].map(|it| scene_of("detach-on-node-failure", it));
+    let believed = |scene: &Scene| -> Vec<_> {
+        let plane = scene.shapes[0].rect;
+        let is_inside = |y: f32| plane.y + 30.0 < y && y < plane.bottom() - 1.0;
+        scene.shapes.iter().filter(|shape| is_inside(shape.rect.y)).cloned().collect()
+    };
+    assert!(believed(&off).len() > 10);
+    assert_eq!(believed(&off), believed(&cut));
+    assert_eq!((count(&off, "night"), count(&off, "writes")), (1, 0));
+    assert_eq!((count(&cut, "night"), count(&cut, "writes")), (0, 1));
+}
+
+#[test]
+fn two_writers_tear_one_disk_before_any_clock_or_taint_is_named() {
+    let scene = scene_of("detach-on-node-failure", "two-writers");
+    assert_eq!(count(&scene, "writes"), 2);
+    assert!(scene.shapes.iter().any(|shape| shape.form == Form::Crack));
+    for claim in ["torn-away", "two-writers"] {
+        let scene = scene_of("detach-on-node-failure", claim);
+        assert!(!["taint", "PodGC", "Toleration"].iter().any(|words| says(&scene, words)));
+    }
+}
+
+#[test]
+fn a_pod_stops_writing_once_its_disk_has_gone() {
+    let scene = scene_of("detach-on-node-failure", "running");
+    assert!(says(&scene, "lost its disk") && !says(&scene, "still writing"));
+    assert_eq!(count(&scene, "writes"), 1);
+}
+
+#[test]
+fn a_machine_goes_dark_as_soon_as_it_is_off() {
+    let player = open("story=attach-limits&step=5&from=0&do=5:power-off:node-1&at=6");
+    assert!(says(&player.scene(874.0), "off") && count(&player.scene(874.0), "night") == 1);
 }
 
 #[test]

@@ -4,9 +4,10 @@ use proptest::prelude::{Just, any, prop, prop_assert, prop_assert_eq, prop_oneof
 use stuckpod::cluster::Time;
 use stuckpod::player::{Input, Move, Notice, Options, Player, Verb};
 use stuckpod::report::{Object, chain, describe};
+use stuckpod::scene::Shot;
 
 use crate::player::settle;
-use crate::{any_query, open, pictures, seeded};
+use crate::{any_query, drawn, open, seeded};
 
 pub fn act(player: &mut Player, seconds: i32, verb: Verb, target: &str) {
     player.apply(Input::Scrub(seconds));
@@ -222,7 +223,7 @@ proptest! {
             moves.extend([Verb::AddNode, Verb::CreatePod, Verb::CreatePod].map(|verb| Move::new(verb, "")));
             let Move { verb, target } = choice.get(&moves).clone();
             act(&mut player, seconds, verb, &target);
-            pictures::WIDTHS.iter().for_each(|width| pictures::check(&player.scene(*width), &player.link().query()));
+            drawn::check(&Shot { moment: player.moment(), ..player.frame().0.shot.clone() }, &player.link().query());
             prop_assert!(!chain(&trace, trace.end(), &Object::Node("node-1".into())).is_empty());
         }
         prop_assert_eq!(player.scene(800.0), open(&player.link().query()).scene(800.0));

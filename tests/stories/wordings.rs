@@ -87,11 +87,7 @@ fn literals(id: &str) -> Vec<String> {
             continue;
         }
         let source = fs::read_to_string(path).unwrap().replace("\\u{a0}", "\u{a0}");
-        for line in source
-            .lines()
-            .map(str::trim)
-            .filter(|line| !line.starts_with("//") && !line.starts_with("Dial {"))
-        {
+        for line in source.lines().map(str::trim).filter(|line| !line.starts_with("//")) {
             let pieces: Vec<_> = line.split('"').collect();
             for [literal, after] in pieces[1..].as_chunks::<2>().0 {
                 let is_claim = after.starts_with(',')

@@ -4,9 +4,8 @@ use super::narration::layout;
 use super::setup::{self, CLAIMS, DELETE_AT, MAX_CEILING, NODES, REREGISTER_AT, Turns};
 use crate::cluster::Time;
 use crate::phrases::plural;
-use crate::report::Listing;
-use crate::scene::Tally;
-use crate::scene::slots::{self, Body, Sums, Top};
+use crate::report::{Listing, slots};
+use crate::scene::{Count, Tally, Verdicts};
 use crate::sim::{MachineType, Scenario, Trace, simulate};
 use crate::stories::{Beat, Run, Settings, Writer};
 
@@ -23,7 +22,7 @@ pub fn write(w: &mut Writer, _: &Trace, settings: &Settings) {
     let untouched = simulate(&setup::scenario(&base));
     let is_stuck = Turns::of(&untouched).running.is_none();
     w.listing = Listing::Pods;
-    w.layout(layout(Top::Scheduler, Body::Slots, Sums::All));
+    w.layout(layout(Count::Held, Verdicts::All));
     try_lever(w, "Try 1 of 4", fewer_claims(&base, &untouched, is_stuck), is_stuck);
     try_lever(w, "Try 2 of 4", another_node(&base), is_stuck);
     try_lever(w, "Try 3 of 4", more_slots(&base), is_stuck);
@@ -38,7 +37,7 @@ pub fn write(w: &mut Writer, _: &Trace, settings: &Settings) {
 
 fn fewer_claims(base: &Settings, untouched: &Trace, is_stuck: bool) -> Lever {
     let claims = base.get(CLAIMS);
-    let sums = slots::count(untouched, untouched.at(Time::seconds(-1)), None);
+    let sums = slots(untouched, untouched.at(Time::seconds(-1)), None);
     let free = sums
         .iter()
         .map(|(_, sum)| sum.limit.map_or(claims, |limit| limit.saturating_sub(sum.held())));

@@ -43,7 +43,7 @@ pub static STORY: Story = Story {
         },
         Step { title: "What you can change", docs: LIMITS },
     ],
-    aside: "",
+    aside: "In the API, a Node's CSI driver gives its ceiling to the kubelet, which writes it to the Node's CSINode object. Real ceilings run from single digits to 127, and a driver that answers 0 sets none. The kubelet asks once: asking again is opt-in, and needs a feature gate before v1.35. The filter counts for each driver apart, and checks only Pods with a claim, a generic ephemeral volume or an in-tree volume migrated to CSI; a ConfigMap or an emptyDir takes no slot. From v1.32 it also counts each VolumeAttachment, the object that stands for an attached disk.",
     next: "wrong-ceiling",
     main_settings: 5,
     poster: (5, 1),

@@ -6,15 +6,15 @@ use super::setup::{
 use super::{POD, STORY, levers};
 use crate::cluster::{CPU, MEMORY, Time};
 use crate::phrases::plural;
-use crate::report::Listing;
-use crate::scene::slots::{self, Body, Options, Sums, Top};
-use crate::scene::{Layout, Note, Tone, percent};
+use crate::report::{Listing, percent, slots};
+use crate::scene::{Card, Count, Layout, Note, Tone, Verdicts};
 use crate::sim::{Key, Moment, Trace, Wait, What};
 use crate::stories::web_app::{node_name, pod_name};
 use crate::stories::{Settings, Writer};
 
-pub fn layout(top: Top, body: Body, sums: Sums) -> Layout {
-    Layout::Slots(Options { pod: POD.into(), top, body, sums })
+pub fn layout(count: Count, verdicts: Verdicts) -> Layout {
+    let (card, follows) = (Card::Slots(count), Some(POD.into()));
+    Layout { card, follows, scheduler: true, verdicts, ..Layout::default() }
 }
 
 pub fn write(w: &mut Writer, settings: &Settings) {
@@ -48,42 +48,64 @@ fn remarks(w: &mut Writer, settings: &Settings) {
     }
 }
 
+/// The most that the Pods of any Node request of a resource, in percent.
+fn busiest(trace: &Trace, moment: Moment, resource: &str) -> i64 {
+    let cluster = &trace.state(moment).cluster;
+    cluster.nodes.iter().map(|node| percent(cluster, node, resource)).max().unwrap_or(0)
+}
+
+/// The symptom, as its owner first sees it.
+fn the_puzzle(w: &mut Writer, trace: &Trace) {
+    let turns = Turns::of(trace);
+    let moment = trace.when(turns.refused.or(turns.bound));
+    w.layout(Layout { card: Card::Gauges, scheduler: false, ..layout(Count::Held, Verdicts::All) });
+    match turns.refused {
+        Some(_) => w.say("puzzle", moment, &format!(
+            "[{POD}] is stuck in Pending, though the busiest Node has [{}% of its CPU](gauges) to spare. Something else has run out.",
+            100 - busiest(trace, moment, CPU)
+        )),
+        None => w.say("no-puzzle", moment, &format!(
+            "[{POD}] finds a Node at once here. But a Pod can be stuck in Pending beside [idle Nodes](gauges), when something else runs out."
+        )),
+    }
+    .from(trace.at(Time::seconds(-1)));
+}
+
 fn the_ceiling(w: &mut Writer, trace: &Trace, settings: &Settings) {
+    the_puzzle(w, trace);
     let ceiling = settings.get(CEILING);
-    let first = |what| {
-        trace
-            .changes
-            .iter()
-            .find(|change| change.what == what)
-            .map_or(trace.end(), |change| change.at)
-    };
+    let early =
+        |what| trace.changes.iter().filter(move |it| it.what == what && it.at.time < Time::ZERO);
+    let mut moment = trace.at(trace.when(early(What::CsiNodeWritten).next()).time);
     w.listing = Listing::Nodes;
-    w.layout(layout(Top::Report, Body::Unknown, Sums::Hidden));
-    w.say("driver-knows", first(What::NodeAdded), &format!(
-        "A machine can have only so many disks attached. Each Node's storage plugin, its [CSI driver], knows how many: here, [{ceiling}](ceiling)."
+    w.layout(Layout { scheduler: false, ..layout(Count::OnMachine, Verdicts::Hidden) });
+    w.say("sockets", moment, &format!(
+        "Go back to when the Nodes were new. A machine has only so many sockets for disks, called [slots]: here, {ceiling}."
     ));
-    w.say("kubelet-writes", first(What::CsiNodeWritten),
-        "The [kubelet] asks once, and writes the answer to the Node's [CSINode] object. Asking again later is opt-in, and needs a feature gate before v1.35.");
-    w.layout(layout(Top::Report, Body::Slots, Sums::Hidden));
-    w.say("slots-appear", first(What::CsiNodeWritten), &format!(
-        "So each Node has [{}](slots) for disks. Real ceilings run from single digits to 127, and a driver that answers 0 sets none.",
-        plural(ceiling, "slot")
+    if let Some(first) = early(What::PodRunning).next().filter(|_| trace.config.attach_required) {
+        moment = trace.at(first.at.time);
+        w.say("disk-plugs-in", moment,
+            "A Pod that keeps data needs [a disk](volumes). That is attached to its machine: plugged into a slot, which no other disk can then use.");
+    }
+    w.layout(layout(Count::Reported, Verdicts::Hidden));
+    w.say("ceiling-reported", moment, &format!(
+        "The scheduler, which picks each Pod's Node, can't see the slots. Each Node's storage driver reports [their number](ceiling), {ceiling}: its ceiling."
     ));
 }
 
 fn the_load(w: &mut Writer, trace: &Trace, _: &Settings) {
     let loaded = trace.at(Time::seconds(-2));
-    let sums = slots::count(trace, loaded, None);
+    let sums = slots(trace, loaded, None);
     let held: u32 = sums.iter().map(|(_, sum)| sum.held()).sum();
     let all: u32 = sums.iter().filter_map(|(_, sum)| sum.limit).sum();
     w.listing = Listing::Pods;
-    w.layout(layout(Top::Scheduler, Body::Slots, Sums::Hidden));
+    w.layout(layout(Count::Held, Verdicts::Hidden));
     let starts: Vec<_> =
         trace.changes.iter().filter(|c| c.what == What::PodRunning && c.at < loaded).collect();
     match starts.get(starts.len().saturating_sub(1) / 2) {
         Some(halfway) => w.say("pods-arrive", trace.at(halfway.at.time),
-            "Pods arrive. Each [disk volume](volumes) that they use takes one slot on its Node, where a ConfigMap or an emptyDir takes none."),
-        None => w.say("no-load", loaded, "Every disk volume that a Pod uses would take one of these [slots]. So far there are no Pods."),
+            "The scheduler places Pods as they arrive. [Each disk](volumes) that they use takes one slot on its Node."),
+        None => w.say("no-load", loaded, "Every disk that a Pod uses would take one of these [slots]. So far there are no Pods."),
     };
     w.listing = Listing::Nodes;
     if held < all {
@@ -119,41 +141,43 @@ fn one_more_pod(w: &mut Writer, trace: &Trace, settings: &Settings) {
             "Here comes {}, [{POD}], with {}. It has no Node yet, so it is Pending.",
             if is_first { "a Pod" } else { "one more Pod" },
             match claims {
-                0 => "no volume at all".into(),
-                1 => "a claim (a PVC) on one new volume".into(),
-                _ => format!("claims on {claims} new volumes"),
+                0 => "no disk at all".into(),
+                1 => "a claim, which is a request for a disk".into(),
+                _ => format!("{claims} claims, each a request for a disk"),
             }
         ),
     );
     w.say("filter-then-score", created.at,
         "The [scheduler] works in two rounds. It filters out the Nodes that can't take the Pod, then scores the rest.");
     let (claim, ending) = match claims {
-        0 => ("filter-skips", ", so it skips web-0"),
-        _ => ("filter-applies", ""),
+        0 => ("filter-skips", "It checks only Pods that ask for a disk, so it skips web-0"),
+        _ => ("filter-applies", "A Node passes only if it has a free slot for each new disk"),
     };
-    w.say(claim, created.at, &format!(
-        "One filter, [NodeVolumeLimits](filter), counts slots. It checks only Pods with a claim, a generic ephemeral volume or an in-tree volume migrated to CSI{ending}."
-    ));
+    w.say(
+        claim,
+        created.at,
+        &format!("[One filter](filter), named `NodeVolumeLimits`, counts slots. {ending}."),
+    );
 }
 
 fn the_count(w: &mut Writer, trace: &Trace, _: &Settings) {
     let Some(created) = trace.any(What::PodCreated) else { return };
-    let sums = slots::count(trace, created.at, created.about.pod.as_deref());
+    let sums = slots(trace, created.at, created.about.pod.as_deref());
     let Some((node, sum)) = sums.first() else { return };
     let (held, new) = (sum.held(), sum.new);
     if new == 0 {
         w.title("No claim to count");
     }
     w.listing = Listing::VolumeAttachments;
-    w.layout(layout(Top::Scheduler, Body::Slots, Sums::Counting));
+    w.layout(layout(Count::Numbered, Verdicts::Hidden));
     let leftovers = match trace.config.version.attachments_count {
-        true => "plus any still attached from earlier Pods, each with a VolumeAttachment",
+        true => "plus any still attached from earlier Pods",
         false => "and before v1.32, nothing else",
     };
     w.say("count-held", created.at, &format!(
-        "For each Node and driver, it counts the distinct volumes of the Pods there, {leftovers}. On [{node}] that makes {held}."
+        "For each Node, it counts the disks of the Pods there, {leftovers}. On [{node}] that makes {held}."
     ));
-    w.layout(layout(Top::Scheduler, Body::Slots, Sums::FirstNode));
+    w.layout(layout(Count::Numbered, Verdicts::FirstNode));
     let (claim, verdict) = match sum.limit {
         _ if new == 0 => ("first-passes", "adds nothing to that, so it passes".into()),
         Some(limit) if sum.exceeded() => (
@@ -172,14 +196,12 @@ fn the_count(w: &mut Writer, trace: &Trace, _: &Settings) {
         ),
         None => (
             "first-passes",
-            format!(
-                "would add {new}. With no count in the CSINode there is no ceiling, so it passes"
-            ),
+            format!("would add {new}. The driver has reported no ceiling, so it passes"),
         ),
     };
     w.say(claim, created.at, &format!("[{POD}] {verdict} on [{node}]."));
 
-    w.layout(layout(Top::Scheduler, Body::Slots, Sums::All));
+    w.layout(layout(Count::Held, Verdicts::All));
     let passing = sums.iter().filter(|(_, sum)| !sum.exceeded()).count();
     match passing {
         0 => w.say("none-pass", trace.any(What::PodUnschedulable).unwrap_or(created).at,
@@ -204,14 +226,10 @@ fn the_symptom(w: &mut Writer, trace: &Trace, _: &Settings) {
             turns.bound.map_or("", node_name)
         )),
     };
-    let cluster = &trace.state(moment).cluster;
-    let most = |resource| {
-        cluster.nodes.iter().map(|node| percent(cluster, node, resource)).max().unwrap_or(0)
-    };
     w.listing = Listing::Pods;
     w.say("gauges-idle", moment, &format!(
         "Your [dashboards](gauges) show plenty of room: Pods request at most {}% of any Node's CPU and {}% of its memory. Slots are not on them.",
-        most(CPU), most(MEMORY)
+        busiest(trace, moment, CPU), busiest(trace, moment, MEMORY)
     )).note(turns.refused.map_or(Note::None, |_| Note::Event("FailedScheduling")));
 }
 
@@ -233,7 +251,7 @@ fn the_deletion(w: &mut Writer, trace: &Trace, turns: &Turns) {
         "pod-deleted",
         terminating.at,
         &format!(
-            "At {}, someone deletes [{pod}] on {node}. It stops in {}, and as a bare Pod it is gone for good.",
+            "At {}, someone deletes [{pod}] on {node}. It stops in {}, and nothing replaces it.",
             terminating.at.time,
             (gone.at.time - terminating.at.time).spoken()
         ),
@@ -241,7 +259,7 @@ fn the_deletion(w: &mut Writer, trace: &Trace, turns: &Turns) {
     .note(Note::Command(format!("kubectl delete pod {pod}")));
 
     w.listing = Listing::VolumeAttachments;
-    let leftover = slots::count(trace, gone.at, None).iter().any(|(_, sum)| sum.leftover > 0);
+    let leftover = slots(trace, gone.at, None).iter().any(|(_, sum)| sum.leftover > 0);
     let detaching = trace
         .clock(Wait::Detach, Key::Node(node))
         .filter(|clock| clock.runs_at(clock.started))
@@ -252,7 +270,7 @@ fn the_deletion(w: &mut Writer, trace: &Trace, turns: &Turns) {
     let takes = trace.config.detach_takes.spoken();
     let beat = match turns.detached {
         Some(_) if leftover => w.say("slot-outlives-pod", detaching, &format!(
-            "The Pod is gone, but its slot is not free. Its [VolumeAttachment](leftover) counts until the disk is really off: {takes} here, and commonly under a minute."
+            "The Pod is gone, but its slot is not free. [Its disk](leftover) counts until it is really detached: {takes} here, and commonly under a minute."
         ))
         .note(Note::Remark(Tone::Wait, "The Pod is gone · its slot is still held".into())),
         Some(_) => w.say("slot-freed-early", gone.at,
@@ -270,11 +288,11 @@ fn the_deletion(w: &mut Writer, trace: &Trace, turns: &Turns) {
             ),
             (
                 "When the Pod is gone",
-                "Since v1.32 the filter counts VolumeAttachments too, and one outlives its Pod.",
+                "Since v1.32 the filter counts every disk that is attached, and a disk outlasts its Pod.",
             ),
             (
                 "When its disk has detached",
-                "Only a VolumeAttachment could hold the slot that long, and here none is counted.",
+                "Here the filter counts only the disks of the Pods that are on the Node.",
             ),
         ],
         Some(if leftover { 2 } else { 1 }),
@@ -284,7 +302,7 @@ fn the_deletion(w: &mut Writer, trace: &Trace, turns: &Turns) {
             "detached",
             detached.at,
             &format!(
-                "At {} the disk is off, and its VolumeAttachment goes. [{node}] now holds {}.",
+                "At {} the disk is off, and its slot is free. [{node}] now holds {}.",
                 detached.at.time,
                 plural(held_on(trace, detached.at, node), "slot")
             ),
@@ -293,7 +311,7 @@ fn the_deletion(w: &mut Writer, trace: &Trace, turns: &Turns) {
 }
 
 fn held_on(trace: &Trace, moment: Moment, node: &str) -> u32 {
-    slots::count(trace, moment, None)
+    slots(trace, moment, None)
         .iter()
         .find(|(name, _)| **name == *node)
         .map_or(0, |(_, sum)| sum.held())
@@ -323,7 +341,7 @@ fn the_outcome(w: &mut Writer, trace: &Trace, turns: &Turns) {
         Some(What::CsiNodeWritten) => (
             "bound-after-rewrite",
             format!(
-                "What makes room for [{POD}] is the new count in the CSINode of {node}. It runs there at {at}."
+                "What makes room for [{POD}] is the new ceiling of {node}. It runs there at {at}."
             ),
         ),
         _ => (

@@ -4,9 +4,8 @@ use super::facts::{Facts, caused_by, on_node_1, run};
 use super::outcome;
 use super::setup::{LOST, Loss, TAINT_AT};
 use crate::cluster::{OUT_OF_SERVICE, Time};
-use crate::report::Listing;
-use crate::scene::handover::{restored_at, stretches};
-use crate::scene::{Note, Tone};
+use crate::report::{Listing, restored_at, stretches};
+use crate::scene::{Note, Tone, View};
 use crate::sim::{
     Actor, Change, Clock, Condition, Key, MAX_WAIT_FOR_UNMOUNT, Moment, State, Trace, Wait, What,
 };
@@ -258,7 +257,9 @@ fn start(w: &mut Writer, facts: &Facts, running: &Change) {
     w.say(
         claim,
         running.at,
-        &format!("[{pod}] mounts it, and is Running on {node} at {at}.{warning}"),
+        &format!(
+            "[{pod}] mounts it, which opens its files, and is Running on {node} at {at}.{warning}"
+        ),
     );
 }
 
@@ -288,10 +289,10 @@ pub fn short_cut(w: &mut Writer, main: &Trace, facts: &Facts) {
     let handover = Handover::of(trace);
     let tainted = trace.when(on_node_1(trace, What::TaintedOutOfService));
     w.show(&second, "Rewind: second run");
-    w.layout(facts.layout(true, Some(w.main.trace.clone())));
+    w.layout(facts.layout(View::Apart, Some(w.main.trace.clone())));
     w.listing = Listing::Nodes;
     w.say("second-run", tainted, &format!(
-        "Start again. This time you make sure that node-1 is [powered off](node-1 heartbeat), and at {} you taint it [out-of-service].", tainted.time
+        "Start again. This time you make sure that node-1 is [powered off](node-1 machine), and at {} you taint it [out-of-service].", tainted.time
     ))
     .from(trace.at(Time::ZERO))
     .note(Note::Command(format!("kubectl taint node node-1 {OUT_OF_SERVICE}=nodeshutdown:NoExecute")));
@@ -313,7 +314,7 @@ pub fn short_cut(w: &mut Writer, main: &Trace, facts: &Facts) {
                 "short-cut",
                 trace.at(gone.at.time),
                 &format!(
-                    "{eviction}. The Pod collector, [PodGC](Terminating), removes it at {}{detach}.",
+                    "{eviction}. The Pod collector, [PodGC], removes it at {}{detach}.",
                     gone.at.time
                 ),
             )
@@ -328,7 +329,7 @@ pub fn short_cut(w: &mut Writer, main: &Trace, facts: &Facts) {
     let end = restored_at(trace).map_or(trace.end(), |at| trace.at(at));
     comparison(w, end, outcome(trace), outcome(main));
     w.say("only-when-off", end,
-        "The taint is your word that [the machine is off](node-1 heartbeat). On a Node that is only cut off, it can take the disk from a live writer.")
+        "The taint is your word that [the machine is off](node-1 machine). On a Node that is only cut off, it can take the disk from a live writer.")
         .note(Note::Remark(Tone::Bad, "Confirm that the machine is off. Only then, taint it.".into()));
 }
 

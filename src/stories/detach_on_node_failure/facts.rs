@@ -2,20 +2,12 @@
 
 use std::rc::Rc;
 
-use super::setup::{self, WORKLOAD};
+use super::setup::{self, FAIL, Failure, WORKLOAD};
 use crate::cluster::Time;
-use crate::scene::Layout;
-use crate::scene::handover::{Dial, Options};
-use crate::sim::{Change, Key, Trace, Wait, What};
-use crate::stories::web_app::{ACCESS, Access, Handover, NODE_1, OLD_POD, VOLUME, WorkloadKind};
+use crate::scene::{Lanes, Layout, View};
+use crate::sim::{Change, Key, Trace, What};
+use crate::stories::web_app::{self, ACCESS, Access, Handover, NODE_1, OLD_POD, WorkloadKind};
 use crate::stories::{Run, Settings};
-
-static DIALS: &[Dial] = &[
-    Dial { label: "Node grace", waits: &[Wait::NodeGrace] },
-    Dial { label: "Toleration", waits: &[Wait::Toleration] },
-    Dial { label: "Terminating", waits: &[Wait::Confirmation, Wait::PodGc] },
-    Dial { label: "Force detach", waits: &[Wait::ForceDetach] },
-];
 
 pub struct Facts<'a> {
     pub trace: &'a Trace,
@@ -43,9 +35,14 @@ impl<'a> Facts<'a> {
         }
     }
 
-    pub fn layout(&self, truth: bool, beside: Option<Rc<Trace>>) -> Layout {
-        let nodes = self.trace.state(self.trace.end()).machines.len();
-        Layout::Handover(Options { volume: VOLUME.into(), dials: DIALS, nodes, truth, beside })
+    pub fn layout(&self, view: View, beside: Option<Rc<Trace>>) -> Layout {
+        Layout {
+            view,
+            follows: Some(web_app::WORKLOAD.into()),
+            zones: self.calm.get(FAIL) == Failure::Zone,
+            lanes: Lanes::Outage { beside },
+            ..Layout::default()
+        }
     }
 
     pub fn first(&self, what: What) -> Option<&'a Change> {

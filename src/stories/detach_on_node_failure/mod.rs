@@ -12,7 +12,7 @@ use super::goals::{self, Verdict, happened};
 use super::web_app::{self, ACCESS_MODES, NODE_1, NODE_2};
 use super::{Goal, Outcome, Settings, Step, Story, Writer};
 use crate::cluster::Time;
-use crate::scene::handover::stretches;
+use crate::report::stretches;
 use crate::sim::{Condition, Key, Moment, State, Trace, What};
 
 const SHUTDOWN: (&str, &str) = (

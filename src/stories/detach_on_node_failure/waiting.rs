@@ -1,15 +1,17 @@
 //! Steps 1 to 4: from the last heartbeat to the wait that no clock ends.
 
+use super::STORY;
 use super::facts::{Facts, caused_by, on_node_1, run};
-use super::setup::{FAIL, Failure, LOST, Loss, TAINT_AT, TOLERATES_TAINT};
+use super::setup::{FAIL, Failure, LOST, Loss, TAINT_AT, TOLERATES_TAINT, WORKLOAD};
 use crate::cluster::{OUT_OF_SERVICE, Time};
 use crate::report::Listing;
-use crate::scene::Note;
+use crate::scene::{Layout, Note, View};
 use crate::sim::{Actor, Change, Clock, Condition, HEARTBEAT, Key, Moment, Trace, Wait, What};
 use crate::stories::Writer;
-use crate::stories::settings::ATTACH_REQUIRED;
+use crate::stories::settings::{ATTACH_REQUIRED, ATTACH_TAKES};
 use crate::stories::web_app::{
-    ACCESS, Access, HOME_ZONE, Handover, NODE_1, OLD_POD, VOLUME, node_name, pod_name,
+    self, ACCESS, Access, HOME_ZONE, Handover, NODE_1, NODE_2, OLD_POD, PREFER, VOLUME, node_name,
+    pod_name,
 };
 
 const IF_NOBODY_ACTS: &str = "If nobody acts";
@@ -19,11 +21,37 @@ fn not_ready(trace: &Trace) -> Moment {
     trace.when(on_node_1(trace, What::NodeNotReady))
 }
 
+/// The picture without the clocks, for before the story has told of them.
+fn untimed(facts: &Facts, view: View) -> Layout {
+    Layout { untimed: true, ..facts.layout(view, None) }
+}
+
+/// The symptom, as its owner first sees it. A run that does not have it starts at the beginning.
+fn the_puzzle(w: &mut Writer, trace: &Trace, facts: &Facts) -> bool {
+    let Some(refused) = trace.any(What::MultiAttach) else { return false };
+    let moment = trace.at(refused.at.time);
+    let state = trace.state(moment);
+    let is_silent = state.machine(NODE_1).is_some_and(|it| it.condition != Condition::Up);
+    let is_held = state.cluster.attachments.get_in(VOLUME, NODE_1).is_some_and(|it| !it.detaching);
+    let new = facts.handover.created.filter(|created| created.at <= moment);
+    let Some(new) = new.filter(|_| is_silent && is_held && moment.time > Time::ZERO) else {
+        return false;
+    };
+    w.layout(untimed(facts, View::Doubt));
+    w.say("puzzle", moment, &format!(
+        "node-1 fell silent {} ago, and [{}] still can't take over. [The disk](disk) that it needs will not leave the failed Node.",
+        moment.time.spoken(), pod_name(new)
+    ))
+    .from(trace.before(new.at));
+    true
+}
+
 pub fn silence(w: &mut Writer, trace: &Trace, facts: &Facts) {
     let old = facts.old;
-    w.layout(facts.layout(false, None));
+    let opening = if the_puzzle(w, trace, facts) { "Go back: " } else { "" };
+    w.layout(facts.layout(View::Doubt, None));
     w.say("healthy", trace.at(Time::seconds(-1)), &format!(
-        "[{old}] runs on node-1 and writes to [its disk](disk). Every {}, the Node's kubelet sends a [heartbeat](node-1 heartbeat).",
+        "{opening}[{old}] runs on node-1 and writes to [its disk](disk). Every {}, a [heartbeat](node-1 heartbeat) tells the control plane that the machine is alive.",
         HEARTBEAT.spoken()
     ));
     w.listing = Listing::Nodes;
@@ -53,18 +81,18 @@ pub fn silence(w: &mut Writer, trace: &Trace, facts: &Facts) {
     };
     w.say(claim, moment, &format!("The [heartbeats](node-1 heartbeat) stop. {rest}"));
 
-    w.layout(facts.layout(true, None));
+    w.layout(facts.layout(View::Apart, None));
     let dead = run(&facts.calm.with(LOST, Loss::Power));
     w.show(&dead, "One possibility");
     w.say(
         "maybe-dead",
         not_ready(&dead.trace),
-        "Perhaps [the machine](node-1 heartbeat) has lost power, and nothing on it is running.",
+        "Perhaps [the machine](node-1 machine) has lost power, and nothing on it is running.",
     );
     let cut = run(&facts.calm.with(LOST, Loss::Network));
     w.show(&cut, "The other possibility");
     w.say("maybe-alive", not_ready(&cut.trace), &format!(
-        "Or [only its network](node-1 heartbeat) is gone, and [{old}] is still writing. From outside, the two look exactly the same."
+        "Or [only its network](node-1 heartbeat) is gone, and [{old}] is still writing. Look at the control plane: it sees no difference."
     ));
 }
 
@@ -81,7 +109,7 @@ pub fn doubt(w: &mut Writer, main: &Trace, facts: &Facts) {
         |w: &mut Writer| if acted { w.show(&facts.idle, IF_NOBODY_ACTS) } else { w.show_main() };
     undisturbed(w);
     w.listing = Listing::VolumeAttachments;
-    w.layout(facts.layout(false, None));
+    w.layout(facts.layout(View::Doubt, None));
     let held =
         idle.state(moment).cluster.attachments.get_in(VOLUME, NODE_1).is_some_and(|a| !a.detaching);
     if !held {
@@ -93,35 +121,45 @@ pub fn doubt(w: &mut Writer, main: &Trace, facts: &Facts) {
         false => w.say("disk-unheld", moment,
             "This driver attaches nothing, so nothing ties [the volume](disk) to node-1. A disk that is attached would stay there."),
     }
-    .ask("node-1 is NotReady. What does Kubernetes do with its disk?", &[
-        ("Detaches it", "NotReady does not prove that the Pod has stopped writing."),
-        ("Moves it to node-2", "A disk follows a Pod, and no Pod on node-2 has asked for it."),
-        ("Leaves it where it is", ""),
+    .ask("node-1 is NotReady. Why is its disk not moved to node-2?", &[
+        ("node-2 has no slot", "node-2 has no disk at all, so every slot is free."),
+        ("A move is too slow", "However long a move takes, none has been started."),
+        ("The Pod may be writing", ""),
     ], held.then_some(2));
 
-    let torn = run(&facts
+    let hasty = facts
         .calm
         .with(LOST, Loss::Network)
         .with(TAINT_AT, Some(Time::seconds(60)))
         .with(TOLERATES_TAINT, false)
         .with(FAIL, Failure::Node)
-        .with(ACCESS, Access::ReadWriteOnce)
-        .with(ATTACH_REQUIRED, true));
-    let handover = Handover::of(&torn.trace);
+        .with(ATTACH_REQUIRED, true);
+    w.layout(Layout { zones: false, ..untimed(facts, View::Apart) });
+    let torn = run(&hasty.with(ACCESS, Access::ReadWriteOnce));
+    let started = torn.trace.when(Handover::of(&torn.trace).detach_started);
     w.show(&torn, "What if it were taken?");
-    w.layout(facts.layout(true, None));
-    let [from, to] =
-        [handover.detach_started, handover.running].map(|change| torn.trace.when(change));
-    w.say("two-writers", to, &format!(
-        "Suppose that [a disk](disk) were moved while [{old} still runs](node-1 heartbeat). Its last writes would be cut short, and [a second writer]({}) would start on top of them.",
+    w.say("torn-away", torn.trace.at(started.time), &format!(
+        "Suppose that [the disk](disk) were pulled away while [{old}] still writes. Its last writes would be cut off half done."
+    ))
+    .from(torn.trace.before(started));
+
+    // Only a Deployment starts a second Pod beside the first, and only a quick attach is in time.
+    let shared = hasty
+        .with(ACCESS, Access::ReadWriteMany)
+        .with(ATTACH_TAKES, STORY.defaults().get(ATTACH_TAKES));
+    let shared = run(&shared.with(WORKLOAD, web_app::ROLLING).with(PREFER, NODE_2));
+    let handover = Handover::of(&shared.trace);
+    w.show(&shared, "What if it were shared?");
+    w.say("two-writers", shared.trace.when(handover.running), &format!(
+        "Or suppose that node-2 were given [the disk](disk) too. [{}] would write over the old Pod's work, and neither would know.",
         handover.running.map_or(old, pod_name)
     ))
-    .from(from);
+    .from(shared.trace.when(handover.scheduled));
 
     undisturbed(w);
-    w.layout(facts.layout(false, None));
+    w.layout(facts.layout(View::Doubt, None));
     w.say("waiting-is-safe", moment,
-        "That can corrupt the data, and Kubernetes can't rule it out while [node-1] is silent. So it waits.");
+        "Either can corrupt the data, and while [node-1](node-1 machine) is silent, nobody can rule that out. So Kubernetes waits.");
 }
 
 pub fn toleration(w: &mut Writer, trace: &Trace, facts: &Facts) {
@@ -129,10 +167,10 @@ pub fn toleration(w: &mut Writer, trace: &Trace, facts: &Facts) {
     let terminating = facts.handover.terminating;
     let clock = trace.clock(Wait::Toleration, Key::Pod(OLD_POD));
     w.listing = Listing::Pods;
-    w.layout(facts.layout(true, None));
+    w.layout(facts.layout(View::Apart, None));
     match clock.and_then(|clock| Some((clock, clock.deadline? - clock.started.time))) {
         Some((clock, length)) => w.say("toleration-starts", facts.first(What::NodeDeleted).map_or(trace.during(clock, 10), |_| clock.started), &format!(
-            "node-1 is tainted [unreachable], which {old} tolerates for {}. That is [the toleration clock](Toleration): until it runs out, the Pod is left alone.",
+            "node-1 is marked [unreachable], with a taint that drives Pods away. But {old} has [a toleration](Toleration), and may stay for {}.",
             length.spoken()
         )),
         None => {
@@ -182,7 +220,7 @@ pub fn toleration(w: &mut Writer, trace: &Trace, facts: &Facts) {
             None,
             "evicted",
             format!(
-                "At {at} [it runs out](Toleration), and [{old}] is marked for deletion. Only its kubelet can confirm that it has stopped."
+                "At {at} [it runs out](Toleration), and [{old}] is evicted. It stays Terminating until the Node's agent, its kubelet, confirms that it has stopped."
             ),
         ),
     };
@@ -253,7 +291,7 @@ fn replacement(w: &mut Writer, facts: &Facts, terminating: &Change) {
     let scheduled = facts.handover.scheduled.filter(|scheduled| scheduled.at.time == now);
     let maker = match facts.is_stateful {
         true => "With the name free, the StatefulSet creates a new",
-        false => "A ReplicaSet does not count a deleted or Terminating Pod, so it creates",
+        false => "The Deployment is now one Pod short, so it gets a new one,",
     };
     let is_silent = |node| {
         trace
@@ -304,9 +342,9 @@ pub fn stall(w: &mut Writer, trace: &Trace, facts: &Facts) {
     }
     match (stall, facts.handover.gone) {
         (Some(clock), _) => w.say("deadlock", trace.during(clock, 15), &format!(
-            "[{old}] is Terminating, but its containers were last reported as running. So {}.",
+            "[{old}] is Terminating, but the last word from node-1 was that it runs. So {}.",
             match trace.config.attach_required {
-                true => "the attach/detach controller sees [the disk](disk) in use, and asks for no detach",
+                true => "the control plane counts [the disk](disk) as in use, and asks for no detach",
                 false => "its object stays, waiting for a kubelet that does not answer",
             }
         )),

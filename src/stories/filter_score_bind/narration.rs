@@ -4,9 +4,8 @@ use super::STORY;
 use super::setup::{self, Affinity, CPUS, MEMORY_GIB, PREFERENCE, SELECTOR, TOLERATES};
 use crate::cluster::{CPU, PodSpec, Time};
 use crate::phrases::{list, plural};
-use crate::report::Listing;
-use crate::scene::scoring::{Options, Round};
-use crate::scene::{Layout, Note, Tone, percent, total};
+use crate::report::{Listing, percent, total};
+use crate::scene::{Card, Layout, Note, Round, Tone};
 use crate::scheduler::Verdict;
 use crate::sim::{Action, MachineType, Moment, Trace, What};
 use crate::stories::settings::KUBERNETES;
@@ -16,7 +15,12 @@ use crate::stories::{Run, Settings, Writer};
 const WHY: Note = Note::Event("FailedScheduling");
 
 fn show(w: &mut Writer, round: Round) {
-    w.layout(Layout::Scoring(Options { pod: WORKLOAD.into(), round }));
+    w.layout(Layout {
+        card: Card::Scores(round),
+        follows: Some(WORKLOAD.into()),
+        scheduler: true,
+        ..Layout::default()
+    });
 }
 
 fn created(trace: &Trace) -> Moment {

@@ -7,7 +7,7 @@ use super::goals::{self, Verdict};
 use super::web_app::{self, Handover};
 use super::{Goal, Outcome, Settings, Step, Story};
 use crate::cluster::Pod;
-use crate::scene::handover::stretches;
+use crate::report::stretches;
 use crate::sim::{Moment, Trace};
 
 pub static STORY: Story = Story {

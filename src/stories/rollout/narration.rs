@@ -3,22 +3,17 @@
 use super::setup::{self, FULL_NODES, MAX_UNAVAILABLE, STRATEGY, Update};
 use crate::cluster::{Time, Version};
 use crate::report::Listing;
-use crate::scene::handover::{self, Dial};
-use crate::scene::slots::{self, Body, Sums, Top};
-use crate::scene::{Layout, Note, Tone};
-use crate::sim::{Trace, Wait, What};
+use crate::scene::{Card, Count, Lanes, Layout, Note, Tone};
+use crate::sim::{Trace, What};
 use crate::stories::settings::{ATTACH_REQUIRED, KUBERNETES};
 use crate::stories::web_app::{
-    ACCESS, Access, Handover, NODE_1, NODE_2, PREFER, VOLUME, WORKLOAD, node_name,
+    ACCESS, Access, Handover, NODE_1, NODE_2, PREFER, WORKLOAD, node_name,
 };
 use crate::stories::{Run, Settings, Writer};
 
-static DIALS: &[Dial] = &[
-    Dial { label: "Deadline", waits: &[Wait::ProgressDeadline] },
-    Dial { label: "Pod stop", waits: &[Wait::PodStop] },
-    Dial { label: "Detach", waits: &[Wait::Detach] },
-    Dial { label: "Attach", waits: &[Wait::Attach] },
-];
+fn layout(card: Card, lanes: Lanes) -> Layout {
+    Layout { card, follows: Some(WORKLOAD.into()), lanes, ..Layout::default() }
+}
 
 /// The case that hangs, with the reader's release and timings. Every side run starts from it.
 fn plain(settings: &Settings) -> Settings {
@@ -36,14 +31,7 @@ fn run(settings: &Settings) -> Run {
 }
 
 pub fn write(w: &mut Writer, settings: &Settings) {
-    let options = handover::Options {
-        volume: VOLUME.into(),
-        dials: DIALS,
-        nodes: 2,
-        truth: true,
-        beside: None,
-    };
-    w.layout(Layout::Handover(options));
+    w.layout(layout(Card::Pods, Lanes::Pods));
     w.steps(
         settings,
         [one_node, new_pod_first, placement, deadlock, no_end, stop_first, full_nodes],
@@ -186,6 +174,7 @@ fn stop_first(w: &mut Writer, _: &Trace, settings: &Settings) {
     let recreate = run(&plain(settings).with(STRATEGY, Update::Recreate));
     let (trace, handover) = (&*recreate.trace, Handover::of(&recreate.trace));
     w.show(&recreate, "With Recreate");
+    w.layout(layout(Card::Pods, Lanes::Outage { beside: None }));
     w.say("recreate-stops", trace.when(handover.terminating),
         "The cure is to let go first. With `strategy: Recreate`, [web-a] is stopped before any new Pod is made.")
         .from(trace.at(Time::seconds(-1)));
@@ -214,12 +203,7 @@ fn full_nodes(w: &mut Writer, trace: &Trace, settings: &Settings) {
         run(&full.with(KUBERNETES, version.unwrap_or(Version::DEFAULT)))
     };
     let (new, old) = (run_where(true), run_where(false));
-    w.layout(Layout::Slots(slots::Options {
-        pod: WORKLOAD.into(),
-        top: Top::Scheduler,
-        body: Body::Slots,
-        sums: Sums::All,
-    }));
+    w.layout(layout(Card::Slots(Count::Held), Lanes::None));
     w.show(&new, "Full Nodes");
     let handover = Handover::of(&new.trace);
     w.say("all-slots-taken", new.trace.when(handover.terminating),

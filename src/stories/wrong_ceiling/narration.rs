@@ -5,8 +5,7 @@ use super::setup::{self, CLAIMS, INTERFACES, LOAD, M7I, MACHINE, REFRESH, REPORT
 use crate::cluster::Time;
 use crate::phrases::plural;
 use crate::report::Listing;
-use crate::scene::slots::{Body, Options, Sums, Top};
-use crate::scene::{Layout, Note, Tally};
+use crate::scene::{Card, Layout, Note, Tally, Verdicts};
 use crate::sim::{DRIVER, LIMIT_EXCEEDED, Machine, Moment, Trace, What};
 use crate::stories::settings::{ATTACH_TAKES, DETACH_TAKES, KUBERNETES};
 use crate::stories::web_app::{NODE_1, WORKLOAD, node_name, pod_name};
@@ -14,13 +13,9 @@ use crate::stories::{Beat, Run, Settings, Writer};
 
 const FIRST_POD: &str = "web-a";
 
-fn layout(believed: bool, sums: Sums) -> Layout {
-    Layout::Slots(Options {
-        pod: WORKLOAD.into(),
-        top: Top::Scheduler,
-        body: Body::Hardware { believed },
-        sums,
-    })
+fn layout(believed: bool, verdicts: Verdicts) -> Layout {
+    let (card, follows) = (Card::Hardware { believed }, Some(WORKLOAD.into()));
+    Layout { card, follows, scheduler: believed, verdicts, ..Layout::default() }
 }
 
 fn run(settings: &Settings) -> Run {
@@ -80,7 +75,7 @@ fn the_machine(w: &mut Writer, trace: &Trace, settings: &Settings) {
     let interfaces = trace.state(before).machine(NODE_1).map_or(1, |machine| machine.interfaces);
     let (capacity, _) = ceilings(trace, before, NODE_1);
     w.listing = Listing::Nodes;
-    w.layout(layout(false, Sums::Hidden));
+    w.layout(layout(false, Verdicts::Hidden));
     let (claim, sharing, taken) = match hardware.shared {
         true => (
             "shared",
@@ -109,7 +104,7 @@ fn the_machine(w: &mut Writer, trace: &Trace, settings: &Settings) {
 fn the_belief(w: &mut Writer, trace: &Trace, settings: &Settings) {
     let before = trace.at(Time::seconds(-1));
     let (capacity, believed) = ceilings(trace, before, NODE_1);
-    w.layout(layout(true, Sums::Hidden));
+    w.layout(layout(true, Verdicts::Hidden));
     let (claim, origin) = match settings.get(REPORTED) {
         reported if reported == believed => {
             ("belief", "In 2018 it assumed 39 for every AWS machine".into())
@@ -150,7 +145,7 @@ fn the_binding(w: &mut Writer, trace: &Trace, settings: &Settings) {
         at(trace, What::PodCreated),
         &format!("A Deployment creates [web-a], which needs {}.", plural(claims, "volume")),
     );
-    w.layout(layout(true, Sums::All));
+    w.layout(layout(true, Verdicts::All));
     let bound = trace.any(What::PodBound).filter(|bound| bound.at.time == Time::ZERO);
     let (capacity, _) = ceilings(trace, trace.at(Time::ZERO), NODE_1);
     if trace.any(What::AttachFailed).is_none() {

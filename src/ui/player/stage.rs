@@ -10,16 +10,16 @@ use super::on_click;
 use crate::player::{Input, Player};
 use crate::report::{Object, describe};
 use crate::scene::svg::number;
-use crate::scene::{Ends, Form, MAX_WIDTH, MIN_WIDTH, Motion, NARROW_BELOW, Shape, Shot};
-use crate::ui::hooks::Size;
+use crate::scene::{Ends, Form, Motion, Shape, Size};
 use crate::ui::same::Same;
 
-pub fn layers(player: &Player, size: Size, on_input: &Callback<Input>) -> Html {
+/// `is_live` is whether time is passing in view, and so whether heartbeats and writes flow.
+pub fn layers(player: &Player, size: Size, is_live: bool, on_input: &Callback<Input>) -> Html {
     let (motion, ms) = player.frame();
     let motion = Same(motion.clone());
     html! {
         <>
-            <Picture motion={motion.clone()} {ms} {size} />
+            <Picture motion={motion.clone()} {ms} {size} {is_live} />
             if let Some(sandbox) = &player.sandbox {
                 <Targets {motion} {size} selected={sandbox.selected.clone()} {on_input} />
             }
@@ -27,44 +27,24 @@ pub fn layers(player: &Player, size: Size, on_input: &Callback<Input>) -> Html {
     }
 }
 
-/// How a picture fills the stage.
-struct Fit {
-    /// The width to lay it out for.
-    width: f32,
-    /// The height that it asks for, in pixels. The screen may give it less, or more.
-    wanted_height: f32,
-}
-
-/// A picture that is scaled to the stage's height is laid out so that it still fills the width.
-fn fit(shot: &Shot, stage: Size) -> Fit {
-    let scene = shot.scene(stage.width);
-    let wanted_height = scene.height * stage.width / scene.width;
-    let scaled = (stage.width * scene.height / stage.height.max(1.0)).round();
-    let width = if (stage.height - wanted_height).abs() <= 1.0 {
-        stage.width
-    } else if stage.width < NARROW_BELOW {
-        scaled.clamp(MIN_WIDTH, NARROW_BELOW - 1.0)
-    } else {
-        scaled.clamp(NARROW_BELOW, MAX_WIDTH)
-    };
-    Fit { width, wanted_height }
-}
-
 #[derive(PartialEq, Properties)]
 struct PictureProps {
     motion: Same<Rc<Motion>>,
     ms: i32,
     size: Size,
+    is_live: bool,
 }
 
 #[component]
-fn Picture(PictureProps { motion, ms, size }: &PictureProps) -> Html {
-    let prepared = use_memo((motion.clone(), *size), |(motion, size)| {
-        let shot = &motion.shot;
-        (fit(shot, *size), describe(&shot.trace, shot.moment), RefCell::new(Ends::default()))
+fn Picture(PictureProps { motion, ms, size, is_live }: &PictureProps) -> Html {
+    let prepared = use_memo((motion.clone(), *size), |(motion, _)| {
+        (describe(&motion.shot.trace, motion.shot.moment), RefCell::new(Ends::default()))
     });
-    let (fit, description, ends) = &*prepared;
-    let scene = motion.scene(*ms, fit.width, &mut ends.borrow_mut());
+    let (description, ends) = &*prepared;
+    let scene = motion.scene(*ms, size.to_fill(), &mut ends.borrow_mut());
+    // The height that it asks for. The screen may give it less, or more.
+    let natural = Size::natural(size.width);
+    let height = natural.height * size.width / natural.width;
     let view_box = scene.view_box();
     let shapes = scene.shapes.into_iter().filter(|shape| shape.opacity > 0.0).map(|shape| {
         // With keys, a shape that comes or goes leaves the elements of the others as they are.
@@ -72,8 +52,8 @@ fn Picture(PictureProps { motion, ms, size }: &PictureProps) -> Html {
         html! { <ShapeView {key} {shape} /> }
     });
     html! {
-        <svg class="picture" viewBox={view_box} height={number(fit.wanted_height)} role="img"
-            aria-label={description.clone()}>
+        <svg class={classes!("picture", is_live.then_some("live"))} viewBox={view_box}
+            height={number(height)} role="img" aria-label={description.clone()}>
             { for shapes }
         </svg>
     }
@@ -108,7 +88,7 @@ struct TargetsProps {
 /// For a pointer. The desk's list of objects does the same for keyboards and screen readers.
 #[component]
 fn Targets(TargetsProps { motion, size, selected, on_input }: &TargetsProps) -> Html {
-    let scene = motion.shot.scene(fit(&motion.shot, *size).width);
+    let scene = motion.shot.scene_in(size.to_fill());
     html! {
         <svg class="targets" viewBox={scene.view_box()} aria-hidden="true">
             for (object, area) in &scene.targets {

@@ -70,7 +70,8 @@ pub fn PlayerView(props: &PlayerViewProps) -> Html {
     let on_fullscreen = use_callback(on_host.clone(), |(), on_host| {
         on_host.emit(HostEvent::ToggleFullscreen);
     });
-    use_ticks(if viewport.visible { player.pace() } else { Pace::Still }, &on_input);
+    let pace = if viewport.visible { player.pace() } else { Pace::Still };
+    use_ticks(pace, &on_input);
     // The page hears nothing until there is a picture.
     use_effect_with(
         (stage_size.map(|_| session.status()), on_host.clone()),
@@ -97,7 +98,7 @@ pub fn PlayerView(props: &PlayerViewProps) -> Html {
             <div class="card main">
                 <div class="screen">
                     <div ref={stage} class="stage" part="stage">
-                        { stage_size.map(|size| layers(player, size, &on_input)) }
+                        { stage_size.map(|size| layers(player, size, pace != Pace::Still, &on_input)) }
                     </div>
                     <Words
                         session={session.clone()}

@@ -60,12 +60,22 @@ pub fn holds(case: &Case) -> bool {
     let leftover = attached(case.state, &last).difference(&used(case.state, &last)).count();
     let first = held(case, case.state, "node-1");
     match case.claim {
-        "driver-knows" => {
-            case.cluster.csi_nodes.is_empty()
+        "puzzle" => {
+            let spare = |node: &std::rc::Rc<stuckpod::cluster::Node>| {
+                let pods = case.cluster.pods.iter().filter(|pod| pod.is_on(&node.name));
+                100 - pods.map(|pod| pod.spec.requests.get(CPU)).sum::<i64>() * 100
+                    / node.allocatable.get(CPU)
+            };
+            let least = case.cluster.nodes.iter().map(spare).min().unwrap();
+            pending && passing == 0 && least >= 50 && case.says(format!("has {least}%"))
+        }
+        "no-puzzle" => !refused && !pending && case.time == Time::ZERO,
+        "sockets" => {
+            case.cluster.pods.is_empty()
                 && case.says(format!("here, {}.", case.state.machines[0].kind.max_volumes))
         }
-        "kubelet-writes" => written,
-        "slots-appear" => written && case.says(format!("has {ceiling} slot")),
+        "disk-plugs-in" => case.cluster.attachments.iter().any(|attachment| attachment.attached),
+        "ceiling-reported" => written && case.says(format!("number, {ceiling}:")),
         "pods-arrive" => total > 0,
         "no-load" => case.cluster.pods.is_empty(),
         "room-left" => total < slots && case.says(format!("{total} of {slots}")),

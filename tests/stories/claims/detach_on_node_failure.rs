@@ -100,6 +100,14 @@ fn waiting(case: &Case) -> Option<bool> {
         .is_some_and(|attachment| attachment.attached && !attachment.detaching);
     let new = case.cluster.pods.iter().find(|pod| pod.uid != OLD);
     Some(match case.claim {
+        "puzzle" => {
+            !is(state, Condition::Up)
+                && attached
+                && !new?.ready
+                && !new?.is_on("node-1")
+                && case.says(new?.name)
+                && case.says(format!("silent {} ago", case.time.spoken()))
+        }
         "healthy" => serving(state) && old(state)?.is_on("node-1"),
         "not-ready" => {
             case.times(not_ready)
@@ -119,11 +127,17 @@ fn waiting(case: &Case) -> Option<bool> {
         "maybe-alive" => not_ready(state) && is(state, Condition::CutOff) && writing(state),
         "disk-held" => not_ready(state) && attached && case.cluster.pods.len() == 1,
         "disk-unheld" => case.cluster.attachments.is_empty(),
+        "torn-away" => {
+            writing(state)
+                && detaching(state)
+                && case.says(state.machine("node-1")?.pods[0].pod.name)
+        }
         "two-writers" => {
             writing(state)
                 && new_pod_runs(state)
                 && on_node_2(state)
-                && disk(state, "node-1").is_none()
+                && attached
+                && case.says(new?.name)
         }
         "waiting-is-safe" => not_ready(state) && !detaching(state),
         "toleration-starts" => {

@@ -1,30 +1,24 @@
 //! Two strips on one scale: what the machine really has, and what the scheduler believes.
 
-use super::Legend;
-use super::node::NodeView;
-use crate::report::Object;
-use crate::scene::{Canvas, Form, Rect, Tone, clock, parts, rect};
+use super::NodeView;
+use crate::scene::parts::Line;
+use crate::scene::pods::Look;
+use crate::scene::{Canvas, Form, Rect, Tone, clock, pods, rect, text};
 use crate::sim::{Key, Wait};
-
-pub const LEGEND: Legend = &[
-    (Form::Box, Tone::Soft, "solid", "own disk"),
-    (Form::Box, Tone::Pod, "solid", "interface"),
-    (Form::Cylinder, Tone::Disk, "tint", "volume"),
-];
-
-type Look = (Tone, &'static str);
 
 const FREE: Look = (Tone::Soft, "plain vacant");
 /// Narrower slots than this merge into a bar.
 const NARROWEST: f32 = 5.0;
 
-/// `title` is what is left of the card's first line.
-pub fn draw(c: &mut Canvas, area: Rect, title: Rect, view: &NodeView, show_believed: bool) {
-    let (state, node) = (c.state, &**view.name);
-    let Some((machine, hardware)) = state.machine(node).and_then(|m| Some((m, m.kind.hardware?)))
-    else {
-        return;
-    };
+pub(super) fn draw(
+    c: &mut Canvas,
+    area: Rect,
+    title: &mut Line,
+    view: &NodeView,
+    show_believed: bool,
+) {
+    let (state, node, machine) = (c.state, view.name, view.machine);
+    let Some(hardware) = machine.kind.hardware else { return };
     let capacity = hardware.capacity(machine.interfaces);
     let reserved = hardware.attachments - capacity;
     let own = || state.cluster.attachments.iter().filter(|attachment| *attachment.node == *node);
@@ -32,7 +26,7 @@ pub fn draw(c: &mut Canvas, area: Rect, title: Rect, view: &NodeView, show_belie
     let refused = own().filter(|a| a.attach_error.is_some() && !a.detaching).count() as u32;
     let coming = own().filter(|a| !a.attached && a.attach_error.is_none()).count() as u32;
     let coming = coming.min(capacity.saturating_sub(attached));
-    let sum = view.sum.unwrap_or_default();
+    let sum = view.slots;
     let believed = sum.limit.unwrap_or(0);
     let unit = area.w
         / (hardware.attachments.max(believed + reserved).max(sum.held() + reserved) + 1) as f32;
@@ -89,20 +83,19 @@ pub fn draw(c: &mut Canvas, area: Rect, title: Rect, view: &NodeView, show_belie
             "stroke thin",
         );
     }
-    pods(c, title, node);
-}
-
-fn pods(c: &mut Canvas, title: Rect, node: &str) {
-    let pods = c.state.cluster.pods.iter().filter(|pod| pod.is_on(node));
-    for (index, pod) in pods.take((title.w / 20.0).min(3.0) as usize).enumerate() {
-        let icon = Rect::around(title.x + 11.0 + index as f32 * 20.0, title.cy(), 15.0, 17.0);
-        parts::pod_icon(c, pod, icon, &[node]);
-        c.target(Object::Pod(pod.name), icon.inset(-3.0, -6.0));
+    // There are few Pods here, so each has room for its name.
+    for pod in &view.pods {
+        if title.0.w >= text::width(&pod.name, "bold") + 64.0 {
+            let place = title.take_left(text::width(&pod.name, "bold") + 20.0);
+            let icon = Rect::around(place.x + 8.0, place.cy(), 16.0 * pods::SLIM, 16.0);
+            pods::icon(c, pod, icon, place, &[node]);
+            c.text(place.x + 19.0, place.cy(), &pod.name, Tone::Ink, "bold");
+        }
     }
 }
 
 /// How often the attach has failed, and when it is tried again.
-fn refusals(c: &mut Canvas, title: Rect, node: &str) {
+fn refusals(c: &mut Canvas, title: &mut Line, node: &str) {
     let own = c.state.cluster.attachments.iter().filter(|attachment| *attachment.node == *node);
     let failures = own
         .filter_map(|attachment| attachment.attach_error)
@@ -115,17 +108,10 @@ fn refusals(c: &mut Canvas, title: Rect, node: &str) {
         .and_then(|clock| clock::left(clock, c.moment.time));
     let short = format!("failed {failures}×");
     let long = retry.map_or(short.clone(), |(_, left)| format!("{short} · retry in {left}"));
-    if title.w > 170.0 {
-        c.label(
-            Rect { x: title.x + 70.0, w: title.w - 74.0, ..title },
-            &[&long, &short],
-            Tone::Bad,
-            "bold end",
-        );
-    }
+    title.put(c.part(&["refusals", node]), &[&long, &short], Tone::Bad, "bold end");
 }
 
-const LABEL: f32 = 18.0;
+const LABEL: f32 = 15.0;
 
 struct Strip<'a> {
     /// Where the next slot goes.

@@ -1,19 +1,48 @@
 //! A Node's slots: one by one where they fit, and otherwise as a counted bar.
 
-use super::node::NodeView;
-use super::seating;
+use super::{NodeView, seating};
 use crate::cluster::Name;
 use crate::report::Object;
-use crate::scene::{Canvas, Form, Rect, Tone, clock, parts, rect, text};
+use crate::scene::parts::Line;
+use crate::scene::{Canvas, Count, Form, Rect, Tone, clock, disks, pods, rect, text};
 use crate::sim::{Key, Wait};
 
+pub const CEILING_WIDTH: f32 = 36.0;
 const MOST_CELLS: usize = 32;
 const GAP: f32 = 3.0;
 const SMALLEST: f32 = 17.0;
 
-pub fn draw(c: &mut Canvas, area: Rect, view: &NodeView) {
+/// A Node's ceiling as a token, which travels from the machine to the scheduler.
+pub fn ceiling(c: &mut Canvas, place: Rect, node: &str, limit: u32) {
+    let token = Rect::around(place.cx(), place.cy(), CEILING_WIDTH, 19.0);
+    c.part(&["ceiling", node]).subject("ceiling", Tone::Disk, &[]).in_front().stay_lit();
+    c.rounded(token, 10.0, Tone::Disk, "solid");
+    c.text(token.cx(), token.cy(), &limit.to_string(), Tone::Disk, "title mid inverse");
+}
+
+/// What the title says of the slots.
+pub(super) fn heading(c: &mut Canvas, title: &mut Line, view: &NodeView, count: Count) {
+    let (held, limit) = (view.slots.held(), view.slots.limit);
+    c.part(&["count", view.name]).subject("slots", Tone::Disk, &[]).stay_lit();
+    match (count, limit) {
+        (Count::OnMachine, Some(limit)) if title.0.w >= CEILING_WIDTH => {
+            if title.0.w >= CEILING_WIDTH + 40.0 {
+                title.put(c, &[if limit == 1 { "slot" } else { "slots" }], Tone::Ink, "bold end");
+            }
+            ceiling(c, title.take_right(CEILING_WIDTH), view.name, limit);
+        }
+        _ => {
+            let tone = if limit.is_some_and(|limit| held > limit) { Tone::Bad } else { Tone::Ink };
+            let limit = limit.map_or("∞".into(), |limit| limit.to_string());
+            let wordings = [&format!("{held} / {limit} slots")[..], &format!("{held}/{limit}")];
+            title.put(c, &wordings, tone, "bold end");
+        }
+    }
+}
+
+pub(super) fn draw(c: &mut Canvas, area: Rect, view: &NodeView, numbered: bool) {
     c.part(&["slots"]).subject("slots", Tone::Disk, &[]);
-    let sum = view.sum.unwrap_or_default();
+    let sum = view.slots;
     let limit = sum.limit.map(|limit| limit as usize);
     let many = limit.unwrap_or(0).max(sum.held() as usize) > MOST_CELLS;
     let seats = if many { Vec::new() } else { seating::seats(c.trace, c.moment, view.name) };
@@ -38,7 +67,7 @@ pub fn draw(c: &mut Canvas, area: Rect, view: &NodeView) {
                 let slot = Slot {
                     index,
                     volume,
-                    number,
+                    number: numbered.then_some(number),
                     count,
                     over: limit.is_some_and(|limit| index >= limit),
                 };
@@ -52,64 +81,79 @@ pub fn draw(c: &mut Canvas, area: Rect, view: &NodeView) {
 struct Slot<'a> {
     index: usize,
     volume: Option<&'a Name>,
-    /// Its place in the filter's count.
-    number: usize,
+    /// Its place in the filter's count, where that is shown.
+    number: Option<usize>,
     count: usize,
     /// Beyond the ceiling.
     over: bool,
 }
 
 fn cell(c: &mut Canvas, area: Rect, view: &NodeView, slot: &Slot) {
-    let (cluster, node) = (&c.state.cluster, &**view.name);
+    let (cluster, node) = (&c.state.cluster, view.name);
     let pod = slot.volume.and_then(|volume| seating::user(cluster, volume, node));
     let leftover = slot.volume.is_some() && pod.is_none();
     let groups = [node, "slots", "volumes", pod.map_or("leftover", |pod| &pod.name)];
     let groups = &groups[..if slot.volume.is_some() { 4 } else { 2 }];
-    let followed = pod.is_some_and(|pod| view.follows(pod));
+    let followed = pod.is_some_and(|pod| pods::is_followed(c, pod));
     let (tone, style) = match slot.volume {
         _ if leftover => (Tone::Wait, "tint"),
-        Some(_) if slot.over => (Tone::Bad, "plain toned"),
+        Some(_) if slot.over || pod.is_some_and(|pod| pod.terminating) => {
+            (Tone::Bad, "plain toned")
+        }
         Some(_) if followed => (Tone::Pod, "plain toned"),
         Some(_) => (Tone::Soft, "plain"),
         None => (Tone::Soft, "plain vacant dashed"),
     };
+    let name = match pod {
+        Some(pod) if c.names(&pod.name) => &pod.name,
+        _ if leftover => "leftover",
+        _ => "",
+    };
     let lag = (slot.index + 1) as f32 / slot.count as f32;
-    c.part(&["slot", node, &slot.index.to_string()]).subject(
-        if leftover { "leftover" } else { "" },
-        tone,
-        groups,
-    );
+    c.part(&["slot", node, &slot.index.to_string()]).subject(name, tone, groups);
     c.card(area, 7.0, tone, style);
-    let Some(volume) = slot.volume else { return };
-    c.target(pod.map_or(Object::Volume(*volume), |pod| Object::Pod(pod.name)), area);
-
-    let roomy = area.h >= 42.0;
+    let roomy = area.h >= 36.0;
     let size =
-        if roomy { (area.w * 0.56).min(area.h * 0.4) } else { (area.w * 0.62).min(area.h * 0.66) };
-    let disk =
-        Rect::around(area.cx(), area.y + area.h * if roomy { 0.7 } else { 0.5 }, size, size * 1.05);
-    let upper = Rect::around(area.cx(), area.y + area.h * 0.25, size * 0.7, size * 0.8);
+        if roomy { (area.w * 0.56).min(area.h * 0.38) } else { (area.w * 0.6).min(area.h * 0.56) };
+    let socket = Rect::around(area.cx(), area.bottom() - area.h * 0.13, size * 1.3, area.h * 0.1);
+    let plugged = if slot.volume.is_some() { (Tone::Disk, "solid") } else { (Tone::Soft, "track") };
+    c.rounded(socket, 2.0, plugged.0, plugged.1);
+    let Some(volume) = slot.volume else { return };
+
     let attachment = cluster.attachments.get_in(volume, node);
+    let unneeded = f32::from(u8::from(!c.trace.config.attach_required));
+    let grip = attachment.map_or(unneeded, |attachment| clock::grip(c, attachment));
     let steady = attachment.map_or(!c.trace.config.attach_required, |a| a.attached && !a.detaching);
+    // A disk sinks into its socket as it is attached, and rises out as it is detached.
+    let bottom = socket.y + 1.0 - (1.0 - grip) * area.h * 0.07;
+    let disk = rect(area.cx() - size / 2.0, bottom - size, size, size);
+    let upper = Rect::around(area.cx(), area.y + area.h * 0.22, size * 0.72, size * 0.82);
     let (tone, style) = if steady { (Tone::Disk, "tint") } else { (Tone::Wait, "tint dashed") };
-    parts::volume_part(c, volume, node).subject("volumes", Tone::Disk, groups).in_front();
+    disks::part(c, volume, node).subject("volumes", Tone::Disk, groups).in_front();
     c.shape(Form::Cylinder, disk, tone, style);
-    if !roomy {
-        if let Some(pod) = pod {
-            c.subject(&pod.name, parts::pod_look(pod).0, &[]);
+    match (pod, slot.number) {
+        (_, Some(number)) if roomy => {
+            c.part(&["number", volume]);
+            c.text(upper.cx(), upper.cy(), &number.to_string(), Tone::Ink, "title mid").lag = lag;
         }
-    } else if view.numbered {
-        c.part(&["number", volume])
-            .text(upper.cx(), upper.cy(), &slot.number.to_string(), Tone::Ink, "title mid")
-            .lag = lag;
-    } else if let Some(pod) = pod {
-        let stem = rect(area.cx(), upper.bottom(), 0.0, disk.y - upper.bottom());
-        c.part(&["stem", node, volume]).detail(groups).shape(Form::Link, stem, tone, "stroke thin");
-        if cluster.volumes_of(pod).first().is_some_and(|first| first.name == *volume) {
-            parts::pod_icon(c, pod, upper, groups);
+        (Some(pod), _) if roomy => {
+            let stem = rect(area.cx(), upper.bottom(), 0.0, disk.y - upper.bottom());
+            c.part(&["stem", node, volume]).detail(groups);
+            c.shape(Form::Link, stem, tone, "stroke thin");
+            // A Pod with several disks stands over the first.
+            if !c.shown.contains(&pod.uid) {
+                pods::icon(c, pod, upper, area, groups);
+            }
         }
-    } else {
-        leftover_clock(c, upper, volume, area.w);
+        (Some(pod), _) => {
+            c.subject(&pod.name, pods::look(pod).0, &[]);
+        }
+        (None, _) => {
+            c.target(Object::Volume(*volume), area);
+            if roomy {
+                leftover_clock(c, upper, volume, area.w);
+            }
+        }
     }
 }
 
@@ -122,13 +166,7 @@ fn leftover_clock(c: &mut Canvas, area: Rect, volume: &str, room: f32) {
     c.part(&["leftover clock", volume]).detail(&["leftover", "slots"]);
     let seconds = left.as_seconds();
     if area.h >= 20.0 && seconds < 100 {
-        clock::ring(
-            c,
-            Rect::around(area.cx(), area.cy() - 1.0, 24.0, 24.0),
-            share,
-            Tone::Wait,
-            "stroke flat",
-        );
+        clock::ring(c, Rect::around(area.cx(), area.cy() - 1.0, 24.0, 24.0), share);
         c.text(area.cx(), area.cy() - 1.0, &seconds.to_string(), Tone::Wait, "bold mid");
     } else {
         let wordings = [format!("{seconds} s"), format!("{seconds}"), format!("{}m", seconds / 60)];
@@ -139,7 +177,7 @@ fn leftover_clock(c: &mut Canvas, area: Rect, volume: &str, room: f32) {
 }
 
 fn bar(c: &mut Canvas, area: Rect, view: &NodeView) {
-    let (sum, node) = (view.sum.unwrap_or_default(), &**view.name);
+    let (sum, node) = (view.slots, view.name);
     let cluster = &c.state.cluster;
     // Older releases don't count a leftover, but it is there all the same.
     let attached =
@@ -176,13 +214,5 @@ fn bar(c: &mut Canvas, area: Rect, view: &NodeView) {
     if leftover > 0 {
         c.subject("leftover", Tone::Wait, &[node, "slots"]);
         c.card(Rect { x: track.x + used, w: span(leftover), ..track }, 2.0, Tone::Wait, "solid");
-    }
-    // Only the Pods that the story is about are drawn, at the end of the bar.
-    let notable =
-        cluster.pods.iter().filter(|pod| pod.is_on(node) && (pod.terminating || view.follows(pod)));
-    for (index, pod) in notable.filter(|pod| !pod.spec.claims.is_empty()).take(3).enumerate() {
-        let size = (height - 4.0).max(8.0);
-        let x = (track.x + used - size).max(track.x + size) - index as f32 * size;
-        parts::pod_icon(c, pod, Rect::around(x, track.cy(), size * 0.88, size), &[node]);
     }
 }
