@@ -83,6 +83,15 @@ impl<'a> Canvas<'a> {
         self.pick(self.flex(6.0, 12.0), 5.0)
     }
 
+    /// A picture too short for all of its parts lets the least needed go.
+    pub fn is_short(&self) -> bool {
+        self.size.height < 380.0
+    }
+
+    pub fn has_zones(&self) -> bool {
+        self.layout.zones && !(self.layout.is_apart() && self.is_short())
+    }
+
     /// Whether the words name this subject.
     pub fn names(&self, subject: &str) -> bool {
         self.shot.focus.iter().any(|focus| focus == subject)

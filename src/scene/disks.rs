@@ -140,7 +140,7 @@ fn lying(area: Rect) -> (Rect, [Rect; 2], bool) {
 /// The shelves of a zone as one, if it has several side by side.
 fn strip(c: &Canvas, grid: &Grid, home: usize) -> Option<Rect> {
     let home = &grid.cells[home];
-    let is_open = |cell: &&Cell| !c.layout.zones || cell.zone == home.zone;
+    let is_open = |cell: &&Cell| !c.has_zones() || cell.zone == home.zone;
     let strip = grid.cells.iter().filter(is_open).fold(home.shelf, |all, it| all.union(it.shelf));
     (grid.upright && strip.w > home.shelf.w + 1.0).then_some(strip)
 }

@@ -1,6 +1,6 @@
 //! Which Nodes are drawn and where, and the zones round them.
 
-use super::{Canvas, Card, Rect, Tone, card, pods, rect};
+use super::{Canvas, Card, Rect, Tone, card, parts, pods, rect, text};
 use crate::cluster::Time;
 use crate::phrases::plural;
 use crate::sim::{Key, Machine};
@@ -8,7 +8,8 @@ use crate::sim::{Key, Machine};
 const LINE: f32 = 16.0;
 /// The room on the left of a single column, for the lines that come down to it.
 const RAIL: f32 = 12.0;
-const LABELLED_SHELF: f32 = 116.0;
+/// The room at a card's right for a disk with its words, for a zone's name, and for a bare disk.
+const BESIDE: [f32; 3] = [116.0, 58.0, 34.0];
 
 pub struct Cell<'a> {
     /// `None` in a zone that has a disk and no Node.
@@ -40,7 +41,7 @@ pub fn has_middle(c: &Canvas) -> bool {
 fn places<'a>(c: &Canvas<'a>) -> Vec<Place<'a>> {
     let mut places: Vec<Place> =
         c.state.machines.iter().map(|machine| (machine.zone, Some(&**machine))).collect();
-    if c.layout.zones {
+    if c.has_zones() {
         for zone in c.state.cluster.volumes.iter().filter_map(|volume| volume.zone()) {
             if places.iter().all(|(known, _)| *known != zone) {
                 places.push((zone, None));
@@ -58,7 +59,7 @@ fn arrange(c: &Canvas, area: Rect, count: usize) -> (usize, usize) {
         Card::Gauges | Card::Slots(_) => 46.0,
         Card::Hardware { .. } | Card::Scores(_) => 66.0,
     };
-    let least_height = least_height + if c.layout.zones { 6.0 } else { 0.0 };
+    let least_height = least_height + if c.has_zones() { c.pick(22.0, 6.0) } else { 0.0 };
     let most_rows = ((area.h / least_height) as usize).max(1);
     let most_columns = ((area.w / c.pick(158.0, 140.0)) as usize).max(1);
     let columns = match c.layout.card {
@@ -71,7 +72,7 @@ fn arrange(c: &Canvas, area: Rect, count: usize) -> (usize, usize) {
         Card::Pods | Card::Scores(_) if c.narrow && count <= 2 => 2,
         Card::Scores(_) if c.narrow => 2,
         _ if c.narrow && count <= most_rows.min(4) => 1,
-        Card::Pods if c.narrow && c.layout.zones => 1,
+        _ if c.narrow && c.has_zones() => 1,
         _ if c.narrow => 2,
         _ if count <= most_columns => count.max(2),
         // Cards that lie beside their disks need more width.
@@ -108,7 +109,7 @@ impl<'a> Grid<'a> {
             area.h -= LINE;
             let room = arrange(c, area, all).1;
             let rank = |(_, machine): &Place| machine.map_or(1, |machine| rank(c, machine));
-            places = super::parts::best(places, room, rank);
+            places = parts::best(places, room, rank);
         }
         let columns = arrange(c, area, all).0;
         let upright = columns > 1 && places.len() <= columns;
@@ -142,7 +143,7 @@ impl<'a> Grid<'a> {
 
     /// The zones, and the count of the Nodes that are left out.
     pub fn draw(&self, c: &mut Canvas) {
-        if c.layout.zones {
+        if c.has_zones() {
             let touch = |a: &Cell, b: &Cell| self.columns == 1 || a.area.y == b.area.y;
             for field in self.cells.chunk_by(|a, b| a.zone == b.zone && touch(a, b)) {
                 self.zone(c, field);
@@ -162,12 +163,12 @@ impl<'a> Grid<'a> {
         c.part(&["zone", first.zone, first_node]).subject(first.zone, Tone::Soft, &[]).stay_lit();
         c.card(area, 14.0, Tone::Soft, "stroke thin faint dashed");
         let name = if first.zone.is_empty() { "no zone" } else { first.zone };
-        if !self.upright && first.shelf.w >= LABELLED_SHELF {
+        if !self.upright && first.shelf.w > BESIDE[2] {
             let line = Rect { y: first.card.y + 2.0, h: LINE, ..first.shelf.inset(4.0, 0.0) };
-            c.label(line, &[name], Tone::Soft, "bold end");
+            c.label(line, &[&text::shorten(name, "bold", line.w)], Tone::Soft, "bold end");
         } else {
             let line = rect(area.x + 11.0, area.bottom() - LINE - 2.0, area.w - 22.0, LINE);
-            c.label(line, &[name], Tone::Soft, "bold");
+            c.label(line, &[&text::shorten(name, "bold", line.w)], Tone::Soft, "bold");
         }
         if first.machine.is_none() {
             c.label(first.card, &["no Node"], Tone::Wait, "bold mid");
@@ -178,19 +179,24 @@ impl<'a> Grid<'a> {
 /// A cell's card and its shelf. Both leave room for the name of the zone.
 fn divide(c: &Canvas, area: Rect, upright: bool, has_shelf: bool) -> (Rect, Rect) {
     let pad = if upright { c.pick(9.0, 4.0) } else { 4.0 };
-    let mut inner = if c.layout.zones { area.inset(pad, pad) } else { area };
-    let shelf_width = if area.w >= 260.0 { LABELLED_SHELF } else { 34.0 };
-    let is_beside = has_shelf && !upright;
-    let is_named_beside = is_beside && shelf_width == LABELLED_SHELF;
-    if c.layout.zones && !is_named_beside {
+    let mut inner = if c.has_zones() { area.inset(pad, pad) } else { area };
+    let [with_words, zone_name, bare] = BESIDE;
+    let beside = match area.w >= 260.0 {
+        _ if upright => 0.0,
+        true if has_shelf => with_words,
+        true if c.has_zones() => zone_name,
+        false if has_shelf => bare,
+        _ => 0.0,
+    };
+    if c.has_zones() && beside <= bare {
         inner.h -= LINE + 2.0 - pad;
     }
-    if is_beside {
-        let card = Rect { w: inner.w - shelf_width, ..inner };
+    if !upright {
+        let card = Rect { w: inner.w - beside, ..inner };
         let top = card::title_height(card) - 3.0;
-        return (card, rect(card.right(), card.y + top, shelf_width, card.h - top));
+        return (card, rect(card.right(), card.y + top, beside, card.h - top));
     }
-    let shelf = if has_shelf { (inner.h * 0.43).clamp(42.0, 96.0) } else { 0.0 };
+    let shelf = if has_shelf { (inner.h * 0.45).min(96.0) } else { 0.0 };
     let card = Rect { h: inner.h - shelf, ..inner };
     (card, Rect { y: card.bottom(), h: shelf, ..inner })
 }

@@ -57,7 +57,8 @@ impl Size {
     pub fn to_fill(self) -> Self {
         let tallest = Self::natural(self.width).height;
         let least = (self.width / MAX_WIDTH).max(1.0);
-        let most = (self.width / MIN_WIDTH).min(self.height.max(1.0) / MIN_HEIGHT);
+        // A stage that is hidden has no size at all.
+        let most = (self.width.max(1.0) / MIN_WIDTH).min(self.height.max(1.0) / MIN_HEIGHT);
         let scale = (self.height / tallest).max(least).min(most);
         let natural = Self::natural((self.width / scale).round());
         Self { height: (self.height / scale).round().clamp(MIN_HEIGHT, natural.height), ..natural }

@@ -73,7 +73,7 @@ impl Boxed {
         };
         let lines = text::wrap(&words, style, c.page.w - 18.0, 6);
         // The words matter more than their heading.
-        let has_room = lines.len() < if c.size.height < 380.0 { 2 } else { 4 };
+        let has_room = lines.len() < if c.is_short() { 2 } else { 4 };
         Some(Self { tone, heading: if has_room { heading } else { String::new() }, lines, style })
     }
 

@@ -109,12 +109,17 @@ pub fn crowd(c: &mut Canvas, line: &mut Line, place: &str, pods: Vec<&Pod>) {
 
 /// Counts those of these Pods that are not drawn, if there is room to.
 pub fn count(c: &mut Canvas, line: &mut Line, place: &str, pods: &[&Pod], style: &'static str) {
-    let rest: Vec<_> =
-        pods.iter().map(|pod| pod.uid).filter(|uid| !c.shown.contains(uid)).collect();
+    let rest: Vec<_> = pods.iter().filter(|pod| !c.shown.contains(&pod.uid)).collect();
     let words = format!("+{}", plural(rest.len() as u32, "Pod"));
     let wordings = [&format!("{words} not drawn")[..], &words, &format!("+{}", rest.len())];
     c.part(&["more Pods", place]);
     if !rest.is_empty() && line.put(c, &wordings, Tone::Soft, style) {
-        c.shown.extend(rest);
+        // The words may name one that is only counted.
+        for pod in rest {
+            c.shown.insert(pod.uid);
+            if c.names(&pod.name) {
+                c.subject(&pod.name, look(pod).0, &[]);
+            }
+        }
     }
 }

@@ -24,12 +24,14 @@ pub fn draw(c: &mut Canvas, plane: &Plane<'_>, grid: &Grid, disks: &[Disk]) {
                     ties.line(c, "ceiling", *area, cell, (Tone::Disk, "stroke thin dashed"));
                 }
             }
-            _ => {
+            Tile::Budget(budget) => {
                 let node = tile.refuses(c).and_then(|pod| pod.node_name);
                 if let Some(cell) = node.and_then(|node| grid.cell_of(&node)) {
-                    ties.line(c, "budget", *area, cell, (Tone::Bad, "stroke"));
+                    let key = format!("budget {}/{}", budget.namespace, budget.name);
+                    ties.line(c, &key, *area, cell, (Tone::Bad, "stroke"));
                 }
             }
+            _ => {}
         }
     }
     neighbours(c, plane);

@@ -9,6 +9,7 @@ use crate::cluster::Name;
 
 pub fn draw(c: &mut Canvas, grid: &Grid, seats: &[Seat], disks: &[Disk]) {
     let cluster = &c.state.cluster;
+    let mut first_blocked = None;
     for disk in disks {
         let volume = &disk.volume.name;
         let users: Vec<_> = seats.iter().filter(|seat| cluster.uses(seat.pod, volume)).collect();
@@ -19,7 +20,8 @@ pub fn draw(c: &mut Canvas, grid: &Grid, seats: &[Seat], disks: &[Disk]) {
             };
             // A Node's first wire keeps its key when its Pod comes or goes.
             let place = users[..index].iter().filter(|it| it.node == seat.node).count();
-            wire(c, grid, disk, from, (seat.node, place), seat.runs);
+            let blocked = wire(c, grid, disk, from, (seat.node, place), seat.runs);
+            first_blocked = first_blocked.or(blocked);
         }
         for attachment in cluster.attachments.within(volume) {
             let is_wired = users.iter().any(|seat| seat.node == attachment.node);
@@ -38,6 +40,10 @@ pub fn draw(c: &mut Canvas, grid: &Grid, seats: &[Seat], disks: &[Disk]) {
             wire(c, grid, disk, from, (attachment.node, 0), false);
         }
     }
+    // Among several disks, the way is taken by their words.
+    if let (Some(path), [_]) = (first_blocked, disks) {
+        barred(c, path);
+    }
 }
 
 /// The path from a point to the nearest side of a disk.
@@ -55,6 +61,7 @@ fn route(upright: bool, (x, y): (f32, f32), disk: Rect) -> (Form, Rect) {
     (form, rect(x, y, to_x - x, to_y - y))
 }
 
+/// Returns its path, if it runs across to a disk that another Node holds.
 fn wire(
     c: &mut Canvas,
     grid: &Grid,
@@ -62,7 +69,7 @@ fn wire(
     from: (f32, f32),
     (node, place): (Name, usize),
     runs: bool,
-) {
+) -> Option<Rect> {
     let (cluster, volume) = (&c.state.cluster, disk.volume);
     let attachment = cluster.attachments.get_in(&volume.name, &node);
     let can_write = disks::can_write(c, &node, volume);
@@ -70,7 +77,8 @@ fn wire(
         (can_write && attachment.is_none_or(|it| !it.detaching), can_write && runs);
     let key = ["wire", &volume.name, &node, &place.to_string()];
     if runs && attachment.is_none() && !can_write {
-        return torn(c.part(&key), grid.upright, from);
+        torn(c.part(&key), grid.upright, from);
+        return None;
     }
     let (tone, style) = match () {
         _ if is_plugged => (Tone::Disk, "wire"),
@@ -84,14 +92,19 @@ fn wire(
         c.shape(form, path, tone, "writes");
     }
     let is_barred = attachment.is_none() && disks::held_by(c, volume).is_some();
-    if is_barred && form == Form::Hook && path.w.abs() > 44.0 {
-        let chips = [Chip::verdict("can't attach", false), Chip::verdict("", false)];
-        let chip = &chips[usize::from(path.w.abs() < 200.0)];
-        // Towards the Pod's end, clear of the disk's words.
-        let x = path.x + path.w.signum() * (chip.width() / 2.0 + 8.0) - chip.width() / 2.0;
-        let y = path.bottom() - if chip.words.is_empty() { 5.0 } else { 0.0 };
-        chip.draw(c.part(&["barred", &volume.name, &node, &place.to_string()]).in_front(), x, y);
-    }
+    (is_barred && form == Form::Hook).then_some(path)
+}
+
+/// Marks the wire of a Pod whose disk is held elsewhere, at the Pod's end.
+fn barred(c: &mut Canvas, path: Rect) {
+    let words = match path.w.abs() {
+        ..44.0 => return,
+        ..200.0 => "",
+        _ => "can't attach",
+    };
+    let chip = Chip::verdict(words, false);
+    let middle = path.x + path.w.signum() * (chip.width() / 2.0 + 8.0);
+    chip.draw(c.part(&["barred"]).in_front(), middle - chip.width() / 2.0, path.bottom() - 4.0);
 }
 
 /// What is left of the wire of a Pod whose disk was taken from it.

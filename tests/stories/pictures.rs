@@ -50,6 +50,7 @@ fn a_picture_is_scaled_only_past_the_limits_of_its_layout() {
     assert_eq!(laid_out(346.0, 310.0), (346.0, 310.0));
     assert_eq!(laid_out(874.0, 400.0), (874.0, 400.0));
     assert_eq!(laid_out(346.0, 150.0), (692.0, MIN_HEIGHT));
+    assert_eq!(laid_out(0.0, 0.0), (300.0, MIN_HEIGHT));
     assert_eq!(laid_out(1920.0, 904.0), (960.0, 452.0));
     assert_eq!(laid_out(1920.0, 800.0), (960.0, 400.0));
 }

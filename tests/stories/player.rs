@@ -241,7 +241,7 @@ fn a_chosen_listing_lasts_until_the_next_beat() {
     let mut player = after(STORY, [Input::List(Listing::Events)]);
     assert_eq!(player.listing(), Listing::Events);
     player.apply(Input::Next);
-    assert_eq!(player.listing(), Listing::Nodes);
+    assert_eq!(player.listing(), Listing::Pods);
 }
 
 #[test]

@@ -135,7 +135,7 @@ fn redo_refuses_a_move_that_new_settings_rule_out() {
 
 #[test]
 fn taking_over_keeps_the_time_or_says_why_not() {
-    let mut early = open("story=attach-limits");
+    let mut early = open("story=attach-limits&beat=2");
     early.apply(Input::TakeOver);
     assert_eq!((early.moment().time, early.notice), (Time::ZERO, Some(Notice::SkippedToZero)));
     let later = taken_over();

@@ -4,7 +4,7 @@ use super::NodeView;
 use crate::cluster::{CPU, MEMORY};
 use crate::report::percent;
 use crate::scene::parts::{Line, gauge};
-use crate::scene::{Canvas, Rect, Tone, pods};
+use crate::scene::{Canvas, Card, Rect, Tone, pods};
 
 fn shares(c: &Canvas, view: &NodeView) -> [i64; 2] {
     let share = |resource| view.node.map_or(0, |node| percent(&c.state.cluster, node, resource));
@@ -38,25 +38,25 @@ pub fn dashboard(c: &mut Canvas, room: Rect, title: &mut Line, view: &NodeView) 
     bars(c, Rect::around(below.cx(), below.cy(), below.w, below.h.min(96.0)), view);
 }
 
-/// At the foot of a tall card, and otherwise in its title. Returns the room that is left.
-pub fn beside(c: &mut Canvas, room: Rect, title: &mut Line, view: &NodeView) -> Rect {
-    if room.h >= 140.0 {
-        bars(c, Rect { y: room.bottom() - 34.0, h: 36.0, ..room }, view);
-        return Rect { h: room.h - 40.0, ..room };
+/// Takes the foot of a tall card. Returns whether there was room.
+pub fn at_foot(c: &mut Canvas, room: &mut Rect, view: &NodeView) -> bool {
+    let is_tall = room.h >= 140.0;
+    if is_tall {
+        bars(c, Rect { y: room.bottom() - 34.0, h: 36.0, ..*room }, view);
+        room.h -= 40.0;
     }
-    let [cpu, memory] = shares(c, view);
-    c.part(&["gauges", view.name]).subject("gauges", Tone::Ink, &[]);
-    let wordings = [&format!("CPU {cpu}% · mem {memory}%")[..], &format!("CPU {cpu}%")];
-    let (tone, style) = if c.is_named() { (Tone::Ink, "bold") } else { (Tone::Soft, "") };
-    title.put(c, &wordings, tone, style);
-    room
+    is_tall
 }
 
 /// How full the Node is, in what is left of its title.
 pub fn in_brief(c: &mut Canvas, title: &mut Line, view: &NodeView) {
-    let cpu = format!("CPU {}%", shares(c, view)[0]);
-    let limit = view.slots.limit.filter(|_| !c.state.cluster.volumes.is_empty());
-    let both = limit.map(|limit| format!("{cpu} · {} / {limit} slots", view.slots.held()));
+    let [cpu, memory] = shares(c, view);
+    let has_disks = c.layout.card == Card::Pods && !c.state.cluster.volumes.is_empty();
+    let more = match view.slots.limit.filter(|_| has_disks) {
+        Some(limit) => format!("{} / {limit} slots", view.slots.held()),
+        None => format!("mem {memory}%"),
+    };
     c.part(&["gauges", view.name]).subject("gauges", Tone::Ink, &[view.name]);
-    title.put(c, &[both.as_ref().unwrap_or(&cpu), &cpu], Tone::Soft, "end");
+    let (tone, style) = if c.is_named() { (Tone::Ink, "bold") } else { (Tone::Soft, "") };
+    title.put(c, &[&format!("CPU {cpu}% · {more}"), &format!("CPU {cpu}%")], tone, style);
 }

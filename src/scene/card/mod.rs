@@ -63,14 +63,15 @@ pub fn draw_all<'a>(c: &mut Canvas<'a>, grid: &Grid<'a>, plane_bottom: f32) -> V
 pub fn title_height(card: Rect) -> f32 {
     match card.h {
         ..60.0 => 23.0,
-        ..110.0 => 26.0,
+        ..88.0 => 26.0,
+        ..110.0 => 30.0,
         _ => 34.0,
     }
 }
 
 /// The room between a card's side and what it holds.
 pub fn padding(card: Rect) -> f32 {
-    if card.w > 200.0 && card.h >= 100.0 { 12.0 } else { 7.0 }
+    if card.w > 200.0 && card.h >= 88.0 { 12.0 } else { 7.0 }
 }
 
 /// The title's line, and the room under it.
@@ -104,6 +105,7 @@ fn draw<'a>(c: &mut Canvas<'a>, grid: &Grid, cell: &Cell, view: &NodeView<'a>) -
         title.0.w = 0.0;
     }
     let mut seats = Vec::new();
+    let mut is_brief = c.layout.card == Card::Pods && c.layout.follows.is_none();
     match c.layout.card {
         Card::Pods => seats = residents::draw(c, room, grid.upright, view),
         Card::Gauges => gauges::dashboard(c, room, &mut title, view),
@@ -111,16 +113,23 @@ fn draw<'a>(c: &mut Canvas<'a>, grid: &Grid, cell: &Cell, view: &NodeView<'a>) -
             if count == Count::OnMachine || !in_title {
                 slots::heading(c, &mut title, view, count);
             }
-            let shows_gauges = matches!(count, Count::Held | Count::Numbered);
-            let room = if shows_gauges { gauges::beside(c, room, &mut title, view) } else { room };
+            let mut room = room;
+            if matches!(count, Count::Held | Count::Numbered) {
+                is_brief = !gauges::at_foot(c, &mut room, view);
+            }
             slots::draw(c, room, view, count == Count::Numbered && view.is_first);
         }
         Card::Hardware { believed } => hardware::draw(c, room, &mut title, view, believed),
         Card::Scores(round) => scores::draw(c, room, &mut title, view, round),
     }
+    // What is left of the title goes to the Pods, unless the words are about the gauges.
+    let gauges_first = is_brief && c.names("gauges");
+    if gauges_first {
+        gauges::in_brief(c, &mut title, view);
+    }
     let rest = view.pods.iter().copied().filter(|pod| !c.shown.contains(&pod.uid)).collect();
     pods::crowd(c, &mut title, name, rest);
-    if c.layout.card == Card::Pods && c.layout.follows.is_none() {
+    if is_brief && !gauges_first {
         gauges::in_brief(c, &mut title, view);
     }
     seats

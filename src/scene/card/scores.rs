@@ -193,7 +193,7 @@ fn points(c: &mut Canvas, area: Rect, verdict: &Verdict) {
         verdict.scores.iter().filter(|(plugin, points)| *points > 0 || word(plugin).is_some());
     let most = ((area.h / 12.0) as usize).min(USUAL.len());
     let shown = parts::best(shown.collect(), most, |(_, points)| -points);
-    let is_tight = area.h < 84.0;
+    let is_tight = area.h < 78.0;
     for (index, &(plugin, points)) in shown.into_iter().enumerate() {
         let row = area.cell(index, most, 1, 0.0);
         c.part(&["points", &verdict.node, plugin]).subject(

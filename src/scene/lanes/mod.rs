@@ -21,8 +21,9 @@ const HARDWARE: Legend = &[
 
 /// The height that the foot asks for. A note may need more, and a short screen folds it away.
 pub fn height(c: &Canvas, plane: &Plane) -> f32 {
-    let is_short = c.size.height < 380.0;
+    let is_short = c.is_short();
     match c.layout.lanes {
+        _ if c.layout.untimed => c.flex(0.0, 20.0),
         Lanes::Outage { .. } => c.flex(42.0, c.pick(58.0, 50.0)),
         Lanes::Pods if is_short || (c.narrow && (plane.rows > 1 || c.layout.is_apart())) => 0.0,
         Lanes::Pods if plane.rows > 1 || c.layout.is_apart() => 54.0,

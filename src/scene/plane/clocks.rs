@@ -35,7 +35,9 @@ pub fn dials<'a>(c: &Canvas<'a>) -> Vec<Dial<'a>> {
         let running = started.clone().filter(|clock| is_running(c, clock));
         let next = running.clone().min_by_key(|clock| clock.deadline);
         let clock = next.or(started.clone().next_back());
-        (next.is_some() || c.names(subject)).then(|| Dial {
+        // The words of a beat may name a clock that only starts as the beat plays.
+        let is_coming = clock.is_none() && c.moment != c.shot.moment;
+        (next.is_some() || (c.names(subject) && !is_coming)).then(|| Dial {
             subject,
             title,
             clock,
@@ -120,6 +122,9 @@ impl<'a> Dial<'a> {
         let wordings = match running {
             Some(clock) => self.waits_for(c, clock),
             None if self.clock.is_none() => vec!["has not started".into(), "not started".into()],
+            None if self.ran_out(c) && self.subject == "PodGC" => {
+                vec!["removed the Pod".into(), "done".into()]
+            }
             None if self.ran_out(c) => vec!["has run out".into()],
             None => vec!["has stopped".into()],
         };
@@ -143,7 +148,7 @@ impl<'a> Dial<'a> {
                 (format!("waits to hear from {node}"), format!("{node} is silent"), "no heartbeat")
             }
             (Wait::Toleration, _) => (
-                format!("{node} may yet come back"),
+                format!("{pod} may stay on {node} until this ends"),
                 format!("then {pod} must go"),
                 "then eviction",
             ),
@@ -159,8 +164,8 @@ impl<'a> Dial<'a> {
                 ("is switched off: no timer".into(), "is switched off".into(), "off")
             }
             (Wait::ForceDetach, _) => (
-                format!("waits for {node} to release the disk"),
-                format!("{node} has not let go"),
+                format!("{node} keeps the disk until this ends"),
+                "then the disk is taken".into(),
                 "disk is held",
             ),
             _ => match (rolling(c, clock, true), rolling(c, clock, false)) {

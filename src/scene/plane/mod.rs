@@ -41,7 +41,8 @@ impl<'a> Plane<'a> {
         let wanted = others(&all);
         let shown = parts::best(all, most_columns * most_rows, |tile| tile.rank(c));
         let rest = wanted - others(&shown);
-        let rows = shown.len().div_ceil(most_columns).max(1);
+        // Node objects fill the control plane, so beside them no row is kept for tiles to come.
+        let rows = shown.len().div_ceil(most_columns).max(usize::from(!is_apart));
 
         let record_height = if is_apart { c.flex(60.0, c.pick(98.0, 74.0)) } else { 0.0 };
         let row_height = if is_apart {
@@ -54,8 +55,8 @@ impl<'a> Plane<'a> {
             let records = Rect { h: record_height.max(78.0), ..below };
             (records.cell(1, 3, 3, 12.0).inset(4.0, 0.0), records)
         } else {
-            let band = Rect { h: rows as f32 * (row_height + 5.0) - 5.0, ..below };
-            let top = band.bottom() + if is_apart { c.pick(8.0, 6.0) } else { 0.0 };
+            let band = Rect { h: (rows as f32 * (row_height + 5.0) - 5.0).max(0.0), ..below };
+            let top = band.bottom() + if is_apart && rows > 0 { c.pick(8.0, 6.0) } else { 0.0 };
             (band, Rect { y: top, h: record_height, ..below })
         };
         let area = Rect { h: records.bottom() + pad - c.page.y, ..c.page };
@@ -74,12 +75,9 @@ impl<'a> Plane<'a> {
                 record::draw(c, self.record_over(cell.card), machine, cell.card);
             }
         }
-        if self.tiles.is_empty() && !grid::has_middle(c) {
-            let words = match c.layout.is_apart() {
-                true => "What Kubernetes believes of each Node",
-                false if c.state.cluster.pods.is_empty() => "There are no Pods",
-                false => "Every Pod has a Node",
-            };
+        if self.tiles.is_empty() && !c.layout.is_apart() {
+            let has_pods = !c.state.cluster.pods.is_empty();
+            let words = if has_pods { "Every Pod has a Node" } else { "There are no Pods" };
             c.part(&["no tiles"]).label(self.band, &[words], Tone::Soft, "mid");
         }
     }
@@ -120,7 +118,7 @@ impl<'a> Plane<'a> {
             let wordings = [&format!("time runs {rate}× »")[..], &format!("{rate}× »")];
             line.put(c.part(&["rate"]), &wordings, Tone::Wait, "bold end");
         }
-        if c.layout.is_apart() && !c.narrow {
+        if c.layout.is_apart() {
             line.put(c.part(&["belief"]), &["what Kubernetes believes"], Tone::Soft, "");
         }
     }
@@ -135,14 +133,14 @@ fn place<'a>(
     gap: f32,
 ) -> Vec<(Tile<'a>, Rect)> {
     let mut areas = Vec::new();
-    for (index, row) in tiles.chunks(tiles.len().div_ceil(rows).max(1)).enumerate() {
+    for (index, row) in tiles.chunks(tiles.len().div_ceil(rows.max(1)).max(1)).enumerate() {
         let line = band.cell(index, rows, 1, 5.0);
-        let weights: f32 = row.iter().map(Tile::weight).sum();
+        let weights: f32 = row.iter().map(|tile| tile.weight(c)).sum();
         let unit = ((line.w - gap * (row.len() - 1) as f32) / weights).min(c.pick(330.0, line.w));
         let mut x = line.x;
         for tile in row {
-            areas.push(rect(x, line.y, unit * tile.weight(), line.h));
-            x += unit * tile.weight() + gap;
+            areas.push(rect(x, line.y, unit * tile.weight(c), line.h));
+            x += unit * tile.weight(c) + gap;
         }
     }
     tiles.into_iter().zip(areas).collect()

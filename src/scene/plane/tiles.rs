@@ -68,8 +68,12 @@ impl<'a> Tile<'a> {
     }
 
     /// Its share of a row.
-    pub fn weight(&self) -> f32 {
-        if matches!(self, Self::Scheduler) { 1.45 } else { 1.0 }
+    pub fn weight(&self, c: &Canvas) -> f32 {
+        match self {
+            Self::Scheduler if matches!(c.layout.card, Card::Scores(_)) => 1.45,
+            Self::Scheduler => c.pick(1.45, 1.1),
+            _ => 1.0,
+        }
     }
 
     pub fn draw(&self, c: &mut Canvas, area: Rect) {
@@ -126,7 +130,8 @@ fn pod_tile(c: &mut Canvas, area: Rect, pod: &Pod) {
         lower.put(c, &if is_above { text::borrowed(&why) } else { vec![status] }, look.0, "");
     }
     pods::icon(c, pod, icon, area, &[]);
-    if matches!(c.layout.card, Card::Slots(_)) && upper.0.w >= 18.0 {
+    let is_next = pods::scheduled_next(c).is_some_and(|next| next.uid == pod.uid);
+    if is_next && matches!(c.layout.card, Card::Slots(_)) && upper.0.w >= 18.0 {
         // Its disk, which flies with it into a slot.
         for volume in c.state.cluster.volumes_of(pod).iter().take(1) {
             let disk = Rect::around(upper.0.right() - 9.0, upper.0.cy() + 1.0, 16.0, 17.0);

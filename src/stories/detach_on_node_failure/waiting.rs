@@ -29,32 +29,33 @@ fn untimed(facts: &Facts, view: View) -> Layout {
 /// The symptom, as its owner first sees it. A run that does not have it starts at the beginning.
 fn the_puzzle(w: &mut Writer, trace: &Trace, facts: &Facts) -> bool {
     let Some(refused) = trace.any(What::MultiAttach) else { return false };
-    let moment = trace.at(refused.at.time);
+    let moment = trace.at(refused.at.time + Time::seconds(60));
     let state = trace.state(moment);
     let is_silent = state.machine(NODE_1).is_some_and(|it| it.condition != Condition::Up);
     let is_held = state.cluster.attachments.get_in(VOLUME, NODE_1).is_some_and(|it| !it.detaching);
-    let new = facts.handover.created.filter(|created| created.at <= moment);
-    let Some(new) = new.filter(|_| is_silent && is_held && moment.time > Time::ZERO) else {
+    let new = state.cluster.pods.iter().find(|pod| pod.is_active() && pod.is_on(NODE_2));
+    let Some(new) = new.filter(|_| is_silent && is_held) else {
         return false;
     };
     w.layout(untimed(facts, View::Doubt));
     w.say("puzzle", moment, &format!(
         "node-1 fell silent {} ago, and [{}] still can't take over. [The disk](disk) that it needs will not leave the failed Node.",
-        moment.time.spoken(), pod_name(new)
+        moment.time.spoken(), new.name
     ))
-    .from(trace.before(new.at));
+    .from(trace.when(trace.first(&[What::PodCreated], Key::Pod(new.uid))));
     true
 }
 
 pub fn silence(w: &mut Writer, trace: &Trace, facts: &Facts) {
     let old = facts.old;
     let opening = if the_puzzle(w, trace, facts) { "Go back: " } else { "" };
-    w.layout(facts.layout(View::Doubt, None));
+    w.layout(untimed(facts, View::Doubt));
     w.say("healthy", trace.at(Time::seconds(-1)), &format!(
         "{opening}[{old}] runs on node-1 and writes to [its disk](disk). Every {}, a [heartbeat](node-1 heartbeat) tells the control plane that the machine is alive.",
         HEARTBEAT.spoken()
     ));
     w.listing = Listing::Nodes;
+    w.layout(facts.layout(View::Doubt, None));
     let grace = format!("[{} of grace](Node grace)", trace.config.version.node_grace.spoken());
     let end =
         trace.first(&[What::NodeNotReady, What::NodeBack, What::NodeDeleted], Key::Node(NODE_1));
@@ -137,8 +138,8 @@ pub fn doubt(w: &mut Writer, main: &Trace, facts: &Facts) {
     w.layout(Layout { zones: false, ..untimed(facts, View::Apart) });
     let torn = run(&hasty.with(ACCESS, Access::ReadWriteOnce));
     let started = torn.trace.when(Handover::of(&torn.trace).detach_started);
-    w.show(&torn, "What if it were taken?");
-    w.say("torn-away", torn.trace.at(started.time), &format!(
+    w.show(&torn, "If it were taken");
+    w.say("torn-away", started, &format!(
         "Suppose that [the disk](disk) were pulled away while [{old}] still writes. Its last writes would be cut off half done."
     ))
     .from(torn.trace.before(started));
@@ -149,7 +150,7 @@ pub fn doubt(w: &mut Writer, main: &Trace, facts: &Facts) {
         .with(ATTACH_TAKES, STORY.defaults().get(ATTACH_TAKES));
     let shared = run(&shared.with(WORKLOAD, web_app::ROLLING).with(PREFER, NODE_2));
     let handover = Handover::of(&shared.trace);
-    w.show(&shared, "What if it were shared?");
+    w.show(&shared, "If it were shared");
     w.say("two-writers", shared.trace.when(handover.running), &format!(
         "Or suppose that node-2 were given [the disk](disk) too. [{}] would write over the old Pod's work, and neither would know.",
         handover.running.map_or(old, pod_name)

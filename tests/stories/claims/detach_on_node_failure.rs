@@ -101,11 +101,11 @@ fn waiting(case: &Case) -> Option<bool> {
     let new = case.cluster.pods.iter().find(|pod| pod.uid != OLD);
     Some(match case.claim {
         "puzzle" => {
+            let waiting =
+                case.cluster.pods.iter().find(|pod| pod.is_on("node-2") && case.says(pod.name))?;
             !is(state, Condition::Up)
                 && attached
-                && !new?.ready
-                && !new?.is_on("node-1")
-                && case.says(new?.name)
+                && !waiting.ready
                 && case.says(format!("silent {} ago", case.time.spoken()))
         }
         "healthy" => serving(state) && old(state)?.is_on("node-1"),
