@@ -3,9 +3,9 @@
 import { join } from "node:path";
 import { DIST, ROOT, button, launch, picture, run, scratch, serve, writeFiles } from "../../tests/browser/harness.js";
 
-const LINK = "?story=attach-limits&step=5&embed&compact&theme=light";
+const LINK = "?story=detach-on-node-failure&embed&compact&theme=light";
 /** The beats to pass over unseen, and then those to show. */
-const [SKIPPED, SHOWN] = [1, 4];
+const [SKIPPED, SHOWN] = [0, 7];
 const FRAME_MS = 50;
 const REST_MS = 2200;
 

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { eachBeat, inView, picture, storyIds, useBrowser } from "./harness.js";
+import { button, eachBeat, inView, picture, storyIds, useBrowser } from "./harness.js";
 
 const visit = useBrowser();
 
@@ -52,3 +52,24 @@ for (const width of [360, 720, 1280]) {
     }
   });
 }
+
+test("heartbeats and writes flow only while the story plays in view, with motion allowed", async (t) => {
+  const page = await visit(t, "?story=detach-on-node-failure&step=3", { height: 700 });
+  /** Waits until the picture's animations are in these states and no other. */
+  const flows = async (states) => page.waitForFunction(
+    ([svg, wanted]) => [...new Set(svg.getAnimations({ subtree: true }).map((flow) => flow.playState))].join() === wanted,
+    [await picture(page).elementHandle(), states],
+  );
+  await flows("paused");
+  await button(page, "Play").click();
+  await flows("running");
+  await page.evaluate(() => {
+    document.body.style.paddingBottom = "3000px";
+    scrollTo(0, 3000);
+  });
+  await flows("paused");
+  await picture(page).scrollIntoViewIfNeeded();
+  await flows("running");
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await flows("");
+});

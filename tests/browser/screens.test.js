@@ -51,10 +51,11 @@ for (const [width, height] of SCREENS) {
   });
 }
 
-test("on the usual phone and laptop, the picture is not scaled down", async (t) => {
-  for (const [width, height] of [[360, 640], [390, 664], [1366, 657]]) {
-    const page = await visit(t, "?story=rollout", { width, height });
-    assert.ok((await picture(page).evaluate((svg) => svg.getScreenCTM().a)) > 0.999, `${width} by ${height}`);
+test("no screen has the picture scaled down", async (t) => {
+  for (const [width, height] of [...SCREENS, [320, 568], [1920, 1080]]) {
+    const page = await visit(t, "?story=rollout", { ...still, width, height });
+    await picture(page).waitFor();
+    await page.waitForFunction((svg) => svg.getScreenCTM().a > 0.999, await picture(page).elementHandle());
   }
 });
 
