@@ -4,7 +4,7 @@ use super::card::{self, Seat, icon_and_words};
 use super::grid::{Cell, Grid};
 use super::parts::{self, Line};
 use super::{Canvas, Card, Form, Rect, Tone, clock, rect, text};
-use crate::cluster::{Cluster, Name, PersistentVolume, Pod, VolumePhase};
+use crate::cluster::{Cluster, Name, OUT_OF_SERVICE, PersistentVolume, Pod, VolumePhase};
 use crate::report::Object;
 use crate::scheduler::volume_binding::reaches;
 use crate::sim::{Condition, Key, What};
@@ -198,17 +198,25 @@ fn is_at_risk(c: &Canvas, volume: &PersistentVolume) -> bool {
     taken.is_some() || has_two_writers(c, volume)
 }
 
+fn is_lost(cluster: &Cluster, node: &str) -> bool {
+    cluster.nodes.get(node).is_none_or(|node| !node.ready)
+}
+
+/// The out-of-service taint ends the doubt, as it says that the machine is off.
+fn is_in_doubt(cluster: &Cluster, node: &str) -> bool {
+    is_lost(cluster, node) && cluster.nodes.get(node).is_none_or(|it| !it.has_taint(OUT_OF_SERVICE))
+}
+
 /// The Node that it can't leave: one that is silent, or that has it while another wants it.
 pub fn held_by(c: &Canvas, volume: &PersistentVolume) -> Option<Name> {
     let cluster = &c.state.cluster;
     let [attachment] = cluster.attachments.within(&volume.name) else { return None };
-    let is_lost = cluster.nodes.get(&attachment.node).is_none_or(|node| !node.ready);
     let is_wanted = || {
         users(cluster, &volume.name)
             .any(|pod| pod.node_name.is_some_and(|it| it != attachment.node))
     };
     let is_firm = attachment.attached && !attachment.detaching && !volume.multi_attach;
-    (is_firm && (is_lost || is_wanted())).then_some(attachment.node)
+    (is_firm && (is_lost(cluster, &attachment.node) || is_wanted())).then_some(attachment.node)
 }
 
 fn cylinder(c: &mut Canvas, area: Rect, volume: &PersistentVolume) {
@@ -268,11 +276,11 @@ fn words(c: &mut Canvas, [upper, lower]: [Rect; 2], align: Align, volume: &Persi
     };
     if is_at_risk(c, volume) {
         c.subject("risk", Tone::Bad, &[]).stay_lit();
+        let cause = if has_two_writers(c, volume) { "two writers" } else { label(volume).as_str() };
         put(
             c,
             upper,
-            &["two writers: data at risk", "data at risk", "at risk"]
-                [usize::from(!has_two_writers(c, volume))..],
+            &[&format!("{cause}: data at risk"), "data at risk", "at risk"],
             Tone::Bad,
             bold,
         );
@@ -292,6 +300,11 @@ fn state(c: &Canvas, volume: &PersistentVolume) -> (Tone, Vec<String>) {
     let cluster = &c.state.cluster;
     let pending = users(cluster, &volume.name).find(|pod| pod.node_name.is_none());
     let (tone, long, short) = match cluster.attachments.within(&volume.name) {
+        [one] if held_by(c, volume).is_some() && is_in_doubt(cluster, &one.node) => {
+            let wordings =
+                ["held, as {} may still write", "held: {} may write", "held by {}", "held"];
+            return (Tone::Wait, wordings.map(|words| words.replace("{}", &one.node)).into());
+        }
         [one] if held_by(c, volume).is_some() => {
             (Tone::Wait, format!("held by {}", one.node), "held")
         }

@@ -60,18 +60,20 @@ struct Boxed {
 
 impl Boxed {
     fn of(c: &Canvas) -> Option<Self> {
-        let (tone, heading, words, style) = match &c.shot.note {
+        let room = c.page.w - 18.0;
+        let (tone, heading, lines, style) = match &c.shot.note {
             Note::None | Note::Tallies(_) => return None,
             Note::Event(reason) => {
-                let message = message(c.trace, c.moment, reason)?;
-                (Tone::Bad, format!("Warning · {reason}"), message.into(), "mono")
+                let lines = text::wrap(message(c.trace, c.moment, reason)?, "mono", room, 6);
+                (Tone::Bad, format!("Warning · {reason}"), lines, "mono")
             }
             Note::Command(command) => {
-                (Tone::Ink, String::new(), format!("$ {command}"), "mono lit")
+                (Tone::Ink, String::new(), text::wrap_command(command, room), "mono lit")
             }
-            Note::Remark(tone, words) => (*tone, String::new(), words.clone(), "bold mid"),
+            Note::Remark(tone, words) => {
+                (*tone, String::new(), text::wrap(words, "bold", room, 6), "bold mid")
+            }
         };
-        let lines = text::wrap(&words, style, c.page.w - 18.0, 6);
         // The words matter more than their heading.
         let has_room = lines.len() < if c.is_short() { 2 } else { 4 };
         Some(Self { tone, heading: if has_room { heading } else { String::new() }, lines, style })

@@ -10,7 +10,8 @@ pub fn draw(c: &mut Canvas, rate: i32) {
     let foot = lanes::height(c, &plane).max(noted.unwrap_or(0.0));
     let foot = Rect { y: c.page.bottom() - foot, h: foot, ..c.page };
     let top = plane.area.bottom() + gap(c);
-    let grid = Grid::new(c, Rect { y: top, h: foot.y - c.pick(8.0, 4.0) - top, ..c.page });
+    let grid =
+        Grid::new(c, Rect { y: top, h: foot.y - c.pick(9.0, c.flex(4.0, 7.0)) - top, ..c.page });
 
     plane.draw(c, &grid);
     grid.draw(c);

@@ -91,6 +91,22 @@ pub fn icon(c: &mut Canvas, pod: &Pod, area: Rect, target: Rect, groups: &[&str]
     c.shown.insert(pod.uid);
 }
 
+/// A small hexagon with its name, if that leaves some of the line for others.
+pub fn named(c: &mut Canvas, line: &mut Line, pod: &Pod) {
+    let width = text::width(&pod.name, "bold") + SMALL + 3.0;
+    if line.0.w >= width + 28.0 {
+        let place = line.take_left(width);
+        icon(
+            c,
+            pod,
+            Rect::around(place.x + SMALL / 2.0, place.cy(), SMALL * SLIM, SMALL),
+            place,
+            &[],
+        );
+        c.text(place.x + SMALL + 3.0, place.cy(), &pod.name, Tone::Ink, "bold");
+    }
+}
+
 /// Small hexagons with no names, and a count of those that there is no room for.
 pub fn crowd(c: &mut Canvas, line: &mut Line, place: &str, pods: Vec<&Pod>) {
     let step = SMALL * SLIM + 3.0;

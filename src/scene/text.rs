@@ -61,7 +61,7 @@ pub fn fit(wordings: &[&str], style: &str, room: f32) -> String {
 pub fn wrap(text: &str, style: &str, room: f32, most: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for word in text.split(' ') {
-        // A word wider than a line, such as a taint, is broken after its slash.
+        // A word wider than a line, such as a taint in an Event, is broken after its slash.
         if width(word, style) > room
             && lines.len() + 2 <= most
             && let Some((head, tail)) = word.split_once('/')
@@ -83,6 +83,25 @@ pub fn wrap(text: &str, style: &str, room: f32, most: usize) -> Vec<String> {
     lines.iter().map(|line| fit(&[line], style, room)).collect()
 }
 
+/// Breaks a command with the shell's backslashes, so that it runs as printed. A word wider than a
+/// line, such as a taint, is broken before its value and never inside its key.
+pub fn wrap_command(command: &str, room: f32) -> Vec<String> {
+    let fits = |line: &str| width(line, "mono") + width(" \\", "mono") <= room;
+    let mut lines = vec![String::from("$")];
+    for word in command.split(' ') {
+        let (key, value) =
+            word.split_at(word.find('=').filter(|_| !fits(word)).unwrap_or(word.len()));
+        for (space, piece) in [(" ", key), ("", value)].into_iter().filter(|it| !it.1.is_empty()) {
+            let line = lines.pop().unwrap_or_default();
+            match format!("{line}{space}{piece}") {
+                longer if fits(&longer) => lines.push(longer),
+                _ => lines.extend([format!("{line}{space}\\"), piece.into()]),
+            }
+        }
+    }
+    lines.iter().map(|line| fit(&[line], "mono", room)).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -98,6 +117,15 @@ mod tests {
     fn a_long_name_keeps_both_its_ends() {
         assert_eq!(shorten("postgres-12", "mono", 90.0), "postgres-12");
         assert_eq!(shorten("postgres-12", "mono", 52.0), "pos…-12");
+    }
+
+    #[test]
+    fn a_broken_command_still_runs() {
+        let command =
+            "kubectl taint node n node.kubernetes.io/out-of-service=nodeshutdown:NoExecute";
+        let lines = wrap_command(command, 274.0);
+        assert_eq!(lines[1], "node.kubernetes.io/out-of-service\\");
+        assert_eq!(shlex::split(&lines.join("\n")[2..]), shlex::split(command));
     }
 
     #[test]

@@ -130,8 +130,10 @@ impl Ties<'_> {
             let record = self.plane.record_over(cell.card);
             if tile.y < record.y {
                 let x = from_x.clamp(record.x + 12.0, record.right() - 12.0);
-                let start = x.clamp(tile.x + 12.0, tile.right() - 12.0);
-                (Form::Link, rect(start, tile.bottom(), x - start, record.y - tile.bottom()))
+                if !(tile.x..tile.right()).contains(&x) {
+                    return;
+                }
+                (Form::Link, rect(x, tile.bottom(), 0.0, record.y - tile.bottom()))
             } else if record.x < tile.x {
                 (Form::Arrow, rect(tile.x, tile.cy(), record.right() + 2.0 - tile.x, 0.0))
             } else {

@@ -44,6 +44,14 @@ fn is_icon(shape: &&Shape) -> bool {
     matches!(shape.form, Form::Hexagon | Form::Cylinder) && shape.style != "halo"
 }
 
+/// A number may stand on the face of a disk, if all of it does.
+fn clash(later: &(&Shape, Rect), earlier: &(&Shape, Rect)) -> bool {
+    let is_on_face = later.0.form == Form::Cylinder
+        && earlier.0.text.parse::<u32>().is_ok()
+        && holds(later.1, earlier.1);
+    overlap(later.1, earlier.1) && !is_on_face
+}
+
 /// Nothing overlaps, or leaves the picture.
 pub fn fits(scene: &Scene) -> Result<(), String> {
     let whole = rect(0.0, 0.0, scene.width, scene.height);
@@ -53,7 +61,7 @@ pub fn fits(scene: &Scene) -> Result<(), String> {
         if !holds(whole, *area) || area.w <= 0.0 || area.h <= 0.0 {
             return Err(format!("{shape:?} leaves the picture"));
         }
-        if let Some((other, _)) = all[..index].iter().find(|(_, other)| overlap(*area, *other)) {
+        if let Some((other, _)) = all[..index].iter().find(|other| clash(&(shape, *area), other)) {
             return Err(format!("{shape:?} overlaps {other:?}"));
         }
     }

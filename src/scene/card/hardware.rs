@@ -3,7 +3,7 @@
 use super::NodeView;
 use crate::scene::parts::Line;
 use crate::scene::pods::Look;
-use crate::scene::{Canvas, Form, Rect, Tone, clock, pods, rect, text};
+use crate::scene::{Canvas, Form, Rect, Tone, clock, pods, rect};
 use crate::sim::{Key, Wait};
 
 const FREE: Look = (Tone::Soft, "plain vacant");
@@ -84,14 +84,7 @@ pub(super) fn draw(
         );
     }
     // There are few Pods here, so each has room for its name.
-    for pod in &view.pods {
-        if title.0.w >= text::width(&pod.name, "bold") + 64.0 {
-            let place = title.take_left(text::width(&pod.name, "bold") + 20.0);
-            let icon = Rect::around(place.x + 8.0, place.cy(), 16.0 * pods::SLIM, 16.0);
-            pods::icon(c, pod, icon, place, &[node]);
-            c.text(place.x + 19.0, place.cy(), &pod.name, Tone::Ink, "bold");
-        }
-    }
+    view.pods.iter().for_each(|pod| pods::named(c, title, pod));
 }
 
 /// How often the attach has failed, and when it is tried again.

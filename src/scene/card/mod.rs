@@ -127,8 +127,17 @@ fn draw<'a>(c: &mut Canvas<'a>, grid: &Grid, cell: &Cell, view: &NodeView<'a>) -
     if gauges_first {
         gauges::in_brief(c, &mut title, view);
     }
-    let rest = view.pods.iter().copied().filter(|pod| !c.shown.contains(&pod.uid)).collect();
-    pods::crowd(c, &mut title, name, rest);
+    let undrawn = |c: &Canvas| -> Vec<_> {
+        view.pods.iter().copied().filter(|pod| !c.shown.contains(&pod.uid)).collect()
+    };
+    if let Some(pod) = undrawn(c).into_iter().find(|pod| pods::is_followed(c, pod)) {
+        pods::named(c, &mut title, pod);
+    }
+    match c.layout.card {
+        // A hexagon away from its slot would seem to have left its disk.
+        Card::Slots(_) => pods::count(c, &mut title, name, &view.pods, "more"),
+        _ => pods::crowd(c, &mut title, name, undrawn(c)),
+    }
     if is_brief && !gauges_first {
         gauges::in_brief(c, &mut title, view);
     }

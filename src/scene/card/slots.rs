@@ -32,9 +32,17 @@ pub(super) fn heading(c: &mut Canvas, title: &mut Line, view: &NodeView, count: 
             ceiling(c, title.take_right(CEILING_WIDTH), view.name, limit);
         }
         _ => {
-            let tone = if limit.is_some_and(|limit| held > limit) { Tone::Bad } else { Tone::Ink };
+            let is_waited_for = view.slots.exceeded();
+            let tone = match limit {
+                Some(limit) if held > limit => Tone::Bad,
+                _ if is_waited_for => Tone::Wait,
+                _ => Tone::Ink,
+            };
+            let is_full = is_waited_for && Some(held) >= limit;
             let limit = limit.map_or("∞".into(), |limit| limit.to_string());
-            let wordings = [&format!("{held} / {limit} slots")[..], &format!("{held}/{limit}")];
+            let plain = format!("{held} / {limit} slots");
+            let long = if is_full { format!("full: {plain}") } else { plain.clone() };
+            let wordings = [&*long, &plain, &format!("{held}/{limit}")];
             title.put(c, &wordings, tone, "bold end");
         }
     }
@@ -131,12 +139,13 @@ fn cell(c: &mut Canvas, area: Rect, view: &NodeView, slot: &Slot) {
     let (tone, style) = if steady { (Tone::Disk, "tint") } else { (Tone::Wait, "tint dashed") };
     disks::part(c, volume, node).subject("volumes", Tone::Disk, groups).in_front();
     c.shape(Form::Cylinder, disk, tone, style);
-    match (pod, slot.number) {
-        (_, Some(number)) if roomy => {
-            c.part(&["number", volume]);
-            c.text(upper.cx(), upper.cy(), &number.to_string(), Tone::Ink, "title mid").lag = lag;
-        }
-        (Some(pod), _) if roomy => {
+    let number = slot.number.map(|number| number.to_string());
+    if let Some(number) = number.filter(|it| size >= 17.0 && text::width(it, "bold") <= size) {
+        c.part(&["number", volume]).in_front();
+        c.text(disk.cx(), disk.y + size * 0.62, &number, Tone::Ink, "bold mid").lag = lag;
+    }
+    match pod {
+        Some(pod) if roomy => {
             let stem = rect(area.cx(), upper.bottom(), 0.0, disk.y - upper.bottom());
             c.part(&["stem", node, volume]).detail(groups);
             c.shape(Form::Link, stem, tone, "stroke thin");
@@ -145,10 +154,10 @@ fn cell(c: &mut Canvas, area: Rect, view: &NodeView, slot: &Slot) {
                 pods::icon(c, pod, upper, area, groups);
             }
         }
-        (Some(pod), _) => {
+        Some(pod) => {
             c.subject(&pod.name, pods::look(pod).0, &[]);
         }
-        (None, _) => {
+        None => {
             c.target(Object::Volume(*volume), area);
             if roomy {
                 leftover_clock(c, upper, volume, area.w);
@@ -160,19 +169,15 @@ fn cell(c: &mut Canvas, area: Rect, view: &NodeView, slot: &Slot) {
 fn leftover_clock(c: &mut Canvas, area: Rect, volume: &str, room: f32) {
     let running = |wait| c.trace.running(wait, Key::Volume(volume), c.moment);
     let clock = running(Wait::Detach).or(running(Wait::ForceDetach));
-    let Some((share, left)) = clock.and_then(|clock| clock::left(clock, c.moment.time)) else {
+    let Some((_, left)) = clock.and_then(|clock| clock::left(clock, c.moment.time)) else {
         return;
     };
     c.part(&["leftover clock", volume]).detail(&["leftover", "slots"]);
     let seconds = left.as_seconds();
-    if area.h >= 20.0 && seconds < 100 {
-        clock::ring(c, Rect::around(area.cx(), area.cy() - 1.0, 24.0, 24.0), share);
-        c.text(area.cx(), area.cy() - 1.0, &seconds.to_string(), Tone::Wait, "bold mid");
-    } else {
-        let wordings = [format!("{seconds} s"), format!("{seconds}"), format!("{}m", seconds / 60)];
-        if let Some(words) = wordings.iter().find(|words| text::width(words, "bold") <= room) {
-            c.text(area.cx(), area.cy(), words, Tone::Wait, "bold mid");
-        }
+    let wordings =
+        [format!("{seconds} s left"), format!("{seconds} s"), format!("{}m", seconds / 60)];
+    if let Some(words) = text::first_that_fits(&text::borrowed(&wordings), "bold", room - 2.0) {
+        c.text(area.cx(), area.cy(), words, Tone::Wait, "bold mid");
     }
 }
 

@@ -72,10 +72,13 @@ pub fn draw(c: &mut Canvas, grid: &Grid, cell: &Cell, title: &mut Line, view: &N
     c.part(&["verdict", view.name]).subject("verdicts", bare.tone, &[]).in_front().stay_lit();
     if is_raised(c, grid) {
         let middle = cell.area.y - RISE + CHIP_HEIGHT / 2.0;
-        chips[0].draw(c, cell.card.cx() - chips[0].width() / 2.0, middle);
+        let chip = chips.iter().find(|chip| chip.width() <= cell.card.w).unwrap_or(&bare);
+        chip.draw(c, cell.card.cx() - chip.width() / 2.0, middle);
         return false;
     }
-    title.chip(c, &chips) || title.chip(c, &[bare])
+    // The longest sum would take the room of the gauges.
+    let shorter = &chips[usize::from(chips.len() > 2)..];
+    title.chip(c, shorter) || title.chip(c, &[bare])
 }
 
 /// The filter's arithmetic, from long to short.
@@ -84,6 +87,7 @@ fn sums(slots: Slots) -> Vec<Chip> {
     let wordings = match slots.limit {
         _ if new == 0 => vec!["needs none".into()],
         Some(limit) => vec![
+            format!("{held} + {new} {sign} {limit} slots"),
             format!("{held} + {new} {sign} {limit}"),
             format!("{held}+{new}{sign}{limit}"),
             format!("{held}/{limit}"),

@@ -2,6 +2,7 @@
 
 use crate::cluster::Time;
 use crate::report::{Stretch, restored_at, stretches};
+use crate::scene::parts::Line;
 use crate::scene::{Canvas, Rect, Tone, rect, text};
 use crate::sim::Trace;
 
@@ -53,7 +54,11 @@ fn bar(
     let until = now.unwrap_or(scale);
     let x = |time: Time| track.x + track.w * time.0 as f32 / scale.0 as f32;
     c.part(&["outage", name]).subject("outage", Tone::Ink, &[]).stay_lit();
-    c.label(line, &[name], Tone::Soft, "bold");
+    let mut heading = Line(Rect { w: line.w - 56.0, ..line });
+    heading.put(c, &[name], Tone::Soft, "bold");
+    if stacked {
+        heading.put(c, &["time with no Pod in service"], Tone::Soft, "");
+    }
     c.rounded(track, 5.0, Tone::Soft, "sunk");
     let mut total = Time::ZERO;
     for (index, stretch) in stretches.iter().enumerate().filter(|(_, stretch)| stretch.from < until)
@@ -71,17 +76,26 @@ fn bar(
         c.subject(if stretch.is_work() { "work" } else { "" }, tone, &["outage"]);
         c.stay_lit();
         c.card(piece, 4.0, tone, style);
-        let long = format!("{} {}", stretch.name, end - stretch.from);
-        if let Some(words) = [&long[..], stretch.name]
-            .iter()
-            .find(|words| text::width(words, "bold") + 4.0 <= piece.w)
-        {
+        let timed = format!("{} {}", stretch.name, end - stretch.from);
+        // Beside "no timer", a length would read as the timer's.
+        let wordings = [if stretch.has_no_timer() { stretch.name } else { &timed }, stretch.name];
+        if let Some(words) = text::first_that_fits(&wordings, "bold", piece.w - 4.0) {
             c.label(
                 piece,
                 &[words],
                 tone,
                 if stretch.is_work() { "bold mid inverse" } else { "bold mid" },
             );
+        } else if stretch.to.is_none_or(|to| to >= until) || index + 1 == stretches.len() {
+            // The newest is too short for its name, which goes after it or over it.
+            let mut after = Line(Rect {
+                x: piece.right() + 5.0,
+                w: track.right() - piece.right() - 8.0,
+                ..track
+            });
+            if !after.put(c, &wordings, tone, "bold") && stacked {
+                heading.put(c, &wordings, tone, "bold end");
+            }
         }
     }
     let endless = now.is_none() && stretches.last().is_some_and(|last| last.to.is_none());

@@ -95,6 +95,11 @@ impl<'a> Dial<'a> {
         c.part(&["dial", self.subject]).subject(self.subject, tone, &[]).stay_lit();
         let size = (area.h - 12.0).min(area.w * 0.22).min(58.0);
         let (face, mut upper, mut lower) = frame(c, area, (tone, style), size);
+        // A tall tile has room to say in full what it waits for.
+        let is_tall = area.h >= 76.0;
+        if is_tall {
+            (upper.0.y, lower.0.y) = (upper.0.y - 12.0, lower.0.y - 12.0);
+        }
         clock::ring(c, face, countdown.map_or(0.0, |(share, _)| share));
         let centre = Rect::around(face.cx(), face.cy(), size * 0.3, size * 0.3);
         match countdown.map(|(_, left)| left.to_string()) {
@@ -107,11 +112,17 @@ impl<'a> Dial<'a> {
             None if running.is_some() => {
                 c.text(face.cx(), face.cy(), "∞", tone, "title mid");
             }
-            None if self.ran_out(c) && !has_failed => {
-                c.shape(Form::Tick, centre, tone, "stroke");
+            None if has_failed => {
+                c.shape(Form::Cross, centre, tone, "stroke");
             }
             None => {
-                c.shape(Form::Cross, centre, tone, "stroke");
+                c.text(
+                    face.cx(),
+                    face.cy(),
+                    if self.ran_out(c) { "0" } else { "–" },
+                    tone,
+                    "bold mid",
+                );
             }
         }
         let title =
@@ -121,14 +132,23 @@ impl<'a> Dial<'a> {
         }
         let wordings = match running {
             Some(clock) => self.waits_for(c, clock),
-            None if self.clock.is_none() => vec!["has not started".into(), "not started".into()],
+            None if self.clock.is_none() => {
+                vec!["was never started".into(), "never started".into(), "not used".into()]
+            }
             None if self.ran_out(c) && self.subject == "PodGC" => {
                 vec!["removed the Pod".into(), "done".into()]
             }
             None if self.ran_out(c) => vec!["has run out".into()],
             None => vec!["has stopped".into()],
         };
-        lower.put(c, &text::borrowed(&wordings), tone, "");
+        if is_tall {
+            for words in text::wrap(&wordings[0], "", lower.0.w, 3) {
+                c.text(lower.0.x, lower.0.cy(), &words, tone, "");
+                lower.0.y += 15.0;
+            }
+        } else {
+            lower.put(c, &text::borrowed(&wordings), tone, "");
+        }
     }
 
     fn ran_out(&self, c: &Canvas) -> bool {
@@ -154,8 +174,8 @@ impl<'a> Dial<'a> {
             ),
             (Wait::Confirmation, _) => (
                 format!("only {node} can say that {pod} stopped"),
-                format!("waits for word from {node}"),
-                "waits for word",
+                format!("{node} must answer first"),
+                "Node is silent",
             ),
             (Wait::PodGc, _) => {
                 (format!("will remove {pod}"), format!("removes {pod}"), "is coming")

@@ -1,6 +1,7 @@
 //! The scheduler's tile: its rounds, its filters, or the ceilings that it has been told.
 
 use super::tiles::frame;
+use crate::report;
 use crate::scene::parts::{CHIP_HEIGHT, Chip, Line};
 use crate::scene::{Canvas, Card, Count, Rect, Round, Tone, Verdicts, card, pods, text};
 use crate::sim::DRIVER;
@@ -58,8 +59,16 @@ fn filters(c: &mut Canvas, line: &mut Line) {
         let (was_tried, at_issue) = (standing > 0, index == 2);
         let refusals = verdicts.iter().filter_map(|verdict| verdict.refused.as_ref());
         standing -= refusals.filter(|(by, _)| filters.contains(by)).count();
+        // A slot that has come free since that cycle counts already, as it does on its card.
+        let has_slot = || {
+            report::slots(c.trace, c.moment, pod).iter().any(|(node, slots)| {
+                let refused =
+                    verdicts.iter().find(|it| it.node == *node).and_then(|it| it.refused.as_ref());
+                refused.is_some_and(|(by, _)| filters.contains(by)) && !slots.exceeded()
+            })
+        };
         let chip = match was_tried {
-            true => Chip::verdict(label, standing > 0),
+            true => Chip::verdict(label, standing > 0 || (at_issue && has_slot())),
             false => Chip::new(label, if at_issue { Tone::Ink } else { Tone::Soft }),
         };
         // Where there is room for two, the first makes way.

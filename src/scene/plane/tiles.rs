@@ -116,6 +116,9 @@ fn pod_tile(c: &mut Canvas, area: Rect, pod: &Pod) {
     if let Some(node) = pod.node_name {
         let (status, there) = (pods::status(c, pod), format!("on {node}"));
         let long: Vec<_> = status.iter().map(|status| format!("{status} {there}")).collect();
+        if matches!(c.layout.card, Card::Slots(_)) && pod.spec.claims.is_empty() {
+            upper.put(c, &["has no disk", "no disk"], Tone::Soft, "end");
+        }
         lower.put(c, &text::borrowed(long.iter().chain(&status)), look.0, "");
         // The Pod's own hexagon has left for its Node.
         c.shape(Form::Hexagon, icon, look.0, look.1);

@@ -272,7 +272,7 @@ fn the_deletion(w: &mut Writer, trace: &Trace, turns: &Turns) {
         Some(_) if leftover => w.say("slot-outlives-pod", detaching, &format!(
             "The Pod is gone, but its slot is not free. [Its disk](leftover) counts until it is really detached: {takes} here, and commonly under a minute."
         ))
-        .note(Note::Remark(Tone::Wait, "The Pod is gone · its slot is still held".into())),
+        .note(Note::Remark(Tone::Wait, "The Pod is gone · its disk is still detaching".into())),
         Some(_) => w.say("slot-freed-early", gone.at,
             "Before v1.32, the slot counts as free once the Pod is gone, though [its disk](leftover) is still attached. A real machine may refuse the next one."),
         None => w.say("nothing-to-detach", gone.at, &format!(

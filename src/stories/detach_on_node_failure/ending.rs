@@ -291,8 +291,8 @@ pub fn short_cut(w: &mut Writer, main: &Trace, facts: &Facts) {
     w.show(&second, "Rewind: second run");
     w.layout(facts.layout(View::Apart, Some(w.main.trace.clone())));
     w.listing = Listing::Nodes;
-    w.say("second-run", tainted, &format!(
-        "Start again. This time you make sure that node-1 is [powered off](node-1 machine), and at {} you taint it [out-of-service].", tainted.time
+    w.say("second-run", trace.at(tainted.time), &format!(
+        "Start again. This time you make sure that node-1 is [powered off](node-1 machine), and at {} you tell Kubernetes so, with the [out-of-service] taint.", tainted.time
     ))
     .from(trace.at(Time::ZERO))
     .note(Note::Command(format!("kubectl taint node node-1 {OUT_OF_SERVICE}=nodeshutdown:NoExecute")));

@@ -5,7 +5,7 @@ use super::facts::{Facts, caused_by, on_node_1, run};
 use super::setup::{FAIL, Failure, LOST, Loss, TAINT_AT, TOLERATES_TAINT, WORKLOAD};
 use crate::cluster::{OUT_OF_SERVICE, Time};
 use crate::report::Listing;
-use crate::scene::{Layout, Note, View};
+use crate::scene::{Layout, Note, Tone, View};
 use crate::sim::{Actor, Change, Clock, Condition, HEARTBEAT, Key, Moment, Trace, Wait, What};
 use crate::stories::Writer;
 use crate::stories::settings::{ATTACH_REQUIRED, ATTACH_TAKES};
@@ -138,7 +138,7 @@ pub fn doubt(w: &mut Writer, main: &Trace, facts: &Facts) {
     w.layout(Layout { zones: false, ..untimed(facts, View::Apart) });
     let torn = run(&hasty.with(ACCESS, Access::ReadWriteOnce));
     let started = torn.trace.when(Handover::of(&torn.trace).detach_started);
-    w.show(&torn, "If it were taken");
+    w.show(&torn, "If the disk is taken");
     w.say("torn-away", started, &format!(
         "Suppose that [the disk](disk) were pulled away while [{old}] still writes. Its last writes would be cut off half done."
     ))
@@ -150,7 +150,7 @@ pub fn doubt(w: &mut Writer, main: &Trace, facts: &Facts) {
         .with(ATTACH_TAKES, STORY.defaults().get(ATTACH_TAKES));
     let shared = run(&shared.with(WORKLOAD, web_app::ROLLING).with(PREFER, NODE_2));
     let handover = Handover::of(&shared.trace);
-    w.show(&shared, "If it were shared");
+    w.show(&shared, "If the disk is shared");
     w.say("two-writers", shared.trace.when(handover.running), &format!(
         "Or suppose that node-2 were given [the disk](disk) too. [{}] would write over the old Pod's work, and neither would know.",
         handover.running.map_or(old, pod_name)
@@ -169,7 +169,7 @@ pub fn toleration(w: &mut Writer, trace: &Trace, facts: &Facts) {
     let clock = trace.clock(Wait::Toleration, Key::Pod(OLD_POD));
     w.listing = Listing::Pods;
     w.layout(facts.layout(View::Apart, None));
-    match clock.and_then(|clock| Some((clock, clock.deadline? - clock.started.time))) {
+    let beat = match clock.and_then(|clock| Some((clock, clock.deadline? - clock.started.time))) {
         Some((clock, length)) => w.say("toleration-starts", facts.first(What::NodeDeleted).map_or(trace.during(clock, 10), |_| clock.started), &format!(
             "node-1 is marked [unreachable], with a taint that drives Pods away. But {old} has [a toleration](Toleration), and may stay for {}.",
             length.spoken()
@@ -179,6 +179,13 @@ pub fn toleration(w: &mut Writer, trace: &Trace, facts: &Facts) {
             w.say("no-toleration", moment, &format!("The [toleration clock](Toleration) never starts: {why}."))
         }
     };
+    // From here on the picture shows which of the two possibilities this run has.
+    let truth = match trace.state(beat.shot.moment).machine(NODE_1).map(|it| it.condition) {
+        Some(Condition::CutOff) => Some("In this run, node-1 is only cut off"),
+        Some(Condition::PoweredOff) => Some("In this run, node-1 is powered off"),
+        _ => None,
+    };
+    beat.note(truth.map_or(Note::None, |words| Note::Remark(Tone::Soft, words.into())));
     let Some(terminating) = terminating else {
         w.title("The Pod is not evicted");
         match clock.and_then(|clock| clock.stopped) {
