@@ -19,3 +19,8 @@ pub fn excerpt(text: &str) -> String {
         None => format!("\"{text}\""),
     }
 }
+
+/// For text and for attributes in double quotes, in XML and in HTML.
+pub fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}

@@ -90,10 +90,22 @@ impl PersistentVolume {
             && (offers.attributes_class, offers.block) == (wants.attributes_class, wants.block)
     }
 
-    pub fn satisfies(&self, claim: &PersistentVolumeClaim) -> bool {
-        self.is_big_enough_for(claim)
-            && self.offers.class == claim.wants.class
-            && claim.wants.access_modes.iter().all(|mode| self.offers.access_modes.contains(mode))
+    /// Why it can't serve the claim, in the words of `checkVolumeSatisfyClaim` in `pv_controller.go`.
+    pub fn mismatch(&self, claim: &PersistentVolumeClaim) -> Option<&'static str> {
+        let (offers, wants) = (&self.offers, &claim.wants);
+        let lacks_mode = wants.access_modes.iter().any(|mode| !offers.access_modes.contains(mode));
+        let reasons = [
+            (self.terminating, "the volume is marked for deletion"),
+            (offers.bytes < wants.bytes, "requested PV is too small"),
+            (offers.class != wants.class, "storageClassName does not match"),
+            (
+                offers.attributes_class != wants.attributes_class,
+                "volumeAttributesClassName does not match",
+            ),
+            (offers.block != wants.block, "incompatible volumeMode"),
+            (lacks_mode, "incompatible accessMode"),
+        ];
+        reasons.into_iter().find_map(|(holds, why)| holds.then_some(why))
     }
 
     pub fn is_reserved_for(&self, claim: &PersistentVolumeClaim) -> bool {
@@ -106,7 +118,7 @@ impl PersistentVolume {
     pub fn is_free_for(&self, claim: &PersistentVolumeClaim) -> bool {
         self.claim_ref.is_none()
             && self.phase == VolumePhase::Available
-            && self.satisfies(claim)
+            && self.mismatch(claim).is_none()
             && claim.selector.matches(&self.labels)
     }
 }

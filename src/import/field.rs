@@ -202,11 +202,21 @@ impl<'de> Deserializer<'de> for Field<'de> {
         // The last day of 9999 stands for "never", and is just past what a Timestamp holds.
         let is_never =
             name == "Time" && self.get(&[]).is_some_and(|time| time.starts_with("9999-12-3"));
-        visitor.visit_newtype_struct(if is_never {
-            Self::Text("9999-12-30T00:00:00Z".into())
-        } else {
-            self
+        visitor.visit_newtype_struct(match self {
+            _ if is_never => Self::Text("9999-12-30T00:00:00Z".into()),
+            // A chart prints this for a value that was left unset.
+            Self::Null if name == "Quantity" => Self::Text("0".into()),
+            other => other,
         })
+    }
+
+    /// kubectl reads YAML 1.1, which has more words for these.
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.get(&[]).map(str::to_ascii_lowercase).as_deref() {
+            Some("y" | "yes" | "on") => visitor.visit_bool(true),
+            Some("n" | "no" | "off") => visitor.visit_bool(false),
+            _ => self.deserialize_any(visitor),
+        }
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
@@ -236,7 +246,7 @@ impl<'de> Deserializer<'de> for Field<'de> {
     }
 
     serde::forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char bytes byte_buf unit unit_struct tuple
+        i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char bytes byte_buf unit unit_struct tuple
         tuple_struct enum
     }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use serde::de::DeserializeOwned;
-use serde_saphyr::DuplicateKeyPolicy;
+use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy};
 
 /// serde_json's own.
 const JSON_DEPTH: usize = 127;
@@ -25,28 +25,18 @@ pub fn is_json(text: &str) -> bool {
 }
 
 pub fn documents<T: DeserializeOwned>(text: &str) -> Result<Vec<T>, Broken> {
-    let text = without_logs(unframed(text));
+    let text = bare(text);
     if is_json(&text) { json(&text) } else { yaml(&text, DuplicateKeyPolicy::Error) }
 }
 
-/// Charts often write a label twice, and kubectl takes the later. But a second `kind` in one
-/// document is a missing `---`, where that would drop an object.
-pub(super) fn manifests<T: DeserializeOwned>(text: &str) -> Result<Vec<T>, Broken> {
-    let has_two_kinds =
-        |document: &str| document.lines().filter(|line| line.starts_with("kind:")).count() > 1;
-    match documents(text) {
-        Err(broken)
-            if broken.cause.starts_with("duplicate") && !text.split("\n---").any(has_two_kinds) =>
-        {
-            yaml(unframed(text), DuplicateKeyPolicy::LastWins)
-        }
-        result => result,
-    }
+/// The documents alone, on the lines where they were.
+pub(super) fn bare(text: &str) -> Cow<'_, str> {
+    without_logs(unframed(text))
 }
 
 /// Less the code fence that a chat or a ticket puts around it, and the line on which the command
 /// was typed. Line numbers stay as they were.
-pub(super) fn unframed(text: &str) -> &str {
+fn unframed(text: &str) -> &str {
     let inner = text.strip_prefix("```").and_then(|rest| rest.trim_end().strip_suffix("```"));
     let text = inner.map_or(text, |inner| inner.trim_start_matches(char::is_alphabetic));
     let first = text.trim_start().lines().next().unwrap_or_default();
@@ -120,6 +110,8 @@ fn parse_yaml<T: DeserializeOwned>(
         with_snippet: false,
         strict_booleans: true,
         duplicate_keys: twice,
+        // A commit's short hash can look like 1234e567.
+        non_finite_float_policy: NonFiniteFloatPolicy::AsString,
         budget: serde_saphyr::budget! {
             max_depth: YAML_DEPTH,
             max_events: usize::MAX,

@@ -148,8 +148,12 @@ pub(super) fn narrate(change: &Change) -> String {
         (What::CsiNodeWritten, _) => format!("The CSINode of {node} was written"),
         (What::TemplateChanged, _) => "The Pod template changed".into(),
         (What::ProgressDeadlineExceeded, _) => "The progress deadline passed".into(),
-        (What::PodCreated, Actor::User) => format!("{pod} was created"),
-        (What::PodCreated, _) => format!("Its controller created {pod}"),
+        (What::PodCreated, actor) => match about.pod.as_ref().and_then(|pod| pod.workload()) {
+            Some(owner) if actor != Actor::User => {
+                format!("{} {} created {pod}", owner.kind.name(), owner.name)
+            }
+            _ => format!("{pod} was created"),
+        },
         (What::PodUnschedulable, _) => format!("The scheduler found no Node for {pod}"),
         (What::PodBound, _) => format!("{pod} was bound to {node}"),
         (What::PodAdmitted, _) => format!("The kubelet began to wait for the volumes of {pod}"),

@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use crate::cluster::{
     Cluster, Effect, LabelSelector, Labels, NOT_READY, Name, Namespace, Operator,
-    PersistentVolumeClaim, Pod, PodSpec, Reference, Requirement, Time, Toleration, UNREACHABLE,
+    PersistentVolumeClaim, Pod, PodSpec, PriorityClass, Reference, Requirement, Time, Toleration,
+    UNREACHABLE,
 };
 
 const DEFAULT_TOLERATION: Time = Time::seconds(300);
@@ -20,20 +21,57 @@ pub(super) fn admit_pod(cluster: &Cluster, pod: &mut Pod) -> Result<(), String> 
     Ok(())
 }
 
-/// `priority/admission.go`. Of several default classes, the lowest counts.
+/// `priority/admission.go`. Only a class can give a Pod its priority or its preemption policy.
 fn priority(cluster: &Cluster, spec: &mut PodSpec) -> Result<(), String> {
-    let classes = &cluster.priority_classes;
     let class = match spec.priority_class {
-        None => classes.iter().filter(|class| class.global_default).min_by_key(|class| class.value),
-        Some(name) => classes.get(&name),
+        None => default_priority_class(cluster),
+        Some(name) => cluster.priority_classes.get(&name),
     };
-    if let Some(class) = class {
-        (spec.priority, spec.never_preempts) = (class.value, class.never_preempts);
-    } else if let Some(name) = spec.priority_class {
-        let system = SYSTEM_PRIORITIES.iter().find(|(own, _)| **own == *name);
-        spec.priority = system.ok_or(format!("no PriorityClass with name {name} was found"))?.1;
+    let (value, never_preempts) = match (class, spec.priority_class) {
+        (Some(class), _) => (class.value, class.never_preempts),
+        (None, None) => (0, false),
+        (None, Some(name)) => {
+            let system = SYSTEM_PRIORITIES.iter().find(|(own, _)| **own == *name);
+            (system.ok_or(format!("no PriorityClass with name {name} was found"))?.1, false)
+        }
+    };
+    let refusal = |stated: String, computed: String| {
+        Err(format!(
+            "the {stated} must not be provided in pod spec; priority admission controller computed \
+             {computed} from the given PriorityClass name"
+        ))
+    };
+    if spec.priority != 0 && spec.priority != value {
+        return refusal(
+            format!("integer value of priority ({})", spec.priority),
+            value.to_string(),
+        );
     }
+    if spec.never_preempts && !never_preempts {
+        return refusal(
+            "string value of PreemptionPolicy (Never)".into(),
+            "PreemptLowerPriority".into(),
+        );
+    }
+    (spec.priority, spec.never_preempts) = (value, never_preempts);
     Ok(())
+}
+
+/// `validatePriorityClass` in the same file.
+pub(super) fn admit_priority_class(cluster: &Cluster, new: &PriorityClass) -> Result<(), String> {
+    match default_priority_class(cluster).filter(|_| new.global_default) {
+        Some(old) => Err(format!(
+            "priorityclasses.scheduling.k8s.io \"{}\" is forbidden: PriorityClass {} is already \
+             marked as default. Only one default can exist",
+            new.name, old.name
+        )),
+        None => Ok(()),
+    }
+}
+
+/// Of several, which only a race can leave, the lowest counts.
+fn default_priority_class(cluster: &Cluster) -> Option<&Rc<PriorityClass>> {
+    cluster.priority_classes.iter().filter(|it| it.global_default).min_by_key(|it| it.value)
 }
 
 /// `defaulttolerationseconds/admission.go`.

@@ -196,6 +196,9 @@ impl World {
                     AnyObject::Workload(workload) => workload.created_at = self.now,
                     AnyObject::StorageClass(class) => class.created_at = self.now,
                     AnyObject::Namespace(it) => *it = admission::with_name_label(it.clone()),
+                    AnyObject::PriorityClass(it) => {
+                        admission::admit_priority_class(&self.cluster, it)?
+                    }
                     _ => {}
                 }
                 self.cluster.put(object);

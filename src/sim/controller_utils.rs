@@ -171,12 +171,18 @@ pub(super) fn create_pod(
         }
         Err(why) => {
             if world.starts_waiting(Wait::Admission, &about) {
-                let lead = if is_stateful {
-                    format!("{in_set} failed error")
-                } else {
-                    "Error creating".into()
+                let message = match is_stateful {
+                    true => format!("{in_set} failed error: {why}"),
+                    // The API server has yet to generate the rest of the name.
+                    false => {
+                        let prefix = format!("\"{}-\"", workload.name);
+                        format!(
+                            "Error creating: {}",
+                            why.replacen(&format!("\"{name}\""), &prefix, 1)
+                        )
+                    }
                 };
-                world.warn(reference, "FailedCreate", format!("{lead}: {why}"));
+                world.warn(reference, "FailedCreate", message);
             }
             None
         }

@@ -61,7 +61,7 @@ fn sync_volume(world: &mut World, name: Name) {
         Some(None) => return,
         Some(Some(bound)) if bound == name => VolumePhase::Bound,
         // Its claim took another volume first.
-        Some(_) if !old.provisioned => {
+        Some(_) if !(old.provisioned && old.deleted_on_release) => {
             volume.claim_ref = None;
             VolumePhase::Available
         }
@@ -86,7 +86,8 @@ enum Plan {
     Bind(Rc<PersistentVolume>),
     TakeDefaultClass,
     Provision(Name),
-    Lose,
+    /// With the reason and the message of its Event.
+    Lose(&'static str, &'static str),
     /// With an Event: whether it is a warning, its reason and its message.
     Wait(bool, &'static str, String),
     Nothing,
@@ -104,7 +105,7 @@ fn sync_claim(
     let (reference, about) = (claim.reference(), About::object(claim.reference()));
     let is_prompt = match &plan {
         Plan::Bind(volume) => claim.is_bound() || volume.claim_ref == Some(claim.claim_ref()),
-        Plan::Lose => true,
+        Plan::Lose(..) => true,
         _ => false,
     };
     if !is_prompt && !is_news(world, claim) {
@@ -131,11 +132,10 @@ fn sync_claim(
             );
             world.event(reference, "ExternalProvisioning", message);
         }
-        Plan::Lose => {
+        Plan::Lose(reason, message) => {
             world.update_claim(claim, |claim| claim.lost = true);
             world.record(What::ClaimLost, about, None);
-            let message = "Bound claim has lost its PersistentVolume. Data on the volume is lost!";
-            world.warn(reference, "ClaimLost", message.into());
+            world.warn(reference, reason, message.into());
         }
         Plan::Wait(true, reason, message) => world.warn(reference, reason, message),
         Plan::Wait(false, reason, message) => world.event(reference, reason, message),
@@ -194,17 +194,24 @@ fn plan_for_named_volume(cluster: &Cluster, claim: &PersistentVolumeClaim, name:
         Some(volume) if claim.is_bound() && !claim.lost && volume.phase == VolumePhase::Bound => {
             Plan::Nothing
         }
-        Some(volume)
-            if claim.is_bound() || volume.claim_ref.is_some() || volume.satisfies(claim) =>
-        {
-            Plan::Bind(volume.clone())
-        }
-        Some(_) => Plan::Wait(
-            true,
-            "VolumeMismatch",
-            format!("Cannot bind to requested volume \"{name}\""),
-        ),
-        None if claim.is_bound() && !claim.lost => Plan::Lose,
+        Some(volume) => match volume.mismatch(claim) {
+            Some(why) if !claim.is_bound() && volume.claim_ref.is_none() => {
+                let which = if volume.terminating { format!(" \"{name}\"") } else { String::new() };
+                let message = format!("Cannot bind to requested volume \"{name}\": {why}{which}");
+                Plan::Wait(true, "VolumeMismatch", message)
+            }
+            _ => Plan::Bind(volume.clone()),
+        },
+        None if claim.is_bound() && !claim.lost => match volume {
+            Some(_) => Plan::Lose(
+                "ClaimMisbound",
+                "Two claims are bound to the same volume, this one is bound incorrectly",
+            ),
+            None => Plan::Lose(
+                "ClaimLost",
+                "Bound claim has lost its PersistentVolume. Data on the volume is lost!",
+            ),
+        },
         None if volume.is_some() && !claim.lost => {
             let message = format!("volume \"{name}\" already bound to a different claim.");
             Plan::Wait(true, "FailedBinding", message)

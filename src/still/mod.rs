@@ -4,8 +4,8 @@ pub mod markdown;
 mod style;
 mod svg;
 
+pub use crate::phrases::escape;
 pub use style::Theme;
-pub use svg::escape;
 
 use crate::report::describe;
 use crate::scene::Shot;

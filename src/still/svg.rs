@@ -4,13 +4,9 @@ use std::collections::BTreeMap;
 
 use super::Still;
 use super::style::{Styles, Theme};
+use crate::phrases::escape;
 use crate::scene::Shape;
 use crate::scene::svg::number;
-
-/// For text and for attributes in double quotes, in XML and in HTML.
-pub fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
-}
 
 fn attributes<'a>(all: impl IntoIterator<Item = (&'a str, impl AsRef<str>)>) -> String {
     all.into_iter().map(|(name, value)| format!(" {name}=\"{}\"", escape(value.as_ref()))).collect()

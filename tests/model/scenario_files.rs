@@ -7,7 +7,9 @@ use crate::manifests::{file, pods, try_play, workload};
 
 const DRAIN: &str = include_str!("../recorded/scenarios/drain-single-replica.yaml");
 
-const HELM: &str = "---
+const HELM: &str = "Pulled: registry.example.com/charts/db:1.0.0
+Digest: sha256:0123
+---
 # Source: db/templates/empty.yaml
 ---
 # Source: db/templates/service.yaml
@@ -22,6 +24,7 @@ metadata:
   name: db
   namespace: \"shop\"
   annotations:
+  labels: {commit: 1234e567}
 spec:
   selector:
     matchLabels: {app: db}
@@ -32,11 +35,14 @@ spec:
       affinity:
         podAffinity:
 
+      hostNetwork: no
+      nodeSelector: {kubernetes.io/arch: amd64}
       volumes:
       containers:
         - name: db
           image: db:1
-          resources: {}
+          resources:
+            requests: {ephemeral-storage: 50Mi, memory: null}
 ---
 apiVersion: postgresql.cnpg.io/v1
 kind: Cluster
@@ -66,6 +72,9 @@ fn a_list_json_and_kyaml_are_read_alike() {
         pod.to_string(),
         format!("{:#}", json!({"apiVersion": "v1", "kind": "List", "items": [pod]})),
         format!("apiVersion: v1\nitems:\n- {pod}\nkind: List\n"),
+        format!("kind: List\r\nitems:\r\n# One\r\n  - {{kind: Secret}}\r\n  - {pod}\r\n"),
+        format!("kind: List\nitems:\n- {{kind: Secret, data: &pod {pod}}}\n- *pod\n"),
+        format!("%YAML 1.2\n---\n{pod}\n...\n%YAML 1.2\n---\n"),
         "---\n{\n  kind: \"Pod\",\n  metadata: {name: \"web\",},\n  spec: {containers: [{name: \"app\",}],},\n}\n".into(),
     ];
     for form in forms {
@@ -144,6 +153,31 @@ fn input_past_a_limit_is_refused() {
         &refusal(&file("{name: n1}", &["kubectl rollout restart deploy", "{}"], &[slow])),
         &["3 simulated hours"],
     );
+}
+
+/// The end of each file is broken, so a refusal shows that it was not read that far.
+#[test]
+fn reading_stops_at_the_object_that_passes_a_limit() {
+    let object = |kind: &str, number| json!({"kind": kind, "metadata": {"name": format!("n{number}")}, "spec": {"containers": [{"name": "app"}]}});
+    for (kind, limit) in [("Pod", 500), ("Node", 50)] {
+        for (head, lead) in [("#\n#\n", "--- "), ("kind: List\nitems:\n", "- ")] {
+            let objects = (0..=limit).map(|number| format!("{lead}{}\n", object(kind, number)));
+            let text = format!("{head}{}{lead}[", objects.collect::<String>());
+            let error = try_play(&text).unwrap_err();
+            assert_eq!(error.line, Some(limit + 3), "{error}");
+            assert_has(&error.cause, &[&format!("limit of {limit} {kind}s")]);
+        }
+    }
+}
+
+#[test]
+fn an_error_in_a_later_item_has_the_line_of_the_file() {
+    let items = "---\n---\nitems:\n- kind: Secret\n- kind: Pod\n  metadata: {name: web}\n  spec:\n    priority: ";
+    let refusal = |end| try_play(&format!("{items}{end}\nkind: List\n")).unwrap_err().to_string();
+    assert_has(&refusal("high"), &["line 8: invalid type"]);
+    assert_has(&refusal("a: b"), &["at line 8"]);
+    let json = json!({"items": [{"kind": "Secret"}, {"kind": "Pud"}]});
+    assert_eq!(try_play(&format!("{json:#}")).unwrap_err().line, Some(7));
 }
 
 #[test]

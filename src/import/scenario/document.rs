@@ -2,9 +2,10 @@
 
 use serde_json::Value;
 
+use super::limits::{Gathered, HORIZON, MOST_NODES, MOST_STEPS};
 use super::manifests::{self, Manifest};
 use super::place::{Error, Place};
-use super::{FileNode, FileStep, HORIZON, MOST_NODES, MOST_STEPS};
+use super::{FileNode, FileStep};
 use crate::cluster::{Effect, Quantity, Taint, Time, Version};
 use crate::phrases::{excerpt, list};
 use crate::sim::{Config, NodeSize};
@@ -204,7 +205,7 @@ fn step(entry: Entry, narrates: bool) -> Result<(FileStep, Vec<Manifest>), Error
         "a step",
         &["run", "apply", "at", "title", "say", "then", "narrate", "expect"],
     )?;
-    let mut applied = Vec::new();
+    let mut applied = Gathered::default();
     if let Some(Entry(value, place)) = entry.get("apply") {
         if entry.get("run").is_some() {
             return Err(place.error("a step has `run` or `apply`, not both"));
@@ -222,9 +223,9 @@ fn step(entry: Entry, narrates: bool) -> Result<(FileStep, Vec<Manifest>), Error
         then: entry.text("then")?,
         narrate: entry.flag("narrate")?.unwrap_or(narrates),
         run: entry.text("run")?,
-        apply: applied.iter().map(|manifest| manifest.value.clone()).collect(),
+        apply: applied.manifests.iter().map(|manifest| manifest.value.clone()).collect(),
         expect,
         place: entry.1,
     };
-    Ok((step, applied))
+    Ok((step, applied.manifests))
 }

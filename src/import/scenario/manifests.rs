@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::document::nearest;
+use super::limits::Gathered;
 use super::place::{Error, Place};
 use crate::cluster::{AnyObject, Kind, Name};
 use crate::import::storage::IS_DEFAULT_CLASS;
@@ -135,7 +136,7 @@ fn admit(kind: Kind, value: &Value) -> Result<AnyObject, String> {
 }
 
 /// One object, a List, or an array of either.
-pub fn collect(mut value: Value, place: &Place, into: &mut Vec<Manifest>) -> Result<(), Error> {
+pub fn collect(mut value: Value, place: &Place, into: &mut Gathered) -> Result<(), Error> {
     let is_list = value["kind"].as_str().is_none_or(|kind| kind.ends_with("List"))
         && value.get("items").is_some();
     match value {
@@ -156,8 +157,9 @@ pub fn collect(mut value: Value, place: &Place, into: &mut Vec<Manifest>) -> Res
             }
             collect(items, &place.at("items"), into)?;
         }
-        Value::Object(ref map) if map.is_empty() => {}
-        Value::Object(_) => into.push(Manifest::read(value, place)?),
+        // Empty, or the two lines that Helm prints first for a chart from a registry.
+        Value::Object(ref map) if map.keys().all(|key| key == "Pulled" || key == "Digest") => {}
+        Value::Object(_) => into.add(Manifest::read(value, place)?)?,
         other => {
             let text = super::document::text_of(&other).unwrap_or_default();
             return Err(place.error(format!("{} is not a Kubernetes object", excerpt(&text))));

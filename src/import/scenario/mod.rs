@@ -2,7 +2,9 @@
 
 mod caveats;
 mod document;
+mod limits;
 mod manifests;
+mod parts;
 mod place;
 mod play;
 
@@ -11,6 +13,7 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
+pub use limits::MOST_BYTES;
 pub use place::Error;
 
 use super::{Source, parse, patch};
@@ -18,18 +21,9 @@ use crate::cluster::{AnyObject, Cluster, Node, Reference, Time};
 use crate::phrases::{excerpt, list};
 use crate::sim::{Action, Applied, Command, Dialect, Limits, NodeSize, Scenario, Step};
 use document::Document;
+use limits::{Gathered, HORIZON, MOST_DOCUMENTS, MOST_PODS, check_nodes, check_pods};
 use manifests::Manifest;
 use place::Place;
-
-/// For all files together.
-pub const MOST_BYTES: usize = 5_000_000;
-/// In one file. Counting them needs no parser, so a file of countless small Pods is refused at once.
-const MOST_DOCUMENTS: usize = 5000;
-const MOST_NODES: usize = 50;
-const MOST_PODS: u64 = 500;
-const MOST_STEPS: usize = 100;
-/// Of the steps, and of the setting up before them.
-const HORIZON: Time = Time::seconds(3 * 3600);
 
 pub struct ScenarioFile {
     pub title: Option<String>,
@@ -94,16 +88,15 @@ fn values(batch: &[Manifest]) -> Vec<Value> {
 /// Reads the files as one.
 pub fn read(sources: Vec<Source>) -> Result<ScenarioFile, Error> {
     let names: Vec<_> = sources.iter().map(|source| source.name.clone()).collect();
-    let whole = Place::of(&Rc::new(Source { name: list(&names), text: String::new() }));
+    let whole = Place::of(&list(&names));
     if sources.iter().map(|source| source.text.len()).sum::<usize>() > MOST_BYTES {
         return Err(
             whole.error(format!("it is larger than the limit of {} MB", MOST_BYTES / 1_000_000))
         );
     }
-    let mut all = Vec::new();
-    for source in sources {
-        read_source(Rc::new(source), &mut all)?;
-    }
+    let mut gathered = Gathered::default();
+    sources.iter().try_for_each(|source| read_source(source, &mut gathered))?;
+    let all = gathered.manifests;
     if all.is_empty() {
         return Err(whole.error("it holds no Kubernetes objects and no Scenario"));
     }
@@ -120,8 +113,8 @@ pub fn read(sources: Vec<Source>) -> Result<ScenarioFile, Error> {
     assemble(document, manifests, whole)
 }
 
-fn read_source(source: Rc<Source>, into: &mut Vec<Manifest>) -> Result<(), Error> {
-    let (place, text) = (Place::of(&source), &source.text);
+fn read_source(source: &Source, into: &mut Gathered) -> Result<(), Error> {
+    let (place, text) = (Place::of(&source.name), &source.text);
     if text.chars().take(1000).any(|c| c == '\0') {
         return Err(place.error("it is not text. If it is compressed, unpack it first"));
     }
@@ -130,7 +123,7 @@ fn read_source(source: Rc<Source>, into: &mut Vec<Manifest>) -> Result<(), Error
             place.error(format!("it has more than the limit of {MOST_DOCUMENTS} documents"))
         );
     }
-    let documents: Vec<Value> = parse::manifests(text).map_err(|broken| {
+    let refuse = |broken: parse::Broken| {
         let hint = if text.contains("{{-") || text.contains("{{ .") {
             ". If it is a Helm chart's template, give what `helm template` prints"
         } else if text.contains('\u{a0}') {
@@ -141,9 +134,14 @@ fn read_source(source: Rc<Source>, into: &mut Vec<Manifest>) -> Result<(), Error
             ""
         };
         place.error(broken.cause + hint)
-    })?;
-    let mut numbered = documents.into_iter().enumerate();
-    numbered.try_for_each(|(index, value)| manifests::collect(value, &place.at(index), into))
+    };
+    for part in parts::split(&parse::bare(text)) {
+        let place = place.in_part(&part);
+        for (index, value) in part.parse().map_err(refuse)?.into_iter().enumerate() {
+            manifests::collect(value, &place.at(index), into)?;
+        }
+    }
+    Ok(())
 }
 
 fn assemble(
@@ -232,13 +230,6 @@ fn gather_nodes(
     Ok((nodes, others))
 }
 
-fn check_nodes(count: usize, place: &Place) -> Result<(), Error> {
-    match count > MOST_NODES {
-        true => Err(place.error(format!("this is one more than the limit of {MOST_NODES} Nodes"))),
-        false => Ok(()),
-    }
-}
-
 /// Classes and volumes first, and then the rest in order, up to each workload.
 fn batches(mut manifests: Vec<Manifest>, whole: &Place) -> Result<Vec<Vec<Manifest>>, Error> {
     if !manifests.iter().any(|it| matches!(it.object, Some(AnyObject::StorageClass(_)))) {
@@ -253,23 +244,6 @@ fn batches(mut manifests: Vec<Manifest>, whole: &Place) -> Result<Vec<Vec<Manife
         }
     }
     Ok(batches)
-}
-
-/// Before anything is played. What the steps ask for is counted as they are played.
-fn check_pods(nodes: &[FileNode], setup: &[Vec<Manifest>]) -> Result<(), Error> {
-    let mut cluster = Cluster::default();
-    nodes.iter().for_each(|it| cluster.put(AnyObject::Node(it.node.clone())));
-    for manifest in setup.iter().flatten().filter(|manifest| manifest.makes_pods()) {
-        manifest.object.iter().for_each(|object| cluster.put(object.clone()));
-        if cluster.pods_wanted() > MOST_PODS {
-            return Err(manifest.place.error(too_many_pods()));
-        }
-    }
-    Ok(())
-}
-
-fn too_many_pods() -> String {
-    format!("this asks for more than the limit of {MOST_PODS} Pods in all")
 }
 
 /// Turns the file into actions, in order, since each can depend on those before it.
@@ -299,7 +273,9 @@ impl<'a> Writer<'a> {
         let dialect = Dialect { namespace: "default".into(), read_patch: Some(patch::read) };
         let refuse = |why| place.error(format!("can't run {}: {why}", excerpt(text.trim())));
         let command = Command::parse(text, dialect).map_err(refuse)?;
-        if let Some(name) = command.victim().filter(|name| !self.nodes.contains(name.as_str())) {
+        if let Some((name, _)) = command.victim()
+            && !self.nodes.contains(name.as_str())
+        {
             return Err(refuse(format!("there is no Node {}", excerpt(&name))));
         }
         if let Some((node, _)) = command.added_node() {

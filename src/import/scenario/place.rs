@@ -1,14 +1,15 @@
 //! Where in which file a value is. The line is looked for only when there is an error to report.
 
+use std::borrow::Cow;
 use std::fmt;
+use std::iter::Peekable;
 use std::rc::Rc;
 
-use serde::de::{self, Deserialize, Deserializer};
 use serde_json::Value;
-use serde_saphyr::{DuplicateKeyPolicy, Spanned};
+use serde_saphyr::granit_parser::{Event, Parser};
 
 use super::document::text_of;
-use crate::import::{Source, parse};
+use super::parts::Part;
 
 const MOST_ALIKE: usize = 20;
 
@@ -31,23 +32,31 @@ impl std::error::Error for Error {}
 
 #[derive(Clone)]
 pub struct Place {
-    source: Rc<Source>,
-    /// The number of the document, and then keys and indexes.
+    file: Rc<str>,
+    /// Of one part of the file.
+    text: Rc<str>,
+    lines_above: usize,
+    /// The number of the document in that part, and then keys and indexes.
     path: Vec<String>,
 }
 
 impl Place {
-    pub fn of(source: &Rc<Source>) -> Self {
-        Self { source: source.clone(), path: Vec::new() }
+    pub fn of(file: &str) -> Self {
+        Self { file: file.into(), text: "".into(), lines_above: 0, path: Vec::new() }
+    }
+
+    pub fn in_part(&self, part: &Part) -> Self {
+        Self { text: part.text.into(), lines_above: part.lines_above, ..self.clone() }
     }
 
     pub fn at(&self, key: impl ToString) -> Self {
-        Self { source: self.source.clone(), path: [&self.path[..], &[key.to_string()]].concat() }
+        let mut place = self.clone();
+        place.path.push(key.to_string());
+        place
     }
 
     pub fn error(&self, cause: impl Into<String>) -> Error {
-        let line = if self.path.is_empty() { None } else { self.line() };
-        Error { file: self.source.name.clone(), line, cause: cause.into() }
+        Error { file: self.file.to_string(), line: self.line(), cause: cause.into() }
     }
 
     /// For a cause that quotes a value somewhere inside this one. Several may look alike, so `check`
@@ -75,18 +84,16 @@ impl Place {
         path.into_iter().flatten().fold(self.clone(), |place, key| place.at(key)).error(cause)
     }
 
-    /// JSON is YAML too, so one parser finds the lines of both.
+    /// As far along the path as the text goes. JSON is YAML too, so one parser serves both.
     fn line(&self) -> Option<u64> {
-        let documents: Vec<Spanned<Outline>> =
-            parse::yaml(parse::unframed(&self.source.text), DuplicateKeyPolicy::FirstWins).ok()?;
-        let (mut entries, mut line) = (&Outline::of_list(documents).0, None);
+        let (mut marks, mut line) = (marks(&self.text).peekable(), None);
+        let mut within = Mark::List;
         for key in &self.path {
-            let Some((_, own_line, outline)) = entries.iter().find(|(own, ..)| own == key) else {
-                break;
-            };
-            (entries, line) = (&outline.0, Some(*own_line));
+            let Some(found) = seek(&mut marks, &within, key) else { break };
+            line = Some((self.lines_above + found) as u64);
+            within = marks.next().map_or(Mark::End, |(mark, _)| mark);
         }
-        line.filter(|line| *line > 0)
+        line
     }
 }
 
@@ -106,57 +113,64 @@ fn find(value: &Value, word: &str, path: &mut Vec<String>, found: &mut Vec<Vec<S
     }
 }
 
-/// A value's keys or indexes, each with its line.
-struct Outline(Vec<(String, u64, Outline)>);
+#[derive(PartialEq)]
+enum Mark<'a> {
+    Map,
+    List,
+    End,
+    Scalar(Cow<'a, str>),
+}
 
-impl Outline {
-    fn of_list(items: Vec<Spanned<Self>>) -> Self {
-        let entry = |(index, it): (usize, Spanned<Self>)| {
-            (index.to_string(), it.referenced.line(), it.value)
+/// The text's structure, with lines. It is parsed only as far as it is asked for.
+fn marks(text: &str) -> impl Iterator<Item = (Mark<'_>, usize)> {
+    Parser::new_from_str(text).map_while(Result::ok).filter_map(|(event, span)| {
+        let mark = match event {
+            Event::MappingStart { .. } => Mark::Map,
+            Event::SequenceStart { .. } => Mark::List,
+            Event::MappingEnd { .. } | Event::SequenceEnd { .. } => Mark::End,
+            Event::Scalar { value, .. } => Mark::Scalar(value),
+            Event::Alias { .. } => Mark::Scalar("".into()),
+            _ => return None,
         };
-        Self(items.into_iter().enumerate().map(entry).collect())
-    }
+        Some((mark, span.start.line()))
+    })
 }
 
-impl<'de> Deserialize<'de> for Outline {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Self(Vec::new()))
-    }
-}
-
-macro_rules! scalars {
-    ($($method:ident($($type:ty)?)),*) => {
-        $(fn $method<E>(self $(, _: $type)?) -> Result<Self, E> {
-            Ok(self)
-        })*
-    };
-}
-
-impl<'de> de::Visitor<'de> for Outline {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a value")
-    }
-
-    scalars!(
-        visit_unit(),
-        visit_none(),
-        visit_bool(bool),
-        visit_i64(i64),
-        visit_u64(u64),
-        visit_f64(f64),
-        visit_str(&str)
-    );
-
-    fn visit_seq<A: de::SeqAccess<'de>>(self, seq: A) -> Result<Self, A::Error> {
-        Vec::deserialize(de::value::SeqAccessDeserializer::new(seq)).map(Self::of_list)
-    }
-
-    fn visit_map<A: de::MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        while let Some((key, outline)) = map.next_entry::<Spanned<String>, Self>()? {
-            self.0.push((key.value, key.referenced.line(), outline));
+/// Goes on to the value with this key or index, and gives its line.
+fn seek<'a>(
+    marks: &mut Peekable<impl Iterator<Item = (Mark<'a>, usize)>>,
+    within: &Mark,
+    key: &str,
+) -> Option<usize> {
+    let next = |(mark, line): &(Mark, usize)| (*mark != Mark::End).then_some(*line);
+    match within {
+        Mark::List => {
+            (0..key.parse().ok()?).for_each(|_: usize| skip(marks));
+            marks.peek().and_then(next)
         }
-        Ok(self)
+        Mark::Map => loop {
+            let line = marks.peek().and_then(next)?;
+            if marks.next_if(|(mark, _)| *mark == Mark::Scalar(key.into())).is_some() {
+                return Some(line);
+            }
+            skip(marks);
+            skip(marks);
+        },
+        Mark::End | Mark::Scalar(_) => None,
+    }
+}
+
+/// Passes over one key or value.
+fn skip<'a>(marks: &mut impl Iterator<Item = (Mark<'a>, usize)>) {
+    let mut depth = 0;
+    for (mark, _) in marks {
+        match mark {
+            Mark::Map | Mark::List => depth += 1,
+            Mark::End => depth -= 1,
+            Mark::Scalar(_) => {}
+        }
+        if depth <= 0 {
+            return;
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! Plays a file, and holds the run to its limits and its expectations.
 
-use super::{Error, ScenarioFile, too_many_pods};
+use super::limits::too_many_pods;
+use super::{Error, ScenarioFile};
 use crate::cluster::{Cluster, Name, Time};
 use crate::phrases::{excerpt, list};
 use crate::sim::{Ending, Trace, simulate};

@@ -3,13 +3,14 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use super::Terminal;
 use super::edit::{self, Edit};
 use super::selection::Selection;
+use super::{Terminal, aggregate};
 use crate::cluster::{Cluster, Kind, LabelSelector, Name, Pod, Time};
 use crate::sim::eviction::{self, Refusal};
 use crate::sim::{About, Wait, What, World};
 
+const TIMED_OUT: &str = "context deadline exceeded";
 const RETRY: Time = Time::seconds(5);
 /// A Pod's deletion timestamp is the end of its grace period, which is taken to be the default.
 const GRACE_PERIOD: Time = Time::seconds(30);
@@ -75,11 +76,6 @@ pub(super) fn start(
     })
 }
 
-/// Several errors as one (`k8s.io/apimachinery/pkg/util/errors`).
-fn aggregate(errors: &[String]) -> String {
-    if let [only] = errors { only.clone() } else { format!("[{}]", errors.join(", ")) }
-}
-
 /// As Go prints a duration: `20s`, `1m30s`.
 fn duration(time: Time) -> String {
     match (time.0 / 3_600_000, time.0 / 60_000 % 60, (time.0 % 60_000) as f64 / 1000.0) {
@@ -121,7 +117,9 @@ impl Drain {
         if !self.failed.is_empty() {
             terminal.print(world, "There are pending nodes to be drained:");
             self.failed.iter().for_each(|node| terminal.print(world, format!(" {node}")));
-            self.errors.iter().for_each(|error| terminal.print(world, error));
+            // kubectl's prefix is for a lone error, and all but this one come as lists.
+            let prefix = if self.errors == [TIMED_OUT] { "error: " } else { "" };
+            self.errors.iter().for_each(|error| terminal.print(world, format!("{prefix}{error}")));
         }
         true
     }
@@ -256,6 +254,8 @@ impl Round {
                 Stage::Done
             });
         }
+        // Without evictions there is one wait for all the Pods, and so one error.
+        self.errors.dedup();
         self.pods.retain(|(_, stage)| *stage != Stage::Done);
         self.pods.is_empty()
     }
@@ -344,9 +344,10 @@ impl Turn<'_> {
             return Ok(Stage::Done);
         }
         match self.is_late {
+            true if !self.options.evicts => Err(TIMED_OUT.into()),
             true => Err(format!(
-                "error when waiting for pod \"{}\" to terminate: context deadline exceeded",
-                pod.name
+                "error when waiting for pod \"{}\" in namespace \"{}\" to terminate: {TIMED_OUT}",
+                pod.name, pod.namespace
             )),
             false => Ok(Stage::Leaving),
         }

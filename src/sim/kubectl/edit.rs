@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::selection::Selection;
-use super::{Applied, Patch, Terminal};
+use super::selection::{NOT_FOUND, Selection};
+use super::{Applied, Patch, Terminal, aggregate};
 use crate::cluster::{AnyObject, Effect, Kind, Labels, Name, Node, Taint, Time, Workload};
 use crate::sim::World;
 
@@ -42,23 +42,55 @@ fn done(words: &str) -> Outcome {
 
 pub(super) fn run(world: &mut World, terminal: &mut Terminal, selection: &Selection, edit: &Edit) {
     let found = selection.resolve(&world.cluster);
-    match edit {
-        _ if !found.is_empty() => {}
-        Edit::Scale { .. } => terminal.fail(world, "error: no objects passed to scale"),
-        _ => terminal.print(world, "No resources found"),
+    match (edit, selection) {
+        (Edit::Scale { .. }, _) if found.iter().all(Result::is_err) => {
+            let missing = found.iter().filter_map(|it| it.as_ref().err()?.strip_prefix(NOT_FOUND));
+            let missing: Vec<_> = missing.map(String::from).collect();
+            let why =
+                if missing.is_empty() { "".into() } else { format!(" {}", aggregate(&missing)) };
+            return terminal.fail(world, format!("error: no objects passed to scale{why}"));
+        }
+        (Edit::Restart, Selection::Matching { namespace: Some(name), .. }) if found.is_empty() => {
+            terminal.print(world, format!("No resources found in {name} namespace."));
+        }
+        _ => {}
     }
     for reference in found {
-        let edited = reference.and_then(|reference| {
-            let Some(mut object) = world.cluster.find(reference) else { return Ok(None) };
-            let words = edit.apply(&mut object, world.now)?;
-            world.update(object);
-            Ok(words.map(|words| format!("{reference} {words}")))
-        });
-        match edited {
-            Ok(Some(line)) => terminal.print(world, line),
+        match reference.map(|reference| world.cluster.find(reference)) {
+            Ok(Some(object)) => edit_one(world, terminal, object, edit),
             Ok(None) => {}
             Err(line) => terminal.fail(world, line),
         }
+    }
+}
+
+/// A label or a container that is not there is reported, and the rest of the change is made.
+fn edit_one(world: &mut World, terminal: &mut Terminal, mut object: AnyObject, edit: &Edit) {
+    let (reference, mut unknown) = (object.reference(), Vec::<&(Name, Name)>::new());
+    match (edit, &object) {
+        (Edit::Label { changes, .. }, _) => {
+            let removed = changes.iter().filter(|(_, value)| value.is_none());
+            for (key, _) in removed.filter(|(key, _)| object.labels().get(key).is_none()) {
+                terminal.print(world, format!("label \"{key}\" not found."));
+            }
+        }
+        (Edit::SetImage(images), AnyObject::Workload(workload)) => {
+            let own = &workload.template.spec.container_names;
+            unknown.extend(images.iter().filter(|(name, _)| **name != *"*" && !own.contains(name)));
+        }
+        _ => {}
+    }
+    match edit.apply(&mut object, world.now) {
+        Ok(words) => {
+            world.update(object);
+            if let Some(words) = words {
+                terminal.print(world, format!("{reference} {words}"));
+            }
+        }
+        Err(line) => terminal.fail(world, line),
+    }
+    for (name, _) in unknown {
+        terminal.fail(world, format!("error: unable to find container named \"{name}\""));
     }
 }
 
@@ -139,10 +171,14 @@ fn label(labels: &mut Labels, changes: &[(Name, Option<Name>)], overwrite: bool)
             (_, None) => labels.remove(key),
         }
     }
-    done(match labels.includes(&old) || !old.includes(labels) {
+    // kubectl tells which it was by the length of the object's JSON.
+    let length = |labels: &Labels| -> usize {
+        labels.0.iter().map(|(key, value)| key.len() + value.len() + r#""":"","#.len()).sum()
+    };
+    done(match !overwrite && length(labels) < length(&old) {
         _ if *labels == old => "not labeled",
-        true => "labeled",
-        false => "unlabeled",
+        true => "unlabeled",
+        false => "labeled",
     })
 }
 
@@ -181,10 +217,6 @@ fn taint(
 
 fn set_image(workload: &mut Workload, images: &[(Name, Name)]) -> Outcome {
     let names = workload.template.spec.container_names.clone();
-    if let Some((name, _)) = images.iter().find(|(name, _)| **name != *"*" && !names.contains(name))
-    {
-        return Err(format!("error: unable to find container named \"{name}\""));
-    }
     let template = workload.template.edited(|spec| {
         for (own, image) in names.iter().zip(&mut spec.images) {
             let wanted = images.iter().rfind(|(name, _)| name == own || **name == *"*");
@@ -203,11 +235,6 @@ pub(in crate::sim) fn restart(workload: &mut Workload, now: Time) {
 
 /// `polymorphichelpers/rollback.go`.
 fn undo(workload: &mut Workload, revision: Option<u32>) -> Outcome {
-    if workload.paused {
-        return Err("error: you cannot rollback a paused deployment; resume it first with \
-                    'kubectl rollout resume' and try again"
-            .into());
-    }
     let history = &workload.status.history;
     let (number, template) = match revision {
         Some(wanted) => (history.iter().find(|(number, _)| *number == wanted))
@@ -219,6 +246,11 @@ fn undo(workload: &mut Workload, revision: Option<u32>) -> Outcome {
             _ => "error: no last revision to roll back to".into(),
         })?,
     };
+    if workload.paused {
+        return Err("error: you cannot rollback a paused deployment; resume it first with \
+                    'kubectl rollout resume' and try again"
+            .into());
+    }
     if template.hash == workload.template.hash {
         return done(&format!(
             "skipped rollback (current template already matches revision {number})"

@@ -75,10 +75,10 @@ impl Command {
         Self { text: "kubectl apply -f -".into(), verb: Verb::Apply(objects) }
     }
 
-    /// The machine that it befalls, if it is an accident.
-    pub fn victim(&self) -> Option<Name> {
+    /// The machine that it befalls and the condition that it leaves it in, if it is an accident.
+    pub fn victim(&self) -> Option<(Name, Condition)> {
         match self.verb {
-            Verb::Accident(name, _) => Some(name),
+            Verb::Accident(name, condition) => Some((name, condition)),
             _ => None,
         }
     }
@@ -119,6 +119,11 @@ impl Terminal {
         world.trace.commands[self.index].ended = Some((world.moment(), self.failed.into()));
         world.record(What::CommandEnded, About::command(self.index), self.cause);
     }
+}
+
+/// Several errors as one (`k8s.io/apimachinery/pkg/util/errors`).
+fn aggregate(errors: &[String]) -> String {
+    if let [only] = errors { only.clone() } else { format!("[{}]", errors.join(", ")) }
 }
 
 /// A command that goes on beside later ones.

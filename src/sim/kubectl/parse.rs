@@ -48,7 +48,11 @@ impl Default for NodeSize {
 
 impl NodeSize {
     pub fn node(self, name: Name) -> Node {
-        Node::new(name, &self.zone, self.millicores, self.bytes, self.pods)
+        let mut node = Node::new(name, &self.zone, self.millicores, self.bytes, self.pods);
+        // Every kubelet reports these two, and many charts ask for them.
+        node.labels.set("kubernetes.io/arch", "amd64");
+        node.allocatable.0.push(("ephemeral-storage".into(), 100 * 1024 * MIB));
+        node
     }
 }
 

@@ -4,6 +4,8 @@ use super::arguments::Arguments;
 use crate::cluster::{Cluster, Kind, LabelSelector, Name, Operator, Reference, Requirement};
 use crate::phrases::{excerpt, list};
 
+pub(super) const NOT_FOUND: &str = "Error from server (NotFound): ";
+
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Selection {
     Named(Vec<Reference>),
@@ -93,10 +95,7 @@ impl Selection {
 }
 
 fn not_found(Reference { kind, name, .. }: Reference) -> String {
-    format!(
-        "Error from server (NotFound): {} \"{name}\" not found",
-        kind.with_group(&kind.plural())
-    )
+    format!("{NOT_FOUND}{} \"{name}\" not found", kind.with_group(&kind.plural()))
 }
 
 /// `a=b,c!=d,e in (f,g),h,!i` (`k8s.io/apimachinery/pkg/labels/selector.go`).

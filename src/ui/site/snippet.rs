@@ -1,5 +1,6 @@
 //! The HTML that puts a story on another page, at the step and settings of a link.
 
+use crate::phrases::escape;
 use crate::player::{Link, Query};
 
 /// In pixels: enough for the player at the width of a docs page or a phone.
@@ -45,8 +46,4 @@ pub fn snippet(link: &Link, choices: Choices, folder: &str) -> String {
 </stuckpod-player>"#,
         attributes.join(" ")
     )
-}
-
-fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;")
 }

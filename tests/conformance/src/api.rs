@@ -11,6 +11,8 @@ use serde_json::{Value, json};
 use tokio::sync::broadcast;
 use tokio::time::{Instant, sleep};
 
+pub use crate::scenario::list;
+
 /// One version of an object, as a watch delivered it.
 #[derive(Clone)]
 pub struct Seen {
@@ -19,13 +21,8 @@ pub struct Seen {
     pub object: std::rc::Rc<Value>,
 }
 
-/// Empty where the field is absent.
 pub fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
-}
-
-pub fn list(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
 }
 
 pub fn name(object: &Value) -> &str {

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::{Map, Value, json};
 use stuckpod::cluster::{CPU, Kind, Node};
 use stuckpod::import::scenario::{FileStep, ScenarioFile};
-use stuckpod::sim::Action;
+use stuckpod::sim::{Action, Condition};
 use tokio::process::Child;
 use tokio::sync::broadcast;
 use tokio::time::Instant;
@@ -79,9 +79,11 @@ impl<'a> Stage<'a> {
     async fn settle(&mut self) -> Result<()> {
         let began = Instant::now();
         loop {
+            // What a timer did in the last moment has yet to be seen.
+            let was_busy = self.stand_ins.is_busy();
             self.stand_ins.run_until(Instant::now() + Duration::from_secs(1)).await?;
             let latest = self.stand_ins.seen.last().map_or(began, |seen| seen.at.max(began));
-            if latest.elapsed() > QUIET && !self.stand_ins.is_busy() {
+            if latest.elapsed() > QUIET && !was_busy && !self.stand_ins.is_busy() {
                 return Ok(());
             }
             ensure!(began.elapsed() < LONGEST_SETTLING, "it never came to rest before time zero");
@@ -104,10 +106,8 @@ impl<'a> Stage<'a> {
             }
             Some(run) => {
                 match (command.victim(), command.added_node()) {
-                    (Some(node), _) if run.starts_with("bring-back") => {
-                        self.stand_ins.come_back(&node).await?
-                    }
-                    (Some(node), _) => self.stand_ins.fall_silent(&node).await?,
+                    (Some((node, Condition::Up)), _) => self.stand_ins.come_back(&node).await?,
+                    (Some((node, _)), _) => self.stand_ins.fall_silent(&node).await?,
                     (_, Some((node, slots))) => self.boot(node, slots).await?,
                     _ => return Err(anyhow!("`{run}` has no stand-in")),
                 }
