@@ -2,17 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use stuckpod::cluster::Time;
 use stuckpod::import::{Source, scenario};
 use stuckpod::report::{Summary, commands};
-use stuckpod::sim::{Ending, Scenario, Step, Trace, simulate};
+use stuckpod::sim::{Config, Ending, Scenario, Step, Trace, simulate};
 
-use crate::scenario::{differences, list, middle, state_at, state_differences};
-
-/// In this recording the attach/detach controller happened to look in the moment between pg-1 and
-/// its successor, and not between pg-2 and its own. The model always lets the successor come first.
-const LOST_A_RACE: &str = "statefulset-update";
+use crate::scenario::{differences, list, middle, state_differences};
 
 fn recordings() -> Vec<Value> {
     let text = crate::decision::unzip(include_bytes!("../recorded/scenarios.jsonl.gz"));
@@ -32,7 +28,7 @@ fn file(real: &Value) -> scenario::ScenarioFile {
 
 fn for_each_recording(compare: impl Fn(&Value, &Trace) -> Vec<String>) {
     let (recordings, mut all) = (recordings(), Vec::new());
-    assert_eq!(recordings.len(), 45);
+    assert_eq!(BTreeSet::from_iter(recordings.iter().map(name)).len(), 49);
     for real in &recordings {
         let found = compare(real, &file(real).play().unwrap());
         all.extend(found.iter().map(|difference| format!("{}: {difference}", name(real))));
@@ -40,23 +36,54 @@ fn for_each_recording(compare: impl Fn(&Value, &Trace) -> Vec<String>) {
     assert!(all.is_empty(), "{}", all.join("\n"));
 }
 
+/// The attach/detach controller looks every 100 ms, so by chance it can look between a Pod and its
+/// successor on the same Node. The disk then comes off and goes back on. This gives each time at
+/// which that began to hold a successor up. In the model it never happens.
+fn needless_detaches(real: &Value, config: &Config) -> Vec<f64> {
+    let (changes, time) = (list(&real["changes"]), |it: &Value| it["t"].as_f64().unwrap());
+    let around = |at: f64| changes.iter().filter(move |it| (time(it) - at).abs() < 1.5);
+    let began = |off: &Value| {
+        let began = time(off) - f64::from(config.detach_takes.as_seconds());
+        let is_own = |it: &&Value| it["name"] == off["name"] && it["attached"].is_array();
+        let earlier = changes.iter().filter(|it| time(it) < began);
+        let was = &list(&real["before"]["claims"]).iter().chain(earlier).rfind(is_own)?["attached"];
+        let back = time(off) + f64::from(config.attach_takes.as_seconds());
+        let is_successor =
+            |it: &Value| it["status"] == "ContainerCreating" && json!([it["node"]]) == *was;
+        (around(began).any(|it| it["gone"] == true)
+            && around(began).any(is_successor)
+            && around(began).all(|it| it["status"] != "Running")
+            && around(back).filter(is_own).any(|it| it["attached"] == *was))
+        .then_some(began)
+    };
+    changes.iter().filter(|it| it["attached"] == json!([])).filter_map(began).collect()
+}
+
+/// Each needless detach, with its attach, is taken out of the times of the rests that follow it.
 #[test]
 fn states_and_exit_statuses_agree() {
     for_each_recording(|real, trace| {
         assert_eq!(trace.ending, Ending::Rest, "{}", name(real));
-        if name(real) == LOST_A_RACE { Vec::new() } else { differences(real, trace) }
+        let (config, mut real) = (trace.config, real.clone());
+        let cost = f64::from((config.detach_takes + config.attach_takes).as_seconds());
+        let detaches = needless_detaches(&real, &config);
+        for rest in real["rests"].as_array_mut().unwrap() {
+            let lost = cost * detaches.iter().filter(|at| **at < middle(rest)).count() as f64;
+            for key in ["from", "to"] {
+                rest[key] = json!(rest[key].as_f64().unwrap() - lost);
+            }
+        }
+        differences(&real, trace)
     });
 }
 
+/// So the allowance above decides nothing for any scenario: each also agrees without it.
 #[test]
-fn the_run_that_lost_a_race_differs_only_by_one_detach_and_attach() {
-    let real = recordings().into_iter().find(|real| name(real) == LOST_A_RACE).unwrap();
-    let trace = file(&real).play().unwrap();
-    let found = differences(&real, &trace);
-    assert!(matches!(&found[..], [only] if only.starts_with("at 51 s, pods")), "{found:?}");
-    let (rest, config) = (&real["rests"][1], trace.config);
-    let lost = f64::from((config.detach_takes + config.attach_takes).as_seconds());
-    assert_eq!(state_differences(rest, &state_at(&trace, middle(rest) - lost)), [""; 0]);
+fn every_scenario_has_a_run_that_no_needless_detach_held_up() {
+    let recordings = recordings();
+    let is_plain = |real: &&Value| needless_detaches(real, &file(real).scenario.config).is_empty();
+    let plain: BTreeSet<_> = recordings.iter().filter(is_plain).map(name).collect();
+    assert_eq!(plain, recordings.iter().map(name).collect());
 }
 
 /// Writes `*` for the part of each Pod's or volume's name that is generated.
@@ -137,8 +164,8 @@ fn a_run_goes_on_alike_from_its_own_objects() {
             let mut rest = Scenario::running(trace.config, cluster, at);
             rest.steps = steps.iter().filter(|step| step.at > Some(at)).cloned().collect();
             rest.steps.push(Step { at: Some(at), actions: Vec::new() });
-            let [own, whole] = [&simulate(&rest), trace]
-                .map(|it| serde_json::json!(Summary::at(it, Time(i64::MAX))));
+            let [own, whole] =
+                [&simulate(&rest), trace].map(|it| json!(Summary::at(it, Time(i64::MAX))));
             state_differences(&whole, &own).into_iter().next().map(|it| format!("from {at}, {it}"))
         };
         starts

@@ -15,7 +15,7 @@ pub fn list(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 
-pub fn state_at(trace: &Trace, seconds: f64) -> Value {
+fn state_at(trace: &Trace, seconds: f64) -> Value {
     json!(Summary::at(trace, Time((seconds * 1000.0) as i64)))
 }
 
