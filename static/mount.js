@@ -12,7 +12,7 @@ export { showStory } from "./player.js";
 /** @typedef {({ type: "status" } & Status) | { type: "refused", message: string } | { type: "toggleFullscreen" }} HostEvent */
 
 /** What is typed in these, or scrolls them, is theirs. src/ui/keys.rs has the same list. */
-const FIELDS = ".output, select, textarea, input:not([type=range])";
+const FIELDS = ".output, .closing, select, textarea, input:not([type=range])";
 
 const sheet = new CSSStyleSheet();
 const lessMotion = matchMedia("(prefers-reduced-motion: reduce)");

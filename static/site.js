@@ -1,4 +1,4 @@
-// Picks the site's view by its address. The front page is plain HTML, and needs no WASM.
+// Picks the site's view by its address. The front page is plain HTML, and is drawn before any WASM has come.
 
 import "./stuckpod.js";
 
@@ -8,11 +8,23 @@ const find = (selector) => /** @type {HTMLElement} */ (document.querySelector(se
 const query = new URLSearchParams(location.search);
 const root = document.createElement("div");
 
+/** The picture stays, in the room that the player reserves, until the player has loaded. */
+function playOpening() {
+  const [opening, player] = [find(".opening"), document.createElement("stuckpod-player")];
+  player.setAttribute("story", opening.dataset.plays ?? "");
+  player.toggleAttribute("compact");
+  player.toggleAttribute("autoplay", !matchMedia("(prefers-reduced-motion: reduce)").matches);
+  player.append(find(".opening .art"));
+  opening.append(player);
+}
+
 function showFront() {
+  playOpening();
   const filter = () => {
     const symptom = find(".symptoms :checked").getAttribute("value");
     for (const poster of find(".posters").children) {
-      poster.toggleAttribute("hidden", Boolean(symptom) && poster.getAttribute("data-symptom") !== symptom);
+      const statuses = [...poster.querySelectorAll(".statuses code")].map((status) => status.textContent);
+      poster.toggleAttribute("hidden", Boolean(symptom) && !statuses.includes(symptom ?? ""));
     }
   };
   addEventListener("change", filter);

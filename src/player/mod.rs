@@ -209,6 +209,11 @@ impl Player {
         self.mode == Mode::Ended
     }
 
+    /// Whether it has ended at the story's own end, as against that of the steps on offer.
+    pub fn has_told_all(&self) -> bool {
+        self.has_ended() && self.beat + 1 == self.script.beats.len()
+    }
+
     /// Whether it will change by itself as time passes.
     pub fn is_moving(&self) -> bool {
         self.pace() != Pace::Still

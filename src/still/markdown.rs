@@ -2,7 +2,7 @@
 
 use super::Still;
 use crate::stories::words::{Span, spans};
-use crate::stories::{DOCS_SITE, Script, Settings, Story};
+use crate::stories::{DOCS_SITE, Recap, Script, Settings, Story, glossary};
 
 /// Braces too, which MDX would run.
 fn escape(text: &str) -> String {
@@ -43,7 +43,26 @@ pub fn write(story: &Story, settings: &Settings, script: &Script) -> String {
         blocks.push(format!("Kubernetes docs: [{}]({DOCS_SITE}{path})", escape(page)));
     }
     blocks.extend((!story.aside.is_empty()).then(|| sentence(story.aside)));
+    blocks.extend(recap(&story.recap));
+    blocks.extend(terms(story, script));
     blocks.join("\n\n") + "\n"
+}
+
+fn recap(recap: &Recap) -> Vec<String> {
+    let mut blocks = vec!["## Recap".into()];
+    for (label, advice) in recap.rows() {
+        blocks.push(format!("**{label}.** {}", sentence(advice.words)));
+        blocks.extend(advice.risk.map(|risk| format!("> **{}** {}", Recap::WARNING, escape(risk))));
+        blocks.extend(advice.command.map(|command| format!("```sh\n{command}\n```")));
+    }
+    blocks
+}
+
+fn terms(story: &Story, script: &Script) -> Vec<String> {
+    let terms = glossary::used_in(story, script).into_iter();
+    let items: Vec<_> =
+        terms.map(|term| format!("- **{}**: {}", term.name(), escape(term.meaning))).collect();
+    if items.is_empty() { Vec::new() } else { vec!["## Terms".into(), items.join("\n")] }
 }
 
 #[cfg(test)]

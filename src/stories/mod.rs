@@ -3,8 +3,10 @@
 mod attach_limits;
 mod detach_on_node_failure;
 mod filter_score_bind;
+pub mod glossary;
 mod goals;
 mod outcome;
+mod recap;
 mod released;
 mod rollout;
 mod script;
@@ -15,6 +17,7 @@ mod wrong_ceiling;
 
 pub use crate::phrases::excerpt;
 pub use outcome::{Outcome, compare};
+pub use recap::{Advice, Recap};
 pub use released::released_run;
 pub use script::{Beat, Question, Remark, Run, Script};
 pub use settings::{Choice, Kind, Setting, SettingError, Settings, parse_seconds};
@@ -36,17 +39,16 @@ pub struct Story {
     pub milestones: fn(&Trace) -> Milestones,
     pub title: &'static str,
     pub question: &'static str,
-    /// The STATUS that `kubectl get pods` shows for the stuck Pod.
-    pub symptom: &'static str,
+    /// Each STATUS in which `kubectl get pods` shows one of its Pods stuck, the main one first.
+    pub symptoms: &'static [&'static str],
     pub steps: [Step; STEPS],
+    pub recap: Recap,
     /// A last paragraph for the transcript alone.
     pub aside: &'static str,
     /// The id of the story whose question this one raises.
     pub next: &'static str,
     /// How many of the settings are shown before "More".
     pub main_settings: usize,
-    /// The step and the beat, from 0, whose picture stands for the story.
-    pub poster: (usize, usize),
     write: fn(&mut Writer, &Settings),
     /// When the Pod runs, or why it never does.
     pub outcome: fn(&Trace) -> Outcome,

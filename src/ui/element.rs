@@ -18,6 +18,7 @@ pub fn styles() -> String {
         include_str!("../../static/tokens.css"),
         include_str!("../../static/picture.css"),
         include_str!("../../static/player.css"),
+        include_str!("../../static/recap.css"),
         include_str!("../../static/panels.css"),
         include_str!("../../static/layout.css"),
     )

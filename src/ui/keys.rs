@@ -4,7 +4,7 @@ use web_sys::{Element, KeyboardEvent};
 use yew::TargetCast;
 
 /// What is typed in these, or scrolls them, is theirs. `static/mount.js` has the same list.
-pub const FIELDS: &str = ".output, select, textarea, input:not([type=range])";
+pub const FIELDS: &str = ".output, .closing, select, textarea, input:not([type=range])";
 
 /// False for a shortcut of the browser's, and for a key that the focused control needs.
 pub fn is_free(event: &KeyboardEvent) -> bool {

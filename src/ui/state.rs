@@ -7,6 +7,7 @@ use yew::Reducible;
 use super::attributes::Attributes;
 use super::host::{Preferences, Status, Viewport};
 use crate::player::{Input, Player};
+use crate::stories::glossary::Term;
 
 pub enum Action {
     Configure(Box<Attributes>),
@@ -16,6 +17,7 @@ pub enum Action {
     Input(Input),
     Show(Option<Panel>),
     Shared(Option<SharedLink>),
+    Define(Option<&'static Term>),
 }
 
 /// Where there is no room for them all, one of these is shown at a time.
@@ -57,6 +59,8 @@ pub struct Session {
     pub panel: Option<Panel>,
     /// What Share gave, until the reader changes what it leads to.
     pub shared: Option<SharedLink>,
+    /// The term whose meaning is open. Time stands still while there is one.
+    pub term: Option<&'static Term>,
     jumps: u32,
 }
 
@@ -72,6 +76,7 @@ impl Reducible for State {
             (Action::Input(input), Content::Open(session)) => Rc::make_mut(session).apply(input),
             (Action::Show(panel), Content::Open(session)) => Rc::make_mut(session).panel = panel,
             (Action::Shared(link), Content::Open(session)) => Rc::make_mut(session).shared = link,
+            (Action::Define(term), Content::Open(session)) => Rc::make_mut(session).term = term,
             (_, Content::Empty | Content::Refused(_)) => {}
         }
         self
@@ -104,7 +109,7 @@ impl State {
 impl Session {
     fn new(player: Player) -> Self {
         let panel = player.sandbox.as_ref().map(|_| Panel::Desk);
-        Self { player, panel, shared: None, jumps: 0 }
+        Self { player, panel, shared: None, term: None, jumps: 0 }
     }
 
     fn apply(&mut self, input: Input) {
@@ -114,6 +119,7 @@ impl Session {
 
         if !matches!(input, Input::Tick(_)) {
             self.shared = None;
+            self.term = None;
         }
         let left_moves = had_moves && player.sandbox.is_none();
         let chose_step = matches!(input, Input::PlayFrom(_) | Input::GoTo(_))

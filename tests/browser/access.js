@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import axe from "axe-core";
 
-/** Runs in the page. A label is its control's target, and a link in a sentence goes with the line. */
+/** Runs in the page. A label is its control's target, and a link or a term in a sentence goes with the line. */
 function smallTargets() {
   const roots = [document, ...[...document.querySelectorAll("stuckpod-player")].map((player) => player.shadowRoot)];
   const controls = roots.flatMap((root) => [...root.querySelectorAll("a, button, input, select, summary, textarea")]);
@@ -11,7 +11,7 @@ function smallTargets() {
   // A poster's link is stretched over its card.
   const target = (control) => control.closest("label, .posters li:has(h2 > a) > h2")?.closest("label, li") ?? control;
   return controls
-    .filter((control) => control.checkVisibility() && !inSentence(control))
+    .filter((control) => control.checkVisibility() && !inSentence(control) && !control.matches(".term"))
     .filter((control) => Math.min(target(control).offsetWidth, target(control).offsetHeight) < 40)
     .map((control) => `${control.offsetWidth} by ${control.offsetHeight}: ${control.outerHTML.slice(0, 120)}`);
 }

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { DIST, button, drawing, narration, picture, property, sees, serve, storyIds, useBrowser } from "./harness.js";
+import { DIST, button, drawing, inView, narration, picture, property, sees, serve, storyIds, useBrowser } from "./harness.js";
 
 const visit = useBrowser();
 const FAILURE = "?story=detach-on-node-failure";
@@ -196,16 +196,41 @@ test("a tracker's parameter is no story", async (t) => {
 
 test("a symptom leads to its stories, and a story to the next", async (t) => {
   const page = await visit(t, "");
-  const shown = () => page.locator(".kicker code").filter({ visible: true }).allInnerTexts();
+  const shown = () => page.locator(".posters li").filter({ visible: true }).evaluateAll((cards) => cards.map((card) => card.dataset.story));
   await page.getByRole("radio", { name: "Pending" }).waitFor();
-  const all = await shown();
-  for (const symptom of new Set(all)) {
+  assert.deepEqual((await shown()).slice(0, 2), ["detach-on-node-failure", "attach-limits"]);
+  for (const [symptom, listed] of [["Pending", false], ["ContainerCreating", true], ["Terminating", true]]) {
     await page.getByRole("radio", { name: symptom }).check();
-    assert.deepEqual(await shown(), all.filter((other) => other === symptom));
+    const ids = await shown();
+    assert.deepEqual([ids.includes("detach-on-node-failure"), ids.includes("attach-limits")], [listed, !listed], symptom);
   }
   await page.getByRole("radio", { name: "Anything" }).check();
   await page.locator(".posters h2 a").first().click();
   const question = await page.locator(".tools .next a").textContent();
   await page.locator(".tools .next a").click();
   await sees(page.locator(".lead"), question);
+});
+
+test("the front page opens on a story that plays, and nothing shifts when it has loaded", async (t) => {
+  for (const [width, height] of [[360, 640], [1366, 657]]) {
+    let release;
+    const held = new Promise((resolve) => (release = resolve));
+    const prepare = (page) => page.route("**/*.wasm", (route) => held.then(() => route.continue()));
+    const page = await visit(t, "", { width, height, prepare });
+    await page.locator(".opening stuckpod-player .art").waitFor();
+    const before = await page.locator(".posters").boundingBox();
+    release();
+    await button(page, "Pause").waitFor();
+    const first = await narration(page).innerText();
+    await inView(page, ["[part=stage] .picture", "[part=narration]", "[part=controls]"], `${width} px`);
+    await narration(page).filter({ hasNotText: first }).waitFor();
+    assert.deepEqual(await page.locator(".posters").boundingBox(), before);
+    assert.equal(new URL(page.url()).search, "");
+  }
+});
+
+test("with reduced motion, the front page's story waits to be played", async (t) => {
+  const page = await visit(t, "", { reducedMotion: "reduce" });
+  await button(page, "Play").waitFor();
+  assert.equal(await property(page, "playing"), false);
 });

@@ -69,7 +69,7 @@ test("a story prints dark on white, with its transcript and without its controls
   const page = await visit(t, "?story=attach-limits", { colorScheme: "dark" });
   await hasInk(page, picture(page));
   assert.ok(await page.locator("[part=transcript] li").last().evaluate((step) => step.checkVisibility()));
-  assert.equal(await page.getByRole("button").count(), 0);
+  assert.equal(await page.getByRole("button").and(page.locator(":not(.term)")).count(), 0);
   await page.goto(new URL("stories/attach-limits.html", page.url()).href);
   await hasInk(page, page.locator(".wide svg").first());
   assert.equal(await page.getByRole("main").getByRole("img").count(), 7);

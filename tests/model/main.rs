@@ -14,6 +14,7 @@ mod manifests;
 mod messages;
 mod pastes;
 mod pictures;
+mod recaps;
 mod requeue;
 #[path = "../recorded/scenario.rs"]
 mod scenario;

@@ -27,7 +27,17 @@ fn export_writes_each_story_with_the_pictures_that_render_gives() {
         assert_eq!(run(&format!("export {id} export/new")).unwrap().lines().count(), 1 + STEPS);
         let read = |name: &str| fs::read_to_string(folder.join("new").join(name)).unwrap();
         let markdown = read(&format!("{id}.md"));
-        assert_eq!(markdown.matches("\n## ").count(), STEPS);
+        assert_eq!(markdown.matches("\n## ").count(), STEPS + 2);
+        let (recap, terms) =
+            markdown.split_once("## Recap").unwrap().1.split_once("## Terms").unwrap();
+        for (_, advice) in story.recap.rows() {
+            assert!(
+                advice.command.is_none_or(|line| recap.contains(&format!("\n{line}\n"))),
+                "{id}"
+            );
+            assert!(advice.risk.is_none_or(|risk| recap.contains(risk)), "{id}");
+        }
+        assert!(terms.contains("\n- **"), "{id}");
         for step in 1..=STEPS {
             let name = format!("{id}-{step}.svg");
             assert!(markdown.contains(&format!("]({name})")), "{name}");

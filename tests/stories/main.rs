@@ -4,6 +4,7 @@
 mod claims;
 #[path = "../support/drawn.rs"]
 mod drawn;
+mod glossary;
 mod goals;
 mod invariants;
 mod links;

@@ -1,22 +1,39 @@
-//! The front page's list of stories.
+//! The front page: the story that it opens with, and the list of them all.
 
-use stuckpod::still::{Still, escape};
-use stuckpod::stories::{STORIES, Script, Story};
+use std::fs;
+
+use stuckpod::still::escape;
+use stuckpod::stories::{STORIES, Story, story};
 
 use crate::plain;
 
-/// Posters are drawn as on a phone, so that their text keeps its size in a card.
-const POSTER_WIDTH: f32 = 320.0;
+/// These are listed first, and the first of them plays.
+const FEATURED: [&str; 2] = ["detach-on-node-failure", "attach-limits"];
 
-pub fn stories() -> String {
-    let posters: String = STORIES.iter().map(|story| poster(story)).collect();
-    format!("{}<ul class=\"posters\">\n{posters}</ul>", symptoms())
+/// `static/site.js` puts a player around the picture.
+pub fn opening() -> Result<String, String> {
+    let story = story(FEATURED[0])?;
+    let (id, question, picture) = (story.id, escape(story.question), picture(story)?);
+    Ok(format!(
+        r#"<figure class="opening" data-plays="{id}">
+<figcaption><a href="?story={id}"><span>{question}</span> <b>Open the story</b></a></figcaption>
+{picture}</figure>"#
+    ))
+}
+
+pub fn stories() -> Result<String, String> {
+    let mut stories = STORIES.to_vec();
+    stories.sort_by_key(|story| FEATURED.iter().take_while(|id| **id != story.id).count());
+    let posters = stories.into_iter().map(poster).collect::<Result<String, _>>()?;
+    Ok(format!("{}<ul class=\"posters\">\n{posters}</ul>", symptoms()))
 }
 
 fn symptoms() -> String {
+    let mut seen = Vec::new();
     let mut choices = String::new();
-    for (index, Story { symptom, .. }) in STORIES.iter().enumerate() {
-        if STORIES[..index].iter().all(|earlier| earlier.symptom != *symptom) {
+    for symptom in STORIES.iter().flat_map(|story| story.symptoms) {
+        if !seen.contains(&symptom) {
+            seen.push(symptom);
             choices += &format!(
                 r#"<label><input type="radio" name="symptom" value="{symptom}">{symptom}</label>"#
             );
@@ -30,20 +47,24 @@ fn symptoms() -> String {
     )
 }
 
-fn poster(story: &Story) -> String {
-    let script = Script::new(story, &story.defaults());
-    let (step, beat) = story.poster;
-    let still = Still::of_beat(story, &script, script.step(step).start + beat).evenly_lit();
+/// It goes into the page itself, where `static/front.css` gives it the theme's colours.
+fn picture(story: &Story) -> Result<String, String> {
+    let path = format!("{}/static/cards/{}.svg", env!("CARGO_MANIFEST_DIR"), story.id);
+    fs::read_to_string(&path)
+        .map_err(|cause| format!("each story needs a picture, {path}: {cause}"))
+}
+
+fn poster(story: &Story) -> Result<String, String> {
     let (id, title, question) = (story.id, escape(story.title), escape(story.question));
-    let (picture, plain) = (still.inline(POSTER_WIDTH), plain::path(story));
-    let symptom = story.symptom;
-    format!(
-        r#"<li data-story="{id}" data-symptom="{symptom}">
-<p class="kicker"><span>{title}</span> <code>{symptom}</code></p>
+    let (picture, plain) = (picture(story)?, plain::path(story));
+    let symptoms: String = story.symptoms.iter().map(|it| format!("<code>{it}</code>")).collect();
+    Ok(format!(
+        r#"<li data-story="{id}">
+{picture}<p class="kicker">{title}</p>
 <h2><a href="?story={id}">{question}</a></h2>
-{picture}
+<p class="statuses">{symptoms}</p>
 <a class="read" href="{plain}" aria-label="Read as a page: {title}">Read as a page</a>
 </li>
 "#
-    )
+    ))
 }

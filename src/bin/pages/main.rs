@@ -12,15 +12,18 @@ use std::{env, fs};
 
 use stuckpod::stories::STORIES;
 
-/// Where `index.html` wants the list of stories.
-const PLACE: &str = "<div id=\"stories\"></div>";
-
 fn main() -> Result<(), Box<dyn Error>> {
     let site = env::var_os("TRUNK_STAGING_DIR").ok_or("Trunk runs this: use scripts/build")?;
     let site = PathBuf::from(site);
-    let index = fs::read_to_string(site.join("index.html"))?;
-    let (before, after) = index.split_once(PLACE).ok_or(format!("index.html lacks {PLACE}"))?;
-    fs::write(site.join("index.html"), [before, &front::stories(), after].concat())?;
+    let mut index = fs::read_to_string(site.join("index.html"))?;
+    for (place, html) in [
+        ("<template id=\"opening\"></template>", front::opening()?),
+        ("<template id=\"cards\"></template>", front::stories()?),
+    ] {
+        let (before, after) = index.split_once(place).ok_or(format!("index.html lacks {place}"))?;
+        index = [before, &html, after].concat();
+    }
+    fs::write(site.join("index.html"), index)?;
 
     fs::create_dir_all(site.join("stories"))?;
     for story in STORIES {

@@ -2,7 +2,7 @@
 
 use stuckpod::still::{Still, escape};
 use stuckpod::stories::words::{Span, spans};
-use stuckpod::stories::{self, DOCS_SITE, STEPS, Script, Story};
+use stuckpod::stories::{self, DOCS_SITE, Recap, STEPS, Script, Story, glossary};
 
 /// `static/site.css` shows the one that fits.
 const WIDE: f32 = 720.0;
@@ -22,6 +22,8 @@ pub fn page(story: &Story) -> String {
         format!("<p class=\"next\">Next: <a href=\"{id}.html\">{question}</a></p>\n")
     });
     let next = next.unwrap_or_default();
+    let (recap, challenges, terms) =
+        (recap(&story.recap), challenges(story), terms(story, &script));
     format!(
         r#"<!doctype html>
 <html lang="en">
@@ -33,6 +35,7 @@ pub fn page(story: &Story) -> String {
 <link rel="icon" href="../icon.svg">
 <link rel="stylesheet" href="../tokens.css">
 <link rel="stylesheet" href="../picture.css">
+<link rel="stylesheet" href="../recap.css">
 <link rel="stylesheet" href="../site.css">
 </head>
 <body class="reading">
@@ -43,7 +46,7 @@ pub fn page(story: &Story) -> String {
 <main>
 <h1>{title}</h1>
 <p class="lead">{question}</p>
-{steps}{aside}{next}</main>
+{steps}{aside}{recap}{challenges}{terms}{next}</main>
 </body>
 </html>
 "#
@@ -56,6 +59,44 @@ fn paragraph(text: &str) -> String {
         Span::Code(words) => format!("<code>{}</code>", escape(words)),
     };
     format!("<p>{}</p>\n", spans(text).into_iter().map(print).collect::<String>())
+}
+
+fn recap(recap: &Recap) -> String {
+    let mut rows = String::new();
+    for (label, advice) in recap.rows() {
+        rows += &format!("<div><dt>{label}</dt><dd>{}", paragraph(advice.words));
+        if let Some(risk) = advice.risk.map(escape) {
+            rows += &format!("<p class=\"risk\"><strong>{}</strong> {risk}</p>", Recap::WARNING);
+        }
+        if let Some(command) = advice.command.map(escape) {
+            rows += &format!("<pre>{command}</pre>");
+        }
+        rows += "</dd></div>\n";
+    }
+    format!(
+        "<section id=\"recap\">\n<h2>Recap</h2>\n<dl class=\"recap\">\n{rows}</dl>\n</section>\n"
+    )
+}
+
+fn challenges(story: &Story) -> String {
+    let mut items = String::new();
+    for (goal, number) in story.goals.iter().zip(1..) {
+        let (id, title) = (story.id, escape(goal.title));
+        items += &format!(
+            "<li><a href=\"../index.html?story={id}&amp;goal={number}\">{title}</a></li>\n"
+        );
+    }
+    format!("<section id=\"challenges\">\n<h2>Challenges</h2>\n<ul>\n{items}</ul>\n</section>\n")
+}
+
+fn terms(story: &Story, script: &Script) -> String {
+    let mut rows = String::new();
+    for term in glossary::used_in(story, script) {
+        rows += &format!("<div><dt>{}</dt><dd>{}</dd></div>\n", term.name(), escape(term.meaning));
+    }
+    format!(
+        "<section id=\"terms\">\n<h2>Terms</h2>\n<dl class=\"terms\">\n{rows}</dl>\n</section>\n"
+    )
 }
 
 fn step(story: &Story, script: &Script, index: usize) -> String {

@@ -5,7 +5,7 @@ mod narration;
 mod setup;
 
 use super::web_app::{self, LIMITS, SCHEDULER};
-use super::{Goal, Outcome, Settings, Step, Story, goals};
+use super::{Advice, Goal, Outcome, Recap, Settings, Step, Story, goals};
 use crate::sim::Trace;
 use setup::Turns;
 
@@ -18,7 +18,7 @@ pub static STORY: Story = Story {
     milestones: |trace| Turns::of(trace).milestones(),
     title: "Attach limits",
     question: "Plenty of CPU and memory. So why is the Pod Pending?",
-    symptom: "Pending",
+    symptoms: &["Pending"],
     steps: [
         Step { title: "Where the ceiling comes from", docs: LIMITS },
         Step {
@@ -43,10 +43,10 @@ pub static STORY: Story = Story {
         },
         Step { title: "What you can change", docs: LIMITS },
     ],
+    recap: RECAP,
     aside: "In the API, a Node's CSI driver gives its ceiling to the kubelet, which writes it to the Node's CSINode object. Real ceilings run from single digits to 127, and a driver that answers 0 sets none. The kubelet asks once: asking again is opt-in, and needs a feature gate before v1.35. The filter counts for each driver apart, and checks only Pods with a claim, a generic ephemeral volume or an in-tree volume migrated to CSI; a ConfigMap or an emptyDir takes no slot. From v1.32 it also counts each VolumeAttachment, the object that stands for an attached disk.",
     next: "wrong-ceiling",
     main_settings: 5,
-    poster: (5, 1),
     write: narration::write,
     outcome,
     goals: [
@@ -63,6 +63,14 @@ pub static STORY: Story = Story {
     ],
     max_nodes: setup::MAX_NODES as usize + 1,
     new_pod: web_app::pod_with_volume,
+};
+
+const RECAP: Recap = Recap {
+    symptom: "A Pod with a disk is Pending, beside Nodes with CPU and memory to spare.",
+    confirm: Advice::new("Its FailedScheduling event says `exceed max volume count`.")
+        .command("kubectl describe pod/web-0"),
+    fix: Advice::new("Add a Node in the volume's zone, use fewer claims, or pick a machine type with more slots. More CPU does not help. This shows a Node's ceiling, as `count`:")
+        .command("kubectl get csinode/node-1 -o yaml"),
 };
 
 fn outcome(trace: &Trace) -> Outcome {

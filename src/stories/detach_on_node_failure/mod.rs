@@ -10,7 +10,7 @@ use facts::Facts;
 
 use super::goals::{self, Verdict, happened};
 use super::web_app::{self, ACCESS_MODES, NODE_1, NODE_2};
-use super::{Goal, Outcome, Settings, Step, Story, Writer};
+use super::{Advice, Goal, Outcome, Recap, Settings, Step, Story, Writer};
 use crate::cluster::Time;
 use crate::report::stretches;
 use crate::sim::{Condition, Key, Moment, State, Trace, What};
@@ -27,7 +27,7 @@ pub static STORY: Story = Story {
     milestones: setup::milestones,
     title: "Detach on Node failure",
     question: "The Node is down. So why does its disk not move?",
-    symptom: "Terminating",
+    symptoms: &["Terminating", "ContainerCreating"],
     steps: [
         Step {
             title: "A Node goes silent",
@@ -58,10 +58,10 @@ pub static STORY: Story = Story {
         Step { title: "The disk moves", docs: ACCESS_MODES },
         Step { title: "The short cut", docs: SHUTDOWN },
     ],
+    recap: RECAP,
     aside: "",
     next: "rollout",
     main_settings: 5,
-    poster: (4, 1),
     write,
     outcome,
     goals: [
@@ -78,6 +78,17 @@ pub static STORY: Story = Story {
     ],
     max_nodes: 4,
     new_pod: web_app::sharing_pod,
+};
+
+const RECAP: Recap = Recap {
+    symptom: "A Node is NotReady. Its Pod stays Terminating, and any new one in ContainerCreating.",
+    confirm: Advice::new("The disk is still attached to that Node.")
+        .command("kubectl get volumeattachments"),
+    fix: Advice::new(
+        "Make sure that the machine is off, and only then taint its Node. Remove the taint once its Pods have moved and it has recovered.",
+    )
+    .risk("If the machine still runs, it can corrupt the disk.")
+    .command("kubectl taint node node-1 node.kubernetes.io/out-of-service=nodeshutdown:NoExecute"),
 };
 
 fn write(w: &mut Writer, settings: &Settings) {

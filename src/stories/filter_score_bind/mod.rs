@@ -4,7 +4,7 @@ mod narration;
 mod setup;
 
 use super::web_app::{self, SCHEDULER};
-use super::{Goal, Outcome, Settings, Step, Story, goals};
+use super::{Advice, Goal, Outcome, Recap, Settings, Step, Story, goals};
 use crate::sim::What;
 
 const DEBUG: (&str, &str) = ("Debug Pods", "docs/tasks/debug/debug-application/debug-pods/");
@@ -16,7 +16,7 @@ pub static STORY: Story = Story {
     milestones: web_app::pod_milestones,
     title: "Filter, score, bind",
     question: "How does the scheduler pick a Node, or fail to?",
-    symptom: "Pending",
+    symptoms: &["Pending"],
     steps: [
         Step { title: "A Pod with no Node", docs: SCHEDULER },
         Step {
@@ -41,10 +41,10 @@ pub static STORY: Story = Story {
         Step { title: "When no Node passes", docs: DEBUG },
         Step { title: "Three more ways to wait", docs: DEBUG },
     ],
+    recap: RECAP,
     aside: "Three more are worth knowing. A claim that is not bound keeps its Pod Pending before any Node is looked at. A Pod over a quota is never created, so the error is on its controller. And a Pod that an autoscaler is adding a Node for stays Pending until that Node is Ready.",
     next: "attach-limits",
     main_settings: 5,
-    poster: (3, 1),
     write: narration::write,
     outcome: |trace| Outcome::of(trace.any(What::PodRunning), "every Node fails a filter"),
     goals: [
@@ -61,6 +61,17 @@ pub static STORY: Story = Story {
     ],
     max_nodes: 6,
     new_pod: |_, _, _| web_app::pod_spec(1000, 1024, Vec::new()),
+};
+
+const RECAP: Recap = Recap {
+    symptom: "A Pod is Pending, and has no Node.",
+    confirm: Advice::new(
+        "Its FailedScheduling event counts the Nodes by the first filter that each failed.",
+    )
+    .command("kubectl describe pod/web"),
+    fix: Advice::new(
+        "Mend one reason: lower a request, tolerate a taint, loosen a selector or add a Node. Then read the event again, as one reason can hide the next.",
+    ),
 };
 
 /// A Pod that requests more than any Node has left.

@@ -5,7 +5,7 @@ mod setup;
 
 use super::goals::{self, Verdict};
 use super::web_app::{self, Handover};
-use super::{Goal, Outcome, Settings, Step, Story};
+use super::{Advice, Goal, Outcome, Recap, Settings, Step, Story};
 use crate::cluster::Pod;
 use crate::report::stretches;
 use crate::sim::{Moment, Trace};
@@ -17,7 +17,7 @@ pub static STORY: Story = Story {
     milestones: setup::milestones,
     title: "A rollout that hangs",
     question: "Every Node is healthy. So why does the update hang?",
-    symptom: "ContainerCreating",
+    symptoms: &["ContainerCreating", "Pending"],
     steps: [
         Step { title: "One Node, not one Pod", docs: web_app::ACCESS_MODES },
         Step { title: "The new Pod comes first", docs: STRATEGY },
@@ -33,10 +33,10 @@ pub static STORY: Story = Story {
         Step { title: "Stop the old Pod first", docs: STRATEGY },
         Step { title: "On full Nodes", docs: web_app::LIMITS },
     ],
+    recap: RECAP,
     aside: "",
     next: "detach-on-node-failure",
     main_settings: 5,
-    poster: (3, 1),
     write: narration::write,
     outcome,
     goals: [
@@ -53,6 +53,14 @@ pub static STORY: Story = Story {
     ],
     max_nodes: 4,
     new_pod: web_app::sharing_pod,
+};
+
+const RECAP: Recap = Recap {
+    symptom: "An update hangs. The old Pod runs, and the new one stays in ContainerCreating.",
+    confirm: Advice::new("The new Pod has a Multi-Attach event that names the old one.")
+        .command("kubectl describe pod/web-b"),
+    fix: Advice::new("Stop the old Pod first, with the Recreate strategy. The price is a short outage at every update.")
+        .command(r#"kubectl patch deployment/web --namespace=demo -p '{"spec":{"strategy":{"type":"Recreate","rollingUpdate":null}}}'"#),
 };
 
 const STRATEGY: (&str, &str) =

@@ -5,7 +5,7 @@ mod setup;
 
 use super::goals::{self, Verdict};
 use super::web_app::{self, LIMITS};
-use super::{Goal, Outcome, Step, Story};
+use super::{Advice, Goal, Outcome, Recap, Step, Story};
 use crate::sim::{Moment, NAMESPACE, Trace, What};
 
 pub static STORY: Story = Story {
@@ -15,7 +15,7 @@ pub static STORY: Story = Story {
     milestones: setup::milestones,
     title: "The wrong ceiling",
     question: "The Pod was scheduled. So why won't its disk attach?",
-    symptom: "ContainerCreating",
+    symptoms: &["ContainerCreating", "Pending"],
     steps: [
         Step { title: "What a machine really has", docs: LIMITS },
         Step { title: "What the scheduler believes", docs: LIMITS },
@@ -28,10 +28,10 @@ pub static STORY: Story = Story {
         Step { title: "Right once, wrong later", docs: LIMITS },
         Step { title: "Three ways to keep it true", docs: LIMITS },
     ],
+    recap: RECAP,
     aside: "",
     next: "rollout",
     main_settings: 5,
-    poster: (3, 0),
     write: narration::write,
     outcome,
     goals: [
@@ -48,6 +48,14 @@ pub static STORY: Story = Story {
     ],
     max_nodes: 2,
     new_pod: web_app::pod_with_volume,
+};
+
+const RECAP: Recap = Recap {
+    symptom: "A Pod has a Node, but stays in ContainerCreating with FailedAttachVolume events.",
+    confirm: Advice::new("The `count` here is more than the machine can really attach.")
+        .command("kubectl get csinode/node-1 -o yaml"),
+    fix: Advice::new("Have the driver report a true ceiling, with slots in reserve. A bound Pod is never moved, so then delete it, if it has a controller to make another.")
+        .command("kubectl delete pod/web-a --namespace=demo"),
 };
 
 fn outcome(trace: &Trace) -> Outcome {

@@ -3,6 +3,7 @@
 mod controls;
 mod desk;
 mod field;
+mod glossary;
 mod icon;
 mod inspector;
 mod kubectl;
@@ -10,6 +11,7 @@ mod notices;
 mod openers;
 mod panels;
 mod question;
+mod recap;
 mod scrubber;
 mod select;
 mod stage;

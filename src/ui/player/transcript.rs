@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use yew::prelude::{AttrValue, Html, Properties, component, html};
 
+use super::recap::recap_list;
 use super::words::sentence;
-use crate::stories::{self, Beat, DOCS_SITE, Script, Story};
+use crate::stories::{self, Beat, DOCS_SITE, Script, Story, glossary};
 use crate::ui::same::Same;
 
 const KEYS: &str = "Keys: Space plays and pauses. ← and →, or Page Up and Page Down, move by \
@@ -40,6 +41,14 @@ pub fn Transcript(TranscriptProps { story, script, site }: &TranscriptProps) -> 
             if !story.aside.is_empty() {
                 <p class="aside">{ story.aside }</p>
             }
+            <p class="heading">{ "Recap" }</p>
+            { recap_list(&story.recap) }
+            <p class="heading">{ "Terms" }</p>
+            <dl class="terms">
+                for term in glossary::used_in(story, script) {
+                    <div><dt>{ term.name() }</dt><dd>{ term.meaning }</dd></div>
+                }
+            </dl>
             { next_story(story, site.as_deref()) }
             <p class="source">{ KEYS }</p>
         </details>
@@ -50,7 +59,7 @@ fn beat(beat: &Beat) -> Html {
     let aside = beat.shot.aside();
     html! {
         <>
-            { sentence(&beat.text, &[]) }
+            { sentence(&beat.text) }
             if !aside.is_empty() {
                 <p class="source">{ aside }</p>
             }

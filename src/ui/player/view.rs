@@ -9,10 +9,12 @@ use yew::prelude::{
 };
 
 use super::controls::Controls;
+use super::glossary::Meaning;
 use super::kubectl::kubectl;
 use super::notices::Notices;
 use super::openers::{Openers, share_button};
 use super::panels::Panels;
+use super::recap::closing_recap;
 use super::stage::layers;
 use super::transcript::Transcript;
 use super::words::Words;
@@ -46,6 +48,14 @@ impl PlayerViewProps {
         !self.two_columns() && self.session.panel.is_some()
     }
 
+    fn offers_more(&self) -> bool {
+        !self.compact && !self.session.player.options.unattended
+    }
+
+    fn shows_recap(&self) -> bool {
+        self.offers_more() && self.session.player.has_told_all()
+    }
+
     fn classes(&self) -> Classes {
         classes!(
             "player",
@@ -54,6 +64,7 @@ impl PlayerViewProps {
             self.has_sheet().then_some("has-sheet"),
             self.session.player.sandbox.as_ref().map(|_| "in-charge"),
             self.session.player.asking.map(|_| "asking"),
+            self.shows_recap().then_some("recapping"),
         )
     }
 }
@@ -70,7 +81,11 @@ pub fn PlayerView(props: &PlayerViewProps) -> Html {
     let on_fullscreen = use_callback(on_host.clone(), |(), on_host| {
         on_host.emit(HostEvent::ToggleFullscreen);
     });
-    let pace = if viewport.visible { player.pace() } else { Pace::Still };
+    let on_term = use_callback(dispatch.clone(), |term, dispatch| {
+        dispatch.emit(Action::Define(term));
+    });
+    let is_watched = viewport.visible && session.term.is_none();
+    let pace = if is_watched { player.pace() } else { Pace::Still };
     use_ticks(pace, &on_input);
     // The page hears nothing until there is a picture.
     use_effect_with(
@@ -99,11 +114,16 @@ pub fn PlayerView(props: &PlayerViewProps) -> Html {
                 <div class="screen">
                     <div ref={stage} class="stage" part="stage">
                         { stage_size.map(|size| layers(player, size, pace != Pace::Still, &on_input)) }
+                        if props.shows_recap() { { closing_recap(&story.recap) } }
+                        if let Some(term) = session.term {
+                            <Meaning {term} on_term={&on_term} />
+                        }
                     </div>
                     <Words
                         session={session.clone()}
                         width={stage_size.map_or(viewport.width, |size| size.width)}
-                        offers_more={!compact && !player.options.unattended}
+                        offers_more={props.offers_more()}
+                        on_term={&on_term}
                         {site}
                         on_input={&on_input}
                     />
@@ -161,8 +181,10 @@ fn send(input: Input, dispatch: &Callback<Action>, root: &NodeRef) {
 fn on_key(props: &PlayerViewProps) -> Callback<KeyboardEvent> {
     let (dispatch, on_host) = (props.dispatch.clone(), props.on_host.clone());
     let (is_asking, has_sheet) = (props.session.player.asking.is_some(), props.has_sheet());
+    let has_term = props.session.term.is_some();
     Callback::from(move |event: KeyboardEvent| {
         match event.key().as_str() {
+            "Escape" if has_term => dispatch.emit(Action::Define(None)),
             "Escape" if has_sheet => dispatch.emit(Action::Show(None)),
             _ if !keys::is_free(&event) => return,
             "f" | "F" => on_host.emit(HostEvent::ToggleFullscreen),

@@ -2,16 +2,24 @@
 
 use std::rc::Rc;
 
-use yew::prelude::{AttrValue, Callback, Html, Properties, component, html};
+use wasm_bindgen::JsCast;
+use web_sys::Element;
+use yew::prelude::{
+    AttrValue, Callback, Html, NodeRef, Properties, component, hook, html, use_effect_with,
+    use_node_ref,
+};
 
+use super::glossary::{OnTerm, on_leave, term_button};
 use super::question::{Ending, Prediction};
 use super::whole_second;
 use crate::player::Input;
 use crate::report::waits;
 use crate::scene::Tone;
 use crate::sim::{Key, Moment, Trace, What};
+use crate::stories::glossary::marks;
 use crate::stories::words::{Span, spans};
 use crate::stories::{Goal, STEPS, Script};
+use crate::ui::browser::{focus_in_place, focused_beside};
 use crate::ui::same::Same;
 use crate::ui::state::Session;
 
@@ -24,11 +32,13 @@ pub struct WordsProps {
     pub offers_more: bool,
     pub site: Option<AttrValue>,
     pub on_input: Callback<Input>,
+    pub on_term: OnTerm,
 }
 
 /// The live regions stay in place whatever they hold, or a screen reader would miss their changes.
 #[component]
-pub fn Words(WordsProps { session, width, offers_more, site, on_input }: &WordsProps) -> Html {
+pub fn Words(props: &WordsProps) -> Html {
+    let WordsProps { session, width, offers_more, site, on_input, on_term } = props;
     let player = &session.player;
     let (script, beat, step) = (Same(player.script.clone()), player.beat, player.step());
     let at_end = player.has_ended() && *offers_more;
@@ -42,19 +52,21 @@ pub fn Words(WordsProps { session, width, offers_more, site, on_input }: &WordsP
     };
     let busy = player.sandbox.is_some() && player.is_moving();
     html! {
-        <div class="words">
+        <div class="words" onmouseleave={session.term.map(|_| on_leave(on_term))}>
             <p class="eyebrow" hidden={!is_told}>{ eyebrow }</p>
             <div part="narration" aria-live="polite" aria-atomic="true"
                 aria-busy={busy.to_string()}>
                 if player.sandbox.is_some() {
                     <Situation {trace} moment={whole_second(player)} goal={goal.map(Same)} />
                 } else if is_told {
-                    <Narration script={script.clone()} {beat} {width} />
+                    <Narration key={beat} script={script.clone()} {beat} {width} {on_term} />
                 }
             </div>
             <p class="unseen" aria-live="polite">
                 if is_told && player.sandbox.is_none() {
                     <Aside script={script.clone()} {beat} />
+                } else if at_end && player.has_told_all() {
+                    { "A recap has taken the picture's place." }
                 }
             </p>
             <div aria-live="polite">
@@ -74,12 +86,42 @@ struct BeatProps {
     beat: usize,
     #[prop_or_default]
     width: f32,
+    #[prop_or_default]
+    on_term: OnTerm,
 }
 
 #[component]
-fn Narration(BeatProps { script, beat, width }: &BeatProps) -> Html {
+fn Narration(BeatProps { script, beat, width, on_term }: &BeatProps) -> Html {
+    let node = use_node_ref();
+    use_returned_focus(&node);
     let beat = &script.beats[*beat];
-    sentence(&beat.text, &beat.shot.scene(*width).subjects)
+    let marks = marks(&beat.text);
+    let with_terms = |span, words: &str| {
+        let (mut pieces, mut done) = (Vec::new(), 0);
+        for mark in marks.iter().filter(|mark| mark.span == span) {
+            pieces.push(unbroken(&words[done..mark.bytes.start]));
+            pieces.push(term_button(&words[mark.bytes.clone()], mark.term, on_term));
+            done = mark.bytes.end;
+        }
+        html! { <>{ for pieces }{ unbroken(&words[done..]) }</> }
+    };
+    let subjects = beat.shot.scene(*width).subjects;
+    html! { <p ref={node}>{ marked_up(&beat.text, &subjects, with_terms) }</p> }
+}
+
+/// A term that has the focus when its beat ends must not take it out of the player.
+#[hook]
+fn use_returned_focus(node: &NodeRef) {
+    use_effect_with(node.clone(), |node| {
+        let words: Element = node.cast().expect("the node is an element");
+        move || {
+            if focused_beside(&words).is_some_and(|at| words.contains(Some(&at)))
+                && let Ok(Some(player)) = words.closest(".player")
+            {
+                focus_in_place(player.unchecked_ref());
+            }
+        }
+    });
 }
 
 /// The caption and the note in the picture, for a reader who can't see them.
@@ -88,17 +130,22 @@ fn Aside(BeatProps { script, beat, .. }: &BeatProps) -> Html {
     script.beats[*beat].shot.aside().into()
 }
 
-/// A mention takes the colour that its subject has in the picture.
-pub fn sentence(text: &str, subjects: &[(String, Tone)]) -> Html {
-    let span = |span| match span {
-        Span::Plain(words) => unbroken(words),
+pub fn sentence(text: &str) -> Html {
+    html! { <p>{ marked_up(text, &[], |_, words| unbroken(words)) }</p> }
+}
+
+/// A mention takes the colour that its subject has in the picture. `show` is given each span's
+/// index and words.
+fn marked_up(text: &str, subjects: &[(String, Tone)], show: impl Fn(usize, &str) -> Html) -> Html {
+    let span = |(index, span)| match span {
+        Span::Plain(words) => show(index, words),
         Span::Code(words) => html! { <code>{ words }</code> },
         Span::Mention { words, subject } => {
             let tone = subjects.iter().find(|(name, _)| name == subject).map(|(_, tone)| tone);
-            html! { <b class={tone.map(|tone| tone.class())}>{ words }</b> }
+            html! { <b class={tone.map(|tone| tone.class())}>{ show(index, words) }</b> }
         }
     };
-    html! { <p>{ for spans(text).into_iter().map(span) }</p> }
+    spans(text).into_iter().enumerate().map(span).collect()
 }
 
 /// Keeps a name such as node-2 from being broken at its hyphen.
