@@ -32,8 +32,12 @@ for (const [width, height] of SCREENS) {
     const [own, [stage]] = [await meaning(page).boundingBox(), before];
     assert.ok(own.y + own.height <= stage.y + stage.height + 1 && own.x + own.width <= stage.x + stage.width + 1);
     await checkAccess(page, "with a meaning open");
-    await meaning(page).tap();
-    await meaning(page).waitFor({ state: "detached" });
+    for (const elsewhere of [meaning(page), page.locator(".words > .eyebrow")]) {
+      await term.tap();
+      await meaning(page).waitFor();
+      await elsewhere.tap();
+      await meaning(page).waitFor({ state: "detached" });
+    }
   });
 
   test(`at ${width} by ${height}, each story ends on its whole recap, with the challenges and the controls`, async (t) => {

@@ -3,19 +3,28 @@
 use gloo_events::EventListener;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, KeyboardEvent};
-use yew::prelude::{Callback, Html, MouseEvent, Properties, component, html, use_effect_with};
+use yew::prelude::{
+    Callback, Html, MouseEvent, PointerEvent, Properties, TargetCast, component, html,
+    use_effect_with,
+};
 
 use crate::stories::glossary::Term;
+use crate::ui::browser::focus_in_place;
 
 /// Opens a term's meaning, or with `None` closes it.
 pub type OnTerm = Callback<Option<&'static Term>>;
 
 /// It opens when the pointer moves on it, so words that appear under a resting one open nothing.
 pub fn term_button(words: &str, term: &'static Term, on_term: &OnTerm) -> Html {
+    let onclick = on_term.reform(move |event: MouseEvent| {
+        // Safari would not focus it, and it is losing the focus that closes it after a tap.
+        focus_in_place(&event.target_unchecked_into());
+        Some(term)
+    });
     html! {
         <button class="term" aria-description={term.meaning}
             onmousemove={on_term.reform(move |_| Some(term))}
-            onclick={on_term.reform(move |_| Some(term))}
+            {onclick}
             onfocus={on_term.reform(move |_| Some(term))}
             onblur={on_term.reform(|_| None)}>
             { words }
@@ -24,12 +33,13 @@ pub fn term_button(words: &str, term: &'static Term, on_term: &OnTerm) -> Html {
 }
 
 /// The pointer can cross the words to the meaning, which closes once it has left both.
-pub fn on_leave(on_term: &OnTerm) -> Callback<MouseEvent> {
+pub fn on_leave(on_term: &OnTerm) -> Callback<PointerEvent> {
     let on_term = on_term.clone();
-    Callback::from(move |event: MouseEvent| {
+    Callback::from(move |event: PointerEvent| {
         let entered = event.related_target().and_then(|target| target.dyn_into::<Element>().ok());
         let within = entered.and_then(|entered| entered.closest(".words, .meaning").ok()?);
-        if within.is_none() {
+        // A finger leaves whenever it is lifted.
+        if within.is_none() && event.pointer_type() != "touch" {
             on_term.emit(None);
         }
     })
@@ -54,7 +64,7 @@ pub fn Meaning(MeaningProps { term, on_term }: &MeaningProps) -> Html {
         move || drop(listener)
     });
     html! {
-        <div class="meaning" role="tooltip" onmouseleave={on_leave(on_term)}
+        <div class="meaning" role="tooltip" onpointerleave={on_leave(on_term)}
             onclick={on_term.reform(|_| None)}>
             <p><dfn>{ term.name() }</dfn>{ " " }{ term.meaning }</p>
         </div>

@@ -52,7 +52,7 @@ pub fn Words(props: &WordsProps) -> Html {
     };
     let busy = player.sandbox.is_some() && player.is_moving();
     html! {
-        <div class="words" onmouseleave={session.term.map(|_| on_leave(on_term))}>
+        <div class="words" onpointerleave={session.term.map(|_| on_leave(on_term))}>
             <p class="eyebrow" hidden={!is_told}>{ eyebrow }</p>
             <div part="narration" aria-live="polite" aria-atomic="true"
                 aria-busy={busy.to_string()}>
