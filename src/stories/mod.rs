@@ -17,7 +17,7 @@ mod wrong_ceiling;
 
 pub use crate::phrases::excerpt;
 pub use outcome::{Outcome, compare};
-pub use recap::{Advice, Recap};
+pub use recap::{Advice, Recap, unbreakable};
 pub use released::released_run;
 pub use script::{Beat, Question, Remark, Run, Script};
 pub use settings::{Choice, Kind, Setting, SettingError, Settings, parse_seconds};

@@ -27,6 +27,11 @@ impl Recap {
     }
 }
 
+/// A command in the pieces that a line may break between, so that none breaks inside a key.
+pub fn unbreakable(command: &str) -> impl Iterator<Item = &str> {
+    command.split_inclusive([' ', '='])
+}
+
 impl Advice {
     pub const fn new(words: &'static str) -> Self {
         Self { words, risk: None, command: None }

@@ -75,12 +75,12 @@ test("a challenge is met by keyboard alone", async (t) => {
 });
 
 test("playback asks, explains a wrong answer, and can stop asking", async (t) => {
-  const page = await visit(t, `${FAILURE}&step=1&beat=4&ms=99999`, still);
+  const page = await visit(t, `${FAILURE}&step=1&beat=2&ms=99999`, still);
   await button(page, "Play").click();
-  await button(page, "Detaches it").click();
-  await sees(page, /does not prove that the Pod has stopped writing\. The answer: Leaves it where it is\./);
+  await button(page, "At once").click();
+  await sees(page, /so the control plane waits for more\. The answer: Within a minute\./);
   await button(page, "Turn questions off").click();
-  await sees(page, "Step 2 of 7");
+  await sees(narration(page), "the next check marks");
   await page.getByText("Test yourself").click();
   assert.equal(await page.getByRole("switch").isChecked(), false);
 });

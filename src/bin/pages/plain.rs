@@ -2,7 +2,7 @@
 
 use stuckpod::still::{Still, escape};
 use stuckpod::stories::words::{Span, spans};
-use stuckpod::stories::{self, DOCS_SITE, Recap, STEPS, Script, Story, glossary};
+use stuckpod::stories::{self, DOCS_SITE, Recap, STEPS, Script, Story, glossary, unbreakable};
 
 /// `static/site.css` shows the one that fits.
 const WIDE: f32 = 720.0;
@@ -68,8 +68,10 @@ fn recap(recap: &Recap) -> String {
         if let Some(risk) = advice.risk.map(escape) {
             rows += &format!("<p class=\"risk\"><strong>{}</strong> {risk}</p>", Recap::WARNING);
         }
-        if let Some(command) = advice.command.map(escape) {
-            rows += &format!("<pre>{command}</pre>");
+        if let Some(command) = advice.command {
+            let pieces =
+                unbreakable(command).map(|piece| format!("<span>{}</span>", escape(piece)));
+            rows += &format!("<pre>{}</pre>", pieces.collect::<String>());
         }
         rows += "</dd></div>\n";
     }

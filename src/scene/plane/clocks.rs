@@ -10,7 +10,7 @@ const KINDS: [(Wait, &str, &str); 6] = [
     (Wait::NodeGrace, "Node grace", "Grace period"),
     (Wait::Toleration, "Toleration", "Toleration"),
     (Wait::Confirmation, "Terminating", "No timer"),
-    (Wait::PodGc, "PodGC", "Pod collector"),
+    (Wait::PodGc, "PodGC", "PodGC"),
     (Wait::ForceDetach, "Force detach", "Force detach"),
     (Wait::ProgressDeadline, "Deadline", "Rollout deadline"),
 ];
@@ -138,7 +138,7 @@ impl<'a> Dial<'a> {
             None if self.ran_out(c) && self.subject == "PodGC" => {
                 vec!["removed the Pod".into(), "done".into()]
             }
-            None if self.ran_out(c) => vec!["has run out".into()],
+            None if self.ran_out(c) => vec!["its time is up".into(), "time is up".into()],
             None => vec!["has stopped".into()],
         };
         if is_tall {
@@ -174,12 +174,14 @@ impl<'a> Dial<'a> {
             ),
             (Wait::Confirmation, _) => (
                 format!("only {node} can say that {pod} stopped"),
-                format!("{node} must answer first"),
+                format!("{pod} waits for {node}"),
                 "Node is silent",
             ),
-            (Wait::PodGc, _) => {
-                (format!("will remove {pod}"), format!("removes {pod}"), "is coming")
-            }
+            (Wait::PodGc, _) => (
+                format!("the Pod collector will remove {pod}"),
+                format!("removes {pod}"),
+                "is coming",
+            ),
             (Wait::ForceDetach, None) => {
                 ("is switched off: no timer".into(), "is switched off".into(), "off")
             }

@@ -7,9 +7,10 @@ mod tiles;
 
 use super::grid::{self, Grid};
 use super::parts::{self, Chip, Line};
-use super::{Canvas, Card, Rect, Tone, pods, rect};
+use super::{Canvas, Card, Count, Rect, Tone, pods, rect};
 use crate::cluster::Time;
 use crate::phrases::plural;
+use crate::report;
 pub use tiles::Tile;
 
 pub struct Plane<'a> {
@@ -118,9 +119,22 @@ impl<'a> Plane<'a> {
             let wordings = [&format!("time runs {rate}× »")[..], &format!("{rate}× »")];
             line.put(c.part(&["rate"]), &wordings, Tone::Wait, "bold end");
         }
+        if matches!(c.layout.card, Card::Slots(Count::Held | Count::Numbered)) {
+            let words = slots_held(c);
+            line.put(c.part(&["slots held"]), &[&words], Tone::Soft, "");
+        }
         if c.layout.is_apart() {
             line.put(c.part(&["belief"]), &["what Kubernetes believes"], Tone::Soft, "");
         }
+    }
+}
+
+fn slots_held(c: &Canvas) -> String {
+    let all = report::slots(c.trace, c.moment, None);
+    let held: u32 = all.iter().map(|(_, slots)| slots.held()).sum();
+    match all.iter().map(|(_, slots)| slots.limit.map(u64::from)).sum::<Option<u64>>() {
+        Some(slots) => format!("{held} of {slots} slots held"),
+        None => format!("{held} slots held"),
     }
 }
 

@@ -90,11 +90,10 @@ fn draw_row(c: &mut Canvas, mut line: Line, row: Row, machine: &Machine) {
         Row::Taints(node) => {
             let mut keys: Vec<_> = evicting(node).collect();
             keys.sort_by_key(|key| !c.names(key));
-            for (index, key) in keys.into_iter().enumerate() {
-                c.part(&["taint", name, key]).subject(key, Tone::Bad, &[]).stay_lit();
-                let long = format!("{} {key}", if index == 0 { "tainted" } else { "and" });
-                line.put(c, &[&long, key], Tone::Bad, "bold");
-            }
+            let all = format!("tainted {}", keys.join(", "));
+            let first = format!("tainted {}", keys[0]);
+            c.part(&["taints", name]).known_as(&keys, Tone::Bad, &[]).stay_lit();
+            line.put(c, &[&all, &first, keys[0], "tainted"], Tone::Bad, "bold");
         }
         Row::DiskInUse => {
             line.take_left(12.0);

@@ -117,7 +117,7 @@ fn pod_tile(c: &mut Canvas, area: Rect, pod: &Pod) {
         let (status, there) = (pods::status(c, pod), format!("on {node}"));
         let long: Vec<_> = status.iter().map(|status| format!("{status} {there}")).collect();
         if matches!(c.layout.card, Card::Slots(_)) && pod.spec.claims.is_empty() {
-            upper.put(c, &["has no disk", "no disk"], Tone::Soft, "end");
+            upper.put(c, &["has no disk, so takes no slot", "no disk"], Tone::Ink, "bold end");
         }
         lower.put(c, &text::borrowed(long.iter().chain(&status)), look.0, "");
         // The Pod's own hexagon has left for its Node.

@@ -80,7 +80,18 @@ pub fn silence(w: &mut Writer, trace: &Trace, facts: &Facts) {
             ),
         ),
     };
-    w.say(claim, moment, &format!("The [heartbeats](node-1 heartbeat) stop. {rest}"));
+    w.say(claim, moment, &format!("The [heartbeats](node-1 heartbeat) stop. {rest}")).ask(
+        "node-1's heartbeats are about to stop. How soon does it read NotReady?",
+        &[
+            (
+                "At once",
+                "A few missed heartbeats prove little, so the control plane waits for more.",
+            ),
+            ("Within a minute", ""),
+            ("In five minutes", "There is such a clock, but it starts later, and is for the Pod."),
+        ],
+        (claim == "not-ready").then_some(1),
+    );
 
     w.layout(facts.layout(View::Apart, None));
     let dead = run(&facts.calm.with(LOST, Loss::Power));
@@ -122,11 +133,7 @@ pub fn doubt(w: &mut Writer, main: &Trace, facts: &Facts) {
         false => w.say("disk-unheld", moment,
             "This driver attaches nothing, so nothing ties [the volume](disk) to node-1. A disk that is attached would stay there."),
     }
-    .ask("node-1 is NotReady. Why is its disk not moved to node-2?", &[
-        ("node-2 has no slot", "node-2 has no disk at all, so every slot is free."),
-        ("A move is too slow", "However long a move takes, none has been started."),
-        ("The Pod may be writing", ""),
-    ], held.then_some(2));
+    ;
 
     let hasty = facts
         .calm

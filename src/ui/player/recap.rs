@@ -3,7 +3,7 @@
 use yew::prelude::{Html, html};
 
 use super::words::sentence;
-use crate::stories::Recap;
+use crate::stories::{Recap, unbreakable};
 
 /// It can take the focus, so that keys can scroll it on a screen too short for it.
 pub fn closing_recap(recap: &Recap) -> Html {
@@ -29,7 +29,9 @@ pub fn recap_list(recap: &Recap) -> Html {
                             <p class="risk"><strong>{ Recap::WARNING }</strong>{ " " }{ risk }</p>
                         }
                         if let Some(command) = advice.command {
-                            <pre>{ command }</pre>
+                            <pre>
+                                for piece in unbreakable(command) { <span>{ piece }</span> }
+                            </pre>
                         }
                     </dd>
                 </div>
