@@ -17,6 +17,7 @@ pub struct StoryLink {
     pub title: String,
 }
 
+const CLAIM: &str = "unbound-claim";
 const NODE_FAILURE: &str = "detach-on-node-failure";
 
 impl Step {
@@ -57,4 +58,13 @@ steps! {
     SIX_MINUTES = NODE_FAILURE, 5, "The six-minute clock";
     DISK_MOVES = NODE_FAILURE, 6, "The disk moves";
     SHORT_CUT = NODE_FAILURE, 7, "The short cut";
+    REQUEST = CLAIM, 1, "A claim is only a request";
+    LINKS = CLAIM, 2, "Link by link";
+    NO_CLASS = CLAIM, 3, "No class, no answer";
+    NO_PROVISIONER = CLAIM, 4, "The provisioner is down";
+    ON_PURPOSE = CLAIM, 5, "Pending on purpose";
+    NO_PLUGIN = CLAIM, 6, "Attached is not mounted";
+    WAY_BACK = CLAIM, 7, "The way back";
+    OTHER_ZONE = "wrong-zone", 3, "What the event hides";
+    BUDGET = "drain", 4, "The budget says no";
 }

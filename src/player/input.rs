@@ -36,6 +36,9 @@ pub enum Input {
     Challenge(usize),
     Select(Option<Object>),
     Act(Move),
+    /// The whole text of the prompt.
+    Type(String),
+    Submit,
     Undo,
     Redo,
     Return,
@@ -79,6 +82,7 @@ impl Player {
             Input::TakeOver => self.take_over(),
             Input::Challenge(goal) => self.challenge(goal),
             Input::Restore(index) => self.restore(index),
+            Input::Type(text) => self.draft = text,
             Input::DismissNotice => self.notice = None,
             Input::Tick(ms) => self.steer(Input::Tick(ms * self.speed / 100)),
             other => self.steer(other),

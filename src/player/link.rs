@@ -1,6 +1,9 @@
 //! Link format 1, which `docs/links.md` describes. What it has once accepted, it always must.
 
-use super::sandbox::{MAX_MOVES, MAX_TIME};
+use percent_encoding::percent_decode_str;
+
+use super::replay::{MAX_COMMAND, MAX_MOVES};
+use super::sandbox::MAX_TIME;
 use super::{Move, Query, TimedMove, Verb};
 use crate::cluster::Time;
 use crate::phrases::excerpt;
@@ -201,9 +204,13 @@ impl Takeover {
                 Verb::all().map(Verb::name).collect::<Vec<_>>().join(", ")
             ));
         };
-        if verb.creates() != target.is_empty() || target.len() > 63 {
-            let needs =
-                if verb.creates() { "takes no name" } else { "needs the name of a Node or Pod" };
+        let target = &*percent_decode_str(target).decode_utf8_lossy();
+        let (longest, needs) = match verb {
+            Verb::Run => (MAX_COMMAND, format!("needs a command of up to {MAX_COMMAND} bytes")),
+            _ if verb.creates() => (0, "takes no name".into()),
+            _ => (63, "needs the name of its object".into()),
+        };
+        if verb.creates() != target.is_empty() || target.len() > longest {
             return Err(format!("The action {} {needs}.", excerpt(item)));
         }
         Ok(TimedMove { time: time?, action: Move::new(verb, target) })

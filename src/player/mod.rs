@@ -1,21 +1,27 @@
 //! The player as a pure state machine: `Player::apply` takes an input, and nothing else changes it.
 
+mod completion;
 mod input;
 mod link;
 mod moves;
 mod playback;
+mod prompt;
 mod query;
+mod replay;
 mod sandbox;
 mod takeover;
 
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
+pub use completion::{complete, completions};
 pub use input::Input;
 pub use link::{Link, parse_step};
 pub use moves::{Move, TimedMove, Verb};
+pub use prompt::Exchange;
 pub use query::Query;
-pub use sandbox::{Refusal, Sandbox};
+pub use replay::Refusal;
+pub use sandbox::Sandbox;
 pub use takeover::Notice;
 
 use crate::report::Listing;
@@ -94,6 +100,8 @@ pub struct Player {
     /// Runs of the reader's whose moves would otherwise be lost, the oldest first.
     pub set_aside: Vec<Link>,
     pub notice: Option<Notice>,
+    /// What stands in the prompt.
+    pub draft: String,
     /// One for each beat.
     timings: Rc<[Timing]>,
     elapsed_ms: i32,
@@ -144,6 +152,7 @@ impl Player {
             sandbox: None,
             set_aside: Vec::new(),
             notice: None,
+            draft: String::new(),
             elapsed_ms: 0,
             mode: Mode::Parked,
             asked: Vec::new(),

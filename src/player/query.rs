@@ -1,6 +1,6 @@
 //! A link's query as names and values, and which of those are Stuckpod's.
 
-use percent_encoding::percent_decode_str;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 use crate::stories::STORIES;
 
@@ -60,6 +60,10 @@ impl Query {
         self.pairs.iter().map(|(name, value)| (name.as_str(), value.as_str()))
     }
 
+    pub(super) fn encoded_len(value: &str) -> usize {
+        encode(value).len()
+    }
+
     /// Text that parses to this query again.
     pub fn encode(&self) -> String {
         let pairs = self.iter().map(|(name, value)| format!("{}={}", encode(name), encode(value)));
@@ -72,7 +76,15 @@ fn decode(text: &str) -> String {
 }
 
 fn encode(text: &str) -> String {
-    text.replace('%', "%25").replace('&', "%26").replace('=', "%3D").replace('+', "%2B")
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
+        .remove(b'-')
+        .remove(b'.')
+        .remove(b'_')
+        .remove(b':')
+        .remove(b',')
+        .remove(b'/')
+        .remove(b' ');
+    utf8_percent_encode(text, ESCAPED).to_string().replace(' ', "+")
 }
 
 /// A longer name leaves room for more slips. One of two letters is close to far too much.

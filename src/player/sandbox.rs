@@ -1,59 +1,27 @@
 //! The reader's own run: the story up to the moment of taking over, and then their moves.
 
-use std::fmt;
 use std::rc::Rc;
 
 use super::link::Takeover;
-use super::{Move, Pace, TimedMove, Verb};
+use super::replay::{Impossible, Refusal, Replay};
+use super::{Exchange, Move, Pace, TimedMove};
 use crate::cluster::{Name, Time};
 use crate::report::Object;
 use crate::scene::{Motion, Shot};
-use crate::sim::{Action, Moment, PodRef, Scenario, Trace, simulate};
+use crate::sim::{Moment, Scenario, Trace};
 use crate::stories::{Beat, Goal, Run, Story};
 
-pub const MAX_MOVES: usize = 100;
-const MAX_NEW_PODS: usize = 20;
 pub const MAX_TIME: Time = Time::seconds(3 * 3600);
 /// How far time runs when nothing is due.
 const IDLE_STRETCH: Time = Time::seconds(60);
 /// The rest at each event while time runs.
 const REST_MS: i32 = 1500;
 
-/// Why a move can't be made.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Refusal {
-    Limit { most: usize, of: &'static str },
-    NoEffect,
-}
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Limit { most, of } => write!(f, "the limit is {most} {of}"),
-            Self::NoEffect => {
-                write!(f, "at that time there is no such object, or it is in that state already")
-            }
-        }
-    }
-}
-
-/// The first of several moves that can't be made.
-#[derive(Debug)]
-pub struct Impossible {
-    pub index: usize,
-    pub refused: TimedMove,
-    pub why: Refusal,
-}
-
-impl fmt::Display for Impossible {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "The action {} can't be made: {}.", self.refused.in_link(), self.why)
-    }
-}
-
 #[derive(Clone)]
 pub struct Sandbox {
     pub selected: Option<Object>,
+    /// To the last command that was typed, if that was no move.
+    pub(super) reply: Option<Exchange>,
     story: &'static Story,
     /// Without the story's actions after `from`: the reader is in charge now.
     base: Rc<Scenario>,
@@ -85,7 +53,8 @@ impl Sandbox {
             None => Scenario::clone(&beat.run.scenario),
         };
         base.drop_after(from);
-        let run = Run::of(base);
+        let mut run = Run::of(base);
+        Replay::limit_pods(Rc::make_mut(&mut run.scenario), &run.trace);
         let shot = Shot {
             moment: run.trace.at(from),
             ..Shot::new(&run.trace, beat.shot.layout.in_full())
@@ -93,6 +62,7 @@ impl Sandbox {
         let motion = Rc::new(Motion::still(shot));
         Self {
             selected: None,
+            reply: None,
             story,
             base: run.scenario,
             from,
@@ -123,17 +93,8 @@ impl Sandbox {
 
     /// Shows the run with these moves at this time. If one can't be made, nothing changes.
     fn replace_moves(&mut self, moves: Vec<TimedMove>, time: Time) -> Result<(), Impossible> {
-        let refuse = |index: usize, why| Impossible { index, refused: moves[index].clone(), why };
-        for (index, made) in moves.iter().enumerate() {
-            if let Some(why) = self.limit_after(&moves[..index], made.action.verb) {
-                return Err(refuse(index, why));
-            }
-        }
-        let trace = self.simulate(&moves);
-        if let Some(index) = trace.idle_reaction {
-            return Err(refuse(index, Refusal::NoEffect));
-        }
-        self.moves = moves;
+        let trace = self.simulate(&moves)?;
+        (self.moves, self.reply) = (moves, None);
         self.show(&trace, time);
         Ok(())
     }
@@ -182,70 +143,20 @@ impl Sandbox {
         &self.moves[..self.moves.partition_point(|made| made.time <= self.now())]
     }
 
-    /// Why no such move can be made now, if that is so.
-    pub fn refusal(&self, verb: Verb) -> Option<Refusal> {
-        self.limit_after(self.past_moves(), verb)
+    pub fn namespace(&self) -> Name {
+        self.base.namespace
     }
 
-    fn limit_after(&self, moves: &[TimedMove], verb: Verb) -> Option<Refusal> {
-        let made = moves.iter().filter(|earlier| earlier.action.verb == verb).count();
-        let (most, of) = match verb {
-            _ if moves.len() >= MAX_MOVES => (MAX_MOVES, "actions"),
-            Verb::AddNode if self.base_nodes().count() + made >= self.story.max_nodes => {
-                (self.story.max_nodes, "Nodes")
-            }
-            Verb::CreatePod if made >= MAX_NEW_PODS => (MAX_NEW_PODS, "new Pods"),
-            _ => return None,
-        };
-        Some(Refusal::Limit { most, of })
+    /// The limit that this move would break if it were made now.
+    pub fn refusal(&self, action: &Move) -> Option<Refusal> {
+        let mut replay = Replay::of(self.story, &self.base, self.past_moves()).ok()?;
+        replay.push(&TimedMove { time: self.now(), action: action.clone() }).err()
     }
 
-    fn base_nodes(&self) -> impl Iterator<Item = &Action> {
-        self.base
-            .actions()
-            .iter()
-            .map(|(_, action)| action)
-            .filter(|action| matches!(action, Action::AddNode { .. }))
-    }
-
-    fn simulate(&self, moves: &[TimedMove]) -> Rc<Trace> {
-        let mut scenario = Scenario::clone(&self.base);
-        let (mut nodes, mut pods) = (self.base_nodes().count(), 0);
-        for TimedMove { time, action: Move { verb, target } } in moves {
-            let name = *target;
-            let action = match verb {
-                Verb::CutOff => Action::CutOff(name),
-                Verb::PowerOff => Action::PowerOff(name),
-                Verb::BringBack => Action::BringBack(name),
-                Verb::Cordon => Action::Cordon(name),
-                Verb::Uncordon => Action::Uncordon(name),
-                Verb::Taint => Action::TaintOutOfService(name),
-                Verb::Untaint => Action::RemoveOutOfService(name),
-                Verb::DeleteNode => Action::DeleteNode(name),
-                Verb::DeletePod => Action::DeletePod(PodRef::Named(name)),
-                Verb::ForceDeletePod => Action::ForceDeletePod(PodRef::Named(name)),
-                Verb::AddNode => {
-                    nodes += 1;
-                    let Some(Action::AddNode { zone, machine, .. }) = self.base_nodes().next()
-                    else {
-                        continue;
-                    };
-                    Action::AddNode {
-                        name: format!("node-{nodes}").into(),
-                        zone,
-                        machine: *machine,
-                    }
-                }
-                Verb::CreatePod => {
-                    pods += 1;
-                    let name: Name = format!("my-pod-{pods}").into();
-                    let spec = Rc::new((self.story.new_pod)(&mut scenario, *time, &name));
-                    Action::CreatePod { name, spec, node: None }
-                }
-            };
-            scenario.reactions.push((*time, action));
-        }
-        Rc::new(simulate(&scenario))
+    fn simulate(&self, moves: &[TimedMove]) -> Result<Rc<Trace>, Impossible> {
+        let refuse =
+            |(index, why)| Impossible { index, refused: TimedMove::clone(&moves[index]), why };
+        Replay::of(self.story, &self.base, moves)?.run().map(Rc::new).map_err(refuse)
     }
 
     pub(super) fn frame(&self) -> (&Rc<Motion>, i32) {
@@ -324,26 +235,23 @@ impl Sandbox {
     }
 
     /// Acting in the past drops the old future. Returns how many moves that held.
-    pub(super) fn act(&mut self, action: Move) -> usize {
+    pub(super) fn act(&mut self, action: Move) -> Result<usize, Refusal> {
         self.pause();
         let before = self.motion.shot.moment;
-        let possible = action.verb.creates()
-            || Move::on(self.trace().state(before), &action.target).contains(&action);
-        if !possible || self.refusal(action.verb).is_some() {
-            return 0;
-        }
-        let dropped = self.moves.split_off(self.past_moves().len());
-        self.moves.push(TimedMove { time: before.time, action });
+        let moves = [self.past_moves(), &[TimedMove { time: before.time, action }]].concat();
+        let trace = self.simulate(&moves).map_err(|error| error.why)?;
+        let dropped = self.moves.len() + 1 - moves.len();
+        (self.moves, self.reply) = (moves, None);
         self.undone.clear();
-        let after = self.shot_at(&self.simulate(&self.moves), before.time);
-        self.motion = Rc::new(Motion::new(None, Some(before), after));
-        dropped.len()
+        self.motion = Rc::new(Motion::new(None, Some(before), self.shot_at(&trace, before.time)));
+        Ok(dropped)
     }
 
     /// Takes back the last move, and returns it.
     pub(super) fn undo(&mut self) -> Option<TimedMove> {
-        let last = self.moves.pop()?;
-        self.show(&self.simulate(&self.moves), last.time.min(self.now()));
+        let (last, earlier) = self.moves.split_last()?;
+        let last = last.clone();
+        self.replace_moves(earlier.to_vec(), last.time.min(self.now())).ok()?;
         self.undone.push(last.clone());
         Some(last)
     }

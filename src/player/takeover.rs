@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::link::Takeover;
-use super::sandbox::Impossible;
-use super::{Input, Link, Player, Sandbox, TimedMove};
+use super::replay::Impossible;
+use super::{Input, Link, Move, Player, Refusal, Sandbox, TimedMove};
 use crate::cluster::Time;
 
 /// Something that the player did and the reader may not expect.
@@ -59,8 +59,12 @@ impl fmt::Display for Notice {
 impl Player {
     /// False for an input that means the same with or without a sandbox.
     pub(super) fn steer_sandbox(&mut self, input: &Input) -> bool {
-        if let Input::Act(_) | Input::Undo | Input::Redo = input {
-            self.edit_moves(input);
+        match input {
+            // A button that can't be used says why itself.
+            Input::Act(action) => drop(self.act(action.clone())),
+            Input::Submit => self.submit(),
+            Input::Undo | Input::Redo => self.edit_moves(input),
+            _ => {}
         }
         let Some(sandbox) = &mut self.sandbox else { return false };
         match input {
@@ -72,7 +76,7 @@ impl Player {
             Input::Scrub(seconds) => sandbox.seek(Time::seconds(*seconds)),
             Input::Tick(ms) => sandbox.tick(*ms),
             Input::Select(object) => sandbox.selected = object.clone(),
-            Input::Act(_) | Input::Undo | Input::Redo => {}
+            Input::Act(_) | Input::Submit | Input::Undo | Input::Redo => {}
             _ => return false,
         }
         if self.options.reduced_motion {
@@ -81,21 +85,23 @@ impl Player {
         true
     }
 
-    fn edit_moves(&mut self, input: &Input) {
+    pub(super) fn act(&mut self, action: Move) -> Result<(), Refusal> {
         let before = self.link();
+        let dropped = self.sandbox.as_mut().ok_or(Refusal::NoEffect)?.act(action)?;
+        self.notice = (dropped > 0).then_some(Notice::ActedEarlier(dropped));
+        if dropped > 0 {
+            self.keep(before);
+        }
+        Ok(())
+    }
+
+    fn edit_moves(&mut self, input: &Input) {
         let Some(sandbox) = &mut self.sandbox else { return };
         let now = sandbox.now();
         self.notice = match input {
-            Input::Act(action) => match sandbox.act(action.clone()) {
-                0 => None,
-                dropped => Some(Notice::ActedEarlier(dropped)),
-            },
             Input::Undo => sandbox.undo().filter(|last| last.time > now).map(Notice::UndidLater),
             _ => sandbox.redo().err().map(|error| Notice::CannotRedo(error.refused)),
         };
-        if let Some(Notice::ActedEarlier(_)) = self.notice {
-            self.keep(before);
-        }
     }
 
     pub(super) fn take_over(&mut self) {

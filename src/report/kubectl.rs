@@ -1,6 +1,6 @@
 //! What `kubectl get` would print (`pkg/printers/internalversion/printers.go`).
 
-use crate::cluster::{Phase, Time, VolumeAttachment, hash};
+use crate::cluster::{Node, Phase, Pod, Time, VolumeAttachment, hash};
 use crate::sim::{Event, LIMIT_EXCEEDED, Moment, Trace};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,7 +44,7 @@ impl Listing {
         }
     }
 
-    fn columns(self) -> &'static [&'static str] {
+    pub(super) fn columns(self) -> &'static [&'static str] {
         match self {
             Self::Pods => &["NAME", "READY", "STATUS", "RESTARTS", "AGE"],
             Self::Nodes => &["NAME", "STATUS", "ROLES", "AGE", "VERSION"],
@@ -78,15 +78,21 @@ impl Listing {
         let subject = (rows.iter().rposition(|row| row.named && row.unsettled))
             .or_else(|| rows.iter().rposition(|row| row.named))
             .or_else(|| rows.iter().rposition(|row| row.unsettled));
-        let mut widths: Vec<_> = self.columns().iter().map(|name| name.len()).collect();
-        for row in &rows {
-            for (width, cell) in widths.iter_mut().zip(&row.cells) {
-                *width = cell.chars().count().max(*width);
-            }
-        }
-        let rows = rows.iter().map(|row| line(&row.cells, &widths)).collect();
-        Table { header: line(self.columns(), &widths), rows, subject }
+        let cells: Vec<_> = rows.into_iter().map(|row| row.cells).collect();
+        let mut rows = lined_up(self.columns(), &cells);
+        Table { header: rows.remove(0), rows, subject }
     }
+}
+
+/// The header, and then the rows.
+pub(super) fn lined_up(columns: &[&str], rows: &[Vec<String>]) -> Vec<String> {
+    let mut widths: Vec<_> = columns.iter().map(|name| name.len()).collect();
+    for row in rows {
+        for (width, cell) in widths.iter_mut().zip(row) {
+            *width = cell.chars().count().max(*width);
+        }
+    }
+    [line(columns, &widths)].into_iter().chain(rows.iter().map(|row| line(row, &widths))).collect()
 }
 
 fn line(cells: &[impl AsRef<str>], widths: &[usize]) -> String {
@@ -94,42 +100,52 @@ fn line(cells: &[impl AsRef<str>], widths: &[usize]) -> String {
     padded.collect::<Vec<_>>().join("   ").trim_end().into()
 }
 
+pub(super) fn pod_cells(pod: &Pod, moment: Moment) -> Vec<String> {
+    // This column counts ready containers, which only the kubelet reports.
+    let ready = if pod.containers_ready { "1/1" } else { "0/1" };
+    // A failed Pod shows its reason, and the model knows only one.
+    let status =
+        if pod.phase == Phase::Failed && !pod.terminating { LIMIT_EXCEEDED } else { pod.status() };
+    owned(&[&pod.name, ready, status, "0", &age(moment.time - pod.created_at)])
+}
+
 fn pods(trace: &Trace, moment: Moment, named: Named) -> Vec<Row> {
     let rows = trace.state(moment).cluster.pods.iter().map(|pod| {
-        // This column counts ready containers, which only the kubelet reports.
-        let ready = if pod.containers_ready { "1/1" } else { "0/1" };
-        // A failed Pod shows its reason, and the model knows only one.
-        let status = if pod.phase == Phase::Failed && !pod.terminating {
-            LIMIT_EXCEEDED
-        } else {
-            pod.status()
-        };
-        let cells = [&pod.name, ready, status, "0", &age(moment.time - pod.created_at)];
-        Row { cells: owned(&cells), named: named(&pod.name), unsettled: status != "Running" }
+        let unsettled = pod.status() != "Running";
+        Row { cells: pod_cells(pod, moment), named: named(&pod.name), unsettled }
     });
     rows.collect()
+}
+
+pub(super) fn node_cells(node: &Node, trace: &Trace, moment: Moment) -> Vec<String> {
+    let ready = if node.ready { "Ready" } else { "NotReady" };
+    let cordon = if node.unschedulable { ",SchedulingDisabled" } else { "" };
+    let (status, age) = (format!("{ready}{cordon}"), age(moment.time - node.created_at));
+    let version = format!("v{}", trace.config.version.recorded);
+    owned(&[&node.name, &status, "<none>", &age, &version])
 }
 
 fn nodes(trace: &Trace, moment: Moment, named: Named) -> Vec<Row> {
     let rows = trace.state(moment).cluster.nodes.iter().map(|node| {
-        let ready = if node.ready { "Ready" } else { "NotReady" };
-        let cordon = if node.unschedulable { ",SchedulingDisabled" } else { "" };
-        let (status, age) = (format!("{ready}{cordon}"), age(moment.time - node.created_at));
-        let version = format!("v{}", trace.config.version.recorded);
-        let cells = owned(&[&node.name, &status, "<none>", &age, &version]);
-        Row { cells, named: named(&node.name), unsettled: status != "Ready" }
+        let unsettled = !node.ready || node.unschedulable;
+        Row { cells: node_cells(node, trace, moment), named: named(&node.name), unsettled }
     });
     rows.collect()
 }
 
-/// Oldest first. A real name is a SHA-256, too long for the strip and in no useful order.
+/// A real one is a SHA-256, too long for the strip and in no useful order.
+pub(super) fn attachment_name(volume: &str, node: &str) -> String {
+    format!("csi-{:06x}…", hash(&[volume, node]) >> 8)
+}
+
+/// Oldest first.
 fn attachments(trace: &Trace, moment: Moment, named: Named) -> Vec<Row> {
     let mut all: Vec<_> = trace.state(moment).cluster.attachments.iter().collect();
     all.sort_by_key(|attachment| attachment.created_at);
     let volumes = &trace.state(moment).cluster.volumes;
     let rows = all.into_iter().map(|attachment| {
         let VolumeAttachment { volume, node, attached, detaching, created_at, .. } = &**attachment;
-        let name = format!("csi-{:06x}…", hash(&[volume, node]) >> 8);
+        let name = attachment_name(volume, node);
         let age = age(moment.time - *created_at);
         let driver = volumes.get(volume).map(|volume| volume.driver).unwrap_or_default();
         let cells = owned(&[&name, &driver, volume, node, &attached.to_string(), &age]);
@@ -139,18 +155,24 @@ fn attachments(trace: &Trace, moment: Moment, named: Named) -> Vec<Row> {
 }
 
 /// The API keeps one object for an Event that repeats, and moves its time on.
-fn events(trace: &Trace, moment: Moment, named: Named) -> Vec<Row> {
+pub(super) fn latest_events(trace: &Trace, moment: Moment) -> Vec<&Event> {
     let mut latest: Vec<&Event> = Vec::new();
     for event in trace.events.iter().take_while(|event| event.at.state <= moment.state) {
         latest.retain(|old| (&old.object, &old.message) != (&event.object, &event.message));
         latest.push(event);
     }
-    let rows = latest.into_iter().map(|event| {
-        let kind = if event.warning { "Warning" } else { "Normal" };
-        let age = age(moment.time - event.at.time);
-        let cells = owned(&[&age, kind, event.reason, &event.object, &event.message]);
+    latest
+}
+
+pub(super) fn event_cells(event: &Event, moment: Moment) -> Vec<String> {
+    let age = age(moment.time - event.at.time);
+    owned(&[&age, event.kind(), event.reason, &event.object, &event.message])
+}
+
+fn events(trace: &Trace, moment: Moment, named: Named) -> Vec<Row> {
+    let rows = latest_events(trace, moment).into_iter().map(|event| {
         let name = event.object.split_once('/').map_or("", |(_, name)| name);
-        Row { cells, named: named(name), unsettled: event.warning }
+        Row { cells: event_cells(event, moment), named: named(name), unsettled: event.warning }
     });
     rows.collect()
 }
@@ -160,7 +182,7 @@ fn owned(cells: &[&str]) -> Vec<String> {
 }
 
 /// `HumanDuration` in apimachinery's `pkg/util/duration`, as far as a trace reaches.
-fn age(age: Time) -> String {
+pub(super) fn age(age: Time) -> String {
     match age.as_seconds() {
         seconds @ ..120 => format!("{seconds}s"),
         seconds @ ..600 if seconds % 60 != 0 => format!("{}m{}s", seconds / 60, seconds % 60),

@@ -3,6 +3,7 @@
 mod causes;
 mod description;
 mod held_up;
+mod inquiry;
 mod kubectl;
 mod load;
 mod outage;
@@ -13,6 +14,7 @@ mod waits;
 pub use causes::{chain, state_of};
 pub use description::describe;
 pub use held_up::held_up;
+pub use inquiry::answer;
 pub use kubectl::Listing;
 pub use load::{percent, slots, total};
 pub use outage::{Stretch, restored_at, stretches};

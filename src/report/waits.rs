@@ -43,6 +43,7 @@ impl Stuck<'_> {
             Wait::Attach => "The attach ends",
             Wait::AttachRetry => "The attach is tried again",
             Wait::Mount => "The kubelet gives up",
+            Wait::Plugin => "The mount is tried again",
             Wait::Refresh => "The kubelet asks the driver again",
             Wait::Retry => "The scheduler tries again",
             Wait::ProgressDeadline => "The progress deadline passes",
@@ -225,6 +226,10 @@ impl<'a> View<'a> {
         };
         if cluster.volumes_of(pod).len() < pod.spec.claims.len() {
             return Some(("waits for a claim that has no volume".into(), self.claim_clock(pod)));
+        }
+        if self.trace.running(Wait::Plugin, Key::Pod(pod.uid), self.moment).is_some() {
+            let why = format!("can't mount its volume, as the driver's plugin on {node} is down");
+            return Some((why, None));
         }
         let volume = &cluster.attachable_volumes(pod).into_iter().find(|it| !attached(it))?;
         let moving = self.clock(&[Wait::Attach, Wait::Detach], Key::Volume(volume));

@@ -81,7 +81,7 @@ pub fn draw<'a>(c: &mut Canvas<'a>, grid: &Grid, seats: &[Seat]) -> Vec<Disk<'a>
 
     let mut disks = Vec::new();
     if let [(_, home, volume)] = wanted[..]
-        && let Some(strip) = strip(c, grid, home)
+        && let Some(strip) = strip(c, grid, home, volume)
     {
         disks.push(Disk { volume, area: travelling(c, grid, strip, volume), home });
     } else {
@@ -137,10 +137,13 @@ fn lying(area: Rect) -> (Rect, [Rect; 2], bool) {
     (rect(area.x, area.cy() - size / 2.0, size, size), lines, false)
 }
 
-/// The shelves of a zone as one, if it has several side by side.
-fn strip(c: &Canvas, grid: &Grid, home: usize) -> Option<Rect> {
+/// The shelves that a disk can be used from as one, if there are several side by side.
+fn strip(c: &Canvas, grid: &Grid, home: usize, volume: &PersistentVolume) -> Option<Rect> {
     let home = &grid.cells[home];
-    let is_open = |cell: &&Cell| !c.has_zones() || cell.zone == home.zone;
+    let is_open = |cell: &&Cell| {
+        let node = cell.machine.and_then(|machine| c.state.cluster.nodes.get(&machine.name));
+        (!c.has_zones() || cell.zone == home.zone) && node.is_none_or(|node| reaches(volume, node))
+    };
     let strip = grid.cells.iter().filter(is_open).fold(home.shelf, |all, it| all.union(it.shelf));
     (grid.upright && strip.w > home.shelf.w + 1.0).then_some(strip)
 }

@@ -21,9 +21,23 @@ pub struct Layout {
     pub scheduler: bool,
     pub verdicts: Verdicts,
     pub lanes: Lanes,
-    /// Holds back the clocks, the taints that start them and the lanes, for a beat that comes
+    /// The followed Pod's claim as a chain, as far as this link, in place of the other tiles.
+    pub chain: Option<ChainLink>,
+    /// Holds back the clocks, the taints that start them, budgets and the lanes, for a beat that comes
     /// before the story has told of them.
     pub untimed: bool,
+}
+
+/// From a Pod to its mounted volume.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum ChainLink {
+    Pod,
+    Claim,
+    Class,
+    Provisioner,
+    Volume,
+    Attach,
+    Mount,
 }
 
 /// What a Node's card holds.
@@ -127,7 +141,8 @@ impl Layout {
             other => other.clone(),
         };
         let view = if self.is_apart() { View::Apart } else { View::Together };
-        Self { card, view, verdicts: Verdicts::All, lanes, untimed: false, ..self.clone() }
+        let chain = self.chain.map(|_| ChainLink::Mount);
+        Self { card, view, verdicts: Verdicts::All, lanes, chain, untimed: false, ..self.clone() }
     }
 
     pub(super) fn is_apart(&self) -> bool {

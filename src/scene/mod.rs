@@ -24,7 +24,7 @@ mod wires;
 use std::rc::Rc;
 
 use canvas::Canvas;
-pub use layout::{Card, Count, Lanes, Layout, Round, Verdicts, View};
+pub use layout::{Card, ChainLink, Count, Lanes, Layout, Round, Verdicts, View};
 pub use motion::{Ends, Motion};
 pub use note::{Note, Tally};
 pub use shape::{Form, Rect, Shape, Tone, rect};

@@ -1,13 +1,13 @@
 //! The strip under a picture: an Event, a command, or a row of outcomes.
 
 use super::{Canvas, Rect, Shot, Tone, parts, rect, text};
-use crate::sim::{Moment, Trace};
+use crate::sim::{Event, Moment, Trace};
 
 #[derive(Clone, Default)]
 pub enum Note {
     #[default]
     None,
-    /// The latest Warning with this reason, once there is one.
+    /// The latest Event with this reason, once there is one.
     Event(&'static str),
     Command(String),
     Remark(Tone, String),
@@ -28,8 +28,8 @@ impl Shot {
     /// the narration.
     pub fn aside(&self) -> String {
         let note = match &self.note {
-            Note::Event(reason) => message(&self.trace, self.moment, reason)
-                .map(|message| format!("Warning {reason}: {message}")),
+            Note::Event(reason) => latest(&self.trace, self.moment, reason)
+                .map(|(event, message)| format!("{} {reason}: {message}", event.kind())),
             Note::Command(command) => Some(format!("Command: {command}")),
             Note::Remark(_, words) => Some(words.clone()),
             Note::None | Note::Tallies(_) => None,
@@ -39,12 +39,12 @@ impl Shot {
     }
 }
 
-/// The first sentence of the latest Event with this reason. The rest is about preemption, and the
+/// The latest Event with this reason, and its first sentence. The rest is about preemption, and the
 /// kubectl strip has it.
-fn message<'a>(trace: &'a Trace, moment: Moment, reason: &str) -> Option<&'a str> {
+fn latest<'a>(trace: &'a Trace, moment: Moment, reason: &str) -> Option<(&'a Event, &'a str)> {
     let mut events = trace.events.iter().filter(|event| event.at.state <= moment.state);
-    let message = &events.rfind(|event| event.reason == reason)?.message;
-    message.split_inclusive(". ").next().map(str::trim)
+    let event = events.rfind(|event| event.reason == reason)?;
+    Some((event, event.message.split_inclusive(". ").next()?.trim()))
 }
 
 const LINE: f32 = 14.5;
@@ -64,8 +64,10 @@ impl Boxed {
         let (tone, heading, lines, style) = match &c.shot.note {
             Note::None | Note::Tallies(_) => return None,
             Note::Event(reason) => {
-                let lines = text::wrap(message(c.trace, c.moment, reason)?, "mono", room, 6);
-                (Tone::Bad, format!("Warning · {reason}"), lines, "mono")
+                let (event, message) = latest(c.trace, c.moment, reason)?;
+                let tone = if event.warning { Tone::Bad } else { Tone::Wait };
+                let lines = text::wrap(message, "mono", room, 6);
+                (tone, format!("{} · {reason}", event.kind()), lines, "mono")
             }
             Note::Command(command) => {
                 (Tone::Ink, String::new(), text::wrap_command(command, room), "mono lit")

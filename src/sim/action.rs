@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{
     About, Command, Condition, DRIVER, MachineType, NAMESPACE, What, World, attach_limit, kubectl,
-    kubelet, machine, scheduling_queue,
+    kubelet, machine, provisioner, scheduling_queue,
 };
 use crate::cluster::{
     AnyObject, Cluster, Effect, Kind, Name, Node, NodeSelectorTerm, OUT_OF_SERVICE,
@@ -28,6 +28,14 @@ pub enum Action {
     },
     /// Only the object: no kubelet stands behind it, so no driver registers there.
     CreateNode(Node),
+    /// An object that does not exist yet, with no command to show for it.
+    Create(Rc<AnyObject>),
+    /// By the name that its classes give.
+    StopProvisioner(Name),
+    StartProvisioner(Name),
+    /// The drivers' plugin on this Node.
+    StopPlugin(Name),
+    StartPlugin(Name),
     /// The machine runs on, with no way to reach the API server.
     CutOff(Name),
     PowerOff(Name),
@@ -90,6 +98,11 @@ impl Action {
             Self::Join { node, slots } => machine::join(world, node.clone(), *slots),
             Self::AddNode { name, zone, machine } => machine::boot(world, name, zone, machine),
             Self::CreateNode(node) => create_node(world, node),
+            Self::Create(object) => drop(world.create(AnyObject::clone(object))),
+            Self::StopProvisioner(name) => provisioner::set_running(world, *name, false),
+            Self::StartProvisioner(name) => provisioner::set_running(world, *name, true),
+            Self::StopPlugin(node) => machine::set_plugin_stopped(world, node, true),
+            Self::StartPlugin(node) => machine::set_plugin_stopped(world, node, false),
             Self::CutOff(name) => machine::set_condition(world, name, Condition::CutOff),
             Self::PowerOff(name) => machine::set_condition(world, name, Condition::PoweredOff),
             Self::BringBack(name) => machine::set_condition(world, name, Condition::Up),

@@ -148,6 +148,9 @@ fn start(world: &mut World, node: &Name, local: &LocalPod, pod: &Rc<Pod>) {
         attach_limit::reject_if_exhausted(world, node, pod, &local.volumes);
         return;
     }
+    if !mount(world, node, pod) {
+        return;
+    }
     let (now, ready) = (world.now, pod.spec.readiness == Readiness::After(Time::ZERO));
     let pod = world.update_pod(pod, |pod| {
         (pod.phase, pod.containers, pod.started_at) =
@@ -160,6 +163,30 @@ fn start(world: &mut World, node: &Name, local: &LocalPod, pod: &Rc<Pod>) {
     if let Some(machine) = world.machine_mut(node) {
         machine.pods.iter_mut().filter(|l| l.pod.uid == pod.uid).for_each(|l| l.running = true);
     }
+}
+
+/// `MountDevice` in `pkg/volume/csi/csi_attacher.go`. The real kubelet tries again for ever, with
+/// the same result. Leaving that out ends the run.
+fn mount(world: &mut World, node: &Name, pod: &Rc<Pod>) -> bool {
+    if !world.machine(node).is_some_and(|machine| machine.plugin_stopped) {
+        return true;
+    }
+    let mut volumes = world.cluster.volumes_of(pod).into_iter().map(|it| (it.name, it.driver));
+    let Some((volume, driver)) = volumes.find(|(_, driver)| !driver.is_empty()) else {
+        return true;
+    };
+    let about = About { volume: Some(volume), ..About::pod(pod) };
+    if world.starts_waiting(Wait::Plugin, &about) {
+        let cause = world.latest(&[What::PluginStopped], Key::Node(node));
+        world.record(What::MountFailed, about, cause);
+        let message = format!(
+            "MountVolume.MountDevice failed for volume \"{volume}\" : kubernetes.io/csi: \
+             attacher.MountDevice failed to create newCsiDriverClient: driver name {driver} not \
+             found in the list of registered CSI drivers"
+        );
+        world.warn(pod.reference(), "FailedMount", message);
+    }
+    false
 }
 
 /// Stops the containers and unmounts; only then is the Pod object, if still there, removed.

@@ -28,6 +28,8 @@ pub struct Machine {
     /// Whether the driver has told the kubelet its limit.
     pub driver_answered: bool,
     pub(super) registered: bool,
+    /// The drivers' Node plugin is not running, so no volume of theirs can be mounted.
+    pub plugin_stopped: bool,
     pub pods: Vec<LocalPod>,
     /// `status.volumesInUse` as last posted. The controller remembers it if the Node is deleted.
     pub volumes_in_use: Rc<Vec<Name>>,
@@ -62,6 +64,7 @@ impl Machine {
             last_heartbeat: now,
             driver_answered: false,
             registered: false,
+            plugin_stopped: false,
             pods: Vec::new(),
             volumes_in_use: Rc::default(),
         }
@@ -154,6 +157,14 @@ fn register_node(world: &mut World, name: &Name) {
     world.cluster.nodes.put(node);
     world.record(What::NodeAdded, About::node(name), None);
     scheduling_queue::notify(world, ClusterEvent::NodeAdded);
+}
+
+pub(super) fn set_plugin_stopped(world: &mut World, name: &Name, is_stopped: bool) {
+    if let Some(machine) = world.machine_mut(name).filter(|it| it.plugin_stopped != is_stopped) {
+        machine.plugin_stopped = is_stopped;
+        let what = if is_stopped { What::PluginStopped } else { What::PluginStarted };
+        world.record(what, About::node(name), None);
+    }
 }
 
 pub(super) fn set_condition(world: &mut World, name: &Name, condition: Condition) {

@@ -40,7 +40,10 @@ mod world;
 pub use action::{Action, PodRef};
 pub use attach_detach::MAX_WAIT_FOR_UNMOUNT;
 pub use attach_limit::LIMIT_EXCEEDED;
-pub use kubectl::{Applied, Command, Dialect, NodeSize, Patch, PatchType};
+pub use kubectl::{
+    ACCIDENTS, Applied, Command, DEFAULT_CLASS, Dialect, Inquiry, KUBECTL, NodeSize, Patch,
+    PatchType, Resource, Style, Takes, Usage, is_kubectl_verb,
+};
 pub use machine::{Condition, HEARTBEAT, LocalPod, Machine};
 pub use pod_gc::SWEEP as POD_GC_SWEEP;
 pub use run::simulate;

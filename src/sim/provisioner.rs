@@ -1,13 +1,31 @@
 //! A class's provisioner, such as a CSI driver behind the external-provisioner.
 
 use super::api_server::Cascade;
-use super::{About, Key, Wait, What, World};
+use super::{About, Actor, Key, Wait, What, World};
 use crate::cluster::{
     Cluster, Kind, Name, NodeSelectorTerm, PersistentVolume, PersistentVolumeClaim, Reference,
     StorageClass, Time, VolumePhase, ZONE,
 };
 
 const PROVISION_TAKES: Time = Time::seconds(3);
+
+/// One that starts begins afresh on every claim that has been handed to it.
+pub(super) fn set_running(world: &mut World, name: Name, is_running: bool) {
+    if world.stopped_provisioners.contains(&name) != is_running {
+        return;
+    }
+    world.stopped_provisioners.retain(|stopped| *stopped != name);
+    world.stopped_provisioners.extend((!is_running).then_some(name));
+    let (cluster, now) = (world.cluster.clone(), world.now);
+    for claim in cluster.claims.iter().filter(|claim| claim.provisioning_since.is_some()) {
+        if is_running && cluster.class_of(claim).is_some_and(|class| class.provisioner == name) {
+            world.update_claim(claim, |claim| claim.provisioning_since = Some(now));
+        }
+    }
+    let what = if is_running { What::ProvisionerStarted } else { What::ProvisionerStopped };
+    world.record(what, About::default(), None);
+    world.wake(Actor::Provisioner);
+}
 
 pub(super) fn sync(world: &mut World) {
     let cluster = world.cluster.clone();
@@ -17,7 +35,11 @@ pub(super) fn sync(world: &mut World) {
         }
     }
     for volume in cluster.volumes.iter().filter(|it| it.phase == VolumePhase::Released) {
-        if volume.deleted_on_release && cluster.attachments.within(&volume.name).is_empty() {
+        let is_running = !world.stopped_provisioners.contains(&volume.driver);
+        if is_running
+            && volume.deleted_on_release
+            && cluster.attachments.within(&volume.name).is_empty()
+        {
             let cause =
                 world.latest(&[What::VolumeReleased, What::Detached], Key::Volume(&volume.name));
             world.delete(
@@ -33,6 +55,7 @@ fn provision(world: &mut World, claim: &PersistentVolumeClaim, class: &StorageCl
     let (name, about) =
         (Name::from(format!("pvc-{}", claim.uid)), About::object(claim.reference()));
     if world.cluster.volumes.get(&name).is_some()
+        || world.stopped_provisioners.contains(&class.provisioner)
         || !world.has_reached(Wait::Provision, &about, since + PROVISION_TAKES)
     {
         return;

@@ -80,13 +80,25 @@ impl Run<'_> {
             }
             let due = self.reactions.split_first().filter(|((at, _), _)| *at <= self.world.now);
             let Some(((_, reaction), later)) = due else { return Ok(()) };
-            if !self.world.run(Actor::User, |world| reaction.apply(world)) {
-                let index = self.scenario.reactions.len() - self.reactions.len();
-                self.world.trace.idle_reaction.get_or_insert(index);
-            }
+            self.react(reaction)?;
             self.reactions = later;
         }
         Err(Ending::TooMuchWork)
+    }
+
+    fn react(&mut self, reaction: &Action) -> Result<(), Ending> {
+        let world = &mut self.world;
+        let before = (world.cluster.clone(), world.machines.clone(), world.commands.len());
+        let acted = world.run(Actor::User, |world| reaction.apply(world));
+        // A command always leaves a record, even if it only prints an error.
+        let only_printed = matches!(reaction, Action::Run(_))
+            && before == (world.cluster.clone(), world.machines.clone(), world.commands.len());
+        let is_too_many = world.cluster.pods_wanted() > self.scenario.limits.pods;
+        if !acted || only_printed || is_too_many {
+            let index = self.scenario.reactions.len() - self.reactions.len();
+            world.trace.idle_reaction.get_or_insert(index);
+        }
+        if is_too_many { Err(Ending::TooManyPods) } else { Ok(()) }
     }
 
     /// Every turn of the loop moves time on and does work, of which there is only so much.

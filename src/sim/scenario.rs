@@ -40,6 +40,8 @@ impl Default for Config {
 pub struct Scenario {
     pub config: Config,
     pub limits: Limits,
+    /// For a command that a reader types with no `-n`.
+    pub namespace: Name,
     /// What there is at the start. Each Node has a machine, which is cut off unless the Node is Ready.
     pub cluster: Cluster,
     /// When that is. By default it is when the first action comes.
@@ -86,7 +88,12 @@ impl Scenario {
         let (mut cluster, name) = (Cluster::default(), DRIVER.into());
         let attach_required = config.attach_required;
         cluster.csi_drivers.put(CsiDriver { name, attach_required, ..CsiDriver::default() });
-        Self { start: None, drivers: vec![name], ..Self::running(config, cluster, Time::ZERO) }
+        Self {
+            start: None,
+            namespace: NAMESPACE.into(),
+            drivers: vec![name],
+            ..Self::running(config, cluster, Time::ZERO)
+        }
     }
 
     /// A cluster that is already running. Its clocks count from its objects' own timestamps.
@@ -96,6 +103,7 @@ impl Scenario {
         Self {
             config,
             limits: Limits::default(),
+            namespace: "default".into(),
             cluster,
             start: Some(now),
             drivers: drivers.into_iter().collect(),

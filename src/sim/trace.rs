@@ -20,7 +20,7 @@ pub struct Trace {
     /// Those of the scenario's steps that were reached.
     pub steps: Vec<PlayedStep>,
     pub ending: Ending,
-    /// The first of the scenario's reactions that changed nothing.
+    /// The first of the scenario's reactions that changed nothing, or asked for too many Pods.
     pub idle_reaction: Option<usize>,
 }
 
@@ -63,6 +63,8 @@ pub struct State {
     pub cluster: Cluster,
     /// What is really going on, which the API may not know.
     pub machines: Vec<Rc<Machine>>,
+    /// The provisioners that are not running. No API object says so.
+    pub stopped_provisioners: Vec<Name>,
 }
 
 /// A place in a trace: a state, and a time from that state's own up to the next one's.
@@ -174,6 +176,13 @@ pub struct Event {
     /// As `kubectl` prints it: `pod/web-0`.
     pub object: String,
     pub message: String,
+}
+
+impl Event {
+    /// Its `type`.
+    pub fn kind(&self) -> &'static str {
+        if self.warning { "Warning" } else { "Normal" }
+    }
 }
 
 /// A wait, kept after it ends.

@@ -48,6 +48,12 @@ pub enum What {
     NodeUpdated,
     InterfaceAttached,
     DriverAnswered,
+    /// The drivers' plugin on one Node.
+    PluginStopped,
+    PluginStarted,
+    ProvisionerStopped,
+    ProvisionerStarted,
+    MountFailed,
     CsiNodeWritten,
     TemplateChanged,
     ProgressDeadlineExceeded,
@@ -120,6 +126,8 @@ pub enum Wait {
     AttachRetry,
     /// The kubelet's patience with a volume that found no slot.
     Mount,
+    /// For a Node's plugin to run again, so that a volume can be mounted.
+    Plugin,
     /// For the kubelet to ask the driver for its ceiling again.
     Refresh,
     /// For the scheduler's next try.

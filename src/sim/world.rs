@@ -18,6 +18,7 @@ pub(super) struct World {
 
     pub cluster: Cluster,
     pub machines: Vec<Rc<Machine>>,
+    pub stopped_provisioners: Vec<Name>,
     pub queue: scheduling_queue::Queue,
     pub attach_detach: attach_detach::Memory,
     pub controllers: controller_utils::Memory,
@@ -57,12 +58,18 @@ impl World {
     pub fn new(scenario: &Scenario) -> Self {
         let (now, cluster) = (scenario.starts_at(), scenario.cluster.clone());
         let machines = Machine::behind(&cluster, now);
-        let first = State { time: now, cluster: cluster.clone(), machines: machines.clone() };
+        let first = State {
+            time: now,
+            cluster: cluster.clone(),
+            machines: machines.clone(),
+            stopped_provisioners: Vec::new(),
+        };
         Self {
             now,
             config: scenario.config,
             drivers: scenario.drivers.clone(),
             machines,
+            stopped_provisioners: Vec::new(),
             queue: scheduling_queue::Queue::default(),
             attach_detach: attach_detach::Memory::of(&cluster),
             controllers: controller_utils::Memory::default(),
@@ -104,9 +111,15 @@ impl World {
         acted
     }
 
+    /// Gives an actor a pass soon, for news that no object carries.
+    pub fn wake(&mut self, actor: Actor) {
+        self.seats[actor as usize].acted = true;
+    }
+
     /// Gives one actor a pass. If it did anything, that is a new state of the trace.
     pub fn run(&mut self, actor: Actor, pass: impl FnOnce(&mut Self)) -> bool {
         (self.actor, self.acted) = (actor, false);
+        let events = self.trace.events.len();
         pass(self);
         self.stop_unwanted_clocks();
         let last = &self.trace.states[self.trace.states.len() - 1].cluster;
@@ -114,10 +127,17 @@ impl World {
             self.work += self.cluster.count(kind);
             self.acted = true;
         }
-        if self.acted {
+        // An Event needs a state to belong to, though it gives no actor anything to do.
+        if self.acted || self.trace.events.len() > events {
             self.work += 100 + self.machines.len();
             let (cluster, machines) = (self.cluster.clone(), self.machines.clone());
-            self.trace.states.push(State { time: self.now, cluster, machines });
+            let stopped_provisioners = self.stopped_provisioners.clone();
+            self.trace.states.push(State {
+                time: self.now,
+                cluster,
+                machines,
+                stopped_provisioners,
+            });
         }
         self.acted
     }

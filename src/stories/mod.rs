@@ -2,18 +2,22 @@
 
 mod attach_limits;
 mod detach_on_node_failure;
+mod drain;
 mod filter_score_bind;
 pub mod glossary;
 mod goals;
+mod objects;
 mod outcome;
 mod recap;
 mod released;
 mod rollout;
 mod script;
 mod settings;
+mod unbound_claim;
 pub mod web_app;
 pub mod words;
 mod wrong_ceiling;
+mod wrong_zone;
 
 pub use crate::phrases::excerpt;
 pub use outcome::{Outcome, compare};
@@ -82,6 +86,9 @@ pub static STORIES: &[&Story] = &[
     &wrong_ceiling::STORY,
     &rollout::STORY,
     &detach_on_node_failure::STORY,
+    &unbound_claim::STORY,
+    &wrong_zone::STORY,
+    &drain::STORY,
 ];
 
 pub fn story(id: &str) -> Result<&'static Story, String> {

@@ -26,6 +26,7 @@ pub enum Panel {
     Steps,
     WhatIf,
     Desk,
+    Prompt,
     Kubectl,
 }
 
@@ -134,7 +135,8 @@ impl Session {
             }
             Input::PlayFrom(_) => None,
             _ if player.asking.is_some() && !was_asking => None,
-            _ => self.panel.filter(|panel| *panel != Panel::Desk || player.sandbox.is_some()),
+            _ if player.sandbox.is_some() => self.panel,
+            _ => self.panel.filter(|panel| !matches!(panel, Panel::Desk | Panel::Prompt)),
         };
     }
 

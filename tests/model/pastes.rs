@@ -439,10 +439,10 @@ fn advice_fits_the_pod() {
         assert!(told.contains("Never tolerate") && !told.contains("add a toleration"), "{key}");
     }
     let zone = refused("ReplicaSet", "3 node(s) had volume node affinity conflict");
-    assert!(zone.contains("?story=filter-score-bind&step=7"));
+    assert!(zone.contains("?story=wrong-zone&step=3"));
     assert!(
-        !refused("ReplicaSet", "pod has unbound immediate PersistentVolumeClaims")
-            .contains("?story=")
+        refused("ReplicaSet", "pod has unbound immediate PersistentVolumeClaims")
+            .contains("?story=unbound-claim&step=1")
     );
     let lost = words(&pod(
         "n1/",

@@ -97,7 +97,7 @@ fn bad_input_gets_its_file_line_and_cause() {
         (
             "--ignore-daemonsets",
             "--ignore-daemonset",
-            "line 8: can't run \"kubectl drain node-1 --ignore-daemonset\": the flag",
+            "line 8: can't run \"kubectl drain node-1 --ignore-daemonset\": unknown flag",
         ),
         ("delete pdb pg", "cordon node-2 && reboot", "needs a shell"),
         (

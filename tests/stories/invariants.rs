@@ -11,7 +11,7 @@ use crate::{any_query, open, seeded};
 
 pub fn any_action() -> impl Strategy<Value = Action> {
     let pods = prop::sample::select(
-        &["web", "db", "app-1", "web-a", "web-b", "web-c", "web-0", "db-1", "db-2"][..],
+        &["web", "db", "app-1", "web-a", "web-b", "web-c", "web-0", "db-0", "db-1", "db-2"][..],
     );
     (0..13, 1..=4, pods).prop_map(|(kind, node, pod)| {
         let (name, pod): (Name, _) = (format!("node-{node}").into(), PodRef::Named(pod.into()));

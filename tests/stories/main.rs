@@ -12,6 +12,7 @@ mod narration;
 mod pictures;
 mod pins;
 mod player;
+mod prompt;
 mod reasons;
 mod released;
 mod rules;

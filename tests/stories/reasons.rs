@@ -23,6 +23,10 @@ fn serves(state: &State, pod: &Pod) -> bool {
     pod.ready && !pod.terminating && is_up(state, &pod.node_name.unwrap())
 }
 
+fn ready_replicas(state: &State) -> usize {
+    state.cluster.pods.iter().filter(|pod| serves(state, pod)).count()
+}
+
 fn writers(state: &State) -> impl Iterator<Item = &str> {
     let writing = state.machines.iter().filter(|m| m.pods.iter().any(|local| local.running));
     writing.map(|machine| &*machine.name)
@@ -107,9 +111,24 @@ impl Attempt<'_> {
         ["node-1", "node-2"].into_iter().find(|node| self.goal.title.contains(node))
     }
 
+    fn had_too_few_replicas(&self) -> bool {
+        self.states().any(|state| ready_replicas(state) < 2)
+    }
+
+    fn has_replica_on(&self, node: &str) -> bool {
+        self.trace.state(self.moment).cluster.pods.iter().any(|pod| pod.is_on(node))
+    }
+
     /// Each condition is read from the goal's title.
     fn is_met(&self) -> bool {
         let now = self.trace.state(self.moment);
+        if self.goal.title.contains("ready throughout") {
+            let mut named =
+                ["node-1", "node-2"].into_iter().filter(|it| self.goal.title.contains(it));
+            return !self.had_too_few_replicas()
+                && !named.any(|node| self.has_replica_on(node))
+                && (!self.goal.title.contains("three Pods") || ready_replicas(now) == 3);
+        }
         let keeps = |words, broken: bool| !(self.goal.title.contains(words) && broken);
         self.is_served(now)
             && self.deadline().is_none_or(|at| {
@@ -136,6 +155,10 @@ impl Attempt<'_> {
         let says = |words| reason.contains(words);
         late.is_none_or(|deadline| self.moment.time > deadline)
             && match () {
+                () if says("Fewer than two") => self.had_too_few_replicas(),
+                () if says("still on node-2") => self.has_replica_on("node-2"),
+                () if says("is on node-1") => self.has_replica_on("node-1"),
+                () if says("Only two") => ready_replicas(state) == 2,
                 () if says("A bare Pod was deleted") => self.deleted(|pod| pod.owner.is_none()),
                 () if says("A Pod was deleted") => self.deleted(|_| true),
                 () if says("db was deleted") => self.deleted(|pod| *pod.name == *"db"),

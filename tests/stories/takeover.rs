@@ -197,7 +197,7 @@ fn nodes_stop_at_the_storys_limit() {
     (0..5).for_each(|_| act(&mut player, 60, Verb::AddNode, ""));
     assert_eq!(actions(&player), "60:add-node,60:add-node");
     assert_eq!(
-        player.sandbox.unwrap().refusal(Verb::AddNode).unwrap().to_string(),
+        player.sandbox.unwrap().refusal(&Move::new(Verb::AddNode, "")).unwrap().to_string(),
         "the limit is 4 Nodes"
     );
 }

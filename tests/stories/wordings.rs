@@ -52,6 +52,20 @@ const SETTINGS: &[(&str, &[&str])] = &[
         ],
     ),
     (
+        "unbound-claim",
+        &[
+            "class=standard&default-class=true",
+            "default-class=true&plugin-survives=false",
+            "class=standard&provisioner=off&binding=wait",
+            "class=fast&reclaim=retain",
+        ],
+    ),
+    ("wrong-zone", &["binding=wait", "first-node=cordoned&kubernetes=1.31", "spare=zone-a"]),
+    (
+        "drain",
+        &["min-available=3", "min-available=1", "spare=zone-a", "spare=zone-b", "disks=false"],
+    ),
+    (
         "detach-on-node-failure",
         &[
             "workload=statefulset&force-delete-at=never",

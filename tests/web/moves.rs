@@ -42,3 +42,33 @@ async fn a_disabled_move_says_why_in_its_text() {
     assert_eq!(button.get_attribute("aria-disabled").unwrap(), "true");
     assert!(button.text_content().unwrap().contains("the limit is 2 Nodes"));
 }
+
+#[wasm_bindgen_test]
+async fn the_prompt_completes_runs_and_keeps_its_keys_to_itself() {
+    let player = mount(story("drain", "step=3&from=30"), DESKTOP).await;
+    const FIELD: &str = "[aria-label=Command]";
+    let query = player.status().query;
+    player.find(FIELD).focus().unwrap();
+    for key in ["k", " ", "2", "r", "f", "ArrowRight", "End", "Tab"] {
+        assert!(!player.press(key).await, "{key}");
+    }
+    assert_eq!(player.status().query, query);
+
+    player.type_in(FIELD, "kubectl unc").await;
+    assert!(player.press("Tab").await);
+    player.click("node-1").await;
+    assert_eq!(player.value(FIELD), "kubectl uncordon node-1 ");
+    player.click("Run").await;
+    assert!(player.text("[role=log]").contains("node/node-1 uncordoned"));
+    assert!(player.status().query.contains("do=30:run:kubectl+uncordon+node-1"));
+    assert_eq!(player.value(FIELD), "");
+
+    player.type_in(FIELD, "kubectl drian").await;
+    player.click("Run").await;
+    assert!(player.text("[role=log] .failed").contains("unknown command"));
+    assert_eq!(player.value(FIELD), "kubectl drian");
+    player.find(FIELD).focus().unwrap();
+    player.press("ArrowUp").await;
+    player.press("ArrowUp").await;
+    assert_eq!(player.value(FIELD), "kubectl uncordon node-1 ");
+}

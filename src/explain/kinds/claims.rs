@@ -4,6 +4,7 @@
 use super::{ROW, Row, Stage};
 use crate::explain::advice::{Advice, STOPPING_RISK, advise};
 use crate::explain::command::Command;
+use crate::explain::step::Step;
 
 const CLAIM: Row = Row { stage: Stage::Claim, confirm: Command::DESCRIBE_CLAIM, ..ROW };
 const FAILED: Row = Row { reasons: &["ProvisioningFailed"], ..CLAIM };
@@ -58,6 +59,7 @@ pub const ROWS: &[Row] = &[
         meaning: "The pvc-protection finalizer keeps it for as long as any Pod uses it, even one \
                   that has ended. No new Pod can use it, and the deletion can't be taken back.",
         fixes: KEEP_THE_DATA,
+        story: Some(Step::WAY_BACK),
         ..CLAIM
     },
     Row {
@@ -90,6 +92,7 @@ pub const ROWS: &[Row] = &[
             advise("Or name a class in the claim."),
             REMAKE,
         ],
+        story: Some(Step::NO_CLASS),
         ..CLAIM
     },
     Row {
@@ -104,6 +107,7 @@ pub const ROWS: &[Row] = &[
             advise("Or name a class that exists."),
             REMAKE,
         ],
+        story: Some(Step::NO_CLASS),
         ..FAILED
     },
     Row {
@@ -217,6 +221,7 @@ pub const ROWS: &[Row] = &[
         meaning: "It has taken the claim up, and has not answered yet. That takes seconds, or \
                   some minutes for a restore or a file share.",
         fixes: &[advise("Wait. If it lasts, read the log of the driver's controller.")],
+        story: Some(Step::LINKS),
         ..CLAIM
     },
     Row {
@@ -237,6 +242,7 @@ pub const ROWS: &[Row] = &[
             .by(Command::GET_PODS_EVERYWHERE),
             advise("If it runs, read its log, and check that the class spells its name rightly."),
         ],
+        story: Some(Step::NO_PROVISIONER),
         ..CLAIM
     },
     Row {
@@ -249,6 +255,7 @@ pub const ROWS: &[Row] = &[
                   cause lies with the Pod.",
         confirm: Command::DESCRIBE_POD,
         fixes: &[advise("Give Stuckpod the Pod's description, which says why it has no Node.")],
+        story: Some(Step::ON_PURPOSE),
         ..CLAIM
     },
     Row {
@@ -268,6 +275,7 @@ pub const ROWS: &[Row] = &[
             )
             .by(Command::DESCRIBE_POD),
         ],
+        story: Some(Step::ON_PURPOSE),
         ..CLAIM
     },
     Row {
@@ -283,6 +291,7 @@ pub const ROWS: &[Row] = &[
                 .by(Command::GET_CLASSES),
             advise("Check that the class's provisioner is running, and read its log."),
         ],
+        story: Some(Step::REQUEST),
         ..CLAIM
     },
     Row {
@@ -297,6 +306,7 @@ pub const ROWS: &[Row] = &[
             "To use it again, check that its reclaim policy is Retain, and clear its claimRef.",
         )
         .weighed("None.", "The next claim that matches gets the earlier data.")],
+        story: Some(Step::WAY_BACK),
         ..CLAIM
     },
     Row {

@@ -4,6 +4,7 @@
 use super::{ROW, Row, Stage};
 use crate::explain::advice::advise;
 use crate::explain::command::Command;
+use crate::explain::step::Step;
 
 const DRAIN: Row = Row { stage: Stage::Drain, reasons: &["drain/Error"], ..ROW };
 const REFUSED: Row = Row { name: "drain-refused", confirm: Command::GET_PODS_EVERYWHERE, ..DRAIN };
@@ -42,6 +43,7 @@ pub const ROWS: &[Row] = &[
                     "A database can lose its quorum or its latest writes, and emptyDir data goes.",
                 ),
         ],
+        story: Some(Step::BUDGET),
         ..DRAIN
     },
     Row {

@@ -50,7 +50,7 @@ const OUT_OF_REACH: Row = Row {
             "A new claim starts empty, and removing the old one can remove its disk.",
         ),
     ],
-    story: Some(Step::OTHER_WAITS),
+    story: Some(Step::OTHER_ZONE),
     ..REFUSAL
 };
 

@@ -4,6 +4,7 @@ use super::claims::KEEP_THE_DATA;
 use super::{ROW, Row, Stage};
 use crate::explain::advice::{Advice, advise};
 use crate::explain::command::Command;
+use crate::explain::step::Step;
 
 const MOUNT: Row = Row { stage: Stage::Mount, reasons: &["FailedMount", "FailedMapVolume"], ..ROW };
 
@@ -29,6 +30,7 @@ pub const ROWS: &[Row] = &[
                   with it or has stopped. On a new Node this passes within a minute.",
         confirm: Command::GET_CSI_NODE,
         fixes: START_THE_DRIVER,
+        story: Some(Step::NO_PLUGIN),
         ..MOUNT
     },
     Row {

@@ -83,6 +83,7 @@ pub const ROWS: &[Row] = &[
             advise("Check that the class's provisioner is running, and read its log."),
             advise("With no provisioner, create a PersistentVolume that matches the claim."),
         ],
+        story: Some(Step::REQUEST),
         ..FOR_CLAIM
     },
     Row {

@@ -94,7 +94,8 @@ pub fn seat<'a>(
 /// The places for this many Pods, or for as many as fit.
 pub fn places(room: Rect, upright: bool, wanted: usize) -> Vec<Rect> {
     let most = if upright { room.w / NARROWEST } else { room.h / LOWEST };
-    let count = wanted.min((most as usize).max(1));
+    // A card that has room for its title alone counts its Pods there.
+    let count = if room.h < 14.0 { 0 } else { wanted.min((most as usize).max(1)) };
     let place = |index| room.cell(index, count, if upright { count } else { 1 }, 1.0);
     // A Pod that lies beside its disk stays at the left, clear of its wire.
     let lying =

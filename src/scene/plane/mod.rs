@@ -1,5 +1,6 @@
 //! The control plane: a header, and a tile for each thing that waits or decides there.
 
+mod chain;
 mod clocks;
 mod record;
 mod scheduler;
@@ -37,16 +38,17 @@ impl<'a> Plane<'a> {
         let has_room = !is_apart && c.layout.card == Card::Pods && c.size.height > 310.0;
         let most_rows = if has_middle || has_room { 2 } else { 1 };
 
-        let all = Tile::all(c);
+        let all = if c.layout.chain.is_some() { Vec::new() } else { Tile::all(c) };
         let others = |tiles: &[Tile]| tiles.iter().filter(|it| !matches!(it, Tile::Pod(_))).count();
         let wanted = others(&all);
         let shown = parts::best(all, most_columns * most_rows, |tile| tile.rank(c));
         let rest = wanted - others(&shown);
         // Node objects fill the control plane, so beside them no row is kept for tiles to come.
         let rows = shown.len().div_ceil(most_columns).max(usize::from(!is_apart));
+        let rows = if c.layout.chain.is_some() { chain::rows(c) } else { rows };
 
         let record_height = if is_apart { c.flex(60.0, c.pick(98.0, 74.0)) } else { 0.0 };
-        let row_height = if is_apart {
+        let row_height = if is_apart || (c.layout.chain.is_some() && rows > 1) {
             c.flex(37.0, c.pick(44.0, 39.0))
         } else {
             c.flex(43.0, c.pick(56.0, 47.0))
@@ -61,7 +63,10 @@ impl<'a> Plane<'a> {
             (band, Rect { y: top, h: record_height, ..below })
         };
         let area = Rect { h: records.bottom() + pad - c.page.y, ..c.page };
-        let tiles = place(c, shown, band, rows, gap);
+        let tiles = match c.layout.chain {
+            Some(last) => chain::place(c, band, last),
+            None => place(c, shown, band, rows, gap),
+        };
         Self { area, header, tiles, band, rows, records, rest }
     }
 
@@ -70,6 +75,9 @@ impl<'a> Plane<'a> {
         c.card(self.area, 14.0, Tone::Soft, "sunk");
         for (tile, area) in &self.tiles {
             tile.draw(c, *area);
+        }
+        if c.layout.chain.is_some() {
+            chain::arrows(c, &self.tiles);
         }
         if c.layout.is_apart() {
             for (cell, machine) in grid.cells.iter().filter_map(|it| Some((it, it.machine?))) {

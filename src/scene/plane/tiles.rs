@@ -1,19 +1,20 @@
 //! What stands in the control plane: Pods with no Node, claims, budgets and commands.
 
 use super::clocks::{self, Dial};
-use super::scheduler;
+use super::{chain, scheduler};
 use crate::cluster::{CPU, MEMORY, MIB, Name, Pod, PodDisruptionBudget, Time};
 use crate::phrases::plural;
 use crate::scene::parts::Line;
 use crate::scene::pods::{self, Look, SLIM};
 use crate::scene::svg::number;
-use crate::scene::{Canvas, Card, Form, Rect, Tone, disks, rect, text};
+use crate::scene::{Canvas, Card, ChainLink, Form, Rect, Tone, disks, rect, text};
 use crate::sim::{Invocation, Wait};
 
 pub enum Tile<'a> {
     Pod(&'a Pod),
     /// By its namespace and name, as it may not exist.
     Claim(Name, Name),
+    Link(ChainLink),
     Scheduler,
     Clock(Dial<'a>),
     Budget(&'a PodDisruptionBudget),
@@ -42,7 +43,8 @@ impl<'a> Tile<'a> {
         }
         tiles.extend(c.layout.scheduler.then_some(Self::Scheduler));
         tiles.extend(clocks::dials(c).into_iter().map(Self::Clock));
-        tiles.extend(cluster.budgets.iter().map(|budget| Self::Budget(budget)));
+        let budgets = cluster.budgets.iter().filter(|_| !c.layout.untimed);
+        tiles.extend(budgets.map(|budget| Self::Budget(budget)));
         tiles.extend(commands(c).map(|(index, command)| Self::Command(index, command)));
         tiles
     }
@@ -61,7 +63,7 @@ impl<'a> Tile<'a> {
             Self::Clock(_) => 3,
             Self::Command(..) => 4,
             Self::Scheduler => 5,
-            Self::Claim(..) => 6,
+            Self::Claim(..) | Self::Link(_) => 6,
             Self::Budget(_) => 7,
             Self::Pod(_) => 8,
         }
@@ -80,6 +82,7 @@ impl<'a> Tile<'a> {
         match self {
             Self::Pod(pod) => pod_tile(c, area, pod),
             Self::Claim(namespace, name) => claim_tile(c, area, namespace, name),
+            Self::Link(link) => chain::draw(c, area, *link),
             Self::Scheduler => scheduler::draw(c, area),
             Self::Clock(dial) => dial.draw(c, area),
             Self::Budget(budget) => budget_tile(c, area, budget),
@@ -149,6 +152,8 @@ fn why_pending(c: &Canvas, pod: &Pod) -> Vec<String> {
     let cluster = &c.state.cluster;
     let attempt = c.trace.last_attempt(pod.uid, c.moment);
     match c.layout.card {
+        // The links beside it tell why.
+        _ if c.layout.chain.is_some() => return Vec::new(),
         Card::Slots(_) | Card::Hardware { .. } => {
             let slots = plural(pod.spec.claims.len() as u32, "slot");
             return vec![format!("needs {slots}")];
@@ -214,7 +219,7 @@ fn refused_by<'a>(c: &Canvas<'a>, budget: &PodDisruptionBudget) -> Option<&'a Po
     let clocks =
         c.trace.clocks.iter().filter(|it| it.wait == Wait::Eviction && it.runs_at(c.moment));
     let mut pods = clocks.filter_map(|clock| clock.about.pod.as_deref());
-    pods.find(|pod| budget.selects(pod.namespace, &pod.labels))
+    pods.find(|pod| budget.status.allowed == 0 && budget.selects(pod.namespace, &pod.labels))
 }
 
 fn budget_tile(c: &mut Canvas, area: Rect, budget: &PodDisruptionBudget) {
@@ -244,7 +249,7 @@ fn budget_tile(c: &mut Canvas, area: Rect, budget: &PodDisruptionBudget) {
     }
 }
 
-/// Those that are running, or else the last if it has only just ended or the words name it.
+/// Those that are running, or whose wait has just ended, and the last if it is new or the words name it.
 fn commands<'a>(c: &Canvas<'a>) -> impl Iterator<Item = (usize, &'a Invocation)> + use<'a> {
     let (now, is_named) = (c.moment, c.names("command"));
     let started = c.trace.commands.partition_point(|command| command.started.state <= now.state);
@@ -252,7 +257,9 @@ fn commands<'a>(c: &Canvas<'a>) -> impl Iterator<Item = (usize, &'a Invocation)>
     all.filter(move |(index, command)| match command.ended {
         _ if command.started.time < Time::ZERO => false,
         Some((end, _)) if end.state <= now.state => {
-            index + 1 == started && (end.time == now.time || is_named)
+            let is_last = index + 1 == started;
+            (is_last && is_named)
+                || (end.time == now.time && (is_last || command.started.time < end.time))
         }
         _ => true,
     })

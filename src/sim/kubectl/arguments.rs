@@ -3,7 +3,8 @@
 use crate::cluster::Time;
 use crate::phrases::{excerpt, list};
 
-const SHORT: [(&str, &str); 5] = [
+const SHORT: [(&str, &str); 6] = [
+    ("o", "output"),
     ("n", "namespace"),
     ("l", "selector"),
     ("p", "patch"),
@@ -26,7 +27,7 @@ pub(super) fn split(text: &str) -> Result<Vec<String>, String> {
     };
     match words.iter().find(is_shell) {
         Some(word) => Err(format!(
-            "{} needs a shell, and there is none. Give one command a step",
+            "{} needs a shell, and there is none. Give one command at a time",
             excerpt(word)
         )),
         None => Ok(words),
@@ -58,6 +59,9 @@ impl Arguments {
             let Some(flag) = known.iter().find(|flag| flag.trim_end_matches('=') == name) else {
                 let flags: Vec<_> =
                     known.iter().map(|it| format!("--{}", it.trim_end_matches('='))).collect();
+                if let Some(meant) = super::grammar::meant(&format!("--{name}"), &flags) {
+                    return Err(format!("unknown flag: --{name}. Did you mean {meant}?"));
+                }
                 let others = if flags.is_empty() { "none".into() } else { list(&flags) };
                 return Err(format!(
                     "the flag {} is not modelled. This command has {others}",

@@ -27,6 +27,8 @@ pub(super) enum Edit {
     },
     /// By container, where `*` is every one.
     SetImage(Vec<(Name, Name)>),
+    /// The annotation that makes a StorageClass the default.
+    DefaultClass(bool),
     Restart,
     /// To a revision, or else to the one before.
     Undo(Option<u32>),
@@ -140,6 +142,10 @@ impl Edit {
                     }
                     None => done("scaled"),
                 }
+            }
+            (Self::DefaultClass(wanted), AnyObject::StorageClass(class)) => {
+                class.is_default = *wanted;
+                done("annotated")
             }
             (Self::SetImage(images), AnyObject::Workload(workload)) => set_image(workload, images),
             (Self::Restart, AnyObject::Workload(workload)) if workload.paused => Err(format!(

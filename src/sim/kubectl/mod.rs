@@ -4,6 +4,8 @@ mod arguments;
 mod delete;
 mod drain;
 mod edit;
+mod grammar;
+mod inquiry;
 mod parse;
 mod selection;
 
@@ -11,7 +13,9 @@ use std::fmt;
 use std::rc::Rc;
 
 pub(super) use edit::restart;
-pub use parse::{Dialect, NodeSize};
+pub use grammar::{ACCIDENTS, KUBECTL, Takes, Usage, is_kubectl_verb};
+pub use inquiry::{Inquiry, Resource, Style};
+pub use parse::{DEFAULT_CLASS, Dialect, NodeSize};
 
 use super::{About, Condition, Invocation, What, World, machine};
 use crate::cluster::{AnyObject, Name, Node};

@@ -3,6 +3,7 @@
 
 use super::arguments::{Arguments, split};
 use super::edit::Edit;
+use super::grammar::{self, ROLLED, SCALED};
 use super::selection::{Selection, is_label, parse_selector};
 use super::{Command, Patch, PatchType, Verb, delete, drain};
 use crate::cluster::{Effect, Kind, MIB, Name, Node, Quantity, Taint};
@@ -11,7 +12,9 @@ use crate::sim::Condition;
 use crate::sim::api_server::Cascade;
 
 const KNOWN: &str = "The commands are kubectl drain, cordon, uncordon, taint, label, delete, scale, \
-    set image, rollout restart, rollout undo and patch; and power-off, cut-off, bring-back and add-node";
+    annotate, set image, rollout restart, rollout undo and patch; and power-off, cut-off, bring-back and add-node";
+
+pub const DEFAULT_CLASS: &str = "storageclass.kubernetes.io/is-default-class";
 
 /// What a command's meaning depends on, besides its text.
 #[derive(Clone, Copy)]
@@ -84,7 +87,7 @@ fn accident(words: &[String], condition: Condition) -> Result<Verb, String> {
 }
 
 fn add_node(words: &[String]) -> Result<Verb, String> {
-    let arguments = Arguments::parse(words, &["zone=", "cpu=", "memory=", "slots="])?;
+    let arguments = Arguments::parse(words, grammar::flags_of("add-node").unwrap_or_default())?;
     let quantity = |flag| arguments.text(flag).map(Quantity::parse).transpose();
     let usual = NodeSize::default();
     let size = NodeSize {
@@ -98,7 +101,7 @@ fn add_node(words: &[String]) -> Result<Verb, String> {
 }
 
 /// Takes out the first word that is no flag. Only the namespace can come before a verb.
-fn take_verb(words: &mut Vec<String>) -> String {
+pub(super) fn take_verb(words: &mut Vec<String>) -> String {
     let is_value = |index: usize| index > 0 && ["-n", "--namespace"].contains(&&*words[index - 1]);
     let index = (0..words.len()).find(|index| !words[*index].starts_with('-') && !is_value(*index));
     index.map(|index| words.remove(index)).unwrap_or_default()
@@ -110,53 +113,28 @@ fn kubectl(words: &[String], dialect: Dialect) -> Result<Verb, String> {
     if verb == "set" || verb == "rollout" {
         verb = format!("{verb} {}", take_verb(&mut words));
     }
-    let with =
-        |flags: &[&'static str]| Arguments::parse(&words, &[flags, &["namespace="]].concat());
+    let flags = grammar::KUBECTL.iter().find(|usage| usage.verb == verb).map(|it| it.flags);
+    let flags = flags.filter(|_| verb != "get" && verb != "describe");
+    let flags = flags.ok_or_else(|| refusal_of(&verb, dialect))?;
+    let mut arguments = Arguments::parse(&words, &[flags, &["namespace="]].concat())?;
     let select =
         |arguments: &Arguments| Selection::parse(&arguments.words, arguments, dialect.namespace);
-    let rolled = [Kind::Deployment, Kind::StatefulSet, Kind::DaemonSet];
     Ok(match &*verb {
         "cordon" | "uncordon" => {
-            Verb::Edit(Selection::of_nodes(&with(&["selector="])?)?, Edit::Cordon(verb == "cordon"))
+            Verb::Edit(Selection::of_nodes(&arguments)?, Edit::Cordon(verb == "cordon"))
         }
-        "drain" => drain(&with(&[
-            "ignore-daemonsets",
-            "delete-emptydir-data",
-            "force",
-            "disable-eviction",
-            "timeout=",
-            "grace-period=",
-            "skip-wait-for-delete-timeout=",
-            "pod-selector=",
-            "selector=",
-        ])?)?,
-        "delete" => {
-            let arguments = with(&[
-                "force",
-                "grace-period=",
-                "now",
-                "wait",
-                "timeout=",
-                "cascade",
-                "ignore-not-found",
-                "selector=",
-                "all",
-                "all-namespaces",
-            ])?;
-            Verb::Delete(select(&arguments)?, delete(&arguments)?)
-        }
-        "taint" => taint(&with(&["overwrite", "selector=", "all"])?, dialect)?,
-        "label" => label(&with(&["overwrite", "selector=", "all", "all-namespaces"])?, dialect)?,
+        "drain" => drain(&arguments)?,
+        "delete" => Verb::Delete(select(&arguments)?, delete(&arguments)?),
+        "taint" => taint(&arguments, dialect)?,
+        "label" => label(&arguments, dialect)?,
+        "annotate" => annotate(&arguments, dialect)?,
         "scale" => {
-            let arguments = with(&["replicas=", "current-replicas=", "selector=", "all"])?;
             let replicas = arguments.count("replicas")?.ok_or("it needs --replicas=COUNT")?;
             let edit = Edit::Scale { replicas, expected: arguments.count("current-replicas")? };
-            let scaled = [Kind::Deployment, Kind::ReplicaSet, Kind::StatefulSet];
-            Verb::Edit(select(&arguments)?.only(&scaled)?, edit)
+            Verb::Edit(select(&arguments)?.only(SCALED)?, edit)
         }
-        "set image" => set_image(&with(&["selector=", "all"])?, dialect)?,
+        "set image" => set_image(&arguments, dialect)?,
         "rollout restart" => {
-            let mut arguments = with(&["selector="])?;
             // With a type and no name, it restarts every one.
             if matches!(&arguments.words[..], [only] if !only.contains('/'))
                 && arguments.text("selector").is_none()
@@ -166,27 +144,32 @@ fn kubectl(words: &[String], dialect: Dialect) -> Result<Verb, String> {
                     &["all", "namespace="],
                 )?;
             }
-            Verb::Edit(select(&arguments)?.only(&rolled)?, Edit::Restart)
+            Verb::Edit(select(&arguments)?.only(ROLLED)?, Edit::Restart)
         }
         "rollout undo" => {
-            let arguments = with(&["to-revision=", "selector="])?;
             let revision = arguments.count("to-revision")?.filter(|number| *number > 0);
-            Verb::Edit(select(&arguments)?.only(&rolled)?, Edit::Undo(revision))
+            Verb::Edit(select(&arguments)?.only(ROLLED)?, Edit::Undo(revision))
         }
-        "patch" => {
-            let arguments = with(&["patch=", "type="])?;
-            Verb::Edit(select(&arguments)?, Edit::Patch(patch(&arguments, dialect)?))
-        }
-        "apply" | "create" => {
-            return Err("it can't read files. List the objects under `apply`".into());
-        }
-        _ => {
-            return Err(format!(
-                "{} is not modelled. {KNOWN}",
-                excerpt(&format!("kubectl {verb}"))
-            ));
-        }
+        _ => Verb::Edit(select(&arguments)?, Edit::Patch(patch(&arguments, dialect)?)),
     })
+}
+
+fn only_in_a_file(verb: &str) -> String {
+    format!("kubectl {verb} works only in a scenario file, not at this prompt")
+}
+
+/// Why a verb that changes nothing in the model can't be run.
+fn refusal_of(verb: &str, dialect: Dialect) -> String {
+    match verb {
+        "" => format!("kubectl needs a command. {KNOWN}"),
+        "apply" | "create" if dialect.read_patch.is_none() => only_in_a_file(verb),
+        "apply" | "create" => "it can't read files. List the objects under `apply`".into(),
+        "get" | "describe" => format!("kubectl {verb} changes nothing, so only the prompt has it"),
+        _ if verb.contains(' ') || grammar::is_kubectl_verb(verb) => {
+            format!("{} is not modelled. {KNOWN}", excerpt(&format!("kubectl {verb}")))
+        }
+        _ => grammar::unknown_command(verb),
+    }
 }
 
 fn drain(arguments: &Arguments) -> Result<Verb, String> {
@@ -267,6 +250,17 @@ fn label(arguments: &Arguments, dialect: Dialect) -> Result<Verb, String> {
     Ok(Verb::Edit(selection, Edit::Label { changes, overwrite: arguments.is_on("overwrite")? }))
 }
 
+/// The only annotation that the model reads.
+fn annotate(arguments: &Arguments, dialect: Dialect) -> Result<Verb, String> {
+    let (selection, changes) = with_changes(arguments, dialect)?;
+    let is_default = match changes.concat().strip_prefix(DEFAULT_CLASS) {
+        Some("=true") => true,
+        Some("=false" | "-") => false,
+        _ => return Err(format!("only {DEFAULT_CLASS}=true or =false is modelled")),
+    };
+    Ok(Verb::Edit(selection.only(&[Kind::StorageClass])?, Edit::DefaultClass(is_default)))
+}
+
 fn set_image(arguments: &Arguments, dialect: Dialect) -> Result<Verb, String> {
     let (selection, changes) = with_changes(arguments, dialect)?;
     let parse = |change: &String| {
@@ -285,6 +279,6 @@ fn patch(arguments: &Arguments, dialect: Dialect) -> Result<Patch, String> {
         "json" => Some(PatchType::Json),
         _ => None,
     })?;
-    let read = dialect.read_patch.ok_or("kubectl patch works only in a scenario file")?;
+    let read = dialect.read_patch.ok_or(only_in_a_file("patch"))?;
     read(arguments.text("patch").ok_or("it needs -p PATCH")?, kind.unwrap_or(PatchType::Strategic))
 }

@@ -19,6 +19,9 @@ pub(super) enum Selection {
 
 fn kind(word: &str) -> Result<Kind, String> {
     Kind::spelled(word).ok_or_else(|| {
+        if let Some(error) = super::grammar::mistyped_resource(word) {
+            return error;
+        }
         let kinds = list(&Kind::WRITABLE.map(Kind::plural));
         format!("the resource type {} is not modelled. These are: {kinds}", excerpt(word))
     })
@@ -94,7 +97,7 @@ impl Selection {
     }
 }
 
-fn not_found(Reference { kind, name, .. }: Reference) -> String {
+pub(super) fn not_found(Reference { kind, name, .. }: Reference) -> String {
     format!("{NOT_FOUND}{} \"{name}\" not found", kind.with_group(&kind.plural()))
 }
 

@@ -35,7 +35,7 @@ pub static STORY: Story = Story {
     ],
     recap: RECAP,
     aside: "",
-    next: "detach-on-node-failure",
+    next: "unbound-claim",
     main_settings: 5,
     write: narration::write,
     outcome,

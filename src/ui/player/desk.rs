@@ -2,7 +2,7 @@
 
 use yew::prelude::{Callback, Html, Properties, classes, component, html};
 
-use super::inspector::{Actions, Causes};
+use super::inspector::{Actions, Causes, Offering};
 use super::{on_click, whole_second};
 use crate::cluster::Time;
 use crate::phrases::plural;
@@ -12,14 +12,13 @@ use crate::ui::same::Same;
 pub fn desk(player: &Player, sandbox: &Sandbox, on_input: &Callback<Input>) -> Html {
     let (trace, moment) = (Same(sandbox.trace().clone()), whole_second(player));
     let selected = &sandbox.selected;
-    let refusals = Verb::all().filter_map(|verb| Some((verb, sandbox.refusal(verb)?)));
     html! {
         <div class="desk" part="desk">
             <Actions
                 trace={trace.clone()}
                 {moment}
                 selected={selected.clone()}
-                refusals={Vec::from_iter(refusals)}
+                sandbox={Offering(sandbox.clone())}
                 {on_input}
             />
             <Moves
@@ -76,7 +75,7 @@ fn entry(made: &TimedMove, note: Option<&'static str>) -> Html {
                 { made.action.to_string() }
                 if let Some(note) = note {
                     { " " }<i>{ format!("({note})") }</i>
-                } else if let Some(command) = made.action.command() {
+                } else if let Some(command) = made.action.command().filter(|_| made.action.verb != Verb::Run) {
                     <code>{ format!("$ {command}") }</code>
                 }
             </p>

@@ -6,7 +6,7 @@ use yew::prelude::{Callback, Html, Properties, component, html};
 
 use super::on_click;
 use super::select::Select;
-use crate::player::{Input, Move, Refusal, Verb};
+use crate::player::{Input, Move, Sandbox};
 use crate::report::{Object, chain, state_of, waits};
 use crate::sim::{Moment, State, Trace};
 use crate::ui::same::Same;
@@ -14,19 +14,27 @@ use crate::ui::same::Same;
 /// Besides the one that the words give.
 const MOST_WAITS: usize = 4;
 
+/// A run that is asked which moves it refuses. That depends on its moves and on the second shown.
+pub struct Offering(pub Sandbox);
+
+impl PartialEq for Offering {
+    fn eq(&self, Self(other): &Self) -> bool {
+        (self.0.moves(), self.0.now()) == (other.moves(), other.now())
+    }
+}
+
 #[derive(PartialEq, Properties)]
 pub struct ActionsProps {
     pub trace: Same<Rc<Trace>>,
     pub moment: Moment,
     pub selected: Option<Object>,
-    /// The verbs that can't be used now.
-    pub refusals: Vec<(Verb, Refusal)>,
+    pub sandbox: Offering,
     pub on_input: Callback<Input>,
 }
 
 #[component]
 pub fn Actions(props: &ActionsProps) -> Html {
-    let ActionsProps { trace, moment, selected, refusals, on_input } = props;
+    let ActionsProps { trace, moment, selected, sandbox, on_input } = props;
     let state = trace.state(*moment);
     let objects = objects(state, selected.as_ref());
     let named = objects
@@ -39,24 +47,27 @@ pub fn Actions(props: &ActionsProps) -> Html {
         Input::Select(objects.iter().find(|object| **object.name() == name).cloned())
     });
     let offer = |action: Move| {
-        let refusal = refusals.iter().find(|(verb, _)| *verb == action.verb).map(|(_, why)| why);
+        let refusal = sandbox.0.refusal(&action);
         html! {
-            <button aria-disabled={refusal.is_some().to_string()} title={action.command()}
+            <button aria-disabled={refusal.is_some().to_string()}
                 onclick={on_click(on_input, Input::Act(action.clone()))}>
-                { action.verb.label() }
+                { action.label() }
+                if let Some(command) = action.command() {
+                    { " " }<code>{ command }</code>
+                }
                 if let Some(why) = refusal {
                     <small>{ format!(" ({why})") }</small>
                 }
             </button>
         }
     };
-    let creations = Verb::all().filter(|verb| verb.creates()).map(|verb| Move::new(verb, ""));
+    let creations = Move::on_cluster(state).into_iter();
     html! {
         <>
             <Select label="Object to act on" {options} {value} {on_change} />
             if let Some(object) = selected {
                 <div class="inspector">
-                    <div class="row">
+                    <div class="offers">
                         { for Move::on(state, object.name()).into_iter().map(offer) }
                     </div>
                     <p>
@@ -65,7 +76,7 @@ pub fn Actions(props: &ActionsProps) -> Html {
                     </p>
                 </div>
             }
-            <div class="row creations">{ for creations.map(offer) }</div>
+            <div class="offers">{ for creations.map(offer) }</div>
         </>
     }
 }

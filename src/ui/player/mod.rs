@@ -10,6 +10,7 @@ mod kubectl;
 mod notices;
 mod openers;
 mod panels;
+mod prompt;
 mod question;
 mod recap;
 mod scrubber;

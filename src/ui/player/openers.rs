@@ -49,6 +49,7 @@ pub fn Openers(props: &OpenersProps) -> Html {
                 </button>
             } else if let Some(count) = moves && !two_columns {
                 { opener(Panel::Desk, "desk opener", moves_label(count)) }
+                { opener(Panel::Prompt, "desk opener", prompt_label()) }
             }
             if has_more && with_kubectl {
                 { opener(Panel::Kubectl, "kubectl opener", "kubectl".into()) }
@@ -59,6 +60,10 @@ pub fn Openers(props: &OpenersProps) -> Html {
 
 fn moves_label(count: usize) -> Html {
     html! { <>{ "Moves" } if count > 0 { { " " }<span class="count">{ count }</span> }</> }
+}
+
+fn prompt_label() -> Html {
+    html! { <><span class="unseen">{ "Prompt" }</span><code aria-hidden="true">{ ">_" }</code></> }
 }
 
 pub fn share_button(onclick: Callback<MouseEvent>) -> Html {

@@ -7,6 +7,7 @@ use yew::prelude::{Callback, Html, Properties, component, html, use_effect_with,
 
 use super::desk::desk;
 use super::kubectl::kubectl;
+use super::prompt::prompt;
 use super::steps::{Challenges, Steps};
 use super::what_if::WhatIf;
 use crate::player::Input;
@@ -44,6 +45,9 @@ pub fn Panels(props: &PanelsProps) -> Html {
                 <div class="panel" hidden={!shows(Panel::Desk)}>
                     { desk(player, sandbox, on_input) }
                 </div>
+                if !beside {
+                    <div hidden={!shows(Panel::Prompt)}>{ prompt(player, on_input) }</div>
+                }
             } else if !compact {
                 <div class="panel" hidden={!shows(Panel::Steps)}>
                     <Steps

@@ -14,6 +14,7 @@ use super::kubectl::kubectl;
 use super::notices::Notices;
 use super::openers::{Openers, share_button};
 use super::panels::Panels;
+use super::prompt::prompt;
 use super::recap::closing_recap;
 use super::stage::layers;
 use super::transcript::Transcript;
@@ -24,7 +25,7 @@ use crate::ui::hooks::{use_size, use_ticks};
 use crate::ui::host::{HostEvent, Viewport};
 use crate::ui::keys;
 use crate::ui::same::Same;
-use crate::ui::state::{Action, Session, SharedLink};
+use crate::ui::state::{Action, Panel, Session, SharedLink};
 
 /// From this width the panels stand beside the picture. `static/stuckpod.js` has the same figure.
 const TWO_COLUMNS_FROM: f32 = 1000.0;
@@ -62,6 +63,7 @@ impl PlayerViewProps {
             self.two_columns().then_some("two-columns"),
             self.viewport.fullscreen.then_some("fullscreen"),
             self.has_sheet().then_some("has-sheet"),
+            (self.session.panel == Some(Panel::Prompt)).then_some("prompting"),
             self.session.player.sandbox.as_ref().map(|_| "in-charge"),
             self.session.player.asking.map(|_| "asking"),
             self.shows_recap().then_some("recapping"),
@@ -141,7 +143,7 @@ pub fn PlayerView(props: &PlayerViewProps) -> Html {
                         />
                         if !compact || player.sandbox.is_some() { { openers(props) } }
                     </div>
-                    if !props.two_columns() { { panels(false) } }
+                    if props.two_columns() { { prompt(player, &on_input) } } else { { panels(false) } }
                 </div>
                 if !compact && !viewport.fullscreen { { kubectl(player, &on_input) } }
             </div>

@@ -3,12 +3,15 @@
 
 mod attach_limits;
 mod detach_on_node_failure;
+mod drain;
 mod filter_score_bind;
 mod outcomes;
 mod remarks;
 mod rollout;
 mod titles;
+mod unbound_claim;
 mod wrong_ceiling;
+mod wrong_zone;
 
 use stuckpod::cluster::{Cluster, Pod, Time};
 
@@ -76,6 +79,9 @@ fn beat_holds(case: &Case) -> bool {
         "attach-limits" => attach_limits::holds(case),
         "detach-on-node-failure" => detach_on_node_failure::holds(case),
         "filter-score-bind" => filter_score_bind::holds(case),
+        "drain" => drain::holds(case),
+        "unbound-claim" => unbound_claim::holds(case),
+        "wrong-zone" => wrong_zone::holds(case),
         "rollout" => rollout::holds(case),
         "wrong-ceiling" => wrong_ceiling::holds(case),
         other => panic!("{other} has no checks"),

@@ -2,11 +2,12 @@ use stuckpod::cluster::{Pod, Time};
 use stuckpod::sim::{Condition, DRIVER, State};
 
 use super::detach_on_node_failure::{outage, serving};
-use super::{Case, attach_limits, pod, rollout, wrong_ceiling};
+use super::{Case, attach_limits, drain, pod, rollout, unbound_claim, wrong_ceiling, wrong_zone};
 
 pub fn holds(case: &Case) -> bool {
     let runs: fn(&State) -> bool = match case.story.id {
         "detach-on-node-failure" => return after_a_failure(case),
+        "drain" => drain::replacement_runs,
         "rollout" => rollout::new_runs,
         _ => wrong_ceiling::web_runs,
     };
@@ -81,6 +82,11 @@ pub fn reason_holds(case: &Case) -> bool {
         "nothing evicts the Pod from its silent Node" => {
             machine.is_some_and(|machine| machine.condition != Condition::Up)
         }
-        other => panic!("no check for {other}"),
+        "the budget lets no Pod move" => {
+            drain::serving(last) == 3 && drain::drained(case.trace, "node-1").is_none()
+        }
+        "no Node in its disk's zone can take it" => wrong_zone::is_shut_out(last),
+        other => unbound_claim::reason_holds(last, other)
+            .unwrap_or_else(|| panic!("no check for {other}")),
     }
 }

@@ -22,6 +22,7 @@ pub fn holds(case: &Case) -> bool {
         "force-delete-at" | "taint-at" if case.says("does nothing") => changes_nothing("never"),
         _ if case.says("does nothing") => changes_nothing(setting.default),
         "max-unavailable" => changes_nothing("0"),
+        "default-class" => case.run_with(&[(case.claim, "false")]).events == case.trace.events,
         "load" => {
             let volumes = before.cluster.volumes.len();
             volumes < asked && only(volumes)

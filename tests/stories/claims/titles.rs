@@ -10,7 +10,7 @@ use super::detach_on_node_failure::{
 };
 use super::rollout::{new_is_bound, new_runs};
 use super::wrong_ceiling::web_runs;
-use super::{Case, pod};
+use super::{Case, drain, pod, unbound_claim, wrong_zone};
 
 /// These name a topic and assert nothing of the run, or head runs that no setting can change.
 const TOPICS: &[&str] = &[
@@ -30,7 +30,16 @@ const TOPICS: &[&str] = &[
 ];
 
 pub fn holds(case: &Case) -> bool {
-    let checks = [scheduling, attach_limits, wrong_ceiling, rollout, node_failure];
+    let checks = [
+        unbound_claim::title_holds,
+        wrong_zone::title_holds,
+        drain::title_holds,
+        scheduling,
+        attach_limits,
+        wrong_ceiling,
+        rollout,
+        node_failure,
+    ];
     TOPICS.contains(&case.claim)
         || checks
             .iter()
