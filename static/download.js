@@ -1,4 +1,4 @@
-// Saves the picture that is on screen as a standalone SVG, even in the middle of a motion.
+// Saves a text as a file, or the picture on screen as a standalone SVG, even in the middle of a motion.
 
 const SVG = "http://www.w3.org/2000/svg";
 /** What `picture.css` sets. As attributes, these need no style sheet. */
@@ -40,7 +40,15 @@ export function save(player, name) {
     element("rect", { width, height, rx: 14, fill }),
     ...[...picture.children].map(styled),
   );
-  const href = URL.createObjectURL(new Blob([new XMLSerializer().serializeToString(svg)], { type: "image/svg+xml" }));
+  saveText(new XMLSerializer().serializeToString(svg), name, "image/svg+xml");
+}
+
+/**
+ * @param {string} text
+ * @param {string} name The file's.
+ */
+export function saveText(text, name, type = "application/yaml") {
+  const href = URL.createObjectURL(new Blob([text], { type }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   // Safari reads the address some time after the click.
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

@@ -6,7 +6,7 @@ export interface StuckpodEventMap extends Omit<HTMLElementEventMap, "error" | "e
   stepchange: CustomEvent<{ step: number }>;
   /** The last step has played. A player that loops goes on instead. */
   ended: CustomEvent<{ step: number }>;
-  /** An attribute is wrong, or the player could not be loaded. It does not bubble. */
+  /** An attribute or a scenario file is wrong, or the player could not be loaded. It does not bubble. */
   error: CustomEvent<{ message: string }>;
 }
 
@@ -14,6 +14,7 @@ export interface StuckpodEventMap extends Omit<HTMLElementEventMap, "error" | "e
 export interface StuckpodControls {
   /** From 1. Setting it is `goTo`. */
   step: number;
+  /** For a scenario file, 0 until it has been read. */
   readonly stepCount: number;
   readonly playing: boolean;
   play(): void;

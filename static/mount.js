@@ -5,10 +5,11 @@ import { ancestors, darkSystem, pageIsDark } from "./theme.js";
 
 export { showStory } from "./player.js";
 
-/** @typedef {{ step?: number, playing?: boolean }} State What the element's properties read. */
+/** @typedef {{ step?: number, stepCount?: number, playing?: boolean }} State What the element's properties read. */
+/** @typedef {{ name: string, text?: string, failure?: string }} ScenarioFile `File` in src/ui/attributes.rs. */
 
 // These two are `Status` and `HostEvent` in src/ui/host.rs.
-/** @typedef {{ step: number, playing: boolean, ended: boolean, query: string, jumps: number, preferences: object }} Status */
+/** @typedef {{ step: number, stepCount: number, playing: boolean, ended: boolean, query: string, jumps: number, preferences: object }} Status */
 /** @typedef {({ type: "status" } & Status) | { type: "refused", message: string } | { type: "toggleFullscreen" }} HostEvent */
 
 /** What is typed in these, or scrolls them, is theirs. src/ui/keys.rs has the same list. */
@@ -20,45 +21,62 @@ const lessMotion = matchMedia("(prefers-reduced-motion: reduce)");
 /** @type {string | undefined} The site's page, which Share links to. */
 let site;
 
-/** @param {Response} response */
-export async function start(response) {
-  if (!response.ok) throw new Error(`${response.status} for ${response.url}`);
-  // The bytes are given a type of our own, as many servers send the wrong one.
-  const headers = { "content-type": "application/wasm" };
-  const wasm = new Response(response.body, { headers });
-  await init({ module_or_path: wasm }).catch((/** @type {unknown} */ cause) => {
-    throw new Error(`${response.url}: ${cause}`);
-  });
-  sheet.replaceSync(styles());
-  // A bundler renames the files that it takes, and leaves the site behind.
-  if (/\/player_bg\.wasm(\?|$)/.test(response.url)) {
-    const folder = new URL(".", response.url).href;
-    site = folder === location.origin + location.pathname ? folder : `${folder}index.html`;
-  }
-}
-
-/** A Yew app and its root. Yew never lets go of a root, so each is kept for the next player. */
-export class App {
+/** A WASM bundle that has a player in it. */
+export class Bundle {
   /** @type {App[]} */
-  static #spare = [];
+  spare = [];
+  #glue;
 
-  static async take() {
-    const spare = App.#spare.pop();
+  /**
+   * @param {{ init: (options: { module_or_path: Response }) => Promise<unknown>, Handle: Pick<typeof Handle, "create">, styles: typeof styles }} glue
+   * @param {(host: HTMLElement) => Promise<ScenarioFile | undefined>} [fileOf] If it plays files.
+   */
+  constructor(glue, fileOf) {
+    this.#glue = glue;
+    this.fileOf = fileOf;
+  }
+
+  /** @param {Response} response */
+  async start(response) {
+    if (!response.ok) throw new Error(`${response.status} for ${response.url}`);
+    // The bytes are given a type of our own, as many servers send the wrong one.
+    const headers = { "content-type": "application/wasm" };
+    const wasm = new Response(response.body, { headers });
+    await this.#glue.init({ module_or_path: wasm }).catch((/** @type {unknown} */ cause) => {
+      throw new Error(`${response.url}: ${cause}`);
+    });
+    sheet.replaceSync(this.#glue.styles());
+    // A bundler renames the files that it takes, and leaves the site behind.
+    if (/\/(player|lab)_bg\.wasm(\?|$)/.test(response.url)) {
+      const folder = new URL(".", response.url).href;
+      site = folder === location.origin + location.pathname ? folder : `${folder}index.html`;
+    }
+  }
+
+  async take() {
+    const spare = this.spare.pop();
     if (spare) return spare;
     const root = document.createElement("div");
     /** @type {App} */
-    const app = new App(root, await Handle.create(root, (/** @type {HostEvent} */ event) => app.listener?.(event)));
+    const app = new App(this, root, await this.#glue.Handle.create(root, (/** @type {HostEvent} */ event) => app.listener?.(event)));
     return app;
   }
+}
 
+export const bundle = new Bundle({ init, Handle, styles });
+
+/** A Yew app and its root. Yew never lets go of a root, so each is kept for the next player. */
+class App {
   /** @type {((event: HostEvent) => void) | undefined} */
   listener;
 
   /**
+   * @param {Bundle} bundle
    * @param {HTMLElement} root
    * @param {Handle} handle
    */
-  constructor(root, handle) {
+  constructor(bundle, root, handle) {
+    this.bundle = bundle;
     this.root = root;
     this.handle = handle;
   }
@@ -67,7 +85,16 @@ export class App {
     this.listener = undefined;
     this.root.remove();
     this.handle.close();
-    App.#spare.push(this);
+    this.bundle.spare.push(this);
+  }
+
+  /**
+   * @param {HTMLElement} host
+   * @param {State} state
+   * @param {() => boolean} restart
+   */
+  mount(host, state, restart) {
+    return new Mounted(host, state, this, restart);
   }
 }
 
@@ -83,26 +110,31 @@ export class Mounted {
   #takenKey = "";
   /** @type {Set<string> | undefined} */
   #changed;
+  #restart;
+  #isBehind = true;
+  #dueStep = 0;
+  /** @type {Promise<ScenarioFile | undefined> | undefined} While the file is being read. */
+  #reading;
 
   /**
    * @param {HTMLElement} host
    * @param {State} state
    * @param {App} app
+   * @param {() => boolean} restart Mounts the element again if it now needs another bundle, and says so.
    */
-  constructor(host, state, app) {
+  constructor(host, state, app, restart) {
+    this.#restart = restart;
     this.#host = host;
     this.#state = state;
     this.#app = app;
-    const { root, handle } = app;
+    const { root } = app;
     const shadow = /** @type {ShadowRoot} */ (host.shadowRoot);
     if (!shadow.adoptedStyleSheets.includes(sheet)) shadow.adoptedStyleSheets.push(sheet);
     this.#theme();
     shadow.append(root);
     app.listener = this.#hear;
     this.#resize();
-    handle.configure(this.#attributes());
-    if (state.step) this.goTo(state.step);
-    if (state.playing !== undefined) this.play(state.playing);
+    this.#send();
 
     const sizes = new ResizeObserver(this.#resize);
     sizes.observe(root);
@@ -113,7 +145,9 @@ export class Mounted {
     screen.observe(host);
     const marks = new MutationObserver(this.#theme);
     for (const element of ancestors(host)) marks.observe(element, { attributes: true });
-    this.#observers = [sizes, screen, marks];
+    const children = new MutationObserver(() => this.configure(""));
+    children.observe(host, { childList: true, characterData: true, subtree: true });
+    this.#observers = [sizes, screen, marks, children];
 
     const { signal } = this.#listeners;
     darkSystem.addEventListener("change", this.#theme, { signal });
@@ -146,23 +180,45 @@ export class Mounted {
     const changed = this.#changed;
     this.#changed = undefined;
     if (!changed || this.#listeners.signal.aborted) return;
+    if (this.#restart()) return;
     this.#theme();
-    this.#app.handle.configure(this.#attributes());
     // Setting the step that the attribute already has still goes there.
-    const step = Number(this.#host.getAttribute("step"));
-    if (changed.has("step") && step) this.#app.handle.go(step);
+    if (changed.has("step")) this.#dueStep = Number(this.#host.getAttribute("step"));
+    this.#send();
+  }
+
+  /** Gives the player its attributes, with the file if there is one, once that has been read. */
+  async #send() {
+    const reading = (this.#reading = this.#app.bundle.fileOf?.(this.#host));
+    const file = reading && (await reading);
+    if (this.#reading !== reading || this.#listeners.signal.aborted) return;
+    this.#reading = undefined;
+    this.#app.handle.configure({ ...this.#attributes(), file });
+    if (this.#dueStep) this.#app.handle.go(this.#dueStep);
+    this.#dueStep = 0;
+    if (this.#isBehind) this.#catchUp();
+  }
+
+  /** Does what the page asked for while there was no player to do it. */
+  #catchUp() {
+    const { step, playing } = this.#state;
+    this.#isBehind = false;
+    if (step) this.#app.handle.go(step);
+    if (playing !== undefined) this.#app.handle.play(playing);
   }
 
   /** @param {boolean} playing */
   play(playing) {
     this.#applyChanges();
-    this.#app.handle.play(playing);
+    if (this.#reading || this.#listeners.signal.aborted) this.#isBehind = true;
+    else this.#app.handle.play(playing);
   }
 
   /** @param {number} step */
   goTo(step) {
     this.#applyChanges();
-    this.#app.handle.go(step);
+    if (this.#reading || this.#listeners.signal.aborted) this.#isBehind = true;
+    else this.#app.handle.go(step);
   }
 
   /** `Attributes` in src/ui/attributes.rs. Only the site sets `preferences`. */
@@ -212,10 +268,10 @@ export class Mounted {
   };
 
   /** @param {Status} status */
-  #update({ step, playing, ended, query, jumps, preferences }) {
+  #update({ step, stepCount, playing, ended, query, jumps, preferences }) {
     const told = this.#told;
     this.#told = { step, ended, jumps };
-    Object.assign(this.#state, { step, playing });
+    Object.assign(this.#state, { step, stepCount, playing });
     if (!told.step) this.#emit("ready", { step });
     else if (step !== told.step) this.#emit("stepchange", { step });
     if (ended && !told.ended) this.#emit("ended", { step });

@@ -5,6 +5,12 @@ import "./stuckpod.js";
 /** @param {string} selector */
 const find = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
 
+/** @param {unknown} cause */
+const failure = (cause) => Object.assign(document.createElement("p"), { role: "alert", textContent: `Stuckpod could not start: ${cause}` });
+
+/** The element's own, so that the two share a download. */
+const load = Reflect.get(Object(customElements.get("stuckpod-player")), "load");
+
 const query = new URLSearchParams(location.search);
 const root = document.createElement("div");
 
@@ -44,10 +50,10 @@ async function showStory() {
   const download = async (name) => (await import("./download.js")).save(find("stuckpod-player"), name);
   try {
     /** @type {typeof import("./mount.js")} */
-    const bundle = await Reflect.get(Object(customElements.get("stuckpod-player")), "load")();
+    const bundle = await load();
     bundle.showStory(root, download);
   } catch (cause) {
-    root.prepend(Object.assign(document.createElement("p"), { role: "alert", textContent: `Stuckpod could not start: ${cause}` }));
+    root.prepend(failure(cause));
   }
 }
 
@@ -60,8 +66,23 @@ async function showExplain() {
   );
 }
 
+async function showLab() {
+  find("main").replaceChildren(root);
+  document.title = "The lab · Stuckpod";
+  document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href: "lab.css" }));
+  root.textContent = "Loading…";
+  try {
+    /** @type {[typeof import("./scenario.js"), typeof import("./download.js")]} */
+    const [bundle, { saveText }] = await Promise.all([load(true), import("./download.js")]);
+    bundle.showLab(root, bundle.readFile, saveText);
+  } catch (cause) {
+    root.replaceChildren(failure(cause));
+  }
+}
+
 // Any other parameter is one that another site has added.
 if (query.get("view") === "explain") showExplain();
+else if (query.get("view") === "lab") showLab();
 else if (["story", "step", "embed"].some((name) => query.has(name))) showStory();
 else showFront();
 document.body.classList.remove("unrouted");

@@ -3,6 +3,7 @@
 /** @import { StuckpodControls } from "./index.js" */
 
 const STEPS = 7;
+const MOST_STEPS = 100;
 
 /**
  * Until the player arrives, the slot is as high as it will be, and the tests hold it to that.
@@ -25,25 +26,26 @@ slot,.root{--room:max(300px,100svh - var(--above-stuckpod,80px) - 2px);--width:(
 --screen:min(var(--room),var(--picture) + var(--words) + var(--bar) - var(--openers))}
 @media (height<480px){@container (560px<=width<1000px){slot{--screen:var(--room)!important}}}`;
 
-/** @type {Promise<typeof import("./mount.js")> | undefined} */
-let loading;
+/** @type {Promise<typeof import("./mount.js") | typeof import("./scenario.js")>[]} For stories, and for files. */
+const loading = [];
 
 /** Written as `new URL` and `import()` of literals, which is what bundlers can follow. */
-function load() {
-  if (!loading) {
-    const wasm = fetch(new URL("./player_bg.wasm", import.meta.url));
-    loading = Promise.all([import("./mount.js"), wasm]).then(
-      async ([module, response]) => (await module.start(response), module),
+function load(forFiles = false) {
+  const index = Number(forFiles);
+  if (!loading[index]) {
+    const wasm = fetch(forFiles ? new URL("./lab_bg.wasm", import.meta.url) : new URL("./player_bg.wasm", import.meta.url));
+    loading[index] = Promise.all([forFiles ? import("./scenario.js") : import("./mount.js"), wasm]).then(
+      async ([module, response]) => (await module.bundle.start(response), module),
     );
-    loading.catch(() => (loading = undefined));
+    loading[index].catch(() => delete loading[index]);
   }
-  return loading;
+  return loading[index];
 }
 
 // A server that renders pages has no HTMLElement.
 /** @implements {StuckpodControls} */
 class StuckpodPlayer extends (globalThis.HTMLElement ?? Object) {
-  static observedAttributes = "story step settings steps theme autoplay loop compact".split(" ");
+  static observedAttributes = "story src step settings steps theme autoplay loop compact".split(" ");
   /** For the site, which shares the download. It is no part of the element's interface. */
   static load = load;
 
@@ -83,15 +85,23 @@ class StuckpodPlayer extends (globalThis.HTMLElement ?? Object) {
   async #mount(nearby) {
     nearby.disconnect();
     try {
-      const { App, Mounted } = await load();
-      const app = await App.take();
-      if (this.#nearby === nearby) this.#mounted = new Mounted(this, this.#state, app);
+      const forFiles = this.#hasFile;
+      const restart = () => {
+        const isDue = this.#hasFile && !forFiles;
+        if (isDue) {
+          this.disconnectedCallback();
+          this.connectedCallback();
+        }
+        return isDue;
+      };
+      const app = await (await load(forFiles)).bundle.take();
+      if (this.#nearby === nearby && !restart()) this.#mounted = app.mount(this, this.#state, restart);
       else app.giveBack();
     } catch (cause) {
       if (this.#nearby !== nearby) return;
       const message = `Stuckpod could not start: ${cause}`;
       this.#slot.className = "failed";
-      if (!this.textContent?.trim() && !this.firstElementChild) {
+      if (![...this.childNodes].some((node) => node.nodeName !== "SCRIPT" && (node instanceof Element || node.textContent?.trim()))) {
         // Blank children would be shown instead of the slot's own.
         this.#slot.name = "none";
         this.#slot.textContent = message;
@@ -111,16 +121,22 @@ class StuckpodPlayer extends (globalThis.HTMLElement ?? Object) {
    * @param {string | null} old
    */
   attributeChangedCallback(name, old) {
+    const isSource = name === "story" || name === "src";
     // React sets `step` as a property, perhaps before the first story.
-    if (name === "step" || (name === "story" && old !== null)) this.#state.step = undefined;
+    if (name === "step" || (isSource && old !== null)) this.#state.step = undefined;
+    if (name === "src" && old !== this.getAttribute(name)) this.#state.stepCount = undefined;
     if (name === "autoplay" && !this.#mounted) this.#state.playing = undefined;
     this.#mounted?.configure(name);
   }
 
+  get #hasFile() {
+    return Boolean(this.getAttribute("src") || this.querySelector("script[type='text/yaml']"));
+  }
+
   /** @param {number} step */
   #within(step) {
-    const [, first = 1, last = first] = this.getAttribute("steps")?.match(/^\s*([1-7])(?:\s*-\s*([1-7]))?/) ?? [0, 1, STEPS];
-    return Math.min(Math.max(Math.trunc(step) || 1, Number(first)), Number(last));
+    const [, first = 1, last = first] = this.getAttribute("steps")?.match(/^\s*([1-9]\d*)(?:\s*-\s*([1-9]\d*))?/) ?? [0, 1, MOST_STEPS];
+    return Math.min(Math.max(Math.trunc(step) || 1, Number(first)), Number(last), this.stepCount || MOST_STEPS);
   }
 
   get step() {
@@ -132,7 +148,7 @@ class StuckpodPlayer extends (globalThis.HTMLElement ?? Object) {
   }
 
   get stepCount() {
-    return STEPS;
+    return this.#hasFile ? (this.#state.stepCount ?? 0) : STEPS;
   }
 
   get playing() {

@@ -15,4 +15,5 @@ minify=(esbuild --minify --format=esm --target=es2022 --outdir=. --allow-overwri
 "${minify[@]}" stuckpod.js
 # With wasm-bindgen's glue inside it, the player takes one request less.
 "${minify[@]}" mount.js --bundle
-rm player.js theme.js
+"${minify[@]}" scenario.js --bundle --external:./mount.js
+rm player.js lab.js theme.js

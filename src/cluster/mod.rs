@@ -73,6 +73,11 @@ impl Cluster {
         self.pods.iter().find(|pod| pod.uid == uid)
     }
 
+    /// In whichever namespace comes first.
+    pub fn pod_named(&self, name: &str) -> Option<&Rc<Pod>> {
+        self.pods.iter().find(|pod| *pod.name == *name)
+    }
+
     /// The object as it is now, unless it has gone or another has its name.
     pub fn current(&self, pod: &Pod) -> Option<&Rc<Pod>> {
         self.pods.get_in(&pod.namespace, &pod.name).filter(|now| now.uid == pod.uid)

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy};
 
 /// serde_json's own.
@@ -32,6 +33,15 @@ pub fn documents<T: DeserializeOwned>(text: &str) -> Result<Vec<T>, Broken> {
 /// The documents alone, on the lines where they were.
 pub(super) fn bare(text: &str) -> Cow<'_, str> {
     without_logs(unframed(text))
+}
+
+/// The text of `kubectl patch -p`, which may be YAML.
+pub(super) fn patch(text: &str) -> Result<Value, String> {
+    let documents: Vec<Value> = documents(text).or_else(|broken| {
+        yaml(text, DuplicateKeyPolicy::Error)
+            .map_err(|_| format!("the patch can't be read: {}", broken.cause))
+    })?;
+    Ok(documents.into_iter().next().unwrap_or_default())
 }
 
 /// Less the code fence that a chat or a ticket puts around it, and the line on which the command

@@ -3,20 +3,14 @@
 use std::rc::Rc;
 
 use serde_json::{Map, Value};
-use serde_saphyr::DuplicateKeyPolicy;
 
 use super::parse;
 use super::update::update;
 use crate::sim::{Patch, PatchType};
 
-/// The text of `kubectl patch -p`, which may be YAML.
+/// Of `kubectl patch`.
 pub fn read(text: &str, kind: PatchType) -> Result<Patch, String> {
-    let documents: Vec<Value> = parse::documents(text).or_else(|broken| {
-        parse::yaml(text, DuplicateKeyPolicy::Error)
-            .map_err(|_| format!("the patch can't be read: {}", broken.cause))
-    })?;
-    let body = documents.into_iter().next().unwrap_or_default();
-    match (kind, body) {
+    match (kind, parse::patch(text)?) {
         (PatchType::Json, Value::Array(operations)) => {
             let paths = operations.iter().filter_map(|operation| operation["path"].as_str());
             let keys = |path: &str| {

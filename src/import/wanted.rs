@@ -7,6 +7,21 @@ pub fn is_read(type_name: &str) -> impl Fn(&str) -> bool {
     move |key| fields.is_none_or(|fields| fields.contains(&key))
 }
 
+/// Whether a scenario's objects are read for this annotation.
+pub fn is_read_annotation(key: &str) -> bool {
+    [
+        "stuckpod/ready-after",
+        "kubectl.kubernetes.io/restartedAt",
+        "storageclass.kubernetes.io/is-default-class",
+        "storageclass.beta.kubernetes.io/is-default-class",
+        "volume.beta.kubernetes.io/storage-class",
+        "volume.kubernetes.io/selected-node",
+        "pv.kubernetes.io/provisioned-by",
+        "pv.kubernetes.io/bind-completed",
+    ]
+    .contains(&key)
+}
+
 fn fields(type_name: &str) -> Option<&'static [&'static str]> {
     Some(match type_name {
         "ObjectMeta" => &[
@@ -72,6 +87,8 @@ fn fields(type_name: &str) -> Option<&'static [&'static str]> {
             "cinder",
         ],
         "EmptyDirVolumeSource" => &[],
+        "ISCSIVolumeSource" => &["iqn", "readOnly"],
+        "RBDVolumeSource" => &["image", "pool", "monitors", "readOnly"],
         "PodStatus" => &[
             "phase",
             "reason",

@@ -2,7 +2,7 @@
 
 use super::{Move, Options, Player, SPEEDS};
 use crate::report::{Listing, Object};
-use crate::stories::{STEPS, Settings};
+use crate::stories::Settings;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {
@@ -57,7 +57,7 @@ impl Input {
             "ArrowRight" | "PageDown" => Self::Next,
             "ArrowLeft" | "PageUp" => Self::Previous,
             "Home" | "r" | "R" => Self::Restart,
-            "End" => Self::GoTo(STEPS - 1),
+            "End" => Self::GoTo(usize::MAX),
             "s" | "S" => Self::CycleSpeed,
             "t" | "T" => Self::TakeOver,
             _ => Self::Number(super::parse_step(key).ok()?),

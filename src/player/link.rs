@@ -1,5 +1,7 @@
 //! Link format 1, which `docs/links.md` describes. What it has once accepted, it always must.
 
+use std::rc::Rc;
+
 use percent_encoding::percent_decode_str;
 
 use super::replay::{MAX_COMMAND, MAX_MOVES};
@@ -12,9 +14,30 @@ use crate::stories::{STEPS, Script, Settings, Story, parse_seconds, released_run
 /// Far more than a step has, as a link may come from a release that tells it in more.
 const MAX_BEATS: usize = 99;
 
+/// What a player plays.
+#[derive(Clone)]
+pub enum Source {
+    Story(&'static Story),
+    /// A scenario file. No address holds one, so a link to it serves only within the player.
+    File(Rc<Script>),
+}
+
+impl Source {
+    pub fn story(&self) -> Option<&'static Story> {
+        match self {
+            Self::Story(story) => Some(story),
+            Self::File(_) => None,
+        }
+    }
+
+    fn id(&self) -> &'static str {
+        self.story().map_or("", |story| story.id)
+    }
+}
+
 #[derive(Clone)]
 pub struct Link {
-    pub story: &'static Story,
+    pub source: Source,
     pub settings: Settings,
     /// From 0, as is the beat within it.
     pub step: usize,
@@ -28,8 +51,15 @@ pub struct Link {
 
 impl PartialEq for Link {
     fn eq(&self, other: &Self) -> bool {
-        (self.story.id, &self.settings, self.step, self.beat, self.ms, &self.takeover)
-            == (other.story.id, &other.settings, other.step, other.beat, other.ms, &other.takeover)
+        (self.source.id(), &self.settings, self.step, self.beat, self.ms, &self.takeover)
+            == (
+                other.source.id(),
+                &other.settings,
+                other.step,
+                other.beat,
+                other.ms,
+                &other.takeover,
+            )
             && self.run == other.run
     }
 }
@@ -44,7 +74,11 @@ pub struct Takeover {
 
 /// From a step's number to its index.
 pub fn parse_step(text: &str) -> Result<usize, String> {
-    ordinal("step", text, STEPS)
+    parse_step_among(text, STEPS)
+}
+
+pub fn parse_step_among(text: &str, count: usize) -> Result<usize, String> {
+    ordinal("step", text, count)
 }
 
 fn ordinal(noun: &str, text: &str, most: usize) -> Result<usize, String> {
@@ -64,8 +98,12 @@ fn time(name: &str, text: &str) -> Result<Time, String> {
 
 impl Link {
     pub fn to(story: &'static Story) -> Self {
-        let settings = story.defaults();
-        Self { story, settings, step: 0, beat: 0, ms: None, takeover: None, run: None }
+        Self::start_of(Source::Story(story))
+    }
+
+    pub fn start_of(source: Source) -> Self {
+        let settings = Settings::defaults(source.story().map_or(&[], |story| story.settings));
+        Self { source, settings, step: 0, beat: 0, ms: None, takeover: None, run: None }
     }
 
     /// From an address, which may have passed through other sites.
@@ -81,7 +119,8 @@ impl Link {
                 excerpt(format)
             ));
         }
-        let mut link = Self::to(story(get("story").unwrap_or_default())?);
+        let story = story(get("story").unwrap_or_default())?;
+        let mut link = Self::to(story);
         for (name, value) in query.iter() {
             match name {
                 "story" | "format" | "embed" => {}
@@ -98,7 +137,7 @@ impl Link {
                     }
                 },
                 "from" | "do" | "at" | "goal" => {
-                    link.takeover.get_or_insert_default().set(name, value, link.story)?
+                    link.takeover.get_or_insert_default().set(name, value, story)?
                 }
                 _ => link.settings.set(name, value).map_err(|error| error.to_string())?,
             }
@@ -118,7 +157,7 @@ impl Link {
         let beats = script.step(self.step);
         let nearest = beats.start + self.beat.min(beats.len() - 1);
         let forks = self.takeover.as_ref().is_some_and(|takeover| takeover.goal.is_none());
-        let run = self.run.or(released_run(self.story.id, self.step, self.beat));
+        let run = self.run.or(released_run(self.source.id(), self.step, self.beat));
         let showing = beats.filter(|beat| forks && Some(script.run_of(*beat)) == run);
         showing.min_by_key(|beat| beat.abs_diff(nearest)).unwrap_or(nearest)
     }
@@ -126,7 +165,7 @@ impl Link {
     /// Without the `?`.
     pub fn query(&self) -> String {
         let mut query = Query::default();
-        query.push("story", self.story.id);
+        query.push("story", self.source.id());
         query.push("step", &(self.step + 1).to_string());
         if self.beat > 0 {
             query.push("beat", &(self.beat + 1).to_string());

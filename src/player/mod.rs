@@ -16,7 +16,7 @@ use std::rc::Rc;
 
 pub use completion::{complete, completions};
 pub use input::Input;
-pub use link::{Link, parse_step};
+pub use link::{Link, Source, parse_step, parse_step_among};
 pub use moves::{Move, TimedMove, Verb};
 pub use prompt::Exchange;
 pub use query::Query;
@@ -27,7 +27,7 @@ pub use takeover::Notice;
 use crate::report::Listing;
 use crate::scene::{Motion, Scene, Size};
 use crate::sim::Moment;
-use crate::stories::{Beat, Outcome, Question, Run, STEPS, Script, Settings, Story, words};
+use crate::stories::{Beat, Outcome, Question, Run, Script, Settings, Story, words};
 
 /// 200 words a minute.
 const MS_PER_WORD: i32 = 300;
@@ -63,7 +63,7 @@ pub enum Pace {
 /// What the page decides, as against the reader.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Options {
-    /// From 0.
+    /// From 0. The player cuts them to those that there are.
     pub steps: RangeInclusive<usize>,
     pub looping: bool,
     pub unattended: bool,
@@ -72,7 +72,14 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { steps: 0..=STEPS - 1, looping: false, unattended: false, reduced_motion: false }
+        Self { steps: 0..=usize::MAX, looping: false, unattended: false, reduced_motion: false }
+    }
+}
+
+impl Options {
+    fn within(self, script: &Script) -> Self {
+        let (last, (start, end)) = (script.titles.len() - 1, self.steps.into_inner());
+        Self { steps: start.min(last)..=end.min(last), ..self }
     }
 }
 
@@ -86,11 +93,12 @@ pub struct Asking {
 
 #[derive(Clone)]
 pub struct Player {
-    pub story: &'static Story,
+    /// `None` for a scenario file.
+    pub story: Option<&'static Story>,
     pub settings: Settings,
     pub script: Rc<Script>,
     /// The outcome at the default settings.
-    pub usual: Outcome,
+    pub usual: Option<Outcome>,
     pub options: Options,
     pub beat: usize,
     pub speed: i32,
@@ -131,20 +139,23 @@ fn time_beats(script: &Script) -> Rc<[Timing]> {
 
 impl Player {
     pub fn open(link: &Link, options: Options) -> Result<Self, String> {
-        let (story, settings) = (link.story, link.settings.clone());
-        let script = Rc::new(Script::new(story, &settings));
+        let (story, settings) = (link.source.story(), link.settings.clone());
+        let script = match &link.source {
+            Source::Story(story) => Rc::new(Script::new(story, &settings)),
+            Source::File(script) => script.clone(),
+        };
         let usual = if settings.changed().is_empty() {
             script.outcome
         } else {
-            (story.outcome)(&Run::of((story.scenario)(&story.defaults())).trace)
+            story.map(|story| (story.outcome)(&Run::of((story.scenario)(&story.defaults())).trace))
         };
         let mut player = Self {
             story,
             settings,
             timings: time_beats(&script),
+            options: options.within(&script),
             script,
             usual,
-            options,
             beat: 0,
             speed: SPEEDS[0],
             questions: true,
@@ -170,7 +181,7 @@ impl Player {
     /// Opens to the picture that is on screen.
     pub fn link(&self) -> Link {
         let mut link = Link {
-            story: self.story,
+            source: self.story.map_or_else(|| Source::File(self.script.clone()), Source::Story),
             settings: self.settings.clone(),
             step: self.step(),
             beat: self.beat - self.script.step(self.step()).start,

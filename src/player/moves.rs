@@ -5,7 +5,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use crate::cluster::{Name, OUT_OF_SERVICE, Time};
-use crate::sim::{Condition, NAMESPACE, State};
+use crate::sim::{Condition, State};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verb {
@@ -110,7 +110,7 @@ impl Move {
     /// The moves that would change the Node or Pod of this name.
     pub fn on(state: &State, name: &str) -> Vec<Self> {
         let cluster = &state.cluster;
-        let (node, pod) = (cluster.nodes.get(name), cluster.pods.get_in(NAMESPACE, name));
+        let (node, pod) = (cluster.nodes.get(name), cluster.pod_named(name));
         let condition = state.machine(name).map(|machine| machine.condition);
         let applies = |verb: &Verb| match verb {
             Verb::CutOff => condition == Some(Condition::Up),

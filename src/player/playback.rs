@@ -30,7 +30,7 @@ impl Player {
             Input::Scrub(notch) => self.scrub(notch),
             Input::Tick(ms) if self.is_moving() => self.tick(ms),
             Input::Configure(options) => {
-                self.options = options;
+                self.options = options.within(&self.script);
                 if !self.beats().contains(&self.beat) {
                     self.jump(self.start_of(self.step()));
                 }
@@ -194,8 +194,8 @@ impl Player {
 
     /// Runs the story again, and parks on a beat of a step, or on the last that the step now has.
     pub(super) fn retell(&mut self, settings: Settings, step: usize, beat: usize) {
-        if settings != self.settings {
-            self.script = Rc::new(Script::new(self.story, &settings));
+        if let Some(story) = self.story.filter(|_| settings != self.settings) {
+            self.script = Rc::new(Script::new(story, &settings));
             self.timings = time_beats(&self.script);
             self.settings = settings;
             self.asked.clear();

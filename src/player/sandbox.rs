@@ -22,7 +22,7 @@ pub struct Sandbox {
     pub selected: Option<Object>,
     /// To the last command that was typed, if that was no move.
     pub(super) reply: Option<Exchange>,
-    story: &'static Story,
+    story: Option<&'static Story>,
     /// Without the story's actions after `from`: the reader is in charge now.
     base: Rc<Scenario>,
     from: Time,
@@ -42,17 +42,20 @@ fn whole_seconds(time: Time) -> Time {
 
 impl Sandbox {
     pub(super) fn start(
-        story: &'static Story,
+        story: Option<&'static Story>,
         beat: &Beat,
         time: Time,
         goal: Option<usize>,
     ) -> Self {
         let from = whole_seconds(time).clamp(Time::ZERO, MAX_TIME);
-        let mut base = match goal {
-            Some(goal) => (story.scenario)(&(story.goals[goal].settings)(&story.defaults())),
+        let mut base = match story.zip(goal) {
+            Some((story, goal)) => {
+                (story.scenario)(&(story.goals[goal].settings)(&story.defaults()))
+            }
             None => Scenario::clone(&beat.run.scenario),
         };
         base.drop_after(from);
+        base.keep_steps(&beat.run.trace.steps, Moment { time: from, ..beat.shot.moment });
         let mut run = Run::of(base);
         Replay::limit_pods(Rc::make_mut(&mut run.scenario), &run.trace);
         let shot = Shot {
@@ -77,7 +80,7 @@ impl Sandbox {
 
     /// Replays a link's moves, and names the first that can't be made.
     pub(super) fn resume(
-        story: &'static Story,
+        story: Option<&'static Story>,
         beat: &Beat,
         takeover: &Takeover,
     ) -> Result<Self, Impossible> {
@@ -122,7 +125,7 @@ impl Sandbox {
     }
 
     pub fn challenge(&self) -> Option<&'static Goal> {
-        self.story.goals.get(self.goal?)
+        self.story?.goals.get(self.goal?)
     }
 
     /// The challenge, and how it stands now.

@@ -3,9 +3,7 @@
 use super::Object;
 use crate::cluster::{Effect, Time};
 use crate::phrases::plural;
-use crate::sim::{
-    Actor, Change, Condition, DRIVER, Key, Machine, Moment, NAMESPACE, State, Trace, What,
-};
+use crate::sim::{Actor, Change, Condition, DRIVER, Key, Machine, Moment, State, Trace, What};
 
 const LONGEST_CHAIN: usize = 12;
 
@@ -32,7 +30,7 @@ pub fn state_of(trace: &Trace, moment: Moment, object: &Object) -> String {
                 _ => {}
             }
         }
-        Object::Pod(name) => match cluster.pods.get_in(NAMESPACE, name) {
+        Object::Pod(name) => match cluster.pod_named(name) {
             Some(pod) => facts.push(format!(
                 "{} on {}",
                 pod.status(),

@@ -23,13 +23,18 @@ pub struct Stuck<'a> {
 
 impl Stuck<'_> {
     pub fn sentence(&self, moment: Moment) -> String {
-        let Self { name, why, clock, settled, .. } = self;
-        if !settled {
-            return format!("{name} {why}.");
+        let Self { name, why, settled, .. } = self;
+        match self.next(moment) {
+            _ if !settled => format!("{name} {why}."),
+            Some(next) => format!("{name} {why}. {next}"),
+            None => format!("{name} {why}. No clock will end this."),
         }
-        let Some((clock, deadline)) = clock.and_then(|clock| Some((clock, clock.deadline?))) else {
-            return format!("{name} {why}. No clock will end this.");
-        };
+    }
+
+    /// A sentence on what its clock will bring, and when.
+    pub fn next(&self, moment: Moment) -> Option<String> {
+        let (name, clock) = (&self.name, self.clock?);
+        let deadline = clock.deadline?;
         let what = match clock.wait {
             Wait::NodeGrace => "The Node's grace period ends",
             Wait::Tainting => "The Node's taints are updated",
@@ -57,7 +62,7 @@ impl Stuck<'_> {
             Wait::Eviction => "The eviction is tried again",
             Wait::Timeout => "The command gives up",
         };
-        format!("{name} {why}. {what} in {}.", (deadline.max(moment.time) - moment.time).spoken())
+        Some(format!("{what} in {}.", (deadline.max(moment.time) - moment.time).spoken()))
     }
 }
 

@@ -85,7 +85,7 @@ pub enum PodRef {
 impl PodRef {
     pub fn find<'a>(&self, cluster: &'a Cluster) -> Option<&'a Rc<Pod>> {
         match self {
-            Self::Named(name) => cluster.pods.get_in(NAMESPACE, name),
+            Self::Named(name) => cluster.pod_named(name),
             Self::Uid(uid) => cluster.pod(*uid),
         }
     }

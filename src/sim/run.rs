@@ -31,7 +31,7 @@ pub fn simulate(scenario: &Scenario) -> Trace {
         world: World::new(scenario),
         scenario,
         actions: scenario.actions(),
-        reactions: &scenario.reactions,
+        reactions: &[],
         repetition: Repetition::default(),
     };
     let (Ok(ending) | Err(ending)) = run.play();
@@ -56,6 +56,7 @@ impl Run<'_> {
             self.world.trace.steps.push(PlayedStep { before, rested: None });
             self.act(&step.actions)?;
         }
+        self.reactions = &self.scenario.reactions;
         self.advance(Until::End, horizon)
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Action;
+use super::{Action, Moment, PlayedStep};
 use crate::cluster::{Cluster, CsiDriver, Name, Time, Version};
 
 /// The stories' own.
@@ -53,8 +53,8 @@ pub struct Scenario {
     pub setup: Vec<Vec<Action>>,
     pub steps: Vec<Step>,
     actions: Vec<(Time, Action)>,
-    /// In order. Each waits until everything else that is due at its time has happened, as the
-    /// action of someone who is watching does.
+    /// In order, after the last step. Each waits until everything else that is due at its time has
+    /// happened, as the action of someone who is watching does.
     pub reactions: Vec<(Time, Action)>,
 }
 
@@ -125,6 +125,15 @@ impl Scenario {
 
     pub fn drop_after(&mut self, time: Time) {
         self.actions.retain(|(at, _)| *at <= time);
+    }
+
+    /// Keeps the steps that an earlier run had begun by a moment. Each gets the time that it had
+    /// there, so that it does not wait for what is added to come to rest.
+    pub fn keep_steps(&mut self, played: &[PlayedStep], moment: Moment) {
+        let has_begun =
+            |it: &PlayedStep| it.before.state < moment.state && it.before.time <= moment.time;
+        self.steps.truncate(played.partition_point(has_begun));
+        self.steps.iter_mut().zip(played).for_each(|(step, it)| step.at = Some(it.before.time));
     }
 
     pub fn actions(&self) -> &[(Time, Action)] {

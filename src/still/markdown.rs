@@ -1,18 +1,36 @@
 //! A whole story as Markdown.
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
 use super::Still;
+use crate::scene::Note;
 use crate::stories::words::{Span, spans};
 use crate::stories::{DOCS_SITE, Recap, Script, Settings, Story, glossary};
+
+const IN_LINK: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 
 /// Braces too, which MDX would run.
 fn escape(text: &str) -> String {
     let escape = |letter| match letter {
         '<' => "&lt;".into(),
         '&' => "&amp;".into(),
+        '\n' | '\r' => " ".into(),
         '\\' | '`' | '*' | '_' | '[' | ']' | '{' | '}' => format!("\\{letter}"),
         _ => String::from(letter),
     };
     text.chars().map(escape).collect()
+}
+
+/// Keeps an author's first word from starting a heading, a list, a quote, or a statement of MDX's.
+fn paragraph(text: String) -> String {
+    let after_digits = text.trim_start_matches(|letter: char| letter.is_ascii_digit());
+    let is_block = text.starts_with(['#', '>', '-', '+', '~', '=', ':', '!', '|'])
+        || after_digits.starts_with(['.', ')'])
+        || ["import ", "export "].iter().any(|word| text.starts_with(word));
+    match is_block {
+        true => format!("&#{};{}", text.as_bytes()[0], &text[1..]),
+        false => text,
+    }
 }
 
 fn sentence(text: &str) -> String {
@@ -20,31 +38,51 @@ fn sentence(text: &str) -> String {
         Span::Plain(words) | Span::Mention { words, .. } => escape(words),
         Span::Code(words) => format!("`{words}`"),
     };
-    spans(text).into_iter().map(print).collect()
+    paragraph(spans(text).into_iter().map(print).collect())
+}
+
+/// In a fence that is longer than any within it.
+fn fenced(command: &str) -> String {
+    let fence = "`".repeat(3 + command.matches('`').count());
+    format!("{fence}sh\n{command}\n{fence}")
 }
 
 /// The name by which the Markdown refers to a step's picture. Stories can share a folder.
-pub fn picture_file(story: &Story, step: usize) -> String {
-    format!("{}-{}.svg", story.id, step + 1)
+pub fn picture_file(name: &str, step: usize) -> String {
+    format!("{name}-{}.svg", step + 1)
 }
 
-pub fn write(story: &Story, settings: &Settings, script: &Script) -> String {
-    let mut blocks = vec![format!("# {}", escape(story.title)), escape(story.question)];
-    let changed: Vec<_> = settings.changed().iter().map(|(n, v)| format!("`{n}={v}`")).collect();
+/// `name` starts the names of its pictures. A scenario file has no `story`.
+pub fn write(name: &str, story: Option<&(&Story, Settings)>, script: &Script) -> String {
+    let mut blocks = vec![format!("# {}", escape(&script.title)), escape(&script.lead)];
+    let changed = story.iter().flat_map(|(_, settings)| settings.changed());
+    let changed: Vec<_> = changed.map(|(name, value)| format!("`{name}={value}`")).collect();
     if !changed.is_empty() {
         blocks.push(format!("Settings: {}.", changed.join(", ")));
     }
-    for (index, step) in story.steps.iter().enumerate() {
-        let description = escape(&Still::of_step(story, script, index).description());
-        let (page, path) = step.docs;
-        blocks.push(format!("## {}. {}", index + 1, escape(script.titles[index])));
-        blocks.extend(script.beats[script.step(index)].iter().map(|beat| sentence(&beat.text)));
-        blocks.push(format!("![{description}]({})", picture_file(story, index)));
-        blocks.push(format!("Kubernetes docs: [{}]({DOCS_SITE}{path})", escape(page)));
+    let (story, name) =
+        (story.map(|(story, _)| story), utf8_percent_encode(name, IN_LINK).to_string());
+    for (index, title) in script.titles.iter().enumerate() {
+        let description = escape(&Still::of_step(script, index).description());
+        blocks.push(format!("## {}. {}", index + 1, escape(title)));
+        for beat in &script.beats[script.step(index)] {
+            // A story's own words name its commands.
+            if let (Note::Command(command), None) = (&beat.shot.note, story) {
+                blocks.push(fenced(command));
+            }
+            blocks.push(sentence(&beat.text));
+        }
+        blocks.push(format!("![{description}]({})", picture_file(&name, index)));
+        if let Some((page, path)) = story.map(|story| story.steps[index].docs) {
+            blocks.push(format!("Kubernetes docs: [{}]({DOCS_SITE}{path})", escape(page)));
+        }
     }
-    blocks.extend((!story.aside.is_empty()).then(|| sentence(story.aside)));
-    blocks.extend(recap(&story.recap));
-    blocks.extend(terms(story, script));
+    blocks.extend(story.filter(|it| !it.aside.is_empty()).map(|story| sentence(story.aside)));
+    blocks.extend(script.notes.iter().map(|note| paragraph(escape(note))));
+    if let Some(story) = story {
+        blocks.extend(recap(&story.recap));
+        blocks.extend(terms(story, script));
+    }
     blocks.join("\n\n") + "\n"
 }
 
@@ -71,5 +109,6 @@ mod tests {
     fn only_code_is_marked_up() {
         let markdown = super::sentence("[a_b](pod) is <none> * `c_d`");
         assert_eq!(markdown, "a\\_b is &lt;none> \\* `c_d`");
+        assert_eq!(super::sentence("import x from 'y'"), "&#105;mport x from 'y'");
     }
 }

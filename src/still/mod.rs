@@ -9,7 +9,7 @@ pub use style::Theme;
 
 use crate::report::describe;
 use crate::scene::Shot;
-use crate::stories::{Script, Story};
+use crate::stories::Script;
 
 /// A picture, with its words for a reader who can't see it.
 pub struct Still {
@@ -20,15 +20,15 @@ pub struct Still {
 impl Still {
     /// As the player shows it, with what the words name standing out. `beat` counts from the
     /// story's start.
-    pub fn of_beat(story: &Story, script: &Script, beat: usize) -> Self {
+    pub fn of_beat(script: &Script, beat: usize) -> Self {
         let beat = &script.beats[beat];
-        let (number, step) = (beat.step + 1, script.titles[beat.step]);
-        Self { shot: beat.shot.clone(), title: format!("{}, step {number}: {step}", story.title) }
+        let (number, step) = (beat.step + 1, &script.titles[beat.step]);
+        Self { shot: beat.shot.clone(), title: format!("{}, step {number}: {step}", script.title) }
     }
 
     /// Where the step ends. It stands for all of the step's words, so nothing steps back.
-    pub fn of_step(story: &Story, script: &Script, step: usize) -> Self {
-        Self::of_beat(story, script, script.step(step).end - 1).evenly_lit()
+    pub fn of_step(script: &Script, step: usize) -> Self {
+        Self::of_beat(script, script.step(step).end - 1).evenly_lit()
     }
 
     pub fn evenly_lit(mut self) -> Self {

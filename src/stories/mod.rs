@@ -6,6 +6,7 @@ mod drain;
 mod filter_score_bind;
 pub mod glossary;
 mod goals;
+pub mod narrator;
 mod objects;
 mod outcome;
 mod recap;

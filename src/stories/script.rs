@@ -1,4 +1,4 @@
-//! A story as told for one choice of settings: its runs and its beats.
+//! A story as told for one choice of settings, or a scenario file: its runs and its beats.
 
 use std::rc::Rc;
 
@@ -75,12 +75,18 @@ pub struct Remark {
 }
 
 pub struct Script {
+    pub title: String,
+    /// The line under the title.
+    pub lead: String,
+    /// What the model left out of a scenario file, or assumed.
+    pub notes: Vec<String>,
     /// Each step's title, which is as true of this run as its beats are.
-    pub titles: [&'static str; STEPS],
+    pub titles: Vec<String>,
     pub beats: Vec<Beat>,
     pub remarks: Vec<Remark>,
     pub main: Run,
-    pub outcome: Outcome,
+    /// A scenario file has none, as it is about no one Pod.
+    pub outcome: Option<Outcome>,
 }
 
 impl Script {
@@ -100,7 +106,9 @@ impl Script {
         };
         (story.write)(&mut writer, settings);
         let Writer { titles, beats, remarks, .. } = writer;
-        Self { titles, beats, remarks, outcome: (story.outcome)(&main.trace), main }
+        let (title, lead, notes) = (story.title.into(), story.question.into(), Vec::new());
+        let (titles, outcome) = (titles.map(String::from).into(), (story.outcome)(&main.trace));
+        Self { title, lead, notes, titles, beats, remarks, outcome: Some(outcome), main }
     }
 
     /// The beats of one step.

@@ -1,5 +1,5 @@
 //! The markup of narration: `[words](subject)` names something in the picture, and backticks mark
-//! code. `[web-0]` alone is its own subject.
+//! code. `[web-0]` alone is its own subject. Outside those, a backslash makes text of what follows it.
 
 #[derive(Debug, PartialEq)]
 pub enum Span<'a> {
@@ -10,7 +10,13 @@ pub enum Span<'a> {
 
 pub fn spans(mut text: &str) -> Vec<Span<'_>> {
     let mut spans = Vec::new();
-    while let Some(start) = text.find(['[', '`']) {
+    while let Some(start) = text.find(['[', '`', '\\']) {
+        if let Some(rest) = text[start..].strip_prefix('\\') {
+            let (letter, rest) = rest.split_at(rest.ceil_char_boundary(1));
+            spans.extend([Span::Plain(&text[..start]), Span::Plain(letter)]);
+            text = rest;
+            continue;
+        }
         let (is_code, rest) = (text[start..].starts_with('`'), &text[start + 1..]);
         let Some((words, rest)) = rest.split_once(if is_code { '`' } else { ']' }) else { break };
         let named = rest.strip_prefix('(').and_then(|rest| rest.split_once(')'));

@@ -34,7 +34,7 @@ pub fn App(AppProps { on_ready, on_host }: &AppProps) -> Html {
                 session={Same(session.clone())}
                 viewport={state.viewport}
                 compact={state.attributes.compact}
-                site={state.attributes.site.clone().map(AttrValue::from)}
+                site={session.player.story.and(state.attributes.site.clone()).map(AttrValue::from)}
                 {dispatch}
                 {on_host}
             />

@@ -1,17 +1,21 @@
 //! From the element's attributes to a player, or to the inputs that bring one up to date.
 
+use std::rc::Rc;
+
 use serde::Deserialize;
 
 use super::host::Preferences;
 use crate::phrases::excerpt;
-use crate::player::{Input, Link, Options, Player, Query, parse_step};
-use crate::stories::STEPS;
+use crate::player::{Input, Link, Options, Player, Query, Source, parse_step_among};
+use crate::stories::{STEPS, Script};
 
 /// The element's attributes as the page wrote them, and what else the page decides.
 #[derive(Clone, Debug, Default, Deserialize, PartialEq)]
 #[serde(rename_all = "camelCase")]
 pub struct Attributes {
     pub story: String,
+    /// What `src` or a child script holds.
+    pub file: Option<File>,
     pub step: String,
     pub settings: String,
     pub steps: String,
@@ -26,26 +30,57 @@ pub struct Attributes {
     pub preferences: Option<Preferences>,
 }
 
+/// A scenario file.
+#[derive(Clone, Debug, Default, Deserialize, PartialEq)]
+#[serde(default)]
+pub struct File {
+    pub name: String,
+    pub text: String,
+    /// Why there is no text.
+    pub failure: Option<String>,
+}
+
+impl File {
+    #[cfg(feature = "explain")]
+    fn tell(&self) -> Result<Script, String> {
+        self.failure.clone().map_or(Ok(()), Err)?;
+        let source = crate::import::Source { name: self.name.clone(), text: self.text.clone() };
+        crate::import::scenario::publish(source).map_err(|error| error.to_string())
+    }
+
+    #[cfg(not(feature = "explain"))]
+    fn tell(&self) -> Result<Script, String> {
+        Err("This bundle plays only the built-in stories.".into())
+    }
+}
+
 impl Attributes {
-    fn parse(&self) -> Result<(Link, Options), String> {
+    /// `script` is the file's, if there is one.
+    fn parse(&self, script: Option<Rc<Script>>) -> Result<(Link, Options), String> {
         if !["", "auto", "light", "dark"].contains(&self.theme.as_str()) {
             let theme = excerpt(&self.theme);
             return Err(format!("There is no theme {theme}. The themes are auto, light, dark."));
         }
+        let count = script.as_ref().map_or(STEPS, |script| script.titles.len());
+        let parse_step = |text| parse_step_among(text, count);
         let steps = match self.steps.split_once('-').unwrap_or((&self.steps, &self.steps)) {
-            _ if self.steps.is_empty() => 0..=STEPS - 1,
+            _ if self.steps.is_empty() => 0..=count - 1,
             (first, last) => parse_step(first)?..=parse_step(last)?,
         };
         if steps.is_empty() {
             let steps = excerpt(&self.steps);
             return Err(format!("steps can't be {steps}. The first comes first, as in 2-4."));
         }
-        let mut query = Query::parse(&self.settings)?;
-        query.push("story", &self.story);
-        if !self.step.is_empty() {
-            query.push("step", &self.step);
-        }
-        let mut link = Link::from_query(&query)?;
+        let mut link = match script {
+            None => self.story_link()?,
+            Some(_) if !self.story.is_empty() || !self.settings.is_empty() => {
+                return Err("A scenario file takes no story and no settings attribute.".into());
+            }
+            Some(script) => {
+                let step = if self.step.is_empty() { 0 } else { parse_step(&self.step)? };
+                Link { step, ..Link::start_of(Source::File(script)) }
+            }
+        };
         link.step = link.step.clamp(*steps.start(), *steps.end());
         let options = Options {
             steps,
@@ -56,8 +91,29 @@ impl Attributes {
         Ok((link, options))
     }
 
-    pub(super) fn open(&self) -> Result<Player, String> {
-        let (link, options) = self.parse()?;
+    fn story_link(&self) -> Result<Link, String> {
+        let mut query = Query::parse(&self.settings)?;
+        query.push("story", &self.story);
+        if !self.step.is_empty() {
+            query.push("step", &self.step);
+        }
+        Link::from_query(&query)
+    }
+
+    /// Whether this is the same file with another text, as while its author is typing.
+    pub(super) fn edits(&self, old: &Self) -> bool {
+        let files = self.file.as_ref().zip(old.file.as_ref());
+        self.step == old.step && files.is_some_and(|(new, old)| new.name == old.name)
+    }
+
+    /// `place` is where to stand, as nearly as can be, if not on the `step`.
+    pub(super) fn open(&self, place: Option<Link>) -> Result<Player, String> {
+        let script = self.file.as_ref().map(File::tell).transpose()?;
+        let (mut link, options) = self.parse(script.map(Rc::new))?;
+        if let Some(place) = place {
+            (link.step, link.beat) =
+                (place.step.clamp(*options.steps.start(), *options.steps.end()), place.beat);
+        }
         let mut player = Player::open(&link, options)?;
         if let Some(Preferences { speed, questions }) = self.preferences {
             player.apply(Input::Speed(speed));
@@ -70,8 +126,10 @@ impl Attributes {
     }
 
     /// `None` if the player has to be opened afresh.
-    pub(super) fn changes_since(&self, old: &Self) -> Option<Vec<Input>> {
-        let (link, options) = self.parse().ok().filter(|_| self.story == old.story)?;
+    pub(super) fn changes_since(&self, old: &Self, player: &Player) -> Option<Vec<Input>> {
+        let is_same = self.story == old.story && self.file == old.file;
+        let script = self.file.as_ref().map(|_| player.script.clone());
+        let (link, options) = self.parse(script).ok().filter(|_| is_same)?;
         let mut inputs = vec![Input::Configure(options)];
         if self.settings != old.settings {
             if link.takeover.is_some() || link.beat > 0 {

@@ -64,7 +64,10 @@ pub fn use_size(node: &NodeRef) -> Option<Size> {
         let measured = element.clone();
         let measure = move || {
             let (width, height) = (measured.client_width(), measured.client_height());
-            setter.set(Some(Size { width: width as f32, height: height as f32 }));
+            // An element that its page has hidden has no size, and keeps its last.
+            if width > 0 {
+                setter.set(Some(Size { width: width as f32, height: height as f32 }));
+            }
         };
         measure();
         // The answer may resize the element again, which is an error within the observer's frame.

@@ -22,9 +22,11 @@ pub struct Preferences {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Status {
     /// From 1.
     pub step: usize,
+    pub step_count: usize,
     pub playing: bool,
     pub ended: bool,
     /// A link to the reader's place, without the `?`.

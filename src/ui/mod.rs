@@ -7,22 +7,28 @@
 mod app;
 mod attributes;
 mod browser;
-#[cfg(any(feature = "site", not(feature = "explainer")))]
+#[cfg(any(feature = "site", feature = "lab", not(feature = "explainer")))]
 mod element;
 #[cfg(feature = "explainer")]
 mod explain;
+#[cfg(any(feature = "explainer", feature = "lab"))]
+mod files;
 mod hooks;
 mod host;
 mod keys;
+#[cfg(feature = "lab")]
+mod lab;
 mod player;
 mod same;
-#[cfg(any(feature = "site", not(feature = "explainer")))]
+#[cfg(any(feature = "site", feature = "lab", not(feature = "explainer")))]
 mod site;
 mod state;
 
-pub use attributes::Attributes;
-#[cfg(any(feature = "site", not(feature = "explainer")))]
+pub use attributes::{Attributes, File};
+#[cfg(any(feature = "site", feature = "lab", not(feature = "explainer")))]
 pub use element::Handle;
 #[cfg(feature = "explainer")]
 pub use explain::show_explain;
 pub use host::{HostEvent, Status, Viewport};
+#[cfg(feature = "lab")]
+pub use lab::show_lab;

@@ -88,12 +88,16 @@ impl State {
     /// Attributes are live: the player keeps whatever a change does not touch.
     fn configure(&mut self, attributes: Attributes) {
         if let Content::Open(session) = &mut self.content
-            && let Some(inputs) = attributes.changes_since(&self.attributes)
+            && let Some(inputs) = attributes.changes_since(&self.attributes, &session.player)
         {
             let session = Rc::make_mut(session);
             inputs.into_iter().for_each(|input| session.apply(input));
         } else {
-            let content = match attributes.open() {
+            let place = match &self.content {
+                Content::Open(old) if attributes.edits(&self.attributes) => Some(old.player.link()),
+                _ => None,
+            };
+            let content = match attributes.open(place) {
                 Ok(player) => Content::Open(Rc::new(Session::new(player))),
                 Err(message) => Content::Refused(message),
             };
@@ -148,6 +152,7 @@ impl Session {
         let player = &self.player;
         Status {
             step: player.step() + 1,
+            step_count: player.script.titles.len(),
             playing: player.is_playing(),
             ended: player.has_ended(),
             query: player.resting_link().query(),

@@ -9,5 +9,5 @@ use wasm_bindgen::prelude::wasm_bindgen;
 #[wasm_bindgen]
 pub fn tell(query: &str) -> Result<usize, String> {
     let link = Link::parse(query)?;
-    Ok(Script::new(link.story, &link.settings).beats.len())
+    Ok(Script::new(link.source.story().ok_or("a link names a story")?, &link.settings).beats.len())
 }

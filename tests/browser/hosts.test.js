@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import { test } from "node:test";
 import { STRICT_CSP, run, useBrowser } from "./harness.js";
-import { RECIPE, buildHost, readHost } from "./recipes.js";
+import { DRAIN, RECIPE, buildHost, readHost, readScenario } from "./recipes.js";
 
 const visit = useBrowser();
 
@@ -16,6 +16,15 @@ test("plain HTML", async (t) => {
   });
   const page = await visit(t, site);
   await readHost(page, { darken: () => page.evaluate(() => document.documentElement.classList.add("dark")) });
+});
+
+test("a scenario in plain HTML", async (t) => {
+  const site = await buildHost("A scenario in plain HTML", {
+    scaffold: () => ({ "index.html": `<!doctype html><title>Docs</title>${RECIPE}`, "drain.yaml": DRAIN }),
+    build: (folder) => folder,
+    headers: { "content-security-policy": STRICT_CSP },
+  });
+  await readScenario(await visit(t, site));
 });
 
 test("mdBook", async (t) => {

@@ -32,6 +32,22 @@ export async function buildHost(heading, { scaffold, build, headers }) {
   return url;
 }
 
+/** The file that the recipes for a scenario play. */
+export const DRAIN = await readFile(join(ROOT, "docs/examples/drain.yaml"), "utf8");
+
+/** Three replicas, a budget and captions, to the end of the second step. */
+export async function readScenario(page) {
+  await picture(page).scrollIntoViewIfNeeded();
+  for (const name of ["pg-0", "pg-1", "pg-2"]) await sees(picture(page), name);
+  await page.getByLabel("Position").fill("995");
+  await button(page, "Play").click();
+  await sees(page, "Step 2 of 3 · The budget says no");
+  await sees(page, /refuses to let pg-1 go/);
+  await button(page, "Pause").click();
+  await page.getByLabel("Position").fill("1990");
+  await sees(page, "pg-1 stays up for as long as pg-0 is down.");
+}
+
 /** The site has the pages "Storage", which is open and has the story, and "Other". */
 export async function readHost(page, { darken, instant = false }) {
   const follow = (name) => page.getByRole("link", { name }).filter({ visible: true }).first().click();

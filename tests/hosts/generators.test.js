@@ -4,12 +4,12 @@ import { symlink } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { SUB_PATH, button, run, useBrowser } from "../browser/harness.js";
-import { RECIPE, buildHost, readHost } from "../browser/recipes.js";
+import { DRAIN, RECIPE, buildHost, readHost, readScenario } from "../browser/recipes.js";
 
 const visit = useBrowser();
 
-test("MkDocs Material, with instant navigation", async (t) => {
-  const site = await buildHost("MkDocs Material", {
+function buildMkDocs(heading) {
+  return buildHost(heading, {
     scaffold: (url) => ({
       "mkdocs.yml": `site_name: Docs
 site_url: ${url}
@@ -25,10 +25,23 @@ ${RECIPE}`,
       "docs/index.md": "# Home",
       "docs/storage.md": `# Disks\n\n${RECIPE}`,
       "docs/other.md": "Nothing here.",
+      "docs/drain.yaml": DRAIN,
     }),
     build: async (folder) => (await run(folder, "mkdocs", "build", "--strict"), join(folder, "site")),
   });
-  const page = await visit(t, `${site}storage/`);
+}
+
+test("a scenario in MkDocs Material, opened directly and by instant navigation", async (t) => {
+  const site = await buildMkDocs("A scenario in MkDocs");
+  await readScenario(await visit(t, `${site}storage/`));
+  const page = await visit(t, site);
+  await page.waitForLoadState("networkidle");
+  await page.getByRole("link", { name: "Storage" }).filter({ visible: true }).first().click();
+  await readScenario(page);
+});
+
+test("MkDocs Material, with instant navigation", async (t) => {
+  const page = await visit(t, `${await buildMkDocs("MkDocs Material")}storage/`);
   await readHost(page, { darken: () => page.getByTitle("Go dark").click(), instant: true });
 });
 

@@ -192,4 +192,9 @@ proptest! {
         assert!(trace == try_play(&text).unwrap(), "the same file gave another trace");
         crate::pictures::check(trace, 3, &text);
     }
+
+    #[test]
+    fn any_run_is_told_truly(text in any_file()) {
+        crate::narrator::check(&crate::narrator::tell(&text), &text);
+    }
 }

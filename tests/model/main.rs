@@ -12,6 +12,7 @@ mod drawn;
 mod findings;
 mod manifests;
 mod messages;
+mod narrator;
 mod pastes;
 mod pictures;
 mod recaps;
@@ -21,6 +22,7 @@ mod scenario;
 mod scenario_files;
 mod scenarios;
 mod scheduling;
+mod sharing;
 mod snapshots;
 mod stills;
 #[path = "../recorded/timeline.rs"]

@@ -141,7 +141,7 @@ fn no_question_stands_over_its_answer() {
 
 #[test]
 fn a_second_outage_is_not_told_as_one_long_wait() {
-    let outcome = script_of("story=detach-on-node-failure&recover-at=30").outcome;
+    let outcome = script_of("story=detach-on-node-failure&recover-at=30").outcome.unwrap();
     assert_eq!(compare(outcome, None), "Down for 0:47 in all, the last time until 7:17.");
 }
 

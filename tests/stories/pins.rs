@@ -66,7 +66,7 @@ fn changes(trace: &Trace) -> Vec<String> {
 
 /// Every title and every beat, each after its number.
 fn transcript(script: &Script) -> Vec<String> {
-    let mut entries = vec![format!("Outcome: {}", compare(script.outcome, None))];
+    let mut entries = vec![format!("Outcome: {}", compare(script.outcome.unwrap(), None))];
     entries.extend(
         script.remarks.iter().map(|remark| format!("Beside {}: {}", remark.setting, remark.text)),
     );

@@ -116,8 +116,8 @@ fn literals(id: &str) -> Vec<String> {
 }
 
 fn everything_said(script: &Script) -> Vec<String> {
-    let mut said = vec![compare(script.outcome, None)];
-    said.extend(script.titles.map(String::from));
+    let mut said = vec![compare(script.outcome.unwrap(), None)];
+    said.extend(script.titles.clone());
     said.extend(script.remarks.iter().map(|remark| remark.text.clone()));
     for beat in &script.beats {
         said.extend([beat.claim.into(), beat.text.clone(), beat.shot.aside()]);

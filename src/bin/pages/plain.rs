@@ -106,7 +106,7 @@ fn step(story: &Story, script: &Script, index: usize) -> String {
     let (title, docs, path) = (escape(step.title), escape(step.docs.0), step.docs.1);
     let words: String =
         script.beats[script.step(index)].iter().map(|beat| paragraph(&beat.text)).collect();
-    let still = Still::of_step(story, script, index);
+    let still = Still::of_step(script, index);
     let (wide, narrow) = (still.inline(WIDE), still.inline(NARROW));
     format!(
         r#"<section id="step-{number}">

@@ -2,32 +2,34 @@ use std::fs;
 use std::path::PathBuf;
 
 use stuckpod::still::{Still, markdown};
-use stuckpod::stories::{STEPS, Script};
 
 use crate::render::Look;
-use crate::story::{Story, catalogue};
+use crate::story::{Inputs, Told, catalogue};
+use crate::timeline::Answer;
 
-const EXAMPLE: &str = "Example:\n  stuckpod export attach-limits docs/storage";
+const EXAMPLE: &str = "Examples:\n  stuckpod export attach-limits docs/storage\n  stuckpod export drain.yaml docs/drain";
 
-/// Write a whole story as Markdown, with a picture for each step
+/// Write a whole story or scenario as Markdown, with a picture for each step
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLE, after_long_help = format!("{EXAMPLE}\n\n{}", catalogue()))]
 pub struct Options {
     #[command(flatten)]
-    story: Story,
-    /// The folder for STORY.md and STORY-1.svg to STORY-7.svg, which are replaced if they exist
+    inputs: Inputs,
+    /// The folder for NAME.md, NAME-1.svg and so on, which are replaced if they exist
     dir: PathBuf,
     #[command(flatten)]
     look: Look,
 }
 
-pub fn run(options: &Options) -> Result<Vec<String>, String> {
-    let (story, settings) = options.story.resolve()?;
-    let script = Script::new(story, &settings);
-    let mut files = vec![(format!("{}.md", story.id), markdown::write(story, &settings, &script))];
-    files.extend((0..STEPS).map(|step| {
-        let still = Still::of_step(story, &script, step);
-        (markdown::picture_file(story, step), options.look.draw(&still))
+pub fn run(options: &Options) -> Result<Answer, String> {
+    let Told { story, script, name, unmet } = options.inputs.tell()?;
+    if !unmet.is_empty() {
+        return Ok(Answer { lines: Vec::new(), unmet });
+    }
+    let mut files = vec![(format!("{name}.md"), markdown::write(&name, story.as_ref(), &script))];
+    files.extend((0..script.titles.len()).map(|step| {
+        let still = Still::of_step(&script, step);
+        (markdown::picture_file(&name, step), options.look.draw(&still))
     }));
 
     let dir = &options.dir;
@@ -39,5 +41,5 @@ pub fn run(options: &Options) -> Result<Vec<String>, String> {
             .map_err(|error| format!("can't write {}: {error}", path.display()))?;
         Ok(path.display().to_string())
     };
-    files.into_iter().map(write).collect()
+    Ok(Answer { lines: files.into_iter().map(write).collect::<Result<_, String>>()?, unmet })
 }

@@ -36,14 +36,15 @@ enum Command {
 fn main() -> ExitCode {
     let print = |lines: Vec<String>| terminal::print(stdout().lock(), &lines);
     let mut unmet = Vec::new();
+    let mut give = |answer: timeline::Answer| {
+        unmet = answer.unmet;
+        print(answer.lines)
+    };
     let answer = match Command::try_parse() {
-        Ok(Command::Timeline(options)) => timeline::run(&options).map(|answer| {
-            unmet = answer.unmet;
-            print(answer.lines)
-        }),
+        Ok(Command::Timeline(options)) => timeline::run(&options).map(&mut give),
         Ok(Command::Explain(options)) => explain::run(&options, stdout().lock()),
-        Ok(Command::Render(options)) => render::run(&options).map(print),
-        Ok(Command::Export(options)) => export::run(&options).map(print),
+        Ok(Command::Render(options)) => render::run(&options).map(&mut give),
+        Ok(Command::Export(options)) => export::run(&options).map(&mut give),
         // clap quotes arguments as they came.
         Err(error) if error.use_stderr() => return fail(&terminal::lines(&error.to_string())),
         Err(help) => Ok(print(terminal::lines(&help.to_string()))),

@@ -1,22 +1,22 @@
-use stuckpod::player::parse_step;
+use stuckpod::player::parse_step_among;
 use stuckpod::scene::MIN_WIDTH;
 use stuckpod::still::{Still, Theme};
-use stuckpod::stories::Script;
 
-use crate::story::{Story, catalogue};
+use crate::story::{Inputs, Told, catalogue};
 use crate::terminal;
+use crate::timeline::Answer;
 
-const EXAMPLE: &str =
-    "Example:\n  stuckpod render attach-limits --step 4 --set ceiling=16 > step-4.svg";
+const EXAMPLE: &str = "Examples:\n  stuckpod render attach-limits --step 4 --set ceiling=16 > step-4.svg\n  \
+    stuckpod render drain.yaml --step 2 > drain.svg";
 const MOST_PIXELS: i64 = 8000;
 
-/// Print one step of a story as a standalone SVG
+/// Print one step of a story or a scenario as a standalone SVG
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLE, after_long_help = format!("{EXAMPLE}\n\n{}", catalogue()))]
 pub struct Options {
     #[command(flatten)]
-    story: Story,
-    /// The step, from 1 to 7. The picture shows where it ends
+    inputs: Inputs,
+    /// The step, from 1. The picture shows where it ends
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     step: String,
     /// Show this beat of the step instead, from 1, as the player does
@@ -44,20 +44,22 @@ impl Look {
     }
 }
 
-pub fn run(options: &Options) -> Result<Vec<String>, String> {
-    let (story, settings) = options.story.resolve()?;
-    let step = parse_step(&options.step)?;
-    let script = Script::new(story, &settings);
+pub fn run(options: &Options) -> Result<Answer, String> {
+    let Told { script, unmet, .. } = options.inputs.tell()?;
+    let step = parse_step_among(&options.step, script.titles.len())?;
+    if !unmet.is_empty() {
+        return Ok(Answer { lines: Vec::new(), unmet });
+    }
     let beats = script.step(step);
     let still = match options.beat {
-        None => Still::of_step(story, &script, step),
+        None => Still::of_step(&script, step),
         Some(beat) if (1..=beats.len()).contains(&beat) => {
-            Still::of_beat(story, &script, beats.start + beat - 1)
+            Still::of_beat(&script, beats.start + beat - 1)
         }
         Some(beat) => {
             let (step, most) = (step + 1, beats.len());
             return Err(format!("There is no beat {beat}. Step {step} has beats 1 to {most}."));
         }
     };
-    Ok(terminal::lines(&options.look.draw(&still)))
+    Ok(Answer { lines: terminal::lines(&options.look.draw(&still)), unmet })
 }

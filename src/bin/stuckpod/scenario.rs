@@ -8,8 +8,8 @@ use stuckpod::cluster::Time;
 use stuckpod::explain::decode;
 use stuckpod::import::Source;
 use stuckpod::import::scenario::{self, MOST_BYTES, ScenarioFile};
-use stuckpod::phrases::{list, plural};
-use stuckpod::report::{Stuck, Summary, commands, held_up, ties, timeline, waits};
+use stuckpod::phrases::plural;
+use stuckpod::report::{Stuck, Summary, commands, held_up, timeline, waits};
 use stuckpod::sim::{Ending, Moment, Trace};
 
 use crate::terminal;
@@ -26,11 +26,19 @@ fn source(path: &String) -> Result<Source, String> {
     Ok(Source { name, text })
 }
 
-pub fn run(paths: &[String], at: Option<Time>, as_json: bool) -> Result<Answer, String> {
+pub fn read(paths: &[String]) -> Result<ScenarioFile, String> {
     let sources = paths.iter().map(source).collect::<Result<_, _>>()?;
-    let file = scenario::read(sources).map_err(|error| error.to_string())?;
+    scenario::read(sources).map_err(|error| error.to_string())
+}
+
+pub fn lines(unmet: &[scenario::Error]) -> Vec<String> {
+    unmet.iter().map(|error| format!("error: {error}")).collect()
+}
+
+pub fn run(paths: &[String], at: Option<Time>, as_json: bool) -> Result<Answer, String> {
+    let file = read(paths)?;
     let trace = file.play().map_err(|error| error.to_string())?;
-    let unmet = file.unmet(&trace).iter().map(|error| format!("error: {error}")).collect();
+    let unmet = lines(&file.unmet(&trace));
     let end = trace.at(trace.end().time.max(Time::ZERO));
     let moment = at.filter(|at| *at < end.time).map_or(end, |at| trace.at(at));
     let stuck = stuck(&trace, moment);
@@ -42,7 +50,7 @@ pub fn run(paths: &[String], at: Option<Time>, as_json: bool) -> Result<Answer, 
             "waits": stuck,
             "repeats": trace.ending == Ending::Repeats,
             "skipped": file.skipped,
-            "caveats": caveats(&file, &trace),
+            "caveats": file.all_caveats(&trace),
         })),
         false => {
             [opening(&file, &trace), body(&file, &trace, moment), ending(&trace, moment, stuck)]
@@ -50,16 +58,6 @@ pub fn run(paths: &[String], at: Option<Time>, as_json: bool) -> Result<Answer, 
         }
     };
     Ok(Answer { lines, unmet })
-}
-
-fn caveats(file: &ScenarioFile, trace: &Trace) -> Vec<String> {
-    let tied = ties(trace);
-    let mut names: Vec<_> = tied.iter().take(5).map(|name| name.to_string()).collect();
-    names.extend((tied.len() > 5).then(|| format!("{} more", tied.len() - 5)));
-    let tie = (!names.is_empty()).then(|| {
-        format!("Nodes tied for {}. The first by name was taken, where the real scheduler picks at random.", list(&names))
-    });
-    file.caveats.iter().cloned().chain(tie).collect()
 }
 
 fn opening(file: &ScenarioFile, trace: &Trace) -> Vec<String> {
@@ -73,11 +71,8 @@ fn opening(file: &ScenarioFile, trace: &Trace) -> Vec<String> {
         plural(cluster.nodes.len() as u32, "Node"),
         plural(cluster.pods.len() as u32, "Pod"),
     ));
-    lines.extend(
-        (!file.skipped.is_empty())
-            .then(|| format!("Skipped, as they are not modelled: {}.", list(&file.skipped))),
-    );
-    lines.extend(caveats(file, trace).iter().map(|caveat| format!("Caveat: {caveat}")));
+    lines.extend(file.skipped_line());
+    lines.extend(file.all_caveats(trace).iter().map(|caveat| format!("Caveat: {caveat}")));
     lines.push(String::new());
     lines
 }

@@ -1,11 +1,9 @@
-use std::path::Path;
-
 use serde_json::{Value, json};
 use stuckpod::cluster::Time;
 use stuckpod::sim::{Ending, Trace, simulate};
-use stuckpod::stories::{self, Milestones, excerpt};
+use stuckpod::stories::{Milestones, Settings, Story, excerpt};
 
-use crate::story::{Story, catalogue};
+use crate::story::{Inputs, Source, catalogue};
 use crate::{scenario, terminal};
 
 const EXAMPLE: &str = "Examples:\n  stuckpod timeline detach-on-node-failure \
@@ -15,12 +13,8 @@ const EXAMPLE: &str = "Examples:\n  stuckpod timeline detach-on-node-failure \
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLE, after_long_help = format!("{EXAMPLE}\n\n{}", catalogue()))]
 pub struct Options {
-    /// A story, which --help lists, or the files of one scenario; - is standard input
-    #[arg(required = true, value_name = "STORY|FILE")]
-    inputs: Vec<String>,
-    /// Change a story's setting; may be repeated
-    #[arg(long, value_name = "NAME=VALUE")]
-    set: Vec<String>,
+    #[command(flatten)]
+    inputs: Inputs,
     /// Stop a scenario at this time, such as 90, 5m or 7:00
     #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
     at: Option<String>,
@@ -36,25 +30,12 @@ pub struct Answer {
 }
 
 pub fn run(options: &Options) -> Result<Answer, String> {
-    // A word that is no story, no file and no path gets the error that lists the stories.
-    let is_story = |word: &str| {
-        stories::story(word).is_ok()
-            || !(word == "-" || word.contains(['.', '/', '\\']) || Path::new(word).exists())
-    };
-    match (&options.inputs[..], &options.at) {
-        ([story], Some(_)) if is_story(story) => {
-            Err("--at is for a scenario file, not a story.".into())
+    match (options.inputs.resolve()?, &options.at) {
+        (Source::Story(..), Some(_)) => Err("--at is for a scenario file, not a story.".into()),
+        (Source::Story(story, settings), None) => {
+            Ok(Answer { lines: tell(story, &settings, options.json), unmet: Vec::new() })
         }
-        ([story], None) if is_story(story) => {
-            Ok(Answer { lines: tell(story, options)?, unmet: Vec::new() })
-        }
-        ([story, extra, ..], _) if stories::story(story).is_ok() => {
-            Err(format!("A story takes no {}. A setting goes after --set.", excerpt(extra)))
-        }
-        _ if !options.set.is_empty() => {
-            Err("--set is for a story. A scenario's settings go in its Scenario document.".into())
-        }
-        (files, at) => {
+        (Source::Files(files), at) => {
             let parse = |text: &String| {
                 Time::parse(text).ok_or_else(|| {
                     format!("--at takes a time such as 90, 5m or 7:00, not {}.", excerpt(text))
@@ -65,20 +46,18 @@ pub fn run(options: &Options) -> Result<Answer, String> {
     }
 }
 
-fn tell(story: &str, options: &Options) -> Result<Vec<String>, String> {
-    let (story, settings) = Story::new(story, &options.set).resolve()?;
-
-    let trace = simulate(&(story.scenario)(&settings));
+fn tell(story: &Story, settings: &Settings, as_json: bool) -> Vec<String> {
+    let trace = simulate(&(story.scenario)(settings));
     let milestones = (story.milestones)(&trace);
-    if options.json {
-        return Ok(terminal::json(&to_json(&trace, &milestones)));
+    if as_json {
+        return terminal::json(&to_json(&trace, &milestones));
     }
     let changed = settings.changed();
     let changed: String = changed.iter().map(|(name, value)| format!(", {name}={value}")).collect();
     let mut lines = vec![format!("{}{changed}", story.id), String::new()];
     lines.extend(terminal::table(&rows(&trace, &milestones)));
     lines.extend([String::new(), ending(&trace)]);
-    Ok(lines)
+    lines
 }
 
 fn warnings(trace: &Trace) -> impl Iterator<Item = &stuckpod::sim::Event> {

@@ -39,6 +39,11 @@ const KEYS: [(&str, &str); 7] = [
     ("controller.kubernetes.io/pod-deletion-cost", "deletion costs are not modelled"),
 ];
 
+/// Whether a key earns a caveat by being there.
+pub fn is_assumed(key: &str) -> bool {
+    KEYS.iter().any(|(own, _)| *own == key)
+}
+
 fn has_key(value: &Value, wanted: &str) -> bool {
     let is_empty = |it: &Value| it.is_null() || it.as_array().is_some_and(Vec::is_empty);
     match value {

@@ -36,6 +36,10 @@ impl Manifest {
                 || group.starts_with("snapshot."))
     }
 
+    pub fn is_scenario(&self) -> bool {
+        self.group() == "stuckpod" || self.kind() == "Scenario" && !self.is_custom()
+    }
+
     /// Whether the objects after it wait until it has come to rest.
     pub fn makes_pods(&self) -> bool {
         matches!(self.object, Some(AnyObject::Pod(_) | AnyObject::Workload(_)))

@@ -7,6 +7,9 @@ mod manifests;
 mod parts;
 mod place;
 mod play;
+pub mod share;
+mod strip;
+mod tell;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -15,6 +18,7 @@ use serde_json::Value;
 
 pub use limits::MOST_BYTES;
 pub use place::Error;
+pub use tell::{Told, publish};
 
 use super::{Source, parse, patch};
 use crate::cluster::{AnyObject, Cluster, Node, Reference, Time};
@@ -24,6 +28,15 @@ use document::Document;
 use limits::{Gathered, HORIZON, MOST_DOCUMENTS, MOST_PODS, check_nodes, check_pods};
 use manifests::Manifest;
 use place::Place;
+
+/// The lab's gallery: an id and a text for each.
+pub const EXAMPLES: [(&str, &str); 5] = [
+    ("drain", include_str!("../../../docs/examples/drain.yaml")),
+    ("node-failure", include_str!("../../../docs/examples/node-failure.yaml")),
+    ("rollout", include_str!("../../../docs/examples/rollout.yaml")),
+    ("zone", include_str!("../../../docs/examples/zone.yaml")),
+    ("preemption", include_str!("../../../docs/examples/preemption.yaml")),
+];
 
 pub struct ScenarioFile {
     pub title: Option<String>,
@@ -100,9 +113,7 @@ pub fn read(sources: Vec<Source>) -> Result<ScenarioFile, Error> {
     if all.is_empty() {
         return Err(whole.error("it holds no Kubernetes objects and no Scenario"));
     }
-    let is_scenario =
-        |it: &Manifest| it.group() == "stuckpod" || it.kind() == "Scenario" && !it.is_custom();
-    let (documents, manifests): (Vec<_>, Vec<_>) = all.into_iter().partition(is_scenario);
+    let (documents, manifests): (Vec<_>, Vec<_>) = all.into_iter().partition(Manifest::is_scenario);
     let document = match &documents[..] {
         [] => None,
         [only] => Some(document::read(&only.value, &only.place)?),

@@ -20,11 +20,26 @@ pub struct Error {
     pub cause: String,
 }
 
+impl Error {
+    /// The cause, with its full stop.
+    pub fn sentence(&self) -> String {
+        self.cause.clone() + if self.cause.ends_with(['.', '?']) { "" } else { "." }
+    }
+
+    /// Also for text that does not parse, where the parser has put the line into its own words.
+    pub fn at_line(&self) -> Option<usize> {
+        let in_words = || {
+            let (_, rest) = self.cause.rsplit_once(" at line ")?;
+            rest.split(|letter: char| !letter.is_ascii_digit()).next()?.parse().ok()
+        };
+        self.line.map(|line| line as usize).or_else(in_words)
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let line = self.line.map(|line| format!(", line {line}")).unwrap_or_default();
-        let stop = if self.cause.ends_with(['.', '?']) { "" } else { "." };
-        write!(f, "{}{line}: {}{stop}", self.file, self.cause)
+        write!(f, "{}{line}: {}", self.file, self.sentence())
     }
 }
 

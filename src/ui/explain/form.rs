@@ -1,18 +1,17 @@
 //! The part of the page that takes the input.
 
-use gloo_events::{EventListener, EventListenerOptions};
 use gloo_utils::window;
 use js_sys::{Array, Date};
-use wasm_bindgen::prelude::{JsCast, UnwrapThrowExt};
-use web_sys::{DragEvent, Event, File, FileList, HtmlInputElement, HtmlTextAreaElement};
+use wasm_bindgen::UnwrapThrowExt;
+use web_sys::{Event, File, HtmlInputElement, HtmlTextAreaElement};
 use yew::prelude::{
-    Callback, Html, InputEvent, Properties, SubmitEvent, TargetCast, component, hook, html,
-    use_effect_with, use_state,
+    Callback, Html, InputEvent, Properties, SubmitEvent, TargetCast, component, html, use_state,
 };
 
 use super::blocks::{CommandLine, printable};
 use crate::explain::page::{EXAMPLES, MOST_BYTES, TIME_FIELD};
 use crate::explain::{Command, holds_objects, some_of};
+use crate::ui::files::{chosen, use_dropped_files, use_leave_warning};
 
 #[derive(Clone, Default, PartialEq)]
 struct Draft {
@@ -44,54 +43,6 @@ impl Draft {
         let is_now = matches!(&*self.now.trim().to_lowercase(), "" | "now");
         (files, if is_now { Date::new_0().to_iso_string().into() } else { self.now.clone() })
     }
-}
-
-fn files_of(list: Option<FileList>) -> Vec<File> {
-    list.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.get(index))).collect()
-}
-
-/// Takes the files, so that choosing the same ones again is a change too.
-fn chosen(event: &Event) -> Vec<File> {
-    let input: HtmlInputElement = event.target_unchecked_into();
-    let files = files_of(input.files());
-    input.set_value("");
-    files
-}
-
-/// Anywhere in the window, or else a near miss would open the file in place of the page.
-#[hook]
-fn use_dropped_files(on_files: Callback<Vec<File>>) {
-    use_effect_with(on_files, |on_files| {
-        let listen = |name, on_files: Option<Callback<Vec<File>>>| {
-            let options = EventListenerOptions::enable_prevent_default();
-            EventListener::new_with_options(&window(), name, options, move |event| {
-                let data = event.unchecked_ref::<DragEvent>().data_transfer();
-                if let Some(data) = data.filter(|data| data.types().includes(&"Files".into(), 0)) {
-                    event.prevent_default();
-                    on_files.iter().for_each(|on_files| on_files.emit(files_of(data.files())));
-                }
-            })
-        };
-        let listeners = [listen("dragover", None), listen("drop", Some(on_files.clone()))];
-        move || drop(listeners)
-    });
-}
-
-/// Nothing is stored, so the browser must ask before a reload or a link drops the input.
-#[hook]
-fn use_leave_warning(warns: bool) {
-    use_effect_with(warns, |warns| {
-        let options = EventListenerOptions::enable_prevent_default();
-        let listener = warns.then(|| {
-            EventListener::new_with_options(
-                &window(),
-                "beforeunload",
-                options,
-                Event::prevent_default,
-            )
-        });
-        move || drop(listener)
-    });
 }
 
 #[derive(PartialEq, Properties)]

@@ -11,6 +11,7 @@ pub struct OpenersProps {
     pub open: Option<Panel>,
     /// How many the reader has made, if they have taken over.
     pub moves: Option<usize>,
+    pub has_settings: bool,
     /// The panels are all in view then, and need no buttons.
     pub two_columns: bool,
     pub compact: bool,
@@ -21,7 +22,7 @@ pub struct OpenersProps {
 /// Each has the name of the part that it opens, so that a page which hides the one hides both.
 #[component]
 pub fn Openers(props: &OpenersProps) -> Html {
-    let &OpenersProps { open, moves, two_columns, compact, with_kubectl, ref dispatch } = props;
+    let &OpenersProps { open, moves, two_columns, compact, with_kubectl, ref dispatch, .. } = props;
     let opener = |panel, part: &'static str, label: Html| {
         let is_open = open == Some(panel);
         let onclick = dispatch.reform(move |_| Action::Show((!is_open).then_some(panel)));
@@ -39,7 +40,7 @@ pub fn Openers(props: &OpenersProps) -> Html {
             } else if has_more {
                 { opener(Panel::Steps, "steps opener", "Steps".into()) }
             }
-            if has_more {
+            if has_more && props.has_settings {
                 { opener(Panel::WhatIf, "settings opener", "What if…".into()) }
             }
             if moves.is_none() {

@@ -29,7 +29,7 @@ pub struct PanelsProps {
 pub fn Panels(props: &PanelsProps) -> Html {
     let PanelsProps { session, beside, compact, with_kubectl, on_input } = props;
     let player = &session.player;
-    let (story, script) = (Same(player.story), Same(player.script.clone()));
+    let (story, script) = (player.story.map(Same), Same(player.script.clone()));
     let shows = |panel| *beside || session.panel == Some(panel);
     let in_challenge = player.sandbox.as_ref().is_some_and(|run| run.challenge().is_some());
     // What has just been opened or selected is at the top.
@@ -51,15 +51,17 @@ pub fn Panels(props: &PanelsProps) -> Html {
             } else if !compact {
                 <div class="panel" hidden={!shows(Panel::Steps)}>
                     <Steps
-                        titles={script.titles}
+                        titles={script.titles.clone()}
                         offered={player.options.steps.clone()}
                         current={player.step()}
                         {on_input}
                     />
-                    <Challenges {story} questions={player.questions} {on_input} />
+                    if let Some(story) = story {
+                        <Challenges {story} questions={player.questions} {on_input} />
+                    }
                 </div>
             }
-            if !compact {
+            if let Some(story) = story.filter(|_| !compact) {
                 <div class="panel" hidden={!shows(Panel::WhatIf)}>
                     <WhatIf
                         {story}

@@ -50,7 +50,7 @@ fn Track(&TrackProps { segments, place }: &TrackProps) -> Html {
     let (done, each) = (place as f32 / PLACES as f32, 1.0 / segments as f32);
     let segment = |index: i32| {
         let start = index as f32 * each;
-        let width = if index + 1 < segments { each - GAP } else { each };
+        let width = if index + 1 < segments { each - GAP.min(each / 4.0) } else { each };
         html! {
             <>
                 <rect x={percent(start)} width={percent(width)} height="100%" rx="4" />

@@ -6,12 +6,12 @@ use yew::prelude::{Callback, Html, Properties, component, html};
 
 use super::on_click;
 use crate::player::Input;
-use crate::stories::{STEPS, Story};
+use crate::stories::Story;
 use crate::ui::same::Same;
 
 #[derive(PartialEq, Properties)]
 pub struct StepsProps {
-    pub titles: [&'static str; STEPS],
+    pub titles: Vec<String>,
     pub offered: RangeInclusive<usize>,
     pub current: usize,
     pub on_input: Callback<Input>,
@@ -30,7 +30,7 @@ pub fn Steps(StepsProps { titles, offered, current, on_input }: &StepsProps) -> 
                             aria-current={(step == *current).then_some("step")}
                             onclick={on_click(on_input, Input::PlayFrom(step))}
                         >
-                            <span>{ step + 1 }</span>{ " " }{ titles[step] }
+                            <span>{ step + 1 }</span>{ " " }{ &titles[step] }
                         </button>
                     </li>
                 }

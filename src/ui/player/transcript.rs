@@ -15,7 +15,7 @@ const KEYS: &str = "Keys: Space plays and pauses. ← and →, or Page Up and Pa
 
 #[derive(PartialEq, Properties)]
 pub struct TranscriptProps {
-    pub story: Same<&'static Story>,
+    pub story: Option<Same<&'static Story>>,
     pub script: Same<Rc<Script>>,
     pub site: Option<AttrValue>,
 }
@@ -26,30 +26,37 @@ pub fn Transcript(TranscriptProps { story, script, site }: &TranscriptProps) -> 
         <details class="card transcript" part="transcript">
             <summary>{ "Transcript" }</summary>
             <ol>
-                for (index, step) in story.steps.iter().enumerate() {
+                for (index, title) in script.titles.iter().enumerate() {
                     <li>
-                        <p class="heading">{ script.titles[index] }</p>
+                        <p class="heading">{ title }</p>
                         { for script.beats[script.step(index)].iter().map(beat) }
-                        <p class="source">
-                            { "Kubernetes docs: " }
-                            <a href={format!("{DOCS_SITE}{}", step.docs.1)} target="_blank"
-                                rel="noreferrer">{ step.docs.0 }</a>
-                        </p>
+                        if let Some((page, path)) = story.map(|story| story.steps[index].docs) {
+                            <p class="source">
+                                { "Kubernetes docs: " }
+                                <a href={format!("{DOCS_SITE}{path}")} target="_blank"
+                                    rel="noreferrer">{ page }</a>
+                            </p>
+                        }
                     </li>
                 }
             </ol>
-            if !story.aside.is_empty() {
+            if let Some(story) = story.filter(|story| !story.aside.is_empty()) {
                 <p class="aside">{ story.aside }</p>
             }
-            <p class="heading">{ "Recap" }</p>
-            { recap_list(&story.recap) }
-            <p class="heading">{ "Terms" }</p>
-            <dl class="terms">
-                for term in glossary::used_in(story, script) {
-                    <div><dt>{ term.name() }</dt><dd>{ term.meaning }</dd></div>
-                }
-            </dl>
-            { next_story(story, site.as_deref()) }
+            for note in &script.notes {
+                <p class="aside">{ note }</p>
+            }
+            if let Some(story) = story {
+                <p class="heading">{ "Recap" }</p>
+                { recap_list(&story.recap) }
+                <p class="heading">{ "Terms" }</p>
+                <dl class="terms">
+                    for term in glossary::used_in(story, script) {
+                        <div><dt>{ term.name() }</dt><dd>{ term.meaning }</dd></div>
+                    }
+                </dl>
+                { next_story(story, site.as_deref()) }
+            }
             <p class="source">{ KEYS }</p>
         </details>
     }

@@ -50,7 +50,8 @@ impl PlayerViewProps {
     }
 
     fn offers_more(&self) -> bool {
-        !self.compact && !self.session.player.options.unattended
+        let player = &self.session.player;
+        !self.compact && !player.options.unattended && player.story.is_some()
     }
 
     fn shows_recap(&self) -> bool {
@@ -74,7 +75,7 @@ impl PlayerViewProps {
 #[component]
 pub fn PlayerView(props: &PlayerViewProps) -> Html {
     let PlayerViewProps { session, viewport, compact, site, dispatch, on_host } = props;
-    let (player, story) = (&session.player, Same(session.player.story));
+    let (player, story) = (&session.player, session.player.story.map(Same));
     let (root, stage) = (use_node_ref(), use_node_ref());
     let stage_size = use_size(&stage);
     let on_input = use_callback((dispatch.clone(), root.clone()), |input, (dispatch, root)| {
@@ -104,19 +105,21 @@ pub fn PlayerView(props: &PlayerViewProps) -> Html {
         html! { <Panels {session} {beside} {compact} {with_kubectl} {on_input} /> }
     };
     html! {
-        <div ref={root} class={props.classes()} role="group" tabindex="0" aria-label={story.title}
+        <div ref={root} class={props.classes()} role="group" tabindex="0" aria-label={player.script.title.clone()}
             onkeydown={on_key(props)}>
             if !compact {
                 <div class="header" part="header">
-                    <strong>{ story.title }</strong>
-                    <p>{ story.question }</p>
+                    <strong>{ &player.script.title }</strong>
+                    <p>{ &player.script.lead }</p>
                 </div>
             }
             <div class="card main">
                 <div class="screen">
                     <div ref={stage} class="stage" part="stage">
                         { stage_size.map(|size| layers(player, size, pace != Pace::Still, &on_input)) }
-                        if props.shows_recap() { { closing_recap(&story.recap) } }
+                        if let Some(story) = story.filter(|_| props.shows_recap()) {
+                            { closing_recap(&story.recap) }
+                        }
                         if let Some(term) = session.term {
                             <Meaning {term} on_term={&on_term} />
                         }
@@ -161,6 +164,7 @@ fn openers(props: &PlayerViewProps) -> Html {
             <Openers
                 open={props.session.panel}
                 moves={props.session.player.sandbox.as_ref().map(|run| run.moves().len())}
+                has_settings={props.session.player.story.is_some()}
                 two_columns={props.two_columns()}
                 compact={props.compact}
                 with_kubectl={props.viewport.fullscreen}

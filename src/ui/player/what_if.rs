@@ -15,7 +15,7 @@ pub struct WhatIfProps {
     pub story: Same<&'static Story>,
     pub script: Same<Rc<Script>>,
     pub settings: Settings,
-    pub usual: Outcome,
+    pub usual: Option<Outcome>,
     /// During a challenge, which has settings of its own.
     pub locked: bool,
     /// The outcome is then the story's, and not that of the run on screen.
@@ -71,7 +71,7 @@ pub fn WhatIf(props: &WhatIfProps) -> Html {
                 <div class="outcome">
                     <p role="status">
                         if *taken_over { <span class="hint">{ "In the story · " }</span> }
-                        { compare(script.outcome, is_changed.then_some(*usual)) }
+                        { script.outcome.map(|it| compare(it, usual.filter(|_| is_changed))) }
                     </p>
                     if is_changed {
                         <button class="quiet" onclick={reset}>{ "Reset" }</button>

@@ -18,7 +18,7 @@ use crate::scene::Tone;
 use crate::sim::{Key, Moment, Trace, What};
 use crate::stories::glossary::marks;
 use crate::stories::words::{Span, spans};
-use crate::stories::{Goal, STEPS, Script};
+use crate::stories::{Goal, Script};
 use crate::ui::browser::{focus_in_place, focused_beside};
 use crate::ui::same::Same;
 use crate::ui::state::Session;
@@ -48,7 +48,9 @@ pub fn Words(props: &WordsProps) -> Html {
     let eyebrow = match (&player.sandbox, goal) {
         (_, Some(goal)) => format!("Challenge: {}", goal.title),
         (Some(_), None) => "You are in charge".into(),
-        (None, None) => format!("Step {} of {STEPS} · {}", step + 1, script.titles[step]),
+        (None, None) => {
+            format!("Step {} of {} · {}", step + 1, script.titles.len(), script.titles[step])
+        }
     };
     let busy = player.sandbox.is_some() && player.is_moving();
     html! {
@@ -72,8 +74,8 @@ pub fn Words(props: &WordsProps) -> Html {
             <div aria-live="polite">
                 if let Some(asking) = player.asking {
                     <Prediction key={beat} {script} {beat} chosen={asking.chosen} {on_input} />
-                } else if at_end {
-                    <Ending story={Same(player.story)} {site} {on_input} />
+                } else if let Some(story) = player.story.filter(|_| at_end) {
+                    <Ending story={Same(story)} {site} {on_input} />
                 }
             </div>
         </div>

@@ -2,8 +2,8 @@
 
 use gloo_timers::callback::Timeout;
 use gloo_utils::{history, window};
-use wasm_bindgen::JsValue;
-use web_sys::Storage;
+use wasm_bindgen::{JsValue, UnwrapThrowExt};
+use web_sys::{Storage, Url};
 
 use crate::ui::host::Preferences;
 
@@ -15,6 +15,11 @@ const QUESTIONS: &str = "stuckpod-questions";
 /// With its `?`.
 pub fn search() -> String {
     window().location().search().unwrap_or_default()
+}
+
+/// The site's address, up to its last slash.
+pub fn folder() -> String {
+    Url::new_with_base(".", &window().location().href().unwrap_throw()).unwrap_throw().href()
 }
 
 #[derive(Default)]

@@ -1,28 +1,27 @@
 //! The form that writes a snippet.
 
-use wasm_bindgen::UnwrapThrowExt;
-use web_sys::{HtmlTextAreaElement, Url};
+use web_sys::HtmlTextAreaElement;
 use yew::platform::spawn_local;
-use yew::prelude::{Html, Properties, component, html, use_node_ref, use_state};
+use yew::prelude::{Callback, Html, Properties, component, html, use_node_ref, use_state};
 
-use super::snippet::{Choices, snippet};
-use crate::player::Link;
+use super::snippet::Choices;
 use crate::ui::browser::copy;
 
 #[derive(PartialEq, Properties)]
 pub struct EmbedPanelProps {
-    pub link: Link,
+    /// Gives the snippet.
+    pub write: Callback<Choices, String>,
+    pub offers_frame: bool,
 }
 
 #[component]
-pub fn EmbedPanel(EmbedPanelProps { link }: &EmbedPanelProps) -> Html {
+pub fn EmbedPanel(EmbedPanelProps { write, offers_frame }: &EmbedPanelProps) -> Html {
     let choices = use_state(Choices::default);
     // The snippet that Copy was last pressed on, and whether that worked.
     let last_copy = use_state(|| None::<(String, bool)>);
     let field = use_node_ref();
 
-    let here = gloo_utils::window().location().href().unwrap_throw();
-    let text = snippet(link, *choices, &Url::new_with_base(".", &here).unwrap_throw().href());
+    let text = write.emit(*choices);
     let status = match &*last_copy {
         Some((copied, true)) if *copied == text => "Copied",
         Some((selected, false)) if *selected == text => "Selected: copy it with your keyboard",
@@ -51,7 +50,7 @@ pub fn EmbedPanel(EmbedPanelProps { link }: &EmbedPanelProps) -> Html {
     let now @ Choices { iframe, compact, autoplay, looping } = *choices;
     html! {
         <form aria-label="Embed">
-            <div class="row">
+            <div class="row" hidden={!offers_frame}>
                 { option("radio", "Script and tag", !iframe, Choices { iframe: false, ..now }) }
                 { option("radio", "iframe", iframe, Choices { iframe: true, ..now }) }
             </div>

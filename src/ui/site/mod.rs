@@ -1,9 +1,9 @@
 //! The site's page for a story: the element, with a title, tools and an address around it.
 
-mod address;
-mod embed_panel;
+pub(super) mod address;
+pub(super) mod embed_panel;
 mod problem;
-mod snippet;
+pub(super) mod snippet;
 mod story_page;
 
 use gloo_events::EventListener;

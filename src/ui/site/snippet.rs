@@ -2,6 +2,7 @@
 
 use crate::phrases::escape;
 use crate::player::{Link, Query};
+use crate::stories::Story;
 
 /// In pixels: enough for the player at the width of a docs page or a phone.
 const COMPACT_FRAME_HEIGHT: u32 = 650;
@@ -15,16 +16,22 @@ pub struct Choices {
     pub looping: bool,
 }
 
+impl Choices {
+    /// The attributes that are on.
+    pub fn flags(self) -> impl Iterator<Item = String> {
+        let all = [("compact", self.compact), ("autoplay", self.autoplay), ("loop", self.looping)];
+        all.into_iter().filter(|(_, on)| *on).map(|(name, _)| name.into())
+    }
+}
+
 /// `folder` is the site's address, up to its last slash.
-pub fn snippet(link: &Link, choices: Choices, folder: &str) -> String {
-    let (id, step) = (link.story.id, link.step + 1);
-    let (title, folder) = (escape(link.story.title), escape(folder));
+pub fn snippet(story: &Story, link: &Link, choices: Choices, folder: &str) -> String {
+    let (id, step) = (story.id, link.step + 1);
+    let (title, folder) = (escape(story.title), escape(folder));
     let mut settings = Query::default();
     link.settings.changed().into_iter().for_each(|(name, value)| settings.push(name, value));
     let settings = escape(&settings.encode());
-    let flags =
-        [("compact", choices.compact), ("autoplay", choices.autoplay), ("loop", choices.looping)];
-    let flags = flags.into_iter().filter(|(_, on)| *on).map(|(name, _)| name.to_owned());
+    let flags = choices.flags();
 
     if choices.iframe {
         let parts = [format!("story={id}"), format!("step={step}"), settings, "embed".into()];

@@ -11,9 +11,10 @@ use yew::prelude::{
     use_node_ref, use_state, use_state_eq,
 };
 
-use super::address::{Address, load_preferences, save_preferences};
+use super::address::{Address, folder, load_preferences, save_preferences};
 use super::embed_panel::EmbedPanel;
 use super::problem::Problem;
+use super::snippet::snippet;
 use crate::player::{Link, Query};
 use crate::stories::{self, Story};
 use crate::ui::browser::focus_in_place;
@@ -97,8 +98,10 @@ pub fn StoryPage(StoryPageProps { search, on_download }: &StoryPageProps) -> Htm
                 settings={query.without_foreign().encode()}
                 ~preferences={serde_wasm_bindgen::to_value(&*preferences).unwrap_throw()}
             />
-            if let Some(link) = place.as_deref().and_then(|query| Link::parse(query).ok()) {
-                <Tools {link} {on_download} />
+            if let Some(story) = story
+                && let Some(link) = place.as_deref().and_then(|query| Link::parse(query).ok())
+            {
+                <Tools story={Same(story)} {link} {on_download} />
             }
         </>
     }
@@ -146,20 +149,25 @@ fn offer_keys(element: NodeRef) -> EventListener {
 
 #[derive(PartialEq, Properties)]
 struct ToolsProps {
+    story: Same<&'static Story>,
     /// Where the reader is.
     link: Link,
     on_download: Callback<String>,
 }
 
 #[component]
-fn Tools(ToolsProps { link, on_download }: &ToolsProps) -> Html {
+fn Tools(ToolsProps { story, link, on_download }: &ToolsProps) -> Html {
     let is_open = use_state(|| false);
     let toggle = {
         let is_open = is_open.clone();
         move |_| is_open.set(!*is_open)
     };
-    let Story { id, next, .. } = link.story;
+    let Story { id, next, .. } = story.0;
     let file = format!("{id}-{}.svg", link.step + 1);
+    let write = {
+        let (story, link) = (story.0, link.clone());
+        Callback::from(move |choices| snippet(story, &link, choices, &folder()))
+    };
     html! {
         <div class="tools">
             <div class="row">
@@ -176,7 +184,7 @@ fn Tools(ToolsProps { link, on_download }: &ToolsProps) -> Html {
                 }
             </div>
             if *is_open {
-                <EmbedPanel link={link.clone()} />
+                <EmbedPanel {write} offers_frame=true />
             }
         </div>
     }

@@ -116,5 +116,11 @@ pub fn check(story: &Story, settings: &Settings, script: &Script) {
     for remark in &script.remarks {
         check(remarks::holds, remark.setting, &remark.text, main, main.end());
     }
-    check(outcomes::holds, "the outcome", &compare(script.outcome, None), main, main.end());
+    check(
+        outcomes::holds,
+        "the outcome",
+        &compare(script.outcome.unwrap(), None),
+        main,
+        main.end(),
+    );
 }

@@ -1,0 +1,82 @@
+// The part of the loader for scenario files, which comes with their own, larger WASM.
+
+import init, { Handle, styles } from "./lab.js";
+import { Bundle } from "./mount.js";
+
+export { showLab } from "./lab.js";
+
+/** @import { ScenarioFile } from "./mount.js" */
+
+/** `MOST_BYTES` in src/import/scenario/mod.rs. A file in UTF-16 may take twice that. */
+const MOST_MB = 5;
+
+/** @type {Record<number, string>} By the first byte of a byte-order mark. */
+const UTF_16 = { 0xff: "utf-16le", 0xfe: "utf-16be" };
+
+/**
+ * Stops reading at the limit.
+ * @param {string} name
+ * @param {() => Promise<ReadableStream<Uint8Array> | null>} open
+ * @returns {Promise<ScenarioFile>}
+ */
+async function read(name, open) {
+  try {
+    const reader = (await open())?.getReader();
+    let [text, bytes] = ["", 0];
+    /** @type {TextDecoder | undefined} */
+    let decoder;
+    for (let chunk; (chunk = (await reader?.read())?.value); ) {
+      decoder ??= new TextDecoder(UTF_16[chunk[0]] ?? "utf-8");
+      bytes += decoder.encoding === "utf-8" ? chunk.length : chunk.length / 2;
+      if (bytes > MOST_MB * 1e6) {
+        await reader?.cancel();
+        return { name, failure: `${name}: it is larger than the limit of ${MOST_MB} MB.` };
+      }
+      text += decoder.decode(chunk, { stream: true });
+    }
+    return { name, text };
+  } catch (cause) {
+    return { name, failure: `${name} could not be read: ${cause instanceof Error ? cause.message : cause}.` };
+  }
+}
+
+/** @param {File} file */
+export const readFile = (file) => read(file.name, async () => file.stream());
+
+/** @param {string} src */
+function download(src) {
+  return read(src, async () => {
+    const response = await fetch(src);
+    if (!response.ok) throw new Error(`${response.status} for ${response.url}`);
+    return response.body;
+  });
+}
+
+/**
+ * Less the line of the opening tag and the page's indentation, under which `---` would be text.
+ * @param {string} text
+ */
+function dedent(text) {
+  const lines = text.replace(/^[ \t]*\n/, "").split("\n");
+  const indent = lines.reduce((least, line) => (line.trim() ? Math.min(least, line.search(/\S/)) : least), Infinity);
+  return lines.map((line) => line.slice(indent)).join("\n");
+}
+
+/**
+ * The last download of each element, so that a change of theme does not fetch the file again.
+ * @type {WeakMap<HTMLElement, { src: string, file: Promise<ScenarioFile> }>}
+ */
+const downloads = new WeakMap();
+
+/** @param {HTMLElement} host */
+async function fileOf(host) {
+  const src = host.getAttribute("src");
+  if (!src) {
+    const script = host.querySelector("script[type='text/yaml']");
+    return script ? { name: "The scenario", text: dedent(script.textContent ?? "") } : undefined;
+  }
+  if (downloads.get(host)?.src !== src) downloads.set(host, { src, file: download(src) });
+  return downloads.get(host)?.file;
+}
+
+export const bundle = new Bundle({ init, Handle, styles }, fileOf);
