@@ -126,8 +126,9 @@ impl Move {
             Verb::ForceDeletePod => pod.is_some(),
             _ => false,
         };
-        let claims = pod.iter().flat_map(|pod| &pod.spec.claims);
-        let claims = claims.filter_map(|claim| cluster.claims.get_in(NAMESPACE, claim));
+        let claims = pod.iter().flat_map(|pod| {
+            pod.spec.claims.iter().filter_map(|claim| cluster.claims.get_in(&pod.namespace, claim))
+        });
         // Without a class, nothing could ever take a claim's place.
         let claims = claims.filter(|claim| !claim.deleting && cluster.class_of(claim).is_some());
         let own = Verb::all().filter(applies).map(|verb| Self::new(verb, name));

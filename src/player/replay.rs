@@ -11,6 +11,8 @@ use crate::stories::Story;
 pub const MAX_MOVES: usize = 100;
 pub const MAX_COMMAND: usize = 300;
 const MAX_NEW_PODS: usize = 20;
+/// A story has a limit of its own.
+const MAX_NODES_OF_A_FILE: usize = 50;
 /// Leaves a link room for its settings.
 const MAX_LINK_BYTES: usize = 7500;
 
@@ -61,7 +63,7 @@ impl fmt::Display for Impossible {
 
 /// Takes moves in order.
 pub(super) struct Replay {
-    story: &'static Story,
+    story: Option<&'static Story>,
     scenario: Scenario,
     nodes: Vec<Name>,
     new_pods: usize,
@@ -77,11 +79,20 @@ impl Replay {
     }
 
     pub fn of(
-        story: &'static Story,
+        story: Option<&'static Story>,
         base: &Scenario,
         moves: &[TimedMove],
     ) -> Result<Self, Impossible> {
-        let nodes = base.actions().iter().filter_map(|(_, action)| added_node(action)).collect();
+        let timed = base.actions().iter().map(|(_, action)| action);
+        let stepped = base.steps.iter().flat_map(|step| &step.actions);
+        let nodes = base
+            .setup
+            .iter()
+            .flatten()
+            .chain(stepped)
+            .chain(timed)
+            .filter_map(added_node)
+            .collect();
         let mut replay = Self { story, scenario: base.clone(), nodes, new_pods: 0, link_bytes: 0 };
         for (index, made) in moves.iter().enumerate() {
             replay.push(made).map_err(|why| Impossible { index, refused: made.clone(), why })?;
@@ -99,7 +110,8 @@ impl Replay {
         let action = self.action(made)?;
         if let Some(name) = added_node(&action).filter(|name| !self.nodes.contains(name)) {
             self.nodes.push(name);
-            within(self.nodes.len(), self.story.max_nodes, "Nodes")?;
+            let most = self.story.map_or(MAX_NODES_OF_A_FILE, |story| story.max_nodes);
+            within(self.nodes.len(), most, "Nodes")?;
         }
         within(self.new_pods, MAX_NEW_PODS, "new Pods")?;
         self.scenario.reactions.push((made.time, action));
@@ -145,9 +157,10 @@ impl Replay {
             Verb::AddNode => self.new_node(None)?,
             Verb::AddNodeIn => self.new_node(Some(&action.target))?,
             Verb::CreatePod => {
+                let story = self.story.ok_or(Refusal::NoEffect)?;
                 self.new_pods += 1;
                 let name: Name = format!("my-pod-{}", self.new_pods).into();
-                let spec = Rc::new((self.story.new_pod)(&mut self.scenario, *time, &name));
+                let spec = Rc::new((story.new_pod)(&mut self.scenario, *time, &name));
                 Action::CreatePod { name, spec, node: None }
             }
             Verb::Drain
@@ -164,10 +177,14 @@ impl Replay {
         Ok(Action::Run(Rc::new(command.map_err(Refusal::Unreadable)?)))
     }
 
-    /// Like the first Node of this zone, or the first of all.
+    /// Like the first Node of this zone, or the first of all. A file gets one as `add-node` makes it.
     fn new_node(&self, wanted: Option<&str>) -> Result<Action, Refusal> {
         let mut numbered = (self.nodes.len() + 1..).map(|it| Name::from(format!("node-{it}")));
         let name = numbered.find(|name| !self.nodes.contains(name)).unwrap_or_default();
+        if self.story.is_none() {
+            let zone = wanted.map(|zone| format!(" --zone={zone}")).unwrap_or_default();
+            return self.command(&Move::typed(&format!("add-node {name}{zone}")));
+        }
         let like = |(_, action): &(Time, Action)| match *action {
             Action::AddNode { zone, machine, .. } if wanted.is_none_or(|it| it == zone) => {
                 Some(Action::AddNode { name, zone, machine })
@@ -181,6 +198,7 @@ impl Replay {
 fn added_node(action: &Action) -> Option<Name> {
     match action {
         Action::AddNode { name, .. } => Some(*name),
+        Action::Join { node, .. } => Some(node.name),
         Action::Run(command) => command.added_node().map(|(node, _)| node.name),
         _ => None,
     }

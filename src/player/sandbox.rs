@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::link::Takeover;
 use super::replay::{Impossible, Refusal, Replay};
-use super::{Exchange, Move, Pace, TimedMove};
+use super::{Exchange, Move, Pace, TimedMove, Verb};
 use crate::cluster::{Name, Time};
 use crate::report::Object;
 use crate::scene::{Motion, Shot};
@@ -57,7 +57,10 @@ impl Sandbox {
         base.drop_after(from);
         base.keep_steps(&beat.run.trace.steps, Moment { time: from, ..beat.shot.moment });
         let mut run = Run::of(base);
-        Replay::limit_pods(Rc::make_mut(&mut run.scenario), &run.trace);
+        // A file has its own limit.
+        if story.is_some() {
+            Replay::limit_pods(Rc::make_mut(&mut run.scenario), &run.trace);
+        }
         let shot = Shot {
             moment: run.trace.at(from),
             ..Shot::new(&run.trace, beat.shot.layout.in_full())
@@ -148,6 +151,11 @@ impl Sandbox {
 
     pub fn namespace(&self) -> Name {
         self.base.namespace
+    }
+
+    /// Only a story knows what a new Pod of its cluster is like.
+    pub fn offers(&self, action: &Move) -> bool {
+        self.story.is_some() || action.verb != Verb::CreatePod
     }
 
     /// The limit that this move would break if it were made now.

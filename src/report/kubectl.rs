@@ -70,8 +70,11 @@ impl Listing {
         };
         if rows.is_empty() {
             let header = match self {
-                Self::Pods | Self::Events => "No resources found in demo namespace.",
-                Self::Nodes | Self::VolumeAttachments => "No resources found",
+                // A run with steps is a file's, whose listing is of every namespace.
+                Self::Pods | Self::Events if trace.steps.is_empty() => {
+                    "No resources found in demo namespace."
+                }
+                _ => "No resources found",
             };
             return Table { header: header.into(), rows: Vec::new(), subject: None };
         }

@@ -31,7 +31,7 @@ test("a file has the controls, the transcript and take-over, and no what-ifs", a
 
   await button(page, "Take over").click();
   await page.getByLabel("Object to act on").selectOption("node-1");
-  await button(page, "Uncordon").click();
+  await button(page, /^Uncordon/).click();
   await sees(narration(page), "pg-0 waits for");
   await element(page, (player) => player.goTo(99));
   await sees(page, "Step 3 of 3");

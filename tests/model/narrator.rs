@@ -222,6 +222,19 @@ fn a_reader_acts_on_a_files_pods_and_gets_their_moves_back() {
 }
 
 #[test]
+fn a_reader_types_commands_in_the_files_namespace_and_adds_a_node() {
+    let set = workload("Deployment", "web", "", "")
+        .replace("{name: web}", "{name: web, namespace: shop}");
+    let mut player = open(&file("{name: node-2, cpu: 1}", &["kubectl cordon node-2"], &[set]));
+    player.apply(Input::TakeOver);
+    player.apply(Input::Type("kubectl scale deployment web --replicas=2".into()));
+    player.apply(Input::Submit);
+    player.apply(Input::Act(Move::new(Verb::AddNode, "")));
+    let trace = player.sandbox.as_ref().unwrap().trace();
+    assert_eq!(crate::manifests::pods(trace), "web-a Running node-2, web-b Running node-3");
+}
+
+#[test]
 fn render_and_export_take_files_and_fail_on_an_expect() {
     let objects = [workload("StatefulSet", "db", "", ""), budget("db", "minAvailable: 1")];
     let text = |status: &str| {

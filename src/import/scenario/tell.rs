@@ -37,7 +37,12 @@ impl ScenarioFile {
             steps,
         };
         let unmet = self.unmet(&trace);
-        let run = Run { scenario: Rc::new(self.scenario.clone()), trace: Rc::new(trace) };
+        // A reader's commands go to the namespace that has the most Pods.
+        let mut scenario = self.scenario.clone();
+        let pods = &trace.state(trace.after_step(0)).cluster.pods;
+        let fullest = pods.chunk_by(|a, b| a.namespace == b.namespace).max_by_key(|it| it.len());
+        scenario.namespace = fullest.map_or(scenario.namespace, |pods| pods[0].namespace);
+        let run = Run { scenario: Rc::new(scenario), trace: Rc::new(trace) };
         Ok(Told { script: narrate(outline, run), unmet })
     }
 

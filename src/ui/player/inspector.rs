@@ -61,7 +61,7 @@ pub fn Actions(props: &ActionsProps) -> Html {
             </button>
         }
     };
-    let creations = Move::on_cluster(state).into_iter();
+    let creations = Move::on_cluster(state).into_iter().filter(|it| sandbox.0.offers(it));
     html! {
         <>
             <Select label="Object to act on" {options} {value} {on_change} />
