@@ -29,6 +29,14 @@ test("all that an embed fetches is within 488 KB, and within 1.75 KB until it ne
   assert.ok(all <= 488_000, `${all} bytes in ${files}`);
 });
 
+test("all that a scenario file needs is within 1,263 KB", async (t) => {
+  const names = ["stuckpod.js", "mount.js", "scenario.js", "lab_bg.wasm"];
+  const files = await Promise.all(names.map((name) => readFile(join(DIST, name))));
+  const bytes = files.reduce((sum, file) => sum + gzipped(file).length, 0);
+  t.diagnostic(`${bytes} bytes`);
+  assert.ok(bytes <= 1_263_000, `${bytes} bytes`);
+});
+
 test("the release keeps Rust's checks, and their messages", async () => {
   assert.ok((await readFile(join(DIST, "player_bg.wasm"))).includes("index out of bounds"));
 });
