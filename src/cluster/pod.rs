@@ -40,6 +40,8 @@ pub struct Pod {
     /// The Ready condition, which the loss of its Node also clears.
     pub ready: bool,
     pub ready_since: Time,
+    /// Its kubelet gets no further with it, for a reason that a snapshot shows and the model lacks.
+    pub stalled: bool,
 }
 
 /// When a Pod passes its readiness probes.

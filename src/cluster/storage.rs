@@ -231,6 +231,10 @@ pub struct VolumeAttachment {
     pub deleted_at: Option<Time>,
     /// How often the attach has failed, and when it last did.
     pub attach_error: Option<(u32, Time)>,
+    /// Its driver gets no further with it, for a reason that a snapshot shows and the model lacks.
+    pub stalled: bool,
+    /// When the run began its Node had not confirmed the unmount, and no Pod there shows that.
+    pub left_mounted: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

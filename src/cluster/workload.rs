@@ -203,6 +203,7 @@ pub struct BudgetStatus {
     pub allowed: u32,
     pub healthy: u32,
     pub desired: u32,
+    pub expected: u32,
 }
 
 impl PodDisruptionBudget {

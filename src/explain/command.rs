@@ -17,8 +17,8 @@ macro_rules! commands {
 }
 
 commands! {
-    SNAPSHOT = "kubectl get nodes,csinodes,csidrivers,storageclasses,pv,pvc,pods,volumeattachments,events -A -o json";
-    SAVE_SNAPSHOT = "kubectl get nodes,csinodes,csidrivers,storageclasses,pv,pvc,pods,volumeattachments,events -A -o json > snapshot.json";
+    SNAPSHOT = "kubectl get nodes,csinodes,csidrivers,storageclasses,pv,pvc,pods,volumeattachments,events,pdb,deploy,rs,sts,ds,priorityclasses -A -o json";
+    SAVE_SNAPSHOT = "kubectl get nodes,csinodes,csidrivers,storageclasses,pv,pvc,pods,volumeattachments,events,pdb,deploy,rs,sts,ds,priorityclasses -A -o json > snapshot.json";
 
     DESCRIBE_POD = "kubectl describe pod/POD --namespace=NAMESPACE";
     DESCRIBE_CLAIM = "kubectl describe pvc/CLAIM --namespace=NAMESPACE";
@@ -61,6 +61,8 @@ commands! {
     FREE_ATTACHMENT = r#"kubectl patch volumeattachment/ATTACHMENT --type=merge -p '{"metadata":{"finalizers":null}}'"#;
     RETAIN_VOLUME = r#"kubectl patch pv/VOLUME -p '{"spec":{"persistentVolumeReclaimPolicy":"Retain"}}'"#;
     RECREATE = r#"kubectl patch deployment/DEPLOYMENT --namespace=NAMESPACE -p '{"spec":{"strategy":{"type":"Recreate","rollingUpdate":null}}}'"#;
+    SCALE = "kubectl scale WORKLOAD --namespace=NAMESPACE --replicas=REPLICAS";
+    PATCH_BUDGET = "kubectl patch pdb/BUDGET --namespace=NAMESPACE --type=merge -p PATCH";
     UNDO_ROLLOUT = "kubectl rollout undo deployment/DEPLOYMENT --namespace=NAMESPACE";
 }
 
@@ -90,6 +92,11 @@ pub struct Names {
     pub lost_node: Option<Name>,
     /// As in `key=value`.
     pub label: Option<Name>,
+    /// As in `statefulset.apps/db`.
+    pub workload: Option<Name>,
+    pub replicas: Option<Name>,
+    pub budget: Option<Name>,
+    pub patch: Option<Name>,
 }
 
 impl Names {
@@ -111,6 +118,10 @@ impl Names {
             node: self.node.or(other.node),
             lost_node: self.lost_node.or(other.lost_node),
             label: self.label.or(other.label),
+            workload: self.workload.or(other.workload),
+            replicas: self.replicas.or(other.replicas),
+            budget: self.budget.or(other.budget),
+            patch: self.patch.or(other.patch),
         }
     }
 
@@ -128,6 +139,10 @@ impl Names {
             "NODE" => self.node,
             "LOST_NODE" => self.lost_node,
             "LABEL" => self.label,
+            "WORKLOAD" => self.workload,
+            "REPLICAS" => self.replicas,
+            "BUDGET" => self.budget,
+            "PATCH" => self.patch,
             _ => return None,
         };
         Some((placeholder, name))

@@ -117,7 +117,9 @@ fn is_snapshot(items: &[Item]) -> bool {
 /// Of objects that are read one by one, as messages are.
 fn what_it_lacks(items: &[Item], cut: Option<&str>) -> Option<String> {
     let cut = cut.or(items.iter().any(|item| matches!(item, Item::CutOff)).then_some(END_IS_CUT));
-    let objects = items.iter().filter(|item| !matches!(item, Item::Event { .. } | Item::EmptyList));
+    let objects = items
+        .iter()
+        .filter(|item| !matches!(item, Item::Event { .. } | Item::EmptyList | Item::Extra(_)));
     match cut {
         Some(how) => {
             Some(format!("{how} What is left holds no Nodes, so it is not read as a snapshot."))

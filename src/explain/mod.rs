@@ -1,7 +1,8 @@
 //! From a user's own messages or objects to a diagnosis. The player's bundle links none of this.
 //!
-//! `Input` becomes `Messages`, an `Overview` or a `PodReport`. Each is plain data that serialises
-//! as the command's JSON, and that `outline` puts into words for the terminal and the page alike.
+//! `Input` becomes `Messages`, an `Overview`, a `PodReport` or a `Rehearsal`. Each is plain data
+//! that serialises as the command's JSON, and that `outline` puts into words for the terminal and
+//! the page alike.
 
 mod advice;
 mod command;
@@ -13,6 +14,7 @@ pub mod outline;
 pub mod page;
 mod pod;
 pub mod progress;
+mod rehearsal;
 pub mod snapshot;
 mod squashed;
 mod status;
@@ -27,4 +29,5 @@ pub use input::decode;
 pub use input::{Input, MOST_BYTES, Source, check_size, holds_objects};
 pub use messages::Messages;
 pub use pod::Explanation;
+pub use rehearsal::Rehearsal;
 pub use time::Instant;

@@ -9,7 +9,7 @@ use crate::scheduler::{DEFAULT_PROFILE, Decision, NotQueued, Snapshot, Verdict};
 use crate::stories::excerpt;
 
 /// Past this many feasible Nodes, the real scheduler stops looking.
-pub(super) const ALL_TRIED_UP_TO: usize = 100;
+const ALL_TRIED_UP_TO: usize = 100;
 
 pub struct Explanation<'a> {
     pub pod: &'a Pod,
@@ -153,7 +153,9 @@ fn caveats(snapshot: &Snapshot, pod: &Pod, decision: &Decision) -> Vec<String> {
             "Pods of lower priority are running, and this answer leaves out evicting them (preemption).",
         ),
         (
-            feasible > 1 && pod.owner.is_some() && spec.topology_spread.is_empty(),
+            feasible > 1
+                && pod.owner.is_some_and(|owner| snapshot.cluster.workload(owner).is_none())
+                && spec.topology_spread.is_empty(),
             "The scores leave out the default spreading of a controller's Pods.",
         ),
         (

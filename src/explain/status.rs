@@ -7,6 +7,7 @@ use super::squashed::Squashed;
 use super::time::Instant;
 use crate::cluster::Name;
 
+#[derive(Clone)]
 pub struct Trouble {
     pub kind: Kind,
     /// As in the STATUS column of `kubectl get pods`, less any `Init:`.
@@ -18,6 +19,13 @@ pub struct Trouble {
     pub message: String,
     /// Since when its container has run, if it does. It may then only need more time.
     pub running: Option<Option<Instant>>,
+}
+
+impl Trouble {
+    /// Whether more is wrong than that a container runs and is not ready or done yet.
+    pub fn has_failed(&self) -> bool {
+        ![Kind::general("pod/NotReady"), Kind::general("pod/Init")].contains(&self.kind)
+    }
 }
 
 fn kind(reason: &str, message: &str) -> Kind {

@@ -5,7 +5,8 @@ use std::fmt;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1 as meta;
 use k8s_openapi::jiff::Timestamp;
 
-use crate::stories::excerpt;
+use crate::cluster::Time;
+use crate::phrases::excerpt;
 
 /// Seconds since 1970, in UTC.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -25,6 +26,16 @@ impl Instant {
 
     pub(super) fn plus(self, seconds: i64) -> Self {
         Self(self.0.saturating_add(seconds))
+    }
+
+    /// A time since 1970 as a time of a run that starts now. Nothing there is in the future.
+    pub(super) fn until(self, since_1970: Time) -> Time {
+        (since_1970 - Time(self.0 * 1000)).min(Time::ZERO)
+    }
+
+    /// A time of a run that starts now.
+    pub(super) fn after(self, time: Time) -> Self {
+        self.plus(time.0.div_euclid(1000))
     }
 
     /// As in `2026-03-01T14:05:00Z (3 min 5 s ago)`.

@@ -19,7 +19,6 @@ fn is_unread(key: &str) -> bool {
             | "args"
             | "command"
             | "livenessProbe"
-            | "readinessProbe"
             | "startupProbe"
             | "lifecycle"
             | "securityContext"
@@ -53,11 +52,26 @@ impl<'de> From<&'de Value> for Field<'de> {
     }
 }
 
+impl From<&Field<'_>> for Value {
+    fn from(field: &Field) -> Self {
+        match field {
+            Field::Null => Self::Null,
+            Field::Bool(value) => Self::Bool(*value),
+            Field::Number(number) => Self::Number(number.clone()),
+            Field::Text(text) => Self::String(text.to_string()),
+            Field::List(items) => items.iter().map(Self::from).collect(),
+            Field::Map(map) => map.iter().map(|(key, it)| (&**key, Self::from(it))).collect(),
+        }
+    }
+}
+
 /// Reads a `Field`. A scalar is always kept, as a label can have any key. What is unread is
 /// still walked, since the parser's own skipping has no limit on nesting.
 #[derive(Clone, Copy, Default)]
 pub struct Reader {
     unread: bool,
+    /// Within a Pod template, where a change to any field is a new revision.
+    whole: bool,
 }
 
 impl Reader {
@@ -117,8 +131,9 @@ impl<'de> Visitor<'de> for Reader {
             if self.unread {
                 map.next_value_seed(self)?;
             } else {
-                let unread = is_unread(&key);
-                entries.push((key, map.next_value_seed(Self { unread })?));
+                let whole = self.whole || key == "template";
+                let unread = !whole && is_unread(&key);
+                entries.push((key, map.next_value_seed(Self { unread, whole })?));
             }
         }
         Ok(if self.unread { Field::Null } else { Field::Map(entries) })
@@ -127,10 +142,14 @@ impl<'de> Visitor<'de> for Reader {
 
 impl<'de> Field<'de> {
     pub fn get(&self, path: &[&str]) -> Option<&str> {
+        if let Self::Text(text) = self.at(path)? { Some(text) } else { None }
+    }
+
+    pub fn at(&self, path: &[&str]) -> Option<&Self> {
         match (self, path) {
-            (Self::Text(text), []) => Some(text),
+            (_, []) => Some(self),
             (Self::Map(entries), [first, rest @ ..]) => {
-                entries.iter().find(|(key, _)| key == first)?.1.get(rest)
+                entries.iter().find(|(key, _)| key == first)?.1.at(rest)
             }
             _ => None,
         }

@@ -3,9 +3,10 @@
 
 pub(crate) mod common;
 pub(crate) mod field;
+pub(crate) mod live;
 pub(crate) mod node;
 pub(crate) mod parse;
-mod patch;
+pub(crate) mod patch;
 pub(crate) mod pod;
 pub(crate) mod requests;
 pub mod scenario;
@@ -13,7 +14,7 @@ mod selector;
 pub(crate) mod storage;
 mod update;
 mod wanted;
-mod workload;
+pub(crate) mod workload;
 
 use k8s_openapi::Metadata;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;

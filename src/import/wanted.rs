@@ -99,7 +99,7 @@ fn fields(type_name: &str) -> Option<&'static [&'static str]> {
             "initContainerStatuses",
             "ephemeralContainerStatuses",
         ],
-        "PodCondition" => &["type", "status", "reason", "message"],
+        "PodCondition" => &["type", "status", "reason", "message", "lastTransitionTime"],
         "ContainerStatus" => &[
             "name",
             "state",

@@ -5,6 +5,7 @@ mod description;
 mod held_up;
 mod inquiry;
 mod kubectl;
+mod lineage;
 mod load;
 mod outage;
 mod summary;
@@ -16,11 +17,12 @@ pub use description::describe;
 pub use held_up::held_up;
 pub use inquiry::answer;
 pub use kubectl::Listing;
+pub use lineage::{Lineage, any_serves, downtime, lineages};
 pub use load::{percent, slots, total};
 pub use outage::{Stretch, restored_at, stretches};
 pub use summary::{CommandRow, Summary, commands};
 pub use timeline::{ties, timeline};
-pub use waits::{Stuck, waits};
+pub use waits::{Stuck, wait_of, waits};
 
 use crate::cluster::Name;
 

@@ -115,26 +115,26 @@ impl Summary {
 }
 
 #[derive(Debug, PartialEq, Serialize)]
-pub struct CommandRow<'a> {
+pub struct CommandRow {
     /// In seconds, as is `ended`.
     pub t: f64,
-    pub run: &'a str,
+    pub run: String,
     /// `None` for one that never ends.
     pub exit: Option<u8>,
     pub ended: Option<f64>,
-    pub output: Vec<&'a str>,
+    pub output: Vec<String>,
 }
 
 /// The kubectl commands of the whole run since time zero, as they start.
-pub fn commands(trace: &Trace) -> Vec<CommandRow<'_>> {
+pub fn commands(trace: &Trace) -> Vec<CommandRow> {
     let seconds = |moment: Moment| moment.time.0 as f64 / 1000.0;
     let since_zero = trace.commands.iter().filter(|command| command.started.time >= Time::ZERO);
-    let rows = since_zero.map(|Invocation { text, started, output, ended }| CommandRow {
+    let rows = since_zero.map(|Invocation { text, started, output, ended, .. }| CommandRow {
         t: seconds(*started),
-        run: text,
+        run: text.clone(),
         exit: ended.map(|(_, status)| status),
         ended: ended.map(|(at, _)| seconds(at)),
-        output: output.iter().map(|(_, line)| &**line).collect(),
+        output: output.iter().map(|(_, line)| line.clone()).collect(),
     });
     rows.collect()
 }

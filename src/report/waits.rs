@@ -126,6 +126,11 @@ pub fn waits(trace: &Trace, moment: Moment) -> Vec<Stuck<'_>> {
     all
 }
 
+/// What one Pod waits for, as the rest of a sentence that starts with its name.
+pub fn wait_of(trace: &Trace, moment: Moment, pod: &Pod) -> Option<String> {
+    View { trace, moment }.pod(pod).map(|(why, _)| why)
+}
+
 impl<'a> View<'a> {
     fn clock(&self, waits: &[Wait], key: Key) -> Option<&'a Clock> {
         let running = waits.iter().filter_map(|wait| self.trace.running(*wait, key, self.moment));

@@ -99,7 +99,9 @@ impl World {
             self.remove_pod(pod, cause);
         } else if !pod.terminating {
             let now = Some(self.now);
-            let pod = self.update_pod(pod, |pod| (pod.terminating, pod.deleted_at) = (true, now));
+            let pod = self.update_pod(pod, |pod| {
+                (pod.terminating, pod.deleted_at, pod.stalled) = (true, now, false)
+            });
             self.record(What::PodTerminating, About::pod(&pod), cause);
         }
     }

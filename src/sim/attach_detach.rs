@@ -1,10 +1,10 @@
 //! `pkg/controller/volume/attachdetach/reconciler/reconciler.go`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::{About, Key, Wait, What, World};
-use crate::cluster::{Cluster, Containers, Name, OUT_OF_SERVICE, Pod, Time, Uid, VolumeAttachment};
+use crate::cluster::{Containers, Name, OUT_OF_SERVICE, Pod, Time, Uid, VolumeAttachment};
 
 pub const MAX_WAIT_FOR_UNMOUNT: Time = Time::seconds(360);
 
@@ -16,18 +16,25 @@ pub(super) struct Memory {
     released: Vec<(Name, Name)>,
     /// Volumes for which a Node has had its one Multi-Attach warning.
     reported: Vec<(Name, Name)>,
+    populated: bool,
 }
 
-impl Memory {
-    /// Any attachment that is there at the start may be one that no Pod wants.
-    pub fn of(cluster: &Cluster) -> Self {
-        let released = cluster.attachments.iter().map(|own| (own.volume, own.node)).collect();
-        Self { released, ..Self::default() }
+/// Any attachment that is there at the first pass may be one that no Pod wants.
+fn populate(world: &mut World) {
+    let (cluster, mut wanted) = (&world.cluster, BTreeSet::new());
+    for pod in cluster.pods.iter().filter(|pod| pod.wants_volumes()) {
+        wanted.extend(cluster.attachable_volumes(pod).into_iter().map(|it| (it, pod.node_name)));
     }
+    let all = cluster.attachments.iter().map(|own| (own.volume, own.node));
+    let released = all.filter(|(volume, node)| !wanted.contains(&(*volume, Some(*node))));
+    world.attach_detach.released = released.collect();
 }
 
 /// Detaches come first, so that a volume on the move is not reported as held.
 pub(super) fn sync(world: &mut World) {
+    if !std::mem::replace(&mut world.attach_detach.populated, true) {
+        populate(world);
+    }
     watch_pods(world);
     let mut released = std::mem::take(&mut world.attach_detach.released);
     released.retain(|(volume, node)| detach_unwanted(world, volume, node));
@@ -75,7 +82,7 @@ fn detach_unwanted(world: &mut World, volume: &Name, node_name: &Name) -> bool {
     if attachment.detaching || !users(world, volume, node_name).is_empty() {
         return false;
     }
-    if !attachment.attached && attachment.attach_error.is_none() {
+    if !attachment.attached && attachment.attach_error.is_none() && !attachment.stalled {
         return true; // One operation at a time.
     }
     let about = About::attachment(volume, node_name);
@@ -84,7 +91,9 @@ fn detach_unwanted(world: &mut World, volume: &Name, node_name: &Name) -> bool {
     let machine = world.machine(node_name).cloned();
     let latest = |kinds| world.latest(kinds, Key::Node(node_name));
     let released = latest(&[What::PodGone, What::PodTerminating, What::PodFailed]);
-    let (what, cause) = if machine.as_ref().is_none_or(|m| !m.volumes_in_use.contains(volume)) {
+    let is_mounted = machine.as_ref().is_some_and(|m| m.volumes_in_use.contains(volume))
+        || attachment.left_mounted && latest(&[What::NodeBack]).is_none();
+    let (what, cause) = if !is_mounted {
         (What::DetachStarted, released.max(latest(&[What::PodStopped, What::NodeBack])))
     } else if node.as_ref().is_some_and(|node| node.has_taint(OUT_OF_SERVICE)) {
         (What::DetachForcedByTaint, released.max(latest(&[What::TaintedOutOfService])))
@@ -100,6 +109,7 @@ fn detach_unwanted(world: &mut World, volume: &Name, node_name: &Name) -> bool {
     world.cluster.attachments.put(VolumeAttachment {
         detaching: true,
         deleted_at,
+        stalled: false,
         ..(*attachment).clone()
     });
     let detach = world.record(what, about.clone(), cause);

@@ -14,7 +14,7 @@ pub(super) fn sync(world: &mut World) {
             machine.driver_answered = true;
         }
     }
-    for attachment in world.cluster.attachments.clone().iter() {
+    for attachment in world.cluster.attachments.clone().iter().filter(|it| !it.stalled) {
         if attachment.detaching {
             detach(world, attachment);
         } else if !attachment.attached {

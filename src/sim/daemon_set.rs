@@ -76,7 +76,8 @@ fn create_on(world: &mut World, set: &Workload, pod: &Pod, node: Name) {
     create_pod(world, set, pod, last_edit(world, set));
 }
 
-fn target_node(pod: &Pod) -> Option<Name> {
+/// The Node that a DaemonSet's Pod is on, or was made for.
+pub fn target_node(pod: &Pod) -> Option<Name> {
     let terms = pod.spec.required_node_affinity.iter().flatten();
     pod.node_name
         .or_else(|| terms.flat_map(|term| &term.match_fields).next()?.values.first().copied())

@@ -44,13 +44,14 @@ fn status_of(cluster: &Cluster, budget: &PodDisruptionBudget) -> BudgetStatus {
         .filter(|pod| budget.selects(pod.namespace, &pod.labels))
         .map(|pod| &**pod)
         .collect();
+    // An operator's resource is not modelled, so its scale stays as the real controller found it.
+    let has_operator = pods.iter().any(|pod| pod.owner.is_some_and(|it| it.kind == Kind::Other));
+    let found = Some(budget.status.expected).filter(|count| has_operator && *count > 0);
+    let scale = || expected_scale(cluster, &pods).or(found);
     let counts = match (budget.max_unavailable, budget.min_available) {
-        (Some(most), _) => expected_scale(cluster, &pods)
-            .map(|all| (all, all.saturating_sub(most.rounded_up(all)))),
+        (Some(most), _) => scale().map(|all| (all, all.saturating_sub(most.rounded_up(all)))),
         (None, Some(Amount::Count(least))) => Some((pods.len() as u32, least)),
-        (None, Some(share)) => {
-            expected_scale(cluster, &pods).map(|all| (all, share.rounded_up(all)))
-        }
+        (None, Some(share)) => scale().map(|all| (all, share.rounded_up(all))),
         (None, None) => Some((0, 0)),
     };
     // `failSafe`: where the count can't be made, nothing is allowed.
@@ -59,7 +60,7 @@ fn status_of(cluster: &Cluster, budget: &PodDisruptionBudget) -> BudgetStatus {
     };
     let healthy = pods.iter().filter(|pod| pod.ready && !pod.terminating).count() as u32;
     let allowed = if expected > 0 { healthy.saturating_sub(desired) } else { 0 };
-    BudgetStatus { allowed, healthy, desired }
+    BudgetStatus { allowed, healthy, desired, expected }
 }
 
 /// `getExpectedScale`: the replicas of the controllers of these Pods. Bare Pods add nothing, and

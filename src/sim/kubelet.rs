@@ -1,6 +1,6 @@
 //! The kubelet (`pkg/kubelet/kubelet.go` and `pkg/volume/csi/nodeinfomanager/nodeinfomanager.go`).
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use super::machine::LocalPod;
@@ -8,7 +8,7 @@ use super::{About, Condition, Key, Machine, Wait, What, World, attach_limit, sch
 use crate::cluster::{Containers, CsiNode, CsiNodeDriver, Kind, Name, Phase, Pod, Readiness, Time};
 use crate::scheduler::ClusterEvent;
 
-const POD_STOP: Time = Time::seconds(2);
+pub const POD_STOP: Time = Time::seconds(2);
 
 /// `entry` is `None` if the drivers have no entry, and `Some(None)` if their entries have no count.
 pub(super) fn write_csi_node(
@@ -35,9 +35,15 @@ pub(super) fn sync(world: &mut World) {
     };
     let machines =
         (0..world.machines.len()).filter(is_concerned).map(|at| world.machines[at].clone());
-    for machine in machines.collect::<Vec<_>>() {
-        let pods = world.cluster.pods.iter().filter(|pod| pod.node_name == Some(machine.name));
-        let pods: Vec<_> = pods.filter(|pod| !pod.is_finished()).cloned().collect();
+    let machines: Vec<_> = machines.collect();
+    let mut pods_on: HashMap<_, _> = machines.iter().map(|it| (it.name, Vec::new())).collect();
+    for pod in world.cluster.pods.iter().filter(|pod| !pod.is_finished()) {
+        if let Some(pods) = pod.node_name.and_then(|node| pods_on.get_mut(&node)) {
+            pods.push(pod.clone());
+        }
+    }
+    for machine in machines {
+        let pods = pods_on.remove(&machine.name).unwrap_or_default();
         if machine.condition == Condition::Up {
             register_driver(world, &machine);
             attach_limit::refresh(world, &machine);
@@ -89,6 +95,7 @@ fn post_ready(world: &mut World, name: &Name) {
 fn sync_pods(world: &mut World, machine: &Machine, pods: &[Rc<Pod>]) {
     for local in &machine.pods {
         match world.cluster.current(&local.pod).cloned() {
+            Some(pod) if pod.stalled => {}
             Some(pod) if !pod.terminating => start(world, &machine.name, local, &pod),
             pod => stop(world, &machine.name, local, pod),
         }

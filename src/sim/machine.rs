@@ -110,6 +110,17 @@ impl Machine {
     }
 }
 
+/// Those that a run starts with are in the order of their Nodes, which spares most searches.
+pub(super) fn find_machine<'a>(
+    cluster: &Cluster,
+    machines: &'a [Rc<Machine>],
+    name: &str,
+) -> Option<&'a Rc<Machine>> {
+    let (Ok(likely) | Err(likely)) = cluster.nodes.position("", name);
+    let near = machines.iter().skip(likely.saturating_sub(2));
+    near.chain(machines).find(|machine| *machine.name == *name)
+}
+
 fn type_of(node: &Node, slots: Option<u32>) -> MachineType {
     MachineType {
         cpus: node.allocatable.get(CPU) / 1000,

@@ -2,7 +2,7 @@
 
 use super::{About, Condition, Key, Wait, What, World};
 use crate::cluster::{
-    Effect, Kind, Node, Reference, Taint, Time, UNREACHABLE, UNSCHEDULABLE, ZONE,
+    Effect, Kind, NOT_READY, Node, Reference, Taint, Time, UNREACHABLE, UNSCHEDULABLE, ZONE,
 };
 
 const MONITOR_PERIOD: Time = Time::seconds(5);
@@ -65,9 +65,15 @@ fn is_tainted(node: &Node, key: &str, effect: Effect) -> bool {
     node.taints.iter().any(|taint| *taint.key == *key && taint.effect == effect)
 }
 
+/// A Node of a snapshot may have said itself that it is not Ready. The model's only fall silent.
+fn condition_taint(node: &Node) -> &'static str {
+    if node.has_taint(NOT_READY) { NOT_READY } else { UNREACHABLE }
+}
+
 /// `doNoScheduleTaintingPass`: taints that mirror the Ready condition and a cordon.
 fn sync_no_schedule_taint(world: &mut World, node: &Node) {
-    for (key, wanted) in [(UNREACHABLE, !node.ready), (UNSCHEDULABLE, node.unschedulable)] {
+    for (key, wanted) in [(condition_taint(node), !node.ready), (UNSCHEDULABLE, node.unschedulable)]
+    {
         if is_tainted(node, key, Effect::NoSchedule) != wanted {
             set_taint(world, node, key, Effect::NoSchedule, wanted);
         }
@@ -77,7 +83,7 @@ fn sync_no_schedule_taint(world: &mut World, node: &Node) {
 fn sync_no_execute_taint(world: &mut World, node: &Node) {
     // With every Node down, the fault is more likely the control plane's own: nothing is evicted.
     let wanted = !node.ready && world.cluster.nodes.iter().any(|node| node.ready);
-    if wanted == is_tainted(node, UNREACHABLE, Effect::NoExecute)
+    if wanted == is_tainted(node, condition_taint(node), Effect::NoExecute)
         || (wanted && in_partial_disruption(world, node))
     {
         return;
@@ -93,7 +99,7 @@ fn sync_no_execute_taint(world: &mut World, node: &Node) {
     if !world.wait_until(Wait::Tainting, &about, due) {
         return;
     }
-    set_taint(world, node, UNREACHABLE, Effect::NoExecute, wanted);
+    set_taint(world, node, condition_taint(node), Effect::NoExecute, wanted);
     let cause = world.latest(&[What::NodeNotReady, What::NodeReady], Key::Node(&node.name));
     world.record(if wanted { What::TaintedUnreachable } else { What::Untainted }, about, cause);
 }

@@ -11,6 +11,9 @@ const SWEEP_PHASE: Time = Time::seconds(10);
 /// How long a Node must stay missing, from the sweep that notices.
 const QUARANTINE: Time = Time::seconds(40);
 
+/// Whenever the sweeps fall: the quarantine, with a sweep before it and a sweep after.
+pub const LONGEST_FOR_ORPHAN: Time = Time(QUARANTINE.0 + 2 * SWEEP.0);
+
 pub(super) fn sync(world: &mut World) {
     // All that is left of the others is a finalizer, which is not for PodGC to remove.
     for pod in world.pods_to_check().iter().filter(|pod| !(pod.grace_over && pod.is_finished())) {

@@ -7,7 +7,7 @@ use crate::cluster::{
     StorageClass, Time, VolumePhase, ZONE,
 };
 
-const PROVISION_TAKES: Time = Time::seconds(3);
+pub const PROVISION_TAKES: Time = Time::seconds(3);
 
 /// One that starts begins afresh on every claim that has been handed to it.
 pub(super) fn set_running(world: &mut World, name: Name, is_running: bool) {

@@ -40,7 +40,7 @@ pub(super) fn sync(world: &mut World) {
 
 /// How long a Pod may stay under a NoExecute taint, the shortest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Patience {
+enum Patience {
     None,
     Seconds(i64),
     Endless,
@@ -48,7 +48,7 @@ pub enum Patience {
 
 impl Patience {
     /// The first toleration that matches counts, even if a later one is shorter.
-    pub fn with(pod: &Pod, taint: &Taint) -> Self {
+    fn with(pod: &Pod, taint: &Taint) -> Self {
         match pod.spec.tolerations.iter().find(|toleration| toleration.tolerates(taint)) {
             Some(toleration) => {
                 toleration.seconds.map_or(Self::Endless, |s| Self::Seconds(s.max(0)))

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::machine::find_machine;
 use super::{Actor, Condition, Config, Machine, Wait, What};
 use crate::cluster::{Cluster, Name, Pod, Reference, Time, Uid};
 use crate::scheduler::Decision;
@@ -55,6 +56,8 @@ pub struct Invocation {
     pub output: Vec<(Moment, String)>,
     /// With the exit status.
     pub ended: Option<(Moment, u8)>,
+    /// The Pods on which a drain gave up for a reason that no wait would end, with that reason.
+    pub refused: Vec<(Rc<Pod>, &'static str)>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -218,7 +221,7 @@ pub struct Attempt {
 
 impl State {
     pub fn machine(&self, name: &str) -> Option<&Machine> {
-        self.machines.iter().find(|machine| *machine.name == *name).map(|machine| &**machine)
+        find_machine(&self.cluster, &self.machines, name).map(|machine| &**machine)
     }
 
     /// Whether a Pod really serves. The API still reads it as ready for a while after its machine is lost.

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::clocks::Clocks;
+use super::machine::find_machine;
 use super::{
     ACTORS, About, Actor, Change, Config, Event, Key, Machine, Moment, Pass, Scenario, State,
     Trace, Watch, What, attach_detach, controller_utils, kubectl, scheduling_queue,
@@ -71,7 +72,7 @@ impl World {
             machines,
             stopped_provisioners: Vec::new(),
             queue: scheduling_queue::Queue::default(),
-            attach_detach: attach_detach::Memory::of(&cluster),
+            attach_detach: attach_detach::Memory::default(),
             controllers: controller_utils::Memory::default(),
             commands: Vec::new(),
             pods_made: cluster.pods.iter().map(|pod| pod.uid.0).max().unwrap_or(0),
@@ -220,7 +221,7 @@ impl World {
     }
 
     pub fn machine(&self, name: &str) -> Option<&Rc<Machine>> {
-        self.machines.iter().find(|machine| *machine.name == *name)
+        find_machine(&self.cluster, &self.machines, name)
     }
 
     pub fn machine_mut(&mut self, name: &str) -> Option<&mut Machine> {

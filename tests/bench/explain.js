@@ -1,5 +1,5 @@
-// Times `explain` on made-up snapshots and pastes, in the command and in the page. It judges nothing.
-// After `cargo build --release` and `scripts/build`: node tests/bench/explain.js [growth|snapshots]
+// Times `explain` and `rehearse` on made-up snapshots and pastes, in the command and in the page. It judges nothing.
+// After `cargo build --release` and `scripts/build`: node tests/bench/explain.js [growth|snapshots|drain]
 
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
@@ -7,22 +7,22 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { DIST, STRICT_CSP, launch, serve } from "../browser/harness.js";
-import { NOW, writeSnapshot } from "./snapshot.js";
+import { NOW, nodeName, writeSnapshot } from "./snapshot.js";
 
 const COMMAND = fileURLToPath(new URL("../../target/release/stuckpod", import.meta.url));
 const RUNS = 3;
 
 /** The median run, by GNU time. */
-function native(file) {
+function native(file, verb = "explain", more = []) {
   const runs = Array.from({ length: RUNS }, () => {
-    const call = ["-f", "%e %U %S %M", COMMAND, "explain", file, "--json", "--now", NOW];
+    const call = ["-f", "%e %U %S %M", COMMAND, verb, file, "--json", "--now", NOW, ...more];
     const { status, stderr, error } = spawnSync("time", call, { encoding: "utf8", stdio: ["ignore", "ignore", "pipe"] });
     if (status !== 0) throw error ?? new Error(stderr);
     const [wall, user, system, kilobytes] = stderr.split(" ").map(Number);
-    return { wall, cpu: user + system, peak: kilobytes * 1024 };
+    return { wall, user, cpu: user + system, peak: kilobytes * 1024 };
   });
-  const { wall, cpu, peak } = runs.sort((a, b) => a.wall - b.wall)[RUNS >> 1];
-  return `${wall} s (${cpu.toFixed(2)} s of CPU), peak ${Math.round(peak / 1e6)} MB`;
+  const { wall, user, cpu, peak } = runs.sort((a, b) => a.wall - b.wall)[RUNS >> 1];
+  return `${wall} s (${cpu.toFixed(2)} s of CPU, ${user} s of it user), peak ${Math.round(peak / 1e6)} MB`;
 }
 
 /** From choosing the file until the Nodes are drawn, with the main thread's longest pause. */
@@ -69,6 +69,14 @@ const PARTS = {
         write(file, count * times);
         console.log(`${count * times} ${what}, ${size(file)}: ${native(file)}`);
       }
+    }
+  },
+  drain(file) {
+    for (const nodes of [500, 5000]) {
+      writeSnapshot(file, nodes);
+      console.log(`${nodes} Nodes, ${size(file)}`);
+      console.log(`  explain: ${native(file)}`);
+      console.log(`  rehearse: ${native(file, "rehearse", ["--run", `kubectl drain ${nodeName(101)} --ignore-daemonsets`])}`);
     }
   },
   async snapshots(file) {

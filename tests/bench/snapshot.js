@@ -10,7 +10,7 @@ const ZONE = "topology.kubernetes.io/zone";
 
 const range = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const hex = (number, length) => (Math.imul(number + 1, 2654435761) >>> 0).toString(16).padStart(8, "0").repeat(8).slice(0, length);
-const nodeName = (n) => `ip-10-${n >> 8}-${n & 255}-17.eu-west-1.compute.internal`;
+export const nodeName = (n) => `ip-10-${n >> 8}-${n & 255}-17.eu-west-1.compute.internal`;
 const zone = (n) => `eu-west-1${"abc"[n % 3]}`;
 const isLost = (n) => n % 250 === 7;
 const condition = (type, status, more) => ({ lastTransitionTime: BORN, status, type, ...more });
@@ -60,39 +60,73 @@ function* disk(claim, namespace, number, n, attached) {
   });
 }
 
+/** What the ten Pods of one application have in common. One in five keeps them on separate Nodes. */
+function application(number, nodes) {
+  const index = Math.floor(number / 10);
+  const [app, namespace, hash] = [`app-${index}`, `team-${index % 40}`, hex(index, 10)];
+  const hasDisk = Math.floor(number / nodes) >= 22;
+  const matchLabels = { "app.kubernetes.io/name": app };
+  const labels = { ...matchLabels, "app.kubernetes.io/part-of": namespace };
+  const apart = { labelSelector: { matchLabels }, topologyKey: "kubernetes.io/hostname" };
+  const probe = { failureThreshold: 3, httpGet: { path: "/healthz", port: 8080, scheme: "HTTP" }, periodSeconds: 10 };
+  const spec = (cpu = 200 + (index % 7) * 90) => ({
+    ...(index % 5 === 0 && { affinity: { podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [apart] } } }),
+    containers: [{
+      env: range(5, (i) => ({ name: `SETTING_${i}`, value: hex(index + i, 20) })),
+      image: `registry.example.com/${app}:1.4.2`,
+      livenessProbe: probe,
+      name: "app",
+      ports: [{ containerPort: 8080, name: "http", protocol: "TCP" }],
+      readinessProbe: probe,
+      resources: { limits: { cpu: "1", memory: "2Gi" }, requests: { cpu: `${cpu}m`, memory: "1Gi" } },
+      volumeMounts: [{ mountPath: "/var/run/secrets/kubernetes.io/serviceaccount", name: "kube-api-access", readOnly: true }],
+    }],
+    schedulerName: "default-scheduler",
+  });
+  return { app, namespace, hash, hasDisk, matchLabels, labels, spec };
+}
+
+const ownedBy = (kind, name) => ({ ownerReferences: [{ apiVersion: "apps/v1", controller: true, kind, name, uid: name }] });
+
+/** A StatefulSet, or a Deployment with its ReplicaSet and two older ones; and a budget. */
+function* workload(number, nodes) {
+  const { app, namespace, hash, hasDisk, matchLabels, labels, spec } = application(number, nodes);
+  const metadata = { name: app, namespace };
+  const common = (more = {}, cpu = undefined) => ({ replicas: 10, selector: { matchLabels: { ...matchLabels, ...more } }, template: { metadata: { labels: { ...labels, ...more } }, spec: spec(cpu) } });
+  yield object("policy/v1", "PodDisruptionBudget", metadata, { spec: { maxUnavailable: 3, selector: { matchLabels } } });
+  if (hasDisk) {
+    const claim = { metadata: { name: "data" }, spec: { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "50Gi" } } } };
+    yield object("apps/v1", "StatefulSet", metadata, { spec: { ...common(), volumeClaimTemplates: [claim] }, status: { currentRevision: hash, updateRevision: hash } });
+    return;
+  }
+  yield object("apps/v1", "Deployment", metadata, { spec: common(), status: { conditions: [condition("Progressing", "True", { reason: "NewReplicaSetAvailable" })] } });
+  for (const revision of [1, 2, 3]) {
+    const [own, annotations] = [revision === 3 ? hash : `old${revision}`, { "deployment.kubernetes.io/revision": `${revision}` }];
+    const set = common({ "pod-template-hash": own }, revision === 3 ? undefined : revision);
+    yield object("apps/v1", "ReplicaSet", { annotations, name: `${app}-${own}`, namespace, ...ownedBy("Deployment", app) }, { spec: { ...set, replicas: revision === 3 ? 10 : 0 } });
+  }
+}
+
 /**
  * One in 100 has no Node, each for a reason of its own, and one in 500 waits for its image.
  * With `allPending`, none has a Node or a condition, as when the scheduler is down.
  */
-function* pod(number, nodes, allPending) {
-  const [n, seat] = [number % nodes, Math.floor(number / nodes)];
-  const [pending, pulling, hasDisk] = [allPending || number % 100 === 99, number % 500 === 3, seat >= 22];
-  const app = `app-${Math.floor(number / 10)}`;
-  const [name, namespace] = [`${app}-${hex(number, 10)}-${number % 10}`, `team-${Math.floor(number / 10) % 40}`];
+function* pod(number, nodes, allPending, isReplacement = false) {
+  const [n, seat] = [(number + (isReplacement ? 10 + 10 * (Math.floor(number / nodes) % 4) : 0)) % nodes, Math.floor(number / nodes)];
+  const [pending, pulling] = [allPending || number % 100 === 99, number % 500 === 3];
+  const { app, namespace, hash, hasDisk, spec, ...own } = application(number, nodes);
+  const name = hasDisk ? `${app}-${number % 10}` : `${app}-${hash}-${hex(number, 8)}${isReplacement ? "r" : ""}`;
   const image = `registry.example.com/${app}:1.4.2`;
-  const labels = { "app.kubernetes.io/name": app, "app.kubernetes.io/part-of": namespace, "pod-template-hash": hex(number - (number % 10), 10) };
-  const apart = { labelSelector: { matchLabels: { "app.kubernetes.io/name": app } }, topologyKey: "kubernetes.io/hostname" };
-  const probe = { failureThreshold: 3, httpGet: { path: "/healthz", port: 8080, scheme: "HTTP" }, periodSeconds: 10 };
+  const labels = { ...own.labels, [hasDisk ? "controller-revision-hash" : "pod-template-hash"]: hash };
   const message = `0/${nodes} nodes are available: ${nodes} Insufficient cpu.`;
   const state = pulling ? { waiting: { message: `Back-off pulling image "${image}"`, reason: "ImagePullBackOff" } } : { running: { startedAt: BORN } };
-  const owner = { apiVersion: "apps/v1", controller: true, kind: hasDisk ? "StatefulSet" : "ReplicaSet", name: app, uid: hex(number, 32) };
+  const owner = hasDisk ? ownedBy("StatefulSet", app) : ownedBy("ReplicaSet", `${app}-${hash}`);
   const deletion = isLost(n) && !pending && { deletionGracePeriodSeconds: 30, deletionTimestamp: "2026-03-01T14:06:30Z" };
   if (hasDisk) yield* disk(`data-${name}`, namespace, number, n, !pending);
-  yield object("v1", "Pod", { annotations: { "prometheus.io/scrape": "true" }, labels, name, namespace, ownerReferences: [owner], ...deletion }, {
+  yield object("v1", "Pod", { annotations: { "prometheus.io/scrape": "true" }, labels, name, namespace, ...owner, ...deletion }, {
     spec: {
-      ...(number % 50 < 10 && { affinity: { podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [apart] } } }),
-      containers: [{
-        env: range(5, (i) => ({ name: `SETTING_${i}`, value: hex(number + i, 20) })),
-        image,
-        livenessProbe: probe,
-        name: "app",
-        ports: [{ containerPort: 8080, name: "http", protocol: "TCP" }],
-        readinessProbe: probe,
-        resources: { limits: { cpu: "1", memory: "2Gi" }, requests: { cpu: pending ? `${24000 + (number % 7001)}m` : `${200 + (number % 7) * 90}m`, memory: "1Gi" } },
-        volumeMounts: [{ mountPath: "/var/run/secrets/kubernetes.io/serviceaccount", name: "kube-api-access", readOnly: true }],
-      }],
+      ...spec(pending ? 32000 + (number % 7001) : undefined),
       ...(!pending && { nodeName: nodeName(n) }),
-      schedulerName: "default-scheduler",
       tolerations: ["not-ready", "unreachable"].map((key) => ({ effect: "NoExecute", key: `node.kubernetes.io/${key}`, operator: "Exists", tolerationSeconds: 300 })),
       volumes: [
         { name: "kube-api-access", projected: { sources: [{ serviceAccountToken: { expirationSeconds: 3607, path: "token" } }, { configMap: { name: "kube-root-ca.crt" } }] } },
@@ -102,12 +136,13 @@ function* pod(number, nodes, allPending) {
     status: pending
       ? { ...(!allPending && { conditions: [condition("PodScheduled", "False", { message, reason: "Unschedulable" })] }), phase: "Pending" }
       : {
-          conditions: ["PodReadyToStartContainers", "Initialized", "Ready", "ContainersReady", "PodScheduled"].map((type) => condition(type, "True")),
+          conditions: ["PodReadyToStartContainers", "Initialized", "Ready", "ContainersReady", "PodScheduled"].map((type) => condition(type, pulling || deletion ? "False" : "True")),
           containerStatuses: [{ containerID: `containerd://${hex(number, 64)}`, image, imageID: `sha256:${hex(number, 64)}`, name: "app", ready: !pulling, restartCount: 0, state }],
           phase: pulling ? "Pending" : "Running",
           podIP: `10.64.${n & 255}.${seat}`,
         },
   });
+  if (deletion && !hasDisk) yield* pod(number, nodes, allPending, true);
   if (number % 10 !== 9) return;
   const event = pending ? { message, reason: "FailedScheduling", type: "Warning" } : { message: "Started container app", reason: "Started", type: "Normal" };
   yield object("v1", "Event", { name: `${name}.${hex(number, 16)}`, namespace }, { involvedObject: { kind: "Pod", name, namespace }, lastTimestamp: LOST, ...event });
@@ -118,6 +153,7 @@ function* items(nodes, allPending) {
   yield object("storage.k8s.io/v1", "StorageClass", { name: "gp3" }, { provisioner: DRIVER, volumeBindingMode: "WaitForFirstConsumer" });
   for (let n = 0; n < nodes; n++) yield* node(n);
   for (let number = 0; number < nodes * PODS_PER_NODE; number++) yield* pod(number, nodes, allPending);
+  for (let number = 0; number < nodes * PODS_PER_NODE; number += 10) yield* workload(number, nodes);
 }
 
 export function writeSnapshot(path, nodes, allPending = false) {

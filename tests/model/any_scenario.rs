@@ -71,7 +71,7 @@ const COMMANDS: &[&str] = &[
     "add-node spare --slots=1",
 ];
 
-fn any_file() -> impl Strategy<Value = String> {
+pub fn any_file() -> impl Strategy<Value = String> {
     let nodes = prop::collection::vec((1..6, 0..2, 1..4), 3);
     let workloads =
         prop::collection::vec((select(KINDS), 0..4, select(PODS), select(BUDGETS)), 1..4);
@@ -171,7 +171,7 @@ fn it_ends_and_says_why(trace: &Trace) {
 }
 
 /// `PROPTEST_CASES` searches further, from a random seed.
-fn seeded() -> Config {
+pub fn seeded() -> Config {
     let usual = Config { failure_persistence: None, max_shrink_iters: 300, ..Config::default() };
     match std::env::var_os("PROPTEST_CASES") {
         Some(_) => usual,

@@ -196,3 +196,31 @@ fn a_users_text_never_reaches_the_terminal_as_controls() {
     let out = answer_json("explain --pod web-0 --kubernetes 1.31", &snapshot);
     assert_eq!(out["node"], "node-\u{1b}[2J\u{9b}\n3");
 }
+
+#[test]
+fn rehearse_leads_with_the_verdict_and_gives_it_as_its_status() {
+    let rehearse = |arguments: &str| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_stuckpod"));
+        let snapshot =
+            concat!(env!("CARGO_MANIFEST_DIR"), "/src/explain/page/examples/full-nodes.yaml");
+        let output = command
+            .args(["rehearse", snapshot, "--now", crate::diagnosis::NOW])
+            .args(arguments.split('|'))
+            .output()
+            .unwrap();
+        (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+    };
+    let (status, text) = rehearse("--run|kubectl cordon node-1");
+    assert!(status == Some(0) && text.starts_with("It would go through"), "{text}");
+    let (status, text) = rehearse("--run|power-off node-1");
+    assert!(status == Some(1) && text.starts_with("It would not go well"), "{text}");
+    assert_has(&text, &["demo/db-0", "out-of-service", "times are assumed"]);
+    let json: Value =
+        serde_json::from_str(&rehearse("--json|--run|kubectl cordon node-1").1).unwrap();
+    assert_eq!(
+        json!([json["state"]["nodes"][0]["cordoned"], json["commands"][0]["exit"], json["pods"]]),
+        json!([true, 0, []])
+    );
+    assert_eq!([rehearse("--run|reboot node-1").0, rehearse("--json").0], [Some(2); 2]);
+    assert_eq!(run("rehearse - --run=x", "Warning FailedMount").0, Some(2));
+}

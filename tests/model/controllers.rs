@@ -22,7 +22,7 @@ fn times(trace: &Trace, what: What) -> Vec<i32> {
 fn answers(trace: &Trace) -> Vec<(Option<u8>, String)> {
     commands(trace)
         .iter()
-        .map(|it| (it.exit, it.output.last().unwrap_or(&"").to_string()))
+        .map(|it| (it.exit, it.output.last().cloned().unwrap_or_default()))
         .collect()
 }
 

@@ -13,9 +13,11 @@ mod findings;
 mod manifests;
 mod messages;
 mod narrator;
+mod one_diagnoser;
 mod pastes;
 mod pictures;
 mod recaps;
+mod rehearsals;
 mod requeue;
 #[path = "../recorded/scenario.rs"]
 mod scenario;

@@ -10,12 +10,12 @@ use stuckpod::sim::{Config, Ending, Scenario, Step, Trace, simulate};
 
 use crate::scenario::{differences, list, middle, state_differences};
 
-fn recordings() -> Vec<Value> {
+pub fn recordings() -> Vec<Value> {
     let text = crate::decision::unzip(include_bytes!("../recorded/scenarios.jsonl.gz"));
     crate::json_lines(&text)
 }
 
-fn name(real: &Value) -> &str {
+pub fn name(real: &Value) -> &str {
     real["name"].as_str().unwrap()
 }
 

@@ -48,31 +48,36 @@ pub struct Options {
 pub fn run(options: &Options, out: impl Write) -> Result<io::Result<()>, String> {
     let as_snapshot = options.pod.is_some() || options.fail.is_some();
     let inventory = match Input::read(read(&options.files)?, as_snapshot)? {
-        Input::Messages(messages) => return Ok(options.answer(out, &*messages, outline::messages)),
+        Input::Messages(messages) => {
+            return Ok(answer(out, options.json, &*messages, outline::messages));
+        }
         // Freeing a big one object by object would take seconds, and the process is about to end.
         Input::Snapshot(inventory) => Box::leak(inventory),
     };
-    let seconds = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_secs());
-    let now = options.now.unwrap_or(Instant(seconds as i64));
+    let now = options.now.unwrap_or_else(present);
     let version = options.kubernetes.as_deref().and_then(Version::named);
     let examination = Examination::new(inventory, now, version);
     Ok(match &options.pod {
-        Some(pod) => options.answer(out, &examination.pod(pod)?, describe_pod),
-        None => options.answer(out, &examination.overview(options.fail.as_deref())?, describe),
+        Some(pod) => answer(out, options.json, &examination.pod(pod)?, describe_pod),
+        None => {
+            answer(out, options.json, &examination.overview(options.fail.as_deref())?, describe)
+        }
     })
 }
 
-impl Options {
-    fn answer<T: serde::Serialize>(
-        &self,
-        out: impl Write,
-        answer: &T,
-        words: fn(&T) -> Vec<Block>,
-    ) -> io::Result<()> {
-        match self.json {
-            true => terminal::print_json(out, answer),
-            false => terminal::print(out, &blocks::lines(&words(answer))),
-        }
+pub fn present() -> Instant {
+    Instant(SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_secs() as i64))
+}
+
+pub fn answer<T: serde::Serialize>(
+    out: impl Write,
+    as_json: bool,
+    answer: &T,
+    words: fn(&T) -> Vec<Block>,
+) -> io::Result<()> {
+    match as_json {
+        true => terminal::print_json(out, answer),
+        false => terminal::print(out, &blocks::lines(&words(answer))),
     }
 }
 
@@ -104,7 +109,7 @@ fn without_folders(paths: &[PathBuf]) -> Result<Vec<PathBuf>, String> {
     Ok(files)
 }
 
-fn read(files: &[PathBuf]) -> Result<Vec<Source>, String> {
+pub fn read(files: &[PathBuf]) -> Result<Vec<Source>, String> {
     if files.is_empty() && stdin().is_terminal() {
         return Err(format!("Name a file, or pipe in `kubectl describe pod`, or: {KUBECTL}"));
     }

@@ -6,6 +6,7 @@
 mod blocks;
 mod explain;
 mod export;
+mod rehearse;
 mod render;
 mod scenario;
 mod story;
@@ -24,18 +25,19 @@ const BAD_INPUT: u8 = 2;
 #[derive(Parser)]
 #[command(name = "stuckpod", version)]
 #[command(
-    after_help = "The exit status is 0 when it answered, 1 if a scenario's `expect` fails, and 2 for bad input."
+    after_help = "The exit status is 0 when it answered, 1 if a scenario's `expect` fails or a rehearsal does not go well, and 2 for bad input."
 )]
 enum Command {
     Timeline(timeline::Options),
     Explain(explain::Options),
+    Rehearse(rehearse::Options),
     Render(render::Options),
     Export(export::Options),
 }
 
 fn main() -> ExitCode {
     let print = |lines: Vec<String>| terminal::print(stdout().lock(), &lines);
-    let mut unmet = Vec::new();
+    let (mut unmet, mut went_well) = (Vec::new(), true);
     let mut give = |answer: timeline::Answer| {
         unmet = answer.unmet;
         print(answer.lines)
@@ -43,6 +45,12 @@ fn main() -> ExitCode {
     let answer = match Command::try_parse() {
         Ok(Command::Timeline(options)) => timeline::run(&options).map(&mut give),
         Ok(Command::Explain(options)) => explain::run(&options, stdout().lock()),
+        Ok(Command::Rehearse(options)) => {
+            rehearse::run(&options, stdout().lock()).map(|(ok, written)| {
+                went_well = ok;
+                written
+            })
+        }
         Ok(Command::Render(options)) => render::run(&options).map(&mut give),
         Ok(Command::Export(options)) => export::run(&options).map(&mut give),
         // clap quotes arguments as they came.
@@ -53,7 +61,7 @@ fn main() -> ExitCode {
         Ok(Err(error)) if error.kind() != ErrorKind::BrokenPipe => {
             fail(&[format!("error: can't write the answer: {error}")])
         }
-        Ok(_) if unmet.is_empty() => ExitCode::SUCCESS,
+        Ok(_) if unmet.is_empty() && went_well => ExitCode::SUCCESS,
         Ok(_) => {
             fail(&unmet);
             ExitCode::from(UNMET)

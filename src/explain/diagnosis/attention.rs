@@ -7,13 +7,11 @@ use crate::explain::advice::{FORCE_DELETE, Fix, some_of};
 use crate::explain::command::{Command, Names};
 use crate::explain::kinds::{Kind, Stage};
 use crate::explain::snapshot::facts::Event;
+use crate::explain::snapshot::running::STARTING_SECONDS;
 use crate::explain::squashed::Squashed;
 use crate::explain::status::Trouble;
 use crate::explain::step::Step;
 use crate::scheduler::NotQueued;
-
-/// A container that has run for less than this, with no warning, may only be starting.
-const STARTING_SECONDS: i64 = 300;
 
 impl Examination<'_> {
     pub(super) fn findings(&self) -> Vec<Finding> {
@@ -26,7 +24,7 @@ impl Examination<'_> {
     }
 
     /// Of a Pod that is not in the default scheduler's queue.
-    pub(super) fn finding(&self, pod: &Pod) -> Option<Finding> {
+    pub(in crate::explain) fn finding(&self, pod: &Pod) -> Option<Finding> {
         let about = self.inventory.about(pod);
         let trouble = about.trouble.as_deref();
         if pod.is_finished() && !pod.terminating {
@@ -37,7 +35,7 @@ impl Examination<'_> {
         let Some(node) = &pod.node_name else {
             return if pod.terminating { self.overdue(pod) } else { Some(self.not_queued(pod)) };
         };
-        if self.is_lost(node) && (pod.terminating || !about.is_tied_to_node()) {
+        if self.is_lost(node) && self.waits_on_lost_node(pod) {
             return Some(self.on_lost_node(pod, node));
         }
         match trouble {
@@ -71,8 +69,8 @@ impl Examination<'_> {
     fn overdue(&self, pod: &Pod) -> Option<Finding> {
         let (about, names) = (self.inventory.about(pod), Names::of(pod));
         let ended = about.grace_ends.filter(|end| *end < self.now)?.seen_from(self.now);
-        let finding = if !about.finalizers.is_empty() && pod.containers != Containers::Running {
-            let finalizers = some_of(&about.finalizers);
+        let finding = if !pod.finalizers.is_empty() && pod.containers != Containers::Running {
+            let finalizers = some_of(&pod.finalizers);
             let cause =
                 format!("Its grace period ended at {ended}, but it has finalizers: {finalizers}.");
             Finding::guided(

@@ -1,17 +1,24 @@
 //! Which Pods would not come back by themselves if one Node failed.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use serde::Serialize;
 
 use super::{Examination, doubts};
-use crate::cluster::{CPU, Effect, MEMORY, Pod, Taint, UNREACHABLE};
+use crate::cluster::{
+    CPU, Cluster, Containers, Kind, MEMORY, Name, Pod, PriorityClass, Reference, Strategy, Workload,
+};
 use crate::explain::advice::some_of;
-use crate::explain::pod::{ALL_TRIED_UP_TO, full_name};
+use crate::explain::pod::full_name;
 use crate::explain::progress;
-use crate::scheduler::{DEFAULT_PROFILE, NodeInfo, Snapshot};
-use crate::sim::Patience;
-use crate::stories::excerpt;
+use crate::explain::snapshot::inference;
+use crate::explain::snapshot::owners::put_workloads;
+use crate::explain::snapshot::running::edited;
+use crate::phrases::excerpt;
+use crate::report::{Lineage, lineages, wait_of};
+use crate::scheduler::{NodeInfo, Snapshot};
+use crate::sim::{Action, Ending, Moment, PodRef, Step, Trace, simulate};
 
 #[derive(Serialize)]
 pub struct Failure {
@@ -34,26 +41,61 @@ pub struct HeldUp {
     pub message: String,
 }
 
-/// The best of the first feasible Nodes from `start` on, as the real scheduler samples them.
-fn choose(snapshot: &Snapshot, pod: &Pod, start: &mut usize) -> Option<usize> {
-    let (checks, nodes) = (snapshot.pre_filter(&DEFAULT_PROFILE, pod).ok()?, &snapshot.nodes);
-    let order = (*start..nodes.len()).chain(0..*start);
-    let fits = |index: &usize| checks.iter().all(|(_, check)| check(&nodes[*index]).is_none());
-    let mut feasible: Vec<_> = order.filter(fits).take(ALL_TRIED_UP_TO).collect();
-    *start = *feasible.last()?;
-    feasible.sort_unstable();
-    let infos: Vec<_> = feasible.iter().map(|index| &nodes[*index]).collect();
-    let mut totals = vec![0; infos.len()];
-    // That one visits every Pod of the cluster, only to express a preference.
-    for scorer in DEFAULT_PROFILE.scorers.iter().filter(|scorer| scorer.name != "InterPodAffinity")
-    {
-        let scores = (scorer.score)(snapshot, pod, &infos).unwrap_or_default();
-        totals.iter_mut().zip(scores).for_each(|(total, score)| *total += score * scorer.weight);
+/// Leaves only the controllers of these Pods, with nothing to do but replace them. A controller
+/// that is not modelled gets a ReplicaSet to stand in for it.
+fn with_only_controllers_of(mut cluster: Cluster, moving: &[&Pod]) -> Cluster {
+    let mut workloads = BTreeMap::new();
+    for pod in moving {
+        let Some(mut pod) = cluster.current(pod).map(|pod| Pod::clone(pod)) else { continue };
+        let known =
+            pod.owner.and_then(|owner| cluster.workload(owner)).map(|it| Workload::clone(it));
+        let workload = known.or_else(|| {
+            let stand_in = Reference::new(Kind::ReplicaSet, pod.namespace, pod.name);
+            pod.owner = Some(stand_in);
+            let workload = inference::workload(&cluster, stand_in, std::slice::from_mut(&mut pod));
+            cluster.pods.put(pod);
+            workload
+        });
+        workloads.extend(workload.map(|it| (it.reference(), Workload { owner: None, ..it })));
     }
-    feasible.into_iter().zip(totals).min_by_key(|(_, total)| -total).map(|(index, _)| index)
+    let placed =
+        cluster.pods.iter().filter(|pod| pod.node_name.is_some()).map(|pod| match pod.owner {
+            Some(owner) if !workloads.contains_key(&owner) => Rc::new(Pod {
+                owner: Some(Reference { kind: Kind::Other, ..owner }),
+                ..Pod::clone(pod)
+            }),
+            _ => pod.clone(),
+        });
+    cluster.pods = Vec::from_iter(placed).into();
+    cluster.claims = edited(&cluster.claims, |claim| {
+        claim.owner = claim.owner.filter(|it| it.kind == Kind::Pod)
+    });
+    for workload in workloads.values_mut() {
+        let pods = cluster.pods_of(workload.reference());
+        workload.replicas = match workload.kind {
+            Kind::StatefulSet => {
+                let last = pods.filter_map(|pod| workload.ordinal_of(pod)).max().unwrap_or(0);
+                workload
+                    .replicas
+                    .min(last.saturating_sub(workload.stateful.first_ordinal).saturating_add(1))
+            }
+            _ => pods.filter(|pod| pod.is_active()).count() as u32,
+        };
+        // So that each Pod is tried, whatever becomes of those before it.
+        (workload.strategy, workload.stateful.parallel) = (Strategy::OnDelete, true);
+        Rc::make_mut(&mut Rc::make_mut(&mut workload.template).spec).other_scheduler = None;
+    }
+    // A Pod that took another's place would only pass its trouble on.
+    if !cluster.priority_classes.iter().any(|class| class.global_default) {
+        cluster.priority_classes.put(PriorityClass { global_default: true, ..Default::default() });
+    }
+    cluster.priority_classes =
+        edited(&cluster.priority_classes, |class| class.never_preempts = true);
+    put_workloads(&mut cluster, &Vec::from_iter(workloads.into_values().map(Rc::new)));
+    Cluster { budgets: Default::default(), ..cluster }
 }
 
-impl<'a> Examination<'a> {
+impl Examination<'_> {
     /// Of the biggest Node that has not failed already, unless one is named. `None` if there are no Nodes.
     pub fn if_failed(&self, name: Option<&str>) -> Result<Option<Failure>, String> {
         let nodes = &self.snapshot.nodes;
@@ -76,77 +118,70 @@ impl<'a> Examination<'a> {
         Ok(Some(self.failure(info)))
     }
 
-    /// Why a Pod would stay down although another Node has room for it.
-    fn hindrance(&self, pod: &Pod, taint: &Taint) -> Option<&'static str> {
-        match () {
-            _ if Patience::with(pod, taint) == Patience::Endless => {
-                Some("It tolerates an unreachable Node for ever, so it is never evicted")
+    /// The machine loses power. Once all is at rest, someone force-deletes its Pods, which shows
+    /// whether those that are still down have a place to go.
+    fn play_failure(&self, node: Name, pods: &[&Pod]) -> Trace {
+        progress::report(format_args!("Trying the failure of {node}"));
+        let cluster = self.inventory.running(self.now).cluster;
+        let mut scenario = self.scenario(with_only_controllers_of(cluster, pods));
+        let deletes = pods.iter().map(|pod| Action::ForceDeletePod(PodRef::Uid(pod.uid)));
+        scenario.steps = [vec![Action::PowerOff(node)], deletes.collect()]
+            .map(|actions| Step { at: None, actions })
+            .into();
+        simulate(&scenario)
+    }
+
+    /// Why a Pod is still down when its Node's failure has run its course, if it is.
+    fn hindrance(&self, trace: &Trace, pod: &Pod, lineage: &Lineage) -> Option<String> {
+        let moment = trace.after_step(0);
+        let cluster = &trace.state(moment).cluster;
+        let replacement = lineage.0[1..].iter().rev().find_map(|it| cluster.current(it));
+        let why = match replacement {
+            _ if cluster.current(pod).is_some_and(|pod| !pod.terminating) => {
+                "It is never evicted from the failed Node"
+            }
+            Some(new) if new.containers != Containers::Running => {
+                let why = wait_of(trace, moment, new).unwrap_or("does not start".into());
+                return Some(format!("Its replacement {why}"));
             }
             _ if self.about(pod).stateful => {
-                Some("Its StatefulSet makes no replacement while the old Pod is Terminating")
+                "Its StatefulSet makes no replacement while the old Pod is Terminating"
             }
-            _ if self.may_hold_a_disk(pod) => {
-                Some("Its replacement gets a Node, but the disk stays with the old Pod")
+            None => "Its controller makes no replacement",
+            Some(_) if self.has_unknown_disks(pod) => {
+                "Its replacement gets a Node, but a disk may stay with the old Pod"
             }
-            _ => None,
-        }
+            Some(_) => return None,
+        };
+        Some(why.into())
     }
 
     fn failure(&self, failed: &NodeInfo) -> Failure {
-        let taints = [Effect::NoSchedule, Effect::NoExecute]
-            .map(|effect| Taint::new(UNREACHABLE, "", effect));
-        let mut node = failed.node.clone();
-        node.taints.extend(taints.clone());
-        // The Node stays, tainted, and its Pods stay on it, Terminating. A StatefulSet's Pod is
-        // replaced only once it has gone.
-        let lingering = failed.pods.iter().filter(|pod| !self.about(pod).stateful);
-        let lingering: Vec<_> =
-            lingering.map(|pod| Pod { terminating: true, ..(*pod).clone() }).collect();
-        let after = |info: &NodeInfo<'a>| match info.node.name == node.name {
-            true => {
-                NodeInfo { node: &node, pods: lingering.iter().collect(), attachments: Vec::new() }
-            }
-            false => NodeInfo {
-                node: info.node,
-                pods: info.pods.clone(),
-                attachments: info.attachments.clone(),
-            },
-        };
-        let mut snapshot =
-            Snapshot { nodes: self.snapshot.nodes.iter().map(after).collect(), ..self.snapshot };
         let moving = failed
             .pods
             .iter()
             .filter(|pod| !pod.terminating && !self.inventory.about(pod).is_tied_to_node());
-        let (mut pods, unowned): (Vec<&Pod>, Vec<_>) = moving.partition(|pod| pod.owner.is_some());
-        pods.sort_by_key(|pod| std::cmp::Reverse((pod.spec.priority, pod.spec.requests.get(CPU))));
-        let (mut homeless, mut waiting, mut start) = (Vec::new(), Vec::new(), 0);
-        for (index, pod) in pods.iter().enumerate() {
-            progress::report(format_args!(
-                "Placing Pod {} of {} from {}",
-                index + 1,
-                pods.len(),
-                node.name
-            ));
-            let held_up = |message: String| HeldUp { pod: full_name(pod), message };
-            let hindrance = self.hindrance(pod, &taints[1]);
-            match choose(&snapshot, pod, &mut start) {
-                Some(chosen) => {
-                    snapshot.nodes[chosen].pods.push(pod);
-                    let is_back = snapshot.nodes[chosen].node.name == node.name;
-                    let back = is_back.then_some(
-                        "It tolerates the failed Node's taints, and would be put back there",
-                    );
-                    waiting.extend(hindrance.or(back).map(|why| held_up(why.into())));
+        let (pods, unowned): (Vec<&Pod>, Vec<_>) = moving.partition(|pod| pod.owner.is_some());
+        let (mut homeless, mut waiting) = (Vec::new(), Vec::new());
+        let mut caveats = self.doubts_of_failure(&pods);
+        if !pods.is_empty() {
+            let trace = self.play_failure(failed.node.name, &pods);
+            if trace.ending == Ending::TooMuchWork {
+                caveats.push("The failure changes more than one run can hold, so it was not played to its end.".into());
+            }
+            let all = lineages(&trace, Moment::default(), &[]);
+            let all: BTreeMap<_, _> = all.iter().map(|it| (it.first().uid, it)).collect();
+            for (pod, lineage) in pods.iter().filter_map(|pod| Some((pod, all.get(&pod.uid)?))) {
+                let held_up = |message| HeldUp { pod: full_name(pod), message };
+                let attempt = trace.last_attempt(lineage.last().uid, trace.end());
+                match attempt.and_then(|attempt| attempt.decision.outcome.clone().err()) {
+                    Some(refusal) => homeless.push(held_up(refusal)),
+                    None => waiting.extend(self.hindrance(&trace, pod, lineage).map(held_up)),
                 }
-                None => homeless.push(held_up(
-                    snapshot.schedule(&DEFAULT_PROFILE, pod).outcome.err().unwrap_or_default(),
-                )),
             }
         }
-        let caveats = self.doubts_of_failure(&pods);
         Failure {
-            node: node.name.to_string(),
+            node: failed.node.name.to_string(),
             placed: pods.len() - homeless.len() - waiting.len(),
             homeless,
             waiting,

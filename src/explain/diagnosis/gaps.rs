@@ -37,7 +37,7 @@ pub struct Missing {
 
 macro_rules! kinds {
     ($($name:ident = $kind:literal, $resource:literal, $so:literal;)*) => {
-        $(pub(super) const $name: Missing = Missing {
+        $(pub const $name: Missing = Missing {
             kind: $kind,
             command: concat!("kubectl get ", $resource, " -o json"),
             so: $so,
@@ -58,6 +58,8 @@ kinds! {
     CLAIMS = "PersistentVolumeClaims", "pvc -A", "a Pod's disks are unknown";
     ATTACHMENTS = "VolumeAttachments", "volumeattachments", "a disk that is attaching or detaching can't be seen";
     EVENTS = "Events", "events -A", "errors and times that only they record are unknown";
+    BUDGETS = "PodDisruptionBudgets", "pdb -A", "no eviction is refused";
+    WORKLOADS = "workloads", "deploy,rs,sts,ds -A", "owners are inferred from their Pods";
     NAMESPACES = "Namespaces", "namespaces", "an affinity term that selects them can't be judged";
 }
 

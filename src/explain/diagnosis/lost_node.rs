@@ -2,15 +2,12 @@
 
 use super::finding::{Clock, Finding, Wait};
 use super::{Examination, gaps};
-use crate::cluster::{Effect, Name, OUT_OF_SERVICE, Pod, Taint};
+use crate::cluster::{Effect, Name, OUT_OF_SERVICE, Pod, Time};
 use crate::explain::advice::{self, Advice, Fix, REVIVE, advise};
 use crate::explain::command::{Command, Names};
 use crate::explain::step::Step;
-use crate::explain::time::Instant;
-use crate::sim::{POD_GC_SWEEP, Patience};
 
-/// A quarantine of 40 s, with a sweep before it and a sweep after.
-const ORPHAN_GONE_WITHIN_SECONDS: i64 = 80;
+use crate::sim::{self, LONGEST_FOR_ORPHAN, POD_GC_SWEEP};
 
 const FORCE_DELETE: Advice =
     advise("Force-delete the Pod on that Node.").by(Command::FORCE_DELETE_POD);
@@ -39,8 +36,15 @@ fn force_delete(holds_a_disk: bool) -> Advice {
 
 impl Examination<'_> {
     pub(super) fn is_lost(&self, node: &str) -> bool {
-        let nodes = &self.inventory.facts.nodes;
-        nodes.get(node).map_or(!nodes.is_empty(), |node| node.lost)
+        self.inventory.is_lost(node)
+    }
+
+    /// Not if it belongs to the Node, or if only a finalizer keeps it.
+    pub(super) fn waits_on_lost_node(&self, pod: &Pod) -> bool {
+        match pod.terminating {
+            true => !(pod.grace_over && pod.is_finished()),
+            false => !self.inventory.about(pod).is_tied_to_node(),
+        }
     }
 
     pub(super) fn is_out_of_service(&self, node: &str) -> bool {
@@ -78,8 +82,9 @@ impl Examination<'_> {
             ..Finding::new(pod, wait, String::new(), next)
         };
         let has_disks = self.may_hold_a_disk(pod);
-        let swept = |seconds: i64, then: &str| {
-            let latest = self.now.plus(seconds);
+        let swept = |within: Time, then: &str| {
+            // A snapshot does not show when the sweeps fall.
+            let latest = self.now.after(within);
             let text =
                 format!("PodGC removes {} by {}.{then}", pod.name, latest.seen_from(self.now));
             let wait = Fix::new("Wait for PodGC. If the Pod stays, look for finalizers on it.")
@@ -92,11 +97,11 @@ impl Examination<'_> {
             let then = if has_disks { " Its disk then waits 6 minutes more." } else { "" };
             let doubt =
                 format!("This takes {node} to be deleted, and not just left out of the snapshot.");
-            return swept(ORPHAN_GONE_WITHIN_SECONDS, then).doubted([doubt]);
+            return swept(LONGEST_FOR_ORPHAN, then).doubted([doubt]);
         }
-        if pod.terminating && self.is_out_of_service(node) {
+        if pod.terminating && self.present().runs(sim::Wait::PodGc, pod) {
             let then = " The Node is out of service, so a detach follows at once.";
-            return swept(POD_GC_SWEEP.as_seconds().into(), if has_disks { then } else { "" });
+            return swept(POD_GC_SWEEP, if has_disks { then } else { "" });
         }
         let (wait, clock, story) = if pod.terminating {
             let mut why = format!(
@@ -115,32 +120,17 @@ impl Examination<'_> {
         found(wait, REVIVE.about(&names)).or(ways).timed(clock).shown_in(self.story(pod, story))
     }
 
-    /// The taint that the Pod bears least long decides.
     fn eviction(&self, pod: &Pod, node: &str) -> Clock {
         let taints = self.snapshot.cluster.nodes.get(node).map_or(&[][..], |node| &node.taints);
-        let added = self.inventory.facts.nodes.get(node).map_or(&[][..], |node| &node.tainted);
-        let evicting: Vec<_> = taints
-            .iter()
-            .zip(added)
-            .filter(|(taint, _)| taint.effect == Effect::NoExecute)
-            .collect();
-        let created = self.inventory.about(pod).created;
-        let deadline = |(taint, added): &(&Taint, &Option<Instant>)| {
-            let seconds = match Patience::with(pod, taint) {
-                Patience::None => 0,
-                Patience::Seconds(seconds) => seconds,
-                Patience::Endless => return None,
-            };
-            let start = added.map(|added| added.max(created.unwrap_or(added)));
-            Some((start.unwrap_or(self.now).plus(seconds), start.is_some()))
-        };
-        match evicting.iter().filter_map(deadline).min() {
-            None if evicting.is_empty() => Clock::none(
+        let mut evicting = taints.iter().filter(|taint| taint.effect == Effect::NoExecute);
+        match self.present().evicted_at(pod) {
+            None if evicting.next().is_none() => Clock::none(
                 "The Node has no NoExecute taint yet. When many Nodes fail together, it may never \
                  get one.",
             ),
             None => Clock::none(&format!("{} tolerates the Node's taints for ever.", pod.name)),
-            Some((end, exact)) => {
+            Some(end) => {
+                let exact = evicting.any(|taint| taint.added_at.is_some());
                 let text = format!(
                     "The toleration of {} runs out {} {}. That only marks it Terminating, which \
                      has no clock.",

@@ -9,10 +9,12 @@ mod disk;
 mod failure;
 mod filters;
 mod finding;
-mod gaps;
+pub(super) mod gaps;
 mod lost_node;
+mod present;
 mod unscheduled;
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use serde::Serialize;
@@ -35,10 +37,12 @@ pub use gaps::{Basis, GETTERS, doubts};
 
 /// A snapshot, with the time and the release that it is judged by.
 pub struct Examination<'a> {
-    inventory: &'a Inventory,
-    snapshot: Snapshot<'a>,
-    now: Instant,
-    basis: Basis,
+    pub(super) inventory: &'a Inventory,
+    pub(super) snapshot: Snapshot<'a>,
+    pub(super) now: Instant,
+    pub(super) basis: Basis,
+    /// Worked out only if something waits for a Node or a detach.
+    present: OnceCell<present::Present>,
     /// Finished Pods too, and those whose Node is gone.
     pods_on: HashMap<&'a str, Vec<&'a Pod>>,
     /// Nodes by the volumes in their status, where the snapshot has no VolumeAttachments.
@@ -93,7 +97,7 @@ impl<'a> Examination<'a> {
             }
         }
         let snapshot = Snapshot::new(cluster, version);
-        Self { inventory, snapshot, now, basis, pods_on, attached_to }
+        Self { inventory, snapshot, now, basis, present: OnceCell::new(), pods_on, attached_to }
     }
 
     /// `failing` names the Node whose failure to try, in place of the biggest.

@@ -10,6 +10,7 @@ use crate::explain::kinds::Kind;
 use crate::explain::messages::{Reason, refusals};
 use crate::explain::pod::{Explanation, Outcome};
 use crate::explain::progress;
+use crate::explain::snapshot::inference::PER_POD_LABELS;
 use crate::explain::step::Step;
 use crate::scheduler::{Decision, NodeInfo, Snapshot};
 
@@ -26,15 +27,8 @@ struct Remedies {
     changes: Vec<Fix>,
 }
 
-/// Labels that differ between the replicas of one controller.
-const PER_POD_LABELS: [&str; 3] = [
-    "statefulset.kubernetes.io/pod-name",
-    "apps.kubernetes.io/pod-index",
-    "batch.kubernetes.io/job-completion-index",
-];
-
 impl Examination<'_> {
-    pub(super) fn unscheduled(&self, pods: &[&Pod]) -> Vec<Finding> {
+    pub(in crate::explain) fn unscheduled(&self, pods: &[&Pod]) -> Vec<Finding> {
         let size = self.snapshot.cluster.pods.len() + self.snapshot.nodes.len();
         let budget = (VISITS / size.max(1)).max(FEWEST_RUNS);
         let mut runs: Vec<(Explanation, Remedies)> = Vec::new();
@@ -211,10 +205,7 @@ impl Examination<'_> {
             "No Node takes it."
         };
         let cause = format!("{lead}{}", tally(&reasons));
-        let finding = match (
-            self.waiting_for_claim(pod, false),
-            self.inventory.about(pod).nominated,
-        ) {
+        let finding = match (self.waiting_for_claim(pod, false), pod.nominated_node) {
             (Some(finding), _) => finding,
             (None, Some(node)) => {
                 let cause = format!(

@@ -137,8 +137,9 @@ pub fn failure(failure: &Failure) -> Vec<Block> {
     blocks.extend(table(&["Pod", "Why it would not come back"], held_up.chain(unowned)));
     blocks.extend(failure.caveats.iter().cloned().map(Block::Note));
     blocks.push(Block::Note(
-        "Pods are placed one by one, by priority and then size, and another order can strand \
-         others. DaemonSet Pods are left out, and so are preemption and autoscaling."
+        "Pods are placed one by one, and another order can strand others. DaemonSet Pods, Pods \
+         that are Pending already, preemption and autoscaling are left out. `stuckpod rehearse` \
+         gives the times."
             .into(),
     ));
     blocks

@@ -8,14 +8,15 @@ use serde::de::{self, Deserialize, DeserializeSeed, MapAccess};
 
 use super::facts::{self, AttachmentFacts, Event, NodeFacts, PodFacts, VolumeFacts};
 use crate::cluster::{
-    CsiDriver, CsiNode, Name, Namespace, Node, PersistentVolume, PersistentVolumeClaim, Pod,
-    StorageClass, VolumeAttachment,
+    CsiDriver, CsiNode, Kind, Name, Namespace, Node, PersistentVolume, PersistentVolumeClaim, Pod,
+    PodDisruptionBudget, PriorityClass, StorageClass, VolumeAttachment, Workload,
 };
 use crate::explain::progress;
 use crate::explain::time::Instant;
 use crate::import::common::controller;
 use crate::import::field::{Field, Reader};
-use crate::import::{convert, node, pod, storage};
+use crate::import::live::{self, Revisions};
+use crate::import::{convert, node, storage, workload};
 use crate::stories::excerpt;
 
 /// Pods are numbered only once every object is read, so until then uids are the API's own.
@@ -42,6 +43,8 @@ pub enum Item {
         /// With its object's kind, namespace and name, if it can explain a wait.
         kept: Option<((Name, Name, Name), Event)>,
     },
+    /// What only a rehearsal needs. It makes no input a snapshot.
+    Extra(Extra),
     /// The end of a List that has no `kind`.
     CutOff,
     EmptyList,
@@ -49,10 +52,20 @@ pub enum Item {
     Dump,
 }
 
+pub enum Extra {
+    Workload(Rc<Workload>, Box<Revisions>),
+    Budget(Rc<PodDisruptionBudget>),
+    PriorityClass(Rc<PriorityClass>),
+    /// Why one of those can't be read. A diagnosis does without it.
+    Unread(String),
+    /// An object of a kind that the model lacks.
+    Skipped(Name),
+}
+
 impl Item {
     pub fn newest(&self) -> Option<Instant> {
         match self {
-            Self::Node(_, about) => about.ready_changed.max(about.heartbeat),
+            Self::Node(_, about) => about.ready_changed.max(about.heartbeat).max(about.tainted),
             Self::Attachment(_, about) => about.created.max(about.deleted),
             Self::Pod { about, .. } => about.created.max(about.deleted),
             Self::Event { at, .. } => *at,
@@ -142,7 +155,7 @@ impl<'de> de::Visitor<'de> for Collector<'_, 'de> {
         }
         let mut read = |kind: Option<&str>, fields| {
             let item = read_object(kind.ok_or(NO_KIND)?, fields)?;
-            self.items.extend(item);
+            self.items.push(item);
             Ok::<_, String>(())
         };
         match (members, kind.as_deref().filter(|kind| !kind.is_empty())) {
@@ -169,33 +182,34 @@ fn kind_of_items(list: &str) -> Option<&str> {
     list.strip_suffix("List").filter(|kind| !kind.is_empty())
 }
 
-fn read_object(kind: &str, fields: Field) -> Result<Option<Item>, String> {
+fn read_object(kind: &str, fields: Field) -> Result<Item, String> {
     // Skipping a mistyped kind as unknown would change the answer without a word.
     if !kind.chars().all(|c| c.is_ascii_alphanumeric() || c == '-') {
         return Err(format!("{} is not a kind", excerpt(kind)));
     }
-    let item = match &*kind.to_ascii_lowercase() {
+    match &*kind.to_ascii_lowercase() {
         "node" => convert(fields, |it| {
-            Ok(Item::Node(Rc::new(node::node(it)?), Box::new(facts::node(it))))
+            Ok(Item::Node(Rc::new(live::node(it)?), Box::new(facts::node(it))))
         }),
         "csinode" => convert(fields, node::csi_node).map(Item::CsiNode),
         "csidriver" => convert(fields, storage::csi_driver).map(Item::CsiDriver),
-        "storageclass" => convert(fields, storage::class).map(Item::StorageClass),
+        "storageclass" => convert(fields, live::class).map(Item::StorageClass),
         "persistentvolume" => convert(fields, |it| {
             let volume = storage::volume(it)?;
             let about = facts::volume(it, &volume);
             Ok(Item::Volume(Rc::new(volume), about))
         }),
         "persistentvolumeclaim" => convert(fields, |it| {
-            let claim = Box::new(storage::claim(it)?);
-            Ok(Item::Claim { claim, controller: controller(&it.metadata).map(|it| it.uid.clone()) })
+            let claim = Box::new(live::claim(it)?);
+            let pod = controller(&it.metadata).filter(|owner| owner.kind == "Pod");
+            Ok(Item::Claim { claim, controller: pod.map(|pod| pod.uid.clone()) })
         }),
         "volumeattachment" => convert(fields, |it| {
-            Ok(Item::Attachment(storage::attachment(it).map(Rc::new), facts::attachment(it)))
+            Ok(Item::Attachment(live::attachment(it).map(Rc::new), facts::attachment(it)))
         }),
         "namespace" => convert(fields, node::namespace).map(Item::Namespace),
         "pod" => convert(fields, |it| {
-            let (pod, about) = (Box::new(pod::pod(it)?), Box::new(facts::pod(it)?));
+            let (pod, about) = (Box::new(live::pod(it)?), Box::new(facts::pod(it)?));
             let uid = it
                 .metadata
                 .uid
@@ -204,7 +218,22 @@ fn read_object(kind: &str, fields: Field) -> Result<Option<Item>, String> {
             Ok(Item::Pod { pod, uid, about })
         }),
         "event" => Ok(facts::event(&fields)),
-        _ => return Ok(None),
-    };
-    item.map(Some)
+        _ => Ok(Item::Extra(read_extra(kind, fields).unwrap_or_else(Extra::Unread))),
+    }
+}
+
+fn read_extra(name: &str, fields: Field) -> Result<Extra, String> {
+    match Kind::WRITABLE.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(name)) {
+        Some(Kind::PodDisruptionBudget) => {
+            convert(fields, live::budget).map(Rc::new).map(Extra::Budget)
+        }
+        Some(Kind::PriorityClass) => {
+            convert(fields, workload::priority_class).map(Rc::new).map(Extra::PriorityClass)
+        }
+        Some(kind) if Kind::WORKLOADS.contains(&kind) => {
+            let (workload, revisions) = live::workload(kind, fields)?;
+            Ok(Extra::Workload(Rc::new(workload), Box::new(revisions)))
+        }
+        _ => Ok(Extra::Skipped(name.into())),
+    }
 }

@@ -1,16 +1,17 @@
 //! What a snapshot says that the scheduler has no use for: times, statuses and Events.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use k8s_openapi::api::{core::v1 as core, storage::v1 as storage};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
 use super::Item;
-use crate::cluster::{CPU, MEMORY, Name, PersistentVolume, ZONE};
+use crate::cluster::{CPU, MEMORY, Name, PersistentVolume, Reference, ZONE};
 use crate::explain::status::{Trouble, troubles};
 use crate::explain::time::Instant;
 use crate::import::common::{controller, each, is, is_true, name, names, present};
 use crate::import::field::Field;
+use crate::import::live::Revisions;
 use crate::import::requests;
 
 pub const CLAIM: &str = "PersistentVolumeClaim";
@@ -26,6 +27,11 @@ pub struct Facts {
     /// Those that can explain a wait, by their object's kind, namespace and name, the oldest first.
     pub events: HashMap<(Name, Name, Name), Vec<Event>>,
     pub has_events: bool,
+    pub revisions: HashMap<Reference, Revisions>,
+    /// The kinds that are there, and that the model lacks.
+    pub skipped: BTreeSet<Name>,
+    /// Why each workload, budget or class that can't be read was left out.
+    pub unread: Vec<String>,
     /// The snapshot was taken no earlier than this.
     pub newest: Option<Instant>,
     /// Whether a List lacks the `kind` that kubectl prints after its items.
@@ -34,6 +40,7 @@ pub struct Facts {
     pub is_dump: bool,
 }
 
+#[derive(Default)]
 pub struct NodeFacts {
     pub kubelet: Option<Name>,
     /// Whether it has a Ready condition that is not True. A hand-written Node has none.
@@ -44,19 +51,20 @@ pub struct NodeFacts {
     pub ailments: Vec<Name>,
     pub ready_changed: Option<Instant>,
     pub heartbeat: Option<Instant>,
-    /// In the order of the Node's taints.
-    pub tainted: Vec<Option<Instant>>,
+    /// When it got its newest taint.
+    pub tainted: Option<Instant>,
     pub volumes_in_use: Vec<Name>,
     pub volumes_attached: Vec<Name>,
 }
 
+#[derive(Default)]
 pub struct PodFacts {
     pub uid: Option<Name>,
     pub created: Option<Instant>,
     pub deleted: Option<Instant>,
     /// Its deletion timestamp, which is the end of the grace period.
     pub grace_ends: Option<Instant>,
-    pub finalizers: Vec<Name>,
+
     pub owner_kind: Option<Name>,
     /// Whether its status says Pending. A manifest says nothing.
     pub pending: bool,
@@ -64,7 +72,8 @@ pub struct PodFacts {
     pub trouble: Option<Box<Trouble>>,
     /// The message of a PodScheduled condition that is False.
     pub refusal: Option<String>,
-    pub nominated: Option<Name>,
+    /// Whether it has a Ready condition. A hand-written Pod has none.
+    pub tells_readiness: bool,
     pub cpu_limit: i64,
     pub memory_limit: i64,
 }
@@ -76,6 +85,7 @@ pub struct VolumeFacts {
     pub is_retained: bool,
 }
 
+#[derive(Clone)]
 pub struct AttachmentFacts {
     pub name: Name,
     pub created: Option<Instant>,
@@ -90,6 +100,13 @@ pub struct Event {
     pub reason: Name,
     pub message: String,
     pub at: Option<Instant>,
+}
+
+impl VolumeFacts {
+    /// The driver that attaches it.
+    pub fn attacher(&self) -> Option<Name> {
+        Some(self.unique_name?.strip_prefix("kubernetes.io/csi/")?.split_once('^')?.0.into())
+    }
 }
 
 impl PodFacts {
@@ -127,7 +144,7 @@ pub fn node(node: &core::Node) -> NodeFacts {
             .collect(),
         ready_changed: ready.and_then(|ready| Instant::of(&ready.last_transition_time)),
         heartbeat: ready.and_then(|ready| Instant::of(&ready.last_heartbeat_time)),
-        tainted: taints.map(|taint| Instant::of(&taint.time_added)).collect(),
+        tainted: taints.filter_map(|taint| Instant::of(&taint.time_added)).max(),
         volumes_in_use: names(&status.volumes_in_use),
         volumes_attached: each(&status.volumes_attached).map(|v| v.name.as_str().into()).collect(),
     }
@@ -147,14 +164,14 @@ pub fn pod(pod: &core::Pod) -> Result<PodFacts, String> {
         created: Instant::of(&metadata.creation_timestamp),
         deleted: grace_ends.map(|end| end.plus(grace.saturating_neg())),
         grace_ends,
-        finalizers: names(&metadata.finalizers),
+
         owner_kind: controller(metadata).map(|owner| owner.kind.as_str().into()),
         pending: is(&status.phase, "Pending"),
         trouble: troubles(status).into_iter().next().map(Box::new),
         refusal: refusal
             .and_then(|condition| condition.message.clone())
             .filter(|it| !it.is_empty()),
-        nominated: present(&status.nominated_node_name),
+        tells_readiness: each(&status.conditions).any(|condition| condition.type_ == "Ready"),
         cpu_limit: limits.get(CPU),
         memory_limit: limits.get(MEMORY),
     })

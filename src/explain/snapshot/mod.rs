@@ -3,6 +3,9 @@
 
 mod document;
 pub(super) mod facts;
+pub(super) mod inference;
+pub(super) mod owners;
+pub(super) mod running;
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -14,6 +17,7 @@ use crate::cluster::{Cluster, Name, PersistentVolumeClaim, Pod, Uid};
 use crate::explain::command::Command;
 use crate::import::field;
 use crate::import::parse::{self, Broken};
+use document::Extra;
 pub(super) use document::Item;
 use facts::{Facts, PodFacts};
 
@@ -50,7 +54,10 @@ pub(super) fn pod_status(value: &serde_json::Value) -> PodStatus {
 impl Inventory {
     pub(super) fn of(items: Vec<Item>) -> Result<Self, String> {
         if items.iter().all(|item| {
-            matches!(item, Item::Event { .. } | Item::CutOff | Item::EmptyList | Item::Dump)
+            matches!(
+                item,
+                Item::Event { .. } | Item::CutOff | Item::EmptyList | Item::Dump | Item::Extra(_)
+            )
         }) {
             return Err(format!(
                 "it holds no Nodes, Pods or volumes. A snapshot comes from: {KUBECTL}"
@@ -94,6 +101,7 @@ fn assemble(items: Vec<Item>) -> Inventory {
     let (mut nodes, mut csi_nodes, mut csi_drivers, mut classes) = (vec![], vec![], vec![], vec![]);
     let (mut volumes, mut claims, mut attachments) = (vec![], vec![], vec![]);
     let (mut namespaces, mut pods, mut facts) = (vec![], vec![], Facts::default());
+    let (mut workloads, mut budgets, mut priority_classes) = (vec![], vec![], vec![]);
     for item in items {
         facts.newest = facts.newest.max(item.newest());
         match item {
@@ -129,12 +137,20 @@ fn assemble(items: Vec<Item>) -> Inventory {
                     facts.events.entry(object).or_default().push(event);
                 }
             }
+            Item::Extra(Extra::Workload(workload, revisions)) => {
+                facts.revisions.insert(workload.reference(), *revisions);
+                workloads.push(workload);
+            }
+            Item::Extra(Extra::Budget(budget)) => budgets.push(budget),
+            Item::Extra(Extra::PriorityClass(class)) => priority_classes.push(class),
+            Item::Extra(Extra::Unread(why)) => facts.unread.push(why),
+            Item::Extra(Extra::Skipped(kind)) => drop(facts.skipped.insert(kind)),
             Item::CutOff => facts.cut_off = true,
             Item::Dump => facts.is_dump = true,
         }
     }
     facts.events.values_mut().for_each(|events| events.sort_by_key(|event| event.at));
-    let cluster = Cluster {
+    let mut cluster = Cluster {
         nodes: nodes.into(),
         csi_nodes: csi_nodes.into(),
         csi_drivers: csi_drivers.into(),
@@ -144,7 +160,10 @@ fn assemble(items: Vec<Item>) -> Inventory {
         attachments: attachments.into(),
         namespaces: namespaces.into(),
         pods: pods.into(),
+        budgets: budgets.into(),
+        priority_classes: priority_classes.into(),
         ..Cluster::default()
     };
+    owners::put_workloads(&mut cluster, &workloads);
     Inventory { cluster, facts }
 }

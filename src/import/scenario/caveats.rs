@@ -9,7 +9,7 @@ use crate::cluster::{AnyObject, NO_PROVISIONER};
 use crate::phrases::list;
 
 /// Kinds that are skipped, and what each would have done.
-const KINDS: [(&[&str], &str); 6] = [
+pub const UNMODELLED_KINDS: [(&[&str], &str); 6] = [
     (&["Job", "CronJob", "ReplicationController"], "would make Pods, which take room"),
     (&["HorizontalPodAutoscaler", "VerticalPodAutoscaler"], "would change replicas or requests"),
     (&["ResourceQuota", "LimitRange"], "could refuse Pods or change their requests"),
@@ -73,7 +73,7 @@ pub fn caveats(all: &[&Manifest]) -> Vec<String> {
         shown.extend((names.len() > 3).then(|| format!("{} more", names.len() - 3)));
         caveats.extend((!shown.is_empty()).then(|| format!("{}: {words}.", list(&shown))));
     };
-    for (kinds, effect) in KINDS {
+    for (kinds, effect) in UNMODELLED_KINDS {
         say(&|it| kinds.contains(&it.kind()), &format!("not modelled, and {effect}"));
     }
     say(

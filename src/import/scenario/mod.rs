@@ -16,6 +16,7 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
+pub(crate) use caveats::UNMODELLED_KINDS;
 pub use limits::MOST_BYTES;
 pub use place::Error;
 pub use tell::{Told, publish};

@@ -177,11 +177,15 @@ impl Options {
         }
     }
 
+    fn selected<'a>(&self, cluster: &'a Cluster, node: Name) -> impl Iterator<Item = &'a Rc<Pod>> {
+        let here = cluster.pods.iter().filter(move |pod| pod.node_name == Some(node));
+        here.filter(|pod| self.pods.matches(&pod.labels))
+    }
+
     /// `GetPodsForDeletion`: the Pods, a warning for each kind, and a refusal for each kind.
     fn list(&self, world: &World, node: Name) -> (Vec<Rc<Pod>>, Vec<String>, Vec<String>) {
         let (mut pods, mut warnings, mut refusals) = (Vec::new(), Vec::new(), Vec::new());
-        let here = world.cluster.pods.iter().filter(|pod| pod.node_name == Some(node));
-        for pod in here.filter(|pod| self.pods.matches(&pod.labels)) {
+        for pod in self.selected(&world.cluster, node) {
             let verdict = self.judge(&world.cluster, pod, world.now);
             match verdict {
                 Verdict::Refuse(why) => note(&mut refusals, why, pod),
@@ -206,6 +210,11 @@ impl Options {
     ) -> Result<Round, Vec<String>> {
         let (pods, warnings, refusals) = self.list(world, node);
         if !refusals.is_empty() {
+            for pod in self.selected(&world.cluster, node) {
+                if let Verdict::Refuse(why) = self.judge(&world.cluster, pod, world.now) {
+                    world.trace.commands[terminal.index].refused.push((pod.clone(), why));
+                }
+            }
             return Err(refusals);
         }
         if !warnings.is_empty() {
@@ -317,7 +326,11 @@ impl Turn<'_> {
                 );
                 return Ok(Stage::Refused(self.world.now));
             }
-            Err(refusal) => return Err(format!("{failure}: {}", refusal.message())),
+            Err(refusal) => {
+                let refused = &mut self.world.trace.commands[self.terminal.index].refused;
+                refused.push((pod.clone(), refusal.message()));
+                return Err(format!("{failure}: {}", refusal.message()));
+            }
         };
         match self.options.immediate {
             true => self.world.remove_pod(pod, cause),

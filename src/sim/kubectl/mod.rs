@@ -154,7 +154,13 @@ pub(super) fn start(world: &mut World, command: &Command) {
         _ => {}
     }
     let (index, text, started) = (world.trace.commands.len(), command.text.clone(), world.moment());
-    world.trace.commands.push(Invocation { text, started, output: Vec::new(), ended: None });
+    world.trace.commands.push(Invocation {
+        text,
+        started,
+        output: Vec::new(),
+        ended: None,
+        refused: Vec::new(),
+    });
     let cause = world.record(What::CommandStarted, About::command(index), None);
     let mut terminal = Terminal { index, cause, failed: false };
     let mut task = None;

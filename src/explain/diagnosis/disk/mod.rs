@@ -26,10 +26,13 @@ impl<'a> Examination<'a> {
 
     /// Whether a replacement on another Node would wait for a detach, or the snapshot can't tell.
     pub(super) fn may_hold_a_disk(&self, pod: &Pod) -> bool {
-        let is_unknown = self.snapshot.cluster.volumes_of(pod).len() < pod.spec.claims.len();
-        is_unknown
+        self.has_unknown_disks(pod) || self.disks(pod).any(|volume| !volume.multi_attach)
+    }
+
+    /// Those that the snapshot lacks, or whose attachment the model does not follow.
+    pub(super) fn has_unknown_disks(&self, pod: &Pod) -> bool {
+        self.snapshot.cluster.volumes_of(pod).len() < pod.spec.claims.len()
             || !pod.spec.inline_disks.is_empty()
-            || self.disks(pod).any(|volume| !volume.multi_attach)
     }
 
     fn holders(&self, volume: &PersistentVolume) -> Vec<&'a str> {

@@ -23,10 +23,7 @@ impl Examination<'_> {
             volume.name
         );
         let node = self.inventory.facts.nodes.get(holder);
-        let mounted = node.is_none_or(|node| {
-            self.unique_name(volume).is_some_and(|name| node.volumes_in_use.contains(&name))
-        });
-        if !mounted || self.is_out_of_service(holder) {
+        if !self.present().awaits_unmount(volume.name, holder.into()) {
             let wait =
                 Fix::new("Wait. If no detach starts, read the log of kube-controller-manager.")
                     .weighed("Usually seconds.", "None.");

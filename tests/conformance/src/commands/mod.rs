@@ -31,6 +31,10 @@ pub fn lines() -> BTreeMap<String, Option<&'static str>> {
         node: name("node-2"),
         lost_node: name("node-1"),
         label: name("example.com/disk=ssd"),
+        workload: name("deployment.apps/web"),
+        replicas: name("2"),
+        budget: name("db"),
+        patch: name(r#"{"spec":{"minAvailable":0}}"#),
     };
     let mut lines = BTreeMap::new();
     // A paste can lack names, and a command that only looks then does without them.

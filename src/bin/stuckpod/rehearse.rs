@@ -1,0 +1,40 @@
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use stuckpod::explain::snapshot::KUBECTL;
+use stuckpod::explain::{Examination, Input, Instant, outline};
+
+use crate::explain::{answer, present, read};
+
+/// Run a drain, a failure or any command on a snapshot of your cluster, and see what would happen
+#[derive(clap::Args)]
+#[command(after_help = format!(
+    "It contacts no cluster. The exit status is 0 if every command ended well and no Pod is newly \
+     stuck, 1 if not, and 2 for bad input.\n\nExample:\n  {KUBECTL} |\n    stuckpod rehearse - \
+     --run 'kubectl drain node-1 --ignore-daemonsets'"
+))]
+pub struct Options {
+    /// A snapshot in JSON or YAML, or a dump's folder; - is standard input
+    #[arg(value_name = "SNAPSHOT", required = true)]
+    files: Vec<PathBuf>,
+    /// A kubectl command, or power-off, cut-off, bring-back or add-node. Each runs when the last has come to rest
+    #[arg(long, value_name = "COMMAND", required = true)]
+    run: Vec<String>,
+    /// When the snapshot was taken, such as 2026-03-01T14:05:00Z [default: now]
+    #[arg(long, value_name = "TIME", value_parser = Instant::parse)]
+    now: Option<Instant>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// Whether it goes through, and whether the answer could be written.
+pub fn run(options: &Options, out: impl Write) -> Result<(bool, io::Result<()>), String> {
+    let Input::Snapshot(inventory) = Input::read(read(&options.files)?, true)? else {
+        return Err(format!("The input is no snapshot. One comes from: {KUBECTL}"));
+    };
+    let examination =
+        Examination::new(Box::leak(inventory), options.now.unwrap_or_else(present), None);
+    let rehearsal = examination.rehearse(&options.run)?;
+    Ok((rehearsal.ok, answer(out, options.json, &rehearsal, outline::rehearsal)))
+}

@@ -1,0 +1,227 @@
+//! Commands and accidents, run on a snapshot: whether they go through, and what becomes of each Pod.
+
+mod affected;
+mod caveats;
+mod refusals;
+mod remedies;
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use serde::Serialize;
+
+use super::diagnosis::Examination;
+use super::time::Instant;
+use crate::cluster::{AnyObject, Cluster, Kind, Name, Pod, Time};
+use crate::import::patch;
+use crate::phrases::excerpt;
+use crate::report::{CommandRow, Summary, commands, held_up};
+use crate::scheduler::NotQueued;
+use crate::sim::{
+    Action, Command, Dialect, Ending, Moment, Patch, PatchType, Step, Trace, simulate,
+};
+
+pub use affected::{Affected, Outage, Outcome};
+
+const MOST_COMMANDS: usize = 100;
+
+/// Beyond those that the snapshot has.
+const MOST_NEW_PODS: u64 = 5000;
+
+/// Each try of a Pending Pod visits every Pod and Node, so a big cluster's are not all tried.
+const VISITS: usize = 150_000;
+const FEWEST_TRIED: usize = 5;
+
+#[derive(Serialize)]
+pub struct Rehearsal {
+    /// Whether every command ended well, the cluster came to rest, and no Pod is newly stuck.
+    pub ok: bool,
+    /// Whether there is no caveat.
+    pub certain: bool,
+    pub commands: Vec<CommandRow>,
+    pub pods: Vec<Affected>,
+    pub outages: Vec<Outage>,
+    /// The data that is deleted or put at risk.
+    pub losses: Vec<String>,
+    /// What newly waits in the end, besides Pods.
+    pub waits: Vec<String>,
+    pub repeats: bool,
+    /// When the last Pod or command stopped changing, in seconds.
+    pub ended: f64,
+    pub caveats: Vec<String>,
+    pub assumptions: Vec<String>,
+    pub now: Instant,
+    pub kubernetes: &'static str,
+    pub state: Summary,
+}
+
+fn seconds(time: Time) -> f64 {
+    time.0 as f64 / 1000.0
+}
+
+/// Just before the first command, when the controllers have done what was due in the snapshot.
+fn start_of(trace: &Trace) -> Moment {
+    trace.steps.first().map_or(trace.end(), |step| step.before)
+}
+
+/// A workload that is known only from its Pods has no manifest to patch.
+fn read_patch(text: &str, kind: PatchType) -> Result<Patch, String> {
+    let patch = patch::read(text, kind)?;
+    Ok(Patch(Rc::new(move |live| match live {
+        AnyObject::Workload(it) if it.template.source.is_empty() => Err(format!(
+            "error: the snapshot lacks {}, so a patch of it can't be rehearsed",
+            it.reference()
+        )),
+        _ => (patch.0)(live),
+    })))
+}
+
+fn steps(texts: &[String], cluster: &Cluster) -> Result<Vec<Step>, String> {
+    if texts.len() > MOST_COMMANDS {
+        return Err(format!(
+            "There are {} commands, and the limit is {MOST_COMMANDS}.",
+            texts.len()
+        ));
+    }
+    let dialect = Dialect { namespace: "default".into(), read_patch: Some(read_patch) };
+    let mut nodes: BTreeSet<Name> = cluster.nodes.iter().map(|node| node.name).collect();
+    let step = |text: &String| {
+        let refuse = |why| format!("Can't run {}: {why}.", excerpt(text.trim()));
+        let command = Command::parse(text, dialect).map_err(refuse)?;
+        if let Some((name, _)) = command.victim().filter(|(name, _)| !nodes.contains(name)) {
+            return Err(refuse(format!("the snapshot has no Node {}", excerpt(&name))));
+        }
+        nodes.extend(command.added_node().map(|(node, _)| node.name));
+        Ok(Step { at: None, actions: vec![Action::Run(Rc::new(command))] })
+    };
+    texts.iter().map(step).collect()
+}
+
+/// A name may be used again once its Node is deleted, which only the run shows.
+fn check_added_nodes(steps: &[Step], trace: &Trace) -> Result<(), String> {
+    for (step, played) in steps.iter().zip(&trace.steps) {
+        if let [Action::Run(command)] = &step.actions[..]
+            && let Some((node, _)) = command.added_node()
+            && trace.state(played.before).cluster.nodes.get(&node.name).is_some()
+        {
+            return Err(format!(
+                "Can't add {}: there is such a Node already.",
+                excerpt(&node.name)
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// Keeps all but the first few Pending Pods from the scheduler, and gives their number.
+fn hold_back_pending(cluster: &mut Cluster) -> usize {
+    let tried = (VISITS / (cluster.pods.len() + cluster.nodes.len())).max(FEWEST_TRIED);
+    let mut pending: Vec<_> =
+        cluster.pods.iter().filter(|pod| NotQueued::of(pod).is_none()).cloned().collect();
+    pending.sort_by_key(|pod| (Reverse(pod.spec.priority), pod.created_at));
+    for pod in pending.iter().skip(tried) {
+        let mut pod = Pod::clone(pod);
+        Rc::make_mut(&mut pod.spec).gated = true;
+        cluster.pods.put(pod);
+    }
+    pending.len().saturating_sub(tried)
+}
+
+fn replicas_wanted(cluster: &Cluster) -> u64 {
+    let workloads = Kind::WORKLOADS.iter().filter_map(|kind| cluster.workloads(*kind));
+    let all = workloads.flat_map(|store| store.iter());
+    let sum = |is_deployment| {
+        all.clone()
+            .filter(|it| (it.kind == Kind::Deployment) == is_deployment)
+            .map(|it| u64::from(it.replicas))
+            .sum::<u64>()
+    };
+    sum(true).max(sum(false))
+}
+
+fn new_waits(trace: &Trace) -> Vec<String> {
+    let before = held_up(trace, start_of(trace));
+    let before: BTreeSet<_> = before.iter().map(|it| (it.namespace, it.name)).collect();
+    let mut after = held_up(trace, trace.end());
+    // A budget's refusal is told with its Pod.
+    after.retain(|it| {
+        !before.contains(&(it.namespace, it.name))
+            && !it.name.starts_with(Kind::PodDisruptionBudget.name())
+    });
+    let place = |namespace: Name| {
+        if namespace.is_empty() { String::new() } else { format!("In {namespace}, ") }
+    };
+    after.iter().map(|it| format!("{}{} {}.", place(it.namespace), it.name, it.why)).collect()
+}
+
+impl Examination<'_> {
+    /// Runs each command when the last has come to rest. An error is bad input, or a limit.
+    pub fn rehearse(&self, texts: &[String]) -> Result<Rehearsal, String> {
+        let own = self.snapshot.cluster;
+        if own.nodes.is_empty() {
+            return Err(super::diagnosis::gaps::NODES.sentence());
+        }
+        let steps = steps(texts, own)?;
+        let mut running = self.inventory.running(self.now);
+        let too_many = || {
+            format!(
+                "This asks for over {MOST_NEW_PODS} more Pods than the snapshot has, which is the limit."
+            )
+        };
+        if replicas_wanted(&running.cluster) > own.pods.len() as u64 + MOST_NEW_PODS {
+            return Err(too_many());
+        }
+        let untried = hold_back_pending(&mut running.cluster);
+        let mut scenario = self.scenario(running.cluster.clone());
+        let for_new_nodes = (texts.len() * running.cluster.daemon_sets.len()) as u64;
+        scenario.limits.pods = running.cluster.pods_wanted() + for_new_nodes + MOST_NEW_PODS;
+        scenario.steps = steps;
+        let trace = simulate(&scenario);
+        match trace.ending {
+            Ending::Rest | Ending::Repeats => {}
+            Ending::TooManyPods => return Err(too_many()),
+            Ending::TooMuchWork | Ending::OutOfTime => {
+                return Err("The cluster changes more often than one rehearsal can hold. Rehearse fewer Nodes or commands at a time.".into());
+            }
+        }
+        check_added_nodes(&scenario.steps, &trace)?;
+        // What is under way in the snapshot is not the commands' doing, so it is also run alone.
+        let start = start_of(&trace);
+        let is_under_way = trace
+            .clocks
+            .iter()
+            .any(|it| it.runs_at(start) && it.deadline.is_some() && !it.wait.is_routine());
+        scenario.steps = vec![Step { at: None, actions: Vec::new() }];
+        let alone = is_under_way.then(|| simulate(&scenario));
+
+        let fates = affected::fates(&trace, alone.as_ref());
+        let pods = self.with_remedies(&trace, &fates);
+        let quiet = alone.as_ref().map_or(trace.state(start), |it| it.state(it.end()));
+        let caveats = self.caveats(&caveats::Run {
+            running: &running,
+            trace: &trace,
+            fates: &fates,
+            quiet,
+            untried,
+        });
+        let (commands, repeats) = (commands(&trace), trace.ending == Ending::Repeats);
+        let ended_well = commands.iter().all(|command| command.exit == Some(0));
+        Ok(Rehearsal {
+            ok: ended_well && !repeats && !pods.iter().any(|pod| pod.newly_stuck),
+            certain: caveats.is_empty(),
+            commands,
+            pods,
+            outages: affected::outages(&trace, &fates),
+            losses: caveats::losses(&trace, &fates),
+            waits: new_waits(&trace),
+            repeats,
+            ended: seconds(affected::last_change(&trace)),
+            caveats,
+            assumptions: self.assumptions(&trace),
+            now: self.now,
+            kubernetes: self.basis.kubernetes,
+            state: Summary::of(&trace.state(trace.end()).cluster),
+        })
+    }
+}
