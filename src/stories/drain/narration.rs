@@ -71,7 +71,7 @@ fn cordon(w: &mut Writer, trace: &Trace, settings: &Settings) {
 fn sum(w: &mut Writer, trace: &Trace, _: &Settings) {
     w.layout(layout());
     let started = trace.commands[0].started;
-    let BudgetStatus { healthy, desired, allowed } = budget(trace, started);
+    let BudgetStatus { healthy, desired, allowed, .. } = budget(trace, started);
     w.say("budget-rule", started, &format!(
         "An eviction is only a request. [This budget](budget db) has the last word, and it says that {desired} of these Pods must stay ready."
     ));
