@@ -25,12 +25,12 @@ function read(file) {
   });
 }
 
-/** @param {WebAssembly.Module | [string, File[]]} message The module comes first, and then the questions. */
+/** @param {WebAssembly.Module | [string, File[], string]} message The module comes first, and then the questions. */
 async function hear(message) {
   if (!Array.isArray(message)) return void (await start({ module_or_path: message }));
-  const [question, files] = /** @type {[string, File[]]} */ (message);
-  const texts = await Promise.all(files.map(read));
-  (explainer ??= new Explainer()).answer(question, files.map((file) => file.name), texts);
+  const [question, all, now] = /** @type {[string, File[], string]} */ (message);
+  const files = (explainer ??= new Explainer()).needsFiles(question) ? all : [];
+  explainer.answer(question, files.map((file) => file.name), await Promise.all(files.map(read)), now);
 }
 
 /** @param {unknown} cause */

@@ -1,5 +1,6 @@
 // Loads the explain page and its worker. Both are kept, so that the page then works offline.
 
+import { saveText } from "./download.js";
 import start, { showExplain } from "./explainer.js";
 
 const OFFLINE = "This page could not be downloaded. Check the connection, and reload.";
@@ -31,7 +32,8 @@ function arrival(worker) {
 export async function open(root) {
   document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href: beside("explain.css") }));
   root.textContent = "Loading…";
-  const worker = new Worker(beside("explain-worker.js"), { type: "module" });
+  const spawn = () => new Worker(beside("explain-worker.js"), { type: "module" });
+  const worker = spawn();
   const [bytes, hasArrived] = await Promise.all([download().catch(() => undefined), arrival(worker)]);
   /** @param {string} textContent */
   const fail = (textContent) => root.replaceChildren(Object.assign(document.createElement("p"), { role: "alert", textContent }));
@@ -39,8 +41,9 @@ export async function open(root) {
   try {
     const module = await WebAssembly.compile(bytes);
     await start({ module_or_path: module });
-    worker.postMessage(module);
-    showExplain(root, worker);
+    /** @param {Worker} worker */
+    const started = (worker) => (worker.postMessage(module), worker);
+    showExplain(root, started(worker), () => started(spawn()), saveText);
   } catch (cause) {
     fail(`This page needs WebAssembly, which could not start here. ${cause}`);
   }

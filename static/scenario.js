@@ -1,13 +1,13 @@
 // The part of the loader for scenario files, which comes with their own, larger WASM.
 
 import init, { Handle, styles } from "./lab.js";
-import { Bundle } from "./mount.js";
+import { Bundle } from "./mounted.js";
 
 export { showLab } from "./lab.js";
 
-/** @import { ScenarioFile } from "./mount.js" */
+/** @import { ScenarioFile } from "./mounted.js" */
 
-/** `MOST_BYTES` in src/import/scenario/mod.rs. A file in UTF-16 may take twice that. */
+/** `MOST_BYTES` in src/import/scenario/limits.rs. A file in UTF-16 may take twice that. */
 const MOST_MB = 5;
 
 /** @type {Record<number, string>} By the first byte of a byte-order mark. */
@@ -76,7 +76,9 @@ async function fileOf(host) {
     return script ? { name: "The scenario", text: dedent(script.textContent ?? "") } : undefined;
   }
   if (downloads.get(host)?.src !== src) downloads.set(host, { src, file: download(src) });
-  return downloads.get(host)?.file;
+  const file = await downloads.get(host)?.file;
+  if (file?.failure) downloads.delete(host);
+  return file;
 }
 
 export const bundle = new Bundle({ init, Handle, styles }, fileOf);

@@ -1,43 +1,51 @@
 // <stuckpod-player>. Small on purpose: the rest is fetched when a player nears the viewport.
 
+import { fetchPoster, posterOf } from "./poster.js";
+import { ROOM } from "./room.js";
+
 /** @import { StuckpodControls } from "./index.js" */
 
 const STEPS = 7;
 const MOST_STEPS = 100;
 
-/**
- * Until the player arrives, the slot is as high as it will be, and the tests hold it to that.
- * `layout.css` gives the player's parts these same heights. The screen is the picture, the words and
- * the bar of buttons, and is never higher than the room in the window.
- */
-const STYLES = `:host{display:block;box-sizing:border-box;width:100%;container-type:inline-size}
+/** The grid gives the element a width where its parent takes that of its content, as a float does. */
+const STYLES = `:host{display:grid;grid-template-columns:minmax(0,720px) minmax(0,1fr);box-sizing:border-box;width:100%}
 :host([hidden]){display:none}
+.frame{grid-column:1/-1;container-type:inline-size}
 slot{display:block;overflow:auto}
-@media screen{slot:not(.failed){height:calc(var(--screen) + var(--rest))}}
-slot,.root{--room:max(300px,100svh - var(--above-stuckpod,80px) - 2px);--width:(100cqw - 2px);
---picture:min(398px,var(--width)*398/300);--words:143px;--bar:96px;--openers:46px;--rest:325px;
---screen:min(var(--room),var(--picture) + var(--words) + var(--bar))}
-@container (width>=480px){slot,.root{--rest:305px}}
-@media (height<760px){slot,.root{--words:111px;--bar:88px;--openers:44px}}
-@container (width>=682px){slot,.root{--picture:max(452px,var(--width)*452/960);--words:110px;--bar:100px;--openers:48px;--rest:271px}}
-@container (width>=800px){slot,.root{--bar:52px;--openers:0px}}
-@container (width>=1000px){slot{--width:(100cqw - 318px)}}
-:host([compact]:not([compact=false])) slot{--width:(100cqw - 2px);--rest:2px;
---screen:min(var(--room),var(--picture) + var(--words) + var(--bar) - var(--openers))}
-@media (height<480px){@container (560px<=width<1000px){slot{--screen:var(--room)!important}}}`;
+@media screen{:not(.failed)>slot{height:calc(var(--screen) + var(--rest))}}
+.failed button{min-height:40px;font:inherit}
+${ROOM}`;
 
-/** @type {Promise<typeof import("./mount.js") | typeof import("./scenario.js")>[]} For stories, and for files. */
+/** @typedef {typeof import("./mount.js") | typeof import("./scenario.js")} Module */
+
+/** @type {Promise<Module>[]} For stories, and for files. */
 const loading = [];
+let [hasArrived, failures] = [false, 0];
 
-/** Written as `new URL` and `import()` of literals, which is what bundlers can follow. */
+/**
+ * Written as `import()` of literals, which is what bundlers can follow.
+ * @param {boolean} forFiles
+ * @returns {Promise<Module>}
+ */
+function script(forFiles) {
+  return (forFiles ? import("./scenario.js") : import("./mount.js")).catch((cause) => {
+    if (!failures) throw cause;
+    // A browser remembers an import that failed, so a later try needs another address.
+    const again = `./${forFiles ? "scenario" : "mount"}.js?try=${failures}`;
+    return import(/* @vite-ignore */ /* webpackIgnore: true */ again);
+  });
+}
+
 function load(forFiles = false) {
   const index = Number(forFiles);
   if (!loading[index]) {
     const wasm = fetch(forFiles ? new URL("./lab_bg.wasm", import.meta.url) : new URL("./player_bg.wasm", import.meta.url));
-    loading[index] = Promise.all([forFiles ? import("./scenario.js") : import("./mount.js"), wasm]).then(
-      async ([module, response]) => (await module.bundle.start(response), module),
+    loading[index] = Promise.all([script(forFiles), wasm]).then(async ([module, response]) => (await module.bundle.start(response), module));
+    loading[index].then(
+      () => (hasArrived ||= !forFiles),
+      () => (failures++, delete loading[index]),
     );
-    loading[index].catch(() => delete loading[index]);
   }
   return loading[index];
 }
@@ -49,13 +57,16 @@ class StuckpodPlayer extends (globalThis.HTMLElement ?? Object) {
   /** For the site, which shares the download. It is no part of the element's interface. */
   static load = load;
 
-  /** @type {import("./mount.js").State} */
+  /** @type {import("./mounted.js").State} */
   #state = {};
-  /** @type {import("./mount.js").Mounted | undefined} */
+  /** @type {import("./mounted.js").Mounted | undefined} */
   #mounted;
   /** @type {IntersectionObserver | undefined} */
   #nearby;
+  #frame = document.createElement("div");
   #slot = document.createElement("slot");
+  /** @type {import("./poster.js").Poster | undefined} */
+  #poster;
 
   constructor() {
     super();
@@ -63,11 +74,15 @@ class StuckpodPlayer extends (globalThis.HTMLElement ?? Object) {
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(STYLES);
     root.adoptedStyleSheets = [sheet];
-    root.append(this.#slot);
+    root.append(this.#frame);
+    // The player's own picture, or its error, takes the poster's place.
+    for (const type of ["ready", "error"]) this.addEventListener(type, () => this.#dropPoster());
   }
 
   connectedCallback() {
-    Object.assign(this.#slot, { className: "", name: "", textContent: "" });
+    this.#frame.className = "frame";
+    this.#frame.replaceChildren(this.#slot);
+    this.#state.failed = false;
     // A step set before this class was defined hides the accessor.
     if (Object.hasOwn(this, "step")) {
       const step = this.step;
@@ -86,33 +101,65 @@ class StuckpodPlayer extends (globalThis.HTMLElement ?? Object) {
     nearby.disconnect();
     try {
       const forFiles = this.#hasFile;
+      // A picture of the author's own stays.
+      if (!forFiles && !hasArrived && !this.querySelector("img,svg")) this.#fetchPoster(nearby);
       const restart = () => {
         const isDue = this.#hasFile && !forFiles;
-        if (isDue) {
-          this.disconnectedCallback();
-          this.connectedCallback();
-        }
+        if (isDue) this.#restart();
         return isDue;
       };
       const app = await (await load(forFiles)).bundle.take();
       if (this.#nearby === nearby && !restart()) this.#mounted = app.mount(this, this.#state, restart);
       else app.giveBack();
     } catch (cause) {
-      if (this.#nearby !== nearby) return;
-      const message = `Stuckpod could not start: ${cause}`;
-      this.#slot.className = "failed";
-      if (![...this.childNodes].some((node) => node.nodeName !== "SCRIPT" && (node instanceof Element || node.textContent?.trim()))) {
-        // Blank children would be shown instead of the slot's own.
-        this.#slot.name = "none";
-        this.#slot.textContent = message;
-      }
-      this.dispatchEvent(new CustomEvent("error", { detail: { message } }));
+      if (this.#nearby === nearby) this.#fail(cause);
     }
+  }
+
+  #restart() {
+    this.disconnectedCallback();
+    this.connectedCallback();
+  }
+
+  /** @param {unknown} cause A fetch that fails gives a TypeError. */
+  #fail(cause) {
+    const message = `Stuckpod could not start: ${cause instanceof TypeError ? "it could not be downloaded. Check the connection." : cause}`;
+    const [line, retry] = [document.createElement("p"), document.createElement("button")];
+    Object.assign(retry, { type: "button", textContent: "Try again", onclick: () => this.#restart() });
+    line.append(`${message} `, retry);
+    this.#frame.append(line);
+    this.#frame.classList.add("failed");
+    this.#state.failed = true;
+    addEventListener("online", () => line.isConnected && this.#restart(), { once: true });
+    this.dispatchEvent(new CustomEvent("error", { detail: { message } }));
+  }
+
+  /** The story whose opening picture is what the player will open on. */
+  get #opening() {
+    return this.step === 1 && !this.getAttribute("settings") && this.getAttribute("story");
+  }
+
+  /** @param {IntersectionObserver} nearby */
+  async #fetchPoster(nearby) {
+    const story = this.#opening;
+    const parts = story && (await fetchPoster(story));
+    if (!parts || this.#nearby !== nearby || this.#opening !== story || this.#mounted || this.#state.failed) return;
+    this.#poster = posterOf(this, parts);
+    // Under a name that no child has, the slot shows what it holds itself.
+    this.#slot.name = "poster";
+    this.#slot.append(this.#poster.element);
+  }
+
+  #dropPoster() {
+    this.#poster?.remove();
+    this.#poster = undefined;
+    this.#slot.name = "";
   }
 
   disconnectedCallback() {
     this.#nearby?.disconnect();
     this.#mounted?.destroy();
+    this.#dropPoster();
     this.#mounted = this.#nearby = undefined;
   }
 
@@ -126,6 +173,7 @@ class StuckpodPlayer extends (globalThis.HTMLElement ?? Object) {
     if (name === "step" || (isSource && old !== null)) this.#state.step = undefined;
     if (name === "src" && old !== this.getAttribute(name)) this.#state.stepCount = undefined;
     if (name === "autoplay" && !this.#mounted) this.#state.playing = undefined;
+    if (isSource || !this.#opening) this.#dropPoster();
     this.#mounted?.configure(name);
   }
 
@@ -152,7 +200,7 @@ class StuckpodPlayer extends (globalThis.HTMLElement ?? Object) {
   }
 
   get playing() {
-    return this.#state.playing ?? (this.getAttribute("autoplay") ?? "false") !== "false";
+    return !this.#state.failed && (this.#state.playing ?? (this.getAttribute("autoplay") ?? "false") !== "false");
   }
 
   play() {
@@ -168,6 +216,7 @@ class StuckpodPlayer extends (globalThis.HTMLElement ?? Object) {
   /** @param {number} step From 1. One out of range goes to the nearest. */
   goTo(step) {
     this.#state.step = this.#within(step);
+    if (!this.#opening) this.#dropPoster();
     this.#mounted?.goTo(this.#state.step);
   }
 }

@@ -19,22 +19,39 @@ export function ancestors({ parentElement, parentNode }) {
 }
 
 /**
+ * A canvas reads a colour however it is written.
+ * @param {string} color
+ */
+function isLight(color) {
+  const canvas = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true }));
+  canvas.fillStyle = color;
+  canvas.fillRect(0, 0, 1, 1);
+  return canvas.getImageData(0, 0, 1, 1).data[1] > 140;
+}
+
+/**
  * Docs sites mark their theme in a class or an attribute. Failing that, the page's own colours tell.
  * @param {HTMLElement} host
  */
-export function pageIsDark(host) {
-  const around = ancestors(host);
-  for (const { attributes } of around) {
-    const marks = [...attributes].filter(({ name }) => /^class$|theme$|scheme$|mode$/.test(name));
+function pageIsDark(host) {
+  const [around, { color, colorScheme }] = [ancestors(host), getComputedStyle(host)];
+  for (const element of around) {
+    const marks = [...element.attributes].filter(({ name }) => /^class$|theme$|scheme$|mode$/.test(name));
     const words = marks.map(({ value }) => value).join(" ");
     if (DARK.test(words) === LIGHT.test(words)) continue;
+    // On a wrapper, these classes may name a weight of type or a language.
+    if (!element.matches("html, body") && LIGHT.test(element.className) && isLight(color)) continue;
     toggles = true;
     return DARK.test(words);
   }
-  const { color, colorScheme } = getComputedStyle(host);
   if (colorScheme === "dark" || colorScheme === "light") return colorScheme === "dark";
-  const [, green, lightness] = color.match(/^rgba?\(\d+, (\d+)|^okl..\(([\d.]+)/) ?? [];
-  if (Number(green) > 140 || Number(lightness) > 0.63) return true;
+  if (isLight(color)) return true;
   const painted = around.some((element) => getComputedStyle(element).backgroundColor !== "rgba(0, 0, 0, 0)");
   return darkSystem.matches && (!(painted || toggles) || colorScheme.includes("dark"));
+}
+
+/** @param {HTMLElement} host */
+export function isDark(host) {
+  const theme = host.getAttribute("theme");
+  return theme === "dark" || (theme !== "light" && pageIsDark(host));
 }

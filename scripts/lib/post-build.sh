@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# Trunk's hook: writes the site's plain pages, and in a release minifies the scripts of an embed.
+# Trunk's hook: writes the site's plain pages and posters, and in a release minifies the scripts of an embed.
 set -euo pipefail
 
-cargo run --quiet --profile=pages --no-default-features --features=site --bin=pages
+cargo run --quiet --profile=pages --no-default-features --features=pages --bin=pages
 
 [ "$TRUNK_PROFILE" = release ] || exit 0
 if ! command -v esbuild >/dev/null; then
@@ -12,8 +12,7 @@ fi
 
 cd "$TRUNK_STAGING_DIR"
 minify=(esbuild --minify --format=esm --target=es2022 --outdir=. --allow-overwrite --log-level=warning)
-"${minify[@]}" stuckpod.js
-# With wasm-bindgen's glue inside it, the player takes one request less.
-"${minify[@]}" mount.js --bundle
-"${minify[@]}" scenario.js --bundle --external:./mount.js
-rm player.js lab.js theme.js
+# Bundled, each takes one request.
+"${minify[@]}" stuckpod.js --bundle --external:./mount.js --external:./scenario.js
+"${minify[@]}" mount.js scenario.js --bundle
+rm player.js lab.js mounted.js poster.js room.js theme.js

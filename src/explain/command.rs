@@ -8,7 +8,7 @@ use crate::cluster::{Name, Pod};
 pub struct Command(&'static str);
 
 macro_rules! commands {
-    ($($name:ident = $template:literal;)*) => {
+    ($($name:ident = $template:expr;)*) => {
         impl Command {
             $(pub const $name: Self = Self($template);)*
             pub const ALL: &[Self] = &[$(Self::$name),*];
@@ -17,7 +17,7 @@ macro_rules! commands {
 }
 
 commands! {
-    SNAPSHOT = "kubectl get nodes,csinodes,csidrivers,storageclasses,pv,pvc,pods,volumeattachments,events,pdb,deploy,rs,sts,ds,priorityclasses -A -o json";
+    SNAPSHOT = crate::import::snapshot::KUBECTL;
     SAVE_SNAPSHOT = "kubectl get nodes,csinodes,csidrivers,storageclasses,pv,pvc,pods,volumeattachments,events,pdb,deploy,rs,sts,ds,priorityclasses -A -o json > snapshot.json";
 
     DESCRIBE_POD = "kubectl describe pod/POD --namespace=NAMESPACE";

@@ -1,9 +1,9 @@
 //! Tells a snapshot from messages, and refuses what is too big or too broken to read.
 
 use super::messages::Messages;
-use super::snapshot::{self, Inventory, Item, KUBECTL};
 pub use crate::import::Source;
 use crate::import::parse::{self, Broken};
+use crate::import::snapshot::{self, Inventory, Item, KUBECTL};
 
 const MB: u64 = 1_000_000;
 /// For all files together.

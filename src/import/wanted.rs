@@ -18,6 +18,10 @@ pub fn is_read_annotation(key: &str) -> bool {
         "volume.kubernetes.io/selected-node",
         "pv.kubernetes.io/provisioned-by",
         "pv.kubernetes.io/bind-completed",
+        "deployment.kubernetes.io/revision",
+        "deployment.kubernetes.io/desired-replicas",
+        "deployment.kubernetes.io/max-replicas",
+        "deprecated.daemonset.template.generation",
     ]
     .contains(&key)
 }
@@ -145,6 +149,15 @@ fn fields(type_name: &str) -> Option<&'static [&'static str]> {
         "VolumeAttachmentSource" => &["persistentVolumeName"],
         "VolumeAttachmentStatus" => &["attached", "attachError", "detachError"],
         "VolumeError" => &["message"],
+        "CSINodeDriver" => &["name", "allocatable"],
+        "NamespaceStatus" | "ReplicaSetStatus" => &[],
+        "DeploymentStatus" => &["conditions"],
+        "DeploymentCondition" => &["type", "status", "reason"],
+        "StatefulSetStatus" => &["currentRevision", "updateRevision"],
+        "DaemonSetStatus" => &["currentNumberScheduled", "updatedNumberScheduled"],
+        "PodDisruptionBudgetStatus" => {
+            &["currentHealthy", "desiredHealthy", "disruptionsAllowed", "expectedPods"]
+        }
         _ => return None,
     })
 }

@@ -143,10 +143,12 @@ impl Player {
     fn next(&mut self) {
         if self.asking.is_some() {
             self.run(self.was_playing());
-        } else if self.beat == *self.beats().end() {
-            self.finish();
-        } else {
+        } else if self.beat < *self.beats().end() {
             self.begin(self.beat + 1, self.was_playing());
+        } else if self.options.looping {
+            self.begin(0, self.was_playing());
+        } else {
+            self.finish();
         }
     }
 
@@ -159,11 +161,7 @@ impl Player {
         if self.mode == Mode::Stepping && self.elapsed_ms >= self.motion_ms() {
             (self.elapsed_ms, self.mode) = (self.motion_ms(), Mode::Paused);
         } else if self.elapsed_ms >= self.length_ms(self.beat) {
-            if self.options.looping && self.beat == *self.beats().end() {
-                self.go(0, Mode::Playing);
-            } else {
-                self.next();
-            }
+            self.next();
         }
     }
 

@@ -92,6 +92,7 @@ impl Replay {
             .chain(stepped)
             .chain(timed)
             .filter_map(added_node)
+            .chain(base.cluster.nodes.iter().map(|node| node.name))
             .collect();
         let mut replay = Self { story, scenario: base.clone(), nodes, new_pods: 0, link_bytes: 0 };
         for (index, made) in moves.iter().enumerate() {

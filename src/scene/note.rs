@@ -24,12 +24,18 @@ pub struct Tally {
 }
 
 impl Shot {
+    /// The Event that the note shows, if it shows one.
+    pub fn event(&self) -> Option<String> {
+        let Note::Event(reason) = self.note else { return None };
+        let (event, message) = latest(&self.trace, self.moment, reason)?;
+        Some(format!("{} {reason}: {message}", event.kind()))
+    }
+
     /// The caption and the note in words, for a reader who can't see them. Tallies only repeat
     /// the narration.
     pub fn aside(&self) -> String {
         let note = match &self.note {
-            Note::Event(reason) => latest(&self.trace, self.moment, reason)
-                .map(|(event, message)| format!("{} {reason}: {message}", event.kind())),
+            Note::Event(_) => self.event(),
             Note::Command(command) => Some(format!("Command: {command}")),
             Note::Remark(_, words) => Some(words.clone()),
             Note::None | Note::Tallies(_) => None,

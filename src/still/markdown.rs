@@ -3,7 +3,7 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::Still;
-use crate::scene::Note;
+use super::passages::{self, Exercise, Passage};
 use crate::stories::words::{Span, spans};
 use crate::stories::{DOCS_SITE, Recap, Script, Settings, Story, glossary};
 
@@ -65,13 +65,11 @@ pub fn write(name: &str, story: Option<&(&Story, Settings)>, script: &Script) ->
     for (index, title) in script.titles.iter().enumerate() {
         let description = escape(&Still::of_step(script, index).description());
         blocks.push(format!("## {}. {}", index + 1, escape(title)));
-        for beat in &script.beats[script.step(index)] {
-            // A story's own words name its commands.
-            if let (Note::Command(command), None) = (&beat.shot.note, story) {
-                blocks.push(fenced(command));
-            }
-            blocks.push(sentence(&beat.text));
-        }
+        blocks.extend(passages::of_step(script, index).into_iter().map(|passage| match passage {
+            Passage::Words(words) => sentence(words),
+            Passage::Command(command) => fenced(command),
+            Passage::Event(event) => format!("> {}", escape(&event)),
+        }));
         blocks.push(format!("![{description}]({})", picture_file(&name, index)));
         if let Some((page, path)) = story.map(|story| story.steps[index].docs) {
             blocks.push(format!("Kubernetes docs: [{}]({DOCS_SITE}{path})", escape(page)));
@@ -82,6 +80,7 @@ pub fn write(name: &str, story: Option<&(&Story, Settings)>, script: &Script) ->
     if let Some(story) = story {
         blocks.extend(recap(&story.recap));
         blocks.extend(terms(story, script));
+        blocks.extend(questions(&passages::exercises(script)));
     }
     blocks.join("\n\n") + "\n"
 }
@@ -94,6 +93,19 @@ fn recap(recap: &Recap) -> Vec<String> {
         blocks.extend(advice.command.map(|command| format!("```sh\n{command}\n```")));
     }
     blocks
+}
+
+fn questions(all: &[Exercise]) -> Vec<String> {
+    let item = |number, lead: &str, lines: &[String]| {
+        let lines: String = lines.iter().map(|line| format!("\n   - {}", sentence(line))).collect();
+        format!("{number}. {}{lines}", sentence(lead))
+    };
+    let (mut asked, mut key) = (vec!["## Questions".into()], vec!["## Answer key".into()]);
+    for (exercise, number) in all.iter().zip(1..) {
+        asked.push(item(number, &exercise.prompt, &exercise.choices));
+        key.push(item(number, &exercise.key[0], &exercise.key[1..]));
+    }
+    if all.is_empty() { Vec::new() } else { [asked, key].concat() }
 }
 
 fn terms(story: &Story, script: &Script) -> Vec<String> {

@@ -1,6 +1,7 @@
 //! Stories that stand still: one picture as SVG, and the whole story as Markdown.
 
 pub mod markdown;
+pub mod passages;
 mod style;
 mod svg;
 

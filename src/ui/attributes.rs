@@ -63,13 +63,20 @@ impl Attributes {
         }
         let count = script.as_ref().map_or(STEPS, |script| script.titles.len());
         let parse_step = |text| parse_step_among(text, count);
+        let unusable = |_| {
+            let steps = excerpt(&self.steps);
+            format!(
+                "steps can't be {steps}. It takes all, one step from 1 to {count}, or two in order, as in 2-4."
+            )
+        };
         let steps = match self.steps.split_once('-').unwrap_or((&self.steps, &self.steps)) {
-            _ if self.steps.is_empty() => 0..=count - 1,
-            (first, last) => parse_step(first)?..=parse_step(last)?,
+            _ if matches!(self.steps.trim(), "" | "all") => 0..=count - 1,
+            (first, last) => {
+                parse_step(first).map_err(unusable)?..=parse_step(last).map_err(unusable)?
+            }
         };
         if steps.is_empty() {
-            let steps = excerpt(&self.steps);
-            return Err(format!("steps can't be {steps}. The first comes first, as in 2-4."));
+            return Err(unusable(String::new()));
         }
         let mut link = match script {
             None => self.story_link()?,

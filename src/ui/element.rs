@@ -1,4 +1,4 @@
-//! What `static/mount.js` calls.
+//! What `static/mounted.js` calls.
 
 use futures_channel::mpsc;
 use js_sys::Function;

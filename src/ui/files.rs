@@ -1,13 +1,21 @@
-//! Files that a reader chooses or drops on a page.
+//! Files that a reader chooses, drops on a page or downloads.
 
 use gloo_events::{EventListener, EventListenerOptions};
 use gloo_utils::window;
-use wasm_bindgen::JsCast;
+use js_sys::Function;
+use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
 use web_sys::{DragEvent, Event, File, FileList, HtmlInputElement};
 use yew::prelude::{Callback, TargetCast, hook, use_effect_with};
 
 fn files_of(list: Option<FileList>) -> Vec<File> {
     list.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.get(index))).collect()
+}
+
+/// `save` is `saveText` of `static/download.js`.
+pub fn saver(save: Function, name: &'static str) -> Callback<String> {
+    Callback::from(move |text: String| {
+        save.call2(&JsValue::NULL, &text.into(), &name.into()).unwrap_throw();
+    })
 }
 
 /// Takes the files, so that choosing the same ones again is a change too.

@@ -1,4 +1,4 @@
-//! The data that passes between the player and `static/mount.js`, besides the attributes.
+//! The data that passes between the player and `static/mounted.js`, besides the attributes.
 
 use serde::{Deserialize, Serialize};
 

@@ -3,7 +3,7 @@
 use web_sys::{Element, KeyboardEvent};
 use yew::TargetCast;
 
-/// What is typed in these, or scrolls them, is theirs. `static/mount.js` has the same list.
+/// What is typed in these, or scrolls them, is theirs. `static/mounted.js` has the same list.
 pub const FIELDS: &str = ".output, .closing, select, textarea, input:not([type=range])";
 
 /// False for a shortcut of the browser's, and for a key that the focused control needs.

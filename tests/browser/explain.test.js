@@ -5,7 +5,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { checkAccess } from "./access.js";
-import { DIST, button, gzipped, scratch, sees, useBrowser, writeFiles } from "./harness.js";
+import { DIST, button, gzipped, picture, scratch, sees, useBrowser, writeFiles } from "./harness.js";
 
 const visit = useBrowser();
 const EXPLAIN = "?view=explain";
@@ -36,8 +36,10 @@ for (const [colorScheme, width] of [["light", 360], ["dark", 1280]]) test(`each 
     await sees(page.locator(".answer"), words);
     await checkAccess(page, String(example));
   }
-  await button(page, "What if it failed?").last().click();
-  await sees(page, "If node-3 failed");
+  await button(page, "Fail node-3").click();
+  await picture(page).scrollIntoViewIfNeeded();
+  await checkAccess(page, "a rehearsal");
+  await page.locator(".rehearsal > .split button").click();
   await button(page, "Try it on every Node").click();
   await sees(page, "team=ml:NoSchedule");
 });
@@ -158,12 +160,45 @@ test("a dump's folder is read without its logs", async (t) => {
   await sees(page.locator("li.node"), "dumped");
 });
 
-test("on a phone, a Node's failure is told right below its button", async (t) => {
-  const page = await visit(t, EXPLAIN, { width: 360, height: 640 });
-  await explain(page, list(Array.from({ length: 12 }, (_, n) => node(`n${n}`, 8)).flat()));
-  await button(page, "What if it failed?").first().click();
-  const [asked, told] = [await button(page, "What if it failed?").first().boundingBox(), await page.locator("li.node").getByText("If n0 failed").boundingBox()];
-  assert.ok(told.y > asked.y && told.y - asked.y < 80, String([asked.y, told.y]));
+test("a Node is drained and a zone fails, under a verdict and with the reader's own names", async (t) => {
+  const page = await visit(t, EXPLAIN);
+  await button(page, /failed Node/).click();
+  await button(page, "Drain node-2").click();
+  await sees(page.locator(".verdict"), /It (would|may)/);
+  await sees(picture(page), "node-2");
+  await button(page, "Take over").click();
+  await sees(page, "You are in charge");
+  await page.goBack();
+  await page.locator("button:focus", { hasText: "Drain" }).waitFor();
+  await button(page, /^Fail zone-/).first().click();
+  await sees(page, /If zone-\w+ failed/);
+});
+
+test("a stuck Pod plays from here, a fix is tried, and the run downloads as a file that the lab plays", async (t) => {
+  const page = await visit(t, EXPLAIN);
+  await button(page, /failed Node/).click();
+  await button(page, "Play from here").first().click();
+  await sees(page, "Step 1 of 1 · If nobody acts");
+  await page.goBack();
+  await page.getByText("Other ways out").first().click();
+  await button(page, "Try it").first().click();
+  await sees(page, "has your cluster's names");
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Download as a scenario").click()]);
+  const lab = await visit(t, "?view=lab");
+  await lab.locator("input[type=file]").setInputFiles(await download.path());
+  await sees(lab, /Step 1 of \d · Power off/);
+});
+
+test("work is cancelled, and the next question is answered all the same", async (t) => {
+  const page = await visit(t, EXPLAIN);
+  await button(page, /failed Node/).click();
+  await sees(page, "Needs attention");
+  // The worker is kept at work for ever.
+  await page.workers()[0].evaluate(() => void (globalThis.onmessage = () => { for (;;); }));
+  await button(page, "Drain node-2").click();
+  await button(page, "Cancel").click();
+  await button(page, "Drain node-2").click();
+  await sees(page.locator(".verdict"), /It (would|may)/);
 });
 
 test("a bad time names its field, and blocks only a snapshot", async (t) => {

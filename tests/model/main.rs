@@ -18,6 +18,7 @@ mod pastes;
 mod pictures;
 mod recaps;
 mod rehearsals;
+mod replays;
 mod requeue;
 #[path = "../recorded/scenario.rs"]
 mod scenario;

@@ -18,16 +18,16 @@ const NEWER_KINDS: [&str; 6] = [
     "PriorityClass",
 ];
 
-fn cases() -> Vec<Value> {
+pub fn cases() -> Vec<Value> {
     let text = crate::decision::unzip(include_bytes!("../recorded/rehearsals.jsonl.gz"));
     crate::json_lines(&text)
 }
 
-fn start(wanted: &str) -> Value {
+pub fn start(wanted: &str) -> Value {
     cases().into_iter().find(|case| name(case) == wanted).unwrap()["start"].take()
 }
 
-fn items(snapshot: &mut Value) -> &mut Vec<Value> {
+pub fn items(snapshot: &mut Value) -> &mut Vec<Value> {
     snapshot["list"]["items"].as_array_mut().unwrap()
 }
 
@@ -57,11 +57,11 @@ fn rehearse(snapshot: &Value, commands: &[&str]) -> Value {
     try_rehearse(snapshot, commands).unwrap()
 }
 
-fn commands(case: &Value) -> Vec<&str> {
+pub fn commands(case: &Value) -> Vec<&str> {
     list(&case["rehearse"]).iter().filter_map(Value::as_str).collect()
 }
 
-fn real(case: &Value) -> Value {
+pub fn real(case: &Value) -> Value {
     recordings().into_iter().find(|real| name(real) == name(case)).unwrap()
 }
 

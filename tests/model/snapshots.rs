@@ -2,7 +2,7 @@
 
 use stuckpod::cluster::{CPU, Cluster, MEMORY};
 use stuckpod::explain::decode;
-use stuckpod::explain::snapshot::read;
+use stuckpod::import::snapshot::read;
 
 use crate::decision::unzip;
 

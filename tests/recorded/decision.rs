@@ -5,7 +5,8 @@ use std::io::Read;
 
 use serde_json::Value;
 use stuckpod::cluster::Version;
-use stuckpod::explain::{Explanation, snapshot};
+use stuckpod::explain::Explanation;
+use stuckpod::import::snapshot;
 
 pub fn unzip(bytes: &[u8]) -> String {
     let mut text = String::new();

@@ -178,10 +178,16 @@ fn a_question_survives_going_back_and_a_reload() {
     }
 }
 
+fn step_that_opens_with_a_question() -> usize {
+    let script = after(STORY, []).script;
+    (0..7).find(|step| script.beats[script.step(*step).start].question.is_some()).unwrap()
+}
+
 #[test]
 fn play_from_a_step_asks_the_question_that_opens_it() {
-    let mut player = after(STORY, [Input::PlayFrom(1)]);
-    assert_eq!((player.step(), player.question().is_some()), (1, true));
+    let step = step_that_opens_with_a_question();
+    let mut player = after(STORY, [Input::PlayFrom(step)]);
+    assert_eq!((player.step(), player.question().is_some()), (step, true));
     player.apply(Input::Next);
     assert!(player.is_playing());
 }
@@ -209,8 +215,9 @@ fn a_question_stands_over_a_picture_that_does_not_answer_it() {
 #[test]
 fn a_number_answers_a_question_and_otherwise_goes_to_a_step() {
     let key = |key| Input::for_key(key, false).unwrap();
-    let player = after(STORY, [Input::PlayFrom(1), key("5"), key("3")]);
-    assert_eq!((player.step(), player.asking.unwrap().chosen), (1, Some(2)));
+    let step = step_that_opens_with_a_question();
+    let player = after(STORY, [Input::PlayFrom(step), key("5"), key("3")]);
+    assert_eq!((player.step(), player.asking.unwrap().chosen), (step, Some(2)));
     assert_eq!(after(STORY, [key("3")]).step(), 2);
 }
 
@@ -220,6 +227,14 @@ fn a_clickers_keys_and_capitals_are_known() {
     {
         assert_eq!(Input::for_key(key, true).unwrap(), Input::for_key(same, false).unwrap());
     }
+}
+
+#[test]
+fn next_on_the_last_beat_of_a_loop_starts_again() {
+    let options = Options { looping: true, steps: 1..=2, ..Options::default() };
+    let player =
+        after(STORY, [Input::Configure(options), Input::GoTo(2), Input::NextStep, Input::Next]);
+    assert_eq!((player.beat, player.has_ended()), (player.script.step(1).start, false));
 }
 
 #[test]

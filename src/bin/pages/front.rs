@@ -24,7 +24,7 @@ pub fn opening() -> Result<String, String> {
 pub fn stories() -> Result<String, String> {
     let mut stories = STORIES.to_vec();
     stories.sort_by_key(|story| FEATURED.iter().take_while(|id| **id != story.id).count());
-    let posters = stories.into_iter().map(poster).collect::<Result<String, _>>()?;
+    let posters = stories.into_iter().map(card).collect::<Result<String, _>>()?;
     Ok(format!("{}<ul class=\"posters\">\n{posters}</ul>", symptoms()))
 }
 
@@ -54,12 +54,12 @@ fn picture(story: &Story) -> Result<String, String> {
         .map_err(|cause| format!("each story needs a picture, {path}: {cause}"))
 }
 
-fn poster(story: &Story) -> Result<String, String> {
+fn card(story: &Story) -> Result<String, String> {
     let (id, title, question) = (story.id, escape(story.title), escape(story.question));
     let (picture, plain) = (picture(story)?, plain::path(story));
     let symptoms: String = story.symptoms.iter().map(|it| format!("<code>{it}</code>")).collect();
     Ok(format!(
-        r#"<li data-story="{id}">
+        r#"<li data-story="{id}"><noscript><span id="{id}"></span></noscript>
 {picture}<p class="kicker">{title}</p>
 <h2><a href="?story={id}">{question}</a></h2>
 <p class="statuses">{symptoms}</p>

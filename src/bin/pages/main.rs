@@ -5,6 +5,7 @@
 
 mod front;
 mod plain;
+mod poster;
 
 use std::error::Error;
 use std::path::PathBuf;
@@ -26,7 +27,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     fs::write(site.join("index.html"), index)?;
 
     fs::create_dir_all(site.join("stories"))?;
+    fs::create_dir_all(site.join("posters"))?;
+    fs::write(site.join("stuckpod.css"), poster::room_css()?)?;
     for story in STORIES {
+        fs::write(site.join(format!("posters/{}.json", story.id)), poster::json(story))?;
         fs::write(site.join(plain::path(story)), plain::page(story))?;
     }
     Ok(())

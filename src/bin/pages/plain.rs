@@ -1,12 +1,13 @@
 //! A story as a page that needs no script, for reading, searching and printing.
 
+use stuckpod::still::passages::{self, Passage};
 use stuckpod::still::{Still, escape};
 use stuckpod::stories::words::{Span, spans};
 use stuckpod::stories::{self, DOCS_SITE, Recap, STEPS, Script, Story, glossary, unbreakable};
 
 /// `static/site.css` shows the one that fits.
-const WIDE: f32 = 720.0;
-const NARROW: f32 = 344.0;
+pub const WIDE: f32 = 720.0;
+pub const NARROW: f32 = 344.0;
 
 pub fn path(story: &Story) -> String {
     format!("stories/{}.html", story.id)
@@ -21,7 +22,7 @@ pub fn page(story: &Story) -> String {
         let (id, question) = (next.id, escape(next.question));
         format!("<p class=\"next\">Next: <a href=\"{id}.html\">{question}</a></p>\n")
     });
-    let next = next.unwrap_or_default();
+    let (next, questions) = (next.unwrap_or_default(), questions(&script));
     let (recap, challenges, terms) =
         (recap(&story.recap), challenges(story), terms(story, &script));
     format!(
@@ -46,19 +47,47 @@ pub fn page(story: &Story) -> String {
 <main>
 <h1>{title}</h1>
 <p class="lead">{question}</p>
-{steps}{aside}{recap}{challenges}{terms}{next}</main>
+{steps}{aside}{recap}{challenges}{terms}{questions}{next}</main>
 </body>
 </html>
 "#
     )
 }
 
-fn paragraph(text: &str) -> String {
+pub fn paragraph(text: &str) -> String {
     let print = |span| match span {
         Span::Plain(words) | Span::Mention { words, .. } => escape(words),
         Span::Code(words) => format!("<code>{}</code>", escape(words)),
     };
     format!("<p>{}</p>\n", spans(text).into_iter().map(print).collect::<String>())
+}
+
+fn command(command: &str) -> String {
+    let pieces = unbreakable(command).map(|piece| format!("<span>{}</span>", escape(piece)));
+    format!("<pre>{}</pre>\n", pieces.collect::<String>())
+}
+
+fn questions(script: &Script) -> String {
+    let item = |lead: &str, lines: &[String]| {
+        let lines: String = lines.iter().map(|line| paragraph(line)).collect();
+        format!("<li>{}<div class=\"choices\">{lines}</div></li>\n", paragraph(lead))
+    };
+    let (mut asked, mut key) = (String::new(), String::new());
+    for exercise in passages::exercises(script) {
+        asked += &item(&exercise.prompt, &exercise.choices);
+        key += &item(&exercise.key[0], &exercise.key[1..]);
+    }
+    format!(
+        r#"<section id="questions">
+<h2>Questions</h2>
+<ol>{asked}</ol>
+</section>
+<section id="answers">
+<h2>Answer key</h2>
+<ol>{key}</ol>
+</section>
+"#
+    )
 }
 
 fn recap(recap: &Recap) -> String {
@@ -69,9 +98,7 @@ fn recap(recap: &Recap) -> String {
             rows += &format!("<p class=\"risk\"><strong>{}</strong> {risk}</p>", Recap::WARNING);
         }
         if let Some(command) = advice.command {
-            let pieces =
-                unbreakable(command).map(|piece| format!("<span>{}</span>", escape(piece)));
-            rows += &format!("<pre>{}</pre>", pieces.collect::<String>());
+            rows += &self::command(command);
         }
         rows += "</dd></div>\n";
     }
@@ -104,8 +131,12 @@ fn terms(story: &Story, script: &Script) -> String {
 fn step(story: &Story, script: &Script, index: usize) -> String {
     let (id, number, step) = (story.id, index + 1, &story.steps[index]);
     let (title, docs, path) = (escape(step.title), escape(step.docs.0), step.docs.1);
-    let words: String =
-        script.beats[script.step(index)].iter().map(|beat| paragraph(&beat.text)).collect();
+    let print = |passage| match passage {
+        Passage::Words(words) => paragraph(words),
+        Passage::Command(line) => command(line),
+        Passage::Event(event) => format!("<blockquote>{}</blockquote>\n", escape(&event)),
+    };
+    let words: String = passages::of_step(script, index).into_iter().map(print).collect();
     let still = Still::of_step(script, index);
     let (wide, narrow) = (still.inline(WIDE), still.inline(NARROW));
     format!(

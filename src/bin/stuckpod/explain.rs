@@ -6,11 +6,11 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use clap::builder::PossibleValuesParser;
 use stuckpod::cluster::Version;
 use stuckpod::explain::outline::{self, Block};
-use stuckpod::explain::snapshot::KUBECTL;
 use stuckpod::explain::{
     Examination, Input, Instant, MOST_BYTES, Overview, PodReport, Source, check_size, decode,
     holds_objects,
 };
+use stuckpod::import::snapshot::KUBECTL;
 
 use crate::{blocks, terminal};
 

@@ -1,8 +1,8 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use stuckpod::explain::snapshot::KUBECTL;
 use stuckpod::explain::{Examination, Input, Instant, outline};
+use stuckpod::import::snapshot::KUBECTL;
 
 use crate::explain::{answer, present, read};
 

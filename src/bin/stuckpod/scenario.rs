@@ -61,7 +61,9 @@ pub fn run(paths: &[String], at: Option<Time>, as_json: bool) -> Result<Answer, 
 }
 
 fn opening(file: &ScenarioFile, trace: &Trace) -> Vec<String> {
-    let before = trace.at(Time(-1));
+    // A snapshot starts at time zero.
+    let before =
+        if trace.states[0].time < Time::ZERO { trace.at(Time(-1)) } else { Moment::default() };
     let cluster = &trace.state(before).cluster;
     let ready = cluster.pods.iter().filter(|pod| pod.ready).count();
     let mut lines = Vec::from_iter(file.title.clone());

@@ -6,11 +6,11 @@ use crate::cluster::{Containers, Name, Phase, Pod};
 use crate::explain::advice::{FORCE_DELETE, Fix, some_of};
 use crate::explain::command::{Command, Names};
 use crate::explain::kinds::{Kind, Stage};
-use crate::explain::snapshot::facts::Event;
-use crate::explain::snapshot::running::STARTING_SECONDS;
 use crate::explain::squashed::Squashed;
-use crate::explain::status::Trouble;
 use crate::explain::step::Step;
+use crate::import::snapshot::facts::Event;
+use crate::import::snapshot::running::STARTING_SECONDS;
+use crate::import::snapshot::status::Trouble;
 use crate::scheduler::NotQueued;
 
 impl Examination<'_> {
@@ -29,7 +29,7 @@ impl Examination<'_> {
         let trouble = about.trouble.as_deref();
         if pod.is_finished() && !pod.terminating {
             // A Job's Pod that fails by its own error is not Kubernetes' doing.
-            let trouble = trouble.filter(|trouble| trouble.kind != Kind::general("pod/Error"))?;
+            let trouble = trouble.filter(|trouble| trouble.kind() != Kind::general("pod/Error"))?;
             return Some(self.own_trouble(pod, trouble));
         }
         let Some(node) = &pod.node_name else {
@@ -51,7 +51,7 @@ impl Examination<'_> {
         let is_new =
             |since: Option<_>| since.is_none_or(|since| self.now.plus(-STARTING_SECONDS) < since);
         pod.phase == Phase::Running
-            && trouble.kind == Kind::general("pod/NotReady")
+            && trouble.kind() == Kind::general("pod/NotReady")
             && trouble.running.is_some_and(is_new)
             && self.telling_warning(pod, &[Stage::Run]).is_none()
     }
@@ -113,10 +113,10 @@ impl Examination<'_> {
     /// What its status says, or a warning that says more of the same.
     fn own_trouble(&self, pod: &Pod, trouble: &Trouble) -> Finding {
         let stages: &[_] =
-            if trouble.kind.follows.is_empty() { &[] } else { &[trouble.kind.stage] };
+            if trouble.kind().follows.is_empty() { &[] } else { &[trouble.kind().stage] };
         let (kind, message) = match self.telling_warning(pod, stages) {
-            Some((kind, event)) if kind < trouble.kind => (kind, &event.message),
-            _ => (trouble.kind, &trouble.message),
+            Some((kind, event)) if kind < trouble.kind() => (kind, &event.message),
+            _ => (trouble.kind(), &trouble.message),
         };
         let cause = format!("{} ({}).", kind.title, trouble.summary);
         let finding = Finding::guided(pod, Wait::Other, cause, kind.guide(&self.about(pod)));

@@ -8,8 +8,8 @@ use super::Examination;
 use crate::cluster::quantity::amount;
 use crate::cluster::{CPU, MEMORY, PODS, Pod, ZONE};
 use crate::explain::pod::full_name;
-use crate::explain::progress;
-use crate::explain::snapshot::facts::PodFacts;
+use crate::import::progress;
+use crate::import::snapshot::facts::PodFacts;
 use crate::scheduler::NodeInfo;
 use crate::scheduler::node_volume_limits::Slots;
 

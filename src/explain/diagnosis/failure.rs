@@ -11,10 +11,10 @@ use crate::cluster::{
 };
 use crate::explain::advice::some_of;
 use crate::explain::pod::full_name;
-use crate::explain::progress;
-use crate::explain::snapshot::inference;
-use crate::explain::snapshot::owners::put_workloads;
-use crate::explain::snapshot::running::edited;
+use crate::import::progress;
+use crate::import::snapshot::inference;
+use crate::import::snapshot::owners::put_workloads;
+use crate::import::snapshot::running::edited;
 use crate::phrases::excerpt;
 use crate::report::{Lineage, lineages, wait_of};
 use crate::scheduler::{NodeInfo, Snapshot};

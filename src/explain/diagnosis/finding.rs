@@ -7,7 +7,7 @@ use crate::explain::advice::Fix;
 use crate::explain::kinds::Guide;
 use crate::explain::pod::full_name;
 use crate::explain::step::StoryLink;
-use crate::explain::time::Instant;
+use crate::import::time::Instant;
 
 /// In the order of the list: what a failed Node causes comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use crate::cluster::{Pod, Version};
-use crate::explain::snapshot::Inventory;
-use crate::explain::time::Instant;
+use crate::import::snapshot::Inventory;
+use crate::import::time::Instant;
 use crate::scheduler::Snapshot;
 use crate::stories::excerpt;
 

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use super::Examination;
 use crate::cluster::{Cluster, Name, Pod, Time, Uid};
-use crate::explain::snapshot::owners::put_workloads;
-use crate::explain::time::Instant;
+use crate::import::snapshot::owners::put_workloads;
+use crate::import::time::Instant;
 use crate::sim::{Config, Scenario, Wait, What, simulate};
 
 pub(super) struct Present {

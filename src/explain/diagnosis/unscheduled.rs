@@ -9,9 +9,9 @@ use crate::explain::command::{Command, Names};
 use crate::explain::kinds::Kind;
 use crate::explain::messages::{Reason, refusals};
 use crate::explain::pod::{Explanation, Outcome};
-use crate::explain::progress;
-use crate::explain::snapshot::inference::PER_POD_LABELS;
 use crate::explain::step::Step;
+use crate::import::progress;
+use crate::import::snapshot::inference::PER_POD_LABELS;
 use crate::scheduler::{Decision, NodeInfo, Snapshot};
 
 /// Each run of the scheduler visits every Pod and Node. So that the whole list takes linear time,

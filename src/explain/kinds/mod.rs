@@ -14,6 +14,7 @@ mod statuses;
 mod stopping;
 mod taints;
 
+use crate::import::snapshot::status::Trouble;
 use std::sync::LazyLock;
 
 use serde::Serialize;
@@ -143,6 +144,13 @@ impl std::ops::Deref for Kind {
 
 fn entries() -> impl Iterator<Item = (Kind, &'static Entry)> {
     TABLE.iter().enumerate().map(|(index, entry)| (Kind(index), entry))
+}
+
+impl Trouble {
+    pub fn kind(&self) -> Kind {
+        Kind::of(Some(&self.reason), &Squashed::new(&self.message))
+            .unwrap_or_else(|| Kind::general(&self.reason))
+    }
 }
 
 impl Kind {

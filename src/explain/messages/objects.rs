@@ -8,9 +8,9 @@ use super::paste::{Object, Origin, Paste};
 use super::pod_state::PodState;
 use super::storage_state::{self, AttachmentState};
 use crate::explain::command::{Command, Names};
-use crate::explain::snapshot::pod_status;
-use crate::explain::time::Instant;
 use crate::import::parse;
+use crate::import::snapshot::pod_status;
+use crate::import::time::Instant;
 
 fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()

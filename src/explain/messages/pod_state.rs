@@ -8,7 +8,7 @@ use super::reason::Reason;
 use crate::cluster::Name;
 use crate::explain::command::Names;
 use crate::explain::kinds::{Kind, Stage};
-use crate::explain::status::troubles;
+use crate::import::snapshot::status::troubles;
 
 #[derive(Default)]
 pub struct PodState {
@@ -77,10 +77,10 @@ impl PodState {
         for trouble in &troubles {
             let gap = if trouble.message.is_empty() { "" } else { ": " };
             let text = format!("{}{gap}{}", trouble.summary, trouble.message);
-            let entry = paste.add(subject, Origin::Status, Reason::new(trouble.kind, &text));
+            let entry = paste.add(subject, Origin::Status, Reason::new(trouble.kind(), &text));
             entry.reason.about.names.container = trouble.container;
         }
-        let first = troubles.iter().min_by_key(|trouble| trouble.kind.stage);
+        let first = troubles.iter().min_by_key(|trouble| trouble.kind().stage);
         paste.name(
             subject,
             Names { container: first.and_then(|it| it.container), ..Names::default() },
@@ -89,7 +89,7 @@ impl PodState {
             return Some(if has_ended {
                 Stage::Drain
             } else {
-                first.kind.stage.clamp(Stage::Attach, Stage::Run)
+                first.kind().stage.clamp(Stage::Attach, Stage::Run)
             });
         }
         self.recovered(paste, subject);

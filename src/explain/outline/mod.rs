@@ -12,7 +12,7 @@ use super::diagnosis::DriverSlots;
 use super::step::StoryLink;
 pub use findings::{attention_heading, common_causes, finding, groups, list, title};
 pub use messages::messages;
-pub use rehearsal::rehearsal;
+pub use rehearsal::{details, rehearsal, verdict};
 pub use snapshot::{basis, capacity, failure, holders, limits, pod, state, verdicts, warning};
 
 pub const OTHER_WAYS: &str = "Other ways out";

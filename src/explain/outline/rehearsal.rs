@@ -29,7 +29,7 @@ fn would(count: usize, what: &str) -> Option<String> {
     (count > 0).then(|| format!("{} would {what}", counted(count, "Pod")))
 }
 
-fn verdict(rehearsal: &Rehearsal) -> Vec<Block> {
+pub fn verdict(rehearsal: &Rehearsal) -> Vec<Block> {
     let (heading, mut text) = match (rehearsal.ok, rehearsal.certain) {
         (true, true) => ("It would go through", Vec::new()),
         (true, false) => ("It may go through, but not all of it could be checked", Vec::new()),
@@ -171,7 +171,11 @@ fn command(command: &CommandRow) -> Block {
 }
 
 pub fn rehearsal(rehearsal: &Rehearsal) -> Vec<Block> {
-    let mut blocks = verdict(rehearsal);
+    [verdict(rehearsal), details(rehearsal)].concat()
+}
+
+pub fn details(rehearsal: &Rehearsal) -> Vec<Block> {
+    let mut blocks = Vec::new();
     let mut section = |heading: &str, inner: Vec<Block>| {
         blocks.extend((!inner.is_empty()).then(|| Block::Heading(heading.into())));
         blocks.extend(inner);

@@ -138,7 +138,7 @@ pub fn failure(failure: &Failure) -> Vec<Block> {
     blocks.extend(failure.caveats.iter().cloned().map(Block::Note));
     blocks.push(Block::Note(
         "Pods are placed one by one, and another order can strand others. DaemonSet Pods, Pods \
-         that are Pending already, preemption and autoscaling are left out. `stuckpod rehearse` \
+         that are Pending already, preemption and autoscaling are left out. A rehearsal \
          gives the times."
             .into(),
     ));

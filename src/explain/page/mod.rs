@@ -3,10 +3,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::diagnosis::{Capacity, DriverSlots, Examination, Failure, Finding, NodeVerdict};
+use super::diagnosis::{Capacity, DriverSlots, Examination, Finding, NodeVerdict};
 use super::outline::{self, Block};
-use super::snapshot::Inventory;
-use super::{Input, Instant, Source};
+use super::{Input, Instant, Plan, Replay, Source};
+use crate::import::snapshot::{self, Inventory, Manifests};
 
 /// A browser's longest string is little more than this.
 pub const MOST_BYTES: u64 = 500_000_000;
@@ -22,23 +22,20 @@ pub const EXAMPLES: [(&str, &str, &str); 4] = [
     ("Snapshot: a failed Node", include_str!("examples/failed-node.yaml"), "2026-03-01T14:10:00Z"),
 ];
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub enum Question {
-    /// Of the sources that come with it, as of this time.
-    Explain {
-        now: String,
-    },
-    /// Of the last snapshot.
+    /// Of new sources. The others are of the last snapshot.
+    Explain,
     Pod(String),
-    Fail(String),
+    Rehearse(Plan),
 }
 
 #[derive(Serialize, Deserialize)]
 pub enum Answer {
     Messages(Vec<Block>),
-    Snapshot(Box<SnapshotAnswer>, Option<FailureAnswer>),
+    Snapshot(Box<SnapshotAnswer>),
     Pod(PodAnswer),
-    Failure(FailureAnswer),
+    Rehearsal(Box<RehearsalAnswer>),
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -49,6 +46,8 @@ pub struct SnapshotAnswer {
     pub groups: Vec<Group>,
     /// The fullest first.
     pub nodes: Vec<Capacity>,
+    /// What the failure of the biggest Node would do.
+    pub failure: Vec<Block>,
     pub basis: Vec<Block>,
 }
 
@@ -64,9 +63,13 @@ pub struct Group {
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
-pub struct FailureAnswer {
-    pub node: String,
-    pub blocks: Vec<Block>,
+pub struct RehearsalAnswer {
+    pub plan: Plan,
+    /// Both are empty for a plan with no command.
+    pub verdict: Vec<Block>,
+    pub details: Vec<Block>,
+    /// Or else why there is no picture.
+    pub replay: Result<Replay, String>,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -90,16 +93,47 @@ pub struct Verdict {
 #[derive(Default)]
 pub struct Session {
     snapshot: Option<(Box<Inventory>, Instant)>,
+    /// Read only for the first rehearsal, as that takes as long as the snapshot did.
+    manifests: Option<Manifests>,
 }
 
 impl Session {
-    pub fn answer(&mut self, question: Question, sources: Vec<Source>) -> Result<Answer, String> {
+    /// A session that replaces a cancelled one has to read the sources again.
+    pub fn needs_sources(&self, question: &Question) -> bool {
         match question {
-            Question::Explain { now } => self.explain(sources, &now),
-            Question::Fail(node) => {
-                let failure = self.examination()?.if_failed(Some(&node))?;
-                Ok(Answer::Failure(failure_answer(&failure.ok_or("The snapshot has no Nodes.")?)))
+            Question::Explain => true,
+            Question::Pod(_) => self.snapshot.is_none(),
+            Question::Rehearse(_) => self.manifests.is_none(),
+        }
+    }
+
+    /// `now` is the time of the sources.
+    pub fn answer(
+        &mut self,
+        question: Question,
+        sources: Vec<Source>,
+        now: &str,
+    ) -> Result<Answer, String> {
+        match question {
+            Question::Explain => *self = Self::default(),
+            Question::Rehearse(_) if self.manifests.is_none() => {
+                self.manifests = Some(snapshot::manifests(&sources)?);
             }
+            _ => {}
+        }
+        if self.snapshot.is_none() {
+            let inventory = match Input::read(sources, false)? {
+                Input::Messages(messages) => {
+                    return Ok(Answer::Messages(outline::messages(&messages)));
+                }
+                Input::Snapshot(inventory) => inventory,
+            };
+            let now = Instant::parse(now).map_err(|cause| format!("{TIME_FIELD}: {cause}."))?;
+            self.snapshot = Some((inventory, now));
+        }
+        match question {
+            Question::Explain => self.overview(),
+            Question::Rehearse(plan) => self.rehearse(plan),
             Question::Pod(pod) => {
                 let report = self.examination()?.pod(&pod)?;
                 let (blocks, basis) = (outline::pod(&report), outline::basis(&report.basis));
@@ -114,16 +148,20 @@ impl Session {
         Ok(Examination::new(inventory, *now, None))
     }
 
-    fn explain(&mut self, sources: Vec<Source>, now: &str) -> Result<Answer, String> {
-        self.snapshot = None;
-        let inventory = match Input::read(sources, false)? {
-            Input::Messages(messages) => return Ok(Answer::Messages(outline::messages(&messages))),
-            Input::Snapshot(inventory) => inventory,
+    fn rehearse(&self, plan: Plan) -> Result<Answer, String> {
+        let examination = self.examination()?;
+        let whole = examination.rehearse(&plan.commands)?;
+        let replay =
+            examination.replay(&plan, &whole, self.manifests.as_ref().unwrap_or(&Manifests::new()));
+        let (verdict, details) = match plan.commands.is_empty() {
+            true => Default::default(),
+            false => (outline::verdict(&whole), outline::details(&whole)),
         };
-        let now = Instant::parse(now).map_err(|cause| format!("{TIME_FIELD}: {cause}."))?;
-        self.snapshot = Some((inventory, now));
+        Ok(Answer::Rehearsal(Box::new(RehearsalAnswer { plan, verdict, details, replay })))
+    }
+
+    fn overview(&self) -> Result<Answer, String> {
         let overview = self.examination()?.overview(None)?;
-        let failure = overview.if_failed.as_ref().map(failure_answer);
         let answer = SnapshotAnswer {
             lead: outline::warning(&overview.basis)
                 .into_iter()
@@ -132,9 +170,10 @@ impl Session {
             heading: outline::attention_heading(&overview),
             groups: outline::groups(overview.pods.iter()).iter().map(|pods| group(pods)).collect(),
             basis: outline::basis(&overview.basis),
+            failure: overview.if_failed.iter().flat_map(outline::failure).collect(),
             nodes: overview.nodes,
         };
-        Ok(Answer::Snapshot(Box::new(answer), failure))
+        Ok(Answer::Snapshot(Box::new(answer)))
     }
 }
 
@@ -149,10 +188,6 @@ fn group(findings: &[&Finding]) -> Group {
         waits_for_a_node: first.node.is_none(),
         keywords: keywords.join("\n"),
     }
-}
-
-fn failure_answer(failure: &Failure) -> FailureAnswer {
-    FailureAnswer { node: failure.node.clone(), blocks: outline::failure(failure) }
 }
 
 fn verdict(verdict: NodeVerdict) -> Verdict {

@@ -2,8 +2,11 @@
 
 mod affected;
 mod caveats;
+mod part;
+mod plan;
 mod refusals;
 mod remedies;
+mod replay;
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -12,9 +15,9 @@ use std::rc::Rc;
 use serde::Serialize;
 
 use super::diagnosis::Examination;
-use super::time::Instant;
 use crate::cluster::{AnyObject, Cluster, Kind, Name, Pod, Time};
-use crate::import::patch;
+use crate::import::time::Instant;
+use crate::import::{patch, progress};
 use crate::phrases::excerpt;
 use crate::report::{CommandRow, Summary, commands, held_up};
 use crate::scheduler::NotQueued;
@@ -23,6 +26,8 @@ use crate::sim::{
 };
 
 pub use affected::{Affected, Outage, Outcome};
+pub use plan::Plan;
+pub use replay::Replay;
 
 const MOST_COMMANDS: usize = 100;
 
@@ -77,6 +82,10 @@ fn read_patch(text: &str, kind: PatchType) -> Result<Patch, String> {
     })))
 }
 
+fn parse(text: &str) -> Result<Command, String> {
+    Command::parse(text, Dialect { namespace: "default".into(), read_patch: Some(read_patch) })
+}
+
 fn steps(texts: &[String], cluster: &Cluster) -> Result<Vec<Step>, String> {
     if texts.len() > MOST_COMMANDS {
         return Err(format!(
@@ -84,13 +93,12 @@ fn steps(texts: &[String], cluster: &Cluster) -> Result<Vec<Step>, String> {
             texts.len()
         ));
     }
-    let dialect = Dialect { namespace: "default".into(), read_patch: Some(read_patch) };
     let mut nodes: BTreeSet<Name> = cluster.nodes.iter().map(|node| node.name).collect();
     let step = |text: &String| {
         let refuse = |why| format!("Can't run {}: {why}.", excerpt(text.trim()));
-        let command = Command::parse(text, dialect).map_err(refuse)?;
-        if let Some((name, _)) = command.victim().filter(|(name, _)| !nodes.contains(name)) {
-            return Err(refuse(format!("the snapshot has no Node {}", excerpt(&name))));
+        let command = parse(text).map_err(refuse)?;
+        if let Some(name) = command.victims().iter().find(|name| !nodes.contains(*name)) {
+            return Err(refuse(format!("the snapshot has no Node {}", excerpt(name))));
         }
         nodes.extend(command.added_node().map(|(node, _)| node.name));
         Ok(Step { at: None, actions: vec![Action::Run(Rc::new(command))] })
@@ -177,6 +185,7 @@ impl Examination<'_> {
         let for_new_nodes = (texts.len() * running.cluster.daemon_sets.len()) as u64;
         scenario.limits.pods = running.cluster.pods_wanted() + for_new_nodes + MOST_NEW_PODS;
         scenario.steps = steps;
+        progress::report(format_args!("Running the commands"));
         let trace = simulate(&scenario);
         match trace.ending {
             Ending::Rest | Ending::Repeats => {}
@@ -195,6 +204,7 @@ impl Examination<'_> {
         scenario.steps = vec![Step { at: None, actions: Vec::new() }];
         let alone = is_under_way.then(|| simulate(&scenario));
 
+        progress::report(format_args!("Following each Pod"));
         let fates = affected::fates(&trace, alone.as_ref());
         let pods = self.with_remedies(&trace, &fates);
         let quiet = alone.as_ref().map_or(trace.state(start), |it| it.state(it.end()));

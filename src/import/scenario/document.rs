@@ -2,11 +2,13 @@
 
 use serde_json::Value;
 
-use super::limits::{Gathered, HORIZON, MOST_NODES, MOST_STEPS};
+use super::limits::{Gathered, HORIZON, MOST_DOCUMENTS, MOST_NODES, MOST_STEPS, check_running};
 use super::manifests::{self, Manifest};
 use super::place::{Error, Place};
 use super::{FileNode, FileStep};
-use crate::cluster::{Effect, Quantity, Taint, Time, Version};
+use crate::cluster::{Cluster, Effect, Quantity, Taint, Time, Version};
+use crate::import::snapshot::{Inventory, items_of};
+use crate::import::time::Instant;
 use crate::phrases::{excerpt, list};
 use crate::sim::{Config, NodeSize};
 
@@ -28,6 +30,8 @@ pub struct Document {
     pub title: Option<String>,
     pub config: Config,
     pub nodes: Option<Vec<FileNode>>,
+    /// What `snapshot` holds, running since before time zero.
+    pub running: Option<Cluster>,
     /// Each with the objects that it applies.
     pub steps: Vec<(FileStep, Vec<Manifest>)>,
 }
@@ -140,6 +144,8 @@ pub fn read(value: &Value, place: &Place) -> Result<Document, Error> {
         "attach-takes",
         "detach-takes",
         "narrate",
+        "snapshot",
+        "now",
         "apiVersion",
         "kind",
         "metadata",
@@ -165,8 +171,30 @@ pub fn read(value: &Value, place: &Place) -> Result<Document, Error> {
         title: entry.text("title")?,
         config,
         nodes: nodes.transpose()?,
+        running: running(&entry)?,
         steps: steps.map(|it| step(it, narrates)).collect::<Result<_, _>>()?,
     })
+}
+
+fn running(entry: &Entry) -> Result<Option<Cluster>, Error> {
+    let wanted = "a time with its zone, such as 2026-03-01T14:05:00Z";
+    let now = entry.parsed("now", wanted, |text| Instant::parse(text).ok())?;
+    let (objects, now) = match (entry.items("snapshot", MOST_DOCUMENTS)?, now) {
+        (None, None) => return Ok(None),
+        (Some(objects), Some(now)) => (objects, now),
+        _ => return Err(entry.1.error("`snapshot` and `now`, its time, go together")),
+    };
+    let mut items = Vec::new();
+    for Entry(value, place) in objects {
+        if value.get("items").is_some() || !value.is_object() {
+            return Err(place.error("`snapshot` takes single objects, such as a List's `items`"));
+        }
+        items.extend(items_of(value).map_err(|why| place.error(why))?);
+    }
+    let place = entry.1.at("snapshot");
+    let cluster = Inventory::of(items).map_err(|why| place.error(why))?.running(now).cluster;
+    check_running(&cluster, &place)?;
+    Ok(Some(cluster))
 }
 
 fn node(entry: Entry) -> Result<FileNode, Error> {

@@ -61,6 +61,21 @@ pub fn check_pods(nodes: &[FileNode], setup: &[Vec<Manifest>]) -> Result<(), Err
     setup.iter().flatten().try_for_each(|manifest| count(&mut cluster, manifest))
 }
 
+/// A DaemonSet may be for few of the Nodes, though it is counted for all. Its Pods are there already.
+pub fn most_wanted(running: &Cluster) -> u64 {
+    MOST_PODS + (running.daemon_sets.len() * running.nodes.len()) as u64
+}
+
+pub fn check_running(cluster: &Cluster, place: &Place) -> Result<(), Error> {
+    if cluster.nodes.len() > MOST_NODES {
+        return Err(place.error(format!("it has more than the limit of {MOST_NODES} Nodes")));
+    }
+    match cluster.pods.len() as u64 > MOST_PODS || cluster.pods_wanted() > most_wanted(cluster) {
+        true => Err(place.error(too_many_pods())),
+        false => Ok(()),
+    }
+}
+
 pub fn too_many_pods() -> String {
     format!("this asks for more than the limit of {MOST_PODS} Pods in all")
 }

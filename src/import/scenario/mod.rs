@@ -19,14 +19,15 @@ use serde_json::Value;
 pub(crate) use caveats::UNMODELLED_KINDS;
 pub use limits::MOST_BYTES;
 pub use place::Error;
+pub(crate) use strip::Stripper;
 pub use tell::{Told, publish};
 
 use super::{Source, parse, patch};
-use crate::cluster::{AnyObject, Cluster, Node, Reference, Time};
+use crate::cluster::{AnyObject, Name, Node, Reference, Time};
 use crate::phrases::{excerpt, list};
 use crate::sim::{Action, Applied, Command, Dialect, Limits, NodeSize, Scenario, Step};
 use document::Document;
-use limits::{Gathered, HORIZON, MOST_DOCUMENTS, MOST_PODS, check_nodes, check_pods};
+use limits::{Gathered, HORIZON, MOST_DOCUMENTS, check_nodes, check_pods, most_wanted};
 use manifests::Manifest;
 use place::Place;
 
@@ -162,9 +163,19 @@ fn assemble(
     whole: Place,
 ) -> Result<ScenarioFile, Error> {
     let has_document = document.is_some();
-    let Document { title, config, nodes, mut steps } = document.unwrap_or_default();
-    let (nodes, manifests) = gather_nodes(nodes, manifests, &whole)?;
-    let mut setup = batches(manifests, &whole)?;
+    let Document { title, config, nodes, running, mut steps } = document.unwrap_or_default();
+    let (nodes, mut setup) = match (&running, manifests.first()) {
+        (None, _) => {
+            let (nodes, manifests) = gather_nodes(nodes, manifests, &whole)?;
+            (nodes, batches(manifests, &whole)?)
+        }
+        (Some(_), None) if nodes.is_none() => Default::default(),
+        (Some(_), first) => {
+            return Err(first.map_or(&whole, |it| &it.place).error(
+                "with a `snapshot`, a step has to add any other Node or object, by `add-node` or `apply`",
+            ));
+        }
+    };
     check_pods(&nodes, &setup)?;
     if !has_document {
         steps = setup.drain(..).map(|batch| FileStep::applying(batch, &whole)).collect();
@@ -176,21 +187,23 @@ fn assemble(
         setup.iter().chain(steps.iter().map(|(_, applied)| applied)).flatten().collect();
     let (skipped, caveats) = (caveats::skipped(&all), caveats::caveats(&all));
 
-    let mut scenario = Scenario::running(config, Cluster::default(), Time::ZERO - HORIZON);
-    scenario.limits = Limits { horizon: HORIZON, pods: MOST_PODS, ..Limits::default() };
+    let start = if running.is_some() { Time::ZERO } else { Time::ZERO - HORIZON };
+    let mut scenario = Scenario::running(config, running.unwrap_or_default(), start);
+    let pods = most_wanted(&scenario.cluster);
+    scenario.limits = Limits { horizon: HORIZON, pods, ..Limits::default() };
     let drivers = all.iter().filter_map(|manifest| match &manifest.object {
         Some(AnyObject::StorageClass(class)) => class.driver(),
         _ => None,
     });
-    scenario.drivers = drivers.collect::<BTreeSet<_>>().into_iter().collect();
+    scenario.drivers = Vec::from_iter(BTreeSet::from_iter(drivers.chain(scenario.drivers)));
+    let present = scenario.cluster.nodes.iter().map(|node| node.name);
     let mut writer = Writer {
         applied: BTreeMap::new(),
-        nodes: nodes.iter().map(|it| it.node.name.as_str()).collect(),
+        nodes: nodes.iter().map(|it| it.node.name).chain(present).map(Name::as_str).collect(),
         latest: Time::ZERO,
     };
-    scenario.setup.push(
-        nodes.iter().map(|it| Action::Join { node: it.node.clone(), slots: it.slots }).collect(),
-    );
+    let joins = nodes.iter().map(|it| Action::Join { node: it.node.clone(), slots: it.slots });
+    scenario.setup.extend((start < Time::ZERO).then(|| joins.collect()));
     for batch in &setup {
         scenario.setup.push(vec![writer.apply(batch)?]);
     }
@@ -285,10 +298,8 @@ impl<'a> Writer<'a> {
         let dialect = Dialect { namespace: "default".into(), read_patch: Some(patch::read) };
         let refuse = |why| place.error(format!("can't run {}: {why}", excerpt(text.trim())));
         let command = Command::parse(text, dialect).map_err(refuse)?;
-        if let Some((name, _)) = command.victim()
-            && !self.nodes.contains(name.as_str())
-        {
-            return Err(refuse(format!("there is no Node {}", excerpt(&name))));
+        if let Some(name) = command.victims().iter().find(|it| !self.nodes.contains(it.as_str())) {
+            return Err(refuse(format!("there is no Node {}", excerpt(name))));
         }
         if let Some((node, _)) = command.added_node() {
             self.nodes.insert(node.name.as_str());

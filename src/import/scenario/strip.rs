@@ -12,6 +12,7 @@ use super::manifests::{Manifest, collect};
 use super::place::{Error, Place};
 use crate::cluster::Kind;
 use crate::import::parse;
+use crate::import::snapshot::modelled_kind;
 use crate::import::wanted::{is_read, is_read_annotation};
 
 const DIGEST: &str = "stuckpod/digest";
@@ -29,7 +30,16 @@ fn type_of(parent: &str, key: &str) -> String {
         (_, "metadata") => "ObjectMeta",
         ("PodTemplate", "spec") => "PodSpec",
         (kind, "spec") => return format!("{kind}Spec"),
-        ("Node", "status") => "NodeStatus",
+        (kind, "status") => return format!("{kind}Status"),
+        ("PodStatus", "conditions") => "PodCondition",
+        ("PodStatus", _) => "ContainerStatus",
+        ("ContainerStatus", "state" | "lastState") => "ContainerState",
+        ("ContainerState", "terminated") => "ContainerStateTerminated",
+        ("ContainerState", "waiting") => "ContainerStateWaiting",
+        ("DeploymentStatus", "conditions") => "DeploymentCondition",
+        ("VolumeAttachmentStatus", _) => "VolumeError",
+        ("VolumeAttachmentSpec", "source") => "VolumeAttachmentSource",
+        ("CSINodeSpec", "drivers") => "CSINodeDriver",
         ("NodeStatus", "conditions") => "NodeCondition",
         ("NodeStatus", "nodeInfo") => "NodeSystemInfo",
         ("ObjectMeta", "annotations") => "Annotations",
@@ -97,6 +107,18 @@ fn prune(value: &mut Value, own_type: &str, path: &str, taken: &mut Vec<String>)
     }
 }
 
+/// A container can write anything into a message, and a run only asks whether there is one.
+fn blank_messages(status: &mut Value) {
+    if let Some(message) = status.get_mut("message") {
+        *message = "".into();
+    }
+    match status {
+        Value::Array(items) => items.iter_mut().for_each(blank_messages),
+        Value::Object(map) => map.values_mut().for_each(blank_messages),
+        _ => {}
+    }
+}
+
 impl Stripper {
     /// `None` for an object that must not travel at all.
     pub fn object(&mut self, manifest: Manifest) -> Option<Value> {
@@ -111,6 +133,20 @@ impl Stripper {
                     json!({"apiVersion": value["apiVersion"], "kind": kind, "metadata": metadata});
             }
             (Some(_), _) => self.partial(&mut value, &kind),
+        }
+        Some(value)
+    }
+
+    /// An object of a running cluster, with what is read of its status. `None` if its kind is not.
+    pub fn running(&mut self, mut value: Value) -> Option<Value> {
+        let kind = modelled_kind(value["kind"].as_str()?)?.name();
+        let status = value.as_object_mut()?.remove("status");
+        value["kind"] = kind.into();
+        self.partial(&mut value, kind);
+        if let Some(mut status) = status {
+            prune(&mut status, &type_of(kind, "status"), "", &mut Vec::new());
+            blank_messages(&mut status);
+            value["status"] = status;
         }
         Some(value)
     }
@@ -145,6 +181,9 @@ impl Stripper {
     /// The `Scenario` document, whose steps can hold objects and patches.
     pub fn document(&mut self, mut value: Value, place: &Place) -> Result<Value, Error> {
         value.as_object_mut().map(|map| map.remove("metadata"));
+        if let Some(Value::Array(objects)) = value.get_mut("snapshot") {
+            *objects = objects.drain(..).filter_map(|it| self.running(it)).collect();
+        }
         let steps = value.get_mut("steps").and_then(Value::as_array_mut);
         for step in steps.into_iter().flatten() {
             if let Some(apply) = step.get_mut("apply").filter(|apply| !apply.is_null()) {

@@ -35,7 +35,7 @@ enum Verb {
     Delete(Selection, delete::Options),
     Drain(Selection, drain::Options),
     /// These two are not kubectl's, and print nothing.
-    Accident(Name, Condition),
+    Accident(Vec<Name>, Condition),
     AddNode(Node, u32),
 }
 
@@ -79,12 +79,16 @@ impl Command {
         Self { text: "kubectl apply -f -".into(), verb: Verb::Apply(objects) }
     }
 
-    /// The machine that it befalls and the condition that it leaves it in, if it is an accident.
-    pub fn victim(&self) -> Option<(Name, Condition)> {
-        match self.verb {
-            Verb::Accident(name, condition) => Some((name, condition)),
+    /// The machines that it befalls and the condition that it leaves them in, if it is an accident.
+    pub fn accident(&self) -> Option<(&[Name], Condition)> {
+        match &self.verb {
+            Verb::Accident(names, condition) => Some((names, *condition)),
             _ => None,
         }
+    }
+
+    pub fn victims(&self) -> &[Name] {
+        self.accident().map_or(&[], |(names, _)| names)
     }
 
     /// The Node and its slots, if it is `add-node`.
@@ -138,18 +142,20 @@ enum Task {
     Delete(delete::Deletion),
 }
 
+/// It comes just after a heartbeat, so that its clocks don't depend on when it comes.
+fn befall(world: &mut World, name: &Name, condition: Condition) {
+    let now = world.now;
+    if let Some(machine) = world.machine_mut(name).filter(|it| it.condition == Condition::Up) {
+        machine.last_heartbeat = now;
+    }
+    machine::set_condition(world, name, condition);
+}
+
 pub(super) fn start(world: &mut World, command: &Command) {
     match &command.verb {
         Verb::AddNode(node, slots) => return machine::join(world, node.clone(), *slots),
-        Verb::Accident(name, condition) => {
-            // It comes just after a heartbeat, so that its clocks don't depend on when it comes.
-            let now = world.now;
-            if let Some(machine) =
-                world.machine_mut(name).filter(|it| it.condition == Condition::Up)
-            {
-                machine.last_heartbeat = now;
-            }
-            return machine::set_condition(world, name, *condition);
+        Verb::Accident(names, condition) => {
+            return names.iter().for_each(|name| befall(world, name, *condition));
         }
         _ => {}
     }

@@ -75,15 +75,22 @@ impl Command {
     }
 }
 
+fn node_names(arguments: &Arguments) -> Option<Vec<Name>> {
+    let name =
+        |word: &String| is_label(word).then(|| word.strip_prefix("node/").unwrap_or(word).into());
+    arguments.words.iter().map(name).collect()
+}
+
 fn one_node(arguments: &Arguments) -> Result<Name, String> {
-    match &arguments.words[..] {
-        [name] if is_label(name) => Ok(name.strip_prefix("node/").unwrap_or(name).into()),
+    match node_names(arguments).as_deref() {
+        Some([name]) => Ok(*name),
         _ => Err("it takes the name of one Node".into()),
     }
 }
 
 fn accident(words: &[String], condition: Condition) -> Result<Verb, String> {
-    Ok(Verb::Accident(one_node(&Arguments::parse(words, &[])?)?, condition))
+    let names = node_names(&Arguments::parse(words, &[])?).filter(|names| !names.is_empty());
+    Ok(Verb::Accident(names.ok_or("it takes the name of a Node, or of several")?, condition))
 }
 
 fn add_node(words: &[String]) -> Result<Verb, String> {

@@ -42,13 +42,15 @@ impl Instant<'_> {
                 }
             }
             (What::NodePoweredOff, Some((old, _))) if old.ready => {
-                "@ loses power. The control plane can't tell: it only misses the heartbeats.".into()
+                "@ <loses|lose> power. The control plane can't tell: it only misses the heartbeats."
+                    .into()
             }
-            (What::NodePoweredOff, _) => "@ loses power.".into(),
+            (What::NodePoweredOff, _) => "@ <loses|lose> power.".into(),
             (What::NodeCutOff, _) => {
-                "@ is cut off from the control plane, but its containers run on.".into()
+                "@ <is|are> cut off from the control plane, but <its|their> containers run on."
+                    .into()
             }
-            (What::NodeBack, _) => "@ comes back.".into(),
+            (What::NodeBack, _) => "@ <comes|come> back.".into(),
             (What::NodeReady, _) => "@ <reports|report> in, and <is|are> Ready.".into(),
             (What::NodeNotReady, _) => {
                 let taint = self.find(&[What::TaintedUnreachable], Key::Node(&node));

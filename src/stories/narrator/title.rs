@@ -22,10 +22,14 @@ pub fn subject_words(command: &str) -> Vec<&str> {
 pub fn of_command(command: &str, earlier: &[String]) -> String {
     let words = subject_words(command);
     let Some((verb, rest)) = words.split_first() else { return "A command".into() };
-    let rest = rest.iter().filter(|word| !word.contains(['=', ':', '{'])).take(3);
-    let rest = rest.filter(|word| !["node", "nodes", "no"].contains(word));
+    let rest = rest.iter().filter(|word| !word.contains(['=', ':', '{']));
+    let mut rest = rest.filter(|word| !["node", "nodes", "no"].contains(word));
     let verb = if *verb == "add-node" { "add".into() } else { verb.replace('-', " ") };
-    let rest: String = rest.map(|word| format!(" {word}")).collect();
+    let named: String = rest.by_ref().take(3).map(|word| format!(" {word}")).collect();
+    let rest = match rest.count() {
+        0 => named,
+        more => format!("{named} and {more} more"),
+    };
     let mut selector =
         command.split_whitespace().skip_while(|word| !["-l", "--selector"].contains(word));
     let selector = selector.nth(1).map(|it| format!(" {it}")).unwrap_or_default();
@@ -42,6 +46,7 @@ mod tests {
             ("kubectl -n db scale sts pg --replicas 2", "Scale sts pg"),
             ("kubectl taint nodes node-1 a=b:NoExecute", "Taint node-1"),
             ("power-off node-2", "Power off node-2"),
+            ("power-off a b c d e", "Power off a b c and 2 more"),
         ];
         for (command, title) in commands {
             assert_eq!(super::of_command(command, &[]), title);

@@ -8,6 +8,7 @@ use yew::prelude::{
 };
 
 use super::pictures::{Share, Slots};
+use super::rehearsal::TryIt;
 use crate::explain::Fix;
 use crate::explain::outline::{Block, OTHER_WAYS, is_unprintable};
 use crate::ui::browser::copy;
@@ -47,6 +48,7 @@ fn fix(fix: &Fix) -> Html {
                 { fix.cost.as_ref().map(|cost| fact("Cost", cost)) }
                 { fix.risk.as_ref().map(|risk| fact("Risk", risk)) }
             </div>
+            <TryIt fix={fix.clone()} />
             { fix.then.as_deref().map(self::fix) }
         </>
     }

@@ -1,4 +1,4 @@
-//! How full each Node is, and what its failure would do.
+//! How full each Node is, with the buttons that rehearse its drain or its failure.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -11,8 +11,9 @@ use yew::prelude::{Callback, Html, Properties, TargetCast, component, html, use_
 use super::blocks::{Blocks, printable};
 use super::list::{Filter, Pages, finds};
 use super::pictures::{Slots, bar};
-use crate::explain::page::{FailureAnswer, SnapshotAnswer};
-use crate::explain::{Capacity, DriverSlots, outline};
+use super::rehearsal::PlanButton;
+use crate::explain::page::SnapshotAnswer;
+use crate::explain::{Capacity, DriverSlots, Plan, outline};
 use crate::ui::same::Same;
 
 type Measure = fn(&Capacity) -> i64;
@@ -54,13 +55,10 @@ fn select(
 #[derive(PartialEq, Properties)]
 pub struct NodesProps {
     pub answer: Same<Rc<SnapshotAnswer>>,
-    pub failure: Option<Rc<FailureAnswer>>,
-    pub failure_was_asked: bool,
-    pub on_fail: Callback<String>,
 }
 
 #[component]
-pub fn Nodes(NodesProps { answer, failure, failure_was_asked, on_fail }: &NodesProps) -> Html {
+pub fn Nodes(NodesProps { answer }: &NodesProps) -> Html {
     // The first choice of a group is all of them.
     let (sort, group, typed) = (use_state(|| 0), use_state(|| 0_usize), use_state(String::new));
     let all = &answer.nodes;
@@ -75,15 +73,10 @@ pub fn Nodes(NodesProps { answer, failure, failure_was_asked, on_fail }: &NodesP
     found.sort_by_key(|index| Reverse(SORTS[*sort].1(&all[*index])));
 
     let count = found.len();
-    let asked = failure.clone().filter(|_| *failure_was_asked);
     let draw = {
-        let (answer, on_fail) = (answer.clone(), on_fail.clone());
+        let answer = answer.clone();
         Callback::from(move |range: Range<usize>| {
-            let card = |index: &usize| {
-                let node = answer.nodes[*index].clone();
-                let failure = asked.clone().filter(|failure| failure.node == node.name);
-                html! { <NodeCard key={*index} {node} {failure} on_fail={&on_fail} /> }
-            };
+            let card = |index: &usize| html! { <NodeCard key={*index} node={answer.nodes[*index].clone()} /> };
             html! { <ul class="nodes">{ for found[range].iter().map(card) }</ul> }
         })
     };
@@ -101,29 +94,42 @@ pub fn Nodes(NodesProps { answer, failure, failure_was_asked, on_fail }: &NodesP
                 <Filter label="Filter by name" value={(*typed).clone()} on_change={move |text| set_typed.set(text)} />
             </div>
             <div><Pages key={format!("{} {} {}", *sort, *group, *typed)} {count} if_none="No Node matches." {draw} /></div>
-            if let Some(failure) = failure.as_ref().filter(|_| !failure_was_asked) {
-                <Blocks blocks={failure.blocks.clone()} />
-            }
+            { zones(all) }
+            <Blocks blocks={answer.failure.clone()} />
         </>
+    }
+}
+
+fn zones(nodes: &[Capacity]) -> Html {
+    let mut zones = BTreeMap::<_, Vec<_>>::new();
+    for node in nodes {
+        node.zone.iter().for_each(|zone| zones.entry(zone).or_default().push(&*node.name));
+    }
+    html! {
+        if !zones.is_empty() {
+            <div class="controls">
+                <span class="soft">{ "A whole zone:" }</span>
+                for (zone, nodes) in zones {
+                    <PlanButton label={format!("Fail {zone}")} plan={Plan::fail(zone, nodes)} />
+                }
+            </div>
+        }
     }
 }
 
 #[derive(PartialEq, Properties)]
 struct NodeCardProps {
     node: Capacity,
-    /// The answer to its button, which stands right below that.
-    failure: Option<Rc<FailureAnswer>>,
-    on_fail: Callback<String>,
 }
 
 #[component]
-fn NodeCard(NodeCardProps { node, failure, on_fail }: &NodeCardProps) -> Html {
+fn NodeCard(NodeCardProps { node }: &NodeCardProps) -> Html {
     let tone = match (node.ready, node.cordoned) {
         (false, _) => "chip bad",
         (true, true) => "chip wait",
         (true, false) => "soft",
     };
-    let name = node.name.clone();
+    let name = &node.name;
     html! {
         <li class="node">
             <p class="split">
@@ -142,16 +148,12 @@ fn NodeCard(NodeCardProps { node, failure, on_fail }: &NodeCardProps) -> Html {
             </div>
             <p class="soft">{ format!("Limits: {}", outline::limits(node)) }</p>
             <p class="split">
-                <button type="button" aria-pressed={failure.is_some().to_string()} onclick={on_fail.reform(move |_| name.clone())}>
-                    { "What if it failed?" }
-                </button>
+                <span class="rehearse">
+                    <PlanButton label="Drain" subject={name.clone()} plan={Plan::drain(name)} />
+                    <PlanButton label="Fail" subject={name.clone()} plan={Plan::fail(name, [&**name])} />
+                </span>
                 <span class="soft">{ node.zone.as_deref().map(printable) }</span>
             </p>
-            <div class="failure" aria-live="polite">
-                if let Some(failure) = failure {
-                    <Blocks blocks={failure.blocks.clone()} />
-                }
-            </div>
         </li>
     }
 }

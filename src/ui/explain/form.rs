@@ -9,6 +9,7 @@ use yew::prelude::{
 };
 
 use super::blocks::{CommandLine, printable};
+use super::worker::Submission;
 use crate::explain::page::{EXAMPLES, MOST_BYTES, TIME_FIELD};
 use crate::explain::{Command, holds_objects, some_of};
 use crate::ui::files::{chosen, use_dropped_files, use_leave_warning};
@@ -34,20 +35,20 @@ impl Draft {
         Self { text, files, now: if is_examples { String::new() } else { self.now.clone() } }
     }
 
-    /// What to read, and as of when.
-    fn submission(&self) -> (Vec<File>, String) {
+    fn submission(&self) -> Submission {
         let typed =
             || File::new_with_str_sequence(&Array::of1(&self.text.as_str().into()), "the text");
         let files =
             if self.files.is_empty() { vec![typed().unwrap_throw()] } else { self.files.clone() };
         let is_now = matches!(&*self.now.trim().to_lowercase(), "" | "now");
-        (files, if is_now { Date::new_0().to_iso_string().into() } else { self.now.clone() })
+        let now = if is_now { Date::new_0().to_iso_string().into() } else { self.now.clone() };
+        Submission { files, now }
     }
 }
 
 #[derive(PartialEq, Properties)]
 pub struct FormProps {
-    pub on_explain: Callback<(Vec<File>, String)>,
+    pub on_explain: Callback<Submission>,
 }
 
 #[component]

@@ -8,17 +8,23 @@ mod overview;
 mod page;
 mod pictures;
 mod pod;
+mod rehearsal;
 mod state;
 mod worker;
 
-use wasm_bindgen::prelude::wasm_bindgen;
+use js_sys::Function;
+use wasm_bindgen::prelude::{JsValue, UnwrapThrowExt, wasm_bindgen};
 use web_sys::{Element, Worker};
-use yew::Renderer;
+use yew::{Callback, Renderer};
 
+use super::files::saver;
 use page::{Page, PageProps};
 
-/// `worker` runs `static/explain-worker.js`, and has started.
+/// `worker` runs `static/explain-worker.js`, and has started. `spawn` gives another, and `save`
+/// downloads a text under a name.
 #[wasm_bindgen(js_name = showExplain)]
-pub fn show_explain(root: Element, worker: Worker) {
-    Renderer::<Page>::with_root_and_props(root, PageProps { worker }).render();
+pub fn show_explain(root: Element, worker: Worker, spawn: Function, save: Function) {
+    let spawn = Callback::from(move |()| spawn.call0(&JsValue::NULL).unwrap_throw().into());
+    let props = PageProps { worker, spawn, on_download: saver(save, "rehearsal.yaml") };
+    Renderer::<Page>::with_root_and_props(root, props).render();
 }

@@ -5,15 +5,17 @@ use std::rc::Rc;
 
 use web_sys::HtmlElement;
 use yew::prelude::{
-    Callback, Html, MouseEvent, Properties, TargetCast, component, html, use_effect_with,
-    use_mut_ref, use_state,
+    Callback, ContextProvider, Html, MouseEvent, Properties, TargetCast, component, html,
+    use_effect_with, use_mut_ref, use_state,
 };
 
 use super::blocks::{Blocks, Title, fact, printable};
 use super::capacity::Nodes;
 use super::list::{Filter, Pages, finds};
 use super::pictures::waiting_pod;
-use crate::explain::page::{FailureAnswer, Group, SnapshotAnswer};
+use super::rehearsal::PlanButton;
+use crate::explain::Plan;
+use crate::explain::page::{Group, SnapshotAnswer};
 use crate::ui::same::Same;
 
 /// Up to this many Pods need no filter, and up to this many names no fold.
@@ -23,33 +25,27 @@ const FEW: usize = 4;
 pub struct OverviewProps {
     pub answer: Same<Rc<SnapshotAnswer>>,
     pub hidden: bool,
-    pub failure: Option<Rc<FailureAnswer>>,
-    pub failure_was_asked: bool,
     pub on_pod: Callback<String>,
-    pub on_fail: Callback<String>,
 }
 
 #[component]
 pub fn Overview(props: &OverviewProps) -> Html {
-    let OverviewProps { answer, hidden, failure, failure_was_asked, on_pod, on_fail } = props;
+    let OverviewProps { answer, hidden, on_pod } = props;
     let typed = use_state(String::new);
-    // The button that opened a Pod gets the focus back when the Pod is closed.
+    // The button that opened an answer in front gets the focus back when that is closed.
     let opener = use_mut_ref(|| None::<HtmlElement>);
     use_effect_with(*hidden, {
         let opener = opener.clone();
         move |hidden| _ = opener.borrow_mut().take_if(|_| !hidden).map(|button| button.focus())
     });
-    let on_open = on_pod.reform(move |(pod, event): (String, MouseEvent)| {
-        opener.replace(event.target_dyn_into());
-        pod
-    });
+    let onclick = move |event: MouseEvent| drop(opener.replace(event.target_dyn_into()));
 
     let is_found = |group: &Group| finds(&typed, group.pods.iter().chain([&group.keywords]));
     let found: Vec<_> =
         (0..answer.groups.len()).filter(|index| is_found(&answer.groups[*index])).collect();
     let count = found.len();
     let draw = {
-        let answer = answer.clone();
+        let (answer, on_open) = (answer.clone(), on_pod.clone());
         Callback::from(move |range: Range<usize>| {
             let card = |index: &usize| html! { <Card key={*index} group={answer.groups[*index].clone()} on_open={&on_open} /> };
             found[range].iter().map(card).collect::<Html>()
@@ -60,7 +56,7 @@ pub fn Overview(props: &OverviewProps) -> Html {
         move |text| typed.set(text)
     };
     html! {
-        <div hidden={*hidden}>
+        <div hidden={*hidden} {onclick}>
             <Title text={answer.heading.clone()} />
             <Blocks blocks={answer.lead.clone()} />
             if answer.groups.iter().map(|group| group.pods.len()).sum::<usize>() > FEW {
@@ -72,7 +68,7 @@ pub fn Overview(props: &OverviewProps) -> Html {
                 <Pages key={(*typed).clone()} {count} if_none="No Pod matches." {draw} />
             }
             if !answer.nodes.is_empty() {
-                <Nodes answer={answer.clone()} failure={failure.clone()} failure_was_asked={*failure_was_asked} {on_fail} />
+                <Nodes answer={answer.clone()} />
             }
             <h2>{ "What this rests on" }</h2>
             <div class="soft"><Blocks blocks={answer.basis.clone()} /></div>
@@ -83,17 +79,20 @@ pub fn Overview(props: &OverviewProps) -> Html {
 #[derive(PartialEq, Properties)]
 struct CardProps {
     group: Group,
-    on_open: Callback<(String, MouseEvent)>,
+    on_open: Callback<String>,
 }
 
 #[component]
 fn Card(CardProps { group, on_open }: &CardProps) -> Html {
     let (first, others) = (group.pods[0].clone(), &group.pods[1..]);
+    let plan = Plan::watch(&first);
     let (named, folded) = others.split_at(others.len().min(FEW));
     html! {
         <section class="card">
             <h3>{ waiting_pod() }<span>{ printable(&group.title) }</span></h3>
-            <Blocks blocks={group.blocks.clone()} />
+            <ContextProvider<Plan> context={plan.clone()}>
+                <Blocks blocks={group.blocks.clone()} />
+            </ContextProvider<Plan>>
             if !named.is_empty() {
                 { fact("Likewise", &named.join(", ")) }
             }
@@ -103,13 +102,14 @@ fn Card(CardProps { group, on_open }: &CardProps) -> Html {
                     <p>{ printable(&folded.join(", ")) }</p>
                 </details>
             }
-            if group.waits_for_a_node {
-                <p>
-                    <button type="button" onclick={on_open.reform(move |event| (first.clone(), event))}>
+            <div class="controls">
+                <PlanButton label="Play from here" {plan} />
+                if group.waits_for_a_node {
+                    <button type="button" onclick={on_open.reform(move |_| first.clone())}>
                         { "Try it on every Node" }
                     </button>
-                </p>
-            }
+                }
+            </div>
         </section>
     }
 }

@@ -3,18 +3,19 @@
 use gloo_events::EventListener;
 use gloo_utils::{history, window};
 use wasm_bindgen::prelude::UnwrapThrowExt;
-use web_sys::{Element, File, ScrollIntoViewOptions, ScrollLogicalPosition, Worker};
+use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition, Worker};
 use yew::prelude::{
-    Callback, Html, Properties, classes, component, html, use_callback, use_effect_with,
-    use_node_ref, use_reducer,
+    Callback, ContextProvider, Html, Properties, UseReducerHandle, classes, component, hook, html,
+    use_callback, use_effect_with, use_mut_ref, use_node_ref, use_reducer, use_state,
 };
 
 use super::blocks::{Blocks, Title};
 use super::form::Form;
 use super::overview::Overview;
 use super::pod::PodReport;
-use super::state::{Action, Shown, State};
-use super::worker::{ask, listen};
+use super::rehearsal::{OnPlan, Rehearsal};
+use super::state::{Action, Front, Shown, State};
+use super::worker::{Submission, ask, json, listen};
 use crate::explain::check_size;
 use crate::explain::page::{MOST_BYTES, Question};
 use crate::ui::same::Same;
@@ -22,61 +23,79 @@ use crate::ui::same::Same;
 #[derive(PartialEq, Properties)]
 pub struct PageProps {
     pub worker: Worker,
+    pub spawn: Callback<(), Worker>,
+    pub on_download: Callback<String>,
 }
 
-/// The Pod that this entry of the history shows. Its name stays out of the address.
-fn pod_in_history() -> Option<String> {
-    history().state().ok()?.as_string()
+/// What this entry of the history shows in front of the snapshot. Names stay out of the address.
+fn question_in_history() -> Option<Question> {
+    serde_json::from_str(&history().state().ok()?.as_string()?).ok()
+}
+
+/// Gives each answer in front of the snapshot an entry, and follows Back and Forward.
+#[hook]
+fn use_history(state: &UseReducerHandle<State>, send: &Callback<Question>) {
+    use_effect_with(state.front.as_ref().map(Front::question), |shown| {
+        if let Some(shown) = shown.as_ref().filter(|_| *shown != question_in_history()) {
+            history().push_state(&json(shown).into(), "").unwrap_throw();
+        }
+    });
+    let has_snapshot = matches!(state.shown, Shown::Snapshot(_));
+    use_effect_with((send.clone(), state.dispatcher(), has_snapshot), |captured| {
+        let (send, state, has_snapshot) = captured.clone();
+        let follow = move |_: &_| match question_in_history() {
+            Some(question) if has_snapshot => send.emit(question),
+            _ => state.dispatch(Action::CloseFront),
+        };
+        let listener = EventListener::new(&window(), "popstate", follow);
+        move || drop(listener)
+    });
 }
 
 #[component]
-pub fn Page(PageProps { worker }: &PageProps) -> Html {
-    let state = use_reducer(State::default);
-    let send = use_callback(
-        (worker.clone(), state.dispatcher()),
-        |(question, files): (Question, Vec<File>), (worker, state)| {
-            state.dispatch(Action::Asked { anew: matches!(question, Question::Explain { .. }) });
-            ask(worker, &question, &files);
-        },
-    );
-    use_effect_with((worker.clone(), state.dispatcher()), |(worker, state)| {
-        let state = state.clone();
-        let listener =
-            listen(worker, Callback::from(move |reply| state.dispatch(Action::Heard(reply))));
-        move || drop(listener)
+pub fn Page(PageProps { worker, spawn, on_download }: &PageProps) -> Html {
+    let (state, worker) = (use_reducer(State::default), use_state(|| worker.clone()));
+    let submission = use_mut_ref(Submission::default);
+    let send = use_callback(((*worker).clone(), state.dispatcher()), {
+        let submission = submission.clone();
+        move |question: Question, (worker, state)| {
+            state.dispatch(Action::Asked { anew: question == Question::Explain });
+            ask(worker, &question, &submission.borrow());
+        }
     });
-    let has_snapshot = matches!(state.shown, Shown::Snapshot(_));
-    use_effect_with(
-        (send.clone(), state.dispatcher(), has_snapshot),
-        |(send, state, has_snapshot)| {
-            let (send, state, has_snapshot) = (send.clone(), state.clone(), *has_snapshot);
-            let listener =
-                EventListener::new(&window(), "popstate", move |_| match pod_in_history() {
-                    Some(pod) if has_snapshot => send.emit((Question::Pod(pod), Vec::new())),
-                    _ => state.dispatch(Action::ClosePod),
-                });
-            move || drop(listener)
-        },
-    );
+    use_effect_with(((*worker).clone(), state.dispatcher()), |(worker, state)| {
+        let state = state.clone();
+        let listeners =
+            listen(worker, Callback::from(move |reply| state.dispatch(Action::Heard(reply))));
+        move || drop(listeners)
+    });
+    use_history(&state, &send);
 
-    let on_explain = use_callback(
-        (send.clone(), state.dispatcher()),
-        |(files, now): (Vec<File>, String), (send, state)| {
-            if pod_in_history().is_some() {
+    let on_explain =
+        use_callback((send.clone(), state.dispatcher()), move |new: Submission, (send, state)| {
+            if let Err(problem) =
+                check_size(new.files.iter().map(|file| file.size() as u64).sum(), MOST_BYTES)
+            {
+                return state.dispatch(Action::Refused(problem));
+            }
+            if question_in_history().is_some() {
                 history().replace_state(&Default::default(), "").unwrap_throw();
             }
-            match check_size(files.iter().map(|file| file.size() as u64).sum(), MOST_BYTES) {
-                Ok(()) => send.emit((Question::Explain { now }, files)),
-                Err(problem) => state.dispatch(Action::Refused(problem)),
-            }
-        },
-    );
-    let on_pod = use_callback(send.clone(), |pod: String, send| {
-        history().push_state(&pod.as_str().into(), "").unwrap_throw();
-        send.emit((Question::Pod(pod), Vec::new()));
-    });
-    let on_fail = use_callback(send, |node, send| send.emit((Question::Fail(node), Vec::new())));
+            submission.replace(new);
+            send.emit(Question::Explain);
+        });
+    let on_pod = use_callback(send.clone(), |pod, send| send.emit(Question::Pod(pod)));
+    let on_plan = use_callback(send, |plan, send| send.emit(Question::Rehearse(plan)));
     let on_back = use_callback((), |(), ()| history().back().unwrap_throw());
+    // Nothing else stops a worker in the middle of its work.
+    let on_cancel = {
+        let (worker, spawn, state) = (worker.clone(), spawn.clone(), state.dispatcher());
+        move |_| {
+            worker.terminate();
+            worker.set(spawn.emit(()));
+            state.dispatch(Action::Cancelled);
+        }
+    };
 
     let is_busy = state.unanswered > 0;
     html! {
@@ -90,6 +109,9 @@ pub fn Page(PageProps { worker }: &PageProps) -> Html {
             <p class="status">
                 <progress aria-label="Working" />
                 <span role="status">{ if is_busy { &state.progress } else { "" } }</span>
+                if is_busy {
+                    <button type="button" onclick={on_cancel}>{ "Cancel" }</button>
+                }
             </p>
             <Problem text={state.problem.clone()} />
             <div class="answer">
@@ -97,20 +119,17 @@ pub fn Page(PageProps { worker }: &PageProps) -> Html {
                     <Title text="What the text says" />
                     <Blocks blocks={blocks.clone()} />
                 }
-                if let Some(pod) = &state.pod {
-                    <PodReport key={pod.pod.clone()} answer={Same(pod.clone())} {on_back} />
-                }
-                // It is only hidden behind a Pod, so that its filters and pages are still there on return.
-                if let Shown::Snapshot(answer) = &state.shown {
-                    <Overview
-                        answer={Same(answer.clone())}
-                        hidden={state.pod.is_some()}
-                        failure={state.failure.clone()}
-                        failure_was_asked={state.failure_was_asked}
-                        {on_pod}
-                        {on_fail}
-                    />
-                }
+                <ContextProvider<OnPlan> context={OnPlan(on_plan)}>
+                    if let Some(Front::Pod(pod)) = &state.front {
+                        <PodReport key={pod.pod.clone()} answer={Same(pod.clone())} {on_back} />
+                    } else if let Some(Front::Rehearsal(answer)) = &state.front {
+                        <Rehearsal key={json(&answer.plan)} answer={Same(answer.clone())} {on_back} {on_download} />
+                    }
+                    // It is only hidden, so that its filters and pages are still there on return.
+                    if let Shown::Snapshot(answer) = &state.shown {
+                        <Overview answer={Same(answer.clone())} hidden={state.front.is_some()} {on_pod} />
+                    }
+                </ContextProvider<OnPlan>>
             </div>
         </div>
     }

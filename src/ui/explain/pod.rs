@@ -3,11 +3,12 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use yew::prelude::{Callback, Html, Properties, component, html, use_state};
+use yew::prelude::{Callback, ContextProvider, Html, Properties, component, html, use_state};
 
 use super::blocks::{Blocks, Title, fact, printable};
 use super::list::{Filter, PER_PAGE, Pages, finds};
 use super::pictures::Slots;
+use crate::explain::Plan;
 use crate::explain::page::{PodAnswer, Verdict};
 use crate::ui::same::Same;
 
@@ -37,7 +38,9 @@ pub fn PodReport(PodReportProps { answer, on_back }: &PodReportProps) -> Html {
         <div>
             <Title text={answer.pod.clone()} />
             <p><button type="button" onclick={on_back.reform(|_| ())}>{ "Back to the whole snapshot" }</button></p>
-            <Blocks blocks={answer.blocks.clone()} />
+            <ContextProvider<Plan> context={Plan::watch(&answer.pod)}>
+                <Blocks blocks={answer.blocks.clone()} />
+            </ContextProvider<Plan>>
             if !all.is_empty() {
                 <h2>{ "Every filter on every Node, the nearest miss first" }</h2>
                 if all.len() > PER_PAGE {

@@ -6,7 +6,7 @@ use yew::prelude::Reducible;
 
 use super::worker::Reply;
 use crate::explain::outline::Block;
-use crate::explain::page::{Answer, FailureAnswer, PodAnswer, SnapshotAnswer};
+use crate::explain::page::{Answer, PodAnswer, Question, RehearsalAnswer, SnapshotAnswer};
 
 #[derive(Clone, Default)]
 pub enum Shown {
@@ -16,14 +16,26 @@ pub enum Shown {
     Snapshot(Rc<SnapshotAnswer>),
 }
 
+/// An answer about the snapshot, which stands in front of it.
+#[derive(Clone)]
+pub enum Front {
+    Pod(Rc<PodAnswer>),
+    Rehearsal(Rc<RehearsalAnswer>),
+}
+
+impl Front {
+    pub fn question(&self) -> Question {
+        match self {
+            Self::Pod(answer) => Question::Pod(answer.pod.clone()),
+            Self::Rehearsal(answer) => Question::Rehearse(answer.plan.clone()),
+        }
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct State {
     pub shown: Shown,
-    /// One Pod of the snapshot, which stands in front of it.
-    pub pod: Option<Rc<PodAnswer>>,
-    pub failure: Option<Rc<FailureAnswer>>,
-    /// Whether the reader asked for that failure, as against its being the first that is tried.
-    pub failure_was_asked: bool,
+    pub front: Option<Front>,
     pub problem: Option<String>,
     pub progress: String,
     /// How many questions the worker has yet to answer. Only the last answer is shown.
@@ -38,7 +50,9 @@ pub enum Action {
     Heard(Reply),
     /// The input was refused before the worker saw it.
     Refused(String),
-    ClosePod,
+    /// The worker was ended, with all that it had been asked.
+    Cancelled,
+    CloseFront,
 }
 
 impl Reducible for State {
@@ -64,7 +78,8 @@ impl Reducible for State {
                 }
             }
             Action::Refused(problem) => state.problem = Some(problem),
-            Action::ClosePod => state.pod = None,
+            Action::Cancelled => state.unanswered = 0,
+            Action::CloseFront => state.front = None,
         }
         Rc::new(state)
     }
@@ -74,13 +89,9 @@ impl State {
     fn show(&mut self, answer: Answer) {
         match answer {
             Answer::Messages(blocks) => self.shown = Shown::Messages(blocks),
-            Answer::Snapshot(answer, failure) => {
-                (self.shown, self.failure) = (Shown::Snapshot(answer.into()), failure.map(Rc::new));
-            }
-            Answer::Pod(answer) => self.pod = Some(answer.into()),
-            Answer::Failure(answer) => {
-                (self.failure, self.failure_was_asked) = (Some(answer.into()), true)
-            }
+            Answer::Snapshot(answer) => self.shown = Shown::Snapshot(answer.into()),
+            Answer::Pod(answer) => self.front = Some(Front::Pod(answer.into())),
+            Answer::Rehearsal(answer) => self.front = Some(Front::Rehearsal(answer.into())),
         }
     }
 }

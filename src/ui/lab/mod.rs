@@ -24,8 +24,6 @@ pub fn show_lab(root: Element, read: Function, save: Function) {
     let read = Callback::from(move |file: File| {
         Promise::from(read.call1(&JsValue::NULL, &file).unwrap_throw())
     });
-    let on_download = Callback::from(move |text: String| {
-        save.call2(&JsValue::NULL, &text.into(), &FILE_NAME.into()).unwrap_throw();
-    });
+    let on_download = super::files::saver(save, FILE_NAME);
     Renderer::<Page>::with_root_and_props(root, PageProps { read, on_download }).render();
 }

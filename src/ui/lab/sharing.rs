@@ -15,7 +15,7 @@ use crate::phrases::escape;
 use crate::ui::browser::copy;
 use crate::ui::site::address::folder;
 use crate::ui::site::embed_panel::EmbedPanel;
-use crate::ui::site::snippet::Choices;
+use crate::ui::site::snippet::{Choices, loader};
 
 /// Many chat and mail programs cut a longer link.
 const LONG_LINK: usize = 8000;
@@ -77,12 +77,12 @@ fn link(stripped: &Stripped) -> String {
 fn snippet(stripped: &Stripped, choices: Choices) -> String {
     let flags: String = choices.flags().map(|flag| format!(" {flag}")).collect();
     format!(
-        r#"<script type="module" src="{}stuckpod.js"></script>
+        r#"{}
 <div><stuckpod-player{flags}>
 <script type="text/yaml">
 {}</script>
 </stuckpod-player></div>"#,
-        escape(&folder()),
+        loader(&escape(&folder())),
         stripped.in_script()
     )
 }

@@ -76,10 +76,13 @@ fn beat(beat: &Beat) -> Html {
 
 /// A link to the story whose question this one raises, if there is a site to link to.
 pub fn next_story(story: &Story, site: Option<&str>) -> Html {
+    // A frame has no room for the site.
+    let window = gloo_utils::window();
+    let target = (window.top().ok().flatten() != Some(window)).then_some("_blank");
     html! {
         if let (Ok(next), Some(site)) = (stories::story(story.next), site) {
             <p class="next">
-                { "Next: " }<a href={format!("{site}?story={}", next.id)}>{ next.question }</a>
+                { "Next: " }<a href={format!("{site}?story={}", next.id)} {target}>{ next.question }</a>
             </p>
         }
     }

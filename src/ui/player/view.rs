@@ -151,9 +151,8 @@ pub fn PlayerView(props: &PlayerViewProps) -> Html {
                 if !compact && !viewport.fullscreen { { kubectl(player, &on_input) } }
             </div>
             if props.two_columns() { { panels(true) } }
-            if !compact {
-                <Transcript {story} script={Same(player.script.clone())} {site} />
-            }
+            // A compact player has it only for print.
+            <Transcript {story} script={Same(player.script.clone())} {site} />
         </div>
     }
 }
@@ -183,7 +182,7 @@ fn send(input: Input, dispatch: &Callback<Action>, root: &NodeRef) {
     dispatch.emit(Action::Input(input));
 }
 
-/// A key that is taken has its default prevented, and `static/mount.js` keeps it from the page.
+/// A key that is taken has its default prevented, and `static/mounted.js` keeps it from the page.
 fn on_key(props: &PlayerViewProps) -> Callback<KeyboardEvent> {
     let (dispatch, on_host) = (props.dispatch.clone(), props.on_host.clone());
     let (is_asking, has_sheet) = (props.session.player.asking.is_some(), props.has_sheet());

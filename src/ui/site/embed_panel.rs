@@ -65,8 +65,9 @@ pub fn EmbedPanel(EmbedPanelProps { write, offers_frame }: &EmbedPanelProps) -> 
                 <span role="status">{ status }</span>
             </div>
             <p class="note">
-                { "This loads the player from this site. To depend on no one, copy the site's \
-                   folder into your own and change the addresses." }
+                { "This loads the player from this site. For a script on another site's page, this \
+                   one must send Access-Control-Allow-Origin, as scripts/serve and GitHub Pages do. \
+                   To depend on no one, copy the site's folder into your own and change the addresses." }
             </p>
         </form>
     }

@@ -6,7 +6,7 @@ use crate::explain::diagnosis::Examination;
 use crate::explain::diagnosis::finding::{Clock, Finding, Wait};
 use crate::explain::kinds::{About, Guide, Kind};
 use crate::explain::squashed::Squashed;
-use crate::explain::time::Instant;
+use crate::import::time::Instant;
 
 impl Examination<'_> {
     /// The advice of a kind, for the volume's attachment to a Node.

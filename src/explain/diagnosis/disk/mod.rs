@@ -8,7 +8,7 @@ use super::finding::{Finding, HeldDisk, Wait};
 use super::{Examination, gaps};
 use crate::cluster::{Name, PersistentVolume, Pod};
 use crate::explain::pod::full_name;
-use crate::explain::snapshot::facts::AttachmentFacts;
+use crate::import::snapshot::facts::AttachmentFacts;
 
 impl<'a> Examination<'a> {
     /// How a Node's status names a volume. `None` for one that no driver attaches.

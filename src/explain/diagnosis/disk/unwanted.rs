@@ -6,7 +6,7 @@ use crate::explain::command::Names;
 use crate::explain::diagnosis::finding::{Clock, Finding, Wait};
 use crate::explain::diagnosis::{Examination, gaps};
 use crate::explain::step::Step;
-use crate::explain::time::Instant;
+use crate::import::time::Instant;
 use crate::sim::MAX_WAIT_FOR_UNMOUNT;
 
 impl Examination<'_> {

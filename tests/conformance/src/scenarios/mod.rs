@@ -48,6 +48,9 @@ impl Case {
         let text = std::fs::read_to_string(path).with_context(|| name.clone())?;
         let source = Source { name: name.clone(), text };
         let mut file = scenario::read(vec![source]).map_err(|error| anyhow!("{error}"))?;
+        if !file.scenario.cluster.nodes.is_empty() {
+            return Err(anyhow!("{name}: a control plane can't be started from a `snapshot`"));
+        }
         let play = |file: &ScenarioFile| file.play().map_err(|error| anyhow!("{error}"));
         let mut trace = play(&file)?;
         for index in 0..file.steps.len() {

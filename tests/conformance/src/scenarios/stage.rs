@@ -105,9 +105,15 @@ impl<'a> Stage<'a> {
                 shlex::try_join(words.iter().map(String::as_str))?
             }
             Some(run) => {
-                match (command.victim(), command.added_node()) {
-                    (Some((node, Condition::Up)), _) => self.stand_ins.come_back(&node).await?,
-                    (Some((node, _)), _) => self.stand_ins.fall_silent(&node).await?,
+                match (command.accident(), command.added_node()) {
+                    (Some((nodes, condition)), _) => {
+                        for node in nodes {
+                            match condition {
+                                Condition::Up => self.stand_ins.come_back(node).await?,
+                                _ => self.stand_ins.fall_silent(node).await?,
+                            }
+                        }
+                    }
                     (_, Some((node, slots))) => self.boot(node, slots).await?,
                     _ => return Err(anyhow!("`{run}` has no stand-in")),
                 }

@@ -20,26 +20,26 @@ impl Instant {
         })
     }
 
-    pub(super) fn of(time: &Option<meta::Time>) -> Option<Self> {
+    pub(crate) fn of(time: &Option<meta::Time>) -> Option<Self> {
         time.as_ref().map(|time| Self(time.0.as_second()))
     }
 
-    pub(super) fn plus(self, seconds: i64) -> Self {
+    pub(crate) fn plus(self, seconds: i64) -> Self {
         Self(self.0.saturating_add(seconds))
     }
 
     /// A time since 1970 as a time of a run that starts now. Nothing there is in the future.
-    pub(super) fn until(self, since_1970: Time) -> Time {
+    pub(crate) fn until(self, since_1970: Time) -> Time {
         (since_1970 - Time(self.0 * 1000)).min(Time::ZERO)
     }
 
     /// A time of a run that starts now.
-    pub(super) fn after(self, time: Time) -> Self {
+    pub(crate) fn after(self, time: Time) -> Self {
         self.plus(time.0.div_euclid(1000))
     }
 
     /// As in `2026-03-01T14:05:00Z (3 min 5 s ago)`.
-    pub(super) fn seen_from(self, now: Self) -> String {
+    pub(crate) fn seen_from(self, now: Self) -> String {
         let seconds = self.0.abs_diff(now.0);
         let length = match seconds {
             0..60 => format!("{seconds} s"),

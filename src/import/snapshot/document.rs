@@ -9,15 +9,15 @@ use serde::de::{self, Deserialize, DeserializeSeed, MapAccess};
 use super::facts::{self, AttachmentFacts, Event, NodeFacts, PodFacts, VolumeFacts};
 use crate::cluster::{
     CsiDriver, CsiNode, Kind, Name, Namespace, Node, PersistentVolume, PersistentVolumeClaim, Pod,
-    PodDisruptionBudget, PriorityClass, StorageClass, VolumeAttachment, Workload,
+    PodDisruptionBudget, PriorityClass, Reference, StorageClass, VolumeAttachment, Workload,
 };
-use crate::explain::progress;
-use crate::explain::time::Instant;
 use crate::import::common::controller;
 use crate::import::field::{Field, Reader};
 use crate::import::live::{self, Revisions};
+use crate::import::progress;
+use crate::import::time::Instant;
 use crate::import::{convert, node, storage, workload};
-use crate::stories::excerpt;
+use crate::phrases::excerpt;
 
 /// Pods are numbered only once every object is read, so until then uids are the API's own.
 pub enum Item {
@@ -45,6 +45,8 @@ pub enum Item {
     },
     /// What only a rehearsal needs. It makes no input a snapshot.
     Extra(Extra),
+    /// In place of any of those, for `Texts`.
+    Text(Option<(Reference, String)>),
     /// The end of a List that has no `kind`.
     CutOff,
     EmptyList,
@@ -79,16 +81,47 @@ pub struct Document(pub Vec<Item>);
 
 impl<'de> Deserialize<'de> for Document {
     fn deserialize<D: de::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (mut items, mut kindless) = (Vec::new(), Vec::new());
-        Collector { items: &mut items, kind: None, kindless: &mut kindless }
-            .deserialize(deserializer)?;
-        if kindless.is_empty() { Ok(Self(items)) } else { Err(de::Error::custom(NO_KIND)) }
+        collect(deserializer, read_object).map(Self)
     }
+}
+
+/// The same, with each object as JSON.
+pub struct Texts(pub Vec<(Reference, String)>);
+
+impl<'de> Deserialize<'de> for Texts {
+    fn deserialize<D: de::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let items = collect(deserializer, |kind, fields| Ok(Item::Text(text_of(kind, &fields))))?;
+        let text = |item| if let Item::Text(text) = item { text } else { None };
+        Ok(Self(items.into_iter().filter_map(text).collect()))
+    }
+}
+
+/// In any case of letters, as a snapshot's kinds are read.
+pub fn modelled_kind(name: &str) -> Option<Kind> {
+    let mut kinds = Kind::WRITABLE.into_iter().chain([Kind::CsiNode, Kind::VolumeAttachment]);
+    kinds.find(|kind| kind.name().eq_ignore_ascii_case(name))
+}
+
+fn text_of(kind: &str, fields: &Field) -> Option<(Reference, String)> {
+    let kind = modelled_kind(kind)?;
+    let namespace = fields.get(&["metadata", "namespace"]).filter(|it| !it.is_empty());
+    let name = fields.get(&["metadata", "name"])?;
+    let reference = Reference::new(kind, namespace.unwrap_or("default").into(), name.into());
+    Some((reference, serde_json::Value::from(fields).to_string()))
+}
+
+type Read = fn(&str, Field) -> Result<Item, String>;
+
+fn collect<'de, D: de::Deserializer<'de>>(from: D, read: Read) -> Result<Vec<Item>, D::Error> {
+    let (mut items, mut kindless) = (Vec::new(), Vec::new());
+    Collector { read, items: &mut items, kind: None, kindless: &mut kindless }.deserialize(from)?;
+    if kindless.is_empty() { Ok(items) } else { Err(de::Error::custom(NO_KIND)) }
 }
 
 const NO_KIND: &str = "an object has no `kind`";
 
 struct Collector<'a, 'de> {
+    read: Read,
     items: &'a mut Vec<Item>,
     /// That of the items of a typed list, such as a NodeList, which have none of their own.
     kind: Option<&'a str>,
@@ -124,9 +157,9 @@ impl<'de> de::Visitor<'de> for Collector<'_, 'de> {
     }
 
     fn visit_seq<A: de::SeqAccess<'de>>(self, mut seq: A) -> Result<(), A::Error> {
-        let Self { items, kind, kindless } = self;
+        let Self { read, items, kind, kindless } = self;
         let mut count = 0;
-        while seq.next_element_seed(Collector { items, kind, kindless })?.is_some() {
+        while seq.next_element_seed(Collector { read, items, kind, kindless })?.is_some() {
             count += 1;
             if count % 1000 == 0 {
                 progress::report(format_args!("Read {count} objects"));
@@ -142,7 +175,12 @@ impl<'de> de::Visitor<'de> for Collector<'_, 'de> {
             if key == "items" {
                 let kind = kind.as_deref().and_then(kind_of_items);
                 let kindless = members.insert(Vec::new());
-                map.next_value_seed(Collector { items: self.items, kind, kindless })?;
+                map.next_value_seed(Collector {
+                    read: self.read,
+                    items: self.items,
+                    kind,
+                    kindless,
+                })?;
                 continue;
             }
             let value = map.next_value_seed(Reader::default())?;
@@ -154,7 +192,7 @@ impl<'de> de::Visitor<'de> for Collector<'_, 'de> {
             }
         }
         let mut read = |kind: Option<&str>, fields| {
-            let item = read_object(kind.ok_or(NO_KIND)?, fields)?;
+            let item = (self.read)(kind.ok_or(NO_KIND)?, fields)?;
             self.items.push(item);
             Ok::<_, String>(())
         };
@@ -223,7 +261,7 @@ fn read_object(kind: &str, fields: Field) -> Result<Item, String> {
 }
 
 fn read_extra(name: &str, fields: Field) -> Result<Extra, String> {
-    match Kind::WRITABLE.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(name)) {
+    match modelled_kind(name) {
         Some(Kind::PodDisruptionBudget) => {
             convert(fields, live::budget).map(Rc::new).map(Extra::Budget)
         }

@@ -50,11 +50,7 @@ pub(super) fn template(workload: &Workload, pods: &[&Pod], sample: &Pod) -> Temp
 }
 
 /// A ReplicaSet, StatefulSet or DaemonSet. `None` if none could have made these Pods.
-pub(in crate::explain) fn workload(
-    cluster: &Cluster,
-    owner: Reference,
-    pods: &mut [Pod],
-) -> Option<Workload> {
+pub(crate) fn workload(cluster: &Cluster, owner: Reference, pods: &mut [Pod]) -> Option<Workload> {
     let blank = Template::new(Default::default(), Vec::new(), PodSpec::default(), "".into());
     let mut workload = Workload::new(owner.kind, owner.namespace, owner.name, blank);
     let (all, newest) = (Vec::from_iter(&*pods), sample(&*pods)?);

@@ -2,31 +2,31 @@
 //! only a diagnosis needs.
 
 mod document;
-pub(super) mod facts;
-pub(super) mod inference;
-pub(super) mod owners;
-pub(super) mod running;
+pub(crate) mod facts;
+pub(crate) mod inference;
+pub(crate) mod owners;
+pub(crate) mod running;
+pub(crate) mod status;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 use k8s_openapi::api::core::v1::PodStatus;
 use serde::de::{Deserialize, DeserializeSeed};
 
-use crate::cluster::{Cluster, Name, PersistentVolumeClaim, Pod, Uid};
-use crate::explain::command::Command;
-use crate::import::field;
+use crate::cluster::{Cluster, Name, PersistentVolumeClaim, Pod, Reference, Uid};
 use crate::import::parse::{self, Broken};
+use crate::import::{Source, field};
 use document::Extra;
-pub(super) use document::Item;
+pub(crate) use document::{Item, modelled_kind};
 use facts::{Facts, PodFacts};
 
-pub const KUBECTL: &str = Command::SNAPSHOT.template();
+pub const KUBECTL: &str = "kubectl get nodes,csinodes,csidrivers,storageclasses,pv,pvc,pods,volumeattachments,events,pdb,deploy,rs,sts,ds,priorityclasses -A -o json";
 
 /// Everything that is kept of a snapshot.
 pub struct Inventory {
     pub cluster: Cluster,
-    pub(super) facts: Facts,
+    pub(crate) facts: Facts,
 }
 
 /// Lists or single objects, one after another. Kinds that the model has no use for are skipped.
@@ -36,7 +36,7 @@ pub fn read(text: &str) -> Result<Cluster, String> {
     Ok(Inventory::of(items)?.cluster)
 }
 
-pub(super) fn items(text: &str) -> Result<Vec<Item>, Broken> {
+pub(crate) fn items(text: &str) -> Result<Vec<Item>, Broken> {
     let documents: Vec<document::Document> = parse::documents(text)?;
     let all = documents.into_iter().map(|document| document.0).reduce(|mut all, more| {
         all.extend(more);
@@ -45,14 +45,32 @@ pub(super) fn items(text: &str) -> Result<Vec<Item>, Broken> {
     Ok(all.unwrap_or_default())
 }
 
+/// Each object of a kind that the model has, as JSON. An `Inventory` keeps none of that text.
+pub type Manifests = BTreeMap<Reference, String>;
+
+pub(crate) fn manifests(sources: &[Source]) -> Result<Manifests, String> {
+    let mut all = Manifests::new();
+    for Source { name, text } in sources {
+        let documents: Vec<document::Texts> = parse::documents(text)
+            .map_err(|broken| format!("Can't read {name} as a snapshot: {}", broken.cause))?;
+        all.extend(documents.into_iter().flat_map(|document| document.0));
+    }
+    Ok(all)
+}
+
+/// Of one object or a List.
+pub(crate) fn items_of(value: &serde_json::Value) -> Result<Vec<Item>, String> {
+    document::Document::deserialize(value).map(|it| it.0).map_err(|error| error.to_string())
+}
+
 /// Read as leniently as a snapshot's, and empty if even that fails.
-pub(super) fn pod_status(value: &serde_json::Value) -> PodStatus {
+pub(crate) fn pod_status(value: &serde_json::Value) -> PodStatus {
     let field = field::Reader::default().deserialize(value);
     field.and_then(PodStatus::deserialize).unwrap_or_default()
 }
 
 impl Inventory {
-    pub(super) fn of(items: Vec<Item>) -> Result<Self, String> {
+    pub(crate) fn of(items: Vec<Item>) -> Result<Self, String> {
         if items.iter().all(|item| {
             matches!(
                 item,
@@ -66,17 +84,17 @@ impl Inventory {
         Ok(assemble(items))
     }
 
-    pub(super) fn about(&self, pod: &Pod) -> &PodFacts {
+    pub(crate) fn about(&self, pod: &Pod) -> &PodFacts {
         &self.facts.pods[&(pod.namespace, pod.name)]
     }
 
     /// Of any Pod that has had this name.
-    pub(super) fn events(&self, namespace: &Name, name: &Name) -> &[facts::Event] {
+    pub(crate) fn events(&self, namespace: &Name, name: &Name) -> &[facts::Event] {
         self.facts.events.get(&("Pod".into(), *namespace, *name)).map_or(&[], Vec::as_slice)
     }
 
     /// The oldest first.
-    pub(super) fn events_of(
+    pub(crate) fn events_of(
         &self,
         claim: &PersistentVolumeClaim,
     ) -> impl DoubleEndedIterator<Item = &facts::Event> {
@@ -86,7 +104,7 @@ impl Inventory {
     }
 
     /// The latest first.
-    pub(super) fn warnings(&self, pod: &Pod) -> impl Iterator<Item = &facts::Event> {
+    pub(crate) fn warnings(&self, pod: &Pod) -> impl Iterator<Item = &facts::Event> {
         let (uid, events) = (&self.about(pod).uid, self.events(&pod.namespace, &pod.name));
         events.iter().rev().filter(move |e| e.warning && (e.uid.is_none() || e.uid == *uid))
     }
@@ -120,7 +138,7 @@ fn assemble(items: Vec<Item>) -> Inventory {
                 claim.controller = controller.map(&mut number);
                 claims.push(Rc::from(claim));
             }
-            Item::Attachment(None, _) | Item::EmptyList => {}
+            Item::Attachment(None, _) | Item::EmptyList | Item::Text(..) => {}
             Item::Attachment(Some(attachment), about) => {
                 facts.attachments.insert((attachment.volume, attachment.node), about);
                 attachments.push(attachment);

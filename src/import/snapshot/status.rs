@@ -2,14 +2,13 @@
 
 use k8s_openapi::api::core::v1 as core;
 
-use super::kinds::Kind;
-use super::squashed::Squashed;
-use super::time::Instant;
 use crate::cluster::Name;
+use crate::import::time::Instant;
 
 #[derive(Clone)]
 pub struct Trouble {
-    pub kind: Kind,
+    /// The kubelet's reason, or one that starts with `pod/` where it gives none.
+    pub reason: Name,
     /// As in the STATUS column of `kubectl get pods`, less any `Init:`.
     pub status: String,
     pub container: Option<Name>,
@@ -24,20 +23,16 @@ pub struct Trouble {
 impl Trouble {
     /// Whether more is wrong than that a container runs and is not ready or done yet.
     pub fn has_failed(&self) -> bool {
-        ![Kind::general("pod/NotReady"), Kind::general("pod/Init")].contains(&self.kind)
+        !matches!(&*self.reason, "pod/NotReady" | "pod/Init")
     }
-}
-
-fn kind(reason: &str, message: &str) -> Kind {
-    Kind::of(Some(reason), &Squashed::new(message)).unwrap_or_else(|| Kind::general(reason))
 }
 
 /// The Pod's own reason if it has one, or else its containers', in their order.
 pub fn troubles(status: &core::PodStatus) -> Vec<Trouble> {
     if let Some(reason) = status.reason.as_ref().filter(|reason| !reason.is_empty()) {
         let message = status.message.clone().unwrap_or_default();
-        let (kind, status, summary) = (kind(reason, &message), reason.clone(), reason.clone());
-        return vec![Trouble { kind, status, container: None, summary, message, running: None }];
+        let (reason, status, summary) = (reason.as_str().into(), reason.clone(), reason.clone());
+        return vec![Trouble { reason, status, container: None, summary, message, running: None }];
     }
     let has_ended = matches!(status.phase.as_deref(), Some("Failed" | "Succeeded"));
     let init = status.init_container_statuses.iter().flatten().map(|container| (container, true));
@@ -93,7 +88,7 @@ fn of_container(status: &core::ContainerStatus, init: bool, pod_ended: bool) -> 
     }
     let message = message.cloned().unwrap_or_default();
     Some(Trouble {
-        kind: kind(reason, &message),
+        reason: reason.into(),
         status: shown.into(),
         container: Some(status.name.as_str().into()).filter(|name: &Name| !name.is_empty()),
         summary,

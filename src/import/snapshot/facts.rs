@@ -6,13 +6,13 @@ use k8s_openapi::api::{core::v1 as core, storage::v1 as storage};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
 use super::Item;
+use super::status::{Trouble, troubles};
 use crate::cluster::{CPU, MEMORY, Name, PersistentVolume, Reference, ZONE};
-use crate::explain::status::{Trouble, troubles};
-use crate::explain::time::Instant;
 use crate::import::common::{controller, each, is, is_true, name, names, present};
 use crate::import::field::Field;
 use crate::import::live::Revisions;
 use crate::import::requests;
+use crate::import::time::Instant;
 
 pub const CLAIM: &str = "PersistentVolumeClaim";
 
@@ -64,7 +64,6 @@ pub struct PodFacts {
     pub deleted: Option<Instant>,
     /// Its deletion timestamp, which is the end of the grace period.
     pub grace_ends: Option<Instant>,
-
     pub owner_kind: Option<Name>,
     /// Whether its status says Pending. A manifest says nothing.
     pub pending: bool,
@@ -164,7 +163,6 @@ pub fn pod(pod: &core::Pod) -> Result<PodFacts, String> {
         created: Instant::of(&metadata.creation_timestamp),
         deleted: grace_ends.map(|end| end.plus(grace.saturating_neg())),
         grace_ends,
-
         owner_kind: controller(metadata).map(|owner| owner.kind.as_str().into()),
         pending: is(&status.phase, "Pending"),
         trouble: troubles(status).into_iter().next().map(Box::new),

@@ -8,7 +8,7 @@ pub fn listen(listener: fn(&str)) {
     LISTENER.set(Some(listener));
 }
 
-pub(super) fn report(words: std::fmt::Arguments) {
+pub(crate) fn report(words: std::fmt::Arguments) {
     if let Some(listener) = LISTENER.get() {
         listener(&words.to_string());
     }

@@ -10,8 +10,8 @@ use crate::cluster::{
     Cluster, Kind, Name, Pod, PodSpec, Progress, REVISION_HASH, Readiness, Reference, Rollout,
     Template, Time, Workload,
 };
-use crate::explain::time::Instant;
 use crate::import::live::Revisions;
+use crate::import::time::Instant;
 
 /// A cluster that the model can run, and what had to be guessed to make it one.
 pub struct Running {
@@ -32,7 +32,7 @@ pub(super) fn sample<'a>(pods: impl IntoIterator<Item = &'a Pod>) -> Option<&'a 
 }
 
 impl Inventory {
-    pub(in crate::explain) fn running(&self, now: Instant) -> Running {
+    pub(crate) fn running(&self, now: Instant) -> Running {
         let cluster = self.objects_at(now);
         let (inferred, altered, failing) = Default::default();
         let mut running = Running { cluster: cluster.clone(), inferred, altered, failing };
@@ -138,7 +138,7 @@ impl Inventory {
     }
 }
 
-pub(in crate::explain) fn put_workloads(cluster: &mut Cluster, all: &[Rc<Workload>]) {
+pub(crate) fn put_workloads(cluster: &mut Cluster, all: &[Rc<Workload>]) {
     let of = |kind| all.iter().filter(|it| it.kind == kind).cloned().collect::<Vec<_>>().into();
     [cluster.deployments, cluster.replica_sets, cluster.stateful_sets, cluster.daemon_sets] =
         Kind::WORKLOADS.map(of);

@@ -9,7 +9,7 @@ use crate::cluster::{
     Cluster, Containers, Name, Node, Object, PersistentVolume, Phase, Pod, Readiness, Store, Time,
     VolumeAttachment,
 };
-use crate::explain::time::Instant;
+use crate::import::time::Instant;
 use crate::sim::State;
 
 /// What has been under way for less than this, with no error, may only need more time.
@@ -33,14 +33,14 @@ pub fn is_long_ago(time: Time) -> bool {
 
 impl Inventory {
     /// A Node that is missing counts too, unless all are.
-    pub(in crate::explain) fn is_lost(&self, node: &str) -> bool {
+    pub(crate) fn is_lost(&self, node: &str) -> bool {
         let nodes = &self.facts.nodes;
         nodes.get(node).map_or(!nodes.is_empty(), |node| node.lost)
     }
 
     /// The objects, with their times counted from `now`. What is stuck for a reason that the model
     /// lacks is marked as stalled, so that the model does not cure it.
-    pub(in crate::explain) fn objects_at(&self, now: Instant) -> Cluster {
+    pub(crate) fn objects_at(&self, now: Instant) -> Cluster {
         let mut cluster = self.cluster.clone();
         cluster.nodes = edited(&cluster.nodes, |node| {
             (node.ready, node.created_at) = (!self.is_lost(&node.name), now.until(node.created_at));
@@ -156,7 +156,7 @@ impl Inventory {
     }
 
     /// The snapshot that would be taken of a state of a run which began from this one at `zero`.
-    pub(in crate::explain) fn after(&self, state: &State, zero: Instant) -> Self {
+    pub(crate) fn after(&self, state: &State, zero: Instant) -> Self {
         let instant = |time: Time| zero.after(time);
         let mut cluster = state.cluster.clone();
         let mut facts = Facts { has_events: true, ..Facts::default() };

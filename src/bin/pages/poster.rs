@@ -1,0 +1,57 @@
+//! What an embed shows before its WASM has come: a story's opening picture, or else only its room.
+
+use serde_json::json;
+use stuckpod::still::{Still, escape};
+use stuckpod::stories::{Script, Story};
+
+use crate::plain::{NARROW, WIDE, paragraph};
+
+const STYLES: [&str; 3] = [
+    include_str!("../../../static/tokens.css"),
+    include_str!("../../../static/picture.css"),
+    include_str!("../../../static/poster.css"),
+];
+const ROOM_JS: &str = include_str!("../../../static/room.js");
+
+/// For `static/poster.js`. It is one file, as each further request would cost a round trip.
+pub fn json(story: &Story) -> String {
+    let script = Script::new(story, &story.defaults());
+    let (title, lead) = (escape(&script.title), escape(&script.lead));
+    let words = paragraph(&script.beats[0].text);
+    let [wide, narrow] = [WIDE, NARROW].map(|width| {
+        let picture = Still::of_beat(&script, 0).inline(width);
+        format!(
+            r#"<div part="header"><strong>{title}</strong><p>{lead}</p></div>
+<div class="poster-card">
+<div part="stage">{picture}</div>
+<div class="poster-words"><p role="status">Loading the story…</p>{words}</div>
+<button type="button" aria-label="Play"></button>
+</div>"#
+        )
+    });
+    let css = STYLES.concat().replace(":root, .root", ".poster");
+    json!({"css": css, "wide": wide, "narrow": narrow}).to_string()
+}
+
+/// The loader's own rules for the room, made to hold for an element that it has yet to define.
+pub fn room_css() -> Result<String, &'static str> {
+    const BOX: &str = "stuckpod-player:not(:defined)";
+    let rules = ROOM_JS.rsplit('`').nth(1).ok_or("static/room.js has no rules")?;
+    let rules = rules
+        .replace("slot,.root", "slot")
+        .replace(
+            ":host([compact]:not([compact=false])) slot",
+            &format!("{BOX}[compact]:not([compact=false])::before"),
+        )
+        .replace("slot", &format!("{BOX}::before"));
+    Ok(format!(
+        "/* Keeps a player's room until stuckpod.js has come. */
+@media screen and (scripting:enabled){{
+{BOX}:not([hidden]){{display:grid;box-sizing:border-box;width:100%;container-type:inline-size;\
+contain-intrinsic-inline-size:min(720px,100vw - 32px)}}
+{BOX}::before{{content:\"\";height:calc(var(--screen) + var(--rest))}}
+{BOX}::before,{BOX}>*{{grid-area:1/1;place-self:start}}
+{rules}}}
+"
+    ))
+}

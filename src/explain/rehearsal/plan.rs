@@ -1,0 +1,61 @@
+//! What a button of the explain page asks to have rehearsed.
+
+use serde::{Deserialize, Serialize};
+
+use super::parse;
+use crate::cluster::{Name, OUT_OF_SERVICE};
+use crate::explain::advice::Fix;
+use crate::explain::command::{Command, Names};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    pub title: String,
+    /// The Pod that it is about, if any, as `namespace/name`.
+    pub pod: Option<String>,
+    pub commands: Vec<String>,
+}
+
+pub(super) fn accident<'a>(verb: &'a str, nodes: impl IntoIterator<Item = &'a str>) -> String {
+    shlex::try_join([verb].into_iter().chain(nodes)).unwrap_or_default()
+}
+
+impl Plan {
+    pub fn drain(node: &str) -> Self {
+        let names = Names { node: Some(Name::from(node)), ..Names::default() };
+        Self {
+            title: format!("Drain {node}"),
+            pod: None,
+            commands: vec![Command::DRAIN.line(&names)],
+        }
+    }
+
+    /// The Nodes lose power at the same time.
+    pub fn fail<'a>(place: &str, nodes: impl IntoIterator<Item = &'a str>) -> Self {
+        let commands = vec![accident("power-off", nodes)];
+        Self { title: format!("If {place} failed"), pod: None, commands }
+    }
+
+    /// Nobody acts, and time goes on.
+    pub fn watch(pod: &str) -> Self {
+        Self { title: format!("{pod}, from here on"), pod: Some(pod.into()), commands: Vec::new() }
+    }
+
+    /// With a fix after its own commands. `None` if the fix has none that the model can run.
+    pub fn then(&self, fix: &Fix) -> Option<Self> {
+        let mut commands = self.commands.clone();
+        for line in fix.command.as_ref()?.split(" && ") {
+            parse(line).ok()?;
+            // The advice is to make sure first that the machine is off.
+            if let [_, "taint", "node", node, taint] = line.split(' ').collect::<Vec<_>>()[..]
+                && taint.starts_with(OUT_OF_SERVICE)
+                && !taint.ends_with('-')
+                && !commands.iter().any(|earlier| earlier.starts_with("power-off"))
+            {
+                commands.push(format!("power-off {node}"));
+            }
+            commands.push(line.into());
+        }
+        let title = self.title.trim_end_matches(", from here on").trim_end_matches(", with a fix");
+        Some(Self { title: format!("{title}, with a fix"), pod: self.pod.clone(), commands })
+    }
+}

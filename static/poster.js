@@ -1,0 +1,53 @@
+// A story's opening picture, shown while the WASM is on its way. src/bin/pages/poster.rs writes them.
+
+import { isDark } from "./theme.js";
+
+/** @import { StuckpodControls } from "./index.js" */
+/** @typedef {{ css: string, wide: string, narrow: string }} Parts */
+/** @typedef {{ element: HTMLElement, remove: () => void }} Poster */
+
+/** From this width of the element on, the player lays its picture out wide. */
+const WIDE = 682;
+
+/**
+ * @param {string} story
+ * @returns {Promise<Parts | undefined>} Nothing if there is none, as the player comes all the same.
+ */
+export async function fetchPoster(story) {
+  if (!/^[a-z-]+$/.test(story)) return;
+  try {
+    return await (await fetch(new URL(`./posters/${story}.json`, import.meta.url))).json();
+  } catch {
+    return;
+  }
+}
+
+/**
+ * @param {HTMLElement & StuckpodControls} host
+ * @param {Parts} parts
+ * @returns {Poster}
+ */
+export function posterOf(host, { css, wide, narrow }) {
+  const [shadow, element, sheet] = [/** @type {ShadowRoot} */ (host.shadowRoot), document.createElement("div"), new CSSStyleSheet()];
+  element.className = isDark(host) ? "poster dark" : "poster";
+  element.innerHTML = host.clientWidth >= WIDE ? wide : narrow;
+  sheet.replaceSync(css);
+  shadow.adoptedStyleSheets.push(sheet);
+  const button = /** @type {HTMLButtonElement} */ (element.querySelector("button"));
+  const label = () => (button.ariaLabel = host.playing ? "Pause" : "Play");
+  let wasPressed = false;
+  button.onclick = () => {
+    if (host.playing) host.pause();
+    else host.play();
+    wasPressed = true;
+    label();
+  };
+  label();
+  const remove = () => {
+    const hasFocus = wasPressed && [host, document.body].some((holder) => holder === document.activeElement);
+    element.remove();
+    shadow.adoptedStyleSheets = shadow.adoptedStyleSheets.filter((other) => other !== sheet);
+    if (hasFocus) /** @type {HTMLElement | null} */ (shadow.querySelector(".player"))?.focus({ preventScroll: true });
+  };
+  return { element, remove };
+}
