@@ -39,6 +39,7 @@ for (const [reader, options] of Object.entries(READERS)) {
       [`?story=${id}&embed&compact`, "Step 1 of 7"],
       [`?story=${id}&embed&step=9`, "can't be shown"],
       ["?view=explain", "Nothing leaves this machine"],
+      ["?view=lab", "Step 1 of 3"],
     ]) {
       await page.goto(site + address);
       await sees(page, words);
@@ -108,7 +109,7 @@ test("a keyboard alone opens a story, changes it, answers a question and meets a
   await use(/Plenty of CPU/);
   await picture(page).waitFor();
   await use(/^Position/, "ArrowRight");
-  await sees(page, "The kubelet asks once");
+  await sees(page, "Go back to when the Nodes were new");
   await use(/^events/);
   await sees(page, "No resources found in demo namespace");
   await use(/^Increase Slots per Node/, "Space");

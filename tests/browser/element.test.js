@@ -4,48 +4,13 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { DIST, STRICT_CSP, SUB_PATH, button, drawing, hasTheme, picture, property, sees, serve, storyIds, useBrowser } from "./harness.js";
+import { DIST, SUB_PATH, button, drawing, hasTheme, picture, property, sees, serve, storyIds, useBrowser } from "./harness.js";
+import { FAR, act, frames, heard, hears, held, hostFor, set, tag } from "./host.js";
 import { churn, watchMemory } from "./memory.js";
 
 const visit = useBrowser();
 const still = { reducedMotion: "reduce" };
-const tag = (attributes = "", children = "") => `<stuckpod-player story="attach-limits" ${attributes}>${children}</stuckpod-player>`;
-const FAR = '<div class="far"></div>';
-
-/** Runs in the page. */
-function listen() {
-  globalThis.heard = [];
-  for (const type of ["ready", "stepchange", "ended", "error"]) {
-    const note = ({ detail }) => detail && globalThis.heard.push(`${type} ${detail.step ?? detail.message}`);
-    addEventListener(type, note, { capture: true });
-  }
-}
-
-/** Opens a page with this body, in a folder other than the loader's. */
-async function host(t, body, { css = "", csp = STRICT_CSP, loader = `${SUB_PATH}stuckpod.js`, types, prepare, ...options } = {}) {
-  const pages = {
-    "/docs/page.html": `<!doctype html><title>Docs</title><link rel="stylesheet" href="page.css"><script type="module" src="${loader}"></script><body>${body}`,
-    "/docs/page.css": `body { margin: 0 } .far { height: 5000px } ${css}`,
-  };
-  const { origin } = await serve(DIST, { pages, types, headers: { "content-security-policy": csp } });
-  return visit(t, `${origin}/docs/page.html`, { ...options, prepare: async (page) => (await page.addInitScript(listen), prepare?.(page)) });
-}
-
-const act = (page, action, argument) => page.locator("stuckpod-player").evaluate(action, argument);
-const set = (page, name, value) => act(page, (player, [name, value]) => player.setAttribute(name, value), [name, value]);
-const heard = (page) => page.evaluate(() => globalThis.heard);
-const hears = (page, start) => page.waitForFunction((start) => globalThis.heard.some((line) => line.startsWith(start)), start);
-const frames = (page, count) =>
-  page.evaluate(async (count) => {
-    while (count--) await new Promise(requestAnimationFrame);
-  }, count);
-
-/** Keeps the WASM back until `release` is called. */
-function held() {
-  let release;
-  const released = new Promise((resolve) => (release = resolve));
-  return { release, prepare: (page) => page.route("**/*.wasm", (route) => released.then(() => route.continue())) };
-}
+const host = hostFor(visit);
 
 test("a server can import the loader", async () => {
   assert.deepEqual(Object.keys(await import(pathToFileURL(join(DIST, "stuckpod.js")))), []);
@@ -59,7 +24,7 @@ test("players share one download, which waits until one is near", async (t) => {
   assert.deepEqual(files, ["stuckpod.js"]);
   await page.locator("stuckpod-player").last().scrollIntoViewIfNeeded();
   await Promise.all([sees(page, "Step 1 of 7"), sees(page, "Step 3 of 7")]);
-  assert.deepEqual(files.sort(), ["mount.js", "player_bg.wasm", "stuckpod.js"]);
+  assert.deepEqual(files.sort(), ["attach-limits.json", "mount.js", "player_bg.wasm", "stuckpod.js"]);
 });
 
 test("it stands still off screen, and goes on when it is back", async (t) => {
@@ -101,10 +66,10 @@ test("paused or off screen, it sets no timer and asks for no frame", async (t) =
 });
 
 test("while the reader reads, a timer runs and no frame is asked for", async (t) => {
-  const page = await host(t, tag("compact"));
+  // A frame that was asked of the real clock could not be cancelled through the fake one.
+  const page = await host(t, tag("compact"), { prepare: (page) => page.clock.install() });
   await hears(page, "ready");
   await frames(page, 3);
-  await page.clock.install();
   await page.clock.pauseAt(Date.now() + 60_000);
   await act(page, (player) => {
     const real = requestAnimationFrame;
@@ -137,7 +102,7 @@ test("the room that is reserved is the room that each story takes", async (t) =>
   const page = await host(t, tags.join(""), { prepare, css: "stuckpod-player { position: absolute; top: 0 }" });
   const measure = async () => {
     const all = [];
-    const tall = [280, 288, 310, 320, 360, 479, 480, 681, 682, 799, 800, 999, 1000, 1152, 1400].map((width) => [width, 900]);
+    const tall = [260, 280, 288, 310, 320, 360, 479, 480, 681, 682, 799, 800, 999, 1000, 1152, 1400].map((width) => [width, 900]);
     for (const [width, height] of [...tall, [360, 560], [390, 740], [640, 360], [844, 390], [720, 700], [1366, 657], [1100, 400]]) {
       await page.setViewportSize({ width, height });
       // The element, and then its picture, each take two frames to learn their size.
@@ -231,7 +196,7 @@ test("attributes are live", async (t) => {
   await hasTheme(page, "dark");
   await set(page, "compact", "");
   await page.locator("[part=steps]").waitFor({ state: "detached" });
-  assert.deepEqual(await page.locator("[part]").evaluateAll((parts) => parts.map((part) => part.part.value)), ["stage", "narration", "controls"]);
+  assert.deepEqual(await page.locator("[part]:visible").evaluateAll((parts) => parts.map((part) => part.part.value)), ["stage", "narration", "controls"]);
   await set(page, "autoplay", "");
   await button(page, "Pause").waitFor();
   assert.deepEqual(await heard(page), ["ready 1", "stepchange 4", "stepchange 3"]);
@@ -239,6 +204,7 @@ test("attributes are live", async (t) => {
 
 test("a range ends at its last step, or loops to its first", async (t) => {
   const page = await host(t, tag('steps="2-3" autoplay'));
+  await hears(page, "ready");
   await page.getByLabel("Position").fill("2995");
   await hears(page, "ended 3");
   assert.equal(await property(page, "playing"), false);
@@ -256,6 +222,7 @@ test("a bad attribute is named in the box and in an event, and can be mended", a
     ["step", "8", "1", /steps are 1 to 7/],
     ["step", "-1", "1", /no step "-1"/],
     ["steps", "4-2", "", /steps can't be "4-2"/],
+    ["steps", "some", "all", /steps can't be "some".*2-4/],
     ["settings", "nodes=many", "", /nodes can't be "many"/],
     ["theme", "sepia", "auto", /no theme "sepia"/],
   ];
@@ -264,6 +231,7 @@ test("a bad attribute is named in the box and in an event, and can be mended", a
     await set(page, name, bad);
     assert.match(await page.getByRole("alert").innerText(), message);
     assert.match((await heard(page)).at(-1), message);
+    assert.equal(await act(page, (player) => (player.play(), player.playing)), false);
     await set(page, name, good);
   }
   await sees(page, "Step 1 of 7");
@@ -294,6 +262,15 @@ test("it follows the page's toggle, however that is marked", async (t) => {
   await hasTheme(page, "dark");
   await set(page, "theme", "light");
   await hasTheme(page, "light");
+});
+
+test("it is dark on a dark page, whatever a wrapper is called and however the colour is written", async (t) => {
+  const colours = ["lab(90 0 0)", "color-mix(in srgb, white 90%, blue)", "oklch(0.9 0 0)"];
+  const css = `body { background: black; color: white } ${colours.map((colour, index) => `.c${index} { color: ${colour} }`).join(" ")}`;
+  const wrappers = ["light", "rust", "c0", "c1", "c2"];
+  const page = await host(t, wrappers.map((name) => `<div class="${name}">${tag("compact")}</div>`).join(""), { css, height: 3500 });
+  await picture(page).nth(wrappers.length - 1).waitFor();
+  assert.equal(await page.locator(".root.dark").count(), wrappers.length);
 });
 
 test("it follows a colour that changes and changes back within one frame", async (t) => {
@@ -336,7 +313,7 @@ test("keys work only while the player has the focus", async (t) => {
   await hears(page, "ready");
   await page.keyboard.press("4");
   await page.locator(".player").press("ArrowRight");
-  await sees(page, "The kubelet asks once");
+  await sees(page, "Go back to when the Nodes were new");
 });
 
 test("the page hears no key that the player takes, and keeps its address and styles", async (t) => {

@@ -83,7 +83,7 @@ export function useBrowser() {
     [browser, site] = await Promise.all([launch(), serve(DIST, { headers: { "content-security-policy": STRICT_CSP } })]);
   });
   after(() => browser.close());
-  return async (t, address, { width = 1280, height = 900, expectErrors = false, prepare, ...options } = {}) => {
+  return async (t, address, { width = 1280, height = 900, expectErrors = false, prepare, waitUntil, ...options } = {}) => {
     const context = await browser.newContext({ viewport: { width, height }, ...options });
     const page = await context.newPage();
     const problems = [];
@@ -98,7 +98,7 @@ export function useBrowser() {
       assert.deepEqual(problems, []);
     });
     await prepare?.(page);
-    await page.goto(new URL(address, site.url).href);
+    await page.goto(new URL(address, site.url).href, { waitUntil });
     return page;
   };
 }
@@ -106,7 +106,7 @@ export function useBrowser() {
 export const button = (page, name) => page.getByRole("button", { name, exact: typeof name === "string" });
 export const narration = (page) => page.locator("[part=narration]");
 export const property = (page, name) => page.locator("stuckpod-player").evaluate((player, name) => player[name], name);
-export const picture = (page) => page.locator("[part=stage] .picture");
+export const picture = (page) => page.locator(".root [part=stage] .picture");
 export const sees = (scope, words) => scope.getByText(words).filter({ visible: true }).first().waitFor();
 
 /** The picture's elements, whatever order their attributes were set in. */

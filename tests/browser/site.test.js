@@ -150,32 +150,6 @@ test("the kubectl strip shows the whole of its subject, wherever it was scrolled
   }
 });
 
-test("the Embed panel follows the player, and its snippets play on another page", async (t) => {
-  const site = await serve(DIST, { headers: { "access-control-allow-origin": "*" } });
-  const permissions = ["clipboard-read", "clipboard-write"];
-  const page = await visit(t, `${site.url}?story=attach-limits&ceiling=16`, { permissions, reducedMotion: "reduce" });
-  await button(page, "Embed").click();
-  await page.locator(".player").press("4");
-  await button(page, "Increase Nodes").click();
-  await button(page, "Take over").click();
-  await page.getByLabel("Compact").check();
-  const copy = async () => {
-    await button(page, "Copy").click();
-    await sees(page, "Copied");
-    return page.evaluate(() => navigator.clipboard.readText());
-  };
-  const element = await copy();
-  assert.match(element, /<stuckpod-player story="attach-limits" step="4" settings="nodes=4&amp;ceiling=16" compact>/);
-  await page.getByLabel("iframe").check();
-  const { origin } = await serve(DIST, { pages: { "/element.html": element, "/iframe.html": await copy() } });
-  for (const [name, scope] of [["element", page], ["iframe", page.frameLocator("iframe")]]) {
-    await page.goto(`${origin}/${name}.html`);
-    await sees(scope, "Step 4 of 7");
-    await sees(picture(scope), "node-4");
-    assert.equal(await button(scope, "Take over").count(), 0);
-  }
-});
-
 test("without WASM, a story's page says so and links to the plain page", async (t) => {
   const { url } = await serve(DIST, { headers: { "content-security-policy": "default-src 'self'" } });
   const page = await visit(t, url + FAILURE, { expectErrors: true });

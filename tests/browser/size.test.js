@@ -30,7 +30,7 @@ test("all that an embed fetches is within 488 KB, and within 1.75 KB until it ne
 });
 
 test("all that a scenario file needs is within 1,263 KB", async (t) => {
-  const names = ["stuckpod.js", "mount.js", "scenario.js", "lab_bg.wasm"];
+  const names = ["stuckpod.js", "scenario.js", "lab_bg.wasm"];
   const files = await Promise.all(names.map((name) => readFile(join(DIST, name))));
   const bytes = files.reduce((sum, file) => sum + gzipped(file).length, 0);
   t.diagnostic(`${bytes} bytes`);

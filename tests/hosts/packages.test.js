@@ -45,7 +45,7 @@ for (const [name, source] of Object.entries(SOURCES)) {
       "index.html": html("./main.js"),
       ...(await recipe("Vite")).files,
     });
-    await run(root, "npm", "install", "--no-audit", "--no-fund", source);
+    await run(root, "npm", "install", "--no-audit", "--no-fund", "--allow-git=root", source);
 
     await t.test("from a script tag", async (t) => playsAndShares(t, `${(await serve(root)).url}tag.html`));
 

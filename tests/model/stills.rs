@@ -27,7 +27,7 @@ fn export_writes_each_story_with_the_pictures_that_render_gives() {
         assert_eq!(run(&format!("export {id} export/new")).unwrap().lines().count(), 1 + STEPS);
         let read = |name: &str| fs::read_to_string(folder.join("new").join(name)).unwrap();
         let markdown = read(&format!("{id}.md"));
-        assert_eq!(markdown.matches("\n## ").count(), STEPS + 2);
+        assert_eq!(markdown.matches("\n## ").count(), STEPS + 4);
         let (recap, terms) =
             markdown.split_once("## Recap").unwrap().1.split_once("## Terms").unwrap();
         for (_, advice) in story.recap.rows() {

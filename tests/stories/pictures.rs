@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 use stuckpod::player::Input;
-use stuckpod::scene::{Form, MIN_HEIGHT, Scene, Size};
+use stuckpod::scene::{Form, MIN_HEIGHT, Scene, Shot, Size};
 
 use crate::{any_query, defaults, drawn, open, script_of, seeded};
 
@@ -33,6 +33,15 @@ fn count(scene: &Scene, style: &str) -> usize {
 #[test]
 fn the_default_stories_fit() {
     defaults().for_each(|(story, _)| check_story(&format!("story={}", story.id)));
+}
+
+#[test]
+fn refused_disks_of_a_deleted_node_fit() {
+    let moves = "from=0&do=24:cordon:node-2,621:delete-node:node-1&at=621";
+    let query =
+        format!("story=wrong-ceiling&step=2&machine=m5d.large&load=4&detach-takes=47&{moves}");
+    let player = open(&query);
+    drawn::check(&Shot { moment: player.moment(), ..player.frame().0.shot.clone() }, &query);
 }
 
 #[test]

@@ -178,15 +178,21 @@ fn a_question_survives_going_back_and_a_reload() {
     }
 }
 
-fn step_that_opens_with_a_question() -> usize {
-    let script = after(STORY, []).script;
-    (0..7).find(|step| script.beats[script.step(*step).start].question.is_some()).unwrap()
+/// With its story's query.
+fn step_that_opens_with_a_question() -> (String, usize) {
+    let queries = STORIES.iter().map(|story| format!("story={}", story.id));
+    let mut found = queries.filter_map(|query| {
+        let script = open(&query).script;
+        let asks = |step: &usize| script.beats[script.step(*step).start].question.is_some();
+        Some((query, (0..STEPS).find(asks)?))
+    });
+    found.next().unwrap()
 }
 
 #[test]
 fn play_from_a_step_asks_the_question_that_opens_it() {
-    let step = step_that_opens_with_a_question();
-    let mut player = after(STORY, [Input::PlayFrom(step)]);
+    let (story, step) = step_that_opens_with_a_question();
+    let mut player = after(&story, [Input::PlayFrom(step)]);
     assert_eq!((player.step(), player.question().is_some()), (step, true));
     player.apply(Input::Next);
     assert!(player.is_playing());
@@ -215,9 +221,9 @@ fn a_question_stands_over_a_picture_that_does_not_answer_it() {
 #[test]
 fn a_number_answers_a_question_and_otherwise_goes_to_a_step() {
     let key = |key| Input::for_key(key, false).unwrap();
-    let step = step_that_opens_with_a_question();
-    let player = after(STORY, [Input::PlayFrom(step), key("5"), key("3")]);
-    assert_eq!((player.step(), player.asking.unwrap().chosen), (step, Some(2)));
+    let (story, step) = step_that_opens_with_a_question();
+    let player = after(&story, [Input::PlayFrom(step), key("5"), key("2")]);
+    assert_eq!((player.step(), player.asking.unwrap().chosen), (step, Some(1)));
     assert_eq!(after(STORY, [key("3")]).step(), 2);
 }
 

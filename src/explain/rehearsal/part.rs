@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::cluster::{Cluster, Kind, Name, Pod, Reference, ZONE};
+use crate::cluster::{Cluster, Kind, Name, Pod, Reference, VolumePhase, ZONE};
 
 /// Well within a scenario's limits, so that the file is quick to read and leaves room for moves.
 const MOST_NODES: usize = 40;
@@ -12,34 +12,41 @@ const FEWEST_NODES: usize = 6;
 
 pub(super) struct Part<'a> {
     cluster: &'a Cluster,
+    /// What the commands act on, which stays even if it has no Pod.
+    named: BTreeSet<Reference>,
     pub nodes: BTreeSet<Name>,
     pub pods: BTreeMap<Reference, &'a Pod>,
 }
 
 impl<'a> Part<'a> {
-    /// Each Pod that is `involved` comes with the Node that it goes to. The first matter most.
+    /// Each Pod that is `involved`, unless it is new, comes with the Node that it goes to. The first
+    /// matter most.
     pub fn around(
         cluster: &'a Cluster,
-        named: &[Name],
-        involved: &[(&'a Pod, Option<Name>)],
+        named: BTreeSet<Reference>,
+        involved: &[(Option<&'a Pod>, Option<Name>)],
     ) -> Self {
-        let mut part = Self { cluster, nodes: BTreeSet::new(), pods: BTreeMap::new() };
-        part.add(named.iter().copied().take(FEWEST_NODES), []);
+        let nodes = named.iter().filter(|it| it.kind == Kind::Node).map(|it| it.name);
+        let nodes: Vec<_> = nodes.take(FEWEST_NODES).collect();
+        let mut part = Self { cluster, named, nodes: BTreeSet::new(), pods: BTreeMap::new() };
+        part.add(nodes.iter().copied(), []);
         for (pod, destination) in involved.iter().take(MOST_PODS) {
-            let disks = cluster.attachable_volumes(pod);
-            let holders = disks.iter().flat_map(|disk| cluster.attachments.within(disk));
-            let shares_claim =
-                |it: &&Pod| it.spec.claims.iter().any(|it| pod.spec.claims.contains(it));
-            part.add(*destination, [*pod]);
-            part.add(holders.map(|it| it.node), part.neighbours(pod).filter(shares_claim));
-            part.add([], part.peers(pod));
+            part.add(*destination, *pod);
+            pod.inspect(|pod| part.add_what_holds(pod));
+        }
+        for object in part.named.clone() {
+            let pods = cluster.pods.within(&object.namespace).iter().map(|it| &**it);
+            part.add(
+                [],
+                pods.filter(|it| [Some(it.reference()), it.workload()].contains(&Some(object))),
+            );
         }
         part.add_some_nodes();
         let is_on_stage = |pod: &&Pod| pod.node_name.is_some_and(|it| part.nodes.contains(&it));
         let mut others: Vec<_> = cluster.pods.iter().map(|it| &**it).filter(is_on_stage).collect();
         // Those on the Nodes that the commands name come first, and then those that hold a slot.
         others
-            .sort_by_key(|pod| (!named.iter().any(|it| pod.is_on(it)), pod.spec.claims.is_empty()));
+            .sort_by_key(|pod| (!nodes.iter().any(|it| pod.is_on(it)), pod.spec.claims.is_empty()));
         for pod in others {
             // With a replica left out, a StatefulSet would make it.
             match pod.owner.filter(|owner| owner.kind == Kind::StatefulSet) {
@@ -48,6 +55,15 @@ impl<'a> Part<'a> {
             }
         }
         part
+    }
+
+    /// Where its disks are, and the Pods that it shares those, a controller or a budget with.
+    fn add_what_holds(&mut self, pod: &Pod) {
+        let (cluster, disks) = (self.cluster, self.cluster.attachable_volumes(pod));
+        let holders = disks.iter().flat_map(|disk| cluster.attachments.within(disk));
+        let shares_claim = |it: &&Pod| it.spec.claims.iter().any(|it| pod.spec.claims.contains(it));
+        self.add(holders.map(|it| it.node), self.neighbours(pod).filter(shares_claim));
+        self.add([], self.peers(pod));
     }
 
     fn neighbours(&self, pod: &Pod) -> impl Iterator<Item = &'a Pod> + use<'a> {
@@ -136,22 +152,12 @@ impl<'a> Part<'a> {
             .filter(|pod| is_missed(pod))
             .filter_map(|pod| pod.workload())
             .collect();
-        for pod in self.pods.values() {
-            all.insert(global(Kind::Namespace, pod.namespace));
-            all.extend(pod.workload().filter(|it| !partial.contains(it)));
-            all.extend(
-                cluster.volumes_of(pod).iter().map(|it| global(Kind::PersistentVolume, it.name)),
-            );
-            for claim in
-                pod.spec.claims.iter().filter_map(|it| cluster.claims.get_in(&pod.namespace, it))
-            {
-                all.insert(claim.reference());
-                let free = cluster.volumes.iter().filter(|it| {
-                    !claim.is_bound() && (it.is_free_for(claim) || it.is_reserved_for(claim))
-                });
-                all.extend(free.take(MOST_NODES).map(|it| global(Kind::PersistentVolume, it.name)));
-            }
-        }
+        all.extend(self.pods.values().map(|pod| global(Kind::Namespace, pod.namespace)));
+        let named =
+            self.named.iter().copied().filter(|it| !matches!(it.kind, Kind::Node | Kind::Pod));
+        let owners = self.pods.values().filter_map(|pod| pod.workload());
+        all.extend(named.chain(owners).filter(|it| !partial.contains(it)));
+        all.extend(self.storage(&all));
         let sets =
             cluster.replica_sets.iter().filter(|set| set.owner.is_some_and(|it| all.contains(&it)));
         let budgets = cluster.budgets.iter().filter(|budget| {
@@ -163,5 +169,33 @@ impl<'a> Part<'a> {
             sets.map(|it| it.reference()).chain(budgets.map(|it| it.reference())).collect();
         all.extend(more);
         all
+    }
+
+    /// The claims of its Pods and of these objects, with their volumes, and some that are free.
+    fn storage(&self, objects: &BTreeSet<Reference>) -> Vec<Reference> {
+        let cluster = self.cluster;
+        let sets = cluster.stateful_sets.iter().filter(|set| objects.contains(&set.reference()));
+        // A StatefulSet's claims outlast its Pods.
+        let starts: Vec<_> = sets
+            .flat_map(|set| {
+                let templates = set.stateful.claim_templates.iter();
+                templates.map(|it| (set.namespace, format!("{}-{}-", it.name, set.name)))
+            })
+            .collect();
+        let used: BTreeSet<_> = (self.pods.values())
+            .flat_map(|pod| pod.spec.claims.iter().map(|claim| (pod.namespace, *claim)))
+            .collect();
+        let claims = cluster.claims.iter().filter(|it| {
+            objects.contains(&it.reference())
+                || used.contains(&(it.namespace, it.name))
+                || starts
+                    .iter()
+                    .any(|(own, start)| *own == it.namespace && it.name.starts_with(start))
+        });
+        let free = cluster.volumes.iter().filter(|it| it.phase == VolumePhase::Available);
+        let free = free.take(MOST_NODES).map(|it| it.name);
+        let volumes = claims.clone().filter_map(|it| it.volume_name).chain(free);
+        let volumes = volumes.map(|name| Reference::global(Kind::PersistentVolume, name));
+        claims.map(|it| it.reference()).chain(volumes).collect()
     }
 }

@@ -99,7 +99,7 @@ impl Examination<'_> {
         manifests: &Manifests,
     ) -> Result<Replay, String> {
         progress::report(format_args!("Taking out the part that is involved"));
-        let (cluster, part) = (self.snapshot.cluster, self.part(plan, whole));
+        let (cluster, part) = (self.snapshot.cluster, self.part(plan, whole, manifests));
         let objects = self.objects(&part, manifests);
         let within = |line: &String| match parse(line).as_ref().map(|it| it.victims()) {
             Ok(victims @ [_, _, ..]) => {
@@ -129,16 +129,23 @@ impl Examination<'_> {
         Ok(Replay { file: self.file(&plan.title, extent, &commands, &objects), notes })
     }
 
-    fn part(&self, plan: &Plan, whole: &Rehearsal) -> Part<'_> {
+    fn part(&self, plan: &Plan, whole: &Rehearsal, manifests: &Manifests) -> Part<'_> {
         let cluster = self.snapshot.cluster;
-        let words = plan.commands.iter().flat_map(|line| line.split([' ', '/', '\'']));
-        let named: Vec<_> = words.filter_map(|word| Some(cluster.nodes.get(word)?.name)).collect();
-        let subject = plan.pod.iter().filter_map(|pod| Some((pod.split_once('/')?, None)));
-        let affected = whole.pods.iter().map(|it| ((it.namespace, it.name), it.to));
-        let find = |((namespace, name), to): (_, Option<&str>)| {
-            Some((&**cluster.pods.get_in(namespace, name)?, to.map(Name::from)))
+        let words: BTreeSet<_> =
+            plan.commands.iter().flat_map(|line| line.split([' ', '/', '\''])).collect();
+        let owners: BTreeSet<_> =
+            whole.pods.iter().filter_map(|it| Some((it.namespace, it.owner?))).collect();
+        let is_named = |it: &&Reference| {
+            words.contains(&*it.name)
+                || Kind::WORKLOADS.contains(&it.kind)
+                    && owners.contains(&(&*it.namespace, &*it.name))
         };
-        Part::around(cluster, &named, &Vec::from_iter(subject.chain(affected).filter_map(find)))
+        let find = |(namespace, name)| cluster.pods.get_in(namespace, name).map(|pod| &**pod);
+        let subject = plan.pod.iter().map(|pod| (pod.split_once('/').and_then(find), None));
+        let affected =
+            whole.pods.iter().map(|it| (find((it.namespace, it.name)), it.to.map(Name::from)));
+        let named = manifests.keys().filter(is_named).copied().collect();
+        Part::around(cluster, named, &Vec::from_iter(subject.chain(affected)))
     }
 
     fn objects(&self, part: &Part, manifests: &Manifests) -> Vec<Value> {

@@ -28,8 +28,9 @@ pub(super) fn draw(
     let coming = coming.min(capacity.saturating_sub(attached));
     let sum = view.slots;
     let believed = sum.limit.unwrap_or(0);
-    let unit = area.w
-        / (hardware.attachments.max(believed + reserved).max(sum.held() + reserved) + 1) as f32;
+    // There is always room for one that is refused, so the first moves nothing.
+    let upper_slots = capacity.max(attached) + refused.max(1);
+    let unit = area.w / (reserved + upper_slots.max(believed.max(sum.held()) + 1)) as f32;
     let [upper, lower] = [0, 1].map(|row| area.cell(row, 2, 1, 2.0));
 
     let subject = format!("{node} machine");
