@@ -43,6 +43,7 @@ impl Advice {
             command: self.command.map(|command| command.line(names)),
             cost: self.price.map(|(cost, _)| cost.into()),
             risk: self.price.map(|(_, risk)| risk.into()),
+            trial: None,
             then: self.then.map(|next| Box::new(next.about(names))),
         }
     }
@@ -57,6 +58,9 @@ pub struct Fix {
     /// The step that has to follow it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub then: Option<Box<Fix>>,
+    /// What carries it out in a rehearsal, where `command` does not. It is not for a real cluster.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trial: Option<Vec<String>>,
 }
 
 impl Fix {

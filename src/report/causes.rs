@@ -1,9 +1,9 @@
 //! An object's state, and the chain of changes that led to it.
 
 use super::Object;
-use crate::cluster::{Effect, Time};
+use crate::cluster::{CsiNodeDriver, Effect, Time};
 use crate::phrases::plural;
-use crate::sim::{Actor, Change, Condition, DRIVER, Key, Machine, Moment, State, Trace, What};
+use crate::sim::{Actor, Change, Condition, Key, Machine, Moment, State, Trace, What};
 
 const LONGEST_CHAIN: usize = 12;
 
@@ -72,8 +72,11 @@ fn was_deleted_bare(trace: &Trace, moment: Moment, name: &str) -> bool {
 fn disks(state: &State, node: &str) -> String {
     let own = state.cluster.attachments.iter().filter(|own| own.attached && *own.node == *node);
     let mut words = format!("with {}", plural(own.count() as u32, "disk"));
-    if let Some(limit) = state.cluster.volume_limit(node, DRIVER) {
-        words += &format!(" for {}", plural(limit, "slot"));
+    // With several drivers, no one number is the Node's.
+    if let Some([CsiNodeDriver { count: Some(limit), .. }]) =
+        state.cluster.csi_nodes.get(node).map(|it| &it.drivers[..])
+    {
+        words += &format!(" for {}", plural(*limit, "slot"));
     }
     if let Some(capacity) = state.machine(node).and_then(Machine::capacity) {
         words += &format!(" on a machine that takes {capacity}");

@@ -184,12 +184,26 @@ fn owned(cells: &[&str]) -> Vec<String> {
     cells.iter().map(|cell| cell.to_string()).collect()
 }
 
-/// `HumanDuration` in apimachinery's `pkg/util/duration`, as far as a trace reaches.
+/// `HumanDuration` in apimachinery's `pkg/util/duration`.
 pub(super) fn age(age: Time) -> String {
-    match age.as_seconds() {
-        seconds @ ..120 => format!("{seconds}s"),
-        seconds @ ..600 if seconds % 60 != 0 => format!("{}m{}s", seconds / 60, seconds % 60),
-        seconds => format!("{}m", seconds / 60),
+    let seconds = age.0.div_euclid(1000);
+    let (minutes, hours, days) = (seconds / 60, seconds / 3600, seconds / 86_400);
+    let both = |large, unit, small, small_unit| match small {
+        0 => format!("{large}{unit}"),
+        _ => format!("{large}{unit}{small}{small_unit}"),
+    };
+    match () {
+        _ if seconds < 120 => format!("{seconds}s"),
+        _ if minutes < 10 => both(minutes, "m", seconds % 60, "s"),
+        _ if hours < 3 => format!("{minutes}m"),
+        _ if hours < 8 => both(hours, "h", minutes % 60, "m"),
+        _ if hours < 48 => format!("{hours}h"),
+        _ if days < 8 => both(days, "d", hours % 24, "h"),
+        _ if days < 2 * 365 => format!("{days}d"),
+        _ if days < 8 * 365 => both(days / 365, "y", days % 365, "d"),
+        _ if days < 40 * 365 => format!("{}y", days / 365),
+        // An object of a snapshot that has no timestamp counts from 1970.
+        _ => "<unknown>".into(),
     }
 }
 
@@ -201,5 +215,7 @@ mod tests {
     fn ages_lose_their_seconds_as_they_grow() {
         let ages = [0, 119, 120, 479, 601].map(|seconds| age(Time::seconds(seconds)));
         assert_eq!(ages, ["0s", "119s", "2m", "7m59s", "10m"]);
+        let ages = [179, 181, 600, 3000, 12_000, 29_000_000].map(|it| age(Time::seconds(it * 60)));
+        assert_eq!(ages, ["179m", "3h1m", "10h", "2d2h", "8d", "<unknown>"]);
     }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{About, MachineType, What, World, scheduling_queue};
 use crate::cluster::{
     CPU, Cluster, Containers, Effect, HOSTNAME, Labels, MEMORY, MIB, Name, Node, PODS, Pod,
-    Resources, Taint, Time, ZONE,
+    Resources, Taint, Time, UNREACHABLE, ZONE,
 };
 use crate::scheduler::ClusterEvent;
 
@@ -71,11 +71,15 @@ impl Machine {
     }
 
     /// The machines that a running cluster's objects tell of.
-    pub(super) fn behind(cluster: &Cluster, now: Time) -> Vec<Rc<Self>> {
+    pub(super) fn behind(cluster: &Cluster, now: Time, node_grace: Time) -> Vec<Rc<Self>> {
         let machine = |node: &Rc<Node>| {
             let entry = cluster.csi_nodes.get(&node.name).and_then(|own| own.drivers.first());
             let slots = entry.and_then(|driver| driver.count);
+            let taints = node.taints.iter().filter(|it| !node.ready && *it.key == *UNREACHABLE);
+            let tainted_at = taints.filter_map(|taint| taint.added_at).min();
             Self {
+                // The taint came when the grace period had run out.
+                last_heartbeat: tainted_at.map_or(now, |at| at - node_grace),
                 condition: if node.ready { Condition::Up } else { Condition::CutOff },
                 driver_answered: true,
                 registered: true,

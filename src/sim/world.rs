@@ -58,7 +58,7 @@ fn stored_kinds() -> impl Iterator<Item = Kind> {
 impl World {
     pub fn new(scenario: &Scenario) -> Self {
         let (now, cluster) = (scenario.starts_at(), scenario.cluster.clone());
-        let machines = Machine::behind(&cluster, now);
+        let machines = Machine::behind(&cluster, now, scenario.config.version.node_grace);
         let first = State {
             time: now,
             cluster: cluster.clone(),

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { checkAccess } from "./access.js";
-import { button, eachBeat, narration, openPanel, picture, property, sees, storyIds, useBrowser } from "./harness.js";
+import { button, eachBeat, move, narration, openPanel, picture, property, sees, storyIds, useBrowser } from "./harness.js";
 
 const visit = useBrowser();
 const still = { reducedMotion: "reduce" };
@@ -74,7 +74,7 @@ for (const [reader, options] of Object.entries(READERS)) {
       await checkAccess(page, `${id}, at its end`);
       await page.locator(".question .choice").first().click();
       await page.getByLabel("Object to act on").selectOption("node-1");
-      await button(page, "Cordon").click();
+      await move(page, "Cordon").click();
       await checkAccess(page, `${id}, taken over`);
       await button(page, "Return to the story").click();
       await sees(page, "set aside");

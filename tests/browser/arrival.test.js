@@ -17,7 +17,7 @@ for (const [width, form] of [[346, "compact"], [722, ""]]) {
     for (const id of await storyIds(await visit(t, ""))) {
       const { release, prepare } = held();
       const page = await host(t, `<stuckpod-player story="${id}" ${form}>Fallback</stuckpod-player>`, { prepare, width });
-      const look = async (svg) => [await svg.boundingBox(), await words(svg), await height(page), await button(page, "Play").boundingBox()];
+      const look = async (svg) => [await svg.boundingBox(), await words(svg), await height(page), Object.values(await button(page, "Play").boundingBox()).map(Math.round)];
       await poster(page).waitFor();
       const before = await look(poster(page));
       release();

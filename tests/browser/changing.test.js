@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { button, drawing, narration, picture, property, sees, useBrowser } from "./harness.js";
+import { button, drawing, move, narration, picture, property, sees, useBrowser } from "./harness.js";
 
 const visit = useBrowser();
 const FAILURE = "?story=detach-on-node-failure";
@@ -49,7 +49,7 @@ test("taking over by touch: the danger, the causes, undo and return", async (t) 
   await button(page, "Take over").tap();
   await sees(narration(page), "The toleration runs out in 5");
   await page.locator(".targets [data-name=node-1]").tap({ position: { x: 30, y: 14 } });
-  await button(page, "Taint out of service").tap();
+  await move(page, "Taint out of service").tap();
   await sees(page, "$ kubectl taint node node-1 node.kubernetes.io/out-of-service=nodeshutdown:NoExecute");
   await button(page, "Next event").tap();
   await sees(page, "Data at risk.");
@@ -68,8 +68,8 @@ test("a challenge is met by keyboard alone", async (t) => {
   await press(/^Challenge: Running again within three minutes/);
   await sees(page, "The Pod is on a silent Node.");
   await page.getByLabel("Object to act on").press("ArrowDown");
-  await press("Power off");
-  await press("Taint out of service");
+  await move(page, "Power off").press("Enter");
+  await move(page, "Taint out of service").press("Enter");
   for (let event = 0; event < 4; event++) await page.keyboard.press("ArrowRight");
   await sees(page, "Challenge met.");
 });
@@ -105,7 +105,7 @@ test("a shared link opens to the same picture", async (t) => {
   const page = await visit(t, "?story=attach-limits&step=5&nodes=2", { ...still, permissions: ["clipboard-read", "clipboard-write"] });
   await button(page, "Take over").click();
   await select(page, "db-1");
-  await button(page, "Delete Pod").click();
+  await move(page, "Delete Pod").click();
   await page.getByLabel("Position").fill("6");
   await button(page, "Share").click();
   await sees(page, "Link copied");

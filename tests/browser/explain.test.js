@@ -72,7 +72,8 @@ test("names stay text, and many Nodes are paged and filtered", async (t) => {
   await page.locator("li.node:only-child").getByText("<img src=x>42").waitFor();
   await page.keyboard.press("Tab");
   await page.keyboard.press("Enter");
-  await sees(page, "If <img src=x>42 failed");
+  await sees(page.locator(".problem, .rehearsal"), /<img src=x>42/);
+  assert.equal(await page.locator(".explain img").count(), 0);
 });
 
 const node = (name, count) => [
@@ -214,5 +215,5 @@ test("the snapshot's command can be copied", async (t) => {
   const page = await visit(t, EXPLAIN, { permissions: ["clipboard-read", "clipboard-write"] });
   await button(page, "Copy").click();
   await button(page, "Copied").waitFor();
-  assert.match(await page.evaluate(() => navigator.clipboard.readText()), /^kubectl get nodes,.*,events -A -o json/);
+  assert.match(await page.evaluate(() => navigator.clipboard.readText()), /^kubectl get nodes,.*,events,pdb,.* -A -o json/);
 });

@@ -104,6 +104,8 @@ export function useBrowser() {
 }
 
 export const button = (page, name) => page.getByRole("button", { name, exact: typeof name === "string" });
+/** The name of a move's button goes on with the command that it runs. */
+export const move = (page, label) => button(page, new RegExp(`^${label} (kubectl|power-off|cut-off|bring-back) `));
 export const narration = (page) => page.locator("[part=narration]");
 export const property = (page, name) => page.locator("stuckpod-player").evaluate((player, name) => player[name], name);
 export const picture = (page) => page.locator(".root [part=stage] .picture");

@@ -71,9 +71,10 @@ test("a picture that is paused in mid-motion survives a reload", async (t) => {
 });
 
 test("reload and Back keep the speed, and leave the questions off", async (t) => {
-  const page = await visit(t, FAILURE, { reducedMotion: "reduce" });
-  await button(page, /^Play from step 2/).click();
+  const page = await visit(t, `${FAILURE}&step=1&beat=2`, { reducedMotion: "reduce" });
+  await button(page, "Next").click();
   await button(page, "Turn questions off").click();
+  await button(page, /^Play from step 2/).click();
   await button(page, "Speed 1×").click();
   for (const leave of [() => page.reload(), () => page.goBack()]) {
     await button(page, "Speed 1.5×").waitFor();
@@ -109,7 +110,7 @@ test("keys work at once, and scroll the page once the picture has gone", async (
   await page.evaluate(() => (document.activeElement.blur(), scrollTo(0, 900)));
   await page.keyboard.press("PageDown");
   await page.waitForFunction(() => scrollY > 900);
-  assert.match(page.url(), /step=1$/);
+  await page.waitForURL(/step=1(&ms=\d+)?$/);
 });
 
 test("full screen fills the screen with the picture, words and controls", async (t) => {

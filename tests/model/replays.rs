@@ -7,6 +7,7 @@ use stuckpod::explain::{Fix, Plan, Source};
 use stuckpod::import::scenario::share::Stripped;
 use stuckpod::import::scenario::{publish, read};
 use stuckpod::report::Summary;
+use stuckpod::scene::Form;
 
 use crate::rehearsals::{cases, commands, items, real, start};
 use crate::scenario::{list, state_differences};
@@ -150,6 +151,50 @@ fn each_stuck_pod_of_the_examples_plays_and_so_does_each_fix() {
     }
     let is_safe_taint = |it: &String| it.starts_with("power-off") && it.contains("out-of-service");
     assert!(tried.iter().any(is_safe_taint) && !tried.concat().contains("describe"), "{tried:#?}");
+}
+
+#[test]
+fn each_change_that_is_tried_places_the_pod_in_a_true_picture() {
+    let (_, text, now) = EXAMPLES[2];
+    // With no slot about to come free, and with CPU to spare on the tainted Node.
+    let text = text.replace(
+        "{count: 2}}]}\n- kind: Node\n  metadata: {name: node-3",
+        "{count: 1}}]}\n- kind: Node\n  metadata: {name: node-3",
+    );
+    let text = text.replace("requests: {cpu: '3'", "requests: {cpu: '1'");
+    let Answer::Snapshot(answer) = ask(&text, now, Question::Explain) else { panic!() };
+    let group = answer.groups.iter().find(|group| group.pods[0] == "demo/web-0").unwrap();
+    let mut verbs = Vec::new();
+    for fix in fixes(&group.blocks) {
+        let plan = Plan::watch("demo/web-0").then(fix).unwrap();
+        verbs.extend(
+            plan.commands.iter().map(|it| it.split(' ').take(2).collect::<Vec<_>>().join(" ")),
+        );
+        let file = rehearse_text(&text, now, plan).replay.unwrap().file;
+        let end = end_of(&file);
+        let pod = list(&end["pods"]).iter().find(|pod| pod["name"] == "web-0").unwrap();
+        assert_eq!(pod["status"], "Running", "{}", fix.action);
+        for beat in publish(source(&file)).unwrap().beats {
+            crate::drawn::check(&beat.shot, &fix.action);
+        }
+    }
+    verbs.sort();
+    verbs.dedup();
+    assert_eq!(verbs, ["add-node new-node", "kubectl delete", "kubectl patch"]);
+}
+
+#[test]
+fn a_snapshots_slots_are_drawn_held_and_its_silence_is_counted() {
+    let opening = |example: usize, plan| {
+        let (_, text, now) = EXAMPLES[example];
+        let file = rehearse_text(text, now, plan).replay.unwrap().file;
+        publish(source(&file)).unwrap().beats[0].shot.scene(800.0).shapes
+    };
+    let full = opening(2, Plan::watch("demo/web-0"));
+    // Four in their slots, and the one that web-0 waits with.
+    assert_eq!(full.iter().filter(|shape| shape.form == Form::Cylinder).count(), 5);
+    let failed = opening(3, Plan::fail("node-1", ["node-1"]));
+    assert!(failed.iter().any(|shape| shape.text == "no heartbeat for 9:50"));
 }
 
 #[test]

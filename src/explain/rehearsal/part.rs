@@ -42,7 +42,10 @@ impl<'a> Part<'a> {
             );
         }
         part.add_some_nodes();
-        let is_on_stage = |pod: &&Pod| pod.node_name.is_some_and(|it| part.nodes.contains(&it));
+        // Pods with no Node could take its room, but in a part they would only seem to have none.
+        let has_all_nodes = part.nodes.len() == cluster.nodes.len();
+        let is_on_stage =
+            |pod: &&Pod| pod.node_name.map_or(has_all_nodes, |it| part.nodes.contains(&it));
         let mut others: Vec<_> = cluster.pods.iter().map(|it| &**it).filter(is_on_stage).collect();
         // Those on the Nodes that the commands name come first, and then those that hold a slot.
         others

@@ -43,7 +43,11 @@ impl Plan {
     /// With a fix after its own commands. `None` if the fix has none that the model can run.
     pub fn then(&self, fix: &Fix) -> Option<Self> {
         let mut commands = self.commands.clone();
-        for line in fix.command.as_ref()?.split(" && ") {
+        let lines: Vec<&str> = match &fix.trial {
+            Some(trial) => trial.iter().map(String::as_str).collect(),
+            None => fix.command.as_ref()?.split(" && ").collect(),
+        };
+        for line in lines {
             parse(line).ok()?;
             // The advice is to make sure first that the machine is off.
             if let [_, "taint", "node", node, taint] = line.split(' ').collect::<Vec<_>>()[..]

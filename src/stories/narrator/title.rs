@@ -25,7 +25,11 @@ pub fn of_command(command: &str, earlier: &[String]) -> String {
     let rest = rest.iter().filter(|word| !word.contains(['=', ':', '{']));
     let mut rest = rest.filter(|word| !["node", "nodes", "no"].contains(word));
     let verb = if *verb == "add-node" { "add".into() } else { verb.replace('-', " ") };
-    let named: String = rest.by_ref().take(3).map(|word| format!(" {word}")).collect();
+    let named: String = rest
+        .by_ref()
+        .take(3)
+        .map(|word| format!(" {}", word.trim_start_matches("node/")))
+        .collect();
     let rest = match rest.count() {
         0 => named,
         more => format!("{named} and {more} more"),

@@ -34,7 +34,7 @@ fn prose(text: &str) -> Html {
 }
 
 pub fn fact(label: &str, text: &str) -> Html {
-    html! { <p><strong>{ format!("{}: ", printable(label)) }</strong>{ printable(text) }</p> }
+    html! { <p><strong>{ format!("{}: ", printable(label)) }</strong>{ prose(text) }</p> }
 }
 
 fn fix(fix: &Fix) -> Html {
@@ -48,8 +48,6 @@ fn fix(fix: &Fix) -> Html {
                 { fix.cost.as_ref().map(|cost| fact("Cost", cost)) }
                 { fix.risk.as_ref().map(|risk| fact("Risk", risk)) }
             </div>
-            <TryIt fix={fix.clone()} />
-            { fix.then.as_deref().map(self::fix) }
         </>
     }
 }
@@ -58,7 +56,11 @@ fn fixes(label: &str, all: &[Fix]) -> Html {
     let list = html! {
         <@{if all.len() > 1 { "ol" } else { "ul" }}>
             for one in all {
-                <li>{ fix(one) }</li>
+                <li>
+                    { fix(one) }
+                    <TryIt fix={one.clone()} />
+                    { for std::iter::successors(one.then.as_deref(), |it| it.then.as_deref()).map(fix) }
+                </li>
             }
         </@>
     };
@@ -99,7 +101,7 @@ pub fn block(one: &Block) -> Html {
             </table>
         },
         Block::Card(title, inner) => html! {
-            <section class="card"><h3>{ printable(title) }</h3>{ for inner.iter().map(block) }</section>
+            <section class="card"><h3><span>{ prose(title) }</span></h3>{ for inner.iter().map(block) }</section>
         },
         Block::Slots(_, slots) => html! { <Slots slots={slots.clone()} /> },
     }

@@ -58,7 +58,9 @@ pub fn Overview(props: &OverviewProps) -> Html {
     html! {
         <div hidden={*hidden} {onclick}>
             <Title text={answer.heading.clone()} />
-            <Blocks blocks={answer.lead.clone()} />
+            <ContextProvider<Plan> context={Plan { title: "The cluster".into(), ..Plan::default() }}>
+                <Blocks blocks={answer.lead.clone()} />
+            </ContextProvider<Plan>>
             if answer.groups.iter().map(|group| group.pods.len()).sum::<usize>() > FEW {
                 <div class="controls">
                     <Filter label="Filter by Pod, Node, status or cause" value={(*typed).clone()} {on_change} />

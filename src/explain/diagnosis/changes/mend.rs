@@ -1,6 +1,9 @@
 //! For each filter, the edits that can make a Node pass it.
 
+use std::rc::Rc;
+
 use super::plan::{DROP_RULE, EDIT_NODE, EDIT_POD, MOVE_POD, NEW_NODE, Plan, WAIT, remains};
+use super::trial;
 use crate::cluster::quantity::amount;
 use crate::cluster::{CPU, MEMORY, Name, Pod, Taint, Toleration, UNSCHEDULABLE};
 use crate::explain::advice::some_of;
@@ -49,7 +52,8 @@ impl<'a> Examination<'a> {
         if leftovers.is_empty() {
             return plan;
         }
-        plan.step(WAIT, format!("let {} detach from {}", some_of(leftovers), info.node.name))
+        let words = format!("let {} detach from {}", some_of(leftovers), info.node.name);
+        plan.step(WAIT, words, Some(Vec::new()))
     }
 
     /// Moves whichever Pods, on any Node, have the Pod's ReadWriteOncePod claims.
@@ -113,8 +117,9 @@ fn uncordon(mut plan: Plan) -> Plan {
     let name = plan.node.name;
     plan.node.unschedulable = false;
     plan.node.taints.retain(|taint| *taint.key != *UNSCHEDULABLE);
-    plan.commands.push(Command::UNCORDON.line(&Names { node: Some(name), ..Names::default() }));
-    plan.step(EDIT_NODE, format!("uncordon {name}"))
+    let command = Command::UNCORDON.line(&Names { node: Some(name), ..Names::default() });
+    plan.commands.push(command.clone());
+    plan.step(EDIT_NODE, format!("uncordon {name}"), Some(vec![command]))
 }
 
 /// A taint that says how its Node is doing must go, since to tolerate it would only hide that.
@@ -127,7 +132,11 @@ fn without_taint<'a>(mut plan: Plan<'a>, taint: &Taint) -> Option<Plan<'a>> {
     if kind.is_passing_taint() {
         plan.node.taints.retain(|other| other != taint);
         let words = format!("get {name} ready, so that it loses the taint {}", taint.key);
-        return Some(if plan.steps.contains(&words) { plan } else { plan.step(DROP_RULE, words) });
+        return Some(if plan.steps.contains(&words) {
+            plan
+        } else {
+            plan.step(DROP_RULE, words, None)
+        });
     }
     let toleration = Toleration {
         key: Some(taint.key),
@@ -138,7 +147,9 @@ fn without_taint<'a>(mut plan: Plan<'a>, taint: &Taint) -> Option<Plan<'a>> {
     let weight =
         if taint.key.starts_with("node-role.kubernetes.io/") { NEW_NODE + 1 } else { EDIT_POD };
     let words = format!("tolerate {spelled}, if it belongs on such a Node");
-    Some(plan.edit(weight, words, |spec| spec.tolerations.push(toleration)))
+    let trial = trial::tolerate(&plan.pod, taint);
+    Rc::make_mut(&mut plan.pod.spec).tolerations.push(toleration);
+    Some(plan.step(weight, words, trial))
 }
 
 /// A label that the Node lacks can be given. One that it has is a fact, such as its zone.
@@ -157,13 +168,13 @@ fn with_labels(plan: Plan) -> Vec<Plan> {
     {
         let mut labelled = plan.clone();
         labelled.node.labels.0.extend(lacking.iter().cloned());
-        labelled.commands.extend(pairs.iter().map(|pair| {
+        let commands = Vec::from_iter(pairs.iter().map(|pair| {
             let (node, label) = (Some(node.name), Some(pair.as_str().into()));
             Command::LABEL_NODE.line(&Names { node, label, ..Names::default() })
         }));
-        plans.push(
-            labelled.step(EDIT_NODE, format!("label {} with {}", node.name, pairs.join(", "))),
-        );
+        labelled.commands.extend(commands.clone());
+        let words = format!("label {} with {}", node.name, pairs.join(", "));
+        plans.push(labelled.step(EDIT_NODE, words, Some(commands)));
     }
     let selector =
         (!pairs.is_empty()).then(|| format!("{} from its nodeSelector", pairs.join(", ")));

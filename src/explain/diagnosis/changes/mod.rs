@@ -3,6 +3,7 @@
 
 mod mend;
 mod plan;
+mod trial;
 
 use super::Examination;
 use super::filters::{Checks, Failed, barring, shortages};
@@ -87,7 +88,9 @@ impl<'a> Examination<'a> {
         let copy_helps = !is_pinned
             && !is_reserved
             && failures.iter().all(|failed| !LASTING.contains(&failed.filter));
-        let fresh = copy_helps.then(|| start.clone().on_a_new_node());
+        let drivers = self.snapshot.cluster.csi_nodes.get(&start.node.name).map(|it| &it.drivers);
+        let slots = drivers.into_iter().flatten().filter_map(|driver| driver.count).min();
+        let fresh = copy_helps.then(|| start.clone().on_a_new_node(slots));
         let mend = |plans: Vec<Plan<'a>>, failed| {
             plans.into_iter().flat_map(|plan| self.mend(plan, failed, checks)).collect()
         };

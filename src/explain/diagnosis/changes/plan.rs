@@ -2,8 +2,10 @@
 
 use std::rc::Rc;
 
+use super::trial;
 use crate::cluster::{HOSTNAME, Node, Pod, PodSpec};
 use crate::explain::advice::{Fix, STOPPING_RISK, some_of};
+use crate::explain::command::{Command, Names};
 use crate::explain::kinds::Kind;
 use crate::explain::pod::full_name;
 use crate::scheduler::NodeInfo;
@@ -28,6 +30,8 @@ pub struct Plan<'a> {
     pub drained: bool,
     pub steps: Vec<String>,
     pub commands: Vec<String>,
+    /// `None` once it has a step that a rehearsal can't carry out.
+    trial: Option<Vec<String>>,
     pub weight: usize,
 }
 
@@ -43,11 +47,13 @@ impl<'a> Plan<'a> {
             drained: false,
             steps: Vec::new(),
             commands: Vec::new(),
+            trial: Some(Vec::new()),
             weight: 0,
         }
     }
 
-    pub fn on_a_new_node(mut self) -> Self {
+    pub fn on_a_new_node(mut self, slots: Option<u32>) -> Self {
+        let trial = trial::add_node_like(&self.node, slots, &self.pod);
         (self.is_new, self.drained) = (true, true);
         self.node.taints.retain(|taint| !Kind::of_taint(&taint.key).is_passing_taint());
         self.node.unschedulable = false;
@@ -55,18 +61,19 @@ impl<'a> Plan<'a> {
         self.node.labels.0.retain(|(key, _)| **key != *HOSTNAME);
         self.node.labels.0.push((HOSTNAME.into(), "(new)".into()));
         let words = format!("add a Node like {}", self.node.name);
-        self.step(NEW_NODE, words)
+        self.step(NEW_NODE, words, trial)
     }
 
-    pub fn step(mut self, weight: usize, words: String) -> Self {
+    pub fn step(mut self, weight: usize, words: String, trial: Option<Vec<String>>) -> Self {
         self.weight += weight;
         self.steps.push(words);
+        self.trial = self.trial.zip(trial).map(|(earlier, own)| [earlier, own].concat());
         self
     }
 
     pub fn edit(mut self, weight: usize, words: String, edit: impl FnOnce(&mut PodSpec)) -> Self {
         edit(Rc::make_mut(&mut self.pod.spec));
-        self.step(weight, words)
+        self.step(weight, words, None)
     }
 
     pub fn keeps(&self, pod: &Pod) -> bool {
@@ -80,7 +87,9 @@ impl<'a> Plan<'a> {
         {
             if !pods.is_empty() {
                 let names = some_of(pods.iter().map(|pod| full_name(pod)));
-                self = self.step(weight * pods.len(), format!("{verb} {names}{end}"));
+                let running = pods.iter().filter(|pod| !pod.terminating);
+                let trial = running.map(|pod| Command::DELETE_POD.line(&Names::of(pod))).collect();
+                self = self.step(weight * pods.len(), format!("{verb} {names}{end}"), Some(trial));
             }
         }
         self.gone.extend(pods);
@@ -105,7 +114,8 @@ impl<'a> Plan<'a> {
         let action =
             format!("{first}{}. {sure} the scheduler then places it {place}.", letters.as_str());
         let command = (!self.commands.is_empty()).then(|| self.commands.join(" && "));
-        let fix = Fix { command, ..Fix::new(action) };
+        let trial = self.trial.filter(|trial| trial.is_empty() || *trial != self.commands);
+        let fix = Fix { command, trial, ..Fix::new(action) };
         match self.gone.iter().any(|pod| !pod.terminating) {
             true => fix.weighed("What is stopped needs room of its own elsewhere.", STOPPING_RISK),
             false => fix,

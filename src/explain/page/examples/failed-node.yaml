@@ -40,6 +40,7 @@ items:
   metadata:
     name: shop-7c9d5b6f4-m5t7w
     namespace: demo
+    creationTimestamp: '2026-03-01T09:00:00Z'
     ownerReferences: [{kind: ReplicaSet, name: shop-7c9d5b6f4, controller: true}]
     deletionTimestamp: '2026-03-01T14:06:30Z'
     deletionGracePeriodSeconds: 30
@@ -52,6 +53,7 @@ items:
   metadata:
     name: shop-7c9d5b6f4-k2x8q
     namespace: demo
+    creationTimestamp: '2026-03-01T14:06:00Z'
     ownerReferences: [{kind: ReplicaSet, name: shop-7c9d5b6f4, controller: true}]
   spec:
     nodeName: node-2

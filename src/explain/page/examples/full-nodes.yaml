@@ -48,12 +48,13 @@ items:
   metadata:
     name: db-0
     namespace: demo
+    creationTimestamp: '2026-03-01T09:00:00Z'
     ownerReferences: [{kind: StatefulSet, name: db, controller: true}]
   spec:
     nodeName: node-1
     containers: [{name: app, resources: {requests: {cpu: 500m, memory: 2Gi}, limits: {cpu: '3', memory: 4Gi}}}]
     volumes: [{name: data, persistentVolumeClaim: {claimName: data-db-0}}]
-  status: {phase: Running, containerStatuses: [{name: app, state: {running: {}}}]}
+  status: {phase: Running, containerStatuses: [{name: app, ready: true, state: {running: {}}}]}
 - kind: PersistentVolume
   metadata: {name: pv-db-1}
   spec: {accessModes: [ReadWriteOnce], csi: {driver: disk.csi.example.com, volumeHandle: vol-db-1}}
@@ -68,12 +69,13 @@ items:
   metadata:
     name: db-1
     namespace: demo
+    creationTimestamp: '2026-03-01T09:00:00Z'
     ownerReferences: [{kind: StatefulSet, name: db, controller: true}]
   spec:
     nodeName: node-1
     containers: [{name: app, resources: {requests: {cpu: 500m, memory: 2Gi}, limits: {cpu: '3', memory: 4Gi}}}]
     volumes: [{name: data, persistentVolumeClaim: {claimName: data-db-1}}]
-  status: {phase: Running, containerStatuses: [{name: app, state: {running: {}}}]}
+  status: {phase: Running, containerStatuses: [{name: app, ready: true, state: {running: {}}}]}
 - kind: PersistentVolume
   metadata: {name: pv-db-2}
   spec: {accessModes: [ReadWriteOnce], csi: {driver: disk.csi.example.com, volumeHandle: vol-db-2}}
@@ -88,12 +90,13 @@ items:
   metadata:
     name: db-2
     namespace: demo
+    creationTimestamp: '2026-03-01T09:00:00Z'
     ownerReferences: [{kind: StatefulSet, name: db, controller: true}]
   spec:
     nodeName: node-2
     containers: [{name: app, resources: {requests: {cpu: 500m, memory: 2Gi}, limits: {cpu: '3', memory: 4Gi}}}]
     volumes: [{name: data, persistentVolumeClaim: {claimName: data-db-2}}]
-  status: {phase: Running, containerStatuses: [{name: app, state: {running: {}}}]}
+  status: {phase: Running, containerStatuses: [{name: app, ready: true, state: {running: {}}}]}
 - kind: PersistentVolume
   metadata: {name: pv-db-3}
   spec: {accessModes: [ReadWriteOnce], csi: {driver: disk.csi.example.com, volumeHandle: vol-db-3}}
@@ -114,6 +117,7 @@ items:
   metadata:
     name: web-0
     namespace: demo
+    creationTimestamp: '2026-03-01T14:04:00Z'
     ownerReferences: [{kind: StatefulSet, name: web, controller: true}]
   spec:
     containers: [{name: app, resources: {requests: {cpu: '2', memory: 2Gi}, limits: {cpu: '3', memory: 4Gi}}}]
@@ -123,6 +127,7 @@ items:
   metadata:
     name: report-x7k2p
     namespace: demo
+    creationTimestamp: '2026-03-01T14:04:00Z'
     ownerReferences: [{kind: Job, name: report, controller: true}]
   spec:
     nodeName: node-3
