@@ -4,7 +4,8 @@
 const DARK = /(^|\s)(theme-)?(dark|slate|coal|navy|ayu)(-mode|-theme)?(\s|$)/;
 const LIGHT = /(^|\s)(theme-)?(light|rust)(-mode|-theme)?(\s|$)/;
 
-export const darkSystem = matchMedia("(prefers-color-scheme: dark)");
+/** A server that renders pages imports this too, and has no `matchMedia`. */
+export const darkSystem = globalThis.matchMedia?.("(prefers-color-scheme: dark)");
 
 /** Whether the page has marked a theme. Many toggles mark dark, and leave light unmarked. */
 let toggles = false;

@@ -68,7 +68,7 @@ pub fn write(name: &str, story: Option<&(&Story, Settings)>, script: &Script) ->
         blocks.extend(passages::of_step(script, index).into_iter().map(|passage| match passage {
             Passage::Words(words) => sentence(words),
             Passage::Command(command) => fenced(command),
-            Passage::Event(event) => format!("> {}", escape(&event)),
+            Passage::Quote(quote) => format!("> {}", escape(&quote)),
         }));
         blocks.push(format!("![{description}]({})", picture_file(&name, index)));
         if let Some((page, path)) = story.map(|story| story.steps[index].docs) {

@@ -1,26 +1,49 @@
 //! A story's text in order, for its plain page and for its Markdown.
 
-use crate::scene::Note;
-use crate::stories::{Question, Script};
+use crate::cluster::Time;
+use crate::scene::{Note, Shot};
+use crate::sim::Invocation;
+use crate::stories::{Beat, Question, Script};
 
 pub enum Passage<'a> {
     /// In the markup of `words`.
     Words(&'a str),
     Command(&'a str),
-    Event(String),
+    /// An Event, or another message of the cluster's.
+    Quote(String),
 }
 
-/// Each beat's words, with the command or the Event that the player shows under them.
+/// That of a story's note, or else the latest of its run. A scenario file's are all notes.
+fn command<'a>(script: &Script, beat: &'a Beat) -> Option<&'a str> {
+    let Shot { note, trace, moment, .. } = &beat.shot;
+    if let Note::Command(command) = note {
+        return Some(command);
+    }
+    let has_run = |it: &&Invocation| {
+        (Time::ZERO..=moment.time).contains(&it.started.time) && it.started.state <= moment.state
+    };
+    Some(&trace.commands.iter().rfind(has_run).filter(|_| script.outcome.is_some())?.text)
+}
+
+fn quote(beat: &Beat) -> Option<String> {
+    match &beat.shot.note {
+        Note::Remark(_, words) => Some(words.clone()),
+        _ => beat.shot.event(),
+    }
+}
+
+/// Each beat's words, with the command and the message that its picture newly shows.
 pub fn of_step(script: &Script, step: usize) -> Vec<Passage<'_>> {
-    let (mut all, mut last_event) = (Vec::new(), None);
-    for beat in &script.beats[script.step(step)] {
-        if let Note::Command(command) = &beat.shot.note {
-            all.push(Passage::Command(command));
-        }
+    let mut all = Vec::new();
+    for index in script.step(step) {
+        let (beat, earlier) = (&script.beats[index], script.beats[..index].last());
+        let is_noted = matches!(beat.shot.note, Note::Command(_));
+        let own = command(script, beat);
+        let is_new = is_noted || own != earlier.and_then(|it| command(script, it));
+        all.extend(own.filter(|_| is_new).map(Passage::Command));
         all.push(Passage::Words(&beat.text));
-        let event = beat.shot.event();
-        all.extend(event.clone().filter(|_| event != last_event).map(Passage::Event));
-        last_event = event;
+        let earlier = earlier.filter(|it| it.step == step).and_then(quote);
+        all.extend(quote(beat).filter(|it| Some(it) != earlier.as_ref()).map(Passage::Quote));
     }
     all
 }

@@ -57,9 +57,12 @@ for (const [reader, options] of Object.entries(READERS)) {
       await checkAccess(page, `${id}, with its steps`);
       await openPanel(page, "What if…");
       await button(page, "Share").click();
-      await page.locator(".field input").first().fill("nonsense");
-      await page.keyboard.press("Enter");
-      await page.getByRole("alert").waitFor();
+      // Some stories have only choices.
+      for (const field of (await page.locator(".field input").all()).slice(0, 1)) {
+        await field.fill("nonsense");
+        await page.keyboard.press("Enter");
+        await page.getByRole("alert").waitFor();
+      }
       await checkAccess(page, `${id}, with all unfolded`);
       await page.locator("stuckpod-player details").evaluateAll((all) => all.forEach((details) => (details.open = false)));
 

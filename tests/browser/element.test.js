@@ -66,10 +66,13 @@ test("paused or off screen, it sets no timer and asks for no frame", async (t) =
 });
 
 test("while the reader reads, a timer runs and no frame is asked for", async (t) => {
-  // A frame that was asked of the real clock could not be cancelled through the fake one.
-  const page = await host(t, tag("compact"), { prepare: (page) => page.clock.install() });
+  // The beat's motion is over by then.
+  const page = await host(t, tag('compact settings="ms=3000"'));
   await hears(page, "ready");
   await frames(page, 3);
+  const position = async () => Number(await page.getByLabel("Position").inputValue());
+  const before = await position();
+  await page.clock.install();
   await page.clock.pauseAt(Date.now() + 60_000);
   await act(page, (player) => {
     const real = requestAnimationFrame;
@@ -77,8 +80,8 @@ test("while the reader reads, a timer runs and no frame is asked for", async (t)
     globalThis.requestAnimationFrame = (frame) => (globalThis.asked++, real(frame));
     player.play();
   });
-  await page.clock.runFor(3000);
-  assert.ok(Number(await page.getByLabel("Position").inputValue()) > 0);
+  await page.clock.runFor(2000);
+  assert.ok((await position()) > before);
   assert.equal(await page.evaluate(() => globalThis.asked), 0);
 });
 

@@ -108,7 +108,7 @@ test("a link and a snippet play without what is private, and a download is as ty
   await sees(reader, "cut off or damaged");
   assert.equal(await editor(reader).inputValue(), "title: Changed");
 
-  const { origin } = await serve(DIST, { pages: { "/index.html": `<!doctype html><title>Docs</title>${snippet.replace(new URL(".", link).href, SUB_PATH)}` } });
+  const { origin } = await serve(DIST, { pages: { "/index.html": `<!doctype html><title>Docs</title>${snippet.replaceAll(new URL(".", link).href, SUB_PATH)}` } });
   const host = await visit(t, origin);
   await picture(host).waitFor();
   await host.locator("stuckpod-player[compact]").evaluate((player) => player.goTo(2));

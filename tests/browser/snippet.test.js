@@ -2,6 +2,8 @@
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createServer } from "node:net";
 import { after, before, test } from "node:test";
 import { DIST, ROOT, button, drawing, inView, picture, scratch, sees, serve, useBrowser } from "./harness.js";
 import { held } from "./host.js";
@@ -10,8 +12,17 @@ const visit = useBrowser();
 const still = { reducedMotion: "reduce" };
 let server, site;
 
+/** Trunk does not tell which port it got for 0. */
+async function freePort() {
+  const probe = createServer();
+  await once(probe.listen(0, "127.0.0.1"), "listening");
+  const { port } = probe.address();
+  await once(probe.close(), "close");
+  return port;
+}
+
 before(async () => {
-  const options = ["--release", "--no-autoreload", "--port=0", `--dist=${await scratch()}`];
+  const options = ["--release", "--no-autoreload", `--port=${await freePort()}`, `--dist=${await scratch()}`];
   server = spawn("scripts/serve", options, { cwd: ROOT, stdio: ["ignore", "pipe", "inherit"] });
   site = await new Promise((resolve, reject) => {
     let output = "";

@@ -51,6 +51,18 @@ fn export_writes_each_story_with_the_pictures_that_render_gives() {
 }
 
 #[test]
+fn an_export_has_the_commands_and_messages_of_the_pictures() {
+    run("export drain commands").unwrap();
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("commands/drain.md");
+    let markdown = fs::read_to_string(path).unwrap();
+    let story = markdown.split_once("## Recap").unwrap().0;
+    for line in ["\nkubectl uncordon node-1\n", "\nkubectl delete pod db-1", "\n> Cannot evict pod"]
+    {
+        assert!(story.contains(line), "{line}");
+    }
+}
+
+#[test]
 fn render_takes_settings_and_enlarges_beyond_the_widest_layout() {
     let usual = run("render attach-limits --step 4").unwrap();
     let changed = run("render attach-limits --step 4 --set nodes=4 --width 1920").unwrap();

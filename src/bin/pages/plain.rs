@@ -134,7 +134,7 @@ fn step(story: &Story, script: &Script, index: usize) -> String {
     let print = |passage| match passage {
         Passage::Words(words) => paragraph(words),
         Passage::Command(line) => command(line),
-        Passage::Event(event) => format!("<blockquote>{}</blockquote>\n", escape(&event)),
+        Passage::Quote(quote) => format!("<blockquote>{}</blockquote>\n", escape(&quote)),
     };
     let words: String = passages::of_step(script, index).into_iter().map(print).collect();
     let still = Still::of_step(script, index);

@@ -141,7 +141,7 @@ pub fn sentence(text: &str) -> Html {
 fn marked_up(text: &str, subjects: &[(String, Tone)], show: impl Fn(usize, &str) -> Html) -> Html {
     let span = |(index, span)| match span {
         Span::Plain(words) => show(index, words),
-        Span::Code(words) => html! { <code>{ words }</code> },
+        Span::Code(words) => html! { <code>{ unbroken(words) }</code> },
         Span::Mention { words, subject } => {
             let tone = subjects.iter().find(|(name, _)| name == subject).map(|(_, tone)| tone);
             html! { <b class={tone.map(|tone| tone.class())}>{ show(index, words) }</b> }
@@ -150,10 +150,12 @@ fn marked_up(text: &str, subjects: &[(String, Tone)], show: impl Fn(usize, &str)
     spans(text).into_iter().enumerate().map(span).collect()
 }
 
-/// Keeps a name such as node-2 from being broken at its hyphen.
+/// Keeps a name such as node-2, or a flag, from being broken at a hyphen.
 fn unbroken(mut words: &str) -> Html {
+    /// A longer one may not fit a phone's line.
+    const LONGEST: usize = 28;
     let mut pieces = Vec::new();
-    while let Some(name) = words.split(' ').find(|word| word.contains('-'))
+    while let Some(name) = words.split(' ').find(|word| word.contains('-') && word.len() <= LONGEST)
         && let Some((before, after)) = words.split_once(name)
     {
         pieces.push(html! { <>{ before }<span class="whole">{ name }</span></> });
