@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::cluster::Name;
 use crate::scheduler::node_volume_limits;
-use crate::sim::{Key, Trace, What};
+use crate::sim::{Condition, Key, Trace, What};
 
 /// With more machines than this, there is no room to draw each of them twice.
 const MOST_APART: usize = 3;
@@ -118,10 +118,18 @@ impl Layout {
             .flat_map(|attempt| &attempt.decision.verdicts)
             .filter_map(|verdict| verdict.refused.as_ref());
         let lacks_slots = refusals.any(|(by, _)| *by == node_volume_limits::FILTER.name);
-        let is_apart = has_failure && machines.len() <= MOST_APART;
+        // Of a Node that is silent from the start, as in a snapshot, nobody knows what it does.
+        let is_unknown = trace.states[0].machines.iter().any(|it| it.condition != Condition::Up);
+        let view = match (has_failure, is_unknown) {
+            _ if machines.len() > MOST_APART => View::Together,
+            (true, _) => View::Apart,
+            (false, true) => View::Doubt,
+            (false, false) => View::Together,
+        };
+        let is_apart = view != View::Together;
         Self {
             card: if lacks_slots && !is_apart { Card::Slots(Count::Held) } else { Card::Pods },
-            view: if is_apart { View::Apart } else { View::Together },
+            view,
             zones: machines.windows(2).any(|pair| pair[0].zone != pair[1].zone),
             lanes: Lanes::Pods,
             ..Self::default()

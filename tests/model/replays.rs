@@ -7,7 +7,7 @@ use stuckpod::explain::{Fix, Plan, Source};
 use stuckpod::import::scenario::share::Stripped;
 use stuckpod::import::scenario::{publish, read};
 use stuckpod::report::Summary;
-use stuckpod::scene::Form;
+use stuckpod::scene::{Form, Shape};
 
 use crate::rehearsals::{cases, commands, items, real, start};
 use crate::scenario::{list, state_differences};
@@ -125,12 +125,9 @@ fn a_zones_nodes_fail_together() {
 }
 
 fn fixes(blocks: &[Block]) -> Vec<&Fix> {
-    let of = |block| match block {
-        &Block::Fixes(_, ref all) => all.iter().collect(),
-        Block::Card(_, inner) => fixes(inner),
-        _ => Vec::new(),
-    };
-    blocks.iter().flat_map(of).collect()
+    let all =
+        blocks.iter().filter_map(|it| if let Block::Fixes(_, all) = it { Some(all) } else { None });
+    all.flatten().collect()
 }
 
 #[test]
@@ -185,16 +182,23 @@ fn each_change_that_is_tried_places_the_pod_in_a_true_picture() {
 
 #[test]
 fn a_snapshots_slots_are_drawn_held_and_its_silence_is_counted() {
-    let opening = |example: usize, plan| {
+    let first_and_last = |example: usize, plan| {
         let (_, text, now) = EXAMPLES[example];
         let file = rehearse_text(text, now, plan).replay.unwrap().file;
-        publish(source(&file)).unwrap().beats[0].shot.scene(800.0).shapes
+        let beats = publish(source(&file)).unwrap().beats;
+        [&beats[0], &beats[beats.len() - 1]].map(|beat| beat.shot.scene(800.0).shapes)
     };
-    let full = opening(2, Plan::watch("demo/web-0"));
+    let [full, _] = first_and_last(2, Plan::watch("demo/web-0"));
     // Four in their slots, and the one that web-0 waits with.
     assert_eq!(full.iter().filter(|shape| shape.form == Form::Cylinder).count(), 5);
-    let failed = opening(3, Plan::fail("node-1", ["node-1"]));
-    assert!(failed.iter().any(|shape| shape.text == "no heartbeat for 9:50"));
+    let says = |shapes: &[Shape], words| shapes.iter().any(|shape| shape.text.contains(words));
+    let [unknown, _] = first_and_last(3, Plan::watch("demo/shop-7c9d5b6f4-k2x8q"));
+    assert!(says(&unknown, "Or still writing?") && !says(&unknown, "network cut"));
+    let taint = "kubectl taint node node-1 node.kubernetes.io/out-of-service=a:NoExecute";
+    let fix = Fix { command: Some(taint.into()), ..Fix::default() };
+    let [_, mended] = first_and_last(3, Plan::default().then(&fix).unwrap());
+    // Tainted 9 minutes before, after 50 s of grace, and the fix takes 25 s.
+    assert!(says(&mended, "no heartbeat for 10:15"));
 }
 
 #[test]

@@ -8,7 +8,7 @@ use crate::cluster::{Kind, Pod, Reference, Time};
 use crate::explain::advice::{counted, some_of};
 use crate::explain::diagnosis::{Examination, doubts, gaps};
 use crate::explain::pod::full_name;
-use crate::import::scenario::UNMODELLED_KINDS;
+use crate::import::scenario::{UNMODELLED_KINDS, silent_nodes};
 use crate::import::snapshot::owners::Running;
 use crate::import::snapshot::running::is_long_ago;
 use crate::report::ties;
@@ -190,6 +190,7 @@ impl Examination<'_> {
             "The times are assumed: a Pod stops in {stop} s, a detach takes {detach} s, an attach {attach} s and a new volume {provision} s. A Pod starts at once, with no image to pull, and is ready after its probes' initial delay. Each command starts as soon as the last has come to rest."
         ));
         all.push("Autoscalers, admission webhooks and quotas are not modelled, and the snapshot command doesn't get them. Any that the cluster has could change the result.".into());
+        all.extend(silent_nodes(&trace.states[0].cluster));
         if !ties(trace).is_empty() {
             all.push(
                 "Where Nodes tie, the first by name is taken. The real scheduler picks at random."

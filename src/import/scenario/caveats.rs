@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::manifests::Manifest;
-use crate::cluster::{AnyObject, NO_PROVISIONER};
+use crate::cluster::{AnyObject, Cluster, NO_PROVISIONER};
 use crate::phrases::list;
 
 /// Kinds that are skipped, and what each would have done.
@@ -38,6 +38,15 @@ const KEYS: [(&str, &str); 7] = [
     ("dataSource", "a claim's data source is taken to be ready"),
     ("controller.kubernetes.io/pod-deletion-cost", "deletion costs are not modelled"),
 ];
+
+/// For a snapshot that has any Node which is not Ready.
+pub fn silent_nodes(cluster: &Cluster) -> Option<String> {
+    cluster.nodes.iter().any(|node| !node.ready).then(|| {
+        "A snapshot can't tell whether a Node that is not Ready is off. It is taken to be only cut \
+         off, with its containers still running, unless a command says otherwise."
+            .into()
+    })
+}
 
 /// Whether a key earns a caveat by being there.
 pub fn is_assumed(key: &str) -> bool {

@@ -16,7 +16,7 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-pub(crate) use caveats::UNMODELLED_KINDS;
+pub(crate) use caveats::{UNMODELLED_KINDS, silent_nodes};
 pub use limits::MOST_BYTES;
 pub use place::Error;
 pub(crate) use strip::Stripper;
@@ -185,7 +185,8 @@ fn assemble(
     }
     let all: Vec<_> =
         setup.iter().chain(steps.iter().map(|(_, applied)| applied)).flatten().collect();
-    let (skipped, caveats) = (caveats::skipped(&all), caveats::caveats(&all));
+    let (skipped, mut caveats) = (caveats::skipped(&all), caveats::caveats(&all));
+    caveats.extend(running.as_ref().and_then(silent_nodes));
 
     let start = if running.is_some() { Time::ZERO } else { Time::ZERO - HORIZON };
     let mut scenario = Scenario::running(config, running.unwrap_or_default(), start);
