@@ -77,7 +77,7 @@ for (const [reader, options] of Object.entries(READERS)) {
       await checkAccess(page, `${id}, at its end`);
       await page.locator(".question .choice").first().click();
       await page.getByLabel("Object to act on").selectOption("node-1");
-      await move(page, "Cordon").click();
+      await move(page, "(Cordon|Uncordon)").click();
       await checkAccess(page, `${id}, taken over`);
       await button(page, "Return to the story").click();
       await sees(page, "set aside");

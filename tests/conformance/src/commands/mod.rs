@@ -51,10 +51,16 @@ pub fn lines() -> BTreeMap<String, Option<&'static str>> {
         Note::Command(command) => Some(command),
         _ => None,
     });
-    let on_a_pod = |verb| matches!(verb, Verb::DeletePod | Verb::ForceDeletePod);
-    let moves = Verb::all().filter_map(|verb| {
-        Move::new(verb, if on_a_pod(verb) { "db-0" } else { "node-1" }).command()
-    });
+    let target = |verb| match verb {
+        Verb::DeletePod | Verb::ForceDeletePod => "db-0",
+        Verb::DeleteClaim => "data",
+        Verb::DeleteBudget => "db",
+        Verb::MakeDefault => "standard",
+        _ => "node-1",
+    };
+    // An accident is not kubectl's.
+    let moves = Verb::all().filter_map(|verb| Move::new(verb, target(verb)).command());
+    let moves = moves.filter(|line| line.starts_with("kubectl "));
     let listings = Listing::ALL.iter().map(|listing| format!("kubectl get {}", listing.resource()));
     for line in told.chain(moves).chain(listings).chain(GETTERS.iter().map(|line| line.to_string()))
     {
@@ -106,6 +112,10 @@ async fn run_line(plane: &ControlPlane, line: &str) -> Result<(Option<i32>, Stri
     const TAINT: &str = "kubectl taint node node-1 node.kubernetes.io/out-of-service";
     let words: Vec<_> = line.split(' ').collect();
     match words[1..] {
+        // A story's volume has a name that was made up in its run.
+        ["describe", "pv", name] if name.starts_with("pvc-") => {
+            plane.shell(&line.replace(name, "pv-old")).await
+        }
         ["get" | "describe" | "logs", ..] => plane.shell(line).await,
         ["taint", ..] if line.ends_with('-') => {
             plane.shell(&format!("{TAINT}=nodeshutdown:NoExecute")).await?;
