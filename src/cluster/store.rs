@@ -102,14 +102,19 @@ impl<T: Object> Store<T> {
 
     /// Adds the object, or replaces the one with its key.
     pub fn put(&mut self, object: T) -> Rc<T> {
+        let object = Rc::new(object);
+        self.put_shared(object.clone());
+        object
+    }
+
+    pub fn put_shared(&mut self, object: Rc<T>) {
         let (scope, name) = object.key();
         let position = self.position(scope, name);
-        let (objects, object) = (Rc::make_mut(&mut self.0), Rc::new(object));
+        let objects = Rc::make_mut(&mut self.0);
         match position {
-            Ok(index) => objects[index] = object.clone(),
-            Err(index) => objects.insert(index, object.clone()),
+            Ok(index) => objects[index] = object,
+            Err(index) => objects.insert(index, object),
         }
-        object
     }
 
     pub fn remove(&mut self, scope: &str, name: &str) {

@@ -48,10 +48,7 @@ pub(super) fn work_queue(world: &World, kind: Kind) -> BTreeSet<Reference> {
 /// those that it then has.
 pub(super) fn claim_pods(world: &mut World, workload: &Workload) -> Vec<Rc<Pod>> {
     let (own, mut claimed) = (Some(workload.reference()), Vec::new());
-    for pod in world.cluster.pods.clone().within(&workload.namespace) {
-        if pod.owner.is_some() && pod.owner != own {
-            continue;
-        }
+    for pod in world.claimable_pods(workload.reference()).iter() {
         let matches = workload.selector.matches(&pod.labels)
             && (workload.kind != Kind::StatefulSet || workload.ordinal_of(pod).is_some());
         match (pod.owner.is_some(), matches) {

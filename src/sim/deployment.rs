@@ -46,10 +46,10 @@ struct Sync<'a> {
 impl<'a> Sync<'a> {
     fn of(world: &'a mut World, deployment: Rc<Workload>) -> Self {
         let (own, mut sets) = (Some(deployment.reference()), Vec::new());
-        for set in world.cluster.replica_sets.clone().within(&deployment.namespace) {
+        for set in world.claimable_replica_sets(deployment.reference()).iter() {
             if set.owner == own {
                 sets.push(set.clone());
-            } else if set.owner.is_none() && deployment.selector.matches(&set.labels) {
+            } else if deployment.selector.matches(&set.labels) {
                 sets.push(world.update_workload(set, |set| set.owner = own));
             }
         }
@@ -144,7 +144,7 @@ impl<'a> Sync<'a> {
     /// No more than it is scaled to, since the Pods that it will delete first are the others.
     fn available(&mut self, index: usize) -> u32 {
         let set = &self.sets[index];
-        let pods: Vec<_> = self.world.cluster.pods_of(set.reference()).cloned().collect();
+        let pods = self.world.pods_of(set.reference());
         let available = pods.iter().filter(|pod| is_available(self.world, set, pod)).count();
         set.replicas.min(available as u32)
     }
@@ -247,8 +247,8 @@ impl<'a> Sync<'a> {
         let (new, mut has_old_pods) = (self.find_new(), false);
         for index in (0..self.sets.len()).filter(|index| Some(*index) != new) {
             has_old_pods |= self.sets[index].replicas > 0 && self.scale_replica_set(index, 0);
-            let mut pods = self.world.cluster.pods_of(self.sets[index].reference());
-            has_old_pods |= pods.any(|pod| !pod.is_finished());
+            let pods = self.world.pods_of(self.sets[index].reference());
+            has_old_pods |= pods.iter().any(|pod| !pod.is_finished());
         }
         if !has_old_pods {
             let new = self.new_replica_set();
@@ -263,7 +263,7 @@ impl<'a> Sync<'a> {
         for index in 0..self.sets.len() {
             now.available += self.available(index);
             let set = &self.sets[index];
-            for pod in self.world.cluster.pods_of(set.reference()).filter(|pod| pod.is_active()) {
+            for pod in self.world.pods_of(set.reference()).iter().filter(|pod| pod.is_active()) {
                 *(if set.template.hash == hash { &mut now.updated } else { &mut now.old }) += 1;
                 now.ready += u32::from(pod.ready);
             }

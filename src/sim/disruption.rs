@@ -26,7 +26,7 @@ pub(super) fn sync(world: &mut World) {
     };
     let stale: Vec<_> = cluster.budgets.iter().filter(is_stale).cloned().collect();
     for budget in stale {
-        let status = status_of(&world.cluster, &budget);
+        let status = status_of(world, &budget);
         if status.allowed != budget.status.allowed {
             let reference = budget.reference();
             world.record(What::BudgetChanged, About::object(reference), None);
@@ -38,16 +38,13 @@ pub(super) fn sync(world: &mut World) {
 }
 
 /// `trySync`. A percentage is rounded up, whichever of the two fields it is in.
-fn status_of(cluster: &Cluster, budget: &PodDisruptionBudget) -> BudgetStatus {
-    let in_namespace = cluster.pods.within(&budget.namespace).iter();
-    let pods: Vec<&Pod> = in_namespace
-        .filter(|pod| budget.selects(pod.namespace, &pod.labels))
-        .map(|pod| &**pod)
-        .collect();
+fn status_of(world: &World, budget: &PodDisruptionBudget) -> BudgetStatus {
+    let selected = budget.selector.as_ref().map(|it| world.selected_pods(budget.namespace, it));
+    let pods = selected.unwrap_or_default();
     // An operator's resource is not modelled, so its scale stays as the real controller found it.
     let has_operator = pods.iter().any(|pod| pod.owner.is_some_and(|it| it.kind == Kind::Other));
     let found = Some(budget.status.expected).filter(|count| has_operator && *count > 0);
-    let scale = || expected_scale(cluster, &pods).or(found);
+    let scale = || expected_scale(&world.cluster, &pods).or(found);
     let counts = match (budget.max_unavailable, budget.min_available) {
         (Some(most), _) => scale().map(|all| (all, all.saturating_sub(most.rounded_up(all)))),
         (None, Some(Amount::Count(least))) => Some((pods.len() as u32, least)),
@@ -65,7 +62,7 @@ fn status_of(cluster: &Cluster, budget: &PodDisruptionBudget) -> BudgetStatus {
 
 /// `getExpectedScale`: the replicas of the controllers of these Pods. Bare Pods add nothing, and
 /// a controller with no scale, such as a DaemonSet, is an error.
-fn expected_scale(cluster: &Cluster, pods: &[&Pod]) -> Option<u32> {
+fn expected_scale(cluster: &Cluster, pods: &[Rc<Pod>]) -> Option<u32> {
     let mut scales = BTreeMap::new();
     let mut owners: Vec<_> = pods.iter().filter_map(|pod| pod.owner).collect();
     owners.dedup();

@@ -16,6 +16,7 @@ mod disruption;
 mod ephemeral_volume;
 mod eviction;
 mod garbage_collector;
+mod indexer;
 mod kubectl;
 mod kubelet;
 mod machine;

@@ -41,7 +41,7 @@ pub(super) fn manage_replicas(world: &mut World, set: &Workload, related: &[Rc<W
 /// the newest.
 fn sort_for_deletion(world: &World, pods: &mut [Rc<Pod>], related: &[Rc<Workload>]) {
     let mut on_node = BTreeMap::<_, u32>::new();
-    let siblings = related.iter().flat_map(|set| world.cluster.pods_of(set.reference()));
+    let siblings = related.iter().flat_map(|set| world.pods_of(set.reference()).to_vec());
     for pod in siblings.filter(|pod| pod.is_active()) {
         *on_node.entry(pod.node_name).or_default() += 1;
     }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::clocks::Clocks;
+use super::indexer::Indexer;
 use super::machine::find_machine;
 use super::{
     ACTORS, About, Actor, Change, Config, Event, Key, Machine, Moment, Pass, Scenario, State,
@@ -18,6 +19,7 @@ pub(super) struct World {
     pub drivers: Vec<Name>,
 
     pub cluster: Cluster,
+    pub indexer: Indexer,
     pub machines: Vec<Rc<Machine>>,
     pub stopped_provisioners: Vec<Name>,
     pub queue: scheduling_queue::Queue,
@@ -78,6 +80,7 @@ impl World {
             pods_made: cluster.pods.iter().map(|pod| pod.uid.0).max().unwrap_or(0),
             claims_made: 0,
             cluster,
+            indexer: Indexer::default(),
             trace: Trace::starting(scenario.config, first),
             work: 0,
             actor: Actor::User,

@@ -63,7 +63,8 @@ function* disk(claim, namespace, number, n, attached) {
 /** What the ten Pods of one application have in common. One in five keeps them on separate Nodes. */
 function application(number, nodes) {
   const index = Math.floor(number / 10);
-  const [app, namespace, hash] = [`app-${index}`, `team-${index % 40}`, hex(index, 10)];
+  // Half are in one namespace, where work for each pair of a workload and a Pod would show.
+  const [app, namespace, hash] = [`app-${index}`, index % 2 ? "shop" : `team-${index % 80}`, hex(index, 10)];
   const hasDisk = Math.floor(number / nodes) >= 22;
   const matchLabels = { "app.kubernetes.io/name": app };
   const labels = { ...matchLabels, "app.kubernetes.io/part-of": namespace };

@@ -15,14 +15,18 @@ use crate::command::{answer, assert_has, run};
 use crate::manifests::{budget, file, with_claims, workload};
 
 const TESTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests");
-const PINNED: [&str; 12] = [
+const PINNED: [&str; 16] = [
+    "admission-refuses",
+    "claim-binding",
     "claim-terminating",
     "claim-unknown-class",
     "drain-one-at-a-time",
     "drain-refuses",
     "local-disk-node-gone",
+    "owner-deleted",
     "pod-finalizer",
     "preempt-lowest",
+    "preempt-no-help-for-slots",
     "rollout-never-ready",
     "statefulset-node-fails",
     "statefulset-parallel",

@@ -219,7 +219,7 @@ impl Narrator<'_> {
         let mut sentences = standing::cast(&self.trace.state(start).cluster);
         let waits = standing::waiting(self.trace, start, "");
         self.waited = waits.clone();
-        sentences.extend(waits);
+        sentences.extend(standing::foremost(waits));
         // With no Pod to show, what was left out is all that there is to tell.
         if !self.trace.changes.iter().any(|change| change.what == What::PodCreated) {
             sentences.extend(outline.notes.iter().map(|note| prose::text(note)));
@@ -314,9 +314,16 @@ impl Narrator<'_> {
             }
             return;
         }
-        if sentences == waited && !is_last && !fits(&sentences.join(" ")) {
-            sentences = vec!["all that was waiting still waits.".into()];
+        // Where there is much to tell, old waits must not crowd out a new one.
+        let old = sentences.iter().filter(|it| waited.contains(it)).count();
+        if !is_last && old > 1 && (sentences == waited || !fits(&sentences.join(" "))) {
+            sentences.retain(|it| !waited.contains(it));
+            sentences.push(match sentences.is_empty() && old == waited.len() {
+                true => "all that was waiting still waits.".into(),
+                false => format!("{old} earlier waits go on."),
+            });
         }
+        let mut sentences = standing::foremost(sentences);
         match rested {
             Some(_) => sentences.push("No clock will end this.".into()),
             None if is_last => sentences.push("The run stops here, at its limit of time.".into()),

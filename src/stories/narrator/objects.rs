@@ -2,9 +2,10 @@
 
 use super::instant::Instant;
 use super::pending::home;
-use super::prose::{THE_DRAIN, clip, code, name, object, some, text};
+use super::prose::{THE_DRAIN, clip, code, gist, name, object, some, text};
 use crate::cluster::{
-    Amount, AnyObject, Cluster, Kind, Name, PodDisruptionBudget, Reference, Strategy, Workload,
+    Amount, AnyObject, Cluster, Kind, Name, PodDisruptionBudget, Reference, Strategy, VolumePhase,
+    Workload,
 };
 use crate::phrases::plural;
 use crate::sim::{Actor, Change, Invocation, Key, What};
@@ -90,12 +91,14 @@ impl Instant<'_> {
                 "@ <passes its|pass their> progress deadline. That sets a condition, and rolls nothing back.".into()
             }
             (What::Gone, ..) if reference.kind == Kind::PersistentVolume && !by_hand => {
-                let template = "the <disk|disks> @ <is|are> deleted too, with all that was on <it|them>.";
-                return self.facts.add(change.at, template, disk(before, &reference.name));
+                return self.volume_gone(change, &reference.name);
             }
             (What::Gone, ..) if reference.kind == Kind::PersistentVolumeClaim => {
                 let template = "the <claim|claims> @ <is|are> deleted.";
                 return self.facts.add(change.at, template, name(&reference.name));
+            }
+            (What::Gone, ..) if by_hand && self.leaves_pods(before, reference) => {
+                "@ <is|are> deleted, and <its|their> Pods are left as they are.".into()
             }
             (What::Gone, ..) if by_hand || reference.kind == Kind::Namespace => {
                 "@ <is|are> deleted.".into()
@@ -120,6 +123,30 @@ impl Instant<'_> {
             _ => return,
         };
         self.facts.add(change.at, template, object(reference));
+    }
+
+    /// Only a provisioner deletes the disk behind a volume, and only once that is Released.
+    fn volume_gone(&mut self, change: &Change, volume: &Name) {
+        let (before, _) = self.around(change);
+        let is_reclaimed = before
+            .volumes
+            .get(volume)
+            .is_some_and(|it| it.deleted_on_release && it.phase == VolumePhase::Released);
+        if is_reclaimed {
+            let template =
+                "the <disk|disks> @ <is|are> deleted too, with all that was on <it|them>.";
+            self.facts.add(change.at, template, disk(before, volume));
+        } else {
+            let template =
+                "the <volume|volumes> @ <is|are> gone, but not the <disk|disks> behind <it|them>.";
+            self.facts.add(change.at, template, code(volume));
+        }
+    }
+
+    fn leaves_pods(&self, before: &Cluster, workload: Reference) -> bool {
+        let after = self.cluster(self.end());
+        let mut pods = before.pods.iter().filter(|pod| pod.workload() == Some(workload));
+        pods.any(|pod| after.current(pod).is_some_and(|pod| !pod.terminating))
     }
 
     /// A budget's status follows its spec, within the same instant.
@@ -216,7 +243,7 @@ impl Instant<'_> {
                 self.facts.add(change.at, "@ fails.", who.into());
                 for (index, line) in complaints(command).into_iter().enumerate() {
                     let lead = if index == 0 { "It says" } else { "And" };
-                    let line = text(&clip(line.trim_end_matches('.')));
+                    let line = text(&clip(gist(line.trim_end_matches('.'))));
                     self.facts.add(change.at, format!("{lead}: “{line}”."), String::new());
                 }
             }

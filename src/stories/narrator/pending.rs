@@ -39,11 +39,16 @@ pub fn why(cluster: &Cluster, pod: &Pod, decision: &Decision) -> String {
     homes.dedup();
     let disks =
         if volumes.len() > 1 { "<its|their> disks are" } else { "<its disk is|their disks are>" };
+    let outranks_some = cluster
+        .pods
+        .iter()
+        .any(|it| it.node_name.is_some() && it.spec.priority < pod.spec.priority);
     match (&homes[..], joined.is_empty()) {
         _ if cluster.nodes.is_empty() => "there are no Nodes".into(),
         _ if !is_tied && pod.spec.never_preempts => {
             format!("{joined}, and <it|they> may not preempt")
         }
+        _ if !is_tied && outranks_some => format!("{joined}, and preempting would not help"),
         _ if !is_tied => joined,
         ([], true) => "no Node can reach <its disk|their disks>".into(),
         ([], false) => format!("{joined}, and no other Node can reach <its disk|their disks>"),

@@ -67,7 +67,7 @@ impl Instant<'_> {
                             self.trace.latest(&[What::EvictionRefused], refusal, change.at.state);
                         let now = if was_refused.is_some() { " now" } else { "" };
                         let budget = object(budget.reference());
-                        format!("{budget}{now} allows it, so [the drain](command) evicts @.")
+                        format!("{budget}{now} agrees, so [the drain](command) evicts @.")
                     }
                     None => "[the drain](command) evicts @.".into(),
                 }

@@ -39,6 +39,11 @@ pub fn clip(words: &str) -> String {
     }
 }
 
+/// The API server gives its reason for a refusal last, where a long quote would be cut.
+pub fn gist(message: &str) -> &str {
+    message.split_once(" is forbidden: ").map_or(message, |(_, reason)| reason)
+}
+
 fn is_name(word: &str) -> bool {
     word.chars().all(|letter| letter.is_alphanumeric() || "-._".contains(letter))
 }

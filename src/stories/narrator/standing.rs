@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::objects::{count, disk};
 use super::pending;
-use super::prose::{Facts, capital, clip, code, name, object, some, text};
+use super::prose::{Facts, capital, clip, code, gist, name, object, some, text};
 use crate::cluster::{Cluster, Kind, Pod, Reference, ZONE};
 use crate::phrases::plural;
 use crate::report::{Stuck, held_up, waits};
@@ -28,7 +28,8 @@ pub fn cast(cluster: &Cluster) -> Vec<String> {
     cluster.pods.iter().for_each(|pod| groups.entry(pod.workload()).or_default().push(pod));
     if groups.len() > 3 {
         let (pods, ready) = (cluster.pods.len(), cluster.pods.iter().filter(|it| it.ready).count());
-        sentences.push(format!("It has {pods} Pods, of which {ready} are ready."));
+        let ready = if ready == pods { "all".into() } else { format!("{ready} of them") };
+        sentences.push(format!("It has {pods} Pods, {ready} ready."));
         groups.clear();
     }
     for (owner, pods) in groups.into_iter().rev() {
@@ -62,7 +63,11 @@ pub fn waiting(trace: &Trace, moment: Moment, heard: &str) -> Vec<String> {
         let Some(pod) = pod.filter(|pod| stuck.refusal.is_some() && pod.nominated_node.is_none())
         else {
             let is_volume = pod.is_none() && cluster.volumes.get(&stuck.name).is_some();
-            let who = if is_volume { disk(cluster, &stuck.name) } else { name(&stuck.name) };
+            let who = if is_volume {
+                format!("the disk {}", disk(cluster, &stuck.name))
+            } else {
+                name(&stuck.name)
+            };
             facts.add(moment, template(cluster, stuck, moment), who);
             continue;
         };
@@ -95,11 +100,16 @@ pub fn waiting(trace: &Trace, moment: Moment, heard: &str) -> Vec<String> {
     sentences.extend(tolerations(trace, moment, &all));
     sentences.extend(evictions(trace, moment));
     sentences.extend(others(trace, moment));
-    if sentences.len() > MOST_WAITS {
-        let more = sentences.drain(MOST_WAITS - 1..).count();
-        sentences.push(format!("There are {more} more waits."));
-    }
     sentences
+}
+
+/// The first few waits, and a count of the rest.
+pub fn foremost(mut waits: Vec<String>) -> Vec<String> {
+    if waits.len() > MOST_WAITS {
+        let more = waits.drain(MOST_WAITS - 1..).count();
+        waits.push(format!("There are {more} more waits."));
+    }
+    waits
 }
 
 /// The report's words for a wait, with its clock if it has one.
@@ -191,7 +201,10 @@ fn others(trace: &Trace, moment: Moment) -> Vec<String> {
                     cluster.class_of(claim).is_some_and(|it| it.waits_for_first_consumer);
                 (!is_used && !is_early).then(|| quoted(cluster, &stuck.why))?
             }
-            _ => quoted(cluster, &stuck.why),
+            _ => match stuck.why.split_once(": ") {
+                Some((what, message)) => quoted(cluster, &format!("{what}: {}", gist(message))),
+                None => quoted(cluster, &stuck.why),
+            },
         };
         Some(format!("{} {why}.", object(reference)))
     };
