@@ -16,6 +16,7 @@ mod time;
 mod version;
 mod workload;
 
+use std::collections::HashMap;
 use std::rc::Rc;
 
 pub use any_object::AnyObject;
@@ -83,8 +84,12 @@ impl Cluster {
         self.pods.get_in(&pod.namespace, &pod.name).filter(|now| now.uid == pod.uid)
     }
 
-    pub fn pods_of(&self, owner: Reference) -> impl Iterator<Item = &Rc<Pod>> {
-        self.pods.within(&owner.namespace).iter().filter(move |pod| pod.owner == Some(owner))
+    pub fn pods_by_owner(&self) -> HashMap<Reference, Vec<&Pod>> {
+        let mut all = HashMap::<_, Vec<_>>::new();
+        for (owner, pod) in self.pods.iter().filter_map(|pod| Some((pod.owner?, &**pod))) {
+            all.entry(owner).or_default().push(pod);
+        }
+        all
     }
 
     /// How many Pods there would be, once every workload had its own.

@@ -41,7 +41,11 @@ pub(crate) fn convert<'de, T: Deserialize<'de> + Metadata<Ty = ObjectMeta>, Mode
 ) -> Result<Model, String> {
     let name = fields.get(&["metadata", "name"]).map(excerpt).unwrap_or_default();
     let model = T::deserialize(fields).map_err(|error| error.to_string()).and_then(|object| {
-        object.metadata().name.as_ref().filter(|name| !name.is_empty()).ok_or("it has no name")?;
+        let ObjectMeta { name, generate_name, .. } = object.metadata();
+        name.as_ref().filter(|name| !name.is_empty()).ok_or(match generate_name {
+            Some(_) => "it has no name, and `kubectl apply` can't use a generateName",
+            None => "it has no name",
+        })?;
         into_model(&object)
     });
     model.map_err(|cause| format!("{cause}, in the {} {name}", T::KIND).trim_end().into())

@@ -2,7 +2,7 @@
 
 use super::waits::{Stuck, finalizers};
 use crate::cluster::{
-    Cluster, Kind, Name, PersistentVolumeClaim, Pod, Reference, Rollout, Strategy, Workload,
+    Kind, Name, PersistentVolumeClaim, Pod, Reference, Rollout, Strategy, Workload,
 };
 use crate::phrases::{list, plural};
 use crate::sim::{Key, Moment, Trace, Wait};
@@ -31,6 +31,7 @@ pub fn held_up(trace: &Trace, moment: Moment) -> Vec<Stuck<'_>> {
             all.push(stuck(reference, why, Some(clock).filter(|it| it.deadline.is_some())));
         }
     }
+    let mut pods = cluster.pods_by_owner();
     for workload in
         Kind::WORKLOADS.iter().filter_map(|kind| cluster.workloads(*kind)).flat_map(|it| it.iter())
     {
@@ -38,7 +39,7 @@ pub fn held_up(trace: &Trace, moment: Moment) -> Vec<Stuck<'_>> {
         let why = match trace.running(Wait::Admission, Key::Object(reference), moment) {
             Some(_) => last_event(trace, moment, reference, true)
                 .map(|it| format!("can't make its Pods: {it}")),
-            None => workload_wait(cluster, workload),
+            None => workload_wait(workload, &pods.remove(&reference).unwrap_or_default()),
         };
         all.extend(why.map(|why| stuck(workload.owner.unwrap_or(reference), why, None)));
     }
@@ -89,7 +90,7 @@ fn claim_wait(trace: &Trace, moment: Moment, claim: &PersistentVolumeClaim) -> S
     }
 }
 
-fn workload_wait(cluster: &Cluster, workload: &Workload) -> Option<String> {
+fn workload_wait(workload: &Workload, pods: &[&Pod]) -> Option<String> {
     if workload.terminating {
         return Some(format!(
             "is Terminating, and is kept by {}",
@@ -97,7 +98,7 @@ fn workload_wait(cluster: &Cluster, workload: &Workload) -> Option<String> {
         ));
     }
     if workload.kind == Kind::StatefulSet {
-        return stateful_set_wait(cluster, workload);
+        return stateful_set_wait(workload, pods);
     }
     let progress =
         workload.status.progress.filter(|it| it.old > 0 && it.stage != Rollout::Complete)?;
@@ -113,8 +114,7 @@ fn workload_wait(cluster: &Cluster, workload: &Workload) -> Option<String> {
 }
 
 /// It has something left to do, and waits for the first replica that is not ready.
-fn stateful_set_wait(cluster: &Cluster, set: &Workload) -> Option<String> {
-    let pods: Vec<&Pod> = cluster.pods_of(set.reference()).map(|pod| &**pod).collect();
+fn stateful_set_wait(set: &Workload, pods: &[&Pod]) -> Option<String> {
     let unready = pods.iter().filter(|pod| !pod.ready || pod.terminating);
     let awaited: Name = unready.min_by_key(|pod| set.ordinal_of(pod))?.name;
     let is_outdated = |pod: &&Pod| {

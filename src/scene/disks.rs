@@ -107,7 +107,7 @@ fn shelve<'a>(
             h: shelf.h * 0.84,
             ..shelf.inset(card::padding(card), 0.0)
         },
-        false => Rect { x: shelf.x + 14.0, w: shelf.w - 14.0, ..shelf },
+        false => Rect { x: shelf.x + 12.0, w: shelf.w - 12.0, ..shelf },
     };
     let most = if upright { shelf.w / 72.0 } else { shelf.h / 22.0 };
     let is_waited_for = |c: &Canvas, it: &PersistentVolume| {
@@ -128,7 +128,7 @@ fn shelve<'a>(
 }
 
 fn lying(area: Rect) -> (Rect, [Rect; 2], bool) {
-    let size = (area.h - 3.0).min(28.0).min(area.w);
+    let size = (area.h - 3.0).min(24.0).min(area.w);
     let words = rect(area.x + size + 4.0, area.cy(), area.w - size - 4.0, 14.0);
     let lines = match area.h < 29.0 {
         true => [Rect::default(), Rect { y: words.y - 7.0, ..words }],

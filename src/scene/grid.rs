@@ -3,13 +3,16 @@
 use super::{Canvas, Card, Rect, Tone, card, parts, pods, rect, text};
 use crate::cluster::Time;
 use crate::phrases::plural;
-use crate::sim::{Key, Machine};
+use crate::sim::{Actor, Key, Machine};
 
 const LINE: f32 = 16.0;
 /// The room on the left of a single column, for the lines that come down to it.
 const RAIL: f32 = 12.0;
 /// The room at a card's right for a disk with its words, for a zone's name, and for a bare disk.
 const BESIDE: [f32; 3] = [116.0, 58.0, 34.0];
+
+/// Where Nodes have longer names than this, as in a cloud, their Pods have too.
+const LONG_NAME: usize = 12;
 
 pub struct Cell<'a> {
     /// `None` in a zone that has a disk and no Node.
@@ -76,6 +79,7 @@ fn arrange(c: &Canvas, area: Rect, count: usize) -> (usize, usize) {
         _ if c.narrow => 2,
         _ if count <= most_columns => count.max(2),
         // Cards that lie beside their disks need more width.
+        Card::Pods if c.state.machines.iter().any(|it| it.name.len() > LONG_NAME) => 2,
         Card::Pods => count.div_ceil(most_rows).clamp(2, 3),
         _ => count.div_ceil(count.div_ceil(most_columns.min(4))),
     };
@@ -86,16 +90,17 @@ fn arrange(c: &Canvas, area: Rect, count: usize) -> (usize, usize) {
 fn rank(c: &Canvas, machine: &Machine) -> u8 {
     let own = c.state.cluster.pods.iter().filter(|pod| pod.is_on(&machine.name));
     let best = own.map(|pod| pods::rank(c, pod)).min().unwrap_or(pods::Rank::Bystander);
-    let has_changed = || {
-        let mut since_zero = c.trace.changes.iter().filter(|it| it.at.time >= Time::ZERO);
-        since_zero.any(|change| change.about.concerns(Key::Node(&machine.name)))
+    let changes = || {
+        let since_zero = c.trace.changes.iter().filter(|it| it.at.time >= Time::ZERO);
+        since_zero.filter(|change| change.about.concerns(Key::Node(&machine.name)))
     };
     match best {
         _ if c.names(&machine.name) => 0,
         pods::Rank::Named => 0,
+        _ if changes().any(|change| change.actor == Actor::User) => 1,
         _ if !card::troubles(c, machine).is_empty() => 1,
         pods::Rank::Waiting | pods::Rank::Followed => 2,
-        _ if has_changed() => 3,
+        _ if changes().next().is_some() => 3,
         _ => 4,
     }
 }

@@ -88,8 +88,17 @@ impl Line {
 
     /// An object's name, shortened if need be, leaving this much for what follows.
     pub fn name(&mut self, c: &mut Canvas, name: &str, leave: f32, style: &'static str) {
-        let room = (self.0.w - leave).max(self.0.w.min(64.0));
-        self.put(c, &[&text::shorten(name, style, room)], Tone::Ink, style);
+        self.put(c, &[&text::shorten(name, style, self.room_leaving(leave))], Tone::Ink, style);
+    }
+
+    pub fn node_name(&mut self, c: &mut Canvas, name: &str, leave: f32, style: &'static str) {
+        let kin: Vec<_> = c.state.machines.iter().map(|machine| machine.name.as_str()).collect();
+        let name = text::shorten_node(name, &kin, style, self.room_leaving(leave));
+        self.put(c, &[&name], Tone::Ink, style);
+    }
+
+    fn room_leaving(&self, leave: f32) -> f32 {
+        (self.0.w - leave).max(self.0.w.min(64.0))
     }
 
     /// The first of these that fits, on the right.

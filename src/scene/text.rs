@@ -47,6 +47,17 @@ pub fn shorten(name: &str, style: &str, room: f32) -> String {
     tries.find(|text| width(text, style) <= room).unwrap_or_else(|| "…".into())
 }
 
+/// A Node's name. A cloud's Nodes share their domain and the start of their names, so those go first.
+pub fn shorten_node(name: &str, kin: &[&str], style: &str, room: f32) -> String {
+    let is_domain_shared = |dot: &usize| kin.iter().all(|other| other.ends_with(&name[*dot..]));
+    let host = &name[..name.find('.').filter(is_domain_shared).unwrap_or(name.len())];
+    let is_own = |cut: &usize| kin.iter().all(|it| *it == name || !it.ends_with(&name[*cut..]));
+    let cuts = host.match_indices(['-', '.']).map(|(cut, _)| cut).filter(is_own);
+    let tails: Vec<_> = cuts.map(|cut| format!("…{}", &host[cut + 1..])).collect();
+    let wordings = [vec![name, host], borrowed(&tails)].concat();
+    first_that_fits(&wordings, style, room).map_or_else(|| shorten(host, style, room), String::from)
+}
+
 /// The first of these wordings that fits, or else the last, cut short.
 pub fn fit(wordings: &[&str], style: &str, room: f32) -> String {
     if let Some(text) = first_that_fits(wordings, style, room) {
@@ -111,6 +122,16 @@ mod tests {
         assert_eq!(fit(&["0123456789", "01234"], "mono", 80.0), "0123456789");
         assert_eq!(fit(&["0123456789", "01234"], "mono", 40.0), "01234");
         assert_eq!(fit(&["0123456789"], "mono", 40.0), "0123…");
+    }
+
+    #[test]
+    fn a_node_keeps_what_tells_it_from_the_others() {
+        let shortened = |names: [&str; 2], room| names.map(|it| shorten_node(it, &names, "", room));
+        let eks = ["ip-10-0-47-17.ec2.internal", "ip-10-0-7-17.ec2.internal"];
+        assert_eq!(shortened(eks, 90.0), ["ip-10-0-47-17", "ip-10-0-7-17"]);
+        assert_eq!(shortened(eks, 50.0), ["…47-17", "…7-17"]);
+        let gke = ["gke-prod-pool-1a2b3c4d-x7k2", "gke-prod-pool-1a2b3c4d-p0ws"];
+        assert_eq!(shortened(gke, 64.0), ["…x7k2", "…p0ws"]);
     }
 
     #[test]

@@ -52,6 +52,7 @@ pub use pod_gc::{LONGEST_FOR_ORPHAN, SWEEP as POD_GC_SWEEP};
 pub use provisioner::PROVISION_TAKES;
 pub use run::simulate;
 pub use scenario::{Config, DRIVER, Hardware, Limits, MachineType, NAMESPACE, Scenario, Step};
+pub use schedule_one::VERDICT_WORK;
 pub use trace::{
     About, Attempt, Change, Clock, Ending, Event, Invocation, Key, Moment, PlayedStep, State, Trace,
 };

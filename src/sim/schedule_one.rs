@@ -19,6 +19,9 @@ pub(super) struct Assumed {
     cause: Option<usize>,
 }
 
+/// What a trace keeps of one Pod's try on one Node, in machine words.
+pub const VERDICT_WORK: usize = 32;
+
 /// What a failure does about the Pod's nominated Node.
 #[derive(Clone)]
 enum Nomination {
@@ -86,7 +89,7 @@ pub(super) fn schedule_all(world: &mut World, pods: &[Rc<Pod>]) {
         {
             Some((_, decision)) => (decision, Nomination::Clear),
             None => {
-                world.work += 32 * world.cluster.nodes.len();
+                world.work += VERDICT_WORK * world.cluster.nodes.len();
                 let (decision, nomination) = decide(world, &pod);
                 (Rc::new(decision), nomination)
             }

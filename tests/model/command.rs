@@ -127,7 +127,7 @@ fn an_outage_opens_with_its_cause_and_is_told_in_bounded_length() {
     };
     let out = answer("explain", &(0..100).map(node).chain((0..1000).map(pod)).collect::<String>());
     assert!(out.starts_with("A Node stopped being Ready: 100 of 100 Nodes, all in a\n"), "{out}");
-    assert_has(&out, &["what holds 1000 Pods", "Not told above: 750 Terminating"]);
+    assert_has(&out, &["holds 1000 Pods below", "Not told above: 750 Terminating"]);
     assert_eq!(out.matches("make sure that the machine is off").count(), 1);
     assert_eq!(out.matches("--force").count(), 1);
 }

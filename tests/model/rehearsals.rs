@@ -337,6 +337,24 @@ fn bad_commands_and_limits_are_refused_by_name() {
 }
 
 #[test]
+fn a_failure_of_too_many_nodes_is_refused_before_it_is_run() {
+    let names: Vec<_> = (0..1500).map(|number| format!("n{number}")).collect();
+    let objects = names.iter().flat_map(|name| {
+        let spec = json!({"nodeName": name, "containers": [{"name": "a"}]});
+        [
+            json!({"apiVersion": "v1", "kind": "Node", "metadata": {"name": name}}),
+            json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": name}, "spec": spec}),
+        ]
+    });
+    let snapshot = json!({"kind": "List", "items": Vec::from_iter(objects)});
+    let error = try_rehearse(&snapshot, &[&format!("power-off {}", names[..800].join(" "))]);
+    assert_eq!(
+        error.unwrap_err(),
+        "Those Nodes have 800 Pods. Among 1500 Nodes, the limit for one rehearsal is 744. Rehearse fewer Nodes at a time."
+    );
+}
+
+#[test]
 fn an_operators_pod_with_nowhere_to_go_counts_as_stuck() {
     let snapshot = edited(without(start("drain-three-zones"), &NEWER_KINDS[..4]), "Pod", |pod| {
         pod["metadata"]["ownerReferences"][0]["kind"] = "Cluster".into()

@@ -64,7 +64,7 @@ impl Examination<'_> {
             let zone = zones.first().copied().flatten().filter(|_| zones.len() == 1);
             let place = zone.map(|zone| format!(", all in {zone}")).unwrap_or_default();
             title += &format!(": {} of {} Nodes{place}", nodes.len(), self.snapshot.nodes.len());
-            text += &format!(" The others are {}, and need the same steps.", some_of(&nodes[1..]));
+            text += &format!(" The same steps are needed for {}.", some_of(&nodes[1..]));
         }
         if pods > 0 {
             text += &format!(" This is what holds {} below.", counted(pods, "Pod"));

@@ -70,8 +70,9 @@ fn with_only_controllers_of(mut cluster: Cluster, moving: &[&Pod]) -> Cluster {
     cluster.claims = edited(&cluster.claims, |claim| {
         claim.owner = claim.owner.filter(|it| it.kind == Kind::Pod)
     });
+    let mut owned = cluster.pods_by_owner();
     for workload in workloads.values_mut() {
-        let pods = cluster.pods_of(workload.reference());
+        let pods = owned.remove(&workload.reference()).into_iter().flatten();
         workload.replicas = match workload.kind {
             Kind::StatefulSet => {
                 let last = pods.filter_map(|pod| workload.ordinal_of(pod)).max().unwrap_or(0);

@@ -2,25 +2,24 @@
 
 mod affected;
 mod caveats;
+mod limits;
 mod part;
 mod plan;
 mod refusals;
 mod remedies;
 mod replay;
 
-use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use serde::Serialize;
 
 use super::diagnosis::Examination;
-use crate::cluster::{AnyObject, Cluster, Kind, Name, Pod, Time};
+use crate::cluster::{AnyObject, Cluster, Kind, Name, Time};
 use crate::import::time::Instant;
 use crate::import::{patch, progress};
 use crate::phrases::excerpt;
 use crate::report::{CommandRow, Summary, commands, held_up};
-use crate::scheduler::NotQueued;
 use crate::sim::{
     Action, Command, Dialect, Ending, Moment, Patch, PatchType, Step, Trace, simulate,
 };
@@ -30,13 +29,6 @@ pub use plan::Plan;
 pub use replay::Replay;
 
 const MOST_COMMANDS: usize = 100;
-
-/// Beyond those that the snapshot has.
-const MOST_NEW_PODS: u64 = 5000;
-
-/// Each try of a Pending Pod visits every Pod and Node, so a big cluster's are not all tried.
-const VISITS: usize = 150_000;
-const FEWEST_TRIED: usize = 5;
 
 #[derive(Serialize)]
 pub struct Rehearsal {
@@ -122,32 +114,6 @@ fn check_added_nodes(steps: &[Step], trace: &Trace) -> Result<(), String> {
     Ok(())
 }
 
-/// Keeps all but the first few Pending Pods from the scheduler, and gives their number.
-fn hold_back_pending(cluster: &mut Cluster) -> usize {
-    let tried = (VISITS / (cluster.pods.len() + cluster.nodes.len())).max(FEWEST_TRIED);
-    let mut pending: Vec<_> =
-        cluster.pods.iter().filter(|pod| NotQueued::of(pod).is_none()).cloned().collect();
-    pending.sort_by_key(|pod| (Reverse(pod.spec.priority), pod.created_at));
-    for pod in pending.iter().skip(tried) {
-        let mut pod = Pod::clone(pod);
-        Rc::make_mut(&mut pod.spec).gated = true;
-        cluster.pods.put(pod);
-    }
-    pending.len().saturating_sub(tried)
-}
-
-fn replicas_wanted(cluster: &Cluster) -> u64 {
-    let workloads = Kind::WORKLOADS.iter().filter_map(|kind| cluster.workloads(*kind));
-    let all = workloads.flat_map(|store| store.iter());
-    let sum = |is_deployment| {
-        all.clone()
-            .filter(|it| (it.kind == Kind::Deployment) == is_deployment)
-            .map(|it| u64::from(it.replicas))
-            .sum::<u64>()
-    };
-    sum(true).max(sum(false))
-}
-
 fn new_waits(trace: &Trace) -> Vec<String> {
     let before = held_up(trace, start_of(trace));
     let before: BTreeSet<_> = before.iter().map(|it| (it.namespace, it.name)).collect();
@@ -172,28 +138,13 @@ impl Examination<'_> {
         }
         let steps = steps(texts, own)?;
         let mut running = self.inventory.running(self.now);
-        let too_many = || {
-            format!(
-                "This asks for over {MOST_NEW_PODS} more Pods than the snapshot has, which is the limit."
-            )
-        };
-        if replicas_wanted(&running.cluster) > own.pods.len() as u64 + MOST_NEW_PODS {
-            return Err(too_many());
-        }
-        let untried = hold_back_pending(&mut running.cluster);
+        let untried = limits::hold_back_pending(&mut running.cluster);
         let mut scenario = self.scenario(running.cluster.clone());
-        let for_new_nodes = (texts.len() * running.cluster.daemon_sets.len()) as u64;
-        scenario.limits.pods = running.cluster.pods_wanted() + for_new_nodes + MOST_NEW_PODS;
         scenario.steps = steps;
+        limits::apply(&mut scenario)?;
         progress::report(format_args!("Running the commands"));
         let trace = simulate(&scenario);
-        match trace.ending {
-            Ending::Rest | Ending::Repeats => {}
-            Ending::TooManyPods => return Err(too_many()),
-            Ending::TooMuchWork | Ending::OutOfTime => {
-                return Err("The cluster changes more often than one rehearsal can hold. Rehearse fewer Nodes or commands at a time.".into());
-            }
-        }
+        limits::check_ending(trace.ending)?;
         check_added_nodes(&scenario.steps, &trace)?;
         // What is under way in the snapshot is not the commands' doing, so it is also run alone.
         let start = start_of(&trace);

@@ -50,10 +50,11 @@ impl<'a> Part<'a> {
         // Those on the Nodes that the commands name come first, and then those that hold a slot.
         others
             .sort_by_key(|pod| (!nodes.iter().any(|it| pod.is_on(it)), pod.spec.claims.is_empty()));
+        let owned = cluster.pods_by_owner();
         for pod in others {
             // With a replica left out, a StatefulSet would make it.
             match pod.owner.filter(|owner| owner.kind == Kind::StatefulSet) {
-                Some(set) => part.add([], cluster.pods_of(set).map(|it| &**it)),
+                Some(set) => part.add([], owned.get(&set).into_iter().flatten().copied()),
                 None => part.add([], [pod]),
             }
         }
@@ -164,9 +165,10 @@ impl<'a> Part<'a> {
         let sets =
             cluster.replica_sets.iter().filter(|set| set.owner.is_some_and(|it| all.contains(&it)));
         let budgets = cluster.budgets.iter().filter(|budget| {
-            let pods = cluster.pods.within(&budget.namespace).iter();
-            let mut own = pods.filter(|pod| budget.selects(pod.namespace, &pod.labels)).peekable();
-            own.peek().is_some() && own.all(|pod| self.has(pod))
+            let is_own = |pod: &Pod| budget.selects(pod.namespace, &pod.labels);
+            let mut pods = cluster.pods.within(&budget.namespace).iter();
+            self.pods.values().any(|pod| is_own(pod))
+                && pods.all(|pod| !is_own(pod) || self.has(pod))
         });
         let more: Vec<_> =
             sets.map(|it| it.reference()).chain(budgets.map(|it| it.reference())).collect();

@@ -137,8 +137,8 @@ fn read_source(source: &Source, into: &mut Gathered) -> Result<(), Error> {
         );
     }
     let refuse = |broken: parse::Broken| {
-        let hint = if text.contains("{{-") || text.contains("{{ .") {
-            ". If it is a Helm chart's template, give what `helm template` prints"
+        let hint = if text.contains("{{") {
+            ". If it is a template, fill it in first. Of a Helm chart, give what `helm template` prints"
         } else if text.contains('\u{a0}') {
             ". The file has a no-break space, which YAML does not take for a space"
         } else if broken.cause.starts_with("duplicate") {

@@ -27,7 +27,7 @@ pub fn draw<'a>(
     c.part(&["machine", name]).subject(&format!("{name} machine"), tone, &[]).stay_lit();
     c.card(card, 12.0, tone, style);
     if is_hidden {
-        title.name(c, name, 0.0, "title");
+        title.node_name(c, name, 0.0, "title");
         let wordings = [
             "Powered off? Or still writing?",
             "Off? Or still writing?",
@@ -39,7 +39,7 @@ pub fn draw<'a>(
         return Vec::new();
     }
     if machine.condition == Condition::PoweredOff {
-        title.name(c, name, 0.0, "title lit");
+        title.node_name(c, name, 0.0, "title lit");
         c.label(
             room,
             &["Powered off: nothing runs", "Powered off", "Off"],
@@ -48,7 +48,7 @@ pub fn draw<'a>(
         );
         return Vec::new();
     }
-    title.name(c, name, 0.0, "title");
+    title.node_name(c, name, 0.0, "title");
     if title.0.w >= 32.0 {
         let lamp = title.take_right(8.0);
         c.part(&["lamp", name]).rounded(

@@ -158,7 +158,7 @@ fn frame(c: &mut Canvas, card: Rect, title: &mut Line, view: &NodeView) {
     if is_off {
         c.rounded(Rect { h: title.0.h, ..card }, 11.0, Tone::Ink, "night");
     }
-    title.name(c, view.name, 80.0, if is_off { "title lit" } else { "title" });
+    title.node_name(c, view.name, 80.0, if is_off { "title lit" } else { "title" });
 }
 
 /// What is out of the ordinary about a Node object, if anything.

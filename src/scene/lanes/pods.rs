@@ -119,7 +119,9 @@ fn marks(c: &mut Canvas, mut line: Rect, bottom: f32, x: impl Fn(Time) -> f32) {
             continue;
         }
         let at = x(command.started.time);
-        let mark = rect(at, line.y + 3.0, 0.0, bottom - line.y - 3.0);
+        // It stops short of words that are already there.
+        let top = if at > line.right() { line.bottom() } else { line.y + 3.0 };
+        let mark = rect(at, top, 0.0, bottom - top);
         c.part(&["mark", &index.to_string()]).shape(Form::Link, mark, Tone::Soft, "stroke hair");
         let words: Vec<_> =
             command.text.split(' ').skip(1).take_while(|it| !it.starts_with('-')).collect();

@@ -41,6 +41,9 @@ impl<'a> Plane<'a> {
         let all = if c.layout.chain.is_some() { Vec::new() } else { Tile::all(c) };
         let others = |tiles: &[Tile]| tiles.iter().filter(|it| !matches!(it, Tile::Pod(_))).count();
         let wanted = others(&all);
+        // Budgets that hold nothing up fill no row of their own.
+        let idle = all.iter().filter(|tile| tile.is_idle(c)).count();
+        let most_rows = most_rows.min((all.len() - idle.saturating_sub(1)).div_ceil(most_columns));
         let shown = parts::best(all, most_columns * most_rows, |tile| tile.rank(c));
         let rest = wanted - others(&shown);
         // Node objects fill the control plane, so beside them no row is kept for tiles to come.

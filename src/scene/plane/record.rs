@@ -31,7 +31,7 @@ pub fn draw(c: &mut Canvas, area: Rect, machine: &Machine, card: Rect) {
     c.target(Object::Node(machine.name), area.union(card));
     let inner = area.inset(if area.w < 200.0 { 6.0 } else { 12.0 }, 0.0);
     let mut title = Line(Rect { h: if area.h < 80.0 { 25.0 } else { 33.0 }, ..inner });
-    title.name(c, name, 0.0, "title");
+    title.node_name(c, name, 0.0, "title");
     c.part(&["status", name]).subject(&format!("{name} status"), status.tone, &[]).stay_lit();
     let is_told = title.chip(c, std::slice::from_ref(&status));
 

@@ -69,6 +69,10 @@ impl<'a> Tile<'a> {
         }
     }
 
+    pub fn is_idle(&self, c: &Canvas) -> bool {
+        matches!(self, Self::Budget(it) if !c.names(&budget_subject(it)) && refused_by(c, it).is_none())
+    }
+
     /// Its share of a row.
     pub fn weight(&self, c: &Canvas) -> f32 {
         match self {

@@ -4,6 +4,7 @@ use super::instant::Instant;
 use super::objects::is_drain;
 use super::pending;
 use super::prose::{name, object};
+use super::standing::MOST_BUDGETS;
 use crate::cluster::{Kind, POD_TEMPLATE_HASH, Pod, REVISION_HASH, Reference};
 use crate::sim::{Actor, Change, Key, Wait, What};
 
@@ -61,6 +62,11 @@ impl Instant<'_> {
             _ if cause.is_some_and(|cause| cause.what == What::PodEvicted) => {
                 let mut budgets = before.budgets.iter();
                 match budgets.find(|it| it.selects(pod.namespace, &pod.labels)) {
+                    // One sentence then does for all of a Node's Pods.
+                    Some(_) if before.budgets.len() > MOST_BUDGETS => {
+                        "[the drain](command) evicts @, as <its budget allows|their budgets allow>."
+                            .into()
+                    }
                     Some(budget) => {
                         let refusal = Key::Pod(pod.uid);
                         let was_refused =

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::objects::{count, disk};
 use super::pending;
 use super::prose::{Facts, capital, clip, code, gist, name, object, some, text};
-use crate::cluster::{Cluster, Kind, Pod, Reference, ZONE};
+use crate::cluster::{Cluster, Kind, Phase, Pod, Reference, ZONE};
 use crate::phrases::plural;
 use crate::report::{Stuck, held_up, waits};
 use crate::scheduler::{DEFAULT_PROFILE, Snapshot};
@@ -13,6 +13,8 @@ use crate::sim::{Moment, Trace, Wait};
 
 /// Of waits that differ, so many are told.
 const MOST_WAITS: usize = 4;
+/// With more budgets than this, only one that refuses is named.
+pub const MOST_BUDGETS: usize = 2;
 /// The scheduler is asked again about so many Pods.
 const MOST_TRIALS: usize = 20;
 
@@ -46,7 +48,7 @@ pub fn cast(cluster: &Cluster) -> Vec<String> {
             (None, _) => format!("{} are bare Pods.", some(&names)),
         });
     }
-    let budgets = cluster.budgets.iter().filter(|_| cluster.budgets.len() <= 2);
+    let budgets = cluster.budgets.iter().filter(|_| cluster.budgets.len() <= MOST_BUDGETS);
     sentences.extend(budgets.map(|it| format!("{} {}.", object(it.reference()), count(it))));
     sentences
 }
@@ -57,6 +59,12 @@ pub fn waiting(trace: &Trace, moment: Moment, heard: &str) -> Vec<String> {
     let (mut facts, mut pending, mut trials) = (Facts::default(), Facts::default(), 0);
     let mut snapshot = None;
     let mut all = waits(trace, moment);
+    // A static Pod is part of its Node, and goes nowhere.
+    all.retain(|stuck| {
+        let pod = cluster.pods.get_in(&stuck.namespace, &stuck.name);
+        let running = pod.filter(|pod| pod.phase == Phase::Running);
+        running.and_then(|pod| pod.owner).is_none_or(|owner| owner.kind != Kind::Node)
+    });
     all.sort_by_key(|stuck| stuck.name);
     for stuck in &all {
         let pod = cluster.pods.get_in(&stuck.namespace, &stuck.name);

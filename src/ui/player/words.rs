@@ -102,8 +102,13 @@ fn Narration(BeatProps { script, beat, width, on_term }: &BeatProps) -> Html {
         let (mut pieces, mut done) = (Vec::new(), 0);
         for mark in marks.iter().filter(|mark| mark.span == span) {
             pieces.push(unbroken(&words[done..mark.bytes.start]));
-            pieces.push(term_button(&words[mark.bytes.clone()], mark.term, on_term));
-            done = mark.bytes.end;
+            let button = term_button(&words[mark.bytes.clone()], mark.term, on_term);
+            // A line can break after any button, even before its comma.
+            let rest = words[mark.bytes.end..].trim_start_matches([',', '.', ':', ';', '?', ')']);
+            done = words.len() - rest.len();
+            pieces.push(
+                html! { <span class="whole">{ button }{ &words[mark.bytes.end..done] }</span> },
+            );
         }
         html! { <>{ for pieces }{ unbroken(&words[done..]) }</> }
     };
