@@ -121,6 +121,9 @@ pub fn crowd(c: &mut Canvas, line: &mut Line, place: &str, pods: Vec<&Pod>) {
         icon(c, pod, area, place_of_pod, &[place]);
     }
     count(c, line, place, &pods, "more");
+    if room > 0 && room == pods.len() {
+        line.take_left(0.0);
+    }
 }
 
 /// Counts those of these Pods that are not drawn, if there is room to.

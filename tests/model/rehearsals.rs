@@ -346,7 +346,8 @@ fn a_failure_of_too_many_nodes_is_refused_before_it_is_run() {
             json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": name}, "spec": spec}),
         ]
     });
-    let snapshot = json!({"kind": "List", "items": Vec::from_iter(objects)});
+    let list = json!({"kind": "List", "items": Vec::from_iter(objects)});
+    let snapshot = json!({"at": "2026-03-01T14:10:00Z", "list": list});
     let error = try_rehearse(&snapshot, &[&format!("power-off {}", names[..800].join(" "))]);
     assert_eq!(
         error.unwrap_err(),

@@ -174,8 +174,14 @@ pub fn node_trouble(node: Option<&Node>) -> Option<Chip> {
 
 /// That, and then what has really become of its machine.
 pub fn troubles(c: &Canvas, machine: &Machine) -> Vec<Chip> {
+    // A snapshot can't tell why a Node is silent.
+    let is_assumed = || {
+        let at_first = c.trace.states[0].machine(&machine.name);
+        at_first.is_some_and(|it| it.condition == Condition::CutOff)
+    };
     let real = match machine.condition {
         Condition::Up => None,
+        Condition::CutOff if is_assumed() => None,
         Condition::CutOff => Some(Chip::new("cut off", Tone::Bad)),
         Condition::PoweredOff => Some(Chip::new("off", Tone::Soft)),
     };
