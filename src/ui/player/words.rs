@@ -159,14 +159,16 @@ fn marked_up(text: &str, subjects: &[(String, Tone)], show: impl Fn(usize, &str)
 fn unbroken(mut words: &str) -> Html {
     /// A longer one may not fit a phone's line.
     const LONGEST: usize = 28;
+    // Firefox can leave an empty text on the line above, with its mention's colour.
+    let text = |words: &str| (!words.is_empty()).then(|| words.to_string());
     let mut pieces = Vec::new();
     while let Some(name) = words.split(' ').find(|word| word.contains('-') && word.len() <= LONGEST)
         && let Some((before, after)) = words.split_once(name)
     {
-        pieces.push(html! { <>{ before }<span class="whole">{ name }</span></> });
+        pieces.push(html! { <>{ text(before) }<span class="whole">{ name }</span></> });
         words = after;
     }
-    html! { <>{ for pieces }{ words }</> }
+    html! { <>{ for pieces }{ text(words) }</> }
 }
 
 #[derive(PartialEq, Properties)]
