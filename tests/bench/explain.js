@@ -1,5 +1,5 @@
 // Times `explain` and `rehearse` on made-up snapshots and pastes, in the command and in the page. It judges nothing.
-// After `cargo build --release` and `scripts/build`: node tests/bench/explain.js [growth|snapshots|drain]
+// After `cargo build --release` and `scripts/build`: node tests/bench/explain.js [growth|drain|page]
 
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
@@ -79,12 +79,10 @@ const PARTS = {
       console.log(`  rehearse: ${native(file, "rehearse", ["--run", `kubectl drain ${nodeName(101)} --ignore-daemonsets`])}`);
     }
   },
-  async snapshots(file) {
-    for (const [nodes, command, page] of [[500, true, true], [1000, false, true], [5000, true, false]]) {
+  async page(file) {
+    for (const nodes of [500, 1000]) {
       writeSnapshot(file, nodes);
-      console.log(`${nodes} Nodes, ${size(file)}`);
-      if (command) console.log(`  command: ${native(file)}`);
-      if (page) console.log(`  page: ${await inBrowser(file)}`);
+      console.log(`${nodes} Nodes, ${size(file)}, in the page: ${await inBrowser(file)}`);
     }
   },
 };
