@@ -27,12 +27,13 @@ function change(story) {
     const times = [];
     for (let turn = 0; turn < CHANGES; turn++) {
       const before = await cpuMs("TaskDuration");
-      await page.evaluate(async (version) => {
-        const select = document.querySelector("stuckpod-player").shadowRoot.querySelector("#kubernetes");
-        select.value = version;
+      await page.evaluate(async () => {
+        const root = document.querySelector("stuckpod-player").shadowRoot;
+        const select = root.querySelector("#kubernetes") ?? root.querySelector("select[id]");
+        select.selectedIndex = (select.selectedIndex + 1) % select.length;
         select.dispatchEvent(new Event("change", { bubbles: true }));
         await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-      }, turn % 2 ? "1.34" : "1.33");
+      });
       times.push((await cpuMs("TaskDuration")) - before);
     }
     return times;
