@@ -4,8 +4,7 @@ import { join } from "node:path";
 import { DIST, ROOT, button, launch, picture, run, scratch, serve, writeFiles } from "../../tests/browser/harness.js";
 
 const LINK = "?story=detach-on-node-failure&embed&compact&theme=light";
-/** The beats to pass over unseen, and then those to show. */
-const [SKIPPED, SHOWN] = [0, 7];
+const BEATS = 7;
 const FRAME_MS = 50;
 const REST_MS = 2200;
 
@@ -15,28 +14,39 @@ await page.goto(site.url + LINK);
 await picture(page).waitFor();
 await page.clock.install({ time: 0 });
 await page.clock.pauseAt(1000);
+// A browser's frame ids fit 32 bits, which is all that the player keeps. Those of Playwright's clock don't.
+await page.evaluate(() => {
+  const [first, cancel] = [requestAnimationFrame(() => {}), cancelAnimationFrame];
+  globalThis.cancelAnimationFrame = (id) => cancel(id + first - (first | 0));
+});
 
+const player = page.locator(".main");
 /** @type {{ path: string, ms: number }[]} */
 const frames = [];
 
-/** @param {boolean} shown */
-async function playBeat(shown) {
+async function playBeat() {
   await button(page, "Next").click();
   if (await button(page, "Skip").isVisible()) await button(page, "Next").click();
   await page.mouse.move(0, 699);
-  const player = page.locator(".main");
   for (let last, same = 0; same < 8; ) {
     await page.clock.runFor(FRAME_MS);
     const now = await player.innerHTML();
     same = now === last ? same + 1 : 0;
     last = now;
-    if (shown && !same) await take();
+    if (!same) await take();
   }
 }
 
 async function take() {
   const path = join(folder, `${frames.length}.png`);
-  await page.screenshot({ path, clip: await page.locator(".main").boundingBox() });
+  // CSS moves the heartbeats and writes, and goes by the real clock.
+  await player.evaluate((main, ms) => {
+    for (const flow of main.getAnimations({ subtree: true })) {
+      flow.pause();
+      flow.currentTime = ms;
+    }
+  }, frames.length * FRAME_MS);
+  await page.screenshot({ path, clip: await player.boundingBox() });
   frames.push({ path, ms: FRAME_MS });
 }
 
@@ -44,8 +54,8 @@ const rest = () => (frames[frames.length - 1].ms = REST_MS);
 
 await take();
 rest();
-for (let beat = 0; beat < SKIPPED + SHOWN; beat++) {
-  await playBeat(beat >= SKIPPED);
+for (let beat = 0; beat < BEATS; beat++) {
+  await playBeat();
   rest();
 }
 await browser.close();
