@@ -9,14 +9,26 @@ import { isDark } from "./theme.js";
 /** From this width of the element on, the player lays its picture out wide. */
 const WIDE = 682;
 
+/** Each is written out, as a bundler can't follow an address that is computed. */
+const addresses = () => new Map([
+  ["attach-limits", new URL("./posters/attach-limits.json", import.meta.url)],
+  ["detach-on-node-failure", new URL("./posters/detach-on-node-failure.json", import.meta.url)],
+  ["drain", new URL("./posters/drain.json", import.meta.url)],
+  ["filter-score-bind", new URL("./posters/filter-score-bind.json", import.meta.url)],
+  ["rollout", new URL("./posters/rollout.json", import.meta.url)],
+  ["unbound-claim", new URL("./posters/unbound-claim.json", import.meta.url)],
+  ["wrong-ceiling", new URL("./posters/wrong-ceiling.json", import.meta.url)],
+  ["wrong-zone", new URL("./posters/wrong-zone.json", import.meta.url)],
+]);
+
 /**
  * @param {string} story
  * @returns {Promise<Parts | undefined>} Nothing if there is none, as the player comes all the same.
  */
 export async function fetchPoster(story) {
-  if (!/^[a-z-]+$/.test(story)) return;
   try {
-    return await (await fetch(new URL(`./posters/${story}.json`, import.meta.url))).json();
+    const address = addresses().get(story);
+    return address && (await (await fetch(address)).json());
   } catch {
     return;
   }

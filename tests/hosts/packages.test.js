@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { ROOT, SUB_PATH, button, playsAStep, run, scratch, sees, serve, useBrowser, writeFiles } from "../browser/harness.js";
+import { held } from "../browser/host.js";
 import { recipe } from "../browser/recipes.js";
 
 const visit = useBrowser();
@@ -19,9 +20,19 @@ const COMMIT = (await run(ROOT, "git", "rev-parse", "HEAD")).trim();
 const html = (script) => `<!doctype html><title>Docs</title><link rel="icon" href="data:,">
 <script type="module" src="${script}"></script><stuckpod-player story="attach-limits"></stuckpod-player>`;
 
-async function playsAndShares(t, address) {
-  const page = await visit(t, address);
+/** Sees the poster first, with the WASM held back. */
+async function plays(t, address) {
+  const { release, prepare } = held();
+  const page = await visit(t, address, { prepare });
+  await page.locator(".poster svg").first().waitFor();
+  release();
+  await page.locator(".poster").waitFor({ state: "detached" });
   await playsAStep(page);
+  return page;
+}
+
+async function playsAndShares(t, address) {
+  const page = await plays(t, address);
   await button(page, "Share").click();
   await page.goto(await page.locator(".shared input").inputValue());
   await sees(page, "Step 3 of 7");
@@ -49,16 +60,14 @@ for (const [name, source] of Object.entries(SOURCES)) {
 
     await t.test("from a script tag", async (t) => playsAndShares(t, `${(await serve(root)).url}tag.html`));
 
-    await t.test("through Vite's dev server", async (t) => {
-      const server = await vite.createServer({ root, logLevel: "error", server: { host: "127.0.0.1", port: 0 } });
-      await server.listen();
-      await playsAndShares(t, server.resolvedUrls.local[0]).finally(() => t.after(() => server.close()));
-    });
+    const server = await vite.createServer({ root, logLevel: "error", server: { host: "127.0.0.1", port: 0 } });
+    t.after(() => server.close());
+    await server.listen();
+    await t.test("through Vite's dev server", (t) => playsAndShares(t, server.resolvedUrls.local[0]));
 
     await t.test("through Vite's build, which has no site to share", async (t) => {
       await vite.build({ root, base: SUB_PATH, logLevel: "error" });
-      const page = await visit(t, (await serve(join(root, "dist"))).url);
-      await playsAStep(page);
+      const page = await plays(t, (await serve(join(root, "dist"))).url);
       assert.equal(await button(page, "Share").count(), 0);
     });
 
