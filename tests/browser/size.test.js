@@ -1,4 +1,4 @@
-// What the release build weighs and holds. The limits only catch accidents: each is 10% above the
+// What the release build weighs and holds. The limits only catch accidents: each is up to 10% above the
 // figure in docs/performance.md.
 
 import assert from "node:assert/strict";
