@@ -1,8 +1,10 @@
 //! What every answer is made of: things to do, with their commands and their price.
 
+use const_format::formatcp;
 use serde::{Deserialize, Serialize};
 
 use super::command::{Command, Names};
+use super::waits::POD_GC;
 
 /// Something to do, before it is told of which objects.
 #[derive(Clone, Copy)]
@@ -100,8 +102,10 @@ pub const OUT_OF_SERVICE: Advice = advise(
 )
 .by(Command::TAINT)
 .weighed(
-    "About 20 s for PodGC, then the detach and the attach. Every Pod on the Node that doesn't \
-     tolerate the taint goes.",
+    formatcp!(
+        "About {POD_GC} for PodGC, then the detach and the attach. Every Pod on the Node that \
+         doesn't tolerate the taint goes."
+    ),
     "None to the data on its disks if the machine is off. If it still runs, it can corrupt them.",
 )
 .then(

@@ -16,6 +16,7 @@ mod pod;
 mod rehearsal;
 mod squashed;
 mod step;
+mod waits;
 
 pub use crate::import::time::Instant;
 pub use advice::{Fix, some_of};

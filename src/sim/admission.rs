@@ -8,7 +8,8 @@ use crate::cluster::{
     UNREACHABLE,
 };
 
-const DEFAULT_TOLERATION: Time = Time::seconds(300);
+/// What a Pod gets for a taint of a lost Node that it does not mention.
+pub const DEFAULT_TOLERATION: Time = Time::seconds(300);
 const SYSTEM_PRIORITIES: [(&str, i32); 2] =
     [("system-cluster-critical", 2_000_000_000), ("system-node-critical", 2_000_001_000)];
 

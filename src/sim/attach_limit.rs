@@ -8,7 +8,7 @@ use crate::cluster::{Containers, Name, Phase, Pod, Time};
 
 pub const LIMIT_EXCEEDED: &str = "VolumeAttachmentLimitExceeded";
 /// `podAttachAndMountTimeout`. The kubelet starts another wait as each one ends.
-const MOUNT_TIMEOUT: Time = Time::seconds(123);
+pub const MOUNT_TIMEOUT: Time = Time::seconds(123);
 
 pub(super) fn has_room(world: &World, node: &Name) -> bool {
     let Some(capacity) = world.machine(node).and_then(|machine| machine.capacity()) else {

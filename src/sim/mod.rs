@@ -39,16 +39,17 @@ mod vocabulary;
 mod world;
 
 pub use action::{Action, PodRef};
+pub use admission::DEFAULT_TOLERATION;
 pub use attach_detach::MAX_WAIT_FOR_UNMOUNT;
-pub use attach_limit::LIMIT_EXCEEDED;
+pub use attach_limit::{LIMIT_EXCEEDED, MOUNT_TIMEOUT};
 pub use daemon_set::target_node;
 pub use kubectl::{
-    ACCIDENTS, Applied, Command, DEFAULT_CLASS, Dialect, Inquiry, KUBECTL, NodeSize, Patch,
-    PatchType, Resource, Style, Takes, Usage, is_kubectl_verb,
+    ACCIDENTS, Applied, Command, DEFAULT_CLASS, DEFAULT_GRACE_PERIOD, Dialect, EVICTION_RETRY,
+    Inquiry, KUBECTL, NodeSize, Patch, PatchType, Resource, Style, Takes, Usage, is_kubectl_verb,
 };
 pub use kubelet::POD_STOP;
 pub use machine::{Condition, HEARTBEAT, LocalPod, Machine};
-pub use pod_gc::{LONGEST_FOR_ORPHAN, SWEEP as POD_GC_SWEEP};
+pub use pod_gc::{LONGEST_FOR_ORPHAN, QUARANTINE as SHORTEST_FOR_ORPHAN, SWEEP as POD_GC_SWEEP};
 pub use provisioner::PROVISION_TAKES;
 pub use run::simulate;
 pub use scenario::{Config, DRIVER, Hardware, Limits, MachineType, NAMESPACE, Scenario, Step};

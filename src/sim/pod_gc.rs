@@ -9,7 +9,7 @@ pub const SWEEP: Time = Time::seconds(20);
 /// A real controller's phase depends on when it started. This one fits the recordings.
 const SWEEP_PHASE: Time = Time::seconds(10);
 /// How long a Node must stay missing, from the sweep that notices.
-const QUARANTINE: Time = Time::seconds(40);
+pub const QUARANTINE: Time = Time::seconds(40);
 
 /// Whenever the sweeps fall: the quarantine, with a sweep before it and a sweep after.
 pub const LONGEST_FOR_ORPHAN: Time = Time(QUARANTINE.0 + 2 * SWEEP.0);

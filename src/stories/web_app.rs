@@ -9,7 +9,10 @@ use crate::cluster::{
     Amount, CPU, HOSTNAME, Kind, Labels, MEMORY, MIB, Name, NodeSelectorTerm, PodSpec, Resources,
     Strategy, Template, Time, Toleration, UNREACHABLE, Uid, Workload, ZONE,
 };
-use crate::sim::{Action, Change, HEARTBEAT, Key, MachineType, NAMESPACE, Scenario, Trace, What};
+use crate::sim::{
+    Action, Change, DEFAULT_TOLERATION, HEARTBEAT, Key, MachineType, NAMESPACE, Scenario, Trace,
+    What,
+};
 
 pub(super) const NODE_1: &str = "node-1";
 pub(super) const NODE_2: &str = "node-2";
@@ -60,8 +63,6 @@ pub(super) const SCHEDULER: (&str, &str) =
 pub(super) const ACCESS_MODES: (&str, &str) =
     ("Access modes", "docs/concepts/storage/persistent-volumes/#access-modes");
 
-/// What the API server adds to a Pod that does not mention the taint.
-pub(super) const DEFAULT_TOLERATION: Time = Time::seconds(300);
 const BUILT_AT: Time = Time::seconds(-600);
 
 pub(super) fn node_name_of(number: u32) -> Name {

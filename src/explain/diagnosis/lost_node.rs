@@ -1,12 +1,14 @@
 //! What becomes of a Pod whose Node is not Ready or is gone (taint eviction and PodGC).
 
+use const_format::formatcp;
+
 use super::finding::{Clock, Finding, Wait};
 use super::{Examination, gaps};
 use crate::cluster::{Effect, Name, OUT_OF_SERVICE, Pod, Time};
 use crate::explain::advice::{self, Advice, Fix, REVIVE, advise};
 use crate::explain::command::{Command, Names};
 use crate::explain::step::Step;
-
+use crate::explain::waits::{FORCE_DETACH, FORCE_DETACH_LONG, ORPHAN};
 use crate::sim::{self, LONGEST_FOR_ORPHAN, POD_GC_SWEEP};
 
 const FORCE_DELETE: Advice =
@@ -14,7 +16,10 @@ const FORCE_DELETE: Advice =
 
 pub(super) const DELETE_NODE: Advice =
     advise("If the machine is gone for good, delete its Node.").by(Command::DELETE_NODE).weighed(
-        "40 to 80 s until its Pods go, and 6 minutes more for any disk that is attached there.",
+        formatcp!(
+            "{ORPHAN} until its Pods go, and {FORCE_DETACH} more for any disk that is attached \
+             there."
+        ),
         "It stops nothing. If the machine still runs, its Pods and their replacements run \
          together, and their disks can be corrupted.",
     );
@@ -22,7 +27,7 @@ pub(super) const DELETE_NODE: Advice =
 fn force_delete(holds_a_disk: bool) -> Advice {
     match holds_a_disk {
         true => FORCE_DELETE.weighed(
-            "The object goes at once, but its disk only after a further 6 minutes.",
+            formatcp!("The object goes at once, but its disk only after a further {FORCE_DETACH}."),
             "It stops nothing. If the machine still runs, the disk is pulled from under a writer, \
              which can corrupt it.",
         ),
@@ -94,7 +99,8 @@ impl Examination<'_> {
                 .shown_in(self.story(pod, Step::SHORT_CUT))
         };
         if self.snapshot.cluster.nodes.get(node).is_none() {
-            let then = if has_disks { " Its disk then waits 6 minutes more." } else { "" };
+            let then =
+                if has_disks { formatcp!(" Its disk then waits {FORCE_DETACH} more.") } else { "" };
             let doubt =
                 format!("This takes {node} to be deleted, and not just left out of the snapshot.");
             return swept(LONGEST_FOR_ORPHAN, then).doubted([doubt]);
@@ -109,7 +115,9 @@ impl Examination<'_> {
                 pod.name
             );
             if self.disks_held(pod, node).iter().any(|disk| !disk.pods.is_empty()) {
-                why += " The 6-minute force-detach clock starts only when it is gone.";
+                why += formatcp!(
+                    " The {FORCE_DETACH_LONG} force-detach clock starts only when it is gone."
+                );
             }
             (Wait::Kubelet, Clock::none(&why), Step::NO_TIMER)
         } else {

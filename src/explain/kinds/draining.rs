@@ -1,10 +1,13 @@
 //! What `kubectl drain` prints when it can't go on (`pkg/drain/` in kubernetes/kubectl, and
 //! `pkg/registry/core/pod/storage/eviction.go`).
 
+use const_format::formatcp;
+
 use super::{ROW, Row, Stage};
 use crate::explain::advice::advise;
 use crate::explain::command::Command;
 use crate::explain::step::Step;
+use crate::explain::waits::EVICTION_RETRY;
 
 const DRAIN: Row = Row { stage: Stage::Drain, reasons: &["drain/Error"], ..ROW };
 const REFUSED: Row = Row { name: "drain-refused", confirm: Command::GET_PODS_EVERYWHERE, ..DRAIN };
@@ -25,9 +28,11 @@ pub const ROWS: &[Row] = &[
         words: &["allows no disruption"],
         signs: &["would violate the pod's disruption budget"],
         title: "A PodDisruptionBudget allows no eviction",
-        meaning: "A drain tries again every 5 s, for ever. The budget opens only when enough of \
-                  its other Pods are ready. With a single replica and minAvailable: 1, or with \
-                  maxUnavailable: 0, it never does.",
+        meaning: formatcp!(
+            "A drain tries again every {EVICTION_RETRY}, for ever. The budget opens only when \
+             enough of its other Pods are ready. With a single replica and minAvailable: 1, or \
+             with maxUnavailable: 0, it never does."
+        ),
         confirm: Command::GET_BUDGETS,
         fixes: &[
             advise(

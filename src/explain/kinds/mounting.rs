@@ -1,10 +1,13 @@
 //! A volume that the kubelet can't mount (`pkg/volume/util/operationexecutor/`, and mount-utils).
 
+use const_format::formatcp;
+
 use super::claims::KEEP_THE_DATA;
 use super::{ROW, Row, Stage};
 use crate::explain::advice::{Advice, advise};
 use crate::explain::command::Command;
 use crate::explain::step::Step;
+use crate::explain::waits::MOUNT_TIMEOUT;
 
 const MOUNT: Row = Row { stage: Stage::Mount, reasons: &["FailedMount", "FailedMapVolume"], ..ROW };
 
@@ -248,8 +251,10 @@ pub const ROWS: &[Row] = &[
         signs: &["unmounted volumes", "Unable to attach or mount", "Unable to mount volumes"],
         follows: &[Stage::Claim, Stage::Attach, Stage::Mount],
         title: "The kubelet tired of waiting for a volume",
-        meaning: "It waits about two minutes, says this, and waits again. That detaches nothing \
-                  and moves nothing. Only the \"unmounted\" list names the volume at fault.",
+        meaning: formatcp!(
+            "It waits about {MOUNT_TIMEOUT}, says this, and waits again. That detaches nothing and \
+             moves nothing. Only the \"unmounted\" list names the volume at fault."
+        ),
         confirm: Command::GET_ATTACHMENTS,
         fixes: &[
             advise(

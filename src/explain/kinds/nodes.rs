@@ -1,9 +1,12 @@
 //! Trouble with a Node (`pkg/kubelet/nodestatus/setters.go`, `pkg/controller/nodelifecycle/`).
 
+use const_format::formatcp;
+
 use super::{ROW, Row, Stage};
 use crate::explain::advice::{OUT_OF_SERVICE, REVIVE, STOPPING_RISK, advise};
 use crate::explain::command::Command;
 use crate::explain::step::Step;
+use crate::explain::waits::TOLERATION;
 
 const NODE: Row = Row { stage: Stage::Node, confirm: Command::DESCRIBE_NODE, ..ROW };
 
@@ -44,9 +47,11 @@ pub const ROWS: &[Row] = &[
         ],
         general: true,
         title: "A Node stopped being Ready",
-        meaning: "If it stays so, its Pods are marked for deletion when their tolerations run \
-                  out, after 5 minutes by default. With the kubelet silent, they then stay \
-                  Terminating and keep their disks, and no timer ends that.",
+        meaning: formatcp!(
+            "If it stays so, its Pods are marked for deletion when their tolerations run out, \
+             after {TOLERATION} by default. With the kubelet silent, they then stay Terminating \
+             and keep their disks, and no timer ends that."
+        ),
         fixes: &[
             advise("If the Node is Ready again, this is only history."),
             REVIVE,

@@ -1,11 +1,14 @@
 //! What keeps a Pod from a Node, other than a Node's failing a filter.
 
+use const_format::formatcp;
+
 use super::claims::{FIND_THE_DISK, KEEP_THE_DATA};
 use super::{FILTER, Kind, ROW, Row, Stage};
 use crate::explain::advice::{TAKE_A_SNAPSHOT, advise};
 use crate::explain::command::Command;
 use crate::explain::squashed::Squashed;
 use crate::explain::step::Step;
+use crate::explain::waits::GRACE_PERIOD;
 
 /// The reason under which the words after `persistentvolumeclaim "NAME"` are found.
 const CLAIM_IS: &str = "scheduler/Claim";
@@ -156,7 +159,7 @@ pub const ROWS: &[Row] = &[
                   The Pod is placed once they have gone, so adding Nodes is not needed.",
         confirm: Command::GET_PODS_EVERYWHERE,
         fixes: &[
-            advise("Wait for their grace period, which is 30 s by default."),
+            advise(formatcp!("Wait for their grace period, which is {GRACE_PERIOD} by default.")),
             advise(
                 "If one stays Terminating, it is what holds this Pod. Give Stuckpod its \
                  description, or a snapshot.",

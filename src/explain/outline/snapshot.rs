@@ -1,8 +1,11 @@
 //! What is said of a snapshot as a whole, of its Nodes, and of one Pod on each of them.
 
+use const_format::formatcp;
+
 use super::{Block, finding, title};
 use crate::explain::advice::{counted, some_of};
 use crate::explain::diagnosis::{Basis, Capacity, DriverSlots, Failure, NodeVerdict, PodReport};
+use crate::explain::waits::TOLERATION;
 
 /// What is wrong with the snapshot itself, which comes before any answer.
 pub fn warning(basis: &Basis) -> Option<Block> {
@@ -115,7 +118,10 @@ pub fn failure(failure: &Failure) -> Vec<Block> {
         (failure.homeless.len(), "would find no place"),
         (failure.waiting.len(), "would stay down until someone acts"),
         (failure.unowned.len(), "would never be made again"),
-        (failure.placed, "would find a place, once evicted (after 5 minutes by default)"),
+        (
+            failure.placed,
+            formatcp!("would find a place, once evicted (after {TOLERATION} by default)"),
+        ),
     ];
     let parts = parts.iter().filter(|(count, _)| *count > 0);
     let parts: Vec<_> =

@@ -8,6 +8,7 @@ use crate::cluster::{Kind, Pod, Reference, Time};
 use crate::explain::advice::{counted, some_of};
 use crate::explain::diagnosis::{Examination, doubts, gaps};
 use crate::explain::pod::full_name;
+use crate::explain::waits::FORCE_DETACH_LONG;
 use crate::import::scenario::{UNMODELLED_KINDS, silent_nodes};
 use crate::import::snapshot::owners::Running;
 use crate::import::snapshot::running::is_long_ago;
@@ -172,7 +173,7 @@ impl Examination<'_> {
             about(run.involved(&run.running.failing), |names| format!("No Pod of {names} works in the snapshot, so new ones are taken never to be ready.")),
             about(cured.map(|pod| full_name(pod)), |names| format!("In the model these get ready with no command, though the snapshot has them waiting: {names}.")),
             about(lacking.iter().map(|it| format!("{}/{}", it.namespace, it.name)), |names| format!("The model makes at once the Pods that {names} lack. A quota or a webhook may be refusing those.")),
-            about(forced.filter_map(|it| Some(it.about.volume?.to_string())), |names| format!("The snapshot doesn't show when the 6-minute clock of {names} started, so it is counted from now.")),
+            about(forced.filter_map(|it| Some(it.about.volume?.to_string())), |names| format!("The snapshot doesn't show when the {FORCE_DETACH_LONG} clock of {names} started, so it is counted from now.")),
         ]
         .into_iter()
         .flatten()

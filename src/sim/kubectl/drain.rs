@@ -11,9 +11,9 @@ use crate::sim::eviction::{self, Refusal};
 use crate::sim::{About, Wait, What, World};
 
 const TIMED_OUT: &str = "context deadline exceeded";
-const RETRY: Time = Time::seconds(5);
+pub const EVICTION_RETRY: Time = Time::seconds(5);
 /// A Pod's deletion timestamp is the end of its grace period, which is taken to be the default.
-const GRACE_PERIOD: Time = Time::seconds(30);
+pub const DEFAULT_GRACE_PERIOD: Time = Time::seconds(30);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Options {
@@ -145,7 +145,7 @@ fn note(notes: &mut Vec<(&'static str, Vec<String>)>, message: &'static str, pod
 impl Options {
     /// `shouldSkipPod`: when a Terminating Pod is no longer waited for.
     fn skips_at(&self, pod: &Pod) -> Option<Time> {
-        let grace = if pod.grace_over { Time::ZERO } else { GRACE_PERIOD };
+        let grace = if pod.grace_over { Time::ZERO } else { DEFAULT_GRACE_PERIOD };
         Some(pod.deleted_at? + grace + Time(i64::from(self.skips_after?) * 1000))
     }
 
@@ -296,7 +296,8 @@ impl Turn<'_> {
             // A retry that would be refused is left out, so that the cluster can come to rest.
             let answer = current.as_ref().map(|pod| eviction::check(&self.world.cluster, pod));
             let is_futile = matches!(answer, Some(Err(Refusal::TooManyRequests(_))));
-            let next = self.world.now.max(last + RETRY).next_tick(RETRY, self.began);
+            let next =
+                self.world.now.max(last + EVICTION_RETRY).next_tick(EVICTION_RETRY, self.began);
             if !self.world.wait_until(
                 Wait::Eviction,
                 &self.about(pod),

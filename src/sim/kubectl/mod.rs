@@ -12,6 +12,7 @@ mod selection;
 use std::fmt;
 use std::rc::Rc;
 
+pub use drain::{DEFAULT_GRACE_PERIOD, EVICTION_RETRY};
 pub(super) use edit::restart;
 pub use grammar::{ACCIDENTS, KUBECTL, Takes, Usage, is_kubectl_verb};
 pub use inquiry::{Inquiry, Resource, Style};

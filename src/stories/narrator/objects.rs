@@ -8,7 +8,7 @@ use crate::cluster::{
     Workload,
 };
 use crate::phrases::plural;
-use crate::sim::{Actor, Change, Invocation, Key, What};
+use crate::sim::{Actor, Change, EVICTION_RETRY, Invocation, Key, MAX_WAIT_FOR_UNMOUNT, What};
 
 /// A volume goes by its claim's name, where it has one.
 pub fn disk(cluster: &Cluster, volume: &Name) -> String {
@@ -216,7 +216,8 @@ impl Instant<'_> {
             What::Detached if frees_slot() => "the <disk|disks> @ <is|are> off #.".into(),
             What::DetachForcedByTaint => "the taint lets the <disk|disks> @ be forced off #.".into(),
             What::DetachForcedByTimeout => {
-                "with no unmount confirmed in 6 minutes, the <disk|disks> @ <is|are> forced off #.".into()
+                let minutes = MAX_WAIT_FOR_UNMOUNT.as_seconds() / 60;
+                format!("with no unmount confirmed in {minutes} minutes, the <disk|disks> @ <is|are> forced off #.")
             }
             What::DataAtRisk => "# was still writing to @, so data is at risk.".into(),
             What::AttachFailed => "# has no slot for the <disk|disks> @.".into(),
@@ -259,9 +260,10 @@ impl Instant<'_> {
         let budgets = &self.cluster(self.end()).budgets;
         let sum = budgets.get_in(&reference.namespace, &reference.name).map(|it| count(it));
         let template = format!(
-            "{} {}, so it refuses to let @ go. [The drain](command) asks again every 5\u{a0}s.",
+            "{} {}, so it refuses to let @ go. [The drain](command) asks again every {}.",
             object(reference),
-            sum.unwrap_or("can spare no Pod".into())
+            sum.unwrap_or("can spare no Pod".into()),
+            EVICTION_RETRY.spoken()
         );
         self.facts.add(change.at, template, name(&pod.name));
     }

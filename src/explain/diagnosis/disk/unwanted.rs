@@ -6,6 +6,7 @@ use crate::explain::command::Names;
 use crate::explain::diagnosis::finding::{Clock, Finding, Wait};
 use crate::explain::diagnosis::{Examination, gaps};
 use crate::explain::step::Step;
+use crate::explain::waits::{FORCE_DETACH, FORCE_DETACH_LONG};
 use crate::import::time::Instant;
 use crate::sim::MAX_WAIT_FOR_UNMOUNT;
 
@@ -56,7 +57,7 @@ impl Examination<'_> {
             "Wait for the forced detach, and meanwhile make sure that the machine is off.",
         )
         .weighed(
-            "The rest of the 6 minutes, then the detach and the attach.",
+            &format!("The rest of the {FORCE_DETACH}, then the detach and the attach."),
             "If the machine still runs, the disk is pulled from under a writer, which can corrupt \
              it.",
         );
@@ -132,8 +133,8 @@ impl Examination<'_> {
             ""
         };
         let text = format!(
-            "The 6-minute force-detach clock runs. It started when the old Pod {gone}, and the \
-             snapshot can't tell when that was. As a bound, it ends {bound} {}.{overdue}",
+            "The {FORCE_DETACH_LONG} force-detach clock runs. It started when the old Pod {gone}, \
+             and the snapshot can't tell when that was. As a bound, it ends {bound} {}.{overdue}",
             latest.seen_from(self.now)
         );
         Clock::ends(earliest, Some(latest), text)

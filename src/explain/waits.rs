@@ -1,0 +1,26 @@
+//! The model's waits as advice words them, so that advice has no figure of its own for any.
+
+use const_format::concatcp;
+
+use crate::cluster::Time;
+use crate::sim;
+
+const fn minutes(time: Time) -> i32 {
+    time.as_seconds() / 60
+}
+
+pub const FORCE_DETACH: &str = concatcp!(minutes(sim::MAX_WAIT_FOR_UNMOUNT), " minutes");
+/// Before a noun such as "clock".
+pub const FORCE_DETACH_LONG: &str = concatcp!(minutes(sim::MAX_WAIT_FOR_UNMOUNT), "-minute");
+pub const TOLERATION: &str = concatcp!(minutes(sim::DEFAULT_TOLERATION), " minutes");
+pub const MOUNT_TIMEOUT: &str = concatcp!(minutes(sim::MOUNT_TIMEOUT), " minutes");
+pub const POD_GC: &str = concatcp!(sim::POD_GC_SWEEP.as_seconds(), " s");
+/// From the deletion of a Node until its Pods go.
+pub const ORPHAN: &str = concatcp!(
+    sim::SHORTEST_FOR_ORPHAN.as_seconds(),
+    " to ",
+    sim::LONGEST_FOR_ORPHAN.as_seconds(),
+    " s"
+);
+pub const GRACE_PERIOD: &str = concatcp!(sim::DEFAULT_GRACE_PERIOD.as_seconds(), " s");
+pub const EVICTION_RETRY: &str = concatcp!(sim::EVICTION_RETRY.as_seconds(), " s");
