@@ -1,3 +1,5 @@
+use std::fmt;
+
 use super::{CPU, Labels, MEMORY, Name, Object, PODS, Resources, Time};
 use crate::phrases::excerpt;
 
@@ -87,6 +89,14 @@ impl Taint {
     /// The key without its prefix.
     pub fn short_key(&self) -> &str {
         self.key.split_once('/').map_or(&self.key, |(_, name)| name)
+    }
+}
+
+/// As kubectl spells it: `key=value:NoSchedule`.
+impl fmt::Display for Taint {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let equals = if self.value.is_empty() { "" } else { "=" };
+        write!(f, "{}{equals}{}:{:?}", self.key, self.value, self.effect)
     }
 }
 

@@ -125,6 +125,8 @@ pub struct PodSpec {
     pub no_grace: bool,
     /// The annotation of `kubectl rollout restart`.
     pub restarted_at: Option<Name>,
+    /// The words of each `edit-spec` that a template has had, which make it a new revision.
+    pub edits: Vec<Name>,
 }
 
 impl PodSpec {

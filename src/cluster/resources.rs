@@ -18,4 +18,11 @@ impl Resources {
     pub fn get(&self, resource: &str) -> i64 {
         self.0.iter().find(|(name, _)| **name == *resource).map_or(0, |(_, amount)| *amount)
     }
+
+    pub fn set(&mut self, resource: Name, amount: i64) {
+        match self.0.iter_mut().find(|(name, _)| *name == resource) {
+            Some((_, own)) => *own = amount,
+            None => self.0.push((resource, amount)),
+        }
+    }
 }

@@ -45,7 +45,7 @@ pub struct Template {
 impl Template {
     pub fn new(labels: Labels, finalizers: Vec<Name>, spec: PodSpec, source: Rc<str>) -> Self {
         let mut pieces = vec![&*source, spec.restarted_at.as_deref().unwrap_or_default()];
-        pieces.extend(spec.images.iter().map(|image| &**image));
+        pieces.extend(spec.images.iter().chain(&spec.edits).map(|piece| &**piece));
         let hash = format!("{:08x}", hash(&pieces)).into();
         Self { labels, finalizers, spec: Rc::new(spec), source, hash }
     }

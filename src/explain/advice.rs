@@ -11,6 +11,8 @@ use super::waits::POD_GC;
 pub struct Advice {
     action: &'static str,
     pub command: Option<Command>,
+    /// What carries it out in a rehearsal, where `command` does not.
+    trial: Option<Command>,
     /// The cost and the risk.
     price: Option<(&'static str, &'static str)>,
     then: Option<&'static Advice>,
@@ -19,12 +21,23 @@ pub struct Advice {
 }
 
 pub const fn advise(action: &'static str) -> Advice {
-    Advice { action, command: None, price: None, then: None, needs_another_node: false }
+    Advice {
+        action,
+        command: None,
+        trial: None,
+        price: None,
+        then: None,
+        needs_another_node: false,
+    }
 }
 
 impl Advice {
     pub const fn by(self, command: Command) -> Self {
         Self { command: Some(command), ..self }
+    }
+
+    pub const fn tried_by(self, command: Command) -> Self {
+        Self { trial: Some(command), ..self }
     }
 
     pub const fn weighed(self, cost: &'static str, risk: &'static str) -> Self {
@@ -45,7 +58,7 @@ impl Advice {
             command: self.command.map(|command| command.line(names)),
             cost: self.price.map(|(cost, _)| cost.into()),
             risk: self.price.map(|(_, risk)| risk.into()),
-            trial: None,
+            trial: self.trial.filter(|it| !it.lacks_a_name(names)).map(|it| vec![it.line(names)]),
             then: self.then.map(|next| Box::new(next.about(names))),
         }
     }
@@ -74,6 +87,11 @@ impl Fix {
         Self { command: Some(command.line(names)), ..self }
     }
 
+    /// With no line, the trial is to wait.
+    pub fn tried_by(self, lines: Vec<String>) -> Self {
+        Self { trial: Some(lines), ..self }
+    }
+
     pub fn weighed(self, cost: &str, risk: &str) -> Self {
         Self { cost: Some(cost.into()), risk: Some(risk.into()), ..self }
     }
@@ -92,6 +110,7 @@ pub const TAKE_A_SNAPSHOT: Advice =
 pub const REVIVE: Advice =
     advise("Find out whether the machine is off or only cut off, and bring it back if you can.")
         .by(Command::DESCRIBE_LOST_NODE)
+        .tried_by(Command::BRING_BACK)
         .weighed("As long as the repair takes. Its kubelet then lets go within seconds.", "None.");
 
 /// The only advice that offers the taint, so that it never comes without its first and last steps

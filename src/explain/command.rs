@@ -150,6 +150,9 @@ impl Names {
 }
 
 impl Command {
+    /// For a rehearsal only, so it is not among `ALL`.
+    pub const BRING_BACK: Self = Self("bring-back LOST_NODE");
+
     pub const fn template(self) -> &'static str {
         self.0
     }
@@ -203,7 +206,7 @@ impl Command {
 }
 
 /// One word for a POSIX shell, whatever the text holds.
-fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "-._/=".contains(c);
     if !text.is_empty() && text.chars().all(is_plain) {
         return text.into();

@@ -9,7 +9,7 @@ use super::pod::{READY_AFTER, RESTARTED_AT};
 use super::storage::{CLAIM_PROTECTION, IS_DEFAULT_CLASS, VOLUME_PROTECTION};
 use super::{object, workload};
 use crate::cluster::{
-    Amount, AnyObject, Kind, LabelSelector, Labels, Name, Pod, Reference, Strategy, Taint,
+    Amount, AnyObject, Kind, LabelSelector, Labels, Name, Pod, PodSpec, Reference, Strategy, Taint,
     Template, Workload,
 };
 
@@ -25,8 +25,16 @@ pub fn update(
             return Err(format!("{path}: field is immutable"));
         }
         let mut manifest = export(live);
+        let unedited = manifest.clone();
         edit(&mut manifest)?;
-        adopt(live.clone(), object(kind, &manifest)?, &manifest)
+        let mut new = object(kind, &manifest)?;
+        if let (AnyObject::Workload(live), AnyObject::Workload(new)) = (live, &mut new)
+            && let AnyObject::Workload(written) = object(kind, &unedited)?
+        {
+            let (live, written) = (&live.template.spec, &written.template.spec);
+            new.template = Rc::new(new.template.edited(|spec| keep_unwritten(spec, live, written)));
+        }
+        adopt(live.clone(), new, &manifest)
     };
     edited().map_err(|why| format!("The {} \"{name}\" is invalid: {why}", kind.name()))
 }
@@ -210,6 +218,20 @@ fn template(template: &Template) -> Value {
         annotations.insert(RESTARTED_AT.into(), time.as_str().into());
     }
     value
+}
+
+/// A template's source lacks what admission gave to its Pods in a snapshot, and what `edit-spec`
+/// changed. Such a field stays as it is `live`, unless the patch has changed it from as `written`.
+fn keep_unwritten(new: &mut PodSpec, live: &PodSpec, written: &PodSpec) {
+    macro_rules! keep {
+        ($($field:ident),*) => {$(
+            if new.$field == written.$field {
+                new.$field = live.$field.clone();
+            }
+        )*};
+    }
+    keep!(requests, non_zero_requests, container_requests, has_empty_dir, edits);
+    keep!(tolerations, node_selector, required_node_affinity, pod_affinity, topology_spread);
 }
 
 /// Takes the fields that may change from the new object, and the rest from the live one.

@@ -45,7 +45,8 @@ pub use attach_limit::{LIMIT_EXCEEDED, MOUNT_TIMEOUT};
 pub use daemon_set::target_node;
 pub use kubectl::{
     ACCIDENTS, Applied, Command, DEFAULT_CLASS, DEFAULT_GRACE_PERIOD, Dialect, EVICTION_RETRY,
-    Inquiry, KUBECTL, NodeSize, Patch, PatchType, Resource, Style, Takes, Usage, is_kubectl_verb,
+    Inquiry, KUBECTL, NodeSize, Patch, PatchType, Resource, SpecEdit, Style, Takes, Usage,
+    is_kubectl_verb,
 };
 pub use kubelet::POD_STOP;
 pub use machine::{Condition, HEARTBEAT, LocalPod, Machine};

@@ -31,6 +31,7 @@ mod stills;
 #[path = "../recorded/timeline.rs"]
 mod timeline;
 mod timelines;
+mod trials;
 
 fn json_lines(text: &str) -> Vec<serde_json::Value> {
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()

@@ -42,7 +42,7 @@ fn edited(mut snapshot: Value, kind: &str, edit: impl FnMut(&mut Value)) -> Valu
 }
 
 /// The JSON, with the blocks of words under `words`.
-fn try_rehearse(snapshot: &Value, commands: &[&str]) -> Result<Value, String> {
+pub fn try_rehearse(snapshot: &Value, commands: &[&str]) -> Result<Value, String> {
     let source = Source { name: "it".into(), text: snapshot["list"].to_string() };
     let Input::Snapshot(inventory) = Input::read(vec![source], true)? else { panic!() };
     let now = Instant::parse(snapshot["at"].as_str().unwrap())?;
@@ -53,7 +53,7 @@ fn try_rehearse(snapshot: &Value, commands: &[&str]) -> Result<Value, String> {
     Ok(answer)
 }
 
-fn rehearse(snapshot: &Value, commands: &[&str]) -> Value {
+pub fn rehearse(snapshot: &Value, commands: &[&str]) -> Value {
     try_rehearse(snapshot, commands).unwrap()
 }
 

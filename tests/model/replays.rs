@@ -21,19 +21,19 @@ fn ask(text: &str, now: &str, question: Question) -> Answer {
     Session::default().answer(question, vec![source(text)], now).unwrap()
 }
 
-fn rehearse_text(text: &str, now: &str, plan: Plan) -> Box<RehearsalAnswer> {
+pub fn rehearse_text(text: &str, now: &str, plan: Plan) -> Box<RehearsalAnswer> {
     let Answer::Rehearsal(answer) = ask(text, now, Question::Rehearse(plan)) else { panic!() };
     answer
 }
 
-fn file(snapshot: &Value, plan: Plan) -> (String, Vec<String>) {
+pub fn file(snapshot: &Value, plan: Plan) -> (String, Vec<String>) {
     let answer =
         rehearse_text(&snapshot["list"].to_string(), snapshot["at"].as_str().unwrap(), plan);
     let replay = answer.replay.unwrap();
     (replay.file, replay.notes)
 }
 
-fn end_of(file: &str) -> Value {
+pub fn end_of(file: &str) -> Value {
     let trace = read(vec![source(file)]).unwrap().play().unwrap();
     json!(Summary::of(&trace.state(trace.end()).cluster))
 }
@@ -177,7 +177,7 @@ fn each_change_that_is_tried_places_the_pod_in_a_true_picture() {
     }
     verbs.sort();
     verbs.dedup();
-    assert_eq!(verbs, ["add-node new-node", "kubectl delete", "kubectl patch"]);
+    assert_eq!(verbs, ["add-node new-node", "edit-spec pod/web-0", "kubectl delete"]);
 }
 
 #[test]

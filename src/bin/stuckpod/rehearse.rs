@@ -17,7 +17,7 @@ pub struct Options {
     /// A snapshot in JSON or YAML, or a dump's folder; - is standard input
     #[arg(value_name = "SNAPSHOT", required = true)]
     files: Vec<PathBuf>,
-    /// A kubectl command, or power-off, cut-off, bring-back or add-node. Each runs when the last has come to rest
+    /// A kubectl command, or power-off, cut-off, bring-back, add-node or edit-spec. Each runs when the last has come to rest
     #[arg(long, value_name = "COMMAND", required = true)]
     run: Vec<String>,
     /// When the snapshot was taken, such as 2026-03-01T14:05:00Z [default: now]

@@ -1,6 +1,7 @@
 //! A Pod that waits for one of its claims, or that its volume ties to one place.
 
 use super::Examination;
+use super::changes::trial;
 use super::finding::{Finding, Wait};
 use crate::cluster::{PersistentVolume, PersistentVolumeClaim, Pod};
 use crate::explain::advice::{Fix, counted, some_of};
@@ -103,9 +104,10 @@ impl Examination<'_> {
             match near.len() {
                 all if all == nodes.len() => None,
                 0 => {
-                    let fix = Fix::new(format!(
+                    let action = format!(
                         "Add a Node {place}, or bring one back. No Node elsewhere can help."
-                    ));
+                    );
+                    let fix = Fix { trial: trial::add_node_for(volume), ..Fix::new(action) };
                     Some((format!("Its disk is {place}, and there is no Node there."), Some(fix)))
                 }
                 count => {

@@ -120,11 +120,6 @@ pub(super) fn barring<'a>(node: &'a Node, pod: &Pod) -> Vec<&'a Taint> {
     node.taints.iter().filter(bars).filter(|taint| !mirrors(taint)).collect()
 }
 
-pub(super) fn spelled(taint: &Taint) -> String {
-    let equals = if taint.value.is_empty() { "" } else { "=" };
-    format!("{}{equals}{}:{:?}", taint.key, taint.value, taint.effect)
-}
-
 /// Each resource of which the Node has too little left, with how much that is.
 pub(super) fn shortages<'a>(info: &NodeInfo, pod: &'a Pod) -> Vec<(&'a Name, i64, i64)> {
     let left =
@@ -135,7 +130,7 @@ pub(super) fn shortages<'a>(info: &NodeInfo, pod: &'a Pod) -> Vec<(&'a Name, i64
 
 fn detail(filter: &str, info: &NodeInfo, pod: &Pod, slots: &[DriverSlots]) -> Option<String> {
     let parts: Vec<_> = match filter {
-        "TaintToleration" => barring(info.node, pod).into_iter().map(spelled).collect(),
+        "TaintToleration" => barring(info.node, pod).into_iter().map(Taint::to_string).collect(),
         "NodeResourcesFit" => (shortages(info, pod).into_iter())
             .map(|(name, wanted, left)| {
                 format!("{name} {} wanted, {} left", amount(name, wanted), amount(name, left))

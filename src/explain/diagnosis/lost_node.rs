@@ -93,7 +93,8 @@ impl Examination<'_> {
             let text =
                 format!("PodGC removes {} by {}.{then}", pod.name, latest.seen_from(self.now));
             let wait = Fix::new("Wait for PodGC. If the Pod stays, look for finalizers on it.")
-                .by(Command::GET_POD, &names);
+                .by(Command::GET_POD, &names)
+                .tried_by(Vec::new());
             found(Wait::PodGc, wait)
                 .timed(Clock::ends(None, Some(latest), text))
                 .shown_in(self.story(pod, Step::SHORT_CUT))

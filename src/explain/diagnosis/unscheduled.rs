@@ -1,6 +1,7 @@
 //! A Pod that waits for the scheduler: why no Node takes it, and what to do next.
 
 use super::capacity::DriverSlots;
+use super::changes::Change;
 use super::finding::{Finding, Wait};
 use super::{Examination, doubts, gaps};
 use crate::cluster::{Name, Pod, PodSpec};
@@ -24,7 +25,7 @@ const FEWEST_RUNS: usize = 5;
 struct Remedies {
     /// Where its disks tie it to, in a sentence.
     whereabouts: Option<String>,
-    changes: Vec<Fix>,
+    changes: Vec<Change>,
 }
 
 impl Examination<'_> {
@@ -104,9 +105,9 @@ impl Examination<'_> {
         let pod = explanation.pod;
         let mut changes = self.changes(pod, explanation.doubts == 0);
         let (whereabouts, add_a_node) = self.whereabouts(pod).unzip();
-        changes.extend(add_a_node.flatten());
+        changes.extend(add_a_node.flatten().map(Change::from));
         if changes.is_empty() {
-            changes.extend(self.too_many_disks(pod));
+            changes.extend(self.too_many_disks(pod).map(Change::from));
         }
         Remedies { whereabouts, changes }
     }
@@ -141,7 +142,8 @@ impl Examination<'_> {
         }
         let finding = match &explanation.outcome {
             Outcome::Decided(Decision { outcome: Err(message), .. }) => {
-                let mut finding = self.refused(pod, message, remedies.changes.clone());
+                let fixes = remedies.changes.iter().map(|change| self.fitted(change, pod));
+                let mut finding = self.refused(pod, message, fixes.collect());
                 finding
                     .cause
                     .extend(remedies.whereabouts.iter().flat_map(|sentence| [" ", sentence]));

@@ -57,7 +57,14 @@ impl Plan {
             {
                 commands.push(format!("power-off {node}"));
             }
-            commands.push(line.into());
+            // A command that gains a flag takes its own place, so that it does not fail first.
+            let gains_a_flag = |earlier: &&mut String| {
+                line.strip_prefix(&***earlier).is_some_and(|it| it.starts_with(" --"))
+            };
+            match commands.iter_mut().find(gains_a_flag) {
+                Some(earlier) => *earlier = line.into(),
+                None => commands.push(line.into()),
+            }
         }
         let title = self.title.trim_end_matches(", from here on").trim_end_matches(", with a fix");
         Some(Self { title: format!("{title}, with a fix"), pod: self.pod.clone(), commands })

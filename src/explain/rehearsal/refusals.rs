@@ -18,14 +18,18 @@ pub(super) fn explain(trace: &Trace, pod: &Pod, row: &mut Affected) {
     let since = by_budget.and_then(|change| change.about.command).map_or(0, |index| index + 1);
     let outright = trace.commands[since..]
         .iter()
-        .flat_map(|it| &it.refused)
-        .rfind(|(own, _)| own.uid == pod.uid);
-    if let Some((_, why)) = outright {
+        .flat_map(|drain| drain.refused.iter().map(move |(own, why)| (drain, own, why)))
+        .rfind(|(_, own, _)| own.uid == pod.uid);
+    if let Some((drain, _, why)) = outright {
         let kind = kinds::Kind::under("drain/Error", &Squashed::new(why))
             .unwrap_or(kinds::Kind::general("drain/Error"));
         let guide = kind.guide(&About { names: Names::of(pod), ..About::default() });
         row.cause = Some(format!("{}. {}", guide.title, guide.meaning));
-        row.fixes = guide.fixes;
+        // kubectl's refusal names the flag that overrides it, if one does.
+        let flag = why.split(' ').find(|word| word.starts_with("--"));
+        let trial = flag.map(|flag| vec![format!("{} {flag}", drain.text)]);
+        row.fixes =
+            guide.fixes.into_iter().map(|fix| Fix { trial: trial.clone(), ..fix }).collect();
         return;
     }
     let budget = by_budget.and_then(|change| change.about.object);
@@ -44,7 +48,11 @@ pub(super) fn explain(trace: &Trace, pod: &Pod, row: &mut Affected) {
         }
         None => {
             row.cause = Some("Its budget refused the eviction until the drain gave up.".into());
-            row.fixes = vec![Fix::new("Drain again, with a longer --timeout or with none.")];
+            let drain = by_budget.and_then(|change| change.about.command);
+            let trial =
+                drain.map(|index| vec![format!("{} --timeout=0", trace.commands[index].text)]);
+            let action = "Drain again, with a longer --timeout or with none.";
+            row.fixes = vec![Fix { trial, ..Fix::new(action) }];
         }
     }
 }

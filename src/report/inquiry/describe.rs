@@ -141,10 +141,9 @@ impl View<'_> {
         let pods =
             self.cluster.pods.iter().filter(|pod| pod.is_on(&node.name) && !pod.is_finished());
         let requests: Vec<&Resources> = pods.clone().map(|pod| &pod.spec.requests).collect();
-        let taint = |it: &Taint| format!("{}:{:?}", pair(it.key, Some(it.value)), it.effect);
         vec![
             ("Labels", labels(&node.labels)),
-            ("Taints", many(node.taints.iter().map(taint))),
+            ("Taints", many(node.taints.iter().map(Taint::to_string))),
             ("Unschedulable", one(node.unschedulable)),
             ("Ready", one(if node.ready { "True" } else { "Unknown" })),
             ("Allocatable", resources(&[CPU, MEMORY, PODS], |name| node.allocatable.get(name))),

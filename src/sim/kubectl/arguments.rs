@@ -39,6 +39,10 @@ impl Arguments {
     pub fn parse(words: &[String], known: &[&'static str]) -> Result<Self, String> {
         let (mut all, mut words) = (Self { words: Vec::new(), flags: Vec::new() }, words.iter());
         while let Some(word) = words.next() {
+            if word == "--" {
+                all.words.extend(words.cloned());
+                break;
+            }
             let (name, value) = match (word.strip_prefix("--"), word.strip_prefix('-')) {
                 (Some(long), _) => long.split_once('=').map_or((long, None), |(a, b)| (a, Some(b))),
                 (_, Some(short)) => {

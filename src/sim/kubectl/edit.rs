@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::selection::{NOT_FOUND, Selection};
+use super::spec_edit::{SpecEdit, edit_spec};
 use super::{Applied, Patch, Terminal, aggregate};
 use crate::cluster::{AnyObject, Effect, Kind, Labels, Name, Node, Taint, Time, Workload};
 use crate::sim::World;
@@ -33,6 +34,7 @@ pub(super) enum Edit {
     /// To a revision, or else to the one before.
     Undo(Option<u32>),
     Patch(Patch),
+    Spec(Vec<SpecEdit>),
 }
 
 /// The words after the object's name, if any are printed; or else the whole line of an error.
@@ -126,6 +128,7 @@ impl Edit {
                 let old = std::mem::replace(object, (patch.0)(object)?);
                 done(if old == *object { "patched (no change)" } else { "patched" })
             }
+            (Self::Spec(edits), object) => edit_spec(object, edits).and(done("edited")),
             (Self::Cordon(wanted), AnyObject::Node(node)) => {
                 let already = if node.unschedulable == *wanted { "already " } else { "" };
                 node.unschedulable = *wanted;

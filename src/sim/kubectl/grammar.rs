@@ -100,7 +100,7 @@ pub const ACCIDENTS: &[Usage] = &[
     usage("power-off", Takes::Nodes, &[]),
     usage("cut-off", Takes::Nodes, &[]),
     usage("bring-back", Takes::Nodes, &[]),
-    usage("add-node", Takes::Objects(&[]), &["zone=", "cpu=", "memory=", "slots="]),
+    usage("add-node", Takes::Objects(&[]), &["zone=", "cpu=", "memory=", "slots=", "allocatable="]),
 ];
 
 /// kubectl's other commands, which must not be taken for typing mistakes.

@@ -8,6 +8,7 @@ mod grammar;
 mod inquiry;
 mod parse;
 mod selection;
+mod spec_edit;
 
 use std::fmt;
 use std::rc::Rc;
@@ -17,6 +18,7 @@ pub(super) use edit::restart;
 pub use grammar::{ACCIDENTS, KUBECTL, Takes, Usage, is_kubectl_verb};
 pub use inquiry::{Inquiry, Resource, Style};
 pub use parse::{DEFAULT_CLASS, Dialect, NodeSize};
+pub use spec_edit::SpecEdit;
 
 use super::{About, Condition, Invocation, What, World, machine};
 use crate::cluster::{AnyObject, Name, Node};

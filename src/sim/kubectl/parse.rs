@@ -5,8 +5,8 @@ use super::arguments::{Arguments, split};
 use super::edit::Edit;
 use super::grammar::{self, ROLLED, SCALED};
 use super::selection::{Selection, is_label, parse_selector};
-use super::{Command, Patch, PatchType, Verb, delete, drain};
-use crate::cluster::{Effect, Kind, MIB, Name, Node, Quantity, Taint};
+use super::{Command, Patch, PatchType, SpecEdit, Verb, delete, drain};
+use crate::cluster::{CPU, Effect, Kind, MIB, Name, Node, Quantity, Taint};
 use crate::phrases::excerpt;
 use crate::sim::Condition;
 use crate::sim::api_server::Cascade;
@@ -21,7 +21,7 @@ pub const DEFAULT_CLASS: &str = "storageclass.kubernetes.io/is-default-class";
 pub struct Dialect {
     /// For a command with no `-n`.
     pub namespace: Name,
-    /// Without this, `kubectl patch` is refused.
+    /// Without this, `kubectl patch` and `edit-spec` are refused.
     pub read_patch: Option<PatchReader>,
 }
 
@@ -69,6 +69,7 @@ impl Command {
             "cut-off" => accident(rest, Condition::CutOff)?,
             "bring-back" => accident(rest, Condition::Up)?,
             "add-node" => add_node(rest)?,
+            "edit-spec" if dialect.read_patch.is_some() => edit_spec(rest, dialect)?,
             _ => return Err(format!("{} is not a command. {KNOWN}", excerpt(program))),
         };
         Ok(Self { text: text.trim().into(), verb })
@@ -104,7 +105,28 @@ fn add_node(words: &[String]) -> Result<Verb, String> {
         slots: arguments.count("slots")?.unwrap_or(usual.slots),
         ..usual
     };
-    Ok(Verb::AddNode(size.node(one_node(&arguments)?), size.slots))
+    let mut node = size.node(one_node(&arguments)?);
+    for pair in arguments.text("allocatable").into_iter().flat_map(|list| list.split(',')) {
+        let (resource, units) = resource_amount(pair)?;
+        node.allocatable.set(resource, units);
+    }
+    Ok(Verb::AddNode(node, size.slots))
+}
+
+/// `cpu=500m`, in the units of `Resources`.
+pub(super) fn resource_amount(text: &str) -> Result<(Name, i64), String> {
+    let pair = text.split_once('=').filter(|(resource, _)| is_label(resource));
+    let (resource, amount) = pair.ok_or(format!("{} is not RESOURCE=AMOUNT", excerpt(text)))?;
+    let amount = Quantity::parse(amount)?;
+    Ok((resource.into(), if resource == CPU { amount.millis() } else { amount.units() }))
+}
+
+fn edit_spec(words: &[String], dialect: Dialect) -> Result<Verb, String> {
+    let arguments = Arguments::parse(words, &["namespace="])?;
+    let (selection, changes) = with_changes(&arguments, dialect)?;
+    let edits = changes.iter().map(|word| SpecEdit::parse(word)).collect::<Result<_, _>>()?;
+    let kinds = [&[Kind::Pod][..], &Kind::WORKLOADS].concat();
+    Ok(Verb::Edit(selection.only(&kinds)?, Edit::Spec(edits)))
 }
 
 /// Takes out the first word that is no flag. Only the namespace can come before a verb.

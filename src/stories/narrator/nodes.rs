@@ -6,8 +6,7 @@ use crate::cluster::{Effect, Node, Taint, ZONE};
 use crate::sim::{Actor, Change, Condition, Key, Wait, What};
 
 fn spelled(taint: &Taint) -> String {
-    let equals = if taint.value.is_empty() { "" } else { "=" };
-    code(&format!("{}{equals}{}:{:?}", taint.key, taint.value, taint.effect))
+    code(&taint.to_string())
 }
 
 /// The taints that the first has and the second has not.

@@ -1,17 +1,16 @@
 //! For each filter, the edits that can make a Node pass it.
 
-use std::rc::Rc;
-
 use super::plan::{DROP_RULE, EDIT_NODE, EDIT_POD, MOVE_POD, NEW_NODE, Plan, WAIT, remains};
 use super::trial;
 use crate::cluster::quantity::amount;
-use crate::cluster::{CPU, MEMORY, Name, Pod, Taint, Toleration, UNSCHEDULABLE};
+use crate::cluster::{CPU, MEMORY, Name, Pod, Taint, UNSCHEDULABLE};
 use crate::explain::advice::some_of;
 use crate::explain::command::{Command, Names};
 use crate::explain::diagnosis::Examination;
-use crate::explain::diagnosis::filters::{Checks, Failed, barring, shortages, spelled};
+use crate::explain::diagnosis::filters::{Checks, Failed, barring, shortages};
 use crate::explain::kinds::Kind;
 use crate::scheduler::NodeInfo;
+use crate::sim::SpecEdit;
 
 impl<'a> Examination<'a> {
     /// Each way to go on from `plan`, so that its Node passes one more filter.
@@ -53,7 +52,7 @@ impl<'a> Examination<'a> {
             return plan;
         }
         let words = format!("let {} detach from {}", some_of(leftovers), info.node.name);
-        plan.step(WAIT, words, Some(Vec::new()))
+        plan.step(WAIT, words, Vec::new())
     }
 
     /// Moves whichever Pods, on any Node, have the Pod's ReadWriteOncePod claims.
@@ -119,13 +118,13 @@ fn uncordon(mut plan: Plan) -> Plan {
     plan.node.taints.retain(|taint| *taint.key != *UNSCHEDULABLE);
     let command = Command::UNCORDON.line(&Names { node: Some(name), ..Names::default() });
     plan.commands.push(command.clone());
-    plan.step(EDIT_NODE, format!("uncordon {name}"), Some(vec![command]))
+    plan.step(EDIT_NODE, format!("uncordon {name}"), vec![command])
 }
 
 /// A taint that says how its Node is doing must go, since to tolerate it would only hide that.
 /// `None` for a Node that is leaving.
 fn without_taint<'a>(mut plan: Plan<'a>, taint: &Taint) -> Option<Plan<'a>> {
-    let (name, spelled, kind) = (plan.node.name, spelled(taint), Kind::of_taint(&taint.key));
+    let (name, kind) = (plan.node.name, Kind::of_taint(&taint.key));
     if kind.is_leaving_taint() {
         return None;
     }
@@ -135,21 +134,13 @@ fn without_taint<'a>(mut plan: Plan<'a>, taint: &Taint) -> Option<Plan<'a>> {
         return Some(if plan.steps.contains(&words) {
             plan
         } else {
-            plan.step(DROP_RULE, words, None)
+            plan.step(DROP_RULE, words, vec![trial::end_taint(name, taint)])
         });
     }
-    let toleration = Toleration {
-        key: Some(taint.key),
-        value: Some(taint.value),
-        effect: Some(taint.effect),
-        seconds: None,
-    };
     let weight =
         if taint.key.starts_with("node-role.kubernetes.io/") { NEW_NODE + 1 } else { EDIT_POD };
-    let words = format!("tolerate {spelled}, if it belongs on such a Node");
-    let trial = trial::tolerate(&plan.pod, taint);
-    Rc::make_mut(&mut plan.pod.spec).tolerations.push(toleration);
-    Some(plan.step(weight, words, trial))
+    let words = format!("tolerate {taint}, if it belongs on such a Node");
+    Some(plan.edit(weight, words, [SpecEdit::Tolerate(taint.clone())]))
 }
 
 /// A label that the Node lacks can be given. One that it has is a fact, such as its zone.
@@ -174,7 +165,7 @@ fn with_labels(plan: Plan) -> Vec<Plan> {
         }));
         labelled.commands.extend(commands.clone());
         let words = format!("label {} with {}", node.name, pairs.join(", "));
-        plans.push(labelled.step(EDIT_NODE, words, Some(commands)));
+        plans.push(labelled.step(EDIT_NODE, words, commands));
     }
     let selector =
         (!pairs.is_empty()).then(|| format!("{} from its nodeSelector", pairs.join(", ")));
@@ -182,10 +173,9 @@ fn with_labels(plan: Plan) -> Vec<Plan> {
         .into_iter()
         .chain((!is_affine).then(|| "its required node affinity".into()))
         .collect();
-    plans.push(plan.edit(DROP_RULE, format!("drop {}", dropped.join(" and ")), |spec| {
-        spec.node_selector.0.retain(|pair| !lacking.contains(pair));
-        spec.required_node_affinity.take_if(|_| !is_affine);
-    }));
+    let edits = lacking.iter().map(|(key, _)| SpecEdit::DropNodeSelector(*key));
+    let edits = edits.chain((!is_affine).then_some(SpecEdit::DropNodeAffinity));
+    plans.push(plan.edit(DROP_RULE, format!("drop {}", dropped.join(" and ")), edits));
     plans
 }
 
@@ -203,26 +193,23 @@ fn lower_requests<'a>(mut plan: Plan<'a>, info: &NodeInfo) -> Option<Plan<'a>> {
             amount(name, left)
         );
         let weight = if left >= wanted / 2 { EDIT_POD } else { DROP_RULE + MOVE_POD };
-        plan = plan.edit(weight, words, |spec| {
-            spec.requests
-                .0
-                .iter_mut()
-                .filter(|(other, _)| other == name)
-                .for_each(|(_, amount)| *amount = left);
-        });
+        plan = plan.edit(weight, words, [SpecEdit::Request(*name, left)]);
     }
     Some(plan)
 }
 
 fn relax_spread(plan: Plan) -> Plan {
-    plan.edit(DROP_RULE, "set its spread constraints to ScheduleAnyway".into(), |spec| {
-        spec.topology_spread.iter_mut().for_each(|constraint| constraint.required = false);
-    })
+    plan.edit(
+        DROP_RULE,
+        "set its spread constraints to ScheduleAnyway".into(),
+        [SpecEdit::PreferSpread],
+    )
 }
 
 fn relax_affinity(plan: Plan, anti: bool) -> Plan {
     let words = format!("make its Pod {}affinity a preference", if anti { "anti-" } else { "" });
-    plan.edit(DROP_RULE, words, |spec| spec.pod_affinity.retain(|term| term.anti != anti))
+    let edit = if anti { SpecEdit::PreferPodAntiAffinity } else { SpecEdit::PreferPodAffinity };
+    plan.edit(DROP_RULE, words, [edit])
 }
 
 /// Whether a required anti-affinity term of `pod` selects the other's labels.

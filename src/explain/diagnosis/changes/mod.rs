@@ -3,15 +3,16 @@
 
 mod mend;
 mod plan;
-mod trial;
+mod respec;
+pub(super) mod trial;
 
 use super::Examination;
 use super::filters::{Checks, Failed, barring, shortages};
-use crate::cluster::{Pod, Taint};
-use crate::explain::advice::Fix;
+use crate::cluster::{Node, Pod, Taint};
 use crate::explain::kinds::Kind;
 use crate::scheduler::{DEFAULT_PROFILE, NodeInfo, Snapshot};
 use plan::{Plan, remains};
+pub(super) use respec::Change;
 
 const MOST_OFFERED: usize = 4;
 /// For each way of failing, the Nodes that are looked at; and in all, the plans that are tried.
@@ -28,7 +29,7 @@ fn lack(info: &NodeInfo, pod: &Pod) -> i64 {
 }
 
 impl<'a> Examination<'a> {
-    pub(super) fn changes(&self, pod: &Pod, certain: bool) -> Vec<Fix> {
+    pub(super) fn changes(&self, pod: &Pod, certain: bool) -> Vec<Change> {
         let mut plans = self.candidates(pod);
         plans.sort_by_key(|plan| plan.weight);
         let mut offered: Vec<Plan> = Vec::new();
@@ -40,7 +41,7 @@ impl<'a> Examination<'a> {
                 offered.extend(self.places(&plan).then_some(plan));
             }
         }
-        offered.into_iter().map(|plan| plan.into_fix(certain)).collect()
+        offered.into_iter().map(|plan| plan.into_change(certain)).collect()
     }
 
     /// The plans of the roomiest Nodes, for each set of failing filters.
@@ -85,12 +86,18 @@ impl<'a> Examination<'a> {
         }
         let stays = |taint: &&Taint| !Kind::of_taint(&taint.key).is_passing_taint();
         let is_reserved = barring(&start.node, pod).iter().any(stays);
+        let copy = Node { name: trial::NEW_NODE.into(), ..start.node.clone() };
+        let terms = pod.spec.required_node_affinity.as_ref();
+        let takes_another_name = terms.is_none_or(|all| all.iter().any(|it| it.matches(&copy)));
         let copy_helps = !is_pinned
+            && takes_another_name
             && !is_reserved
             && failures.iter().all(|failed| !LASTING.contains(&failed.filter));
-        let drivers = self.snapshot.cluster.csi_nodes.get(&start.node.name).map(|it| &it.drivers);
-        let slots = drivers.into_iter().flatten().filter_map(|driver| driver.count).min();
-        let fresh = copy_helps.then(|| start.clone().on_a_new_node(slots));
+        let fresh = copy_helps.then(|| {
+            let empty = NodeInfo { node: &start.node, pods: Vec::new(), attachments: Vec::new() };
+            let needed = self.slots(&empty, Some(pod)).into_iter().filter(|it| it.new > 0);
+            start.clone().on_a_new_node(needed.filter_map(|it| it.limit).max())
+        });
         let mend = |plans: Vec<Plan<'a>>, failed| {
             plans.into_iter().flat_map(|plan| self.mend(plan, failed, checks)).collect()
         };

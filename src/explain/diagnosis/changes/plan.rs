@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
+use super::respec::Change;
 use super::trial;
-use crate::cluster::{HOSTNAME, Node, Pod, PodSpec};
+use crate::cluster::{HOSTNAME, Node, Pod};
 use crate::explain::advice::{Fix, STOPPING_RISK, some_of};
-use crate::explain::command::{Command, Names};
 use crate::explain::kinds::Kind;
 use crate::explain::pod::full_name;
 use crate::scheduler::NodeInfo;
+use crate::sim::SpecEdit;
 
 /// What each edit weighs against the others. Moving a Pod weighs that much for each one.
 pub const WAIT: usize = 1;
@@ -30,8 +31,9 @@ pub struct Plan<'a> {
     pub drained: bool,
     pub steps: Vec<String>,
     pub commands: Vec<String>,
-    /// `None` once it has a step that a rehearsal can't carry out.
-    trial: Option<Vec<String>>,
+    /// What carries out its steps in a rehearsal, less the edits.
+    trial: Vec<String>,
+    edits: Vec<SpecEdit>,
     pub weight: usize,
 }
 
@@ -47,13 +49,14 @@ impl<'a> Plan<'a> {
             drained: false,
             steps: Vec::new(),
             commands: Vec::new(),
-            trial: Some(Vec::new()),
+            trial: Vec::new(),
+            edits: Vec::new(),
             weight: 0,
         }
     }
 
     pub fn on_a_new_node(mut self, slots: Option<u32>) -> Self {
-        let trial = trial::add_node_like(&self.node, slots, &self.pod);
+        let trial = trial::add_node_like(&self.node, slots, &self.pod.spec.requests);
         (self.is_new, self.drained) = (true, true);
         self.node.taints.retain(|taint| !Kind::of_taint(&taint.key).is_passing_taint());
         self.node.unschedulable = false;
@@ -64,16 +67,24 @@ impl<'a> Plan<'a> {
         self.step(NEW_NODE, words, trial)
     }
 
-    pub fn step(mut self, weight: usize, words: String, trial: Option<Vec<String>>) -> Self {
+    pub fn step(mut self, weight: usize, words: String, trial: Vec<String>) -> Self {
         self.weight += weight;
         self.steps.push(words);
-        self.trial = self.trial.zip(trial).map(|(earlier, own)| [earlier, own].concat());
+        self.trial.extend(trial);
         self
     }
 
-    pub fn edit(mut self, weight: usize, words: String, edit: impl FnOnce(&mut PodSpec)) -> Self {
-        edit(Rc::make_mut(&mut self.pod.spec));
-        self.step(weight, words, None)
+    pub fn edit(
+        mut self,
+        weight: usize,
+        words: String,
+        edits: impl IntoIterator<Item = SpecEdit>,
+    ) -> Self {
+        for edit in edits {
+            edit.apply(Rc::make_mut(&mut self.pod.spec));
+            self.edits.push(edit);
+        }
+        self.step(weight, words, Vec::new())
     }
 
     pub fn keeps(&self, pod: &Pod) -> bool {
@@ -88,8 +99,8 @@ impl<'a> Plan<'a> {
             if !pods.is_empty() {
                 let names = some_of(pods.iter().map(|pod| full_name(pod)));
                 let running = pods.iter().filter(|pod| !pod.terminating);
-                let trial = running.map(|pod| Command::DELETE_POD.line(&Names::of(pod))).collect();
-                self = self.step(weight * pods.len(), format!("{verb} {names}{end}"), Some(trial));
+                let trial = running.map(|pod| trial::delete(pod)).collect();
+                self = self.step(weight * pods.len(), format!("{verb} {names}{end}"), trial);
             }
         }
         self.gone.extend(pods);
@@ -105,7 +116,7 @@ impl<'a> Plan<'a> {
         self.steps.iter().map(|step| step.split(' ').next())
     }
 
-    pub fn into_fix(self, certain: bool) -> Fix {
+    pub fn into_change(self, certain: bool) -> Change {
         let (words, name) = (self.steps.join(", and "), &self.node.name);
         let mut letters = words.chars();
         let first: String = letters.next().into_iter().flat_map(char::to_uppercase).collect();
@@ -114,12 +125,14 @@ impl<'a> Plan<'a> {
         let action =
             format!("{first}{}. {sure} the scheduler then places it {place}.", letters.as_str());
         let command = (!self.commands.is_empty()).then(|| self.commands.join(" && "));
-        let trial = self.trial.filter(|trial| trial.is_empty() || *trial != self.commands);
-        let fix = Fix { command, trial, ..Fix::new(action) };
-        match self.gone.iter().any(|pod| !pod.terminating) {
-            true => fix.weighed("What is stopped needs room of its own elsewhere.", STOPPING_RISK),
-            false => fix,
+        let is_all_printed =
+            command.is_some() && self.edits.is_empty() && self.trial == self.commands;
+        let trial = (!is_all_printed).then_some(self.trial);
+        let mut fix = Fix { command, trial, ..Fix::new(action) };
+        if self.gone.iter().any(|pod| !pod.terminating) {
+            fix = fix.weighed("What is stopped needs room of its own elsewhere.", STOPPING_RISK);
         }
+        Change { fix, edits: self.edits }
     }
 }
 

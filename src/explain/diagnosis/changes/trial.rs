@@ -1,44 +1,79 @@
 //! Commands that carry a change out in a rehearsal, where its advice has no command to print.
 
-use serde_json::json;
+use crate::cluster::quantity::amount;
+use crate::cluster::{
+    CPU, HOSTNAME, Kind, MEMORY, NOT_READY, Name, Node, PersistentVolume, Pod, Reference,
+    Resources, Taint, UNREACHABLE, ZONE,
+};
+use crate::explain::command::{Command, Names, quoted};
+use crate::scheduler::volume_binding::reaches;
+use crate::sim::{NodeSize, SpecEdit};
 
-use crate::cluster::{CPU, HOSTNAME, MEMORY, Node, Pod, Taint, ZONE};
-use crate::sim::NodeSize;
-
-const NEW_NODE: &str = "new-node";
+pub const NEW_NODE: &str = "new-node";
 /// `add-node` has no way to say that there is no limit.
 const PLENTY_OF_SLOTS: u32 = 256;
 
-fn line(words: &[String]) -> Option<String> {
-    shlex::try_join(words.iter().map(String::as_str)).ok()
+fn line(words: impl IntoIterator<Item = String>) -> String {
+    Vec::from_iter(words.into_iter().map(|word| quoted(&word))).join(" ")
 }
 
-/// `None` if the Pod needs a resource that `add-node` can't give.
-pub fn add_node_like(node: &Node, slots: Option<u32>, pod: &Pod) -> Option<Vec<String>> {
+/// Besides CPU and memory, it has as much as `node` of whatever `requests` names.
+pub fn add_node_like(node: &Node, slots: Option<u32>, requests: &Resources) -> Vec<String> {
     let usual = NodeSize::default().node(NEW_NODE.into());
-    if pod.spec.requests.0.iter().any(|(name, _)| usual.allocatable.get(name) == 0) {
-        return None;
-    }
-    let (cpu, memory) = (node.allocatable.get(CPU), node.allocatable.get(MEMORY));
-    let slots = slots.unwrap_or(PLENTY_OF_SLOTS);
-    let zone = shlex::try_quote(node.labels.get(ZONE).or(usual.labels.get(ZONE))?).ok()?;
-    let add =
-        format!("add-node {NEW_NODE} --zone={zone} --cpu={cpu}m --memory={memory} --slots={slots}");
-    let labels = node
-        .labels
-        .0
-        .iter()
+    let has = |resource: &str| amount(resource, node.allocatable.get(resource));
+    let mut flags = Vec::from_iter(node.labels.get(ZONE).map(|zone| format!("--zone={zone}")));
+    flags.extend([CPU, MEMORY].map(|resource| format!("--{resource}={}", has(resource))));
+    flags.push(format!("--slots={}", slots.unwrap_or(PLENTY_OF_SLOTS)));
+    let others = requests.0.iter().filter(|(name, _)| ![CPU, MEMORY].contains(&&**name));
+    let others: Vec<_> = others.map(|(name, _)| format!("{name}={}", has(name))).collect();
+    flags.extend((!others.is_empty()).then(|| format!("--allocatable={}", others.join(","))));
+
+    let labels = node.labels.0.iter();
+    let labels = labels
         .filter(|pair| ![HOSTNAME, ZONE].contains(&&*pair.0) && !usual.labels.0.contains(pair));
-    let labels: Vec<_> = labels.map(|(key, value)| format!("{key}={value}")).collect();
-    let label = format!("kubectl label node {NEW_NODE} --overwrite {}", line(&labels)?);
-    Some([add].into_iter().chain((!labels.is_empty()).then_some(label)).collect())
+    let labels = line(labels.map(|(key, value)| format!("{key}={value}")));
+    let label = format!("kubectl label node {NEW_NODE} --overwrite {labels}");
+    let add = format!("add-node {NEW_NODE} {}", line(flags));
+    [add].into_iter().chain((!labels.is_empty()).then_some(label)).collect()
 }
 
-pub fn tolerate(pod: &Pod, taint: &Taint) -> Option<Vec<String>> {
-    let toleration =
-        json!({"key": *taint.key, "value": *taint.value, "effect": format!("{:?}", taint.effect)});
-    let patch = json!([{"op": "add", "path": "/spec/tolerations/-", "value": toleration}]);
-    let words =
-        ["pod", &pod.name, "-n", &pod.namespace, "--type", "json", "-p", &patch.to_string()];
-    Some(vec![format!("kubectl patch {}", line(&words.map(String::from))?)])
+/// A Node of the usual size, as there is none to copy. `None` if no labels would let it reach the volume.
+pub fn add_node_for(volume: &PersistentVolume) -> Option<Vec<String>> {
+    let mut node = NodeSize::default().node(NEW_NODE.into());
+    for rule in &volume.node_affinity.as_ref()?.first()?.match_expressions {
+        // A volume that is tied to one machine is not on a new one.
+        node.labels.set(&rule.key, rule.values.first().filter(|_| *rule.key != *HOSTNAME)?);
+    }
+    reaches(volume, &node).then(|| add_node_like(&node, None, &Resources::default()))
+}
+
+/// Kubernetes takes the taints of a lost Node off by itself, once the machine is back.
+pub fn end_taint(node: Name, taint: &Taint) -> String {
+    match [NOT_READY, UNREACHABLE].contains(&&*taint.key) {
+        true => Command::BRING_BACK.line(&Names { lost_node: Some(node), ..Names::default() }),
+        false => format!("kubectl taint node {} {}-", quoted(&node), quoted(&taint.key)),
+    }
+}
+
+/// Stops a Pod for good, with all the replicas of a workload that would make it again.
+pub fn stop(pod: &Pod) -> String {
+    let scaled = [Kind::Deployment, Kind::ReplicaSet, Kind::StatefulSet];
+    match pod.workload().filter(|it| scaled.contains(&it.kind)) {
+        Some(workload) => Command::SCALE.line(&Names {
+            workload: Some(workload.to_string().into()),
+            replicas: Some("0".into()),
+            ..Names::of(pod)
+        }),
+        None => delete(pod),
+    }
+}
+
+/// An earlier step may have let the scheduler preempt it already.
+pub fn delete(pod: &Pod) -> String {
+    Command::DELETE_POD.line(&Names::of(pod)) + " --ignore-not-found"
+}
+
+pub fn edit_spec(object: Reference, edits: &[SpecEdit]) -> String {
+    let place = [object.to_string(), format!("--namespace={}", object.namespace)];
+    format!("edit-spec {}", line(place.into_iter().chain(edits.iter().map(SpecEdit::to_string))))
 }

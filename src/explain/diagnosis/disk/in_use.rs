@@ -4,6 +4,7 @@ use crate::cluster::{PersistentVolume, Pod};
 use crate::explain::advice::{Fix, STOPPING_RISK};
 use crate::explain::command::{Command, Names};
 use crate::explain::diagnosis::Examination;
+use crate::explain::diagnosis::changes::trial;
 use crate::explain::diagnosis::finding::{Clock, Finding, Wait};
 use crate::explain::step::Step;
 
@@ -35,6 +36,7 @@ impl Examination<'_> {
                 user.name
             ))
             .by(Command::DESCRIBE_POD, &Names::of(user))
+            .tried_by(Vec::new())
             .weighed("The rest of its grace period, then the detach and the attach.", "None.");
             return Finding::new(pod, Wait::PodStop, cause + " That Pod is stopping.", wait)
                 .timed(Clock::ends(None, Some(end), text))
@@ -47,6 +49,7 @@ impl Examination<'_> {
                 user.name
             ))
             .by(Command::DESCRIBE_POD, &Names::of(user))
+            .tried_by(vec![trial::stop(user)])
             .weighed("That Pod stops.", STOPPING_RISK);
             let share = Fix::new(
                 "If both need storage, give each its own claim, or keep them on one Node.",

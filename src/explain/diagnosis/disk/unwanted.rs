@@ -56,6 +56,7 @@ impl Examination<'_> {
         let wait = Fix::new(
             "Wait for the forced detach, and meanwhile make sure that the machine is off.",
         )
+        .tried_by(Vec::new())
         .weighed(
             &format!("The rest of the {FORCE_DETACH}, then the detach and the attach."),
             "If the machine still runs, the disk is pulled from under a writer, which can corrupt \
