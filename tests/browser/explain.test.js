@@ -182,12 +182,22 @@ test("a stuck Pod plays from here, a fix is tried, and the run downloads as a fi
   await sees(page, "Step 1 of 1 · If nobody acts");
   await page.goBack();
   await page.getByText("Other ways out").first().click();
-  await button(page, "Try it").first().click();
+  await button(page.locator("li", { hasText: "First make sure that the machine is off" }), "Try it").first().click();
   await sees(page, "has your cluster's names");
   const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Download as a scenario").click()]);
   const lab = await visit(t, "?view=lab");
   await lab.locator("input[type=file]").setInputFiles(await download.path());
   await sees(lab, /Step 1 of \d · Power off/);
+});
+
+test("a lower request is tried, and places the Pod", async (t) => {
+  const page = await visit(t, EXPLAIN);
+  await explain(page, `{"kind": "List", "items": [
+    {"kind": "Node", "metadata": {"name": "n1"}, "status": {"allocatable": {"cpu": "2", "pods": "9"}}},
+    {"kind": "Pod", "metadata": {"name": "web"}, "spec": {"containers": [{"name": "a", "image": "a", "resources": {"requests": {"cpu": "3"}}}]}}]}`);
+  await button(page.locator("li", { hasText: "Lower its cpu request from 3 to 2" }), "Try it").first().click();
+  await sees(page.locator(".verdict"), "1 Pod would recover");
+  await sees(page.locator(".rehearsal table"), "n1");
 });
 
 test("work is cancelled, and the next question is answered all the same", async (t) => {

@@ -140,6 +140,22 @@ fn pods_that_are_alike_each_get_a_trial_of_their_own() {
 }
 
 #[test]
+fn a_second_new_node_gets_a_name_of_its_own() {
+    let mut snapshot = too_big("Deployment", json!({}));
+    items(&mut snapshot)[0]["status"]["allocatable"]["cpu"] = "3".into();
+    let scale = "kubectl scale deploy/web --replicas=3".into();
+    let mut plan = Plan { commands: vec![scale], ..Plan::default() };
+    for _ in 0..2 {
+        let rows = played(&snapshot, &plan)["pods"].take();
+        let mut fixes = list(&rows).iter().flat_map(|row| list(&row["fixes"]));
+        let add = fixes.find(|fix| has(&fix["action"], "Add a Node")).unwrap();
+        plan = plan.then(&serde_json::from_value(add.clone()).unwrap()).unwrap();
+    }
+    let nodes = each(&played(&snapshot, &plan)["state"]["nodes"], "name");
+    assert_eq!(nodes, json!(["n1", "new-node", "new-node-2"]));
+}
+
+#[test]
 fn a_wrong_edit_is_refused_by_cause() {
     let snapshot = too_big("Deployment", json!({}));
     for (command, words) in [

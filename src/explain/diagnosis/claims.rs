@@ -107,7 +107,10 @@ impl Examination<'_> {
                     let action = format!(
                         "Add a Node {place}, or bring one back. No Node elsewhere can help."
                     );
-                    let fix = Fix { trial: trial::add_node_for(volume), ..Fix::new(action) };
+                    let fix = Fix {
+                        trial: trial::add_node_for(self.snapshot.cluster, volume),
+                        ..Fix::new(action)
+                    };
                     Some((format!("Its disk is {place}, and there is no Node there."), Some(fix)))
                 }
                 count => {

@@ -4,7 +4,7 @@ use super::capacity::DriverSlots;
 use super::changes::Change;
 use super::finding::{Finding, Wait};
 use super::{Examination, doubts, gaps};
-use crate::cluster::{Name, Pod, PodSpec};
+use crate::cluster::{Name, Node, Pod, PodSpec};
 use crate::explain::advice::{Fix, counted};
 use crate::explain::command::{Command, Names};
 use crate::explain::kinds::Kind;
@@ -112,11 +112,15 @@ impl Examination<'_> {
         Remedies { whereabouts, changes }
     }
 
+    pub(super) fn slots_if_empty(&self, node: &Node, pod: &Pod) -> Vec<DriverSlots> {
+        self.slots(&NodeInfo { node, pods: Vec::new(), attachments: Vec::new() }, Some(pod))
+    }
+
     /// No wait and no move helps a Pod that would pass the limit of an empty Node.
     fn too_many_disks(&self, pod: &Pod) -> Option<Fix> {
         let beyond = |info: &NodeInfo| {
-            let empty = NodeInfo { node: info.node, pods: Vec::new(), attachments: Vec::new() };
-            let slots = self.slots(&empty, Some(pod)).into_iter().find(DriverSlots::exceeded)?;
+            let slots =
+                self.slots_if_empty(info.node, pod).into_iter().find(DriverSlots::exceeded)?;
             Some((slots.limit?, slots.new))
         };
         let all: Option<Vec<_>> = self.snapshot.nodes.iter().map(beyond).collect();

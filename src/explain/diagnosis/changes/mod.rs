@@ -86,7 +86,7 @@ impl<'a> Examination<'a> {
         }
         let stays = |taint: &&Taint| !Kind::of_taint(&taint.key).is_passing_taint();
         let is_reserved = barring(&start.node, pod).iter().any(stays);
-        let copy = Node { name: trial::NEW_NODE.into(), ..start.node.clone() };
+        let copy = Node { name: trial::new_node_name(self.snapshot.cluster), ..start.node.clone() };
         let terms = pod.spec.required_node_affinity.as_ref();
         let takes_another_name = terms.is_none_or(|all| all.iter().any(|it| it.matches(&copy)));
         let copy_helps = !is_pinned
@@ -94,9 +94,8 @@ impl<'a> Examination<'a> {
             && !is_reserved
             && failures.iter().all(|failed| !LASTING.contains(&failed.filter));
         let fresh = copy_helps.then(|| {
-            let empty = NodeInfo { node: &start.node, pods: Vec::new(), attachments: Vec::new() };
-            let needed = self.slots(&empty, Some(pod)).into_iter().filter(|it| it.new > 0);
-            start.clone().on_a_new_node(needed.filter_map(|it| it.limit).max())
+            let needed = self.slots_if_empty(&start.node, pod).into_iter().filter(|it| it.new > 0);
+            start.clone().on_a_new_node(copy.name, needed.filter_map(|it| it.limit).max())
         });
         let mend = |plans: Vec<Plan<'a>>, failed| {
             plans.into_iter().flat_map(|plan| self.mend(plan, failed, checks)).collect()

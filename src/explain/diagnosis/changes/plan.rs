@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::respec::Change;
 use super::trial;
-use crate::cluster::{HOSTNAME, Node, Pod};
+use crate::cluster::{HOSTNAME, Name, Node, Pod};
 use crate::explain::advice::{Fix, STOPPING_RISK, some_of};
 use crate::explain::kinds::Kind;
 use crate::explain::pod::full_name;
@@ -55,8 +55,8 @@ impl<'a> Plan<'a> {
         }
     }
 
-    pub fn on_a_new_node(mut self, slots: Option<u32>) -> Self {
-        let trial = trial::add_node_like(&self.node, slots, &self.pod.spec.requests);
+    pub fn on_a_new_node(mut self, name: Name, slots: Option<u32>) -> Self {
+        let trial = trial::add_node_like(name, &self.node, slots, &self.pod.spec.requests);
         (self.is_new, self.drained) = (true, true);
         self.node.taints.retain(|taint| !Kind::of_taint(&taint.key).is_passing_taint());
         self.node.unschedulable = false;
