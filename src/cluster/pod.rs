@@ -125,7 +125,7 @@ pub struct PodSpec {
     pub no_grace: bool,
     /// The annotation of `kubectl rollout restart`.
     pub restarted_at: Option<Name>,
-    /// The words of each `edit-spec` that a template has had, which make it a new revision.
+    /// The words of each `edit-spec` that it has had. They make a template a new revision.
     pub edits: Vec<Name>,
 }
 

@@ -13,7 +13,7 @@ use crate::rehearsals::{cases, commands, items, real, start};
 use crate::scenario::{list, state_differences};
 use crate::scenarios::name;
 
-fn source(text: &str) -> Source {
+pub fn source(text: &str) -> Source {
     Source { name: "it".into(), text: text.into() }
 }
 

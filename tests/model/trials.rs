@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 use stuckpod::explain::{Fix, Plan};
+use stuckpod::import::scenario::publish;
 
 use crate::decision::recordings;
 use crate::diagnosis::{FAILED, NOW, each, has, overview, pod};
 use crate::rehearsals::{cases, commands, items, rehearse, try_rehearse};
-use crate::replays::{end_of, file, rehearse_text};
+use crate::replays::{end_of, file, rehearse_text, source};
 use crate::scenario::list;
 use crate::scenarios::name;
 
@@ -101,6 +102,8 @@ fn an_edit_goes_to_the_workload_and_says_if_the_pod_must_be_deleted() {
         let mut plan = Plan::watch("default/web-0").then(&fix).unwrap();
         let (file, notes) = file(&snapshot, plan.clone());
         assert_eq!(each(&end_of(&file)["pods"], "status"), json!(["Running"]), "{kind} {notes:?}");
+        let beats = publish(source(&file)).unwrap().beats;
+        assert!(beats.iter().any(|beat| beat.text.contains("requests.cpu=2")), "{kind}");
         // The edit alone is enough only where the advice says so.
         plan.commands.truncate(1);
         let alone = if must_delete { "Pending" } else { "Running" };

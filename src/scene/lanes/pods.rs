@@ -123,8 +123,12 @@ fn marks(c: &mut Canvas, mut line: Rect, bottom: f32, x: impl Fn(Time) -> f32) {
         let top = if at > line.right() { line.bottom() } else { line.y + 3.0 };
         let mark = rect(at, top, 0.0, bottom - top);
         c.part(&["mark", &index.to_string()]).shape(Form::Link, mark, Tone::Soft, "stroke hair");
-        let words: Vec<_> =
-            command.text.split(' ').skip(1).take_while(|it| !it.starts_with('-')).collect();
+        let words: Vec<_> = command
+            .text
+            .trim_start_matches("kubectl ")
+            .split(' ')
+            .take_while(|it| !it.starts_with('-'))
+            .collect();
         let wordings = [&words.join(" ")[..], words.first().unwrap_or(&"")];
         Line(Rect { x: at + 4.0, w: line.right() - at - 4.0, ..line }).put(
             c,

@@ -105,14 +105,13 @@ fn prefer(spec: &mut PodSpec, anti: bool) {
 /// A workload gets a new revision. A Pod with no Node is changed in place, as if it were made again.
 /// An error is the line to print.
 pub(super) fn edit_spec(object: &mut AnyObject, edits: &[SpecEdit]) -> Result<(), String> {
-    let edit = |spec: &mut PodSpec| edits.iter().for_each(|it| it.apply(spec));
+    let edit = |spec: &mut PodSpec| {
+        edits.iter().for_each(|it| it.apply(spec));
+        spec.edits.extend(edits.iter().map(|it| Name::from(it.to_string())));
+    };
     match object {
         AnyObject::Workload(workload) => {
-            let template = workload.template.edited(|spec| {
-                edit(spec);
-                spec.edits.extend(edits.iter().map(|it| Name::from(it.to_string())));
-            });
-            workload.template = Rc::new(template);
+            workload.template = Rc::new(workload.template.edited(edit))
         }
         AnyObject::Pod(pod) if pod.node_name.is_none() => edit(Rc::make_mut(&mut pod.spec)),
         _ => {

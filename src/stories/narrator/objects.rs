@@ -4,8 +4,8 @@ use super::instant::Instant;
 use super::pending::home;
 use super::prose::{THE_DRAIN, clip, code, gist, name, object, some, text};
 use crate::cluster::{
-    Amount, AnyObject, Cluster, Kind, Name, PodDisruptionBudget, Reference, Strategy, VolumePhase,
-    Workload,
+    Amount, AnyObject, Cluster, Kind, Name, PodDisruptionBudget, PodSpec, Reference, Strategy,
+    VolumePhase, Workload,
 };
 use crate::phrases::plural;
 use crate::sim::{Actor, Change, EVICTION_RETRY, Invocation, Key, MAX_WAIT_FOR_UNMOUNT, What};
@@ -33,6 +33,12 @@ pub fn count(budget: &PodDisruptionBudget) -> String {
     format!("needs {}{share} and has {has}", plural(status.desired, "healthy Pod"))
 }
 
+/// What `edit-spec` has changed, as the end of a sentence.
+pub fn with_edits(was: &PodSpec, is: &PodSpec) -> String {
+    let edits: Vec<_> = is.edits.iter().skip(was.edits.len()).map(|edit| code(edit)).collect();
+    if edits.is_empty() { String::new() } else { format!(", with {}", some(&edits)) }
+}
+
 fn revised(old: &Workload, new: &Workload) -> String {
     let (was, is) = (&old.template.spec, &new.template.spec);
     let images = is.images.iter().filter(|image| !was.images.contains(image));
@@ -42,7 +48,7 @@ fn revised(old: &Workload, new: &Workload) -> String {
         _ if is_known => "<goes|go> back to an earlier Pod template".into(),
         _ if !images.is_empty() => format!("<gets|get> the image {}", some(&images)),
         _ if was.restarted_at != is.restarted_at => "<is|are> restarted, as a rollout".into(),
-        _ => "<gets|get> a new Pod template".into(),
+        _ => format!("<gets|get> a new Pod template{}", with_edits(was, is)),
     };
     let effect = match new.strategy {
         _ if new.paused => " Nothing rolls out while it is paused.",

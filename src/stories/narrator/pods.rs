@@ -2,6 +2,7 @@
 
 use super::instant::Instant;
 use super::objects::is_drain;
+use super::objects::with_edits;
 use super::pending;
 use super::prose::{name, object};
 use super::standing::MOST_BUDGETS;
@@ -28,7 +29,10 @@ impl Instant<'_> {
             (What::Updated, _) if self.befalls(What::PodGone, pod) => {
                 "with <its|their> finalizers taken off, @ <is|are> gone.".into()
             }
-            (What::Updated, _) => "@ <is|are> changed.".into(),
+            (What::Updated, _) => {
+                let was = self.around(change).0.current(pod).unwrap_or(pod);
+                format!("@ <is|are> changed{}.", with_edits(&was.spec, &pod.spec))
+            }
             (What::PodGone, _) if self.befalls(What::PodTerminating, pod) => return,
             (What::PodGone, _) if self.befalls(What::Updated, pod) => return,
             (What::PodGone, Actor::PodGc) => {

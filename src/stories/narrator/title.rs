@@ -24,7 +24,7 @@ pub fn of_command(command: &str, earlier: &[String]) -> String {
     let Some((verb, rest)) = words.split_first() else { return "A command".into() };
     let rest = rest.iter().filter(|word| !word.contains(['=', ':', '{']));
     let mut rest = rest.filter(|word| !["node", "nodes", "no"].contains(word));
-    let verb = if *verb == "add-node" { "add".into() } else { verb.replace('-', " ") };
+    let verb = verb.trim_end_matches("-node").trim_end_matches("-spec").replace('-', " ");
     let named: String = rest
         .by_ref()
         .take(3)
@@ -49,6 +49,7 @@ mod tests {
             ("kubectl drain node-1 --ignore-daemonsets", "Drain node-1"),
             ("kubectl -n db scale sts pg --replicas 2", "Scale sts pg"),
             ("kubectl taint nodes node-1 a=b:NoExecute", "Taint node-1"),
+            ("edit-spec deploy/web -n a requests.cpu=1", "Edit deploy/web"),
             ("power-off node-2", "Power off node-2"),
             ("power-off a b c d e", "Power off a b c and 2 more"),
         ];

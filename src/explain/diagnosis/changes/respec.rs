@@ -39,7 +39,10 @@ impl Examination<'_> {
         }
         let owner = pod.workload().filter(|it| Kind::WORKLOADS.contains(&it.kind));
         let delete = owner.filter(|it| self.keeps_waiting_pod(*it)).map(|owner| {
-            let action = format!("Then delete the Pod, or its {} keeps it.", owner.kind.name());
+            let action = format!(
+                "Then delete the Pod, as its {} won't replace it by itself.",
+                owner.kind.name()
+            );
             Fix::new(action).by(Command::DELETE_POD, &Names::of(pod)).weighed("None.", NEVER_RAN)
         });
         // Without the workload in the snapshot, only this one Pod can be given the new spec.

@@ -83,7 +83,7 @@ pub fn delete(pod: &Pod) -> String {
     Command::DELETE_POD.line(&Names::of(pod)) + " --ignore-not-found"
 }
 
-pub fn edit_spec(object: Reference, edits: &[SpecEdit]) -> String {
-    let place = [object.to_string(), format!("--namespace={}", object.namespace)];
+pub fn edit_spec(Reference { kind, namespace, name }: Reference, edits: &[SpecEdit]) -> String {
+    let place = [format!("{}/{name}", kind.singular()), format!("--namespace={namespace}")];
     format!("edit-spec {}", line(place.into_iter().chain(edits.iter().map(SpecEdit::to_string))))
 }
