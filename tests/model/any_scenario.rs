@@ -65,6 +65,7 @@ const COMMANDS: &[&str] = &[
     "kubectl rollout undo deploy,sts,ds @",
     r#"kubectl patch deploy,sts,ds @ -p '{"spec":{"template":{"metadata":{"annotations":{"stuckpod/ready-after":"20"}}}}}'"#,
     r#"kubectl patch pod @-a @-0 -p '{"metadata":{"finalizers":["example.com/keep"]}}'"#,
+    "edit-spec deploy,sts,ds @ requests.cpu=500m podAntiAffinity=preferred",
     "power-off #",
     "cut-off #",
     "bring-back #",
