@@ -42,6 +42,8 @@ impl Kind {
     ];
     pub const WORKLOADS: [Self; 4] =
         [Self::Deployment, Self::ReplicaSet, Self::StatefulSet, Self::DaemonSet];
+    /// The workloads that have a number of replicas.
+    pub const SCALED: [Self; 3] = [Self::Deployment, Self::ReplicaSet, Self::StatefulSet];
 
     /// Its name, its short name and its API group.
     fn names(self) -> (&'static str, &'static str, &'static str) {

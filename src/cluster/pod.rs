@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
 use super::{
-    HostPort, InlineDisk, Kind, Labels, Name, NodeSelectorTerm, Object, POD_TEMPLATE_HASH,
+    HostPort, InlineDisk, Kind, Labels, Name, Node, NodeSelectorTerm, Object, POD_TEMPLATE_HASH,
     PersistentVolumeClaim, PodAffinityTerm, Reference, Resources, SpreadConstraint, Taint, Time,
     Toleration,
 };
@@ -130,6 +130,12 @@ pub struct PodSpec {
 }
 
 impl PodSpec {
+    /// By its required node affinity alone, without its nodeSelector.
+    pub fn is_affine_to(&self, node: &Node) -> bool {
+        let terms = self.required_node_affinity.as_ref();
+        terms.is_none_or(|terms| terms.iter().any(|term| term.matches(node)))
+    }
+
     /// The claims that the Pod names itself, as against those made for its ephemeral volumes.
     pub fn named_claims(&self) -> impl Iterator<Item = &Name> {
         self.claims.iter().filter(|claim| !self.ephemeral_claims.contains(claim))

@@ -32,6 +32,11 @@ impl Quantity {
     pub fn millis(self) -> i64 {
         Self((self.0 * 1000).min(MOST)).units()
     }
+
+    /// In the units that `Resources` has for this resource.
+    pub fn of(self, resource: &str) -> i64 {
+        if resource == CPU { self.millis() } else { self.units() }
+    }
 }
 
 impl std::ops::Add for Quantity {

@@ -17,6 +17,10 @@ impl Time {
         self.0.div_euclid(1000) as i32
     }
 
+    pub const fn as_minutes(self) -> i32 {
+        self.as_seconds() / 60
+    }
+
     /// `90`, `90s`, `1m30s`, `1.5h`, `1:30` or `1:00:00`, up to a year.
     pub fn parse(text: &str) -> Option<Self> {
         const YEAR: f64 = 365.0 * 86_400.0;
@@ -55,7 +59,7 @@ impl Time {
 
     /// A length as a person would say it: `10 s`, `6 min`, `2 min 5 s`.
     pub fn spoken(self) -> String {
-        match (self.as_seconds() / 60, self.as_seconds() % 60) {
+        match (self.as_minutes(), self.as_seconds() % 60) {
             (0, seconds) => format!("{seconds}\u{a0}s"),
             (minutes, 0) => format!("{minutes}\u{a0}min"),
             (minutes, seconds) => format!("{minutes}\u{a0}min {seconds}\u{a0}s"),

@@ -2,18 +2,13 @@
 
 use const_format::concatcp;
 
-use crate::cluster::Time;
 use crate::sim;
 
-const fn minutes(time: Time) -> i32 {
-    time.as_seconds() / 60
-}
-
-pub const FORCE_DETACH: &str = concatcp!(minutes(sim::MAX_WAIT_FOR_UNMOUNT), " minutes");
+pub const FORCE_DETACH: &str = concatcp!(sim::MAX_WAIT_FOR_UNMOUNT.as_minutes(), " minutes");
 /// Before a noun such as "clock".
-pub const FORCE_DETACH_LONG: &str = concatcp!(minutes(sim::MAX_WAIT_FOR_UNMOUNT), "-minute");
-pub const TOLERATION: &str = concatcp!(minutes(sim::DEFAULT_TOLERATION), " minutes");
-pub const MOUNT_TIMEOUT: &str = concatcp!(minutes(sim::MOUNT_TIMEOUT), " minutes");
+pub const FORCE_DETACH_LONG: &str = concatcp!(sim::MAX_WAIT_FOR_UNMOUNT.as_minutes(), "-minute");
+pub const TOLERATION: &str = concatcp!(sim::DEFAULT_TOLERATION.as_minutes(), " minutes");
+pub const MOUNT_TIMEOUT: &str = concatcp!(sim::MOUNT_TIMEOUT.as_minutes(), " minutes");
 pub const POD_GC: &str = concatcp!(sim::POD_GC_SWEEP.as_seconds(), " s");
 /// From the deletion of a Node until its Pods go.
 pub const ORPHAN: &str = concatcp!(

@@ -41,9 +41,7 @@ impl<'a> Amounts<'a> {
 
 impl From<Amounts<'_>> for Resources {
     fn from(amounts: Amounts) -> Self {
-        let rounded = |(name, amount): (&str, Quantity)| {
-            (name.into(), if name == CPU { amount.millis() } else { amount.units() })
-        };
+        let rounded = |(name, amount): (&str, Quantity)| (name.into(), amount.of(name));
         Self(amounts.0.into_iter().map(rounded).collect())
     }
 }

@@ -25,13 +25,12 @@ pub fn update(
             return Err(format!("{path}: field is immutable"));
         }
         let mut manifest = export(live);
-        let unedited = manifest.clone();
         edit(&mut manifest)?;
         let mut new = object(kind, &manifest)?;
-        if let (AnyObject::Workload(live), AnyObject::Workload(new)) = (live, &mut new)
-            && let AnyObject::Workload(written) = object(kind, &unedited)?
+        if let (AnyObject::Workload(old), AnyObject::Workload(new)) = (live, &mut new)
+            && let AnyObject::Workload(written) = object(kind, &export(live))?
         {
-            let (live, written) = (&live.template.spec, &written.template.spec);
+            let (live, written) = (&old.template.spec, &written.template.spec);
             new.template = Rc::new(new.template.edited(|spec| keep_unwritten(spec, live, written)));
         }
         adopt(live.clone(), new, &manifest)

@@ -16,9 +16,7 @@ pub static NAMED_NODES: Filter = Filter { pre_filter: named_nodes, ..FILTER };
 pub static SCORER: Scorer = Scorer { name: "NodeAffinity", weight: 2, score };
 
 pub fn matches(pod: &Pod, node: &Node) -> bool {
-    let required = pod.spec.required_node_affinity.as_ref();
-    node.labels.includes(&pod.spec.node_selector)
-        && required.is_none_or(|terms| terms.iter().any(|term| term.matches(node)))
+    node.labels.includes(&pod.spec.node_selector) && pod.spec.is_affine_to(node)
 }
 
 fn pre_filter<'a>(_: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {

@@ -107,8 +107,7 @@ impl<'a> Entry<'a> {
     }
 
     fn time(&self, key: &str, most: Time) -> Result<Option<Time>, Error> {
-        let wanted =
-            format!("a time such as 90, 5m or 7:00, up to {} minutes", most.as_seconds() / 60);
+        let wanted = format!("a time such as 90, 5m or 7:00, up to {} minutes", most.as_minutes());
         self.parsed(key, &wanted, |text| Time::parse(text).filter(|time| *time <= most))
     }
 

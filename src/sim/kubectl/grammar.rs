@@ -19,7 +19,6 @@ pub enum Takes {
     Objects(&'static [Kind]),
 }
 
-pub(super) const SCALED: &[Kind] = &[Kind::Deployment, Kind::ReplicaSet, Kind::StatefulSet];
 pub(super) const ROLLED: &[Kind] = &[Kind::Deployment, Kind::StatefulSet, Kind::DaemonSet];
 
 /// What `get` and `describe` can show, besides Events. The commonest come first.
@@ -80,7 +79,11 @@ pub const KUBECTL: &[Usage] = {
                 "all-namespaces",
             ],
         ),
-        usage("scale", Objects(SCALED), &["replicas=", "current-replicas=", "selector=", "all"]),
+        usage(
+            "scale",
+            Objects(&Kind::SCALED),
+            &["replicas=", "current-replicas=", "selector=", "all"],
+        ),
         usage("taint", Objects(&[Kind::Node]), &["overwrite", "selector=", "all"]),
         usage(
             "label",

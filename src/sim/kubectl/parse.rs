@@ -3,10 +3,10 @@
 
 use super::arguments::{Arguments, split};
 use super::edit::Edit;
-use super::grammar::{self, ROLLED, SCALED};
+use super::grammar::{self, ROLLED};
 use super::selection::{Selection, is_label, parse_selector};
 use super::{Command, Patch, PatchType, SpecEdit, Verb, delete, drain};
-use crate::cluster::{CPU, Effect, Kind, MIB, Name, Node, Quantity, Taint};
+use crate::cluster::{Effect, Kind, MIB, Name, Node, Quantity, Taint};
 use crate::phrases::excerpt;
 use crate::sim::Condition;
 use crate::sim::api_server::Cascade;
@@ -117,8 +117,7 @@ fn add_node(words: &[String]) -> Result<Verb, String> {
 pub(super) fn resource_amount(text: &str) -> Result<(Name, i64), String> {
     let pair = text.split_once('=').filter(|(resource, _)| is_label(resource));
     let (resource, amount) = pair.ok_or(format!("{} is not RESOURCE=AMOUNT", excerpt(text)))?;
-    let amount = Quantity::parse(amount)?;
-    Ok((resource.into(), if resource == CPU { amount.millis() } else { amount.units() }))
+    Ok((resource.into(), Quantity::parse(amount)?.of(resource)))
 }
 
 fn edit_spec(words: &[String], dialect: Dialect) -> Result<Verb, String> {
@@ -160,7 +159,7 @@ fn kubectl(words: &[String], dialect: Dialect) -> Result<Verb, String> {
         "scale" => {
             let replicas = arguments.count("replicas")?.ok_or("it needs --replicas=COUNT")?;
             let edit = Edit::Scale { replicas, expected: arguments.count("current-replicas")? };
-            Verb::Edit(select(&arguments)?.only(SCALED)?, edit)
+            Verb::Edit(select(&arguments)?.only(&Kind::SCALED)?, edit)
         }
         "set image" => set_image(&arguments, dialect)?,
         "rollout restart" => {
@@ -244,14 +243,19 @@ fn with_changes(arguments: &Arguments, dialect: Dialect) -> Result<(Selection, &
     Ok((Selection::parse(objects, arguments, dialect.namespace)?, changes))
 }
 
+/// The key, value and effect of `key=value:NoSchedule`. Only the key has to be there.
+pub(super) fn taint_parts(text: &str) -> Result<(&str, &str, Option<Effect>), String> {
+    let (pair, effect) = text.split_once(':').map_or((text, None), |(a, b)| (a, Some(b)));
+    let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
+    Ok((key, value, effect.map(Effect::parse).transpose()?))
+}
+
 fn taint(arguments: &Arguments, dialect: Dialect) -> Result<Verb, String> {
     let (selection, changes) = with_changes(arguments, dialect)?;
     let (mut add, mut remove) = (Vec::new(), Vec::new());
     for change in changes {
-        let spec = change.strip_suffix('-').unwrap_or(change);
-        let (pair, effect) = spec.split_once(':').map_or((spec, None), |(a, b)| (a, Some(b)));
-        let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
-        match effect.map(Effect::parse).transpose()? {
+        let (key, value, effect) = taint_parts(change.strip_suffix('-').unwrap_or(change))?;
+        match effect {
             effect if change.ends_with('-') && is_label(key) => remove.push((key.into(), effect)),
             Some(effect) if is_label(key) => add.push(Taint::new(key, value, effect)),
             _ => {

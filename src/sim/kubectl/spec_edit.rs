@@ -3,10 +3,10 @@
 use std::fmt;
 use std::rc::Rc;
 
-use super::parse::resource_amount;
+use super::parse::{resource_amount, taint_parts};
 use super::selection::is_label;
 use crate::cluster::quantity::amount;
-use crate::cluster::{AnyObject, Effect, Name, PodSpec, Taint, Toleration};
+use crate::cluster::{AnyObject, Name, PodSpec, Taint, Toleration};
 use crate::phrases::excerpt;
 
 /// The most that the API lets a preferred term weigh.
@@ -54,11 +54,10 @@ impl SpecEdit {
             resource_amount(pair).map(|(name, units)| Self::Request(name, units))
         } else if let Some(key) = selector.filter(|key| is_label(key)) {
             Ok(Self::DropNodeSelector(key.into()))
-        } else if let Some((pair, effect)) =
-            word.strip_prefix("toleration=").and_then(|it| it.rsplit_once(':'))
+        } else if let Some((key, value, Some(effect))) =
+            word.strip_prefix("toleration=").map(taint_parts).transpose()?
         {
-            let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
-            Ok(Self::Tolerate(Taint::new(key, value, Effect::parse(effect)?)))
+            Ok(Self::Tolerate(Taint::new(key, value, effect)))
         } else {
             PLAIN.into_iter().find(|edit| edit.to_string() == word).ok_or_else(|| {
                 format!(

@@ -222,7 +222,7 @@ impl Instant<'_> {
             What::Detached if frees_slot() => "the <disk|disks> @ <is|are> off #.".into(),
             What::DetachForcedByTaint => "the taint lets the <disk|disks> @ be forced off #.".into(),
             What::DetachForcedByTimeout => {
-                let minutes = MAX_WAIT_FOR_UNMOUNT.as_seconds() / 60;
+                let minutes = MAX_WAIT_FOR_UNMOUNT.as_minutes();
                 format!("with no unmount confirmed in {minutes} minutes, the <disk|disks> @ <is|are> forced off #.")
             }
             What::DataAtRisk => "# was still writing to @, so data is at risk.".into(),

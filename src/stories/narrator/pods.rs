@@ -1,8 +1,7 @@
 //! How Pods go, and how far a new one gets.
 
 use super::instant::Instant;
-use super::objects::is_drain;
-use super::objects::with_edits;
+use super::objects::{is_drain, with_edits};
 use super::pending;
 use super::prose::{name, object};
 use super::standing::MOST_BUDGETS;

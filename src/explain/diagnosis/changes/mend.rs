@@ -149,8 +149,7 @@ fn with_labels(plan: Plan) -> Vec<Plan> {
     let lacking: Vec<_> =
         spec.node_selector.0.iter().filter(|pair| !node.labels.0.contains(pair)).cloned().collect();
     let pairs: Vec<_> = lacking.iter().map(|(key, value)| format!("{key}={value}")).collect();
-    let terms = spec.required_node_affinity.as_ref();
-    let is_affine = terms.is_none_or(|terms| terms.iter().any(|term| term.matches(node)));
+    let is_affine = spec.is_affine_to(node);
     let mut plans = Vec::new();
     if is_affine
         && lacking

@@ -86,11 +86,10 @@ impl<'a> Examination<'a> {
         }
         let stays = |taint: &&Taint| !Kind::of_taint(&taint.key).is_passing_taint();
         let is_reserved = barring(&start.node, pod).iter().any(stays);
+        // An affinity that names Nodes does not take a copy, which has another name.
         let copy = Node { name: trial::new_node_name(self.snapshot.cluster), ..start.node.clone() };
-        let terms = pod.spec.required_node_affinity.as_ref();
-        let takes_another_name = terms.is_none_or(|all| all.iter().any(|it| it.matches(&copy)));
         let copy_helps = !is_pinned
-            && takes_another_name
+            && pod.spec.is_affine_to(&copy)
             && !is_reserved
             && failures.iter().all(|failed| !LASTING.contains(&failed.filter));
         let fresh = copy_helps.then(|| {

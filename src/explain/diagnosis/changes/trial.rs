@@ -67,8 +67,7 @@ pub fn end_taint(node: Name, taint: &Taint) -> String {
 
 /// Stops a Pod for good, with all the replicas of a workload that would make it again.
 pub fn stop(pod: &Pod) -> String {
-    let scaled = [Kind::Deployment, Kind::ReplicaSet, Kind::StatefulSet];
-    match pod.workload().filter(|it| scaled.contains(&it.kind)) {
+    match pod.workload().filter(|it| Kind::SCALED.contains(&it.kind)) {
         Some(workload) => Command::SCALE.line(&Names {
             workload: Some(workload.to_string().into()),
             replicas: Some("0".into()),
