@@ -69,6 +69,11 @@ impl AnyObject {
         with_each!(self, object => &mut object.labels)
     }
 
+    /// Whether the model has the finalizers of its kind.
+    pub fn keeps_finalizers(&self) -> bool {
+        matches!(self, Self::Pod(_) | Self::Workload(_) | Self::Claim(_) | Self::Volume(_))
+    }
+
     /// Of the kinds whose finalizers are modelled.
     pub fn finalizers(&self) -> &[Name] {
         match self {

@@ -75,6 +75,14 @@ impl Kind {
         self.names().2
     }
 
+    /// The only one in which the modelled releases serve it.
+    pub fn api_version(self) -> String {
+        match self.group() {
+            "" => "v1".into(),
+            group => format!("{group}/v1"),
+        }
+    }
+
     /// By a manifest's `kind`.
     pub fn named(name: &str) -> Self {
         Self::WRITABLE.into_iter().find(|kind| kind.name() == name).unwrap_or(Self::Other)

@@ -12,6 +12,7 @@ mod resources;
 mod selector;
 mod storage;
 mod store;
+pub mod syntax;
 mod time;
 mod version;
 mod workload;
@@ -28,13 +29,14 @@ pub use node::{
     UNSCHEDULABLE, ZONE,
 };
 pub use placement::{HostPort, Namespace, PodAffinityTerm, SpreadConstraint};
-pub use pod::{Containers, Phase, Pod, PodSpec, Readiness, Uid};
+pub use pod::{Containers, DEFAULT_GRACE_PERIOD, Phase, Pod, PodSpec, Readiness, Uid};
 pub use quantity::Quantity;
 pub use resources::{CPU, MEMORY, MIB, PODS, Resources};
 pub use selector::{LabelSelector, Labels, NodeSelectorTerm, Operator, Requirement};
 pub use storage::{
-    ClaimRef, CsiDriver, CsiNode, CsiNodeDriver, InlineDisk, NO_PROVISIONER, PersistentVolume,
-    PersistentVolumeClaim, Sharing, Storage, StorageClass, VolumeAttachment, VolumePhase,
+    AttachError, AttachFault, ClaimRef, CsiDriver, CsiNode, CsiNodeDriver, InlineDisk,
+    NO_PROVISIONER, PersistentVolume, PersistentVolumeClaim, Sharing, Storage, StorageClass,
+    VolumeAttachment, VolumePhase,
 };
 pub use store::{Object, Store};
 pub use time::Time;
@@ -129,6 +131,10 @@ impl Cluster {
             let is_shut_down = pod.grace_over && pod.spec.ephemeral_claims.contains(&name);
             pod.node_name.is_some() && pod.spec.claims.contains(&name) && !is_shut_down
         })
+    }
+
+    pub fn is_namespace_terminating(&self, name: &str) -> bool {
+        self.namespaces.get(name).is_some_and(|namespace| namespace.terminating)
     }
 
     pub fn uses(&self, pod: &Pod, volume: &str) -> bool {

@@ -6,6 +6,8 @@ use super::{
     Toleration,
 };
 
+pub const DEFAULT_GRACE_PERIOD: Time = Time::seconds(30);
+
 /// Tells apart two Pods that bear the same name one after the other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Uid(pub u32);
@@ -23,6 +25,8 @@ pub struct Pod {
     /// Whether it has a deletion timestamp.
     pub terminating: bool,
     pub deleted_at: Option<Time>,
+    /// `deletionGracePeriodSeconds`, which a delete can set to other than the spec's.
+    pub deletion_grace: Option<Time>,
     /// Its grace period is zero, so only its finalizers keep the object.
     pub grace_over: bool,
     /// Whether it is Terminating because the scheduler preempted it.
@@ -98,6 +102,8 @@ pub struct PodSpec {
     pub images: Vec<Name>,
     /// In the order of the images.
     pub container_names: Vec<Name>,
+    /// How many of those, from the first, are init containers.
+    pub init_containers: usize,
     pub host_network: bool,
     pub host_ports: Vec<HostPort>,
     pub tolerations: Vec<Toleration>,
@@ -114,15 +120,14 @@ pub struct PodSpec {
     pub priority: i32,
     /// `preemptionPolicy: Never`.
     pub never_preempts: bool,
-    /// Whether it has scheduling gates.
-    pub gated: bool,
+    pub scheduling_gates: Vec<Name>,
     /// Whether it has ResourceClaims, which are not modelled.
     pub claims_devices: bool,
     /// `schedulerName`, unless it is the default scheduler.
     pub other_scheduler: Option<Name>,
     pub readiness: Readiness,
-    /// `terminationGracePeriodSeconds: 0`, which makes every delete a forced one.
-    pub no_grace: bool,
+    /// `terminationGracePeriodSeconds`. Zero makes every delete a forced one.
+    pub grace_period: Option<Time>,
     /// The annotation of `kubectl rollout restart`.
     pub restarted_at: Option<Name>,
     /// The words of each `edit-spec` that it has had. They make a template a new revision.
@@ -130,6 +135,10 @@ pub struct PodSpec {
 }
 
 impl PodSpec {
+    pub fn is_gated(&self) -> bool {
+        !self.scheduling_gates.is_empty()
+    }
+
     /// By its required node affinity alone, without its nodeSelector.
     pub fn is_affine_to(&self, node: &Node) -> bool {
         let terms = self.required_node_affinity.as_ref();
@@ -156,6 +165,15 @@ impl Pod {
             Some(name) => Some(Reference { kind: Kind::Deployment, name: name.into(), ..owner }),
             None => Some(owner),
         }
+    }
+
+    /// The deletion timestamp of a Terminating Pod, which is the end of its grace period.
+    pub fn grace_ends(&self) -> Option<Time> {
+        if self.grace_over {
+            return self.deleted_at;
+        }
+        let grace = self.deletion_grace.or(self.spec.grace_period);
+        Some(self.deleted_at? + grace.unwrap_or(DEFAULT_GRACE_PERIOD))
     }
 
     /// `IsPodActive` in `pkg/controller/controller_utils.go`.

@@ -1,6 +1,8 @@
 //! Kubernetes' quantities: `500m`, `1.5Gi`, `1e9` (`apimachinery/pkg/api/resource/quantity.go`).
 
-use super::{CPU, MIB};
+use std::fmt;
+
+use super::{CPU, MEMORY, MIB};
 use crate::phrases::excerpt;
 
 const ONE: i128 = 1_000_000_000;
@@ -36,6 +38,20 @@ impl Quantity {
     /// In the units that `Resources` has for this resource.
     pub fn of(self, resource: &str) -> i64 {
         if resource == CPU { self.millis() } else { self.units() }
+    }
+}
+
+/// The same text for the same amount, in thousandths at the finest, as the API server rounds it.
+impl fmt::Display for Quantity {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let units = self.units();
+        if self.0 % ONE != 0 {
+            f.write_str(&amount(CPU, self.millis()))
+        } else if units % MIB == 0 {
+            f.write_str(&amount(MEMORY, units))
+        } else {
+            write!(f, "{units}")
+        }
     }
 }
 

@@ -73,7 +73,8 @@ impl PersistentVolume {
     /// The zone that it is tied to, if there is just one.
     pub fn zone(&self) -> Option<&str> {
         let [term] = self.node_affinity.as_deref().unwrap_or_default() else {
-            return self.labels.get(ZONE);
+            // A regional disk's label lists its zones, with two underscores between them.
+            return self.labels.get(ZONE).filter(|zones| !zones.contains("__"));
         };
         let rule = term.match_expressions.iter().find(|rule| *rule.key == *ZONE)?;
         let [zone] = &rule.values[..] else { return None };
@@ -90,10 +91,13 @@ impl PersistentVolume {
             && (offers.attributes_class, offers.block) == (wants.attributes_class, wants.block)
     }
 
+    pub fn has_access_modes_of(&self, claim: &PersistentVolumeClaim) -> bool {
+        claim.wants.access_modes.iter().all(|mode| self.offers.access_modes.contains(mode))
+    }
+
     /// Why it can't serve the claim, in the words of `checkVolumeSatisfyClaim` in `pv_controller.go`.
     pub fn mismatch(&self, claim: &PersistentVolumeClaim) -> Option<&'static str> {
         let (offers, wants) = (&self.offers, &claim.wants);
-        let lacks_mode = wants.access_modes.iter().any(|mode| !offers.access_modes.contains(mode));
         let reasons = [
             (self.terminating, "the volume is marked for deletion"),
             (offers.bytes < wants.bytes, "requested PV is too small"),
@@ -103,7 +107,7 @@ impl PersistentVolume {
                 "volumeAttributesClassName does not match",
             ),
             (offers.block != wants.block, "incompatible volumeMode"),
-            (lacks_mode, "incompatible accessMode"),
+            (!self.has_access_modes_of(claim), "incompatible accessMode"),
         ];
         reasons.into_iter().find_map(|(holds, why)| holds.then_some(why))
     }
@@ -186,6 +190,8 @@ pub struct StorageClass {
     pub is_default: bool,
     /// `reclaimPolicy: Retain`.
     pub retains: bool,
+    /// `allowVolumeExpansion`.
+    pub allows_expansion: bool,
     /// A CSI driver's name, also where the class names the in-tree type that it took over.
     pub provisioner: Name,
     pub waits_for_first_consumer: bool,
@@ -229,12 +235,26 @@ pub struct VolumeAttachment {
     /// It has a deletion timestamp, and goes when the driver has detached the disk.
     pub detaching: bool,
     pub deleted_at: Option<Time>,
-    /// How often the attach has failed, and when it last did.
-    pub attach_error: Option<(u32, Time)>,
+    pub attach_error: Option<AttachError>,
     /// Its driver gets no further with it, for a reason that a snapshot shows and the model lacks.
     pub stalled: bool,
     /// When the run began its Node had not confirmed the unmount, and no Pod there shows that.
     pub left_mounted: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct AttachError {
+    pub fault: AttachFault,
+    /// How often the attach has failed.
+    pub failures: u32,
+    pub last_at: Time,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AttachFault {
+    NoSlot,
+    /// The machine is not in the disk's zone, whatever its Node's label says.
+    OtherZone,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

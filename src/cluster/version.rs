@@ -34,6 +34,10 @@ pub struct Version {
     pub refreshes_limit: bool,
     /// Whether it then also fails a Pod whose attach found no slot.
     pub fails_pod_at_limit: bool,
+    /// Whether a namespace deletes its Pods before anything else (KEP-5080).
+    pub deletes_pods_first: bool,
+    /// Whether the PodLevelResources gate is on by default (KEP-2837).
+    pub pod_level_resources: bool,
     pub volume_affinity_reason: &'static str,
     pub read_write_once_pod_reason: &'static str,
 }
@@ -55,6 +59,8 @@ const V1_31: Version = Version {
     dynamic_resources: false,
     refreshes_limit: false,
     fails_pod_at_limit: false,
+    deletes_pods_first: false,
+    pod_level_resources: false,
     volume_affinity_reason: "node(s) had volume node affinity conflict",
     read_write_once_pod_reason: "node has pod using PersistentVolumeClaim with the same name and \
         ReadWriteOncePod access mode",
@@ -74,6 +80,7 @@ const V1_33: Version = Version {
     name: "1.33",
     recorded: "1.33.4",
     refreshes_limit: true,
+    deletes_pods_first: true,
     balances_without_requests: false,
     raised_limit_wakes: true,
     pops_from_backoff: true,
@@ -85,6 +92,7 @@ const V1_34: Version = Version {
     name: "1.34",
     recorded: "1.34.3",
     fails_pod_at_limit: true,
+    pod_level_resources: true,
     taints_a_pass_later: false,
     sidecars_hold_ports: true,
     names_taint: false,

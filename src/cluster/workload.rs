@@ -35,8 +35,8 @@ pub struct Template {
     pub labels: Labels,
     pub finalizers: Vec<Name>,
     pub spec: Rc<PodSpec>,
-    /// The manifest's own text for it, less the images and the time of a restart, which commands
-    /// change in the spec. The model never reads it, but any change to it is a new revision.
+    /// Its JSON as the API server stores it, less the images and the time of a restart, which
+    /// commands change in the spec. The model never reads it, but any change is a new revision.
     pub source: Rc<str>,
     /// Tells one revision from another.
     pub hash: Name,
@@ -76,6 +76,8 @@ pub struct Workload {
     pub strategy: Strategy,
     pub paused: bool,
     pub progress_deadline: Time,
+    /// `revisionHistoryLimit`: how many old revisions are kept for a rollback.
+    pub history_limit: u32,
     pub stateful: Stateful,
     pub status: WorkloadStatus,
 }
@@ -111,6 +113,7 @@ impl Strategy {
 pub struct Stateful {
     /// `podManagementPolicy: Parallel`.
     pub parallel: bool,
+    pub service_name: Name,
     pub first_ordinal: u32,
     pub claim_templates: Vec<Rc<PersistentVolumeClaim>>,
     pub deletes_claims_when_scaled: bool,
@@ -151,6 +154,8 @@ pub enum Rollout {
 }
 
 impl Workload {
+    pub const DEFAULT_PROGRESS_DEADLINE: Time = Time::seconds(600);
+
     /// With the API's defaults, selecting its template's labels.
     pub fn new(kind: Kind, namespace: Name, name: Name, template: Template) -> Self {
         Self {
@@ -168,7 +173,8 @@ impl Workload {
             min_ready: Time::ZERO,
             strategy: Strategy::default_for(kind),
             paused: false,
-            progress_deadline: Time::seconds(600),
+            progress_deadline: Self::DEFAULT_PROGRESS_DEADLINE,
+            history_limit: 10,
             stateful: Stateful::default(),
             status: WorkloadStatus::default(),
         }

@@ -207,11 +207,7 @@ impl Command {
 
 /// One word for a POSIX shell, whatever the text holds.
 pub fn quoted(text: &str) -> String {
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-._/=".contains(c);
-    if !text.is_empty() && text.chars().all(is_plain) {
-        return text.into();
-    }
-    format!("'{}'", text.replace(char::is_control, "?").replace('\'', r"'\''"))
+    crate::sim::shell::quoted(&text.replace(char::is_control, "?"))
 }
 
 #[cfg(test)]

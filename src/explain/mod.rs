@@ -27,4 +27,4 @@ pub use input::decode;
 pub use input::{Input, MOST_BYTES, Source, check_size, holds_objects};
 pub use messages::Messages;
 pub use pod::Explanation;
-pub use rehearsal::{Plan, Rehearsal, Replay};
+pub use rehearsal::{Plan, Rehearsal, Replay, Risk};

@@ -17,5 +17,5 @@ pub const ORPHAN: &str = concatcp!(
     sim::LONGEST_FOR_ORPHAN.as_seconds(),
     " s"
 );
-pub const GRACE_PERIOD: &str = concatcp!(sim::DEFAULT_GRACE_PERIOD.as_seconds(), " s");
+pub const GRACE_PERIOD: &str = concatcp!(crate::cluster::DEFAULT_GRACE_PERIOD.as_seconds(), " s");
 pub const EVICTION_RETRY: &str = concatcp!(sim::EVICTION_RETRY.as_seconds(), " s");

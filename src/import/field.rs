@@ -7,7 +7,9 @@ use std::fmt;
 use serde::de::{self, DeserializeSeed, Deserializer, Error as _, Visitor};
 use serde_json::{Error, Number, Value};
 
-use super::wanted::is_read;
+use super::api::fields::read_fields;
+use super::api::schema::{Shape, Type};
+use super::common::boolean_word;
 
 /// Lists and maps that make up much of a snapshot, and that no diagnosis reads.
 fn is_unread(key: &str) -> bool {
@@ -34,6 +36,8 @@ pub enum Field<'de> {
     Text(Cow<'de, str>),
     List(Vec<Self>),
     Map(Vec<(Cow<'de, str>, Self)>),
+    /// Stands for whatever is asked of it, and so learns the schema.
+    Probe(Type),
 }
 
 /// With nothing left out, as a manifest is small.
@@ -55,7 +59,7 @@ impl<'de> From<&'de Value> for Field<'de> {
 impl From<&Field<'_>> for Value {
     fn from(field: &Field) -> Self {
         match field {
-            Field::Null => Self::Null,
+            Field::Null | Field::Probe(_) => Self::Null,
             Field::Bool(value) => Self::Bool(*value),
             Field::Number(number) => Self::Number(number.clone()),
             Field::Text(text) => Self::String(text.to_string()),
@@ -75,6 +79,9 @@ pub struct Reader {
 }
 
 impl Reader {
+    /// Leaves nothing out.
+    pub const WHOLE: Self = Self { unread: false, whole: true };
+
     pub fn key<'de, A: de::MapAccess<'de>>(map: &mut A) -> Result<Option<Cow<'de, str>>, A::Error> {
         let key = map.next_key_seed(Self::default())?;
         key.map(|key| key.text().map_err(de::Error::custom)).transpose()
@@ -166,9 +173,26 @@ impl<'de> Field<'de> {
         }
     }
 
+    /// Itself, unless it is a probe.
+    fn asked_for(self, shape: impl FnOnce() -> Shape) -> Self {
+        match self {
+            Self::Probe(probe) => probe.answer(shape()),
+            other => other,
+        }
+    }
+
+    /// With only the fields that are read.
+    fn into_struct(mut self, name: &'static str, fields: &[&'static str]) -> Self {
+        if let Self::Map(entries) = &mut self {
+            let read = read_fields(name).unwrap_or_default();
+            entries.retain(|(key, _)| read.contains(&&**key));
+        }
+        self.asked_for(|| Shape::of_struct(name, fields))
+    }
+
     fn is_not(&self, expected: &str) -> Error {
         let found = match self {
-            Self::Null => "null".into(),
+            Self::Null | Self::Probe(_) => "null".into(),
             Self::Bool(value) => value.to_string(),
             Self::Number(number) => number.to_string(),
             Self::Text(text) => crate::phrases::excerpt(text),
@@ -183,7 +207,7 @@ impl<'de> Deserializer<'de> for Field<'de> {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        match self {
+        match self.asked_for(|| Shape::IntOrString) {
             Self::Bool(value) => visitor.visit_bool(value),
             // Some support bundles write a big integer as `1.2e+09`.
             Self::Number(number) => match number.as_f64().filter(|_| number.is_f64()) {
@@ -196,7 +220,15 @@ impl<'de> Deserializer<'de> for Field<'de> {
     }
 
     fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        visitor.visit_string(self.text()?.into())
+        visitor.visit_string(self.asked_for(|| Shape::Text).text()?.into())
+    }
+
+    fn deserialize_i32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        self.asked_for(|| Shape::Int32).deserialize_any(visitor)
+    }
+
+    fn deserialize_i64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        self.asked_for(|| Shape::Int64).deserialize_any(visitor)
     }
 
     fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
@@ -222,6 +254,9 @@ impl<'de> Deserializer<'de> for Field<'de> {
         let is_never =
             name == "Time" && self.get(&[]).is_some_and(|time| time.starts_with("9999-12-3"));
         visitor.visit_newtype_struct(match self {
+            Self::Probe(probe) if name == "Time" => probe.answer(Shape::Time),
+            Self::Probe(probe) if name == "Quantity" => probe.answer(Shape::Quantity),
+            Self::Probe(probe) => probe.answer(Shape::Any),
             _ if is_never => Self::Text("9999-12-30T00:00:00Z".into()),
             // A chart prints this for a value that was left unset.
             Self::Null if name == "Quantity" => Self::Text("0".into()),
@@ -229,35 +264,31 @@ impl<'de> Deserializer<'de> for Field<'de> {
         })
     }
 
-    /// kubectl reads YAML 1.1, which has more words for these.
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        match self.get(&[]).map(str::to_ascii_lowercase).as_deref() {
-            Some("y" | "yes" | "on") => visitor.visit_bool(true),
-            Some("n" | "no" | "off") => visitor.visit_bool(false),
-            _ => self.deserialize_any(visitor),
+        match self.get(&[]).and_then(boolean_word) {
+            Some(value) => visitor.visit_bool(value),
+            None => self.asked_for(|| Shape::Bool).deserialize_any(visitor),
         }
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        let Self::List(items) = self else { return Err(self.is_not("a sequence")) };
-        visitor.visit_seq(&mut Items(items.into_iter()))
+        match self.asked_for(|| Shape::List(Type::default())) {
+            Self::List(items) => visitor.visit_seq(&mut Items(items.into_iter())),
+            other => Err(other.is_not("a sequence")),
+        }
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        visitor.visit_map(&mut Entries::of(self)?)
+        visitor.visit_map(&mut Entries::of(self.asked_for(|| Shape::Map(Type::default())))?)
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
-        mut self,
+        self,
         name: &'static str,
-        _: &'static [&'static str],
+        fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Error> {
-        if let Self::Map(entries) = &mut self {
-            let is_read = is_read(name);
-            entries.retain(|(key, _)| is_read(key));
-        }
-        self.deserialize_map(visitor)
+        visitor.visit_map(&mut Entries::of(self.into_struct(name, fields))?)
     }
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
@@ -265,7 +296,7 @@ impl<'de> Deserializer<'de> for Field<'de> {
     }
 
     serde::forward_to_deserialize_any! {
-        i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char bytes byte_buf unit unit_struct tuple
+        i8 i16 u8 u16 u32 u64 f32 f64 char bytes byte_buf unit unit_struct tuple
         tuple_struct enum
     }
 }

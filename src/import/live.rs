@@ -5,7 +5,7 @@ use k8s_openapi::api::{apps::v1 as apps, core::v1 as core, policy::v1 as policy,
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{self as meta, ObjectMeta};
 use serde_json::Value;
 
-use super::common::{annotation, each, is, is_true, owner, present};
+use super::common::{annotation, each, is, is_true, owner, present, seconds};
 use super::field::Field;
 use super::{convert, storage, workload};
 use crate::cluster::{
@@ -23,8 +23,8 @@ fn created(metadata: &ObjectMeta) -> Time {
 
 /// A deletion timestamp is the end of the grace period.
 fn deleted(metadata: &ObjectMeta) -> Option<Time> {
-    let grace = metadata.deletion_grace_period_seconds.unwrap_or(0).clamp(0, i32::MAX.into());
-    Some(time(&metadata.deletion_timestamp)? - Time::seconds(grace as i32))
+    let grace = seconds(metadata.deletion_grace_period_seconds.unwrap_or(0));
+    Some(time(&metadata.deletion_timestamp)? - grace)
 }
 
 pub fn node(live: &core::Node) -> Result<Node, String> {
@@ -44,6 +44,7 @@ pub fn pod(live: &core::Pod) -> Result<Pod, String> {
     let running =
         each(&status.container_statuses).flat_map(|it| &it.state).flat_map(|it| &it.running);
     let deleted_at = deleted(metadata);
+    let is_bound = live.spec.as_ref().is_some_and(|spec| present(&spec.node_name).is_some());
     Ok(Pod {
         created_at: created(metadata),
         deleted_at,
@@ -51,7 +52,9 @@ pub fn pod(live: &core::Pod) -> Result<Pod, String> {
         preempted: deleted_at.is_some()
             && condition("DisruptionTarget")
                 .is_some_and(|it| is(&it.reason, "PreemptionByScheduler")),
-        nominated_node: present(&status.nominated_node_name),
+        deletion_grace: metadata.deletion_grace_period_seconds.map(seconds),
+        // Before 1.35 the field outlasts the binding, and the scheduler no longer looks at it.
+        nominated_node: if is_bound { None } else { present(&status.nominated_node_name) },
         started_at: running.filter_map(|it| time(&it.started_at)).max(),
         ready_since: condition("Ready")
             .and_then(|it| time(&it.last_transition_time))
@@ -83,7 +86,7 @@ pub fn attachment(live: &v1::VolumeAttachment) -> Option<VolumeAttachment> {
 }
 
 pub fn budget(live: &policy::PodDisruptionBudget) -> Result<PodDisruptionBudget, String> {
-    let count = |number: i32| number.max(0).unsigned_abs();
+    let count = |number: Option<i32>| number.unwrap_or(0).max(0).unsigned_abs();
     let status = live.status.as_ref().map(|status| BudgetStatus {
         allowed: count(status.disruptions_allowed),
         healthy: count(status.current_healthy),

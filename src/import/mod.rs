@@ -1,7 +1,9 @@
 //! Users' YAML and JSON to the model's objects, for snapshots and scenario files alike. The player's
 //! bundle links none of this.
 
+pub mod api;
 pub(crate) mod common;
+mod export;
 pub(crate) mod field;
 pub(crate) mod live;
 pub(crate) mod node;
@@ -16,7 +18,6 @@ pub mod snapshot;
 pub(crate) mod storage;
 pub(crate) mod time;
 mod update;
-mod wanted;
 pub(crate) mod workload;
 
 use k8s_openapi::Metadata;
@@ -40,42 +41,46 @@ pub(crate) fn convert<'de, T: Deserialize<'de> + Metadata<Ty = ObjectMeta>, Mode
     into_model: impl FnOnce(&T) -> Result<Model, String>,
 ) -> Result<Model, String> {
     let name = fields.get(&["metadata", "name"]).map(excerpt).unwrap_or_default();
-    let model = T::deserialize(fields).map_err(|error| error.to_string()).and_then(|object| {
-        let ObjectMeta { name, generate_name, .. } = object.metadata();
-        name.as_ref().filter(|name| !name.is_empty()).ok_or(match generate_name {
-            Some(_) => "it has no name, and `kubectl apply` can't use a generateName",
-            None => "it has no name",
-        })?;
-        into_model(&object)
-    });
+    let model = typed(fields, into_model);
     model.map_err(|cause| format!("{cause}, in the {} {name}", T::KIND).trim_end().into())
+}
+
+fn typed<'de, T: Deserialize<'de> + Metadata<Ty = ObjectMeta>, Model>(
+    fields: Field<'de>,
+    into_model: impl FnOnce(&T) -> Result<Model, String>,
+) -> Result<Model, String> {
+    let is_generated = fields.get(&["metadata", "generateName"]).is_some();
+    let object = T::deserialize(fields).map_err(|error| error.to_string())?;
+    if object.metadata().name.as_ref().is_none_or(String::is_empty) {
+        let hint = if is_generated { ", and `kubectl apply` can't use a generateName" } else { "" };
+        return Err(format!("it has no name{hint}"));
+    }
+    into_model(&object)
 }
 
 /// A manifest as the API server takes it: without the status, which only a Node is created with.
 fn object(kind: Kind, manifest: &Value) -> Result<AnyObject, String> {
     let mut fields = Field::from(manifest);
     if let Field::Map(entries) = &mut fields {
-        // Every version of these kinds has the fields that are read.
-        entries.retain(|(key, _)| key != "apiVersion" && key != "kind");
         entries.retain(|(key, _)| key != "status" || kind == Kind::Node);
     }
     let template = &manifest["spec"]["template"];
     match kind {
-        Kind::Node => convert(fields, node::node).map(AnyObject::Node),
-        Kind::Pod => convert(fields, pod::pod).map(AnyObject::Pod),
-        Kind::Deployment => convert(fields, |it| workload::deployment(it, template)),
-        Kind::ReplicaSet => convert(fields, |it| workload::replica_set(it, template)),
-        Kind::StatefulSet => convert(fields, |it| workload::stateful_set(it, template)),
-        Kind::DaemonSet => convert(fields, |it| workload::daemon_set(it, template)),
-        Kind::PodDisruptionBudget => convert(fields, workload::budget).map(AnyObject::Budget),
+        Kind::Node => typed(fields, node::node).map(AnyObject::Node),
+        Kind::Pod => typed(fields, pod::pod).map(AnyObject::Pod),
+        Kind::Deployment => typed(fields, |it| workload::deployment(it, template)),
+        Kind::ReplicaSet => typed(fields, |it| workload::replica_set(it, template)),
+        Kind::StatefulSet => typed(fields, |it| workload::stateful_set(it, template)),
+        Kind::DaemonSet => typed(fields, |it| workload::daemon_set(it, template)),
+        Kind::PodDisruptionBudget => typed(fields, workload::budget).map(AnyObject::Budget),
         Kind::PriorityClass => {
-            convert(fields, workload::priority_class).map(AnyObject::PriorityClass)
+            typed(fields, workload::priority_class).map(AnyObject::PriorityClass)
         }
-        Kind::PersistentVolumeClaim => convert(fields, storage::claim).map(AnyObject::Claim),
-        Kind::PersistentVolume => convert(fields, storage::volume).map(AnyObject::Volume),
-        Kind::StorageClass => convert(fields, storage::class).map(AnyObject::StorageClass),
-        Kind::CsiDriver => convert(fields, storage::csi_driver).map(AnyObject::CsiDriver),
-        Kind::Namespace => convert(fields, node::namespace).map(AnyObject::Namespace),
+        Kind::PersistentVolumeClaim => typed(fields, storage::claim).map(AnyObject::Claim),
+        Kind::PersistentVolume => typed(fields, storage::volume).map(AnyObject::Volume),
+        Kind::StorageClass => typed(fields, storage::class).map(AnyObject::StorageClass),
+        Kind::CsiDriver => typed(fields, storage::csi_driver).map(AnyObject::CsiDriver),
+        Kind::Namespace => typed(fields, node::namespace).map(AnyObject::Namespace),
         Kind::CsiNode | Kind::VolumeAttachment | Kind::Other => {
             Err(format!("a {} can't be applied", kind.name()))
         }

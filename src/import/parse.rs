@@ -2,14 +2,19 @@
 
 use std::borrow::Cow;
 
-use serde::de::DeserializeOwned;
-use serde_json::Value;
-use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy};
+use serde::de::{Deserialize, DeserializeOwned, DeserializeSeed, Deserializer};
+use serde_json::{Map, Value};
+use serde_saphyr::{DuplicateKeyPolicy, MergeKeyPolicy, NonFiniteFloatPolicy};
+
+use super::field::{Field, Reader};
+use crate::phrases::excerpt;
 
 /// serde_json's own.
 const JSON_DEPTH: usize = 127;
 const YAML_DEPTH: usize = 64;
 const ALIAS_EVENTS: usize = 100_000;
+/// How far down JSON is looked for, below lines that are not.
+const MOST_STRAY_LINES: usize = 50;
 
 pub struct Broken {
     /// With the line.
@@ -25,9 +30,51 @@ pub fn is_json(text: &str) -> bool {
     text.starts_with('[') || text.strip_prefix('{').is_some_and(|rest| !is_kyaml(rest))
 }
 
+/// JSON is YAML too, so documents of JSON with `---` between them are left to that parser.
 pub fn documents<T: DeserializeOwned>(text: &str) -> Result<Vec<T>, Broken> {
     let text = bare(text);
-    if is_json(&text) { json(&text) } else { yaml(&text, DuplicateKeyPolicy::Error) }
+    let as_yaml = || yaml(&text, DuplicateKeyPolicy::Error, MergeKeyPolicy::Merge);
+    if !is_json(&text) {
+        return as_yaml();
+    }
+    json(&text).or_else(|broken| if text.contains("\n---") { as_yaml() } else { Err(broken) })
+}
+
+/// A manifest as kubectl's YAML gives it, where a `<<` overrides the keys above it.
+struct Merged(Value);
+
+impl<'de> Deserialize<'de> for Merged {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Reader::WHOLE.deserialize(deserializer).map(|field| Self(merged(&field)))
+    }
+}
+
+fn merged(field: &Field) -> Value {
+    match field {
+        Field::List(items) => items.iter().map(merged).collect(),
+        Field::Map(entries) => {
+            let mut map = Map::new();
+            for (key, value) in entries {
+                match merged(value) {
+                    Value::Object(more) if key == "<<" => map.extend(more),
+                    // Of several maps, the first wins.
+                    Value::Array(maps) if key == "<<" => {
+                        map.extend(
+                            maps.iter().rev().filter_map(Value::as_object).flat_map(Map::clone),
+                        );
+                    }
+                    value => drop(map.insert(key.to_string(), value)),
+                }
+            }
+            map.into()
+        }
+        scalar => scalar.into(),
+    }
+}
+
+pub(super) fn manifests(text: &str, twice: DuplicateKeyPolicy) -> Result<Vec<Value>, Broken> {
+    let documents: Vec<Merged> = yaml(text, twice, MergeKeyPolicy::AsOrdinary)?;
+    Ok(documents.into_iter().map(|document| document.0).collect())
 }
 
 /// The documents alone, on the lines where they were.
@@ -37,9 +84,11 @@ pub(super) fn bare(text: &str) -> Cow<'_, str> {
 
 /// The text of `kubectl patch -p`, which may be YAML.
 pub(super) fn patch(text: &str) -> Result<Value, String> {
-    let documents: Vec<Value> = documents(text).or_else(|broken| {
-        yaml(text, DuplicateKeyPolicy::Error)
-            .map_err(|_| format!("the patch can't be read: {}", broken.cause))
+    let documents = json(text).or_else(|as_json| {
+        manifests(text, DuplicateKeyPolicy::Error).map_err(|as_yaml| {
+            let broken = if is_json(text) { as_json } else { as_yaml };
+            format!("the patch can't be read: {}", broken.cause)
+        })
     })?;
     Ok(documents.into_iter().next().unwrap_or_default())
 }
@@ -75,7 +124,7 @@ fn without_logs(text: &str) -> Cow<'_, str> {
     kept.into()
 }
 
-fn json<T: DeserializeOwned>(text: &str) -> Result<Vec<T>, Broken> {
+pub(super) fn json<T: DeserializeOwned>(text: &str) -> Result<Vec<T>, Broken> {
     let documents = serde_json::Deserializer::from_str(text).into_iter();
     documents.collect::<Result<_, _>>().map_err(|error: serde_json::Error| {
         let past_limit = error.to_string().starts_with("recursion limit");
@@ -88,11 +137,32 @@ fn json<T: DeserializeOwned>(text: &str) -> Result<Vec<T>, Broken> {
     })
 }
 
-pub(super) fn yaml<T: DeserializeOwned>(
+/// kubectl's warnings land above its JSON when standard error goes to the same file.
+fn stray_line(text: &str) -> Option<Broken> {
+    let lines: Vec<_> = text.lines().take(MOST_STRAY_LINES).collect();
+    let start = lines.iter().position(|line| line.starts_with('{') || line.starts_with("---"))?;
+    let is_stray = |line: &&str| !line.trim().is_empty() && !line.starts_with('#');
+    let stray = lines[..start].iter().position(is_stray)?;
+    if lines[start].trim_end() != "{" && !lines[start].starts_with("{\"") {
+        return None;
+    }
+    let cause = format!(
+        "{} at line {} is not part of the JSON below it. Take it out",
+        excerpt(lines[stray]),
+        stray + 1
+    );
+    Some(Broken { cause, past_limit: false })
+}
+
+fn yaml<T: DeserializeOwned>(
     text: &str,
     twice: DuplicateKeyPolicy,
+    merges: MergeKeyPolicy,
 ) -> Result<Vec<T>, Broken> {
-    parse_yaml(text, twice).map_err(|error| {
+    parse_yaml(text, twice, merges).map_err(|error| {
+        if let Some(broken) = stray_line(text) {
+            return broken;
+        }
         let cause = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
         // An alias wraps the error that it met, and keeps only its words.
         let words = error.to_string();
@@ -115,11 +185,15 @@ pub(super) fn yaml<T: DeserializeOwned>(
 fn parse_yaml<T: DeserializeOwned>(
     text: &str,
     twice: DuplicateKeyPolicy,
+    merges: MergeKeyPolicy,
 ) -> Result<Vec<T>, serde_saphyr::Error> {
     let mut options = serde_saphyr::options! {
         with_snippet: false,
         strict_booleans: true,
         duplicate_keys: twice,
+        merge_keys: merges,
+        // kubectl reads YAML 1.1, where `0644` is octal.
+        legacy_octal_numbers: true,
         // A commit's short hash can look like 1234e567.
         non_finite_float_policy: NonFiniteFloatPolicy::AsString,
         budget: serde_saphyr::budget! {
@@ -139,7 +213,7 @@ fn parse_yaml<T: DeserializeOwned>(
 fn failing_line<T: DeserializeOwned>(text: &str, cause: &str) -> usize {
     let mut line = 1;
     for document in text.split_inclusive("\n---") {
-        if parse_yaml::<T>(document, DuplicateKeyPolicy::Error).is_err() {
+        if parse_yaml::<T>(document, DuplicateKeyPolicy::Error, MergeKeyPolicy::Merge).is_err() {
             let value = cause.split('"').nth(1).map(|value| value.trim_end_matches('…'));
             let holds = |line: &str| value.is_some_and(|value| line.contains(value));
             return line + document.lines().position(holds).unwrap_or(0);

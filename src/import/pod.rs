@@ -4,7 +4,7 @@ use k8s_openapi::api::core::v1 as core;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
 use super::common::{
-    annotation, each, is, is_true, labels, name, names, namespace, owner, present,
+    annotation, each, is, is_true, labels, name, names, namespace, owner, present, seconds,
 };
 use super::requests::{is_sidecar, requests};
 use super::selector::{label_selector, node_term, node_terms};
@@ -97,6 +97,7 @@ pub fn pod_spec(
             .clone()
             .map(|container| container.name.as_str().into())
             .collect(),
+        init_containers: each(&spec.init_containers).len(),
         host_network: spec.host_network == Some(true),
         images: containers.map(|container| present(&container.image).unwrap_or_default()).collect(),
         host_ports: host_ports(spec),
@@ -108,12 +109,12 @@ pub fn pod_spec(
         topology_spread: spread.collect::<Result<_, _>>()?,
         node_name: present(&spec.node_name),
         readiness: readiness(metadata, spec)?,
-        no_grace: spec.termination_grace_period_seconds == Some(0),
+        grace_period: spec.termination_grace_period_seconds.map(seconds),
         restarted_at: annotation(metadata, RESTARTED_AT),
         priority_class: present(&spec.priority_class_name),
         priority: spec.priority.unwrap_or(0),
         never_preempts: is(&spec.preemption_policy, "Never"),
-        gated: each(&spec.scheduling_gates).len() > 0,
+        scheduling_gates: each(&spec.scheduling_gates).map(|it| it.name.as_str().into()).collect(),
         claims_devices: each(&spec.resource_claims).len() > 0,
         other_scheduler: present(&spec.scheduler_name)
             .filter(|name| **name != *"default-scheduler"),

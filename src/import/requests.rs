@@ -52,7 +52,7 @@ pub fn is_sidecar(container: &core::Container) -> bool {
 
 /// A spec with only its requests filled in.
 pub fn requests(spec: &core::PodSpec, status: &core::PodStatus) -> Result<PodSpec, String> {
-    let pod_level = Amounts::parse(spec.resources.as_ref().and_then(|r| r.requests.as_ref()))?;
+    let pod_level = pod_level_requests(spec, status)?;
     let overhead = Amounts::parse(spec.overhead.as_ref())?;
     let total = |defaults: &[_], pod_level: &Amounts<'_>| {
         let mut total = of_containers(spec, |container| {
@@ -73,6 +73,23 @@ pub fn requests(spec: &core::PodSpec, status: &core::PodStatus) -> Result<PodSpe
         container_requests: (!plain).then(|| total(&NON_ZERO, &Amounts::default())).transpose()?,
         ..PodSpec::default()
     })
+}
+
+/// `defaultPodRequests` in `pkg/apis/core/v1/defaults.go`: with any Pod-level limit, a request that
+/// is left out is that of the containers, or else the limit.
+fn pod_level_requests<'a>(
+    spec: &'a core::PodSpec,
+    status: &'a core::PodStatus,
+) -> Result<Amounts<'a>, String> {
+    let Some(resources) = &spec.resources else { return Ok(Amounts::default()) };
+    let mut amounts = Amounts::parse(resources.limits.as_ref())?;
+    if !amounts.0.is_empty() {
+        let mut containers = of_containers(spec, |container| of_container(container, status))?;
+        containers.0.retain(|name, _| [CPU, MEMORY].contains(name));
+        amounts.0.extend(containers.0);
+    }
+    amounts.0.extend(Amounts::parse(resources.requests.as_ref())?.0);
+    Ok(amounts)
 }
 
 /// `PodLimits`, as `kubectl describe node` shows it. A container with no limit adds nothing.

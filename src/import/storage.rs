@@ -21,7 +21,8 @@ const CINDER: &str = "cinder.csi.openstack.org";
 pub const CLAIM_PROTECTION: &str = "kubernetes.io/pvc-protection";
 pub const VOLUME_PROTECTION: &str = "kubernetes.io/pv-protection";
 pub const IS_DEFAULT_CLASS: &str = "storageclass.kubernetes.io/is-default-class";
-const BETA_CLASS: &str = "volume.beta.kubernetes.io/storage-class";
+pub const BETA_IS_DEFAULT_CLASS: &str = "storageclass.beta.kubernetes.io/is-default-class";
+pub const BETA_CLASS: &str = "volume.beta.kubernetes.io/storage-class";
 
 /// Less those of Kubernetes and its sidecars, whose rules the model has itself.
 fn own_finalizers(metadata: &ObjectMeta) -> Vec<Name> {
@@ -173,12 +174,13 @@ pub fn class(class: &storage::StorageClass) -> Result<StorageClass, String> {
         match_fields: Vec::new(),
     };
     let metadata = &class.metadata;
-    let marks = [IS_DEFAULT_CLASS, "storageclass.beta.kubernetes.io/is-default-class"];
+    let marks = [IS_DEFAULT_CLASS, BETA_IS_DEFAULT_CLASS];
     Ok(StorageClass {
         name: name(metadata),
         labels: labels(&metadata.labels),
         is_default: marks.iter().any(|key| annotation(metadata, key).as_deref() == Some("true")),
         retains: is(&class.reclaim_policy, "Retain"),
+        allows_expansion: class.allow_volume_expansion == Some(true),
         provisioner: provisioner.into(),
         waits_for_first_consumer: is(&class.volume_binding_mode, "WaitForFirstConsumer"),
         allowed_topologies: each(&class.allowed_topologies).map(term).collect(),

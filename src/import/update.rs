@@ -1,222 +1,136 @@
-//! Changes an object of the model by way of its manifest: writes out the fields that may change,
-//! lets a patch edit those, and reads them back.
+//! Changes an object of the model by way of its manifest: writes that out, lets a patch edit it,
+//! checks the result as the API server would, and reads it back.
 
 use std::rc::Rc;
 
 use serde_json::{Value, json};
 
-use super::pod::{READY_AFTER, RESTARTED_AT};
-use super::storage::{CLAIM_PROTECTION, IS_DEFAULT_CLASS, VOLUME_PROTECTION};
+use super::api::defaults::as_stored;
+use super::api::schema::Type;
+use super::api::strict::{unknown_fields, wrong_types};
+use super::api::validation::validate;
+use super::api::{Fault, Path};
+use super::export::export;
+use super::pod::READY_AFTER;
+use super::storage::{CLAIM_PROTECTION, VOLUME_PROTECTION};
 use super::{object, workload};
-use crate::cluster::{
-    Amount, AnyObject, Kind, LabelSelector, Labels, Name, Pod, PodSpec, Reference, Strategy, Taint,
-    Template, Workload,
-};
+use crate::cluster::{AnyObject, Kind, Pod, PodSpec, Reference};
+use crate::sim::Patched;
 
-/// `changed` has the paths of the fields that the edit is meant to change. An error is kubectl's line.
+/// What `kubectl apply` goes by, besides the live object.
+pub struct Applied {
+    pub last: Value,
+    pub manifest: Value,
+}
+
+/// `manifest` is the live object's export, once a patch has edited it. An error is kubectl's line.
 pub fn update(
     live: &AnyObject,
-    changed: &[String],
-    edit: &dyn Fn(&mut Value) -> Result<(), String>,
-) -> Result<AnyObject, String> {
+    mut manifest: Value,
+    applied: Option<&Applied>,
+) -> Result<Patched, String> {
     let Reference { kind, name, .. } = live.reference();
-    let edited = || {
-        if let Some(path) = changed.iter().find(|path| is_immutable(live, path)) {
-            return Err(format!("{path}: field is immutable"));
-        }
-        let mut manifest = export(live);
-        edit(&mut manifest)?;
-        let mut new = object(kind, &manifest)?;
-        if let (AnyObject::Workload(old), AnyObject::Workload(new)) = (live, &mut new)
-            && let AnyObject::Workload(written) = object(kind, &export(live))?
-        {
-            let (live, written) = (&old.template.spec, &written.template.spec);
-            new.template = Rc::new(new.template.edited(|spec| keep_unwritten(spec, live, written)));
-        }
-        adopt(live.clone(), new, &manifest)
+    let invalid = |why| format!("The {} \"{name}\" is invalid: {why}", kind.name());
+    let (own, before) = (Type::of(kind), export(live));
+    // A page plays a manifest whatever its faults, and has told of those already.
+    let known = [Some(&before), applied.map(|applied| &applied.manifest)];
+    let new_faults = |manifest: &Value, check: &dyn Fn(&Value) -> Vec<Fault>| {
+        let old: Vec<_> = known.iter().flatten().flat_map(|known| check(known)).collect();
+        let mut faults = check(manifest);
+        faults.retain(|fault| !old.contains(fault));
+        faults
     };
-    edited().map_err(|why| format!("The {} \"{name}\" is invalid: {why}", kind.name()))
-}
 
-fn is_immutable(live: &AnyObject, path: &str) -> bool {
-    let among = |fields: &[&str]| fields.iter().any(|field| path.starts_with(field));
-    match live {
-        AnyObject::Pod(_) => {
-            among(&["spec."])
-                && !among(&[
-                    "spec.containers.name",
-                    "spec.containers.image",
-                    "spec.tolerations",
-                    "spec.schedulingGates",
-                ])
-        }
-        AnyObject::Workload(_) => among(&[
-            "spec.selector",
-            "spec.volumeClaimTemplates",
-            "spec.serviceName",
-            "spec.podManagementPolicy",
-        ]),
-        AnyObject::Claim(claim) => {
-            among(&["spec.accessModes", "spec.selector", "spec.volumeMode"])
-                || among(&["spec.storageClassName"]) && !claim.takes_default_class
-                || among(&["spec.volumeName"]) && claim.volume_name.is_some()
-                || among(&["spec.resources"]) && !claim.is_bound()
-        }
-        AnyObject::Volume(_) => among(&[
-            "spec.csi",
-            "spec.local",
-            "spec.hostPath",
-            "spec.nfs",
-            "spec.nodeAffinity",
-            "spec.volumeMode",
-        ]),
-        AnyObject::StorageClass(_) => {
-            among(&["provisioner", "parameters", "reclaimPolicy", "volumeBindingMode"])
-        }
-        AnyObject::PriorityClass(_) => among(&["value", "preemptionPolicy"]),
-        AnyObject::CsiDriver(_) => among(&["spec.attachRequired"]),
-        AnyObject::Node(_) | AnyObject::Budget(_) | AnyObject::Namespace(_) => false,
+    let unknown = new_faults(&manifest, &|it| unknown_fields(it, &own));
+    for fault in &unknown {
+        fault.path.remove_from(&mut manifest);
     }
-}
-
-fn texts(names: &[Name]) -> Vec<&str> {
-    names.iter().map(|name| name.as_str()).collect()
-}
-
-fn labels(labels: &Labels) -> Value {
-    labels.0.iter().map(|(key, value)| (key.as_str(), value.as_str())).collect()
-}
-
-fn amount(amount: Amount) -> Value {
-    match amount {
-        Amount::Count(count) => count.into(),
-        Amount::Percent(percent) => format!("{percent}%").into(),
+    if let Some(fault) = new_faults(&manifest, &|it| wrong_types(it, &own, &|_| None)).pop() {
+        return Err(invalid(fault.cause));
     }
-}
-
-/// A rule with one value is written as a label, which is how nearly every manifest has it.
-fn selector(selector: &LabelSelector) -> Value {
-    let (mut pairs, mut rules) = (serde_json::Map::new(), Vec::new());
-    for rule in &selector.0 {
-        match (format!("{:?}", rule.operator), &rule.values[..]) {
-            (operator, [value]) if operator == "In" => {
-                drop(pairs.insert(rule.key.to_string(), value.as_str().into()))
-            }
-            (operator, values) => {
-                rules.push(json!({"key": *rule.key, "operator": operator, "values": texts(values)}))
-            }
-        }
-    }
-    json!({"matchLabels": pairs, "matchExpressions": rules})
-}
-
-fn export(live: &AnyObject) -> Value {
-    let Reference { namespace, name, .. } = live.reference();
-    let mut finalizers = texts(live.finalizers());
-    let mut manifest = match live {
-        AnyObject::Node(node) => {
-            let taint = |it: &Taint| json!({"key": *it.key, "value": *it.value, "effect": format!("{:?}", it.effect)});
-            let taints: Value = node.taints.iter().map(taint).collect();
-            json!({"spec": {"unschedulable": node.unschedulable, "taints": taints}})
-        }
-        AnyObject::Pod(pod) => {
-            let gates = Vec::from_iter(pod.spec.gated.then(|| json!({"name": "gate"})));
-            json!({"spec": {"containers": [], "schedulingGates": gates, "tolerations": []}})
-        }
-        AnyObject::Workload(workload) => json!({"spec": workload_spec(workload)}),
-        AnyObject::Budget(budget) => json!({"spec": {
-            "selector": budget.selector.as_ref().map(selector),
-            "minAvailable": budget.min_available.map(amount),
-            "maxUnavailable": budget.max_unavailable.map(amount),
-            "unhealthyPodEvictionPolicy": budget.always_allows_unhealthy.then_some("AlwaysAllow"),
-        }}),
-        AnyObject::PriorityClass(class) => {
-            json!({"value": class.value, "globalDefault": class.global_default})
-        }
-        AnyObject::Claim(claim) => {
-            finalizers.splice(0..0, (!claim.unprotected).then_some(CLAIM_PROTECTION));
-            json!({"spec": {"resources": {"requests": {"storage": claim.wants.bytes}}}})
-        }
-        AnyObject::Volume(volume) => {
-            finalizers.splice(0..0, (!volume.unprotected).then_some(VOLUME_PROTECTION));
-            let claim = volume.claim_ref.map(|it| json!({"namespace": *it.namespace, "name": *it.name, "uid": it.uid.as_deref()}));
-            json!({"spec": {
-                "claimRef": claim,
-                "persistentVolumeReclaimPolicy": if volume.deleted_on_release { "Delete" } else { "Retain" },
-                "storageClassName": *volume.offers.class,
-                "capacity": {"storage": volume.offers.bytes},
-                "accessModes": texts(&volume.offers.access_modes),
-            }})
-        }
-        AnyObject::StorageClass(class) => json!({
-            "metadata": {"annotations": {IS_DEFAULT_CLASS: class.is_default.to_string()}},
-            "provisioner": *class.provisioner,
-        }),
-        AnyObject::CsiDriver(_) | AnyObject::Namespace(_) => json!({"spec": {}}),
+    let stored = [&before, &manifest].map(|it| as_stored(it, &own));
+    let written = applied.map(|it| [&it.last, &it.manifest].map(|it| as_stored(it, &own)));
+    // The export lacks what the model does not keep, so an apply is asked what it meant to change.
+    let is_changed = |field: &Path| {
+        differs(&stored, field) && written.as_ref().is_none_or(|written| differs(written, field))
     };
-    let metadata = &mut manifest["metadata"];
-    metadata["name"] = name.as_str().into();
-    metadata["namespace"] = namespace.as_str().into();
-    metadata["labels"] = labels(live.labels());
-    metadata["finalizers"] = finalizers.into();
-    manifest
-}
-
-fn workload_spec(workload: &Workload) -> Value {
-    let strategy = match workload.strategy {
-        Strategy::RollingUpdate { max_surge, max_unavailable } => {
-            let limits =
-                json!({"maxSurge": amount(max_surge), "maxUnavailable": amount(max_unavailable)});
-            json!({"type": "RollingUpdate", "rollingUpdate": limits})
-        }
-        Strategy::Partitioned(partition) => {
-            json!({"type": "RollingUpdate", "rollingUpdate": partition.map(|it| json!({"partition": it}))})
-        }
-        Strategy::Recreate => json!({"type": "Recreate"}),
-        Strategy::OnDelete => json!({"type": "OnDelete"}),
-    };
-    let (stateful, policy) =
-        (&workload.stateful, |deletes| if deletes { "Delete" } else { "Retain" });
-    // Only their names, which hide the volumes that have them too.
-    let claims = stateful
-        .claim_templates
-        .iter()
-        .map(|it| json!({"metadata": {"name": *it.name}, "spec": {}}));
-    json!({
-        "replicas": workload.replicas,
-        "selector": selector(&workload.selector),
-        "template": template(&workload.template),
-        "minReadySeconds": workload.min_ready.as_seconds(),
-        "paused": workload.paused,
-        "progressDeadlineSeconds": workload.progress_deadline.as_seconds(),
-        (if workload.kind == Kind::Deployment { "strategy" } else { "updateStrategy" }): strategy,
-        "ordinals": {"start": stateful.first_ordinal},
-        "volumeClaimTemplates": Value::from_iter(claims),
-        "persistentVolumeClaimRetentionPolicy": {
-            "whenScaled": policy(stateful.deletes_claims_when_scaled),
-            "whenDeleted": policy(stateful.deletes_claims_when_deleted),
-        },
+    if let Some(field) = immutable_fields(live).into_iter().find(is_changed) {
+        return Err(invalid(format!("{field}: field is immutable")));
+    }
+    if let Some(fault) = new_faults(&manifest, &|it| validate(kind, it)).into_iter().next() {
+        return Err(invalid(fault.cause));
+    }
+    Ok(Patched {
+        object: read_back(live, &before, &manifest).map_err(invalid)?,
+        unknown_fields: unknown.iter().map(|fault| fault.path.to_string()).collect(),
+        changes_manifest: applied.map_or(stored[0] != stored[1], |it| it.last != it.manifest),
     })
 }
 
-/// Its source, with what commands may have changed put back in.
-fn template(template: &Template) -> Value {
-    let mut value: Value = serde_json::from_str(&template.source).unwrap_or_default();
-    let mut images = template.spec.images.iter();
-    for list in ["/spec/initContainers", "/spec/containers"] {
-        let containers =
-            value.pointer_mut(list).and_then(Value::as_array_mut).into_iter().flatten();
-        for (container, image) in containers.zip(&mut images) {
-            container["image"] = image.as_str().into();
+/// A container's image may change where the rest of it may not.
+fn differs(pair: &[Value; 2], field: &Path) -> bool {
+    let [old, new] = pair.each_ref().map(|manifest| {
+        let mut value = manifest.pointer(&field.pointer()).cloned().unwrap_or_default();
+        for item in value.as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut) {
+            item.retain(|key, _| key != "image" && key != "imagePullPolicy");
         }
-    }
-    if let Some((time, Value::Object(metadata))) =
-        template.spec.restarted_at.zip(value.get_mut("metadata"))
-        && let Value::Object(annotations) = metadata.entry("annotations").or_insert(json!({}))
+        value
+    });
+    old != new
+}
+
+fn immutable_fields(live: &AnyObject) -> Vec<Path> {
+    let spec = Type::of(live.kind()).child("spec").cloned().unwrap_or_default();
+    let all_but = |mutable: &[&str]| {
+        let names = spec.fields().iter().map(|(name, _)| *name);
+        names.filter(|name| !mutable.contains(name)).collect()
+    };
+    let fields: Vec<&str> = match live {
+        AnyObject::Pod(pod) => {
+            let mut mutable = vec!["tolerations", "schedulingGates", "activeDeadlineSeconds"];
+            if pod.spec.is_gated() {
+                mutable.extend(["nodeSelector", "affinity"]);
+            }
+            all_but(&mutable)
+        }
+        AnyObject::Workload(_) => {
+            vec!["selector", "volumeClaimTemplates", "serviceName", "podManagementPolicy"]
+        }
+        AnyObject::Claim(claim) => {
+            let mut mutable = vec!["volumeAttributesClassName"];
+            mutable.extend(claim.takes_default_class.then_some("storageClassName"));
+            mutable.extend(claim.volume_name.is_none().then_some("volumeName"));
+            mutable.extend(claim.is_bound().then_some("resources"));
+            all_but(&mutable)
+        }
+        AnyObject::Volume(volume) => {
+            let mut mutable = vec!["accessModes", "capacity", "claimRef", "mountOptions"];
+            mutable.extend(["persistentVolumeReclaimPolicy", "storageClassName"]);
+            mutable.push("volumeAttributesClassName");
+            mutable.extend(volume.node_affinity.is_none().then_some("nodeAffinity"));
+            all_but(&mutable)
+        }
+        AnyObject::StorageClass(_) => {
+            vec!["provisioner", "parameters", "reclaimPolicy", "volumeBindingMode"]
+        }
+        AnyObject::PriorityClass(_) => vec!["value", "preemptionPolicy"],
+        AnyObject::CsiDriver(_) => vec!["attachRequired"],
+        AnyObject::Node(_) | AnyObject::Budget(_) | AnyObject::Namespace(_) => Vec::new(),
+    };
+    let has_spec = !matches!(live.kind(), Kind::StorageClass | Kind::PriorityClass);
+    let parent = Path::of_pointer(if has_spec { "/spec" } else { "" });
+    fields.into_iter().map(|field| parent.at(field)).collect()
+}
+
+fn read_back(live: &AnyObject, before: &Value, manifest: &Value) -> Result<AnyObject, String> {
+    let mut new = object(live.kind(), manifest)?;
+    if let (AnyObject::Workload(old), AnyObject::Workload(new)) = (live, &mut new)
+        && let AnyObject::Workload(written) = object(live.kind(), before)?
     {
-        annotations.insert(RESTARTED_AT.into(), time.as_str().into());
+        let (live, written) = (&old.template.spec, &written.template.spec);
+        new.template = Rc::new(new.template.edited(|spec| keep_unwritten(spec, live, written)));
     }
-    value
+    adopt(live.clone(), new, manifest)
 }
 
 /// A template's source lacks what admission gave to its Pods in a snapshot, and what `edit-spec`
@@ -251,7 +165,7 @@ fn adopt(mut live: AnyObject, new: AnyObject, manifest: &Value) -> Result<AnyObj
             }
             node.unschedulable = new.unschedulable;
         }
-        (AnyObject::Pod(pod), AnyObject::Pod(new)) => adopt_pod(pod, new, manifest),
+        (AnyObject::Pod(pod), AnyObject::Pod(new)) => adopt_pod(pod, new, manifest)?,
         (AnyObject::Workload(workload), AnyObject::Workload(new)) => {
             let old = std::mem::replace(workload, new);
             (workload.selector, workload.status) = (old.selector, old.status);
@@ -271,6 +185,11 @@ fn adopt(mut live: AnyObject, new: AnyObject, manifest: &Value) -> Result<AnyObj
             class.global_default = new.global_default
         }
         (AnyObject::Claim(claim), AnyObject::Claim(new)) => {
+            if new.wants.bytes < claim.wants.bytes {
+                return Err("spec.resources.requests.storage: Forbidden: field can not be less \
+                            than status.capacity"
+                    .into());
+            }
             (claim.finalizers, claim.wants.bytes) = (new.finalizers, new.wants.bytes);
             claim.unprotected = claim.deleting && lacks(CLAIM_PROTECTION);
             if claim.takes_default_class {
@@ -286,12 +205,13 @@ fn adopt(mut live: AnyObject, new: AnyObject, manifest: &Value) -> Result<AnyObj
             volume.unprotected = volume.terminating && lacks(VOLUME_PROTECTION);
             (volume.deleted_on_release, volume.multi_attach) =
                 (new.deleted_on_release, new.multi_attach);
+            volume.node_affinity = volume.node_affinity.take().or(new.node_affinity);
             let offers = &mut volume.offers;
             (offers.class, offers.bytes, offers.access_modes) =
                 (new.offers.class, new.offers.bytes, new.offers.access_modes);
         }
         (AnyObject::StorageClass(class), AnyObject::StorageClass(new)) => {
-            class.is_default = new.is_default;
+            (class.is_default, class.allows_expansion) = (new.is_default, new.allows_expansion);
             if manifest.get("allowedTopologies").is_some() {
                 class.allowed_topologies = new.allowed_topologies;
             }
@@ -301,11 +221,24 @@ fn adopt(mut live: AnyObject, new: AnyObject, manifest: &Value) -> Result<AnyObj
     Ok(live)
 }
 
-/// Tolerations can only be added, and gates only taken off.
-fn adopt_pod(pod: &mut Pod, new: Pod, manifest: &Value) {
+/// Tolerations can only be added, and gates only taken off. While it has a gate, a Pod can still be
+/// kept to fewer Nodes.
+fn adopt_pod(pod: &mut Pod, new: Pod, manifest: &Value) -> Result<(), String> {
     pod.finalizers = new.finalizers;
     let spec = Rc::make_mut(&mut pod.spec);
-    spec.gated &= new.spec.gated;
+    if new.spec.scheduling_gates.iter().any(|gate| !spec.scheduling_gates.contains(gate)) {
+        return Err("spec.schedulingGates: Forbidden: only deletion is allowed".into());
+    }
+    if spec.is_gated() {
+        if !new.spec.node_selector.includes(&spec.node_selector) {
+            return Err("spec.nodeSelector: only additions are allowed".into());
+        }
+        spec.node_selector = new.spec.node_selector.clone();
+        if new.spec.required_node_affinity.is_some() {
+            spec.required_node_affinity = new.spec.required_node_affinity.clone();
+        }
+    }
+    spec.scheduling_gates = new.spec.scheduling_gates.clone();
     let added: Vec<_> =
         new.spec.tolerations.iter().filter(|it| !spec.tolerations.contains(it)).cloned().collect();
     spec.tolerations.extend(added);
@@ -317,4 +250,5 @@ fn adopt_pod(pod: &mut Pod, new: Pod, manifest: &Value) {
     if manifest["metadata"]["annotations"].get(READY_AFTER).is_some() {
         spec.readiness = new.spec.readiness;
     }
+    Ok(())
 }

@@ -7,9 +7,12 @@ use k8s_openapi::api::{
 };
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{self as meta, ObjectMeta};
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::common::{each, is, labels, name, names, namespace};
+use super::api::Path;
+use super::api::defaults::as_stored;
+use super::api::schema::Type;
+use super::common::{each, is, labels, name, names, namespace, present};
 use super::pod::{RESTARTED_AT, pod_spec};
 use super::selector::label_selector;
 use super::storage;
@@ -53,33 +56,24 @@ fn amount(value: &Option<IntOrString>) -> Result<Option<Amount>, String> {
         IntOrString::Int(number) => count(*number).map(Amount::Count),
         IntOrString::String(text) => (text.strip_suffix('%').and_then(|it| it.parse().ok()))
             .map(Amount::Percent)
-            .ok_or_else(|| format!("{} is neither a bare number nor a percentage", excerpt(text))),
+            .ok_or_else(|| "expected a bare number or a percentage".to_string()),
     };
     value.as_ref().map(parse).transpose()
 }
 
-/// The template's text without what commands change, and without what says nothing.
+/// The template as it is stored, without what commands change.
 fn source_of(template: &Value) -> Rc<str> {
-    fn prune(value: &mut Value) {
-        match value {
-            Value::Array(items) => items.iter_mut().for_each(prune),
-            Value::Object(map) => {
-                map.values_mut().for_each(prune);
-                let is_empty = |it: &Value| it.as_object().is_some_and(|it| it.is_empty());
-                map.retain(|key, it| {
-                    !(it.is_null() || key == RESTARTED_AT || key == "annotations" && is_empty(it))
-                });
-            }
-            _ => {}
-        }
-    }
-    let mut template = template.clone();
+    let mut template = as_stored(template, &Type::of_template());
     for list in ["/spec/initContainers", "/spec/containers"] {
         let containers =
             template.pointer_mut(list).and_then(Value::as_array_mut).into_iter().flatten();
         containers.filter_map(Value::as_object_mut).for_each(|it| drop(it.remove("image")));
     }
-    prune(&mut template);
+    let annotations = Path::of_pointer("/metadata/annotations");
+    annotations.at(RESTARTED_AT).remove_from(&mut template);
+    if template["metadata"]["annotations"] == json!({}) {
+        annotations.remove_from(&mut template);
+    }
     template.to_string().into()
 }
 
@@ -148,7 +142,7 @@ fn is_second(field: &Option<String>, [first, second]: [&str; 2]) -> Result<bool,
 }
 
 pub fn deployment(deployment: &apps::Deployment, source: &Value) -> Result<AnyObject, String> {
-    let spec = deployment.spec.as_ref().ok_or("it has no spec")?;
+    let spec = &deployment.spec;
     let usual = parts!(deployment, spec, spec.replicas, &spec.template, source)
         .into_workload(Kind::Deployment)?;
     let apps::DeploymentStrategy { type_, rolling_update: limits } =
@@ -157,7 +151,7 @@ pub fn deployment(deployment: &apps::Deployment, source: &Value) -> Result<AnyOb
         (true, None) => Strategy::Recreate,
         (true, Some(_)) => {
             return Err(
-                "rollingUpdate may not be specified when strategy `type` is 'Recreate'".into()
+                "spec.strategy.rollingUpdate: Forbidden: may not be specified when strategy `type` is 'Recreate'".into()
             );
         }
         (false, None) => usual.strategy,
@@ -166,11 +160,18 @@ pub fn deployment(deployment: &apps::Deployment, source: &Value) -> Result<AnyOb
     let seconds = spec.progress_deadline_seconds.filter(|seconds| *seconds > 0);
     let progress_deadline = seconds.map_or(usual.progress_deadline, Time::seconds);
     let paused = spec.paused == Some(true);
-    Ok(AnyObject::Workload(Workload { strategy, paused, progress_deadline, ..usual }))
+    let history_limit = spec.revision_history_limit.map_or(Ok(usual.history_limit), count)?;
+    Ok(AnyObject::Workload(Workload {
+        strategy,
+        paused,
+        progress_deadline,
+        history_limit,
+        ..usual
+    }))
 }
 
 pub fn replica_set(set: &apps::ReplicaSet, source: &Value) -> Result<AnyObject, String> {
-    let spec = set.spec.as_ref().ok_or("it has no spec")?;
+    let spec = &set.spec;
     let template = spec.template.as_ref().ok_or("it has no spec.template")?;
     parts!(set, spec, spec.replicas, template, source)
         .into_workload(Kind::ReplicaSet)
@@ -178,7 +179,7 @@ pub fn replica_set(set: &apps::ReplicaSet, source: &Value) -> Result<AnyObject, 
 }
 
 pub fn daemon_set(set: &apps::DaemonSet, source: &Value) -> Result<AnyObject, String> {
-    let spec = set.spec.as_ref().ok_or("it has no spec")?;
+    let spec = &set.spec;
     let usual = parts!(set, spec, None, &spec.template, source).into_workload(Kind::DaemonSet)?;
     let update = spec.update_strategy.clone().unwrap_or_default();
     let limits = update.rolling_update.unwrap_or_default();
@@ -186,11 +187,12 @@ pub fn daemon_set(set: &apps::DaemonSet, source: &Value) -> Result<AnyObject, St
         true => Strategy::OnDelete,
         false => rolling_update(Kind::DaemonSet, &limits.max_surge, &limits.max_unavailable)?,
     };
-    Ok(AnyObject::Workload(Workload { strategy, ..usual }))
+    let history_limit = spec.revision_history_limit.map_or(Ok(usual.history_limit), count)?;
+    Ok(AnyObject::Workload(Workload { strategy, history_limit, ..usual }))
 }
 
 pub fn stateful_set(set: &apps::StatefulSet, source: &Value) -> Result<AnyObject, String> {
-    let spec = set.spec.as_ref().ok_or("it has no spec")?;
+    let spec = &set.spec;
     let claims = each(&spec.volume_claim_templates).map(|claim| storage::claim(claim).map(Rc::new));
     let claim_templates = claims.collect::<Result<Vec<_>, _>>()?;
     // A claim template takes the place of a volume with its name.
@@ -209,12 +211,14 @@ pub fn stateful_set(set: &apps::StatefulSet, source: &Value) -> Result<AnyObject
     let retention = spec.persistent_volume_claim_retention_policy.clone().unwrap_or_default();
     let stateful = Stateful {
         parallel: is_second(&spec.pod_management_policy, ["OrderedReady", "Parallel"])?,
+        service_name: present(&spec.service_name).unwrap_or_default(),
         first_ordinal: count(spec.ordinals.as_ref().and_then(|it| it.start).unwrap_or(0))?,
         claim_templates,
         deletes_claims_when_scaled: is_second(&retention.when_scaled, ["Retain", "Delete"])?,
         deletes_claims_when_deleted: is_second(&retention.when_deleted, ["Retain", "Delete"])?,
     };
-    Ok(AnyObject::Workload(Workload { strategy, stateful, ..usual }))
+    let history_limit = spec.revision_history_limit.map_or(Ok(usual.history_limit), count)?;
+    Ok(AnyObject::Workload(Workload { strategy, history_limit, stateful, ..usual }))
 }
 
 pub fn budget(budget: &policy::PodDisruptionBudget) -> Result<PodDisruptionBudget, String> {
@@ -239,7 +243,7 @@ pub fn priority_class(class: &scheduling::PriorityClass) -> Result<PriorityClass
     Ok(PriorityClass {
         name: name(&class.metadata),
         labels: labels(&class.metadata.labels),
-        value: class.value,
+        value: class.value.unwrap_or(0),
         global_default: class.global_default == Some(true),
         never_preempts: is(&class.preemption_policy, "Never"),
     })

@@ -174,6 +174,7 @@ pub(super) fn narrate(change: &Change) -> String {
         (What::MultiAttach, _) => format!("{pod} was refused {volume}, which another Node holds"),
         (What::AttachStarted, _) => format!("{volume} began to attach to {node}"),
         (What::AttachFailed, _) => format!("{node} had no slot for {volume}"),
+        (What::AttachOutOfZone, _) => format!("{volume} could not reach {node}, in another zone"),
         (What::Attached, _) => format!("{volume} was attached to {node}"),
         (What::DetachStarted, _) => {
             format!("{volume} was unmounted, so it began to detach from {node}")

@@ -129,9 +129,9 @@ pub struct CommandRow {
 pub fn commands(trace: &Trace) -> Vec<CommandRow> {
     let seconds = |moment: Moment| moment.time.0 as f64 / 1000.0;
     let since_zero = trace.commands.iter().filter(|command| command.started.time >= Time::ZERO);
-    let rows = since_zero.map(|Invocation { text, started, output, ended, .. }| CommandRow {
+    let rows = since_zero.map(|Invocation { written, started, output, ended, .. }| CommandRow {
         t: seconds(*started),
-        run: text.clone(),
+        run: written.clone(),
         exit: ended.map(|(_, status)| status),
         ended: ended.map(|(at, _)| seconds(at)),
         output: output.iter().map(|(_, line)| line.clone()).collect(),

@@ -12,7 +12,7 @@ use crate::sim::{Actor, Change, Moment, Trace, What};
 pub fn timeline(trace: &Trace, until: Moment) -> Vec<(Moment, String)> {
     let mut lines = Vec::new();
     for command in &trace.commands {
-        lines.push((command.started, format!("$ {}", command.text)));
+        lines.push((command.started, format!("$ {}", command.written)));
         lines.extend(command.output.iter().map(|(at, line)| (*at, format!("| {line}"))));
         let failure = command.ended.filter(|(_, status)| *status != 0);
         lines.extend(failure.map(|(at, status)| (at, format!("| exit status {status}"))));

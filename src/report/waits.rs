@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::cluster::{Containers, Kind, Name, Pod, Reference};
+use crate::cluster::{AttachFault, Containers, Kind, Name, Pod, Reference};
 use crate::phrases::list;
 use crate::sim::{Clock, Condition, Key, Moment, Trace, Wait, What};
 
@@ -192,7 +192,7 @@ impl<'a> View<'a> {
         else {
             let why = match pod.spec.other_scheduler {
                 Some(name) => format!("waits for the scheduler named {name}"),
-                None if pod.spec.gated => "is held back by its scheduling gates".into(),
+                None if pod.spec.is_gated() => "is held back by its scheduling gates".into(),
                 None => "is Pending, in the scheduler's queue".into(),
             };
             return (why, None);
@@ -249,6 +249,10 @@ impl<'a> View<'a> {
             .or(cluster.attachments.within(volume).first())?;
         if holder.detaching {
             return Some((format!("waits for {volume} to come off {}", holder.node), moving));
+        }
+        if holder.attach_error.is_some_and(|error| error.fault == AttachFault::OtherZone) {
+            let why = format!("waits for {volume}, which is not in the real zone of {node}");
+            return Some((why, None));
         }
         if holder.attach_error.is_some() {
             let retry = moving.or(self.clock(&[Wait::AttachRetry], Key::Volume(volume)));

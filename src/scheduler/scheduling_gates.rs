@@ -18,7 +18,7 @@ impl NotQueued {
         match &pod.spec {
             _ if pod.node_name.is_some() => Some(Self::Bound),
             _ if pod.terminating || pod.is_finished() => Some(Self::Ended),
-            spec if spec.gated => Some(Self::Gated),
+            spec if spec.is_gated() => Some(Self::Gated),
             spec => spec.other_scheduler.as_ref().map(|_| Self::OtherScheduler),
         }
     }

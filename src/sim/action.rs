@@ -143,8 +143,9 @@ impl Action {
             }
             Self::RemoveSchedulingGates(pod) => {
                 if let Some(pod) = pod.find(&world.cluster).cloned() {
-                    let spec = Rc::new(PodSpec { gated: false, ..PodSpec::clone(&pod.spec) });
-                    world.update_pod(&pod, |pod| pod.spec = spec.clone());
+                    world.update_pod(&pod, |pod| {
+                        Rc::make_mut(&mut pod.spec).scheduling_gates.clear()
+                    });
                 }
             }
             Self::CreateWorkload(workload) => {

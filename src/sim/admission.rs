@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::cluster::{
-    Cluster, Effect, LabelSelector, Labels, NOT_READY, Name, Namespace, Operator,
+    AnyObject, Cluster, Effect, LabelSelector, Labels, NOT_READY, Name, Namespace, Operator,
     PersistentVolumeClaim, Pod, PodSpec, PriorityClass, Reference, Requirement, Time, Toleration,
     UNREACHABLE,
 };
@@ -125,14 +125,54 @@ pub(super) fn admit_claim(cluster: &Cluster, claim: &mut PersistentVolumeClaim) 
 /// `k8s.io/apiserver/pkg/admission/plugin/namespace/lifecycle/admission.go`.
 pub(super) fn namespace_lifecycle(cluster: &Cluster, new: Reference) -> Result<(), String> {
     let Reference { kind, namespace, name } = new;
-    match cluster.namespaces.get(&namespace) {
-        Some(own) if own.terminating => Err(format!(
+    if cluster.is_namespace_terminating(&namespace) {
+        return Err(format!(
             "{} \"{name}\" is forbidden: unable to create new content in namespace {namespace} \
              because it is being terminated",
             kind.with_group(&kind.plural())
-        )),
+        ));
+    }
+    Ok(())
+}
+
+/// The plugins that look at a change to an object that exists.
+pub(super) fn admit_update(
+    cluster: &Cluster,
+    old: &AnyObject,
+    new: &AnyObject,
+) -> Result<(), String> {
+    match (old, new) {
+        (AnyObject::PriorityClass(old), AnyObject::PriorityClass(new)) if !old.global_default => {
+            admit_priority_class(cluster, new)
+        }
+        (AnyObject::Claim(old), AnyObject::Claim(new)) => admit_resize(cluster, old, new),
         _ => Ok(()),
     }
+}
+
+/// `storage/persistentvolume/resize/admission.go`. A snapshot may lack the class, and then it is
+/// not known to forbid this.
+fn admit_resize(
+    cluster: &Cluster,
+    old: &PersistentVolumeClaim,
+    new: &PersistentVolumeClaim,
+) -> Result<(), String> {
+    let is_fixed = match cluster.class_of(old) {
+        Some(class) => !class.allows_expansion,
+        None => old.wants.class.is_empty() || !cluster.storage_classes.is_empty(),
+    };
+    if new.wants.bytes > old.wants.bytes && is_fixed {
+        return Err(format!(
+            "persistentvolumeclaims \"{}\" is forbidden: only dynamically provisioned pvc can be \
+             resized and the storageclass that provisions the pvc must support resize",
+            new.name
+        ));
+    }
+    Ok(())
+}
+
+pub(super) fn is_system_priority_class(name: &str) -> bool {
+    SYSTEM_PRIORITIES.iter().any(|(own, _)| *own == name)
 }
 
 pub(super) fn with_name_label(mut namespace: Namespace) -> Namespace {

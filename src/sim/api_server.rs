@@ -8,7 +8,7 @@ use super::{
 };
 use crate::cluster::{
     AnyObject, Containers, Kind, Name, Namespace, Node, OUT_OF_SERVICE, PersistentVolumeClaim,
-    Phase, Pod, Reference, Uid, Workload,
+    Phase, Pod, Reference, Time, Uid, Workload,
 };
 use crate::scheduler::ClusterEvent;
 
@@ -93,16 +93,27 @@ impl World {
         pod
     }
 
-    /// A graceful delete. It only marks a Pod that has a Node: the kubelet does the rest.
     pub fn delete_pod(&mut self, pod: &Rc<Pod>, cause: Option<usize>) {
-        if pod.node_name.is_none() || pod.is_finished() || pod.spec.no_grace {
+        self.delete_pod_within(pod, None, cause);
+    }
+
+    /// A graceful delete, by default with the Pod's own grace period. It only marks a Pod that has
+    /// a Node: the kubelet does the rest.
+    pub fn delete_pod_within(&mut self, pod: &Rc<Pod>, grace: Option<Time>, cause: Option<usize>) {
+        let is_immediate = grace.or(pod.spec.grace_period) == Some(Time::ZERO);
+        if pod.node_name.is_none() || pod.is_finished() || is_immediate {
             self.remove_pod(pod, cause);
         } else if !pod.terminating {
             let now = Some(self.now);
             let pod = self.update_pod(pod, |pod| {
-                (pod.terminating, pod.deleted_at, pod.stalled) = (true, now, false)
+                (pod.terminating, pod.deleted_at, pod.stalled) = (true, now, false);
+                pod.deletion_grace = grace;
             });
             self.record(What::PodTerminating, About::pod(&pod), cause);
+        } else if let Some((grace, deleted_at)) = grace.zip(pod.deleted_at)
+            && Some(deleted_at + grace) < pod.grace_ends()
+        {
+            self.update_pod(pod, |pod| pod.deletion_grace = Some(grace));
         }
     }
 

@@ -4,7 +4,7 @@
 use std::rc::Rc;
 
 use super::{About, DRIVER, Key, Machine, Wait, What, World, kubelet};
-use crate::cluster::{Containers, Name, Phase, Pod, Time};
+use crate::cluster::{AttachFault, Containers, Name, Phase, Pod, Time};
 
 pub const LIMIT_EXCEEDED: &str = "VolumeAttachmentLimitExceeded";
 /// `podAttachAndMountTimeout`. The kubelet starts another wait as each one ends.
@@ -58,7 +58,8 @@ pub(super) fn refresh(world: &mut World, machine: &Machine) {
 /// Without the refresh, a timeout changes nothing and the Pod stays where it is.
 pub(super) fn reject_if_exhausted(world: &mut World, node: &Name, pod: &Rc<Pod>, volumes: &[Name]) {
     let refused = |volume: &&Name| {
-        world.cluster.attachments.get_in(volume, node).is_some_and(|a| a.attach_error.is_some())
+        let error = world.cluster.attachments.get_in(volume, node).and_then(|it| it.attach_error);
+        error.is_some_and(|error| error.fault == AttachFault::NoSlot)
     };
     let enabled = world.config.refresh.is_some() && world.config.version.fails_pod_at_limit;
     let Some(volume) = volumes.iter().find(refused).filter(|_| enabled) else { return };

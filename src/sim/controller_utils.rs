@@ -5,11 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::{About, Key, Wait, What, World};
+use crate::cluster::syntax::LONGEST_LABEL;
 use crate::cluster::{Kind, Name, Pod, REVISION_HASH, Reference, Template, Time, Workload};
 
 /// The controller manager makes 20 requests a second. Without some such limit, a Pod that is
 /// deleted as soon as it is made would stop time.
 const PASSES_PER_SECOND: u32 = 20;
+const REAL_HASH_LETTERS: usize = 10;
 
 #[derive(Default)]
 pub(super) struct Memory {
@@ -86,6 +88,23 @@ pub(super) fn record_revision(world: &mut World, workload: &Rc<Workload>) -> Rc<
     })
 }
 
+/// `truncateHistory`, for a StatefulSet or a DaemonSet. A revision that a Pod has is never dropped.
+pub(super) fn truncate_history(world: &mut World, workload: &Rc<Workload>) -> Rc<Workload> {
+    let history = &workload.status.history;
+    if history.len() <= workload.history_limit as usize + 1 {
+        return workload.clone();
+    }
+    let mut live: BTreeSet<_> =
+        world.pods_of(workload.reference()).iter().filter_map(|pod| revision_of(pod)).collect();
+    live.insert(workload.template.hash);
+    live.extend(workload.status.current.as_ref().map(|template| template.hash));
+    let unused = history.iter().map(|(_, it)| it.hash).filter(|hash| !live.contains(hash));
+    let surplus: Vec<_> = unused.rev().skip(workload.history_limit as usize).collect();
+    world.update_workload(workload, |new| {
+        new.status.history.retain(|(_, template)| !surplus.contains(&template.hash));
+    })
+}
+
 pub(super) fn revision_of(pod: &Pod) -> Option<Name> {
     pod.labels.get(REVISION_HASH).map(Name::from)
 }
@@ -127,6 +146,19 @@ fn name_stem(workload: &Workload) -> (Name, Name) {
     (workload.namespace, workload.owner.map_or(workload.name, |deployment| deployment.name))
 }
 
+/// A real StatefulSet labels its Pods with its own name and a hash, which can be too long together.
+fn check_revision_label(workload: &Workload, pod: Name) -> Result<(), String> {
+    let length = workload.name.len() + "-".len() + REAL_HASH_LETTERS;
+    if workload.kind == Kind::StatefulSet && length > LONGEST_LABEL {
+        return Err(format!(
+            "Pod \"{pod}\" is invalid: metadata.labels: Invalid value: \"{}-{:0>REAL_HASH_LETTERS$}\": \
+             must be no more than {LONGEST_LABEL} characters",
+            workload.name, workload.template.hash
+        ));
+    }
+    Ok(())
+}
+
 /// `None` if the Pod is refused, for which the workload gets one warning, or must wait its turn.
 pub(super) fn create_pod(
     world: &mut World,
@@ -136,6 +168,10 @@ pub(super) fn create_pod(
 ) -> Option<Rc<Pod>> {
     let (reference, name) = (workload.reference(), pod.name);
     let about = About::object(reference);
+    // The API server refuses it, and the controllers know better than to report that.
+    if world.cluster.is_namespace_terminating(&workload.namespace) {
+        return None;
+    }
     let (last, passes) = world.controllers.bursts.get(&reference).copied().unwrap_or_default();
     let passes = if last == world.now { passes } else { 0 };
     let made_earlier = world.latest(&[What::PodCreated], Key::Object(reference));
@@ -147,7 +183,7 @@ pub(super) fn create_pod(
     }
     let created = match world.cluster.pods.get_in(&pod.namespace, &name) {
         Some(_) => Err(format!("pods \"{name}\" already exists")),
-        None => world.create_pod(pod, cause),
+        None => check_revision_label(workload, name).and_then(|()| world.create_pod(pod, cause)),
     };
     let in_set = format!("create Pod {name} in StatefulSet {}", workload.name);
     let is_stateful = workload.kind == Kind::StatefulSet;

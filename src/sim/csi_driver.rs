@@ -1,7 +1,7 @@
 //! The CSI driver: its node plugin, and its controller behind the external-attacher.
 
 use super::{About, Key, Wait, What, World, attach_limit, scheduling_queue};
-use crate::cluster::{Kind, Reference, Time, VolumeAttachment};
+use crate::cluster::{AttachError, AttachFault, Kind, Reference, Time, VolumeAttachment};
 use crate::scheduler::ClusterEvent;
 
 const MAX_BACKOFF: Time = Time::seconds(300);
@@ -40,7 +40,7 @@ fn attach(world: &mut World, attachment: &VolumeAttachment) {
         || world.cluster.pods.iter().find(|pod| pod.is_on(node) && world.cluster.uses(pod, volume));
     let subject =
         asker.or_else(user).map_or(Reference::global(Kind::Node, *node), |pod| pod.reference());
-    if attach_limit::has_room(world, node) {
+    let Some(fault) = fault_of(world, attachment) else {
         world.cluster.attachments.put(VolumeAttachment {
             attached: true,
             attach_error: None,
@@ -49,31 +49,49 @@ fn attach(world: &mut World, attachment: &VolumeAttachment) {
         world.record(What::Attached, about, cause);
         let message = format!("AttachVolume.Attach succeeded for volume \"{volume}\" ");
         world.event(subject, "SuccessfulAttachVolume", message);
+        return;
+    };
+    let failures = attachment.attach_error.map_or(0, |error| error.failures) + 1;
+    let attach_error = Some(AttachError { fault, failures, last_at: world.now });
+    world.cluster.attachments.put(VolumeAttachment { attach_error, ..attachment.clone() });
+    let (what, code) = match fault {
+        AttachFault::NoSlot => (What::AttachFailed, "ResourceExhausted"),
+        AttachFault::OtherZone => (What::AttachOutOfZone, "Internal"),
+    };
+    world.record(what, about, cause);
+    let message =
+        format!("AttachVolume.Attach failed for volume \"{volume}\" : rpc error: code = {code}");
+    world.warn(subject, "FailedAttachVolume", message);
+}
+
+/// Why the cloud would refuse this attach now. It goes by where the machine is, and not by a label.
+fn fault_of(world: &World, attachment: &VolumeAttachment) -> Option<AttachFault> {
+    let disk_zone = world.cluster.volumes.get(&attachment.volume).and_then(|it| it.zone());
+    let machine_zone = world.machine(&attachment.node).map_or("", |machine| machine.zone);
+    if !machine_zone.is_empty() && disk_zone.is_some_and(|zone| zone != machine_zone) {
+        Some(AttachFault::OtherZone)
+    } else if !attach_limit::has_room(world, &attachment.node) {
+        Some(AttachFault::NoSlot)
     } else {
-        let attach_error =
-            Some((attachment.attach_error.map_or(0, |(count, _)| count) + 1, world.now));
-        world.cluster.attachments.put(VolumeAttachment { attach_error, ..attachment.clone() });
-        world.record(What::AttachFailed, about, cause);
-        let message = format!(
-            "AttachVolume.Attach failed for volume \"{volume}\" : rpc error: code = ResourceExhausted"
-        );
-        world.warn(subject, "FailedAttachVolume", message);
+        None
     }
 }
 
 /// The external-attacher waits 1 s, and twice as long after each failure, up to 5 minutes.
 fn retry_is_due(world: &mut World, attachment: &VolumeAttachment, about: &About) -> bool {
-    let Some((failures, last)) = attachment.attach_error else { return true };
+    let Some(AttachError { failures, last_at, .. }) = attachment.attach_error else { return true };
     let backoff = Time::seconds(1 << (failures - 1).min(9)).min(MAX_BACKOFF);
-    if backoff == MAX_BACKOFF && !attach_limit::has_room(world, &attachment.node) {
+    let is_futile = match fault_of(world, attachment) {
+        Some(AttachFault::OtherZone) => true,
+        Some(AttachFault::NoSlot) => backoff == MAX_BACKOFF,
+        None => false,
+    };
+    if is_futile {
         // It would try for ever, with the same result. Leaving that out ends the run.
         return world.wait(Wait::AttachRetry, about, None);
     }
-    world.wait_until(
-        Wait::AttachRetry,
-        about,
-        world.now.max(last + backoff).next_tick(backoff, last),
-    )
+    let next = world.now.max(last_at + backoff).next_tick(backoff, last_at);
+    world.wait_until(Wait::AttachRetry, about, next)
 }
 
 fn detach(world: &mut World, attachment: &VolumeAttachment) {

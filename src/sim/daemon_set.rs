@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::World;
 use super::controller_utils::{
     claim_pods, create_pod, delete_pod, generate_name, is_available, last_edit, pod_from_template,
-    record_revision, revision_of, work_queue,
+    record_revision, revision_of, truncate_history, work_queue,
 };
 use crate::cluster::{
     Effect, Kind, NOT_READY, Name, Node, NodeSelectorTerm, Pod, Requirement, Strategy, Toleration,
@@ -23,6 +23,7 @@ pub(super) fn sync(world: &mut World) {
         if let Some(set) = world.cluster.workload(reference).cloned().filter(|set| !set.terminating)
         {
             let set = record_revision(world, &set);
+            let set = truncate_history(world, &set);
             manage(world, &set);
         }
     }
@@ -83,9 +84,11 @@ pub fn target_node(pod: &Pod) -> Option<Name> {
         .or_else(|| terms.flat_map(|term| &term.match_fields).next()?.values.first().copied())
 }
 
-/// A Node that should have a Pod, with its active ones of the present template and of an older.
+/// A Node that should have a Pod or has any, with its active ones of the present template and of an
+/// older.
 struct Place {
     node: Name,
+    should_run: bool,
     new: Option<Rc<Pod>>,
     old: Option<Rc<Pod>>,
 }
@@ -105,16 +108,18 @@ fn manage(world: &mut World, set: &Workload) {
             create_on(world, set, &model, node.name);
         }
         pods.sort_by_key(|pod| (pod.node_name.is_none(), pod.uid));
-        let mut place = Place { node: node.name, new: None, old: None };
+        let has_pods = !pods.is_empty();
+        let mut place = Place { node: node.name, should_run, new: None, old: None };
         for pod in pods.into_iter().filter(|pod| !pod.terminating) {
             let is_new = revision_of(&pod) == Some(set.template.hash);
             let seat = if is_new { &mut place.new } else { &mut place.old };
-            match may_stay && !pod.is_finished() && seat.is_none() {
-                true => *seat = Some(pod),
-                false => delete_pod(world, set, &pod),
+            if may_stay && !pod.is_finished() && seat.is_none() {
+                *seat = Some(pod);
+            } else {
+                delete_pod(world, set, &pod);
             }
         }
-        if should_run || place.new.is_some() || place.old.is_some() {
+        if should_run || has_pods {
             places.push(place);
         }
     }
@@ -124,8 +129,7 @@ fn manage(world: &mut World, set: &Workload) {
         delete_pod(world, set, pod);
     }
     if let Strategy::RollingUpdate { max_surge, max_unavailable } = set.strategy {
-        let wanted =
-            world.cluster.nodes.iter().filter(|node| should_run(&model, node).0).count() as u32;
+        let wanted = places.iter().filter(|place| place.should_run).count() as u32;
         match max_surge.rounded_up(wanted) {
             0 => roll_in_place(world, set, &places, max_unavailable.rounded_up(wanted).max(1)),
             surge => roll_with_surge(world, set, &model, &places, surge),
@@ -161,19 +165,30 @@ fn roll_with_surge(
     places: &[Place],
     max_surge: u32,
 ) {
-    let (mut surging, mut candidates) = (0, Vec::new());
-    for Place { node, new, old } in places {
+    let mut surging = 0;
+    let mut available = 0_usize;
+    let mut candidates = Vec::new();
+    let mut unwanted = Vec::new();
+    for Place { node, should_run, new, old } in places {
+        let is_new_available = new.as_ref().is_some_and(|pod| is_available(world, set, pod));
+        let is_old_available = old.as_ref().is_some_and(|pod| is_available(world, set, pod));
+        available += usize::from(is_new_available || is_old_available);
         let Some(old) = old else { continue };
         match new {
-            Some(new) if !old.ready || is_available(world, set, new) => delete_pod(world, set, old),
+            Some(_) if !old.ready || is_new_available => delete_pod(world, set, old),
             Some(_) => surging += 1,
-            None if is_available(world, set, old) => candidates.push(*node),
-            None => create_on(world, set, model, *node),
+            None if *should_run && is_old_available => candidates.push(*node),
+            None if *should_run => create_on(world, set, model, *node),
+            None if is_old_available => unwanted.push(old),
+            None => delete_pod(world, set, old),
         }
     }
+    // A Pod on a Node that is no longer wanted stays until the others are enough without it.
+    let wanted = places.iter().filter(|place| place.should_run).count();
+    for old in unwanted.into_iter().take(available.saturating_sub(wanted)) {
+        delete_pod(world, set, old);
+    }
     for node in candidates.into_iter().take(max_surge.saturating_sub(surging) as usize) {
-        if world.cluster.nodes.get(&node).is_some_and(|node| should_run(model, node).0) {
-            create_on(world, set, model, node);
-        }
+        create_on(world, set, model, node);
     }
 }

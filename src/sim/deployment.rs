@@ -81,6 +81,26 @@ impl<'a> Sync<'a> {
         if !self.deployment.paused && !self.deployment.terminating {
             self.sync_rollout_status();
         }
+        let stage = self.deployment.status.progress.map(|progress| progress.stage);
+        if self.deployment.paused || stage == Some(Rollout::Complete) {
+            self.cleanup_deployment();
+        }
+    }
+
+    /// Old ReplicaSets past `revisionHistoryLimit` go, and no rollback can reach them then.
+    fn cleanup_deployment(&mut self) {
+        let history = &self.deployment.status.history;
+        let old = history.iter().map(|(_, it)| it.hash);
+        let old = old.filter(|hash| *hash != self.deployment.template.hash);
+        let surplus: Vec<_> = old.rev().skip(self.deployment.history_limit as usize).collect();
+        for set in self.sets.iter().filter(|set| set.replicas == 0) {
+            if surplus.contains(&set.template.hash) {
+                self.world.cluster.remove(set.reference());
+                self.deployment = self.world.update_workload(&self.deployment, |it| {
+                    it.status.history.retain(|(_, template)| template.hash != set.template.hash);
+                });
+            }
+        }
     }
 
     fn scale_or_roll(&mut self) {
@@ -276,7 +296,9 @@ impl<'a> Sync<'a> {
     fn sync_rollout_status(&mut self) {
         let (mut now, wanted) = (self.count_progress(), self.deployment.replicas);
         match self.deployment.status.progress.filter(|last| last.hash == now.hash) {
-            Some(last) if last.stage == Rollout::Complete => return,
+            Some(last) if last.stage == Rollout::Complete => {
+                (now.at, now.stage) = (last.at, last.stage);
+            }
             _ if (now.updated, now.old, now.available) == (wanted, 0, wanted) => {
                 now.stage = Rollout::Complete;
             }
@@ -299,6 +321,7 @@ impl<'a> Sync<'a> {
             let cause = last_edit(self.world, &self.deployment);
             self.world.record(What::ProgressDeadlineExceeded, about, cause);
         }
-        self.world.update_workload(&self.deployment, |it| it.status.progress = Some(now));
+        self.deployment =
+            self.world.update_workload(&self.deployment, |it| it.status.progress = Some(now));
     }
 }

@@ -44,9 +44,9 @@ pub use attach_detach::MAX_WAIT_FOR_UNMOUNT;
 pub use attach_limit::{LIMIT_EXCEEDED, MOUNT_TIMEOUT};
 pub use daemon_set::target_node;
 pub use kubectl::{
-    ACCIDENTS, Applied, Command, DEFAULT_CLASS, DEFAULT_GRACE_PERIOD, Dialect, EVICTION_RETRY,
-    Inquiry, KUBECTL, NodeSize, Patch, PatchType, Resource, SpecEdit, Style, Takes, Usage,
-    is_kubectl_verb,
+    ACCIDENTS, Applied, Command, DEFAULT_CLASS, Dialect, EVICTION_RETRY, Inquiry, KUBECTL,
+    NodeSize, Patch, PatchType, Patched, Resource, SpecEdit, Style, Takes, Usage, is_kubectl_verb,
+    shell,
 };
 pub use kubelet::POD_STOP;
 pub use machine::{Condition, HEARTBEAT, LocalPod, Machine};

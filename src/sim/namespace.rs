@@ -2,7 +2,7 @@
 
 use super::api_server::Cascade;
 use super::{About, Key, Wait, What, World};
-use crate::cluster::{Kind, Reference, Time};
+use crate::cluster::{Kind, Name, Reference, Time};
 
 /// `namespaceDeletionGracePeriod`, for every API server to hear of the deletion.
 const GRACE_PERIOD: Time = Time::seconds(5);
@@ -16,9 +16,7 @@ pub(super) fn sync(world: &mut World) {
         if !world.has_reached(Wait::NamespaceGrace, &About::object(reference), due) {
             continue;
         }
-        let kinds = Kind::WRITABLE.into_iter().filter(|kind| kind.is_namespaced());
-        let content: Vec<_> =
-            kinds.flat_map(|kind| world.cluster.list(kind, Some(namespace.name))).collect();
+        let content = next_to_delete(world, namespace.name);
         if content.is_empty() {
             world.remove(reference, cause);
         }
@@ -26,4 +24,14 @@ pub(super) fn sync(world: &mut World) {
             world.delete(object, Cascade::Background, cause);
         }
     }
+}
+
+/// Pods go first where the release has it so, and nothing else goes while one of them is left.
+fn next_to_delete(world: &World, namespace: Name) -> Vec<Reference> {
+    let pods = world.cluster.list(Kind::Pod, Some(namespace));
+    if world.config.version.deletes_pods_first && !pods.is_empty() {
+        return pods;
+    }
+    let kinds = Kind::WRITABLE.into_iter().filter(|kind| kind.is_namespaced());
+    kinds.flat_map(|kind| world.cluster.list(kind, Some(namespace))).collect()
 }

@@ -156,7 +156,9 @@ fn plan_for_unbound(
     let likely =
         unbound.iter().filter(|it| it.is_reserved_for(claim) || !delays && it.is_free_for(claim));
     let volumes = || likely.clone().filter_map(|volume| cluster.volumes.get(&volume.name));
-    let reserved = volumes().find(|it| it.is_reserved_for(claim) && it.is_big_enough_for(claim));
+    let reserved = volumes().find(|it| {
+        it.is_reserved_for(claim) && it.is_big_enough_for(claim) && it.has_access_modes_of(claim)
+    });
     let free = || {
         let free = volumes().filter(|volume| !delays && volume.is_free_for(claim));
         free.min_by_key(|volume| (volume.offers.access_modes.len(), volume.offers.bytes))

@@ -56,8 +56,20 @@ fn provision(world: &mut World, claim: &PersistentVolumeClaim, class: &StorageCl
         (Name::from(format!("pvc-{}", claim.uid)), About::object(claim.reference()));
     if world.cluster.volumes.get(&name).is_some()
         || world.stopped_provisioners.contains(&class.provisioner)
-        || !world.has_reached(Wait::Provision, &about, since + PROVISION_TAKES)
     {
+        return;
+    }
+    if !claim.selector.0.is_empty() {
+        if world.starts_waiting(Wait::Provision, &about) {
+            let message = format!(
+                "failed to provision volume with StorageClass \"{}\": claim Selector is not supported",
+                class.name
+            );
+            world.warn(claim.reference(), "ProvisioningFailed", message);
+        }
+        return;
+    }
+    if !world.has_reached(Wait::Provision, &about, since + PROVISION_TAKES) {
         return;
     }
     if claim.selected_node.is_some_and(|node| world.cluster.nodes.get(&node).is_none()) {

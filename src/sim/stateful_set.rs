@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::controller_utils::{
     claim_pods, create_pod, delete_pod, is_available, last_edit, pod_from_template,
-    record_revision, work_queue,
+    record_revision, truncate_history, work_queue,
 };
 use super::{Key, What, World};
 use crate::cluster::{
@@ -52,6 +52,7 @@ fn has_revision(pod: &Pod, template: &Template) -> bool {
 impl<'a> Sync<'a> {
     fn of(world: &'a mut World, set: &Rc<Workload>) -> Self {
         let set = record_revision(world, set);
+        let set = truncate_history(world, &set);
         let pods = claim_pods(world, &set).into_iter();
         let pods: BTreeMap<_, _> =
             pods.filter_map(|pod| Some((set.ordinal_of(&pod)?, pod))).collect();
@@ -142,6 +143,9 @@ impl<'a> Sync<'a> {
 
     fn create_missing_claims(&mut self, pod: Name) {
         let (set, namespace) = (self.set.clone(), self.set.namespace);
+        if self.world.cluster.is_namespace_terminating(&namespace) {
+            return;
+        }
         for (name, template) in self.claim_names(pod).into_iter().zip(&set.stateful.claim_templates)
         {
             if self.world.cluster.claims.get_in(&namespace, &name).is_some() {

@@ -47,10 +47,12 @@ pub struct PlayedStep {
 }
 
 /// One run of a command.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Invocation {
-    /// As it was written.
+    /// As it is shown, in a picture or wherever else it may be passed on.
     pub text: String,
+    /// As it was written, for the terminal of the one who wrote it.
+    pub written: String,
     pub started: Moment,
     /// A line that a retry would print again is here once.
     pub output: Vec<(Moment, String)>,
@@ -58,6 +60,10 @@ pub struct Invocation {
     pub ended: Option<(Moment, u8)>,
     /// The Pods on which a drain gave up for a reason that no wait would end, with that reason.
     pub refused: Vec<(Rc<Pod>, &'static str)>,
+    /// Whether it found no object to act on.
+    pub matched_nothing: bool,
+    /// The fields of its patch that the API lacks.
+    pub unknown_fields: Vec<String>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -330,6 +336,14 @@ impl Trace {
     pub fn running(&self, wait: Wait, key: Key, moment: Moment) -> Option<&Clock> {
         let found = |clock: &&Clock| clock.wait == wait && clock.runs_at(moment);
         self.clocks.iter().filter(found).find(|clock| clock.about.concerns(key))
+    }
+
+    /// The commands since time zero that had ended badly by then.
+    pub fn failed_commands(&self, moment: Moment) -> impl Iterator<Item = &Invocation> {
+        self.commands.iter().filter(move |command| {
+            command.started.time >= Time::ZERO
+                && command.ended.is_some_and(|(at, status)| status != 0 && at.state <= moment.state)
+        })
     }
 
     pub fn last_attempt(&self, pod: Uid, moment: Moment) -> Option<&Attempt> {

@@ -79,7 +79,10 @@ pub enum What {
     PodGone,
     MultiAttach,
     AttachStarted,
+    /// The machine has no slot left.
     AttachFailed,
+    /// The machine is in another zone than the disk.
+    AttachOutOfZone,
     Attached,
     /// The kubelet confirmed the unmount.
     DetachStarted,

@@ -80,6 +80,8 @@ pub struct Script {
     pub lead: String,
     /// What the model left out of a scenario file, or assumed.
     pub notes: Vec<String>,
+    /// Why a scenario file should not be trusted, though it plays.
+    pub warning: Option<String>,
     /// Each step's title, which is as true of this run as its beats are.
     pub titles: Vec<String>,
     pub beats: Vec<Beat>,
@@ -108,7 +110,17 @@ impl Script {
         let Writer { titles, beats, remarks, .. } = writer;
         let (title, lead, notes) = (story.title.into(), story.question.into(), Vec::new());
         let (titles, outcome) = (titles.map(String::from).into(), (story.outcome)(&main.trace));
-        Self { title, lead, notes, titles, beats, remarks, outcome: Some(outcome), main }
+        Self {
+            title,
+            lead,
+            notes,
+            warning: None,
+            titles,
+            beats,
+            remarks,
+            outcome: Some(outcome),
+            main,
+        }
     }
 
     /// The beats of one step.

@@ -45,7 +45,8 @@ impl File {
     fn tell(&self) -> Result<Script, String> {
         self.failure.clone().map_or(Ok(()), Err)?;
         let source = crate::import::Source { name: self.name.clone(), text: self.text.clone() };
-        crate::import::scenario::publish(source).map_err(|error| error.to_string())
+        let published = crate::import::scenario::publish(source);
+        published.map(|it| it.script).map_err(|error| error.to_string())
     }
 
     #[cfg(not(feature = "explain"))]

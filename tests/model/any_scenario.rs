@@ -34,7 +34,7 @@ const PODS: &[&str] = &[
     "priorityClassName: high",
     "terminationGracePeriodSeconds: 0",
     "volumes: [{name: data, persistentVolumeClaim: {claimName: shared}}]",
-    "volumes: [{name: tmp, ephemeral: {volumeClaimTemplate: {spec: {accessModes: [ReadWriteOnce]}}}}]",
+    "volumes: [{name: tmp, ephemeral: {volumeClaimTemplate: {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}}}]",
     "tolerations: [{key: upkeep, operator: Exists, effect: NoExecute, tolerationSeconds: 35}]",
     "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: @}}}]}}",
     "topologySpreadConstraints: [{maxSkew: 1, topologyKey: topology.kubernetes.io/zone, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: @}}}]",
@@ -84,14 +84,18 @@ pub fn any_file() -> impl Strategy<Value = String> {
         };
         let nodes: Vec<_> = nodes.into_iter().enumerate().map(node).collect();
         let mut objects = vec![
-            "{kind: PriorityClass, metadata: {name: high}, value: 10}".into(),
+            "{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: high}, value: 10}".into(),
             format!(
-                "{{kind: PersistentVolumeClaim, metadata: {{name: shared}}, spec: {{{CLAIM}}}}}"
+                "{{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {{name: shared}}, spec: {{{CLAIM}}}}}"
             ),
         ];
         for (index, ((kind, spec), replicas, pod, limit)) in workloads.into_iter().enumerate() {
-            let (name, spec) =
-                (format!("w{index}"), with_claims(&format!("replicas: {replicas}, {spec}")));
+            let name = format!("w{index}");
+            let spec = match kind {
+                "DaemonSet" => spec.into(),
+                "StatefulSet" => with_claims(&format!("replicas: {replicas}, {spec}")),
+                _ => format!("replicas: {replicas}, {spec}"),
+            };
             objects.push(workload(kind, &name, &spec, &pod.replace('@', &name)));
             objects.extend((!limit.is_empty()).then(|| budget(&name, limit)));
         }

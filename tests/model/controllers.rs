@@ -139,15 +139,15 @@ fn a_missing_priority_class_keeps_a_workload_from_making_pods() {
 #[test]
 fn a_volume_that_comes_later_is_bound_at_the_next_resync() {
     let claim = format!(
-        "{{kind: PersistentVolumeClaim, metadata: {{name: data}}, spec: {{storageClassName: '', {CLAIM}}}}}"
+        "{{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {{name: data}}, spec: {{storageClassName: '', {CLAIM}}}}}"
     );
-    let volume = "{at: 20, apply: [{kind: PersistentVolume, metadata: {name: disk}, spec: {accessModes: [ReadWriteOnce], capacity: {storage: 1Gi}}}]}";
+    let volume = "{at: 20, apply: [{apiVersion: v1, kind: PersistentVolume, metadata: {name: disk}, spec: {accessModes: [ReadWriteOnce], capacity: {storage: 1Gi}}}]}";
     assert_eq!(times(&play(ONE, &[volume], &[claim]), What::ClaimBound), [30]);
 }
 
 #[test]
 fn a_provisioner_that_is_no_driver_attaches_nothing() {
-    let class = "{kind: StorageClass, provisioner: rancher.io/local-path, metadata: {name: local, annotations: {storageclass.kubernetes.io/is-default-class: 'true'}}}";
+    let class = "{apiVersion: storage.k8s.io/v1, kind: StorageClass, provisioner: rancher.io/local-path, metadata: {name: local, annotations: {storageclass.kubernetes.io/is-default-class: 'true'}}}";
     let trace = play(
         "{name: n1, slots: 0}",
         &[],
@@ -209,7 +209,7 @@ fn a_refused_command_fails_and_changes_nothing() {
         ("kubectl drain n9", "Error from server (NotFound): nodes \"n9\" not found"),
         (
             "kubectl -n shop delete deploy/web",
-            "Error from server (NotFound): deployments.apps \"web\" not found",
+            "Error from server (NotFound): namespaces \"shop\" not found",
         ),
         (
             "kubectl label pod -l 'app in (web,db)' app=db",

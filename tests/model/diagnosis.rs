@@ -225,3 +225,23 @@ fn a_name_is_one_word_in_a_command() {
     let all = overview(&FAILED.replace("node-1", "\"-x; it's $(id)\""), NOW);
     assert_eq!(all["pods"][0]["next"]["command"], r"kubectl describe node/'-x; it'\''s $(id)'");
 }
+
+#[test]
+fn a_pod_that_is_ready_between_two_restarts_needs_attention() {
+    let causes = |started: &str| {
+        let container = json!({
+            "name": "app", "ready": true, "restartCount": 3,
+            "state": {"running": {"startedAt": started}},
+            "lastState": {"terminated": {"reason": "OOMKilled", "exitCode": 137}},
+        });
+        let pod = json!({
+            "kind": "Pod", "metadata": {"name": "web"},
+            "spec": {"nodeName": "n1", "containers": [{"name": "app"}]},
+            "status": {"phase": "Running", "containerStatuses": [container]},
+        });
+        let text = json!([{"kind": "Node", "metadata": {"name": "n1"}}, pod]).to_string();
+        each(&overview(&text, NOW)["pods"], "cause")
+    };
+    assert!(has(&causes("2026-03-01T14:09:00Z"), "killed for its memory"));
+    assert_eq!(causes("2026-03-01T13:00:00Z"), json!([]));
+}

@@ -1,7 +1,9 @@
 //! The model and the command against recordings of a real control plane, as one binary to link.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod all_clear;
 mod any_scenario;
+mod applying;
 mod command;
 mod controllers;
 #[path = "../recorded/decision.rs"]
@@ -9,6 +11,7 @@ mod decision;
 mod diagnosis;
 #[path = "../support/drawn.rs"]
 mod drawn;
+mod every_field;
 mod findings;
 mod manifests;
 mod messages;
@@ -28,6 +31,7 @@ mod scheduling;
 mod sharing;
 mod snapshots;
 mod stills;
+mod strictness;
 #[path = "../recorded/timeline.rs"]
 mod timeline;
 mod timelines;

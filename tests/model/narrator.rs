@@ -35,7 +35,7 @@ const PINNED: [&str; 16] = [
 ];
 
 pub fn tell(text: &str) -> Script {
-    publish(Source { name: "in.yaml".into(), text: text.into() }).unwrap()
+    publish(Source { name: "in.yaml".into(), text: text.into() }).unwrap().script
 }
 
 /// The recorded scenarios and the examples, by name.

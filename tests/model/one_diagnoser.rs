@@ -167,8 +167,9 @@ fn moments(trace: &Trace) -> Vec<Moment> {
 #[test]
 fn every_wait_is_compared() {
     use crate::manifests::{CLAIM, file, workload};
-    let claim =
-        format!("{{kind: PersistentVolumeClaim, metadata: {{name: shared}}, spec: {{{CLAIM}}}}}");
+    let claim = format!(
+        "{{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {{name: shared}}, spec: {{{CLAIM}}}}}"
+    );
     let web = workload(
         "Deployment",
         "web",

@@ -503,3 +503,38 @@ fn what_it_asks_for_it_can_read_without_asking_again() {
         }
     }
 }
+
+#[test]
+fn a_restart_ends_no_warning_that_keeps_recurring() {
+    let state = |restarts| {
+        container(&format!(
+            "State:  Running\n    Last State:  Terminated\n      Reason:  Completed\n      \
+             Exit Code:  0\n    Ready:  True\n    Restart Count:  {restarts}"
+        ))
+    };
+    let events = |age| {
+        format!(
+            "  Warning  Unhealthy  {age} (x9 over 3h)  kubelet  Liveness probe failed: timeout\n  \
+             Normal  Started  {age} (x4 over 3h)  kubelet  Started container server"
+        )
+    };
+    check(&[
+        (&pod("n1", &state(3), &events("2s")), "liveness-probe"),
+        (&pod("n1", &state(1), &events("2s")), "(liveness-probe)"),
+        (&pod("n1", &state(3), &events("40m")), "(liveness-probe)"),
+    ]);
+}
+
+#[test]
+fn the_out_of_service_taint_is_never_said_to_go_by_itself() {
+    let taint = "node.kubernetes.io/out-of-service";
+    let refusal =
+        format!("0/1 nodes are available: 1 node(s) had untolerated taint {{{taint}: x}}.");
+    let node =
+        format!("Name:  n1\nRoles:  <none>\nTaints:  {taint}=x:NoExecute\nUnschedulable:  false\n");
+    for (text, name) in [(refusal, "LOST_NODE"), (node, "n1")] {
+        let words = words(&text);
+        assert!(words.contains(&format!("kubectl taint node {name} {taint}")), "{words}");
+        assert!(words.contains("Once the Node is Ready again") && !words.contains("by itself"));
+    }
+}

@@ -31,12 +31,12 @@ pub fn items(snapshot: &mut Value) -> &mut Vec<Value> {
     snapshot["list"]["items"].as_array_mut().unwrap()
 }
 
-fn without(mut snapshot: Value, kinds: &[&str]) -> Value {
+pub fn without(mut snapshot: Value, kinds: &[&str]) -> Value {
     items(&mut snapshot).retain(|item| kinds.iter().all(|kind| item["kind"] != *kind));
     snapshot
 }
 
-fn edited(mut snapshot: Value, kind: &str, edit: impl FnMut(&mut Value)) -> Value {
+pub fn edited(mut snapshot: Value, kind: &str, edit: impl FnMut(&mut Value)) -> Value {
     items(&mut snapshot).iter_mut().filter(|item| item["kind"] == kind).for_each(edit);
     snapshot
 }
@@ -73,7 +73,7 @@ fn differences(case: &Value, snapshot: &Value) -> Vec<String> {
     all.iter().map(|difference| format!("{}: {difference}", name(case))).collect()
 }
 
-const DRAIN: &str = "kubectl drain node-1 --ignore-daemonsets";
+pub const DRAIN: &str = "kubectl drain node-1 --ignore-daemonsets";
 
 #[test]
 fn each_reaches_its_real_end_state() {
@@ -319,7 +319,8 @@ fn a_workload_that_cannot_be_read_refuses_no_snapshot() {
         json!([])
     );
     let answer = rehearse(&snapshot, &["add-node node-2", DRAIN]);
-    assert!(answer["ok"] == true && has(&answer["caveats"], "can't be read"), "{answer:#}");
+    assert_eq!(answer["risks"], json!(["unchecked"]));
+    assert!(has(&answer["unchecked"], "can't be read"), "{answer:#}");
 }
 
 #[test]
@@ -362,7 +363,11 @@ fn an_operators_pod_with_nowhere_to_go_counts_as_stuck() {
     });
     let answer = rehearse(&snapshot, &[DRAIN]);
     assert_eq!(json!([answer["ok"], answer["pods"][0]["outcome"]]), json!([false, "unknown"]));
-    assert_eq!(rehearse(&snapshot, &["add-node node-4 --zone=zone-a", DRAIN])["ok"], true);
+    let answer = rehearse(&snapshot, &["add-node node-4 --zone=zone-a", DRAIN]);
+    assert_eq!(
+        json!([answer["pods"][0]["newly_stuck"], answer["risks"]]),
+        json!([false, ["unchecked"]])
+    );
 }
 
 #[test]
@@ -370,5 +375,6 @@ fn a_priority_class_is_inferred_from_its_pods() {
     let snapshot = edited(without(start("drain-one-at-a-time"), &NEWER_KINDS), "Pod", |pod| {
         (pod["spec"]["priorityClassName"], pod["spec"]["priority"]) = ("high".into(), 10.into());
     });
-    assert_eq!(rehearse(&snapshot, &["add-node node-2", DRAIN])["ok"], true);
+    let answer = rehearse(&snapshot, &["add-node node-2", DRAIN]);
+    assert_eq!(each(&answer["pods"], "outcome"), json!(["replaced", "replaced", "replaced"]));
 }

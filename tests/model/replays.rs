@@ -120,7 +120,7 @@ fn a_zones_nodes_fail_together() {
     let zone: Vec<_> = (0..100).step_by(3).map(|node| format!("n{node}")).collect();
     let (file, _) = file(&large("1"), Plan::fail("z0", zone.iter().map(|it| &**it)));
     let script = publish(source(&file)).unwrap();
-    let words: String = script.beats.iter().map(|beat| &*beat.text).collect();
+    let words: String = script.script.beats.iter().map(|beat| &*beat.text).collect();
     assert!(words.contains("more lose power"), "{words}");
 }
 
@@ -171,7 +171,7 @@ fn each_change_that_is_tried_places_the_pod_in_a_true_picture() {
         let end = end_of(&file);
         let pod = list(&end["pods"]).iter().find(|pod| pod["name"] == "web-0").unwrap();
         assert_eq!(pod["status"], "Running", "{}", fix.action);
-        for beat in publish(source(&file)).unwrap().beats {
+        for beat in publish(source(&file)).unwrap().script.beats {
             crate::drawn::check(&beat.shot, &fix.action);
         }
     }
@@ -185,7 +185,7 @@ fn a_snapshots_slots_are_drawn_held_and_its_silence_is_counted() {
     let first_and_last = |example: usize, plan| {
         let (_, text, now) = EXAMPLES[example];
         let file = rehearse_text(text, now, plan).replay.unwrap().file;
-        let beats = publish(source(&file)).unwrap().beats;
+        let beats = publish(source(&file)).unwrap().script.beats;
         [&beats[0], &beats[beats.len() - 1]].map(|beat| beat.shot.scene(800.0).shapes)
     };
     let [full, _] = first_and_last(2, Plan::watch("demo/web-0"));

@@ -150,5 +150,8 @@ fn another_schedulers_pod_is_never_tried() {
 
 #[test]
 fn a_gated_pod_is_tried_once_its_gates_are_removed() {
-    check("scheduling-gate", start(true, PodSpec { gated: true, ..PodSpec::default() }));
+    check(
+        "scheduling-gate",
+        start(true, PodSpec { scheduling_gates: vec!["gate".into()], ..PodSpec::default() }),
+    );
 }

@@ -67,7 +67,7 @@ fn manifests_alone_are_applied_and_what_is_skipped_is_named() {
 
 #[test]
 fn a_list_json_and_kyaml_are_read_alike() {
-    let pod = json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "web"}, "spec": {"containers": [{"name": "app"}]}});
+    let pod = json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "web"}, "spec": {"containers": [{"name": "app", "image": "a"}]}});
     let forms = [
         pod.to_string(),
         format!("{:#}", json!({"apiVersion": "v1", "kind": "List", "items": [pod]})),
@@ -75,7 +75,8 @@ fn a_list_json_and_kyaml_are_read_alike() {
         format!("kind: List\r\nitems:\r\n# One\r\n  - {{kind: Secret}}\r\n  - {pod}\r\n"),
         format!("kind: List\nitems:\n- {{kind: Secret, data: &pod {pod}}}\n- *pod\n"),
         format!("%YAML 1.2\n---\n{pod}\n...\n%YAML 1.2\n---\n"),
-        "---\n{\n  kind: \"Pod\",\n  metadata: {name: \"web\",},\n  spec: {containers: [{name: \"app\",}],},\n}\n".into(),
+        format!("{{\"kind\": \"Secret\"}}\n---\n{pod:#}\n"),
+        "---\n{\n  apiVersion: \"v1\",\n  kind: \"Pod\",\n  metadata: {name: \"web\",},\n  spec: {containers: [{name: \"app\", image: \"a\",}],},\n}\n".into(),
     ];
     for form in forms {
         assert_eq!(pods(&try_play(&form).unwrap()), "web Running node-1", "{form}");
@@ -110,12 +111,16 @@ fn bad_input_gets_its_file_line_and_cause() {
             "kind: Statefulset",
             "line 12: \"Statefulset\" is not a kind. Did you mean `StatefulSet`?",
         ),
-        ("replicas: 1", "replicas: one", "line 15: invalid type: string \"one\""),
-        ("{cpu: 1,", "{cpu: one,", "line 27: \"one\" is not a quantity"),
-        ("replicas: 1", "replicas: '1'", "line 15: invalid type"),
+        (
+            "replicas: 1",
+            "replicas: one",
+            "line 15: in the StatefulSet \"pg\", spec.replicas: found text",
+        ),
+        ("{cpu: 1,", "{cpu: one,", "requests.cpu: expected a quantity"),
+        ("replicas: 1", "replicas: '1'", "found text, expected a whole number"),
         ("kind: Scenario", "kind:\u{a0}Scenario", "no-break space"),
         ("---\napiVersion: policy", "apiVersion: policy", "Is a `---` missing"),
-        ("memory: 1Gi", "memory: 1GB", "line 27: \"1GB\" is not a quantity"),
+        ("memory: 1Gi", "memory: 1GB", "line 27: in the StatefulSet"),
         (
             "  labels: {app: pg}",
             "  labels: {app: db}",
@@ -148,7 +153,12 @@ fn input_past_a_limit_is_refused() {
     );
     assert_has(&refusal(&"#".repeat(5_000_001)), &["limit of 5 MB"]);
     assert_has(&refusal(&"\n---".repeat(5001)), &["limit of 5000 documents"]);
-    let slow = workload("Deployment", "web", "replicas: 2, minReadySeconds: 9000", "");
+    let slow = workload(
+        "Deployment",
+        "web",
+        "replicas: 2, minReadySeconds: 9000, progressDeadlineSeconds: 9001",
+        "",
+    );
     assert_has(
         &refusal(&file("{name: n1}", &["kubectl rollout restart deploy", "{}"], &[slow])),
         &["3 simulated hours"],
@@ -174,7 +184,7 @@ fn reading_stops_at_the_object_that_passes_a_limit() {
 fn an_error_in_a_later_item_has_the_line_of_the_file() {
     let items = "---\n---\nitems:\n- kind: Secret\n- kind: Pod\n  metadata: {name: web}\n  spec:\n    priority: ";
     let refusal = |end| try_play(&format!("{items}{end}\nkind: List\n")).unwrap_err().to_string();
-    assert_has(&refusal("high"), &["line 8: invalid type"]);
+    assert_has(&refusal("high"), &["line 8: in the Pod \"web\", spec.priority: found text"]);
     assert_has(&refusal("a: b"), &["at line 8"]);
     let json = json!({"items": [{"kind": "Secret"}, {"kind": "Pud"}]});
     assert_eq!(try_play(&format!("{json:#}")).unwrap_err().line, Some(7));

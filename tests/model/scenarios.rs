@@ -1,12 +1,13 @@
 //! The engine against scenarios that were played on a real control plane (`scenarios.jsonl.gz`).
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use serde_json::{Value, json};
-use stuckpod::cluster::Time;
+use stuckpod::cluster::{Time, Workload};
 use stuckpod::import::{Source, scenario};
 use stuckpod::report::{Summary, commands};
-use stuckpod::sim::{Config, Ending, Scenario, Step, Trace, simulate};
+use stuckpod::sim::{Config, Ending, Key, Scenario, Step, Trace, Wait, simulate};
 
 use crate::scenario::{differences, list, middle, state_differences};
 
@@ -28,7 +29,7 @@ fn file(real: &Value) -> scenario::ScenarioFile {
 
 fn for_each_recording(compare: impl Fn(&Value, &Trace) -> Vec<String>) {
     let (recordings, mut all) = (recordings(), Vec::new());
-    assert_eq!(BTreeSet::from_iter(recordings.iter().map(name)).len(), 49);
+    assert_eq!(BTreeSet::from_iter(recordings.iter().map(name)).len(), 59);
     for real in &recordings {
         let found = compare(real, &file(real).play().unwrap());
         all.extend(found.iter().map(|difference| format!("{}: {difference}", name(real))));
@@ -99,7 +100,15 @@ fn plain(line: &str, stems: &BTreeSet<String>) -> String {
 
 fn stems(trace: &Trace) -> BTreeSet<String> {
     let clusters = trace.states.iter().map(|state| &state.cluster);
-    let workloads = clusters.flat_map(|it| it.deployments.iter().chain(&*it.daemon_sets));
+    // A StatefulSet's names are not generated, but one that is refused for its hash prints that.
+    let is_refused =
+        |set: &&Rc<Workload>| trace.clock(Wait::Admission, Key::Object(set.reference())).is_some();
+    let workloads = clusters.flat_map(|it| {
+        it.deployments
+            .iter()
+            .chain(&*it.daemon_sets)
+            .chain(it.stateful_sets.iter().filter(is_refused))
+    });
     workloads.map(|it| it.name.to_string()).chain(["pvc".into()]).collect()
 }
 

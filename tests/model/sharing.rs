@@ -1,10 +1,13 @@
 //! What a link or a snippet holds of a scenario.
 
 use stuckpod::import::scenario::share::{Stripped, unpack};
+use stuckpod::scene::Note;
 use stuckpod::sim::What;
+use stuckpod::still::markdown;
+use stuckpod::stories::Beat;
 
 use crate::command::assert_has;
-use crate::manifests::{file, workload};
+use crate::manifests::{file, pods, try_play, workload};
 use crate::narrator::{files, tell};
 
 /// Whatever must not travel has `hush` in it.
@@ -21,7 +24,7 @@ const PRIVATE: &str = "
 apiVersion: v1
 kind: PersistentVolume
 metadata: {name: pv}
-spec: {csi: {driver: p, volumeHandle: h, volumeAttributes: {key: hush}, nodeStageSecretRef: {name: hush}}}
+spec: {capacity: {storage: 1Gi}, accessModes: [ReadWriteOnce], csi: {driver: p, volumeHandle: hush, volumeAttributes: {key: hush}, nodeStageSecretRef: {name: hush}}}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -31,7 +34,6 @@ metadata:
   annotations: {kubectl.kubernetes.io/last-applied-configuration: hush}
 status: {conditions: [{message: hush}]}
 spec:
-  env: [{name: misplaced, value: hush}]
   selector: {matchLabels: {app: web}}
   template:
     metadata: {labels: {app: web}, annotations: {checksum: hush, stuckpod/ready-after: 7s}}
@@ -40,7 +42,7 @@ spec:
       initContainers: [{name: init, image: i, command: [hush]}]
       volumes:
       - {name: tls, secret: {secretName: hush}}
-      - {name: ceph, rbd: {image: i, monitors: [m], user: hush, secretRef: {name: hush}}}
+      - {name: ceph, rbd: {image: hush, monitors: [hush], user: hush, secretRef: {name: hush}}}
       containers:
       - name: app
         image: app:1
@@ -111,4 +113,70 @@ fn a_link_that_is_cut_says_so() {
         assert_has(&unpack(&fragment[..end]).unwrap().unwrap_err(), &["cut off"]);
     }
     assert_eq!(unpack("#top"), None);
+}
+
+#[test]
+fn links_that_were_shared_open_with_no_error_and_end_alike() {
+    let lines = include_str!("pins/released-shares.txt").lines().filter(|it| !it.starts_with('#'));
+    for line in lines {
+        let [name, ending, fragment] = line.split(" | ").collect::<Vec<_>>()[..] else { panic!() };
+        let text = unpack(fragment).unwrap().unwrap();
+        assert_eq!(pods(&try_play(&text).unwrap()), ending, "{name}");
+        assert_eq!(tell(&text).warning, None, "{name}");
+        strip(&text);
+    }
+}
+
+#[test]
+fn no_patch_gives_away_what_the_model_does_not_read() {
+    let container = |entries| {
+        format!(
+            r#"{{"spec":{{"template":{{"spec":{{"containers":[{{"name":"app",{entries}}}]}}}}}}}}"#
+        )
+    };
+    let patches = [
+        container(r#""env":[{"name":"A","value":"hush"}]"#),
+        container(r#""$setElementOrder/env":[{"name":"hush"}]"#),
+        container(r#""resources":{"env":[{"value":"hush"}]}"#),
+        container(r#""ports":"hush""#),
+        container(r#""readinessProbe":{"initialDelaySeconds":"hush"}"#),
+        r#"{"spec":{"template":{"spec":{"hostname":"hush"}}},"spec":{"minReadySeconds":1}}"#.into(),
+        "spec:\n  # hush\n  minReadySeconds: 2".into(),
+    ];
+    for patch in patches {
+        let step =
+            serde_json::json!({"run": format!("kubectl patch deploy web -p '{patch}' # hush")});
+        let text =
+            file("{name: n1}", &[&step.to_string()], &[workload("Deployment", "web", "", "")]);
+        let (copy, script) = (Stripped::of("in.yaml", &text).unwrap().yaml, tell(&text));
+        let pictured = |beat: &Beat| match &beat.shot.note {
+            Note::Command(command) => command.clone(),
+            _ => String::new(),
+        };
+        let pictures: String = script.beats.iter().map(pictured).collect();
+        let told = format!("{copy}{pictures}{}", markdown::write("in", None, &script));
+        assert!(!told.contains("hush") && told.contains("kubectl patch"), "{told}");
+        assert_eq!(rollouts(&copy), rollouts(&text), "{patch}");
+        assert!(script.main.trace.commands.last().unwrap().written.contains("hush"));
+    }
+}
+
+#[test]
+fn identifiers_are_numbered_and_still_tell_two_disks_apart() {
+    let pod = |name: &str, disk: &str| {
+        format!(
+            "{{apiVersion: v1, kind: Pod, metadata: {{name: {name}}}, spec: {{containers: [{{name: a, \
+             image: a}}], volumes: [{{name: d, awsElasticBlockStore: {{volumeID: '{disk}'}}}}]}}}}"
+        )
+    };
+    let objects = [pod("a", "aws://z/hush1"), pod("b", "hush1"), pod("c", "hush2")];
+    let copy = strip(&file("{name: n1}", &[], &objects)).yaml;
+    assert_eq!(pods(&try_play(&copy).unwrap()), "a Running n1, b Pending, c Running n1");
+}
+
+#[test]
+fn a_file_that_kubectl_would_refuse_plays_under_a_warning_and_is_not_shared() {
+    let text = file("{name: n1}", &[], &[workload("Deployment", "web", "replica: 3", "")]);
+    assert_has(&tell(&text).warning.unwrap(), &["kubectl would refuse", "line 6", "`replicas`"]);
+    assert_has(&Stripped::of("in.yaml", &text).unwrap_err().cause, &["spec.replica"]);
 }

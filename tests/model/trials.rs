@@ -102,7 +102,7 @@ fn an_edit_goes_to_the_workload_and_says_if_the_pod_must_be_deleted() {
         let mut plan = Plan::watch("default/web-0").then(&fix).unwrap();
         let (file, notes) = file(&snapshot, plan.clone());
         assert_eq!(each(&end_of(&file)["pods"], "status"), json!(["Running"]), "{kind} {notes:?}");
-        let beats = publish(source(&file)).unwrap().beats;
+        let beats = publish(source(&file)).unwrap().script.beats;
         assert!(beats.iter().any(|beat| beat.text.contains("requests.cpu=2")), "{kind}");
         // The edit alone is enough only where the advice says so.
         plan.commands.truncate(1);

@@ -157,7 +157,7 @@ fn a_link_carries_a_command_whatever_is_in_it() {
 #[test]
 fn moves_stop_before_their_link_would_be_too_long_to_open() {
     let mut player = open(STRANDED);
-    let label = |index: i32| format!("kubectl label node node-1 a{index}={}", "b".repeat(250));
+    let label = |index: i32| format!("kubectl label node node-1 {}/a{index}=b", "b".repeat(250));
     let refused = (0..40).find(|index| enter(&mut player, &label(*index)).succeeded == Some(false));
     assert!(refused.is_some() && last(&player).lines[0].contains("bytes of actions"));
     assert_eq!(state(&open(&player.link().query())), state(&player));

@@ -25,7 +25,7 @@ const BAD_INPUT: u8 = 2;
 #[derive(Parser)]
 #[command(name = "stuckpod", version)]
 #[command(
-    after_help = "The exit status is 0 when it answered, 1 if a scenario's `expect` fails or a rehearsal does not go well, and 2 for bad input."
+    after_help = "The exit status is 0 when it answered, 1 if a scenario's `expect` fails or a rehearsal gives no all-clear, and 2 for bad input."
 )]
 enum Command {
     Timeline(timeline::Options),

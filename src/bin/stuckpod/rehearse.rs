@@ -1,7 +1,8 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use stuckpod::explain::{Examination, Input, Instant, outline};
+use stuckpod::explain::outline::Block;
+use stuckpod::explain::{Examination, Input, Instant, Rehearsal, Risk, outline};
 use stuckpod::import::snapshot::KUBECTL;
 
 use crate::explain::{answer, present, read};
@@ -9,8 +10,8 @@ use crate::explain::{answer, present, read};
 /// Run a drain, a failure or any command on a snapshot of your cluster, and see what would happen
 #[derive(clap::Args)]
 #[command(after_help = format!(
-    "It contacts no cluster. The exit status is 0 if every command ended well and no Pod is newly \
-     stuck, 1 if not, and 2 for bad input.\n\nExample:\n  {KUBECTL} |\n    stuckpod rehearse - \
+    "It contacts no cluster. The exit status is 0 if it was checked, and the commands leave nothing \
+     stuck, down, lost or at risk. It is 1 if not, and 2 for bad input.\n\nExample:\n  {KUBECTL} |\n    stuckpod rehearse - \
      --run 'kubectl drain node-1 --ignore-daemonsets'"
 ))]
 pub struct Options {
@@ -20,6 +21,9 @@ pub struct Options {
     /// A kubectl command, or power-off, cut-off, bring-back, add-node or edit-spec. Each runs when the last has come to rest
     #[arg(long, value_name = "COMMAND", required = true)]
     run: Vec<String>,
+    /// Accept these risks: outage, loss or unchecked, with commas between them
+    #[arg(long, value_name = "RISKS", value_delimiter = ',')]
+    allow: Vec<Risk>,
     /// When the snapshot was taken, such as 2026-03-01T14:05:00Z [default: now]
     #[arg(long, value_name = "TIME", value_parser = Instant::parse)]
     now: Option<Instant>,
@@ -35,6 +39,16 @@ pub fn run(options: &Options, out: impl Write) -> Result<(bool, io::Result<()>),
     };
     let examination =
         Examination::new(Box::leak(inventory), options.now.unwrap_or_else(present), None);
-    let rehearsal = examination.rehearse(&options.run)?;
-    Ok((rehearsal.ok, answer(out, options.json, &rehearsal, outline::rehearsal)))
+    let rehearsal = examination.rehearse(&options.run)?.allowing(&options.allow);
+    Ok((rehearsal.ok, answer(out, options.json, &rehearsal, describe)))
+}
+
+fn describe(rehearsal: &Rehearsal) -> Vec<Block> {
+    let mut blocks = outline::verdict(rehearsal);
+    if rehearsal.goes_through() && !rehearsal.ok {
+        let risks: Vec<_> = rehearsal.risks.iter().map(Risk::to_string).collect();
+        blocks.push(Block::Text(format!("To accept that, add `--allow {}`.", risks.join(","))));
+    }
+    blocks.extend(outline::details(rehearsal));
+    blocks
 }

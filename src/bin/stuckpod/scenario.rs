@@ -1,7 +1,7 @@
 //! `stuckpod timeline` for a scenario file.
 
 use std::fs::File;
-use std::io::{Read, stdin};
+use std::io::{Read, stderr, stdin};
 
 use serde_json::json;
 use stuckpod::cluster::Time;
@@ -28,11 +28,15 @@ fn source(path: &String) -> Result<Source, String> {
 
 pub fn read(paths: &[String]) -> Result<ScenarioFile, String> {
     let sources = paths.iter().map(source).collect::<Result<_, _>>()?;
-    scenario::read(sources).map_err(|error| error.to_string())
+    let file = scenario::read_leniently(sources).map_err(|error| error.to_string())?;
+    let Some((last, earlier)) = file.objections.split_last() else { return Ok(file) };
+    // There is nowhere left to report that this failed.
+    let _ = terminal::print(stderr().lock(), &lines(earlier));
+    Err(last.to_string())
 }
 
-pub fn lines(unmet: &[scenario::Error]) -> Vec<String> {
-    unmet.iter().map(|error| format!("error: {error}")).collect()
+pub fn lines(errors: &[scenario::Error]) -> Vec<String> {
+    errors.iter().map(|error| format!("error: {error}")).collect()
 }
 
 pub fn run(paths: &[String], at: Option<Time>, as_json: bool) -> Result<Answer, String> {
@@ -113,13 +117,14 @@ fn stuck(trace: &Trace, moment: Moment) -> Vec<String> {
         command.started.state <= moment.state
             && command.ended.is_none_or(|(at, _)| at.state > moment.state)
     });
-    let commands = running.map(|command| format!("`{}` has not ended.", command.text));
+    let commands = running.map(|command| format!("`{}` has not ended.", command.written));
     commands
         .chain(waits(trace, moment).iter().chain(&held_up(trace, moment)).map(sentence))
         .collect()
 }
 
 fn ending(trace: &Trace, moment: Moment, stuck: Vec<String>) -> Vec<String> {
+    let failed: Vec<_> = trace.failed_commands(moment).collect();
     let verdict = match (trace.ending, stuck.is_empty()) {
         (_, true) if moment.state < trace.end().state => {
             format!("At {} nothing is waiting.", moment.time)
@@ -128,12 +133,15 @@ fn ending(trace: &Trace, moment: Moment, stuck: Vec<String>) -> Vec<String> {
         (Ending::Repeats, _) => {
             "The cluster never comes to rest: this repeats until someone acts.".into()
         }
-        (Ending::Rest, true) => "In the end nothing is stuck.".into(),
+        (Ending::Rest, true) if failed.is_empty() => "In the end nothing is stuck.".into(),
+        (Ending::Rest, true) => "Nothing waits in the end, but not every command worked.".into(),
         (Ending::Rest, false) => "Nothing more can happen until someone acts:".into(),
         _ => "The run stops at its limit of 3 hours, with a clock still running.".into(),
     };
-    [String::new(), verdict]
-        .into_iter()
-        .chain(stuck.into_iter().map(|line| format!("- {line}")))
-        .collect()
+    let mut lines = vec![String::new(), verdict];
+    lines.extend(stuck.into_iter().map(|line| format!("- {line}")));
+    for command in failed {
+        lines.push(format!("- `{}`, run at {}, failed.", command.written, command.started.time));
+    }
+    lines
 }

@@ -10,7 +10,7 @@ use crate::explain::squashed::Squashed;
 use crate::explain::step::Step;
 use crate::import::snapshot::facts::Event;
 use crate::import::snapshot::running::STARTING_SECONDS;
-use crate::import::snapshot::status::Trouble;
+use crate::import::snapshot::status::{BACK_OFF_RESET_SECONDS, Trouble};
 use crate::scheduler::NotQueued;
 
 impl Examination<'_> {
@@ -42,9 +42,18 @@ impl Examination<'_> {
             _ if pod.terminating => self.overdue(pod),
             Some(trouble) if self.is_only_starting(pod, trouble) => None,
             Some(trouble) => Some(self.own_trouble(pod, trouble)),
-            None if pod.phase != Phase::Pending || !about.pending => None,
+            None if pod.phase != Phase::Pending || !about.pending => self.relapse(pod),
             None => Some(self.not_started(pod, node)),
         }
+    }
+
+    /// A restart ends no trouble that keeps coming back.
+    fn relapse(&self, pod: &Pod) -> Option<Finding> {
+        let trouble = self.inventory.about(pod).relapse.as_deref()?;
+        if trouble.running.flatten()? < self.now.plus(-BACK_OFF_RESET_SECONDS) {
+            return None;
+        }
+        Some(self.own_trouble(pod, trouble))
     }
 
     fn is_only_starting(&self, pod: &Pod, trouble: &Trouble) -> bool {
@@ -178,7 +187,7 @@ impl Examination<'_> {
 
     fn not_queued(&self, pod: &Pod) -> Finding {
         match &pod.spec.other_scheduler {
-            Some(name) if !pod.spec.gated => {
+            Some(name) if !pod.spec.is_gated() => {
                 let cause =
                     format!("Its schedulerName is {name}, so the default scheduler ignores it.");
                 let next =

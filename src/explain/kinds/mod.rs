@@ -217,6 +217,11 @@ impl Kind {
         self.reasons.contains(&taints::TAINT) && !self.general
     }
 
+    /// A failing readiness probe is the only trouble of a running container that does not end it.
+    pub fn ends_a_container(self) -> bool {
+        self.stage == Stage::Run && self != Self::general("Unhealthy")
+    }
+
     pub fn is_leaving_taint(self) -> bool {
         self.reasons.contains(&taints::LEAVING)
     }

@@ -1,6 +1,7 @@
 //! Taints, by what they say of their Node. Only one that reserves a Node may be tolerated.
 
 use super::{FILTER, ROW, Row, Stage};
+use crate::cluster::OUT_OF_SERVICE;
 use crate::explain::advice::advise;
 use crate::explain::command::Command;
 use crate::explain::step::Step;
@@ -55,6 +56,26 @@ pub const ROWS: &[Row] = &[
             advise("On a new Node, wait a minute or two."),
             advise("If the taint stays, see why that component's Pod is not ready.")
                 .by(Command::GET_PODS_EVERYWHERE),
+        ],
+        ..TAINTED
+    },
+    Row {
+        words: &[OUT_OF_SERVICE],
+        title: "The Node is marked out of service",
+        meaning: "Someone put this taint on a Node that was shut down, so that its Pods and disks \
+                  could move. Nothing takes it off again, not even the Node's return. Never \
+                  tolerate it.",
+        fixes: &[
+            advise("Look at why the other Nodes refuse the Pod."),
+            advise(
+                "Once the Node is Ready again, and its old Pods and their disks have moved, remove \
+                 the taint.",
+            )
+            .by(Command::UNTAINT)
+            .weighed(
+                "None.",
+                "If it goes before the disks are detached, they wait for the force-detach clock.",
+            ),
         ],
         ..TAINTED
     },

@@ -44,6 +44,8 @@ pub struct Subject {
     pub reached: Option<Stage>,
     /// Its status tells how its Node is, so events about that add nothing.
     pub knows_its_node: bool,
+    /// By its status, a container that runs has been restarted several times.
+    pub relapses: bool,
     /// The entry of its last row in a table.
     pub row: Option<usize>,
 }

@@ -8,7 +8,7 @@ use super::reason::Reason;
 use crate::cluster::Name;
 use crate::explain::command::Names;
 use crate::explain::kinds::{Kind, Stage};
-use crate::import::snapshot::status::troubles;
+use crate::import::snapshot::status::{relapse, troubles};
 
 #[derive(Default)]
 pub struct PodState {
@@ -50,6 +50,7 @@ impl PodState {
         let reached = self.tell(paste, subject);
         let own = &mut paste.subjects[subject];
         own.reached = reached;
+        own.relapses = relapse(&self.status).is_some();
         own.knows_its_node = self.holds("Ready") == Some(true);
         own.about.pinned |= self.owner_kind.as_deref() == Some("DaemonSet");
         own.about.stateful = self.owner_kind.as_deref() == Some("StatefulSet");

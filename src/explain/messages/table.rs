@@ -6,6 +6,7 @@ use super::paste::{Object, Origin, Paste};
 use crate::cluster::Name;
 use crate::explain::command::{Command, Names};
 use crate::explain::kinds::{Kind, Stage};
+use crate::import::snapshot::status::MANY_RESTARTS;
 
 /// The tables whose rows can't be told without their heading.
 #[derive(Clone, Copy, PartialEq)]
@@ -102,6 +103,8 @@ impl<'a> Row<'a> {
                 let own = &mut paste.subjects[subject];
                 // A Pod stops counting as ready when its Node does.
                 (own.reached, own.knows_its_node) = (reached, reason.is_none());
+                let restarts = columns.get(2).and_then(|count| count.parse().ok());
+                own.relapses = columns[1] == "Running" && restarts >= Some(MANY_RESTARTS);
                 // With `-o wide`, the address and the Node follow the age.
                 let from_age = columns[2..].iter().skip_while(|word| age(word).is_none());
                 let node = from_age.copied().nth(2).and_then(name);

@@ -8,6 +8,7 @@ use super::paste::{Entry, Origin, Paste, Progress, Subject};
 use crate::cluster::Name;
 use crate::explain::command::Command;
 use crate::explain::kinds::{Kind, Stage};
+use crate::import::snapshot::status::BACK_OFF_RESET_SECONDS;
 
 /// An error that still holds is posted again at least every 5 minutes, so one that has been silent
 /// for this long, while another of its stage was not, has been replaced.
@@ -116,8 +117,20 @@ fn status_ends(subject: &Subject, entry: &Entry) -> bool {
     }
 }
 
+/// Whether it is a warning that a container ended, too fresh for a restart to show that it is over.
+fn is_fresh_ending(entry: &Entry) -> bool {
+    let Origin::Event(time) = entry.origin else { return false };
+    entry.reason.kind.ends_a_container() && time.is_none_or(|time| time > -BACK_OFF_RESET_SECONDS)
+}
+
 pub fn mark_what_is_past(paste: &mut Paste) {
+    let fresh = paste.entries.iter().filter(|entry| is_fresh_ending(entry));
+    let mut relapsing: HashSet<_> = fresh.map(|entry| entry.subject).collect();
+    relapsing.retain(|subject| paste.subjects[*subject].relapses);
     for entry in &mut paste.entries {
+        if relapsing.contains(&entry.subject) && entry.reason.kind.ends_a_container() {
+            continue;
+        }
         let is_state = entry.weak && matches!(entry.origin, Origin::Status | Origin::Table);
         entry.reason.past |= !is_state && status_ends(&paste.subjects[entry.subject], entry);
     }

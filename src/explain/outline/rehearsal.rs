@@ -3,7 +3,7 @@
 use super::{Block, fact};
 use crate::cluster::Time;
 use crate::explain::advice::{counted, some_of};
-use crate::explain::rehearsal::{Affected, Outcome, Rehearsal};
+use crate::explain::rehearsal::{Affected, Outage, Outcome, Rehearsal, Risk};
 use crate::phrases::list;
 use crate::report::CommandRow;
 
@@ -29,16 +29,44 @@ fn would(count: usize, what: &str) -> Option<String> {
     (count > 0).then(|| format!("{} would {what}", counted(count, "Pod")))
 }
 
-pub fn verdict(rehearsal: &Rehearsal) -> Vec<Block> {
-    let (heading, mut text) = match (rehearsal.ok, rehearsal.certain) {
-        (true, true) => ("It would go through", Vec::new()),
-        (true, false) => ("It may go through, but not all of it could be checked", Vec::new()),
-        (false, _) => ("It would not go well", Vec::new()),
+fn headline(rehearsal: &Rehearsal) -> String {
+    let words = |risk: &Risk| match risk {
+        Risk::Outage => "a workload would have no ready Pod".to_string(),
+        Risk::Loss => "data would be lost or put at risk".into(),
+        Risk::Unchecked => "not all of it could be checked".into(),
     };
+    let unallowed = rehearsal.unallowed();
+    let reasons = list(&Vec::from_iter(unallowed.iter().map(words)));
+    if !rehearsal.goes_through() {
+        "It would not go well".into()
+    } else if unallowed == [Risk::Unchecked] {
+        format!("It is not known to be safe: {reasons}")
+    } else if !unallowed.is_empty() {
+        format!("It is not safe: {reasons}")
+    } else if rehearsal.risks.is_empty() {
+        "It would go through".into()
+    } else {
+        let risks = list(&Vec::from_iter(rehearsal.risks.iter().map(Risk::to_string)));
+        format!("It would go through, with what was allowed: {risks}")
+    }
+}
+
+fn outage(outage: &Outage) -> String {
+    let time = match outage.down {
+        None => "until someone acts".into(),
+        Some(0.0) => "while its new Pod starts".into(),
+        Some(down) => format!("for {}", length(down)),
+    };
+    format!("{}/{} {time}", outage.namespace, outage.name)
+}
+
+pub fn verdict(rehearsal: &Rehearsal) -> Vec<Block> {
+    let mut text = Vec::new();
     let failed = rehearsal.commands.iter().filter(|command| command.exit != Some(0));
     text.extend(failed.map(|it| {
         format!("`{}` would {}.", it.run, if it.exit.is_some() { "fail" } else { "never end" })
     }));
+    text.extend(rehearsal.unfinished.iter().cloned());
     text.extend(
         rehearsal
             .repeats
@@ -62,17 +90,18 @@ pub fn verdict(rehearsal: &Rehearsal) -> Vec<Block> {
     } else {
         format!("{}.", list(&parts))
     });
-    let mut blocks = vec![Block::Heading(heading.into()), Block::Text(text.join(" "))];
-    let outages = rehearsal.outages.iter().map(|it| {
-        let time =
-            it.down.map_or("until someone acts".into(), |down| format!("for {}", length(down)));
-        format!("{}/{} {time}", it.namespace, it.name)
-    });
-    blocks.extend(
-        (!rehearsal.outages.is_empty()).then(|| fact("With no ready Pod", some_of(outages) + ".")),
-    );
+    let mut blocks = vec![Block::Heading(headline(rehearsal)), Block::Text(text.join(" "))];
+    if !rehearsal.outages.is_empty() {
+        blocks.push(fact("With no ready Pod", some_of(rehearsal.outages.iter().map(outage)) + "."));
+    }
     blocks.extend(rehearsal.losses.iter().map(|loss| fact("Loss", loss)));
-    blocks.extend(rehearsal.caveats.iter().map(|caveat| fact("Caveat", caveat)));
+    blocks.extend(rehearsal.unchecked.iter().map(|caveat| fact("Caveat", caveat)));
+    if !rehearsal.unbudgeted.is_empty() {
+        let pods = some_of(&rehearsal.unbudgeted);
+        let words =
+            format!("No budget covers these Pods, so nothing holds back their eviction: {pods}.");
+        blocks.push(fact("Budgets", words));
+    }
     blocks
 }
 
@@ -92,12 +121,14 @@ fn outcome(pod: &Affected) -> &'static str {
     }
 }
 
-fn table(pods: &[Affected]) -> Vec<Block> {
+fn table(pods: &[Affected], outages: &[Outage]) -> Vec<Block> {
     let row = |pod: &Affected| {
+        let is_own = |it: &Outage| it.namespace == pod.namespace && Some(it.name) == pod.owner;
         let down = match (pod.down, pod.outcome) {
             (_, Outcome::Stuck) => "until someone acts".into(),
             (_, Outcome::Unknown) => "unknown".into(),
             (_, Outcome::Blocked) | (None, _) => "-".into(),
+            (Some(0.0), _) if outages.iter().any(is_own) => "while it starts".into(),
             (Some(down), _) => length(down),
         };
         let node = |node: Option<&str>| node.unwrap_or("-").to_string();
@@ -182,11 +213,17 @@ pub fn details(rehearsal: &Rehearsal) -> Vec<Block> {
     };
     section(
         "Each Pod",
-        if rehearsal.pods.is_empty() { Vec::new() } else { table(&rehearsal.pods) },
+        if rehearsal.pods.is_empty() {
+            Vec::new()
+        } else {
+            table(&rehearsal.pods, &rehearsal.outages)
+        },
     );
     let waits = rehearsal.waits.iter().take(MOST_CARDS).cloned().map(Block::Text);
     section("What is in the way", cards(&rehearsal.pods).into_iter().chain(waits).collect());
     section("Commands", rehearsal.commands.iter().map(command).collect());
-    section("What this rests on", rehearsal.assumptions.iter().cloned().map(Block::Text).collect());
+    let others = rehearsal.caveats.iter().filter(|caveat| !rehearsal.unchecked.contains(caveat));
+    let basis = others.chain(&rehearsal.assumptions).cloned().map(Block::Text);
+    section("What this rests on", basis.collect());
     blocks
 }

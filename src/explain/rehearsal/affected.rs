@@ -6,9 +6,9 @@ use std::rc::Rc;
 use serde::Serialize;
 
 use super::{seconds, start_of};
-use crate::cluster::{Cluster, Kind, Name, Pod, Reference, Time};
+use crate::cluster::{Cluster, Kind, Name, Pod, Time};
 use crate::explain::advice::Fix;
-use crate::report::{Lineage, any_serves, downtime, lineages};
+use crate::report::{Lineage, downtime, lineages};
 use crate::sim::{Trace, What};
 
 /// The worst first.
@@ -52,16 +52,6 @@ pub struct Affected {
     pub message: Option<String>,
     /// The smallest first.
     pub fixes: Vec<Fix>,
-}
-
-/// A workload that has no Pod serving for a while.
-#[derive(Serialize)]
-pub struct Outage {
-    pub namespace: &'static str,
-    pub kind: &'static str,
-    pub name: &'static str,
-    /// In seconds. `None` is until someone acts.
-    pub down: Option<f64>,
 }
 
 pub(super) struct Fate {
@@ -210,43 +200,6 @@ pub(super) fn fates(trace: &Trace, alone: Option<&Trace>) -> Vec<Fate> {
     });
     fates.sort_by_key(|fate| (!fate.newly_stuck, fate.outcome, key(fate)));
     fates
-}
-
-pub(super) fn outages(trace: &Trace, fates: &[Fate]) -> Vec<Outage> {
-    let since = start_of(trace);
-    let mut workloads: BTreeMap<Reference, Vec<Rc<Pod>>> = BTreeMap::new();
-    for fate in
-        fates.iter().filter(|it| it.outcome != Outcome::Removed && it.down != Some(Time::ZERO))
-    {
-        workloads.extend(
-            fate.lineage
-                .first()
-                .workload()
-                .filter(|it| Kind::WORKLOADS.contains(&it.kind))
-                .map(|it| (it, Vec::new())),
-        );
-    }
-    let made =
-        trace.changes.iter().filter(|it| it.what == What::PodCreated).flat_map(|it| &it.about.pod);
-    let namespaces: BTreeSet<_> = workloads.keys().map(|it| it.namespace).collect();
-    let first =
-        namespaces.iter().flat_map(|namespace| trace.states[0].cluster.pods.within(namespace));
-    for pod in first.chain(made) {
-        if let Some(pods) = pod.workload().and_then(|it| workloads.get_mut(&it)) {
-            pods.push(pod.clone());
-        }
-    }
-    let outage = |(workload, pods): (Reference, Vec<Rc<Pod>>)| {
-        let down = downtime(trace, since, &pods);
-        let (namespace, name) = (workload.namespace.as_str(), workload.name.as_str());
-        (any_serves(trace.state(since), &pods) && down != Some(Time::ZERO)).then(|| Outage {
-            namespace,
-            kind: workload.kind.name(),
-            name,
-            down: down.map(seconds),
-        })
-    };
-    workloads.into_iter().filter_map(outage).collect()
 }
 
 /// The retries and deadlines that come later change nothing.

@@ -1,15 +1,15 @@
-//! What a rehearsal assumes, what it could not check, and what it would cost in data.
+//! What a rehearsal assumes, and what it could not check.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::affected::{Fate, Outcome};
+use super::affected::Fate;
 use super::start_of;
-use crate::cluster::{Kind, Pod, Reference, Time};
+use crate::cluster::{Kind, Name, Pod, Reference, Time};
 use crate::explain::advice::{counted, some_of};
 use crate::explain::diagnosis::{Examination, doubts, gaps};
 use crate::explain::pod::full_name;
 use crate::explain::waits::FORCE_DETACH_LONG;
-use crate::import::scenario::{UNMODELLED_KINDS, silent_nodes};
+use crate::import::scenario::{UNMODELLED_KINDS, patch_caveats, silent_nodes};
 use crate::import::snapshot::owners::Running;
 use crate::import::snapshot::running::is_long_ago;
 use crate::report::ties;
@@ -29,7 +29,40 @@ pub(super) struct Run<'a> {
     pub untried: usize,
 }
 
+/// Each is a reason why the real cluster may do otherwise.
+#[derive(Default)]
+pub(super) struct Caveats {
+    pub all: Vec<String>,
+    /// Those of them that bear on what the commands do.
+    pub unchecked: Vec<String>,
+}
+
+impl Caveats {
+    fn add(&mut self, caveats: impl IntoIterator<Item = String>, concerns_commands: bool) {
+        for caveat in caveats {
+            if concerns_commands && !self.unchecked.contains(&caveat) {
+                self.unchecked.push(caveat.clone());
+            }
+            if !self.all.contains(&caveat) {
+                self.all.push(caveat);
+            }
+        }
+    }
+}
+
 impl Run<'_> {
+    /// Whether it has a workload or a budget in common with a Pod that the commands touch.
+    fn is_near(&self, other: &Pod) -> bool {
+        let budgets = self.running.cluster.budgets.within(&other.namespace).iter();
+        let budgets: Vec<_> =
+            budgets.filter(|it| it.selects(other.namespace, &other.labels)).collect();
+        self.pods().any(|pod| {
+            pod.uid == other.uid
+                || pod.owner.is_some() && pod.workload() == other.workload()
+                || budgets.iter().any(|budget| budget.selects(pod.namespace, &pod.labels))
+        })
+    }
+
     fn pods(&self) -> impl Iterator<Item = &Pod> {
         self.fates.iter().map(|fate| &**fate.lineage.first())
     }
@@ -44,7 +77,7 @@ impl Run<'_> {
 }
 
 /// A sentence about some names, unless there are none.
-fn about(
+pub(super) fn about(
     names: impl IntoIterator<Item = String>,
     sentence: impl Fn(String) -> String,
 ) -> Option<String> {
@@ -52,35 +85,70 @@ fn about(
 }
 
 impl Examination<'_> {
-    /// Each is a reason why the real cluster may do otherwise.
-    pub(super) fn caveats(&self, run: &Run) -> Vec<String> {
-        let mut all = self.basis.doubts.clone();
-        all.extend(self.gaps(run));
-        all.extend(self.other_controllers(run));
-        all.extend(self.unexplained(run));
-        let mut seen = BTreeSet::new();
-        all.retain(|caveat| seen.insert(caveat.clone()));
+    pub(super) fn caveats(&self, run: &Run) -> Caveats {
+        let (mut caveats, facts) = (Caveats::default(), &self.inventory.facts);
+        let moves_pods = !run.fates.is_empty();
+        // With objects missing, the commands may touch Pods that are not there to be seen.
+        caveats.add(self.basis.doubts.clone(), moves_pods || facts.cut_off || facts.is_dump);
+        caveats.add(idle_commands(run.trace), true);
+        if self.snapshot.cluster.pods.is_empty() {
+            // A whole snapshot in which no workload makes a Pod is of a cluster that has none.
+            let has_none = run.quiet.cluster.pods.is_empty() && self.is_whole();
+            caveats.add([gaps::PODS.sentence()], !has_none);
+        }
+        caveats.add(self.gaps(run), true);
+        caveats.add(self.left_out(run), moves_pods);
+        caveats.add(self.other_controllers(run), true);
+        add_unexplained(&mut caveats, run);
+        caveats
+    }
+
+    /// The evicted Pods that no budget covers, where the snapshot shows what budgets there are.
+    pub(super) fn unbudgeted(&self, trace: &Trace) -> Vec<String> {
+        if self.lacks_budgets() {
+            return Vec::new();
+        }
+        let mut all = Vec::new();
+        for change in trace.changes.iter().filter(|change| change.what == What::PodEvicted) {
+            let Some(pod) = change.about.pod.as_ref().filter(|pod| pod.is_active()) else {
+                continue;
+            };
+            let mut budgets = trace.state(change.at).cluster.budgets.within(&pod.namespace).iter();
+            if !budgets.any(|budget| budget.selects(pod.namespace, &pod.labels)) {
+                all.push(full_name(pod));
+            }
+        }
+        all
+    }
+
+    /// Every cluster has two PriorityClasses, so with those it is the whole snapshot command's.
+    fn is_whole(&self) -> bool {
+        !self.snapshot.cluster.priority_classes.is_empty()
+    }
+
+    fn lacks_budgets(&self) -> bool {
+        self.snapshot.cluster.budgets.is_empty() && !self.is_whole()
+    }
+
+    fn left_out(&self, run: &Run) -> Vec<String> {
+        let unread = self.inventory.facts.unread.iter().take(5);
+        let mut all: Vec<_> = unread
+            .map(|why| format!("An object is left out, as it can't be read: {why}."))
+            .collect();
+        if run.untried > 0 {
+            all.push(format!("The cluster is large, so {} that the snapshot has as Pending are not tried again. They could take room that the commands free or need.", counted(run.untried, "Pod")));
+        }
         all
     }
 
     fn gaps(&self, run: &Run) -> Vec<String> {
-        let (cluster, facts) = (self.snapshot.cluster, &self.inventory.facts);
-        let mut all = Vec::from_iter(cluster.pods.is_empty().then(|| gaps::PODS.sentence()));
-        // Every cluster has two PriorityClasses, so with those it is the whole snapshot command's.
-        let evicts = run.trace.any(What::PodEvicted).is_some();
-        if evicts && cluster.budgets.is_empty() && cluster.priority_classes.is_empty() {
+        let mut all = Vec::new();
+        if run.trace.any(What::PodEvicted).is_some() && self.lacks_budgets() {
             all.push(gaps::BUDGETS.sentence());
         }
         all.extend(about(run.involved(&run.running.inferred), |names| {
             format!("The workloads of {names} are inferred from their Pods. Their replicas, order and strategy could not be checked. Add the output of `{}` to the snapshot.", gaps::WORKLOADS.command)
         }));
-        all.extend(
-            facts
-                .unread
-                .iter()
-                .take(5)
-                .map(|why| format!("An object is left out, as it can't be read: {why}.")),
-        );
         let no_pods = Snapshot { nodes: Vec::new(), ..self.snapshot };
         all.extend(
             run.pods()
@@ -95,9 +163,6 @@ impl Examination<'_> {
                 )
             },
         ));
-        if run.untried > 0 {
-            all.push(format!("The cluster is large, so {} that the snapshot has as Pending are not tried again. They could take room that the commands free or need.", counted(run.untried, "Pod")));
-        }
         all
     }
 
@@ -152,34 +217,6 @@ impl Examination<'_> {
         all
     }
 
-    /// Where the model, left alone, does not agree with the snapshot.
-    fn unexplained(&self, run: &Run) -> Vec<String> {
-        let (first, trace) = (&run.trace.states[0].cluster, run.trace);
-        let stuck = first
-            .pods
-            .iter()
-            .filter(|pod| !pod.ready && pod.is_active() && is_long_ago(pod.created_at));
-        let cured = stuck.filter(|pod| run.quiet.cluster.current(pod).is_some_and(|it| it.ready));
-        let made = trace
-            .changes
-            .iter()
-            .filter(|it| it.what == What::PodCreated && it.at.state <= start_of(trace).state);
-        let lacking: BTreeSet<_> =
-            made.filter_map(|it| it.about.pod.as_ref()?.workload()).collect();
-        let forced = trace.clocks.iter().filter(|it| {
-            it.wait == Wait::ForceDetach && it.runs_at(start_of(trace)) && it.ran_out()
-        });
-        [
-            about(run.involved(&run.running.failing), |names| format!("No Pod of {names} works in the snapshot, so new ones are taken never to be ready.")),
-            about(cured.map(|pod| full_name(pod)), |names| format!("In the model these get ready with no command, though the snapshot has them waiting: {names}.")),
-            about(lacking.iter().map(|it| format!("{}/{}", it.namespace, it.name)), |names| format!("The model makes at once the Pods that {names} lack. A quota or a webhook may be refusing those.")),
-            about(forced.filter_map(|it| Some(it.about.volume?.to_string())), |names| format!("The snapshot doesn't show when the {FORCE_DETACH_LONG} clock of {names} started, so it is counted from now.")),
-        ]
-        .into_iter()
-        .flatten()
-        .collect()
-    }
-
     /// What holds for any rehearsal.
     pub(super) fn assumptions(&self, trace: &Trace) -> Vec<String> {
         let config = trace.config;
@@ -202,35 +239,65 @@ impl Examination<'_> {
     }
 }
 
-pub(super) fn losses(trace: &Trace, fates: &[Fate]) -> Vec<String> {
-    let since = start_of(trace);
-    let changes =
-        |what| trace.changes.iter().filter(move |it| it.what == what && it.at.state > since.state);
-    let start = &trace.state(since).cluster;
-    let volumes = changes(What::Gone)
-        .filter_map(|it| it.about.object)
-        .filter(|it| it.kind == Kind::PersistentVolume);
-    let erased =
-        volumes.filter_map(|it| start.volumes.get(&it.name)).filter(|it| it.deleted_on_release);
-    let erased = erased.map(|it| {
-        it.claim_ref
-            .map_or(it.name.to_string(), |claim| format!("{}/{}", claim.namespace, claim.name))
+/// Those that end well, and do less than they seem to.
+fn idle_commands(trace: &Trace) -> Vec<String> {
+    let mut all = Vec::new();
+    for command in &trace.commands {
+        let text = &command.written;
+        if command.matched_nothing {
+            all.push(format!("`{text}` matches nothing in the snapshot."));
+        }
+        for field in &command.unknown_fields {
+            all.push(format!("The API has no field {field}, and drops it from the patch."));
+        }
+        all.extend(patch_caveats(text));
+    }
+    all
+}
+
+/// Where the model, left alone, does not agree with the snapshot.
+fn add_unexplained(caveats: &mut Caveats, run: &Run) {
+    let (trace, start) = (run.trace, start_of(run.trace));
+    let failing = about(run.involved(&run.running.failing), |names| {
+        format!("No Pod of {names} works in the snapshot, so new ones are taken never to be ready.")
     });
-    let torn: BTreeSet<_> = changes(What::DataAtRisk)
-        .filter_map(|it| Some(full_name(it.about.pod.as_ref()?)))
+    caveats.add(failing, true);
+
+    let first = trace.states[0].cluster.pods.iter();
+    let stuck = first.filter(|pod| !pod.ready && pod.is_active() && is_long_ago(pod.created_at));
+    let cured: Vec<_> =
+        stuck.filter(|pod| run.quiet.cluster.current(pod).is_some_and(|it| it.ready)).collect();
+    let sentence = about(cured.iter().map(|pod| full_name(pod)), |names| {
+        format!(
+            "In the model these get ready with no command, though the snapshot has them waiting: {names}."
+        )
+    });
+    caveats.add(sentence, cured.iter().any(|pod| run.is_near(pod)));
+
+    let early = trace.changes.iter().take_while(|change| change.at.state <= start.state);
+    let made: Vec<_> =
+        early.filter(|it| it.what == What::PodCreated).flat_map(|it| &it.about.pod).collect();
+    let lacking: BTreeSet<_> = made.iter().filter_map(|pod| pod.workload()).collect();
+    let sentence = about(
+        lacking.iter().map(|it| format!("{}/{}", it.namespace, it.name)),
+        |names| {
+            format!(
+                "The model makes at once the Pods that {names} lack. A quota or a webhook may be refusing those."
+            )
+        },
+    );
+    caveats.add(sentence, made.iter().any(|pod| run.is_near(pod)));
+
+    let clocks = trace.clocks.iter().filter(|it| it.wait == Wait::ForceDetach);
+    let forced: Vec<_> = clocks
+        .filter(|it| it.runs_at(start) && it.ran_out())
+        .filter_map(|it| it.about.volume)
         .collect();
-    let end = &trace.state(trace.end()).cluster;
-    let left = fates.iter().map(|fate| fate.lineage.first()).filter(|pod| {
-        start.current(pod).is_some() && end.current(pod).is_none_or(|it| it.terminating)
+    let sentence = about(forced.iter().map(|volume| volume.to_string()), |names| {
+        format!(
+            "The snapshot doesn't show when the {FORCE_DETACH_LONG} clock of {names} started, so it is counted from now."
+        )
     });
-    let gone = fates.iter().filter(|fate| fate.outcome == Outcome::Gone);
-    [
-        about(erased, |names| format!("The volumes of these claims are deleted, with their data: {names}.")),
-        about(torn, |names| format!("A disk is pulled from a machine that may still be writing to it, which can corrupt it: {names}.")),
-        about(gone.map(|fate| full_name(fate.lineage.first())), |names| format!("These have no controller, and are gone for good: {names}.")),
-        about(left.filter(|pod| pod.spec.has_empty_dir).map(|pod| full_name(pod)), |names| format!("These lose what their emptyDir volumes hold: {names}.")),
-    ]
-    .into_iter()
-    .flatten()
-    .collect()
+    let is_used = |volume: &Name| run.pods().any(|pod| run.running.cluster.uses(pod, volume));
+    caveats.add(sentence, forced.iter().any(is_used));
 }

@@ -26,7 +26,7 @@ pub fn hold_back_pending(cluster: &mut Cluster) -> usize {
     pending.sort_by_key(|pod| (Reverse(pod.spec.priority), pod.created_at));
     for pod in pending.iter().skip(tried) {
         let mut pod = Pod::clone(pod);
-        Rc::make_mut(&mut pod.spec).gated = true;
+        Rc::make_mut(&mut pod.spec).scheduling_gates.push("stuckpod/untried".into());
         cluster.pods.put(pod);
     }
     pending.len().saturating_sub(tried)

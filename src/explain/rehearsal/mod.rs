@@ -3,11 +3,15 @@
 mod affected;
 mod caveats;
 mod limits;
+mod losses;
+mod outages;
 mod part;
 mod plan;
 mod refusals;
 mod remedies;
 mod replay;
+mod risk;
+mod rollouts;
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -21,19 +25,24 @@ use crate::import::{patch, progress};
 use crate::phrases::excerpt;
 use crate::report::{CommandRow, Summary, commands, held_up};
 use crate::sim::{
-    Action, Command, Dialect, Ending, Moment, Patch, PatchType, Step, Trace, simulate,
+    Action, Command, Condition, Dialect, Ending, Moment, Patch, PatchType, Step, Trace, simulate,
 };
 
-pub use affected::{Affected, Outage, Outcome};
+pub use affected::{Affected, Outcome};
+pub use outages::Outage;
 pub use plan::Plan;
 pub use replay::Replay;
+pub use risk::Risk;
 
 const MOST_COMMANDS: usize = 100;
 
 #[derive(Serialize)]
 pub struct Rehearsal {
-    /// Whether every command ended well, the cluster came to rest, and no Pod is newly stuck.
+    /// Whether it goes through, with no risk that is not allowed.
     pub ok: bool,
+    /// Those that it has, whether or not they are allowed.
+    pub risks: Vec<Risk>,
+    pub allowed: Vec<Risk>,
     /// Whether there is no caveat.
     pub certain: bool,
     pub commands: Vec<CommandRow>,
@@ -41,16 +50,50 @@ pub struct Rehearsal {
     pub outages: Vec<Outage>,
     /// The data that is deleted or put at risk.
     pub losses: Vec<String>,
+    /// The rollouts and changes of scale that the commands start, and that never end.
+    pub unfinished: Vec<String>,
+    /// The evicted Pods that no budget covers.
+    pub unbudgeted: Vec<String>,
     /// What newly waits in the end, besides Pods.
     pub waits: Vec<String>,
     pub repeats: bool,
     /// When the last Pod or command stopped changing, in seconds.
     pub ended: f64,
     pub caveats: Vec<String>,
+    /// Those of the caveats that concern the commands.
+    pub unchecked: Vec<String>,
     pub assumptions: Vec<String>,
     pub now: Instant,
     pub kubernetes: &'static str,
     pub state: Summary,
+}
+
+impl Rehearsal {
+    /// Whether every command and rollout ends well, the cluster comes to rest, and no Pod is newly
+    /// stuck. Nothing can allow the opposite.
+    pub fn goes_through(&self) -> bool {
+        self.commands.iter().all(|command| command.exit == Some(0))
+            && self.unfinished.is_empty()
+            && !self.repeats
+            && !self.pods.iter().any(|pod| pod.newly_stuck)
+    }
+
+    pub fn unallowed(&self) -> Vec<Risk> {
+        self.risks.iter().copied().filter(|risk| !self.allowed.contains(risk)).collect()
+    }
+
+    /// Gives the verdict.
+    pub fn allowing(mut self, allowed: &[Risk]) -> Self {
+        let has = |risk: &Risk| match risk {
+            Risk::Outage => !self.outages.is_empty(),
+            Risk::Loss => !self.losses.is_empty(),
+            Risk::Unchecked => !self.unchecked.is_empty(),
+        };
+        self.risks = Risk::ALL.into_iter().filter(has).collect();
+        self.allowed = Risk::ALL.into_iter().filter(|risk| allowed.contains(risk)).collect();
+        self.ok = self.goes_through() && self.unallowed().is_empty();
+        self
+    }
 }
 
 fn seconds(time: Time) -> f64 {
@@ -78,6 +121,17 @@ fn parse(text: &str) -> Result<Command, String> {
     Command::parse(text, Dialect { namespace: "default".into(), read_patch: Some(read_patch) })
 }
 
+/// How many commands, from the first, only say that a silent Node is off. They change nothing that
+/// could be waited for, so each has the next follow at once.
+fn confirmations(texts: &[String], cluster: &Cluster) -> usize {
+    let is_silent = |name: &Name| cluster.nodes.get(name).is_some_and(|node| !node.ready);
+    let confirms = |text: &&String| match parse(text).as_ref().map(Command::accident) {
+        Ok(Some((nodes, Condition::PoweredOff))) => nodes.iter().all(is_silent),
+        _ => false,
+    };
+    texts.iter().take_while(confirms).count()
+}
+
 fn steps(texts: &[String], cluster: &Cluster) -> Result<Vec<Step>, String> {
     if texts.len() > MOST_COMMANDS {
         return Err(format!(
@@ -86,16 +140,19 @@ fn steps(texts: &[String], cluster: &Cluster) -> Result<Vec<Step>, String> {
         ));
     }
     let mut nodes: BTreeSet<Name> = cluster.nodes.iter().map(|node| node.name).collect();
-    let step = |text: &String| {
-        let refuse = |why| format!("Can't run {}: {why}.", excerpt(text.trim()));
+    let at_once = confirmations(texts, cluster);
+    let step = |(index, text): (usize, &String)| {
+        let start = excerpt(text.trim().lines().next().unwrap_or_default());
+        let refuse = |why| format!("Can't run {start}: {why}.");
         let command = parse(text).map_err(refuse)?;
         if let Some(name) = command.victims().iter().find(|name| !nodes.contains(*name)) {
             return Err(refuse(format!("the snapshot has no Node {}", excerpt(name))));
         }
         nodes.extend(command.added_node().map(|(node, _)| node.name));
-        Ok(Step { at: None, actions: vec![Action::Run(Rc::new(command))] })
+        let at = if index <= at_once { Some(Time::ZERO) } else { None };
+        Ok(Step { at, actions: vec![Action::Run(Rc::new(command))] })
     };
-    texts.iter().map(step).collect()
+    texts.iter().enumerate().map(step).collect()
 }
 
 /// A name may be used again once its Node is deleted, which only the run shows.
@@ -136,8 +193,8 @@ impl Examination<'_> {
         if own.nodes.is_empty() {
             return Err(super::diagnosis::gaps::NODES.sentence());
         }
-        let steps = steps(texts, own)?;
         let mut running = self.inventory.running(self.now);
+        let steps = steps(texts, &running.cluster)?;
         let untried = limits::hold_back_pending(&mut running.cluster);
         let mut scenario = self.scenario(running.cluster.clone());
         scenario.steps = steps;
@@ -166,23 +223,27 @@ impl Examination<'_> {
             quiet,
             untried,
         });
-        let (commands, repeats) = (commands(&trace), trace.ending == Ending::Repeats);
-        let ended_well = commands.iter().all(|command| command.exit == Some(0));
-        Ok(Rehearsal {
-            ok: ended_well && !repeats && !pods.iter().any(|pod| pod.newly_stuck),
-            certain: caveats.is_empty(),
-            commands,
+        let rehearsal = Rehearsal {
+            ok: false,
+            risks: Vec::new(),
+            allowed: Vec::new(),
+            certain: caveats.all.is_empty(),
+            commands: commands(&trace),
             pods,
-            outages: affected::outages(&trace, &fates),
-            losses: caveats::losses(&trace, &fates),
+            outages: self.outages(&trace, &fates),
+            losses: losses::losses(&trace, alone.as_ref(), &fates, own),
+            unfinished: rollouts::unfinished(&trace),
+            unbudgeted: self.unbudgeted(&trace),
             waits: new_waits(&trace),
-            repeats,
+            repeats: trace.ending == Ending::Repeats,
             ended: seconds(affected::last_change(&trace)),
-            caveats,
+            caveats: caveats.all,
+            unchecked: caveats.unchecked,
             assumptions: self.assumptions(&trace),
             now: self.now,
             kubernetes: self.basis.kubernetes,
             state: Summary::of(&trace.state(trace.end()).cluster),
-        })
+        };
+        Ok(rehearsal.allowing(&[]))
     }
 }

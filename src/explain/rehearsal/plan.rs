@@ -6,6 +6,7 @@ use super::parse;
 use crate::cluster::{Name, OUT_OF_SERVICE};
 use crate::explain::advice::Fix;
 use crate::explain::command::{Command, Names};
+use crate::sim::Condition;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
@@ -17,6 +18,13 @@ pub struct Plan {
 
 pub(super) fn accident<'a>(verb: &'a str, nodes: impl IntoIterator<Item = &'a str>) -> String {
     shlex::try_join([verb].into_iter().chain(nodes)).unwrap_or_default()
+}
+
+fn powers_off(line: &str, node: &str) -> bool {
+    match parse(line).as_ref().map(|command| command.accident()) {
+        Ok(Some((nodes, Condition::PoweredOff))) => nodes.contains(&node.into()),
+        _ => false,
+    }
 }
 
 impl Plan {
@@ -53,7 +61,7 @@ impl Plan {
             if let [_, "taint", "node", node, taint] = line.split(' ').collect::<Vec<_>>()[..]
                 && taint.starts_with(OUT_OF_SERVICE)
                 && !taint.ends_with('-')
-                && !commands.iter().any(|earlier| earlier.starts_with("power-off"))
+                && !commands.iter().any(|earlier| powers_off(earlier, node))
             {
                 commands.push(format!("power-off {node}"));
             }

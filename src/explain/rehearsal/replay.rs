@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::part::Part;
 use super::plan::{Plan, accident};
-use super::{Rehearsal, parse};
+use super::{Rehearsal, confirmations, parse};
 use crate::cluster::{CPU, Cluster, Kind, Name, PODS, Pod, Reference};
 use crate::explain::advice::counted;
 use crate::explain::diagnosis::Examination;
@@ -63,18 +63,6 @@ fn deduct(cluster: &Cluster, own: Reference, object: &mut Value, pods: &[&Pod]) 
         if let Some(count) = driver.pointer_mut("/allocatable/count") {
             *count = count.as_u64().map(|count| count.saturating_sub(held)).into();
         }
-    }
-}
-
-/// A Node lists every image that it has pulled, and only those of these Pods count.
-fn forget_images(node: &mut Value, part: &Part) {
-    let is_used = |name: &Value| {
-        let name = name.as_str().unwrap_or_default();
-        let mut images = part.pods.values().flat_map(|pod| &pod.spec.images);
-        images.any(|image| **image == *name || name.strip_suffix(":latest") == Some(image))
-    };
-    if let Some(Value::Array(images)) = node.pointer_mut("/status/images") {
-        images.retain(|image| image["names"].as_array().is_some_and(|it| it.iter().any(is_used)));
     }
 }
 
@@ -164,15 +152,15 @@ impl Examination<'_> {
                 wanted.insert(Reference::global(Kind::PersistentVolume, *volume));
             }
         }
-        let mut stripper = Stripper::default();
+        let images = part.pods.values().flat_map(|pod| &pod.spec.images);
+        let mut stripper = Stripper::new(images.copied().collect());
         let object = |own: Reference| {
             let mut object: Value = serde_json::from_str(manifests.get(&own)?).ok()?;
             object["kind"] = own.kind.name().into();
             if matches!(own.kind, Kind::Node | Kind::CsiNode) {
-                forget_images(&mut object, part);
                 left_out.get(&own.name).inspect(|pods| deduct(cluster, own, &mut object, pods));
             }
-            stripper.running(object)
+            stripper.running(&object)
         };
         let stand_ins =
             left_out.iter().enumerate().map(|(index, (node, pods))| stand_in(index, *node, pods));
@@ -214,7 +202,13 @@ impl Examination<'_> {
         commands: &[String],
         objects: &[Value],
     ) -> String {
-        let mut steps: Vec<_> = commands.iter().map(|line| json!({"run": line})).collect();
+        let mut stripper = Stripper::default();
+        let mut steps: Vec<_> =
+            commands.iter().map(|line| json!({"run": stripper.command(line)})).collect();
+        let at_once = confirmations(commands, &self.inventory.objects_at(self.now));
+        for step in steps.iter_mut().skip(1).take(at_once) {
+            step["at"] = 0.into();
+        }
         steps.resize(steps.len().max(1), json!({"title": "If nobody acts"}));
         steps[0]
             .as_object_mut()

@@ -7,6 +7,7 @@ use super::manifests::{self, Manifest};
 use super::place::{Error, Place};
 use super::{FileNode, FileStep};
 use crate::cluster::{Cluster, Effect, Quantity, Taint, Time, Version};
+use crate::import::common::{nearest, text_of};
 use crate::import::snapshot::{Inventory, items_of};
 use crate::import::time::Instant;
 use crate::phrases::{excerpt, list};
@@ -34,25 +35,6 @@ pub struct Document {
     pub running: Option<Cluster>,
     /// Each with the objects that it applies.
     pub steps: Vec<(FileStep, Vec<Manifest>)>,
-}
-
-/// YAML's `cpu: 2` is a number, where text is meant.
-pub fn text_of(value: &Value) -> Option<String> {
-    match value {
-        Value::String(text) => Some(text.clone()),
-        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
-        _ => None,
-    }
-}
-
-/// The one that a slip of the hand could have made into this word.
-pub fn nearest<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
-    let distance = |own: &&str| strsim::osa_distance(&word.to_lowercase(), &own.to_lowercase());
-    let slips = |own: &str| 1 + own.len() / 5;
-    let is_near =
-        |own: &&str| own.len().abs_diff(word.len()) <= slips(own) && distance(own) <= slips(own);
-    let exact = known.iter().copied().find(|own| *own == word);
-    exact.or_else(|| known.iter().copied().filter(is_near).min_by_key(distance))
 }
 
 fn unknown(what: &str, word: &str, known: &[&str]) -> String {
@@ -250,7 +232,7 @@ fn step(entry: Entry, narrates: bool) -> Result<(FileStep, Vec<Manifest>), Error
         then: entry.text("then")?,
         narrate: entry.flag("narrate")?.unwrap_or(narrates),
         run: entry.text("run")?,
-        apply: applied.manifests.iter().map(|manifest| manifest.value.clone()).collect(),
+        apply: super::values(&applied.manifests),
         expect,
         place: entry.1,
     };

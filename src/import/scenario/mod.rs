@@ -2,34 +2,41 @@
 
 mod caveats;
 mod document;
+pub mod harmless;
 mod limits;
 mod manifests;
+mod marks;
+mod objections;
 mod parts;
 mod place;
 mod play;
+pub mod secrets;
 pub mod share;
 mod strip;
 mod tell;
+mod writer;
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
+use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-pub(crate) use caveats::{UNMODELLED_KINDS, silent_nodes};
+pub(crate) use caveats::{UNMODELLED_KINDS, patch_caveats, silent_nodes};
 pub use limits::MOST_BYTES;
 pub use place::Error;
 pub(crate) use strip::Stripper;
-pub use tell::{Told, publish};
+pub use tell::{Published, Told, publish};
 
-use super::{Source, parse, patch};
-use crate::cluster::{AnyObject, Name, Node, Reference, Time};
+use super::{Source, parse};
+use crate::cluster::{AnyObject, Node, Time};
 use crate::phrases::{excerpt, list};
-use crate::sim::{Action, Applied, Command, Dialect, Limits, NodeSize, Scenario, Step};
+use crate::sim::{Action, Limits, NodeSize, Scenario};
+use caveats::Caveats;
 use document::Document;
 use limits::{Gathered, HORIZON, MOST_DOCUMENTS, check_nodes, check_pods, most_wanted};
 use manifests::Manifest;
+use objections::MOST_OBJECTIONS;
 use place::Place;
+use writer::Writer;
 
 /// The lab's gallery: an id and a text for each.
 pub const EXAMPLES: [(&str, &str); 5] = [
@@ -51,6 +58,8 @@ pub struct ScenarioFile {
     /// The kinds that are not modelled.
     pub skipped: Vec<String>,
     pub caveats: Vec<String>,
+    /// The first few things in it that kubectl would refuse. Only `read_leniently` lets any by.
+    pub objections: Vec<Error>,
     /// It has the settings too.
     pub scenario: Scenario,
     /// Of the last object of each batch of `setup`.
@@ -97,11 +106,20 @@ impl FileStep {
 }
 
 fn values(batch: &[Manifest]) -> Vec<Value> {
-    batch.iter().map(|manifest| manifest.value.clone()).collect()
+    batch.iter().filter(|it| !it.is_idle_hook()).map(|it| it.value.clone()).collect()
 }
 
-/// Reads the files as one.
+/// Reads the files as one, as strictly as kubectl would.
 pub fn read(sources: Vec<Source>) -> Result<ScenarioFile, Error> {
+    let file = read_leniently(sources)?;
+    match file.objections.first() {
+        Some(objection) => Err(objection.clone()),
+        None => Ok(file),
+    }
+}
+
+/// For a page, which plays whatever the model can make sense of, and shows the objections.
+pub fn read_leniently(sources: Vec<Source>) -> Result<ScenarioFile, Error> {
     let names: Vec<_> = sources.iter().map(|source| source.name.clone()).collect();
     let whole = Place::of(&list(&names));
     if sources.iter().map(|source| source.text.len()).sum::<usize>() > MOST_BYTES {
@@ -159,11 +177,23 @@ fn read_source(source: &Source, into: &mut Gathered) -> Result<(), Error> {
 
 fn assemble(
     document: Option<Document>,
-    manifests: Vec<Manifest>,
+    mut manifests: Vec<Manifest>,
     whole: Place,
 ) -> Result<ScenarioFile, Error> {
     let has_document = document.is_some();
     let Document { title, config, nodes, running, mut steps } = document.unwrap_or_default();
+    let mut caveats = Caveats::default();
+    let applied = steps.iter_mut().flat_map(|(_, applied)| applied);
+    let mut objections = Vec::new();
+    for manifest in manifests.iter_mut().chain(applied) {
+        let room = MOST_OBJECTIONS - objections.len();
+        objections.extend(manifest.faults.iter().take(room).map(|fault| manifest.error(fault)));
+        if !config.version.pod_level_resources && manifest.drop_pod_level_resources()? {
+            let words = "its Pod-level resources are dropped, as this release has that gate off";
+            caveats.add(&caveats::subject_of(manifest), words);
+        }
+    }
+    caveats.add_manifests(&Vec::from_iter(manifests.iter().filter(|it| it.kind() == "Node")));
     let (nodes, mut setup) = match (&running, manifests.first()) {
         (None, _) => {
             let (nodes, manifests) = gather_nodes(nodes, manifests, &whole)?;
@@ -185,7 +215,13 @@ fn assemble(
     }
     let all: Vec<_> =
         setup.iter().chain(steps.iter().map(|(_, applied)| applied)).flatten().collect();
-    let (skipped, mut caveats) = (caveats::skipped(&all), caveats::caveats(&all));
+    caveats.add_manifests(&all);
+    for (index, (step, _)) in steps.iter().enumerate() {
+        if let Some(run) = &step.run {
+            caveats.add_patch(&format!("The patch of step {}", index + 1), run);
+        }
+    }
+    let (skipped, mut caveats) = (caveats::skipped(&all), caveats.sentences());
     caveats.extend(running.as_ref().and_then(silent_nodes));
 
     let start = if running.is_some() { Time::ZERO } else { Time::ZERO - HORIZON };
@@ -198,11 +234,7 @@ fn assemble(
     });
     scenario.drivers = Vec::from_iter(BTreeSet::from_iter(drivers.chain(scenario.drivers)));
     let present = scenario.cluster.nodes.iter().map(|node| node.name);
-    let mut writer = Writer {
-        applied: BTreeMap::new(),
-        nodes: nodes.iter().map(|it| it.node.name).chain(present).map(Name::as_str).collect(),
-        latest: Time::ZERO,
-    };
+    let mut writer = Writer::new(nodes.iter().map(|it| it.node.name).chain(present).collect());
     let joins = nodes.iter().map(|it| Action::Join { node: it.node.clone(), slots: it.slots });
     scenario.setup.extend((start < Time::ZERO).then(|| joins.collect()));
     for batch in &setup {
@@ -211,8 +243,12 @@ fn assemble(
     for (step, applied) in &steps {
         scenario.steps.push(writer.step(step, applied)?);
     }
+    objections.extend(writer.objections);
+    objections.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+    objections.truncate(MOST_OBJECTIONS);
     Ok(ScenarioFile {
         title,
+        objections,
         nodes,
         setup_places: setup.iter().filter_map(|batch| Some(batch.last()?.place.clone())).collect(),
         setup: setup.iter().map(|batch| values(batch)).collect(),
@@ -270,59 +306,4 @@ fn batches(mut manifests: Vec<Manifest>, whole: &Place) -> Result<Vec<Vec<Manife
         }
     }
     Ok(batches)
-}
-
-/// Turns the file into actions, in order, since each can depend on those before it.
-struct Writer<'a> {
-    /// The manifest with which each object was last applied.
-    applied: BTreeMap<Reference, &'a Value>,
-    nodes: BTreeSet<&'static str>,
-    latest: Time,
-}
-
-impl<'a> Writer<'a> {
-    fn apply(&mut self, batch: &'a [Manifest]) -> Result<Action, Error> {
-        let mut objects = Vec::new();
-        for Manifest { value, object, place } in batch {
-            let Some(object) = object.clone() else { continue };
-            if let AnyObject::Node(node) = &object {
-                self.nodes.insert(node.name.as_str());
-                check_nodes(self.nodes.len(), place)?;
-            }
-            let patch = patch::of_apply(self.applied.insert(object.reference(), value), value);
-            objects.push(Applied { object, patch });
-        }
-        Ok(Action::Run(Rc::new(Command::apply(objects))))
-    }
-
-    fn run(&mut self, text: &str, place: &Place) -> Result<Action, Error> {
-        let dialect = Dialect { namespace: "default".into(), read_patch: Some(patch::read) };
-        let refuse = |why| place.error(format!("can't run {}: {why}", excerpt(text.trim())));
-        let command = Command::parse(text, dialect).map_err(refuse)?;
-        if let Some(name) = command.victims().iter().find(|it| !self.nodes.contains(it.as_str())) {
-            return Err(refuse(format!("there is no Node {}", excerpt(name))));
-        }
-        if let Some((node, _)) = command.added_node() {
-            self.nodes.insert(node.name.as_str());
-            check_nodes(self.nodes.len(), place)?;
-        }
-        Ok(Action::Run(Rc::new(command)))
-    }
-
-    fn step(&mut self, step: &FileStep, applied: &'a [Manifest]) -> Result<Step, Error> {
-        if let Some(at) = step.at.filter(|at| *at < self.latest) {
-            let cause = format!(
-                "`at` is {at}, before an earlier step's {}. Times count from zero",
-                self.latest
-            );
-            return Err(step.place.at("at").error(cause));
-        }
-        self.latest = step.at.unwrap_or(self.latest);
-        let actions = match &step.run {
-            Some(text) => vec![self.run(text, &step.place.at("run"))?],
-            None if applied.is_empty() => Vec::new(),
-            None => vec![self.apply(applied)?],
-        };
-        Ok(Step { at: step.at, actions })
-    }
 }

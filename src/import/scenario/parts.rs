@@ -14,12 +14,12 @@ pub struct Part<'a> {
     pub text: &'a str,
     /// From its start to the end of the file.
     rest: &'a str,
-    is_json: bool,
+    pub is_json: bool,
 }
 
 /// Each YAML document, or each item of a List. JSON is quick to parse, and stays whole.
 pub fn split(text: &str) -> Vec<Part<'_>> {
-    if parse::is_json(text) {
+    if parse::is_json(text) && !text.contains("\n---") {
         return vec![Part { lines_above: 0, text, rest: text, is_json: true }];
     }
     let ranges = documents(text).into_iter().flat_map(|it| items(text, &it).unwrap_or(vec![it]));
@@ -89,7 +89,7 @@ fn items(text: &str, document: &Range<usize>) -> Option<Vec<Range<usize>>> {
 impl Part<'_> {
     pub fn parse(&self) -> Result<Vec<Value>, Broken> {
         if self.is_json {
-            return parse::documents(self.text);
+            return parse::json(self.text);
         }
         // Charts often write a label twice, and kubectl takes the later. But a second `kind` is a
         // missing `---`, where that would drop an object.
@@ -97,10 +97,10 @@ impl Part<'_> {
             0 | 1 => DuplicateKeyPolicy::LastWins,
             _ => DuplicateKeyPolicy::Error,
         };
-        parse::yaml(self.text, twice).map_err(|broken| {
+        parse::manifests(self.text, twice).map_err(|broken| {
             // In its place, so that the parser's words have the file's line and the file's end.
             let in_place = "\n".repeat(self.lines_above) + self.rest;
-            parse::yaml::<Value>(&in_place, twice).err().unwrap_or(broken)
+            parse::manifests(&in_place, twice).err().unwrap_or(broken)
         })
     }
 }

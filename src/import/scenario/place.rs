@@ -1,19 +1,20 @@
 //! Where in which file a value is. The line is looked for only when there is an error to report.
 
-use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::collections::HashMap;
 use std::fmt;
-use std::iter::Peekable;
 use std::rc::Rc;
 
 use serde_json::Value;
-use serde_saphyr::granit_parser::{Event, Parser};
 
-use super::document::text_of;
+use super::marks::{Spelling, line_of, spellings};
 use super::parts::Part;
+use crate::import::api::Path;
+use crate::import::common::text_of;
 
 const MOST_ALIKE: usize = 20;
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Error {
     pub file: String,
     pub line: Option<u64>,
@@ -48,20 +49,78 @@ impl std::error::Error for Error {}
 #[derive(Clone)]
 pub struct Place {
     file: Rc<str>,
-    /// Of one part of the file.
-    text: Rc<str>,
-    lines_above: usize,
+    part: Rc<Text>,
     /// The number of the document in that part, and then keys and indexes.
     path: Vec<String>,
 }
 
+/// Of one part of a file.
+#[derive(Default)]
+struct Text {
+    text: String,
+    lines_above: usize,
+    is_json: bool,
+    /// Looked for only once a value is in doubt.
+    spellings: OnceCell<HashMap<Vec<String>, Spelling>>,
+}
+
 impl Place {
     pub fn of(file: &str) -> Self {
-        Self { file: file.into(), text: "".into(), lines_above: 0, path: Vec::new() }
+        Self { file: file.into(), part: Rc::default(), path: Vec::new() }
     }
 
     pub fn in_part(&self, part: &Part) -> Self {
-        Self { text: part.text.into(), lines_above: part.lines_above, ..self.clone() }
+        let Part { text, lines_above, is_json, .. } = *part;
+        let part = Text { text: text.into(), lines_above, is_json, spellings: OnceCell::new() };
+        Self { part: Rc::new(part), ..self.clone() }
+    }
+
+    pub fn along(&self, path: &Path) -> Self {
+        let mut place = self.clone();
+        place.path.extend_from_slice(&path.0);
+        place
+    }
+
+    /// Of a number, or a word such as `yes`. `None` for one that comes by way of an alias.
+    fn spelling(&self) -> Option<&Spelling> {
+        if self.part.is_json {
+            return Some(&Spelling::Quoted);
+        }
+        self.part.spellings.get_or_init(|| spellings(&self.part.text)).get(&self.path)
+    }
+
+    pub fn is_quoted(&self) -> Option<bool> {
+        self.spelling().map(|spelling| matches!(spelling, Spelling::Quoted))
+    }
+
+    /// Puts back the text that was typed, wherever the parser has made something doubtful of it.
+    /// The objects that a Scenario holds are left for their own reading.
+    pub fn restore_text(&self, value: &mut Value, is_doubtful: fn(&Value) -> bool) {
+        self.clone().restore_within(value, is_doubtful);
+    }
+
+    fn restore_within(&mut self, value: &mut Value, is_doubtful: fn(&Value) -> bool) {
+        let children: Vec<_> = match value {
+            Value::Array(items) => {
+                items.iter_mut().enumerate().map(|(index, it)| (index.to_string(), it)).collect()
+            }
+            Value::Object(map) => map.iter_mut().map(|(key, it)| (key.clone(), it)).collect(),
+            scalar => {
+                if is_doubtful(scalar)
+                    && let Some(Spelling::Plain(typed)) = self.spelling()
+                {
+                    *scalar = typed.as_str().into();
+                }
+                return;
+            }
+        };
+        for (key, child) in
+            children.into_iter().filter(|(key, _)| key != "apply" && key != "snapshot")
+        {
+            self.path.push(key);
+            self.restore_within(child, is_doubtful);
+            self.path.pop();
+        }
     }
 
     pub fn at(&self, key: impl ToString) -> Self {
@@ -71,7 +130,9 @@ impl Place {
     }
 
     pub fn error(&self, cause: impl Into<String>) -> Error {
-        Error { file: self.file.to_string(), line: self.line(), cause: cause.into() }
+        let line = line_of(&self.part.text, &self.path);
+        let line = line.map(|line| (self.part.lines_above + line) as u64);
+        Error { file: self.file.to_string(), line, cause: cause.into() }
     }
 
     /// For a cause that quotes a value somewhere inside this one. Several may look alike, so `check`
@@ -90,25 +151,11 @@ impl Place {
         }
         let matters = |path: &&Vec<String>| {
             let mut without = value.clone();
-            let escaped =
-                path.iter().map(|key| format!("/{}", key.replace('~', "~0").replace('/', "~1")));
-            without.pointer_mut(&escaped.collect::<String>()).map(Value::take);
+            without.pointer_mut(&Path(path.to_vec()).pointer()).map(Value::take);
             check(&without).is_none_or(|other| other != cause)
         };
         let path = paths.iter().take(MOST_ALIKE).find(matters).or(paths.first());
         path.into_iter().flatten().fold(self.clone(), |place, key| place.at(key)).error(cause)
-    }
-
-    /// As far along the path as the text goes. JSON is YAML too, so one parser serves both.
-    fn line(&self) -> Option<u64> {
-        let (mut marks, mut line) = (marks(&self.text).peekable(), None);
-        let mut within = Mark::List;
-        for key in &self.path {
-            let Some(found) = seek(&mut marks, &within, key) else { break };
-            line = Some((self.lines_above + found) as u64);
-            within = marks.next().map_or(Mark::End, |(mark, _)| mark);
-        }
-        line
     }
 }
 
@@ -125,67 +172,5 @@ fn find(value: &Value, word: &str, path: &mut Vec<String>, found: &mut Vec<Vec<S
         path.push(key);
         find(child, word, path, found);
         path.pop();
-    }
-}
-
-#[derive(PartialEq)]
-enum Mark<'a> {
-    Map,
-    List,
-    End,
-    Scalar(Cow<'a, str>),
-}
-
-/// The text's structure, with lines. It is parsed only as far as it is asked for.
-fn marks(text: &str) -> impl Iterator<Item = (Mark<'_>, usize)> {
-    Parser::new_from_str(text).map_while(Result::ok).filter_map(|(event, span)| {
-        let mark = match event {
-            Event::MappingStart { .. } => Mark::Map,
-            Event::SequenceStart { .. } => Mark::List,
-            Event::MappingEnd { .. } | Event::SequenceEnd { .. } => Mark::End,
-            Event::Scalar { value, .. } => Mark::Scalar(value),
-            Event::Alias { .. } => Mark::Scalar("".into()),
-            _ => return None,
-        };
-        Some((mark, span.start.line()))
-    })
-}
-
-/// Goes on to the value with this key or index, and gives its line.
-fn seek<'a>(
-    marks: &mut Peekable<impl Iterator<Item = (Mark<'a>, usize)>>,
-    within: &Mark,
-    key: &str,
-) -> Option<usize> {
-    let next = |(mark, line): &(Mark, usize)| (*mark != Mark::End).then_some(*line);
-    match within {
-        Mark::List => {
-            (0..key.parse().ok()?).for_each(|_: usize| skip(marks));
-            marks.peek().and_then(next)
-        }
-        Mark::Map => loop {
-            let line = marks.peek().and_then(next)?;
-            if marks.next_if(|(mark, _)| *mark == Mark::Scalar(key.into())).is_some() {
-                return Some(line);
-            }
-            skip(marks);
-            skip(marks);
-        },
-        Mark::End | Mark::Scalar(_) => None,
-    }
-}
-
-/// Passes over one key or value.
-fn skip<'a>(marks: &mut impl Iterator<Item = (Mark<'a>, usize)>) {
-    let mut depth = 0;
-    for (mark, _) in marks {
-        match mark {
-            Mark::Map | Mark::List => depth += 1,
-            Mark::End => depth -= 1,
-            Mark::Scalar(_) => {}
-        }
-        if depth <= 0 {
-            return;
-        }
     }
 }

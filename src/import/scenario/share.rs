@@ -1,5 +1,7 @@
 //! The copy of a scenario that goes into a link or a snippet.
 
+use std::collections::BTreeSet;
+
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::deflate::compress_to_vec_zlib;
@@ -9,8 +11,10 @@ use serde_json::Value;
 use super::limits::Gathered;
 use super::place::Place;
 use super::strip::Stripper;
-use super::{Error, MOST_BYTES, publish, read_source};
+use super::{Error, MOST_BYTES, Published, publish, read_source};
+use crate::cluster::Name;
 use crate::import::Source;
+use crate::sim::Trace;
 use crate::stories::Script;
 
 /// What a link's fragment starts with. The rest is the text, in zlib and then base64url.
@@ -30,24 +34,36 @@ fn words(script: &Script) -> Vec<&str> {
     script.beats.iter().map(|beat| &*beat.text).collect()
 }
 
+fn strictly(Published { script, objection }: Published) -> Result<Script, Error> {
+    objection.map_or(Ok(script), Err)
+}
+
+/// Of every Pod that the run has at any time.
+fn images(trace: &Trace) -> BTreeSet<Name> {
+    let changed = trace.changes.iter().flat_map(|change| &change.about.pod);
+    let pods = trace.states[0].cluster.pods.iter().chain(changed);
+    pods.flat_map(|pod| &pod.spec.images).copied().collect()
+}
+
 impl Stripped {
-    /// Of a file that plays.
+    /// Of a file that plays, and that kubectl would take.
     pub fn of(name: &str, text: &str) -> Result<Self, Error> {
         let source = |text: &str| Source { name: name.into(), text: text.into() };
-        let original = publish(source(text))?;
-        let (mut all, mut documents, mut stripper) =
-            (Gathered::default(), Vec::new(), Stripper::default());
+        let original = strictly(publish(source(text))?)?;
+        let mut stripper = Stripper::new(images(&original.main.trace));
+        let (mut all, mut documents) = (Gathered::default(), Vec::new());
         read_source(&source(text), &mut all)?;
         for manifest in all.manifests {
-            match manifest.is_scenario() {
-                true => documents.push(stripper.document(manifest.value, &manifest.place)?),
-                false => documents.extend(stripper.object(manifest)),
+            if manifest.is_scenario() {
+                documents.push(stripper.document(manifest.value, &manifest.place)?);
+            } else {
+                documents.extend(stripper.object(&manifest));
             }
         }
         let whole = Place::of(name);
         let yaml = serde_saphyr::to_string_multiple(&documents)
             .map_err(|error| whole.error(error.to_string()))?;
-        let copy = publish(source(&yaml)).map_err(|error| {
+        let copy = publish(source(&yaml)).and_then(strictly).map_err(|error| {
             whole.error(format!("without what is private, it no longer plays: {}", error.cause))
         })?;
         let plays_alike = words(&copy) == words(&original);

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use super::{Error, FileStep, ScenarioFile, read};
+use super::{Error, FileStep, ScenarioFile, read_leniently};
 use crate::import::Source;
 use crate::phrases::list;
 use crate::report::ties;
-use crate::sim::Trace;
+use crate::sim::{Action, Step, Trace};
 use crate::stories::narrator::{Caption, Outline, narrate};
 use crate::stories::{Run, Script};
 
@@ -20,15 +20,34 @@ pub struct Told {
     pub unmet: Vec<Error>,
 }
 
-/// The script of a file whose every `expect` holds.
-pub fn publish(source: Source) -> Result<Script, Error> {
-    let Told { script, unmet } = read(vec![source])?.tell()?;
-    unmet.into_iter().next().map_or(Ok(script), Err)
+/// A file as a page plays it.
+pub struct Published {
+    pub script: Script,
+    /// The first thing in it that kubectl would refuse, which the script has as its warning.
+    pub objection: Option<Error>,
+}
+
+/// Of a file whose every `expect` holds.
+pub fn publish(source: Source) -> Result<Published, Error> {
+    let file = read_leniently(vec![source])?;
+    let objection = file.objections.first().cloned();
+    let told = file
+        .tell()
+        .and_then(|Told { script, unmet }| unmet.into_iter().next().map_or(Ok(script), Err));
+    // If it does not play either, the objection is the likelier cause.
+    let mut script = told.map_err(|error| objection.clone().unwrap_or(error))?;
+    script.warning = objection.as_ref().map(|error| {
+        format!(
+            "kubectl would refuse this file, so what follows may not be what was meant. {error}"
+        )
+    });
+    Ok(Published { script, objection })
 }
 
 impl ScenarioFile {
     pub fn tell(&self) -> Result<Told, Error> {
-        let steps = self.steps.iter().map(FileStep::caption).collect::<Result<_, _>>()?;
+        let steps = self.steps.iter().zip(&self.scenario.steps);
+        let steps = steps.map(|(own, step)| own.caption(step)).collect::<Result<_, _>>()?;
         let trace = self.play()?;
         let outline = Outline {
             title: self.title.clone().unwrap_or_else(|| "A scenario".into()),
@@ -64,7 +83,7 @@ impl ScenarioFile {
 }
 
 impl FileStep {
-    fn caption(&self) -> Result<Caption, Error> {
+    fn caption(&self, step: &Step) -> Result<Caption, Error> {
         let words = |key: &str, words: &Option<String>| match words {
             Some(words) if words.chars().count() > MOST_LETTERS => {
                 let cause = format!("`{key}` is longer than the limit of {MOST_LETTERS} letters");
@@ -77,13 +96,16 @@ impl FileStep {
 
             format!("Apply {} {}", kind.unwrap_or_default(), name.unwrap_or_default())
         });
-        let apply = applied.as_ref().map(|_| "kubectl apply -f -".into());
+        let command = match &step.actions[..] {
+            [Action::Run(command)] => Some(command.text.clone()),
+            _ => None,
+        };
         Ok(Caption {
             title: words("title", &self.title)?.or(applied),
             say: words("say", &self.say)?,
             then: words("then", &self.then)?,
             narrate: self.narrate,
-            command: self.run.as_ref().map(|run| run.trim().into()).or(apply),
+            command,
         })
     }
 }

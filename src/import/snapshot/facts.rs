@@ -6,7 +6,7 @@ use k8s_openapi::api::{core::v1 as core, storage::v1 as storage};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
 use super::Item;
-use super::status::{Trouble, troubles};
+use super::status::{Trouble, relapse, troubles};
 use crate::cluster::{CPU, MEMORY, Name, PersistentVolume, Reference, ZONE};
 use crate::import::common::{controller, each, is, is_true, name, names, present};
 use crate::import::field::Field;
@@ -69,6 +69,8 @@ pub struct PodFacts {
     pub pending: bool,
     /// The first that its status shows.
     pub trouble: Option<Box<Trouble>>,
+    /// Of a container that is ready for now, and keeps ending.
+    pub relapse: Option<Box<Trouble>>,
     /// The message of a PodScheduled condition that is False.
     pub refusal: Option<String>,
     /// Whether it has a Ready condition. A hand-written Pod has none.
@@ -166,6 +168,7 @@ pub fn pod(pod: &core::Pod) -> Result<PodFacts, String> {
         owner_kind: controller(metadata).map(|owner| owner.kind.as_str().into()),
         pending: is(&status.phase, "Pending"),
         trouble: troubles(status).into_iter().next().map(Box::new),
+        relapse: relapse(status).map(Box::new),
         refusal: refusal
             .and_then(|condition| condition.message.clone())
             .filter(|it| !it.is_empty()),

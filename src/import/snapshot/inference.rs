@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use super::owners::sample;
 use crate::cluster::{
-    Cluster, Kind, LabelSelector, Name, NodeSelectorTerm, Operator, POD_TEMPLATE_HASH,
-    PersistentVolumeClaim, Pod, PodSpec, PriorityClass, REVISION_HASH, Reference, Requirement,
-    Template, Workload,
+    ClaimRef, Cluster, Kind, LabelSelector, Name, NodeSelectorTerm, Operator, POD_TEMPLATE_HASH,
+    PersistentVolume, PersistentVolumeClaim, Phase, Pod, PodSpec, PriorityClass, REVISION_HASH,
+    Reference, Requirement, Template, VolumePhase, Workload,
 };
 
 /// Labels that differ between the replicas of one controller.
@@ -145,5 +145,43 @@ pub(super) fn priority_classes(cluster: &mut Cluster) {
                 ..Default::default()
             });
         }
+    }
+}
+
+/// A Pod that runs has its claims and their volumes, even where the snapshot has no such objects.
+/// Each stand-in is tied to no Node and needs no attach.
+pub(super) fn storage(cluster: &mut Cluster) {
+    if cluster.claims.is_empty() {
+        let running = cluster.pods.iter().filter(|pod| pod.phase == Phase::Running);
+        let used = running.flat_map(|pod| pod.spec.named_claims().map(|it| (pod.namespace, *it)));
+        let claim = |(namespace, name): (Name, Name)| {
+            let is_own = |it: &ClaimRef| (it.namespace, it.name) == (namespace, name);
+            let volume =
+                cluster.volumes.iter().find(|it| it.claim_ref.as_ref().is_some_and(is_own));
+            let uid = volume.and_then(|it| it.claim_ref?.uid).unwrap_or_default();
+            let volume_name = volume.map_or(format!("{namespace}-{name}").into(), |it| it.name);
+            let volume_name = Some(volume_name);
+            Rc::new(PersistentVolumeClaim {
+                namespace,
+                name,
+                uid,
+                volume_name,
+                ..Default::default()
+            })
+        };
+        cluster.claims = Vec::from_iter(BTreeSet::from_iter(used).into_iter().map(claim)).into();
+    }
+    if cluster.volumes.is_empty() {
+        let volume = |claim: &Rc<PersistentVolumeClaim>| {
+            Some(Rc::new(PersistentVolume {
+                name: claim.volume_name?,
+                offers: claim.wants.clone(),
+                claim_ref: Some(claim.claim_ref()),
+                phase: VolumePhase::Bound,
+                ..PersistentVolume::default()
+            }))
+        };
+        let bound = cluster.claims.iter().filter(|claim| claim.is_bound() && !claim.lost);
+        cluster.volumes = Vec::from_iter(bound.filter_map(volume)).into();
     }
 }

@@ -33,7 +33,8 @@ pub(super) fn sample<'a>(pods: impl IntoIterator<Item = &'a Pod>) -> Option<&'a 
 
 impl Inventory {
     pub(crate) fn running(&self, now: Instant) -> Running {
-        let cluster = self.objects_at(now);
+        let mut cluster = self.objects_at(now);
+        inference::storage(&mut cluster);
         let (inferred, altered, failing) = Default::default();
         let mut running = Running { cluster: cluster.clone(), inferred, altered, failing };
         let stores = Kind::WORKLOADS.iter().filter_map(|kind| cluster.workloads(*kind));

@@ -5,6 +5,11 @@ use k8s_openapi::api::core::v1 as core;
 use crate::cluster::Name;
 use crate::import::time::Instant;
 
+/// The kubelet forgets a container's restarts once it has run for this long (`doBackOff`).
+pub const BACK_OFF_RESET_SECONDS: i64 = 600;
+/// With so many restarts, a container that runs again is likely to end again.
+pub const MANY_RESTARTS: i32 = 2;
+
 #[derive(Clone)]
 pub struct Trouble {
     /// The kubelet's reason, or one that starts with `pod/` where it gives none.
@@ -44,6 +49,17 @@ pub fn troubles(status: &core::PodStatus) -> Vec<Trouble> {
     // One that merely runs is no cause while another has failed.
     all.sort_by_key(|trouble| trouble.running.is_some());
     all
+}
+
+/// Of a container that runs and is ready, but has ended several times before.
+pub fn relapse(status: &core::PodStatus) -> Option<Trouble> {
+    let mut containers = status.container_statuses.iter().flatten();
+    let container = containers.find(|it| it.ready && it.restart_count >= MANY_RESTARTS)?;
+    container.last_state.as_ref()?.terminated.as_ref()?;
+    let trouble =
+        of_container(&core::ContainerStatus { ready: false, ..container.clone() }, false, false)?;
+    let summary = format!("{}, {} restarts", trouble.summary, container.restart_count);
+    Some(Trouble { summary, ..trouble })
 }
 
 fn of_container(status: &core::ContainerStatus, init: bool, pod_ended: bool) -> Option<Trouble> {

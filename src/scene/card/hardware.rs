@@ -93,7 +93,7 @@ fn refusals(c: &mut Canvas, title: &mut Line, node: &str) {
     let own = c.state.cluster.attachments.iter().filter(|attachment| *attachment.node == *node);
     let failures = own
         .filter_map(|attachment| attachment.attach_error)
-        .map(|(count, _)| count)
+        .map(|error| error.failures)
         .max()
         .unwrap_or(0);
     let retry = c

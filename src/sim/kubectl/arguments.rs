@@ -17,23 +17,6 @@ pub(super) struct Arguments {
     flags: Vec<(&'static str, String)>,
 }
 
-/// Splits as a shell would, and refuses what only a shell could do.
-pub(super) fn split(text: &str) -> Result<Vec<String>, String> {
-    let words = shlex::split(text).ok_or("a quote is not closed")?;
-    let is_shell = |word: &&String| {
-        ["|", "||", "&", "&&", ";", ">", ">>", "<"].contains(&word.as_str())
-            || word.starts_with("$(")
-            || word.ends_with(';')
-    };
-    match words.iter().find(is_shell) {
-        Some(word) => Err(format!(
-            "{} needs a shell, and there is none. Give one command at a time",
-            excerpt(word)
-        )),
-        None => Ok(words),
-    }
-}
-
 impl Arguments {
     /// `known` are the flags that the command has. One that takes a value ends in `=`.
     pub fn parse(words: &[String], known: &[&'static str]) -> Result<Self, String> {

@@ -1,8 +1,9 @@
 //! `kubectl delete` (`cmd/delete/delete.go`).
 
 use super::Terminal;
-use super::selection::Selection;
+use super::selection::{BUILT_IN_NAMESPACES, Selection};
 use crate::cluster::{Kind, Reference, Time};
+use crate::sim::admission::is_system_priority_class;
 use crate::sim::api_server::Cascade;
 use crate::sim::{About, Key, Wait, What, World};
 
@@ -11,8 +12,10 @@ const FORCE_WARNING: &str = "Warning: Immediate deletion does not wait for confi
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Options {
-    /// With no grace period. `--grace-period=0` alone is taken as one second.
+    /// With no grace period.
     pub force: bool,
+    /// In place of the Pod's own.
+    pub grace_period: Option<Time>,
     pub cascade: Cascade,
     pub waits: bool,
     pub timeout: Option<Time>,
@@ -34,39 +37,66 @@ pub(super) fn start(
     if options.force {
         terminal.print(world, FORCE_WARNING);
     }
-    let (found, mut objects) = (selection.resolve(&world.cluster), Vec::new());
+    let mut found = selection.resolve(&world.cluster);
+    // Every cluster has the protected objects, whether or not the model was told of them.
+    if let Selection::Named(named) = selection {
+        for (result, reference) in found.iter_mut().zip(named) {
+            if protection_of(*reference).is_some() {
+                *result = Ok(*reference);
+            }
+        }
+    }
     if found.is_empty() {
         terminal.print(world, "No resources found");
     }
+    if found.iter().all(Result::is_err) && (found.is_empty() || options.ignores_missing) {
+        terminal.matched_nothing(world);
+    }
+    let mut objects = Vec::new();
+    let mut errors = Vec::new();
     for reference in found {
         match reference {
-            Ok(Reference { kind: Kind::Namespace, name, .. })
-                if ["default", "kube-system", "kube-public"].contains(&&*name) =>
-            {
-                let why = "is forbidden: this namespace may not be deleted";
-                terminal.fail(
-                    world,
-                    format!("Error from server (Forbidden): namespaces \"{name}\" {why}"),
-                );
-            }
-            Ok(reference) => {
-                delete_one(world, *terminal, reference, options);
-                objects.push(reference);
-            }
+            Ok(reference) => match protection_of(reference) {
+                Some(line) => errors.push(line),
+                None => {
+                    delete_one(world, *terminal, reference, options);
+                    objects.push(reference);
+                }
+            },
             Err(_) if options.ignores_missing => {}
-            Err(line) => terminal.fail(world, line),
+            Err(line) => errors.push(line),
         }
+    }
+    for line in errors {
+        terminal.fail(world, line);
     }
     let deadline = options.timeout.map(|timeout| world.now + timeout);
     (options.waits && !terminal.failed).then_some(Deletion { objects, deadline })
 }
 
+/// The API server's refusal to delete an object that a cluster can't do without.
+fn protection_of(Reference { kind, name, .. }: Reference) -> Option<String> {
+    let why = match kind {
+        Kind::Namespace if BUILT_IN_NAMESPACES.contains(&&*name) => {
+            "this namespace may not be deleted"
+        }
+        Kind::PriorityClass if is_system_priority_class(&name) => {
+            "this is a system priority class and cannot be deleted"
+        }
+        _ => return None,
+    };
+    let resource = kind.with_group(&kind.plural());
+    Some(format!("Error from server (Forbidden): {resource} \"{name}\" is forbidden: {why}"))
+}
+
 fn delete_one(world: &mut World, terminal: Terminal, reference: Reference, options: &Options) {
     let Reference { kind, namespace, name } = reference;
-    let pod = world.cluster.pods.get_in(&namespace, &name).filter(|_| kind == Kind::Pod);
-    match pod.cloned().filter(|_| options.force) {
-        Some(pod) => world.remove_pod(&pod, terminal.cause),
-        None => world.delete(reference, options.cascade, terminal.cause),
+    match world.cluster.pods.get_in(&namespace, &name).cloned() {
+        Some(pod) if kind == Kind::Pod && options.force => world.remove_pod(&pod, terminal.cause),
+        Some(pod) if kind == Kind::Pod && options.cascade != Cascade::Orphan => {
+            world.delete_pod_within(&pod, options.grace_period, terminal.cause);
+        }
+        _ => world.delete(reference, options.cascade, terminal.cause),
     }
     let (resource, force) =
         (kind.with_group(&kind.singular()), if options.force { "force " } else { "" });

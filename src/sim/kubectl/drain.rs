@@ -12,8 +12,6 @@ use crate::sim::{About, Wait, What, World};
 
 const TIMED_OUT: &str = "context deadline exceeded";
 pub const EVICTION_RETRY: Time = Time::seconds(5);
-/// A Pod's deletion timestamp is the end of its grace period, which is taken to be the default.
-pub const DEFAULT_GRACE_PERIOD: Time = Time::seconds(30);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Options {
@@ -22,8 +20,8 @@ pub(super) struct Options {
     pub force: bool,
     /// False is `--disable-eviction`.
     pub evicts: bool,
-    /// `--grace-period=0`.
-    pub immediate: bool,
+    /// In place of each Pod's own.
+    pub grace_period: Option<Time>,
     /// For each Node.
     pub timeout: Option<Time>,
     /// `--skip-wait-for-delete-timeout`, in seconds.
@@ -65,7 +63,12 @@ pub(super) fn start(
     options: &Options,
 ) -> Option<Drain> {
     let nodes = selection.resolve(&world.cluster).into_iter().map(|node| node.map(|it| it.name));
-    let nodes = nodes.collect::<Result<_, _>>().map_err(|line| terminal.fail(world, line)).ok()?;
+    let nodes: VecDeque<_> =
+        nodes.collect::<Result<_, _>>().map_err(|line| terminal.fail(world, line)).ok()?;
+    let has_pods = |node: &Name| options.selected(&world.cluster, *node).next().is_some();
+    if !options.pods.0.is_empty() && !nodes.iter().any(has_pods) {
+        terminal.matched_nothing(world);
+    }
     edit::run(world, terminal, selection, &Edit::Cordon(true));
     Some(Drain {
         options: options.clone(),
@@ -145,8 +148,7 @@ fn note(notes: &mut Vec<(&'static str, Vec<String>)>, message: &'static str, pod
 impl Options {
     /// `shouldSkipPod`: when a Terminating Pod is no longer waited for.
     fn skips_at(&self, pod: &Pod) -> Option<Time> {
-        let grace = if pod.grace_over { Time::ZERO } else { DEFAULT_GRACE_PERIOD };
-        Some(pod.deleted_at? + grace + Time(i64::from(self.skips_after?) * 1000))
+        Some(pod.grace_ends()? + Time(i64::from(self.skips_after?) * 1000))
     }
 
     /// In the order of `makeFilters`.
@@ -333,10 +335,7 @@ impl Turn<'_> {
                 return Err(format!("{failure}: {}", refusal.message()));
             }
         };
-        match self.options.immediate {
-            true => self.world.remove_pod(pod, cause),
-            false => self.world.delete_pod(pod, cause),
-        }
+        self.world.delete_pod_within(pod, self.options.grace_period, cause);
         Ok(Stage::Leaving)
     }
 

@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use super::selection::{NOT_FOUND, Selection};
 use super::spec_edit::{SpecEdit, edit_spec};
-use super::{Applied, Patch, Terminal, aggregate};
+use super::{Applied, Patch, Patched, Terminal, aggregate};
 use crate::cluster::{AnyObject, Effect, Kind, Labels, Name, Node, Taint, Time, Workload};
-use crate::sim::World;
+use crate::sim::{World, admission};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Edit {
@@ -46,7 +46,17 @@ fn done(words: &str) -> Outcome {
 
 pub(super) fn run(world: &mut World, terminal: &mut Terminal, selection: &Selection, edit: &Edit) {
     let found = selection.resolve(&world.cluster);
+    if found.is_empty() {
+        terminal.matched_nothing(world);
+    }
     match (edit, selection) {
+        // kubectl finds all of its Nodes before it touches any.
+        (Edit::Cordon(_), _) if found.iter().any(Result::is_err) => {
+            for line in found.into_iter().filter_map(Result::err) {
+                terminal.fail(world, line);
+            }
+            return;
+        }
         (Edit::Scale { .. }, _) if found.iter().all(Result::is_err) => {
             let missing = found.iter().filter_map(|it| it.as_ref().err()?.strip_prefix(NOT_FOUND));
             let missing: Vec<_> = missing.map(String::from).collect();
@@ -84,9 +94,22 @@ fn edit_one(world: &mut World, terminal: &mut Terminal, mut object: AnyObject, e
         }
         _ => {}
     }
-    match edit.apply(&mut object, world.now) {
+    let outcome = match edit {
+        Edit::Patch(patch) => match send_patch(world, *terminal, &object, patch) {
+            Ok(true) => done("patched"),
+            Ok(false) => done("patched (no change)"),
+            Err(line) => Err(line),
+        },
+        _ => {
+            let outcome = edit.apply(&mut object, world.now);
+            if outcome.is_ok() {
+                world.update(object);
+            }
+            outcome
+        }
+    };
+    match outcome {
         Ok(words) => {
-            world.update(object);
             if let Some(words) = words {
                 terminal.print(world, format!("{reference} {words}"));
             }
@@ -98,6 +121,23 @@ fn edit_one(world: &mut World, terminal: &mut Terminal, mut object: AnyObject, e
     }
 }
 
+/// Whether it changed anything. An error is the line to print.
+fn send_patch(
+    world: &mut World,
+    terminal: Terminal,
+    live: &AnyObject,
+    patch: &Patch,
+) -> Result<bool, String> {
+    let Patched { object, unknown_fields, changes_manifest } = (patch.0)(live)?;
+    for field in &unknown_fields {
+        terminal.print(world, format!("Warning: unknown field \"{field}\""));
+    }
+    world.trace.commands[terminal.index].unknown_fields.extend(unknown_fields);
+    admission::admit_update(&world.cluster, live, &object)
+        .map_err(|why| format!("Error from server (Forbidden): {why}"))?;
+    Ok(world.update(object) || changes_manifest)
+}
+
 pub(super) fn apply(
     world: &mut World,
     terminal: &mut Terminal,
@@ -105,9 +145,8 @@ pub(super) fn apply(
 ) {
     let reference = object.reference();
     let outcome = match world.cluster.find(reference) {
-        Some(live) => {
-            (patch.0)(&live).map(|new| if world.update(new) { "configured" } else { "unchanged" })
-        }
+        Some(live) => send_patch(world, *terminal, &live, patch)
+            .map(|is_changed| if is_changed { "configured" } else { "unchanged" }),
         None => world.create(object.clone()).map(|()| "created").map_err(|why| {
             format!("Error from server (Forbidden): error when creating \"STDIN\": {why}")
         }),
@@ -123,10 +162,6 @@ impl Edit {
         match (self, object) {
             (Self::Label { changes, overwrite }, object) => {
                 label(object.labels_mut(), changes, *overwrite)
-            }
-            (Self::Patch(patch), object) => {
-                let old = std::mem::replace(object, (patch.0)(object)?);
-                done(if old == *object { "patched (no change)" } else { "patched" })
             }
             (Self::Spec(edits), object) => edit_spec(object, edits).and(done("edited")),
             (Self::Cordon(wanted), AnyObject::Node(node)) => {
@@ -237,9 +272,16 @@ fn set_image(workload: &mut Workload, images: &[(Name, Name)]) -> Outcome {
     Ok(is_changed.then(|| "image updated".into()))
 }
 
+/// Two restarts can share an instant of a run, as no two can in a real cluster. Each is still new.
 pub(in crate::sim) fn restart(workload: &mut Workload, now: Time) {
-    let at = Some(format!("{now}").into());
-    workload.template = Rc::new(workload.template.edited(|spec| spec.restarted_at = at));
+    let earlier = workload.status.history.iter().map(|(_, it)| it).chain([&workload.template]);
+    let earlier: Vec<_> = earlier.filter_map(|template| template.spec.restarted_at).collect();
+    let mut at = now.to_string();
+    while earlier.contains(&at.as_str().into()) {
+        at.push('+');
+    }
+    let template = workload.template.edited(|spec| spec.restarted_at = Some(at.into()));
+    workload.template = Rc::new(template);
 }
 
 /// `polymorphichelpers/rollback.go`.

@@ -1,10 +1,11 @@
 //! `kubectl get` and `kubectl describe`. They change nothing, so they are no part of a run:
 //! `report/` answers them from a moment of its trace.
 
-use super::arguments::{Arguments, split};
+use super::arguments::Arguments;
 use super::grammar::{SHOWN, flags_of, mistyped_resource};
 use super::parse::take_verb;
 use super::selection::{not_found, parse_selector};
+use super::shell::split;
 use crate::cluster::{Cluster, Kind, LabelSelector, Name, Reference};
 use crate::phrases::{excerpt, list};
 
@@ -111,7 +112,10 @@ impl Inquiry {
                     || cluster.find(*it).is_some_and(|it| self.selector.matches(it.labels())))
         });
         match name {
-            Some(name) if all.is_empty() => Err(not_found(Reference::global(kind, name.into()))),
+            Some(name) if all.is_empty() => {
+                let namespace = self.namespace.unwrap_or_default();
+                Err(not_found(cluster, Reference::new(kind, namespace, name.into())))
+            }
             _ => Ok(all),
         }
     }

@@ -7,13 +7,15 @@ mod edit;
 mod grammar;
 mod inquiry;
 mod parse;
+mod refusals;
 mod selection;
+pub mod shell;
 mod spec_edit;
 
 use std::fmt;
 use std::rc::Rc;
 
-pub use drain::{DEFAULT_GRACE_PERIOD, EVICTION_RETRY};
+pub use drain::EVICTION_RETRY;
 pub(super) use edit::restart;
 pub use grammar::{ACCIDENTS, KUBECTL, Takes, Usage, is_kubectl_verb};
 pub use inquiry::{Inquiry, Resource, Style};
@@ -21,13 +23,14 @@ pub use parse::{DEFAULT_CLASS, Dialect, NodeSize};
 pub use spec_edit::SpecEdit;
 
 use super::{About, Condition, Invocation, What, World, machine};
-use crate::cluster::{AnyObject, Name, Node};
+use crate::cluster::{AnyObject, Kind, Name, Node};
 use selection::Selection;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Command {
-    /// As it was written.
+    /// As it is shown. That of a scenario file lacks what the model does not read.
     pub text: String,
+    written: String,
     verb: Verb,
 }
 
@@ -37,6 +40,8 @@ enum Verb {
     Edit(Selection, edit::Edit),
     Delete(Selection, delete::Options),
     Drain(Selection, drain::Options),
+    /// It prints these lines, and fails.
+    Refused(String),
     /// These two are not kubectl's, and print nothing.
     Accident(Vec<Name>, Condition),
     AddNode(Node, u32),
@@ -56,7 +61,15 @@ pub struct Applied {
 #[derive(Clone)]
 pub struct Patch(pub Rc<Patcher>);
 
-type Patcher = dyn Fn(&AnyObject) -> Result<AnyObject, String>;
+type Patcher = dyn Fn(&AnyObject) -> Result<Patched, String>;
+
+pub struct Patched {
+    pub object: AnyObject,
+    /// The paths of the fields that the API lacks, which it drops with a warning.
+    pub unknown_fields: Vec<String>,
+    /// Whether it changed any field, even one that the model does not keep.
+    pub changes_manifest: bool,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum PatchType {
@@ -78,8 +91,25 @@ impl PartialEq for Patch {
 }
 
 impl Command {
+    fn new(text: &str, verb: Verb) -> Self {
+        Self { text: text.trim().into(), written: text.trim().into(), verb }
+    }
+
     pub fn apply(objects: Vec<Applied>) -> Self {
-        Self { text: "kubectl apply -f -".into(), verb: Verb::Apply(objects) }
+        Self::new("kubectl apply -f -", Verb::Apply(objects))
+    }
+
+    /// One that only fails, for this reason.
+    pub fn refused(text: &str, why: &str) -> Self {
+        Self::new(text, Verb::Refused(format!("error: {why}")))
+    }
+
+    /// The kinds that it patches, if it is `kubectl patch`.
+    pub fn patched_kinds(&self) -> Vec<Kind> {
+        match &self.verb {
+            Verb::Edit(selection, edit::Edit::Patch(_)) => selection.kinds(),
+            _ => Vec::new(),
+        }
     }
 
     /// The machines that it befalls and the condition that it leaves them in, if it is an accident.
@@ -126,6 +156,11 @@ impl Terminal {
         self.failed = true;
     }
 
+    /// kubectl ends well when a selector picks out nothing, though that is seldom what was meant.
+    fn matched_nothing(self, world: &mut World) {
+        world.trace.commands[self.index].matched_nothing = true;
+    }
+
     fn exit(self, world: &mut World) {
         world.trace.commands[self.index].ended = Some((world.moment(), self.failed.into()));
         world.record(What::CommandEnded, About::command(self.index), self.cause);
@@ -162,13 +197,12 @@ pub(super) fn start(world: &mut World, command: &Command) {
         }
         _ => {}
     }
-    let (index, text, started) = (world.trace.commands.len(), command.text.clone(), world.moment());
+    let index = world.trace.commands.len();
     world.trace.commands.push(Invocation {
-        text,
-        started,
-        output: Vec::new(),
-        ended: None,
-        refused: Vec::new(),
+        text: command.text.clone(),
+        written: command.written.clone(),
+        started: world.moment(),
+        ..Invocation::default()
     });
     let cause = world.record(What::CommandStarted, About::command(index), None);
     let mut terminal = Terminal { index, cause, failed: false };
@@ -182,6 +216,7 @@ pub(super) fn start(world: &mut World, command: &Command) {
         Verb::Drain(selection, options) => {
             task = drain::start(world, &mut terminal, selection, options).map(Task::Drain);
         }
+        Verb::Refused(lines) => lines.lines().for_each(|line| terminal.fail(world, line)),
         Verb::Accident(..) | Verb::AddNode(..) => {}
     }
     match task {

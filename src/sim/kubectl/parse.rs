@@ -1,18 +1,37 @@
-//! A command's text to a command. What kubectl would refuse before it reached the cluster is an
-//! error here.
+//! A command's text to a command.
 
-use super::arguments::{Arguments, split};
+use super::arguments::Arguments;
 use super::edit::Edit;
 use super::grammar::{self, ROLLED};
+use super::refusals::refusal;
 use super::selection::{Selection, is_label, parse_selector};
+use super::shell::split;
 use super::{Command, Patch, PatchType, SpecEdit, Verb, delete, drain};
-use crate::cluster::{Effect, Kind, MIB, Name, Node, Quantity, Taint};
+use crate::cluster::{Effect, Kind, MIB, Name, Node, Quantity, Taint, Time};
 use crate::phrases::excerpt;
 use crate::sim::Condition;
 use crate::sim::api_server::Cascade;
 
 const KNOWN: &str = "The commands are kubectl drain, cordon, uncordon, taint, label, delete, scale, \
     annotate, set image, rollout restart, rollout undo and patch; and power-off, cut-off, bring-back and add-node";
+
+/// The flags that can come before a verb, and whose value can be the next word.
+const GLOBAL_FLAGS: &[&str] = &[
+    "-n",
+    "--namespace",
+    "--context",
+    "--kubeconfig",
+    "--cluster",
+    "--user",
+    "-s",
+    "--server",
+    "--as",
+    "--as-group",
+    "--token",
+    "--request-timeout",
+    "-v",
+    "--v",
+];
 
 pub const DEFAULT_CLASS: &str = "storageclass.kubernetes.io/is-default-class";
 
@@ -61,7 +80,7 @@ impl NodeSize {
 
 impl Command {
     pub fn parse(text: &str, dialect: Dialect) -> Result<Self, String> {
-        let words = split(text.trim().trim_start_matches("$ "))?;
+        let words = split(text)?;
         let (program, rest) = words.split_first().ok_or(format!("it is empty. {KNOWN}"))?;
         let verb = match &**program {
             "kubectl" => kubectl(rest, dialect)?,
@@ -72,7 +91,7 @@ impl Command {
             "edit-spec" if dialect.read_patch.is_some() => edit_spec(rest, dialect)?,
             _ => return Err(format!("{} is not a command. {KNOWN}", excerpt(program))),
         };
-        Ok(Self { text: text.trim().into(), verb })
+        Ok(Self::new(text, verb))
     }
 }
 
@@ -128,9 +147,9 @@ fn edit_spec(words: &[String], dialect: Dialect) -> Result<Verb, String> {
     Ok(Verb::Edit(selection.only(&kinds)?, Edit::Spec(edits)))
 }
 
-/// Takes out the first word that is no flag. Only the namespace can come before a verb.
+/// Takes out the first word that is neither a flag nor the value of one.
 pub(super) fn take_verb(words: &mut Vec<String>) -> String {
-    let is_value = |index: usize| index > 0 && ["-n", "--namespace"].contains(&&*words[index - 1]);
+    let is_value = |index: usize| index > 0 && GLOBAL_FLAGS.contains(&&*words[index - 1]);
     let index = (0..words.len()).find(|index| !words[*index].starts_with('-') && !is_value(*index));
     index.map(|index| words.remove(index)).unwrap_or_default()
 }
@@ -147,7 +166,7 @@ fn kubectl(words: &[String], dialect: Dialect) -> Result<Verb, String> {
     let mut arguments = Arguments::parse(&words, &[flags, &["namespace="]].concat())?;
     let select =
         |arguments: &Arguments| Selection::parse(&arguments.words, arguments, dialect.namespace);
-    Ok(match &*verb {
+    let verb = match &*verb {
         "cordon" | "uncordon" => {
             Verb::Edit(Selection::of_nodes(&arguments)?, Edit::Cordon(verb == "cordon"))
         }
@@ -179,7 +198,8 @@ fn kubectl(words: &[String], dialect: Dialect) -> Result<Verb, String> {
             Verb::Edit(select(&arguments)?.only(ROLLED)?, Edit::Undo(revision))
         }
         _ => Verb::Edit(select(&arguments)?, Edit::Patch(patch(&arguments, dialect)?)),
-    })
+    };
+    Ok(refusal(&verb, &arguments)?.map_or(verb, Verb::Refused))
 }
 
 fn only_in_a_file(verb: &str) -> String {
@@ -206,7 +226,7 @@ fn drain(arguments: &Arguments) -> Result<Verb, String> {
         deletes_empty_dirs: arguments.is_on("delete-emptydir-data")?,
         force: arguments.is_on("force")?,
         evicts: !arguments.is_on("disable-eviction")?,
-        immediate: arguments.grace_period()? == Some(0),
+        grace_period: arguments.grace_period()?.map(Time::seconds),
         timeout: arguments.timeout()?,
         skips_after: arguments.count("skip-wait-for-delete-timeout")?.filter(|it| *it > 0),
         pods: parse_selector(arguments.text("pod-selector").unwrap_or_default())?,
@@ -215,10 +235,8 @@ fn drain(arguments: &Arguments) -> Result<Verb, String> {
 }
 
 fn delete(arguments: &Arguments) -> Result<delete::Options, String> {
-    let (force, grace) = (arguments.is_on("force")?, arguments.grace_period()?);
-    if force && grace > Some(0) {
-        return Err("--force and --grace-period greater than 0 cannot be specified together".into());
-    }
+    // Without --force, kubectl asks for no less than a second.
+    let grace = if arguments.is_on("now")? { Some(1) } else { arguments.grace_period()? };
     let cascade =
         arguments.value("cascade", "background, foreground or orphan", |text| match text {
             "background" | "true" => Some(Cascade::Background),
@@ -227,7 +245,8 @@ fn delete(arguments: &Arguments) -> Result<delete::Options, String> {
             _ => None,
         })?;
     Ok(delete::Options {
-        force: force && !arguments.is_on("now")?,
+        force: arguments.is_on("force")?,
+        grace_period: grace.map(|seconds| Time::seconds(seconds.max(1))),
         cascade: cascade.unwrap_or(Cascade::Background),
         waits: arguments.switch("wait")? != Some(false),
         timeout: arguments.timeout()?,

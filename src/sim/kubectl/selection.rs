@@ -5,6 +5,7 @@ use crate::cluster::{Cluster, Kind, LabelSelector, Name, Operator, Reference, Re
 use crate::phrases::{excerpt, list};
 
 pub(super) const NOT_FOUND: &str = "Error from server (NotFound): ";
+pub(super) const BUILT_IN_NAMESPACES: [&str; 3] = ["default", "kube-system", "kube-public"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Selection {
@@ -82,8 +83,9 @@ impl Selection {
     pub fn resolve(&self, cluster: &Cluster) -> Vec<Result<Reference, String>> {
         match self {
             Self::Named(all) => {
-                let find =
-                    |it: &Reference| cluster.find(*it).map(|_| *it).ok_or_else(|| not_found(*it));
+                let find = |it: &Reference| {
+                    cluster.find(*it).map(|_| *it).ok_or_else(|| not_found(cluster, *it))
+                };
                 all.iter().map(find).collect()
             }
             Self::Matching { kinds, namespace, selector } => {
@@ -97,7 +99,20 @@ impl Selection {
     }
 }
 
-pub(super) fn not_found(Reference { kind, name, .. }: Reference) -> String {
+/// kubectl blames the namespace if that is missing too. A snapshot may have no Namespace objects.
+pub(super) fn not_found(
+    cluster: &Cluster,
+    Reference { kind, namespace, name }: Reference,
+) -> String {
+    let is_namespace_missing = kind.is_namespaced()
+        && !namespace.is_empty()
+        && !BUILT_IN_NAMESPACES.contains(&&*namespace)
+        && !cluster.namespaces.is_empty()
+        && cluster.namespaces.get(&namespace).is_none()
+        && cluster.pods.within(&namespace).is_empty();
+    if is_namespace_missing {
+        return format!("{NOT_FOUND}namespaces \"{namespace}\" not found");
+    }
     format!("{NOT_FOUND}{} \"{name}\" not found", kind.with_group(&kind.plural()))
 }
 

@@ -49,7 +49,7 @@ pub struct Caption {
     pub then: Option<String>,
     /// Whether the computed beats go between those.
     pub narrate: bool,
-    /// As it was written.
+    /// As it is shown.
     pub command: Option<String>,
 }
 
@@ -75,7 +75,8 @@ pub fn narrate(outline: Outline, run: Run) -> Script {
         }));
     }
     let (beats, Outline { title, lead, notes, .. }) = (narrator.beats, outline);
-    Script { title, lead, notes, titles, beats, remarks: Vec::new(), outcome: None, main: run }
+    let (remarks, warning) = (Vec::new(), None);
+    Script { title, lead, notes, warning, titles, beats, remarks, outcome: None, main: run }
 }
 
 /// Everything that an author's words can point to.
@@ -136,6 +137,9 @@ impl Narrator<'_> {
             // The opening has said it all, if nothing has happened since.
             if self.step > 0 || !changes.is_empty() {
                 self.close(end, next.is_none(), first_beat);
+            }
+            if next.is_none() {
+                standing::failures(trace).iter().for_each(|sentence| self.say(end, sentence));
             }
         }
         self.quote(end, &caption.then);

@@ -226,6 +226,9 @@ impl Instant<'_> {
                 format!("with no unmount confirmed in {minutes} minutes, the <disk|disks> @ <is|are> forced off #.")
             }
             What::DataAtRisk => "# was still writing to @, so data is at risk.".into(),
+            What::AttachOutOfZone => {
+                "the <disk|disks> @ can't attach, as the machine of # is in another zone.".into()
+            }
             What::AttachFailed => "# has no slot for the <disk|disks> @.".into(),
             _ => return,
         };
@@ -250,7 +253,7 @@ impl Instant<'_> {
                 self.facts.add(change.at, "@ fails.", who.into());
                 for (index, line) in complaints(command).into_iter().enumerate() {
                     let lead = if index == 0 { "It says" } else { "And" };
-                    let line = text(&clip(gist(line.trim_end_matches('.'))));
+                    let line = text(&clip(&gist(line.trim_end_matches('.'))));
                     self.facts.add(change.at, format!("{lead}: “{line}”."), String::new());
                 }
             }

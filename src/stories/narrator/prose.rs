@@ -40,8 +40,15 @@ pub fn clip(words: &str) -> String {
 }
 
 /// The API server gives its reason for a refusal last, where a long quote would be cut.
-pub fn gist(message: &str) -> &str {
-    message.split_once(" is forbidden: ").map_or(message, |(_, reason)| reason)
+pub fn gist(message: &str) -> String {
+    if let Some((_, reason)) = message.split_once(" is forbidden: ") {
+        return reason.into();
+    }
+    let invalid = message.split_once(" is invalid: ").map(|(_, fault)| fault);
+    match invalid.and_then(|fault| fault.split_once(": Invalid value: ")) {
+        Some((field, rest)) => format!("{field}: {}", rest.rsplit(": ").next().unwrap_or(rest)),
+        None => message.into(),
+    }
 }
 
 fn is_name(word: &str) -> bool {

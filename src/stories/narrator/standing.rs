@@ -240,3 +240,21 @@ pub fn no_effect(output: Option<&str>) -> String {
         None => "nothing changes.".into(),
     }
 }
+
+/// For the end of a run, so that a cluster in which nothing waits is not taken for a success.
+pub fn failures(trace: &Trace) -> Vec<String> {
+    let mut commands = Vec::new();
+    for command in trace.failed_commands(trace.end()) {
+        let words = super::title::subject_words(&command.text);
+        let words: Vec<_> = words.into_iter().take_while(|word| !word.contains('{')).collect();
+        let command = code(&clip(&format!("kubectl {}", words.join(" "))));
+        if !commands.contains(&command) {
+            commands.push(command);
+        }
+    }
+    let sentence = |(index, command)| match index {
+        0 => format!("Along the way, {command} failed."),
+        _ => format!("So did {command}."),
+    };
+    commands.into_iter().enumerate().map(sentence).collect()
+}

@@ -55,7 +55,7 @@ pub fn Gallery(GalleryProps { open, on_open, .. }: &GalleryProps) -> Html {
                 <optgroup label="Your drafts">
                     for key in keys {
                         <option value={key.clone()}>
-                            { format!("{} ({})", title(&drafts::load(&key).unwrap_or_default()), begun(&key)) }
+                            { format!("{} ({})", title(&drafts::lasting(&key).unwrap_or_default()), begun(&key)) }
                         </option>
                     }
                 </optgroup>

@@ -19,6 +19,7 @@ use super::gallery::Gallery;
 use super::sharing::{Sharing, Way};
 use super::state::{Action, State, Text};
 use crate::import::scenario::EXAMPLES;
+use crate::import::scenario::secrets::without_secret_values;
 use crate::import::scenario::share::unpack;
 use crate::ui::attributes::File;
 use crate::ui::files::{chosen, use_dropped_files, use_leave_warning};
@@ -92,6 +93,8 @@ pub fn Page(PageProps { read, on_download }: &PageProps) -> Html {
     // On a narrow screen there is room for one of the two.
     let shows_text = use_state(|| false);
     let State { open, openings, checked, error, good, failure } = &*state;
+    let has_values_of_this_tab = drafts::lasting(&open.id).is_some_and(|text| text != *open.text)
+        && without_secret_values(&open.text).is_some();
     use_address(&state);
     use_leave_warning(!open.is_kept);
     use_effect_with((open.text.clone(), *openings), {
@@ -167,6 +170,12 @@ pub fn Page(PageProps { read, on_download }: &PageProps) -> Html {
                     <p>{ "This browser has no room to keep your text. Download it before you leave." }</p>
                 }
             </div>
+            if has_values_of_this_tab {
+                <p class="note" role="status">
+                    { "The values of your Secrets last only as long as this tab. The draft is kept \
+                       without them, and Download has the text as you typed it." }
+                </p>
+            }
             <div class="tabs">{ tab("Play", false) }{ tab("Edit", true) }</div>
             <div class="bench">
                 <Editor text={&open.text} error={error.clone().map(Same)} {on_edit} />

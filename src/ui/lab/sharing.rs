@@ -38,7 +38,7 @@ pub fn Sharing(SharingProps { way, text }: &SharingProps) -> Html {
     let stripped = match &*stripped {
         Ok(stripped) => stripped.clone(),
         Err(error) => {
-            let message = format!("Only a scenario that plays can be passed on. {error}");
+            let message = format!("Only a scenario with no error can be passed on. {error}");
             return html! { <div class="problem" role="alert"><p>{ message }</p></div> };
         }
     };

@@ -6,7 +6,7 @@ use yew::{AttrValue, Reducible};
 
 use super::FILE_NAME;
 use crate::import::Source;
-use crate::import::scenario::{Error, publish};
+use crate::import::scenario::{Error, Published, publish};
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Text {
@@ -61,8 +61,9 @@ impl State {
     fn check(&mut self) {
         self.checked = self.open.text.clone();
         match publish(Source { name: FILE_NAME.into(), text: self.checked.to_string() }) {
-            Ok(script) => {
-                (self.good, self.error) = (Some((self.checked.clone(), script.notes.into())), None)
+            Ok(Published { script, objection }) => {
+                self.good = Some((self.checked.clone(), script.notes.into()));
+                self.error = objection.map(Rc::new);
             }
             Err(error) => self.error = Some(Rc::new(error)),
         }

@@ -115,6 +115,9 @@ pub fn PlayerView(props: &PlayerViewProps) -> Html {
             }
             <div class="card main">
                 <div class="screen">
+                    if let Some(warning) = &player.script.warning {
+                        <p class="warning" part="warning" role="status" tabindex="0">{ warning }</p>
+                    }
                     <div ref={stage} class="stage" part="stage">
                         { stage_size.map(|size| layers(player, size, pace != Pace::Still, &on_input)) }
                         if let Some(story) = story.filter(|_| props.shows_recap()) {

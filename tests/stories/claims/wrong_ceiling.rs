@@ -23,8 +23,12 @@ pub fn holds(case: &Case) -> bool {
     let attached =
         case.cluster.attachments.iter().filter(|a| a.attached && a.node == machine.name).count()
             as u32;
-    let failures =
-        case.cluster.attachments.iter().find_map(|a| a.attach_error).map_or(0, |(count, _)| count);
+    let failures = case
+        .cluster
+        .attachments
+        .iter()
+        .find_map(|a| a.attach_error)
+        .map_or(0, |error| error.failures);
     let ever_fails = case.trace.events.iter().any(|event| event.message.contains("Attach failed"));
     let claims = web.map_or(0, |pod| pod.spec.claims.len());
     match case.claim {

@@ -3,7 +3,7 @@
 use super::plan::{DROP_RULE, EDIT_NODE, EDIT_POD, MOVE_POD, NEW_NODE, Plan, WAIT, remains};
 use super::trial;
 use crate::cluster::quantity::amount;
-use crate::cluster::{CPU, MEMORY, Name, Pod, Taint, UNSCHEDULABLE};
+use crate::cluster::{CPU, MEMORY, Name, OUT_OF_SERVICE, Pod, Taint, UNSCHEDULABLE};
 use crate::explain::advice::some_of;
 use crate::explain::command::{Command, Names};
 use crate::explain::diagnosis::Examination;
@@ -130,7 +130,16 @@ fn without_taint<'a>(mut plan: Plan<'a>, taint: &Taint) -> Option<Plan<'a>> {
     }
     if kind.is_passing_taint() {
         plan.node.taints.retain(|other| other != taint);
-        let words = format!("get {name} ready, so that it loses the taint {}", taint.key);
+        let words = if *taint.key == *OUT_OF_SERVICE {
+            let untaint =
+                Command::UNTAINT.line(&Names { lost_node: Some(name), ..Names::default() });
+            if !plan.commands.contains(&untaint) {
+                plan.commands.push(untaint);
+            }
+            format!("remove the taint {} once {name} is Ready and its disks have moved", taint.key)
+        } else {
+            format!("get {name} ready, so that it loses the taint {}", taint.key)
+        };
         return Some(if plan.steps.contains(&words) {
             plan
         } else {

@@ -1,6 +1,7 @@
 //! `kubectl describe node`: its conditions, its taints, and how full it is.
 
 use super::Description;
+use crate::cluster::OUT_OF_SERVICE;
 use crate::explain::command::Command;
 use crate::explain::kinds::Kind;
 use crate::explain::messages::paste::{Origin, Paste};
@@ -26,8 +27,12 @@ pub fn read(description: &Description, paste: &mut Paste, subject: usize) -> Com
     {
         let kind = Kind::of_taint(taint);
         // Kubernetes' own taints only repeat the conditions.
-        if kind.is_passing_taint() && !taint.starts_with("node.kubernetes.io/") {
-            paste.add(subject, Origin::Status, Reason::new(kind, &format!("{node}: {taint}")));
+        let is_repeat =
+            taint.starts_with("node.kubernetes.io/") && !taint.starts_with(OUT_OF_SERVICE);
+        if kind.is_passing_taint() && !is_repeat {
+            let mut reason = Reason::new(kind, &format!("{node}: {taint}"));
+            reason.about.names.lost_node = paste.subjects[subject].about.names.node;
+            paste.add(subject, Origin::Status, reason);
         } else {
             paste.facts.push(format!("{node} has the taint {taint}."));
         }
