@@ -17,6 +17,8 @@ export const DIST = fileURLToPath(new URL("../../dist", import.meta.url));
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const STRICT_CSP = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
 export const SUB_PATH = "/some/sub/path/";
+/** Stepping through every beat is slow, so most sizes wait for `scripts/test --full`. */
+export const ALL_SCREENS = process.env.SCREENS === "all";
 
 const TYPES = {
   ".html": "text/html; charset=utf-8",

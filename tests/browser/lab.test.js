@@ -46,7 +46,7 @@ test("the player follows the typing, and an error leaves the last picture and po
   assert.equal(await page.locator(".editor mark").textContent(), "18");
   await sees(page, "Step 2 of 3 · Refused");
   await button(page, "Share").click();
-  await sees(page, "Only a scenario that plays");
+  await sees(page, "Only a scenario with no error");
 });
 
 test("what is typed outlasts a reload, an example, a file and another tab", async (t) => {
@@ -74,6 +74,37 @@ test("what is typed outlasts a reload, an example, a file and another tab", asyn
   await button(page, "Delete draft").click();
   await page.locator("#lab-error p").waitFor();
   assert.deepEqual([await editor(page).inputValue(), (await drafts()).length], ["title: Mine again", 2]);
+});
+
+test("the values of a Secret last as long as the tab, and a draft that has them already opens whole", async (t) => {
+  const text = `${DRAIN}---\n{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {password: hush}}\n`;
+  const page = await lab(t);
+  await editor(page).fill(text);
+  await sees(page, "last only as long as this tab");
+  await page.reload();
+  assert.equal(await editor(page).inputValue(), text);
+  assert.doesNotMatch(await page.evaluate(() => JSON.stringify(localStorage)), /hush/);
+
+  const openTab = async () => {
+    const tab = await page.context().newPage();
+    await tab.goto(page.url());
+    await sees(tab, "Step 1 of 3");
+    return editor(tab).inputValue();
+  };
+  assert.equal(await openTab(), text.replace("{password: hush}", '{"password":""}'));
+  await page.evaluate((text) => localStorage.setItem(`stuckpod-draft-${Date.now()}`, text), text);
+  assert.equal(await openTab(), text);
+});
+
+test("a file with an unknown field plays under a banner, and can't be shared", async (t) => {
+  const page = await lab(t);
+  await editor(page).fill(DRAIN.replace("maxUnavailable", "maxUnavailble"));
+  await sees(page.locator("#lab-error"), "Did you mean `maxUnavailable`?");
+  await sees(page.locator("[part=warning]"), "maxUnavailble");
+  await picture(page).waitFor();
+  await checkAccess(page, "the banner");
+  await button(page, "Share").click();
+  await sees(page, "Only a scenario with no error");
 });
 
 test("with no storage, the page says so and asks before it replaces the text", async (t) => {

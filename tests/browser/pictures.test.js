@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { button, eachBeat, inView, picture, storyIds, useBrowser } from "./harness.js";
+import { ALL_SCREENS, button, eachBeat, inView, picture, storyIds, useBrowser } from "./harness.js";
 
 const visit = useBrowser();
 
@@ -34,7 +34,7 @@ function faults(svg) {
   ]);
 }
 
-for (const width of [360, 720, 1280]) {
+for (const width of ALL_SCREENS ? [360, 720, 1280] : [360, 1280]) {
   test(`at ${width} px, text is whole, the height holds and the controls are in view`, async (t) => {
     const page = await visit(t, "", { width, reducedMotion: "reduce" });
     const site = page.url();
