@@ -5,9 +5,9 @@ use std::rc::Rc;
 use serde::Deserialize;
 
 use super::host::Preferences;
-use crate::phrases::excerpt;
-use crate::player::{Input, Link, Options, Player, Query, Source, parse_step_among};
-use crate::stories::{STEPS, Script};
+use model::phrases::excerpt;
+use player::{Input, Link, Options, Player, Query, Source, parse_step_among};
+use stories::{STEPS, Script};
 
 /// The element's attributes as the page wrote them, and what else the page decides.
 #[derive(Clone, Debug, Default, Deserialize, PartialEq)]
@@ -44,8 +44,8 @@ impl File {
     #[cfg(feature = "explain")]
     fn tell(&self) -> Result<Script, String> {
         self.failure.clone().map_or(Ok(()), Err)?;
-        let source = crate::import::Source { name: self.name.clone(), text: self.text.clone() };
-        let published = crate::import::scenario::publish(source);
+        let source = import::Source { name: self.name.clone(), text: self.text.clone() };
+        let published = import::scenario::publish(source);
         published.map(|it| it.script).map_err(|error| error.to_string())
     }
 

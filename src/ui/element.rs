@@ -10,7 +10,7 @@ use super::app::{App, AppProps};
 use super::attributes::Attributes;
 use super::host::{HostEvent, Viewport};
 use super::state::Action;
-use crate::player::Input;
+use player::Input;
 
 #[wasm_bindgen]
 pub fn styles() -> String {

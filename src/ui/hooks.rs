@@ -9,8 +9,8 @@ use wasm_bindgen::prelude::{Closure, JsCast, UnwrapThrowExt};
 use web_sys::{Element, ResizeObserver};
 use yew::prelude::{Callback, NodeRef, hook, use_effect_with, use_state_eq};
 
-use crate::player::{Input, Pace};
-use crate::scene::Size;
+use player::{Input, Pace};
+use scene::Size;
 
 /// A longer gap between frames was a stall, and no one was watching.
 const LONGEST_FRAME_MS: f64 = 100.0;

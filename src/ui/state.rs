@@ -6,8 +6,8 @@ use yew::Reducible;
 
 use super::attributes::Attributes;
 use super::host::{Preferences, Status, Viewport};
-use crate::player::{Input, Player};
-use crate::stories::glossary::Term;
+use player::{Input, Player};
+use stories::glossary::Term;
 
 pub enum Action {
     Configure(Box<Attributes>),

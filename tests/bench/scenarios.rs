@@ -5,7 +5,7 @@
 use std::time::{Duration, Instant};
 use std::{env, fs, process};
 
-use stuckpod::import::{Source, scenario};
+use import::{Source, scenario};
 
 /// 50 Nodes in three zones, 500 Pods and 100 steps: each Node is drained and uncordoned in turn.
 fn at_the_limits(shape: &str) -> String {

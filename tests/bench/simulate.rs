@@ -1,8 +1,8 @@
 //! The player's model without its picture, so that the benchmark can time that alone.
 #![cfg(target_arch = "wasm32")]
 
-use stuckpod::player::Link;
-use stuckpod::stories::Script;
+use player::Link;
+use stories::Script;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 /// Simulates every run of a link's story and writes its words. Returns the number of beats.

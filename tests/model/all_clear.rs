@@ -1,7 +1,7 @@
 //! A rehearsal's all-clear means that it was checked, and leaves nothing stuck, down, lost or at risk.
 
+use explain::{Fix, Plan};
 use serde_json::{Value, json};
-use stuckpod::explain::{Fix, Plan};
 
 use crate::command::{assert_has, run};
 use crate::diagnosis::{each, has};

@@ -1,13 +1,13 @@
 //! What must never happen, whatever the manifests and the commands.
 
+use model::cluster::Time;
+use model::scheduler::Snapshot;
+use model::scheduler::node_volume_limits::Slots;
+use model::sim::{Actor, DRIVER, Ending, Trace, What};
 use proptest::prelude::{Strategy, prop, proptest};
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
-use stuckpod::cluster::Time;
-use stuckpod::report::{held_up, timeline, waits};
-use stuckpod::scheduler::Snapshot;
-use stuckpod::scheduler::node_volume_limits::Slots;
-use stuckpod::sim::{Actor, DRIVER, Ending, Trace, What};
+use report::{held_up, timeline, waits};
 
 use crate::manifests::{CLAIM, budget, file, try_play, with_claims, workload};
 

@@ -1,8 +1,8 @@
 //! What kubectl and the API server make of a change, where no recording shows it.
 
-use stuckpod::cluster::Time;
-use stuckpod::report::commands;
-use stuckpod::sim::{Trace, What};
+use model::cluster::Time;
+use model::sim::{Trace, What};
+use report::commands;
 
 use crate::command::assert_has;
 use crate::manifests::{CLAIM, budget, file, play, pods, pods_at, try_play, with_claims, workload};

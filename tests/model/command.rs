@@ -201,8 +201,10 @@ fn a_users_text_never_reaches_the_terminal_as_controls() {
 fn rehearse_leads_with_the_verdict_and_gives_it_as_its_status() {
     let rehearse = |arguments: &str| {
         let mut command = Command::new(env!("CARGO_BIN_EXE_stuckpod"));
-        let snapshot =
-            concat!(env!("CARGO_MANIFEST_DIR"), "/src/explain/page/examples/full-nodes.yaml");
+        let snapshot = concat!(
+            env!("CARGO_MANIFEST_DIR"),
+            "/crates/explain/src/page/examples/full-nodes.yaml"
+        );
         let output = command
             .args(["rehearse", snapshot, "--now", crate::diagnosis::NOW])
             .args(arguments.split('|'))

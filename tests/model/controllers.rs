@@ -1,8 +1,8 @@
 //! The rules that come from upstream's source and that no recording shows, one at a time.
 
-use stuckpod::cluster::{Cluster, Time};
-use stuckpod::report::{commands, held_up};
-use stuckpod::sim::{Ending, Trace, What};
+use model::cluster::{Cluster, Time};
+use model::sim::{Ending, Trace, What};
+use report::{commands, held_up};
 
 use crate::manifests::{CLAIM, budget, play, pods, pods_at, with_claims, workload};
 

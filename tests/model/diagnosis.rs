@@ -1,13 +1,13 @@
 //! What is said of a snapshot's stuck Pods and of its Nodes.
 
+use explain::{Examination, Input, Instant, Source};
 use serde_json::{Value, json};
-use stuckpod::explain::{Examination, Input, Instant, Source};
 
 use crate::decision::{recordings, unzip};
 use crate::snapshots::real_json;
 
-pub const FULL: &str = include_str!("../../src/explain/page/examples/full-nodes.yaml");
-pub const FAILED: &str = include_str!("../../src/explain/page/examples/failed-node.yaml");
+pub const FULL: &str = include_str!("../../crates/explain/src/page/examples/full-nodes.yaml");
+pub const FAILED: &str = include_str!("../../crates/explain/src/page/examples/failed-node.yaml");
 pub const NOW: &str = "2026-03-01T14:10:00Z";
 
 pub fn examine(text: &str, now: &str, ask: impl Fn(&Examination) -> Value) -> Value {

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use import::api::Path;
+use import::api::fields::{is_read, read_fields};
+use import::api::schema::{Shape, Type};
+use import::scenario::harmless::{harmless_fields, is_harmless};
+use import::scenario::share::Stripped;
+use import::{Source, scenario};
+use model::cluster::Kind;
 use serde_json::{Value, json};
-use stuckpod::cluster::Kind;
-use stuckpod::import::api::Path;
-use stuckpod::import::api::fields::{is_read, read_fields};
-use stuckpod::import::api::schema::{Shape, Type};
-use stuckpod::import::scenario::harmless::{harmless_fields, is_harmless};
-use stuckpod::import::scenario::share::Stripped;
-use stuckpod::import::{Source, scenario};
-use stuckpod::still::markdown;
+use still::markdown;
 
 use crate::narrator::tell;
 

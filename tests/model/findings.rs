@@ -1,7 +1,7 @@
 //! A snapshot's answers where a wrong one would cost data, time or trust.
 
+use explain::outline;
 use serde_json::{Value, json};
-use stuckpod::explain::outline;
 
 use crate::diagnosis::{FAILED, FULL, NOW, each, examine, has, overview, pod};
 

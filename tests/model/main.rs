@@ -19,6 +19,8 @@ mod narrator;
 mod one_diagnoser;
 mod pastes;
 mod pictures;
+#[path = "../support/pinned.rs"]
+mod pinned;
 mod recaps;
 mod rehearsals;
 mod replays;

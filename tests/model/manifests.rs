@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use stuckpod::cluster::{Pod, Time};
-use stuckpod::import::Source;
-use stuckpod::import::scenario::{self, Error};
-use stuckpod::sim::Trace;
+use import::Source;
+use import::scenario::{self, Error};
+use model::cluster::{Pod, Time};
+use model::sim::Trace;
 
 pub const CLAIM: &str = "accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}";
 

@@ -1,8 +1,8 @@
 //! Reading what people paste.
 
+use explain::{Input, Messages, Source, outline};
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use stuckpod::explain::{Input, Messages, Source, outline};
 
 /// As in `9: 2 host-port, unknown`.
 fn summary(text: &str) -> String {
@@ -80,9 +80,12 @@ fn reads_each_shape() {
             "Error creating: pods \"a\" is forbidden: exceeded quota: small, requested: pods=1",
             "exceeded-quota",
         ),
-        (include_str!("../../src/explain/page/examples/attach.txt"), "multi-attach, mount-timeout"),
         (
-            include_str!("../../src/explain/page/examples/pending.txt"),
+            include_str!("../../crates/explain/src/page/examples/attach.txt"),
+            "multi-attach, mount-timeout",
+        ),
+        (
+            include_str!("../../crates/explain/src/page/examples/pending.txt"),
             "9: 1 untolerated-taint, 2 max-volume-count, 6 volume-node-affinity, autoscaler",
         ),
         (

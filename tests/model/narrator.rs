@@ -3,16 +3,17 @@
 use std::fs;
 use std::rc::Rc;
 
-use stuckpod::cluster::Time;
-use stuckpod::import::Source;
-use stuckpod::import::scenario::{EXAMPLES, publish};
-use stuckpod::player::{self, Input, Link, Move, NOTCHES, Options, Player, Verb};
-use stuckpod::report::Summary;
-use stuckpod::sim::What;
-use stuckpod::stories::{Beat, Script, words};
+use import::Source;
+use import::scenario::{EXAMPLES, publish};
+use model::cluster::Time;
+use model::sim::What;
+use player::{self, Input, Link, Move, NOTCHES, Options, Player, Verb};
+use report::Summary;
+use stories::{Beat, Script, words};
 
 use crate::command::{answer, assert_has, run};
 use crate::manifests::{budget, file, with_claims, workload};
+use crate::pinned;
 
 const TESTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests");
 const PINNED: [&str; 16] = [
@@ -122,13 +123,16 @@ fn the_words_are_as_pinned() {
             );
         }
     }
-    let path = format!("{TESTS}/model/pins/narrator.txt");
-    if std::env::var_os("UPDATE_PINS").is_some() {
-        fs::write(&path, &now).unwrap();
+    pinned::check_words(&format!("{TESTS}/model/pins/narrator.txt"), &now);
+}
+
+#[test]
+fn the_traces_are_as_pinned() {
+    let mut now = String::new();
+    for (name, text) in files() {
+        now += &format!("== {name}\n{}\n", pinned::changes(&tell(&text).main.trace));
     }
-    let pinned = fs::read_to_string(&path).unwrap();
-    let first = pinned.lines().zip(now.lines()).find(|(pinned, now)| pinned != now);
-    assert!(pinned == now, "UPDATE_PINS=1 writes the words again. {first:#?}");
+    pinned::check_trace(&format!("{TESTS}/model/pins/traces.txt"), &now);
 }
 
 #[test]

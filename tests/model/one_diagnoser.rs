@@ -1,11 +1,11 @@
 //! A run that is stopped and explained as a snapshot shows the run's own waits and deadlines.
 
+use explain::Instant;
+use model::cluster::{Containers, Pod, Time};
+use model::sim::{Clock, Key, Moment, State, Trace, Wait};
 use proptest::prelude::{any, prop, proptest};
 use proptest::sample::Index;
 use serde_json::{Value, json};
-use stuckpod::cluster::{Containers, Pod, Time};
-use stuckpod::explain::Instant;
-use stuckpod::sim::{Clock, Key, Moment, State, Trace, Wait};
 
 use crate::any_scenario::{any_file, seeded};
 use crate::diagnosis::overview;
@@ -93,7 +93,7 @@ fn own_wait<'a>(
     let Some(node) = pod.node_name else { return pod.is_active().then_some(("scheduler", None)) };
     let is_lost = |node: &str| cluster.nodes.get(node).is_none_or(|it| !it.ready);
     if is_lost(&node) {
-        let is_tied = pod.owner.is_some_and(|it| it.kind == stuckpod::cluster::Kind::DaemonSet);
+        let is_tied = pod.owner.is_some_and(|it| it.kind == model::cluster::Kind::DaemonSet);
         let order = [
             (Wait::PodGc, "pod-gc"),
             (Wait::Confirmation, "kubelet"),

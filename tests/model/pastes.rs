@@ -1,8 +1,8 @@
 //! What is said of each thing that people paste: its kinds, what is over, and the commands.
 
+use explain::outline::{self, Block};
+use explain::{Command, Input, Messages, Source};
 use serde_json::json;
-use stuckpod::explain::outline::{self, Block};
-use stuckpod::explain::{Command, Input, Messages, Source};
 
 /// The kinds in the input's order, as in `(unbound-pvc) ~mount-timeout attach-failed`: what is over
 /// is in brackets, and a mere effect has a tilde.

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use stuckpod::cluster::Time;
-use stuckpod::import::{Source, scenario};
-use stuckpod::scene::{Layout, Shot};
-use stuckpod::sim::{Moment, Trace};
+use import::{Source, scenario};
+use model::cluster::Time;
+use model::sim::{Moment, Trace};
+use scene::{Layout, Shot};
 
 use crate::drawn;
 

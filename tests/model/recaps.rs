@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use stuckpod::explain::{Command, Names};
-use stuckpod::sim::NAMESPACE;
-use stuckpod::stories::{STORIES, Script};
+use explain::{Command, Names};
+use model::sim::NAMESPACE;
+use stories::STORIES;
 
 /// The commands that can lose data.
 const RISKY: [Command; 4] =
@@ -14,7 +14,7 @@ const RISKY: [Command; 4] =
 #[test]
 fn a_recaps_commands_are_tested_ones_on_the_storys_own_objects_and_state_their_risk() {
     for story in STORIES {
-        let trace = Script::new(story, &story.defaults()).main.trace;
+        let trace = story.script(&story.defaults()).main.trace;
         let mut objects = BTreeSet::new();
         for cluster in trace.states.iter().map(|state| &state.cluster) {
             objects.extend(cluster.nodes.iter().map(|node| node.name));
@@ -55,7 +55,7 @@ fn a_recaps_commands_are_tested_ones_on_the_storys_own_objects_and_state_their_r
 fn a_story_is_listed_under_each_status_that_it_ends_on_and_none_that_it_does_not_show() {
     for story in STORIES {
         let (mut shown, mut lasting) = (BTreeSet::new(), BTreeSet::new());
-        for beat in Script::new(story, &story.defaults()).beats {
+        for beat in story.script(&story.defaults()).beats {
             let trace = &beat.run.trace;
             let statuses = |moment| trace.state(moment).cluster.pods.iter().map(|pod| pod.status());
             shown.extend(statuses(beat.shot.moment).map(String::from));

@@ -1,8 +1,8 @@
 //! Rehearsals and diagnoses of real snapshots, against what the control plane went on to do
 //! (`rehearsals.jsonl.gz`).
 
+use explain::{Examination, Input, Instant, Source, outline};
 use serde_json::{Value, json};
-use stuckpod::explain::{Examination, Input, Instant, Source, outline};
 
 use crate::diagnosis::{each, examine, has, overview};
 use crate::scenario::{list, state_differences};

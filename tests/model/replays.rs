@@ -1,13 +1,13 @@
 //! Rehearsals as the explain page asks for them, and the scenario files that they give.
 
+use explain::outline::Block;
+use explain::page::{Answer, EXAMPLES, Question, RehearsalAnswer, Session};
+use explain::{Fix, Plan, Source};
+use import::scenario::share::Stripped;
+use import::scenario::{publish, read};
+use report::Summary;
+use scene::{Form, Shape};
 use serde_json::{Value, json};
-use stuckpod::explain::outline::Block;
-use stuckpod::explain::page::{Answer, EXAMPLES, Question, RehearsalAnswer, Session};
-use stuckpod::explain::{Fix, Plan, Source};
-use stuckpod::import::scenario::share::Stripped;
-use stuckpod::import::scenario::{publish, read};
-use stuckpod::report::Summary;
-use stuckpod::scene::{Form, Shape};
 
 use crate::rehearsals::{cases, commands, items, real, start};
 use crate::scenario::{list, state_differences};

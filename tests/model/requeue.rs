@@ -3,13 +3,13 @@
 
 use std::rc::Rc;
 
-use serde_json::Value;
-use stuckpod::cluster::{CPU, MEMORY, MIB, Name, Node, PODS, PodSpec, Resources, Time};
-use stuckpod::scheduler::NotQueued;
-use stuckpod::sim::{
+use model::cluster::{CPU, MEMORY, MIB, Name, Node, PODS, PodSpec, Resources, Time};
+use model::scheduler::NotQueued;
+use model::sim::{
     Action, Config, Key, MachineType, Moment, NAMESPACE, PodRef, Scenario, Trace, What, simulate,
 };
-use stuckpod::stories::web_app::pod_spec;
+use serde_json::Value;
+use stories::web_app::pod_spec;
 
 use crate::timeline::seconds;
 

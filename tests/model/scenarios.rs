@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use import::{Source, scenario};
+use model::cluster::{Time, Workload};
+use model::sim::{Config, Ending, Key, Scenario, Step, Trace, Wait, simulate};
+use report::{Summary, commands};
 use serde_json::{Value, json};
-use stuckpod::cluster::{Time, Workload};
-use stuckpod::import::{Source, scenario};
-use stuckpod::report::{Summary, commands};
-use stuckpod::sim::{Config, Ending, Key, Scenario, Step, Trace, Wait, simulate};
 
 use crate::scenario::{differences, list, middle, state_differences};
 
@@ -117,7 +117,7 @@ fn stems(trace: &Trace) -> BTreeSet<String> {
 fn commands_print_what_kubectl_printed() {
     for_each_recording(|real, trace| {
         let stems = stems(trace);
-        let differs = |(real, own): (&Value, &stuckpod::report::CommandRow)| {
+        let differs = |(real, own): (&Value, &report::CommandRow)| {
             let printed = list(&real["output"]).iter().filter_map(Value::as_str);
             let real: BTreeSet<_> = printed.map(|line| plain(line, &stems)).collect();
             let own: BTreeSet<_> = own.output.iter().map(|line| plain(line, &stems)).collect();
@@ -154,7 +154,7 @@ fn a_run_goes_on_alike_from_its_own_objects() {
         let lost_a_machine = |at: Time| {
             let state = trace.state(trace.at(at));
             state.machines.iter().any(|it| {
-                it.condition != stuckpod::sim::Condition::Up
+                it.condition != model::sim::Condition::Up
                     && state.cluster.nodes.get(&it.name).is_some_and(|node| node.ready)
             })
         };

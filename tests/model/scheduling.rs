@@ -1,7 +1,7 @@
 //! The scheduler against real decisions (`scheduling.jsonl.gz` and `wordings.jsonl`).
 
+use model::cluster::Version;
 use serde_json::Value;
-use stuckpod::cluster::Version;
 
 use crate::decision::{differences, recordings};
 use crate::timeline::release;

@@ -1,10 +1,10 @@
 //! What a link or a snippet holds of a scenario.
 
-use stuckpod::import::scenario::share::{Stripped, unpack};
-use stuckpod::scene::Note;
-use stuckpod::sim::What;
-use stuckpod::still::markdown;
-use stuckpod::stories::Beat;
+use import::scenario::share::{Stripped, unpack};
+use model::sim::What;
+use scene::Note;
+use still::markdown;
+use stories::Beat;
 
 use crate::command::assert_has;
 use crate::manifests::{file, pods, try_play, workload};

@@ -1,8 +1,8 @@
 //! Reading snapshots, as kubectl prints them and as people save them.
 
-use stuckpod::cluster::{CPU, Cluster, MEMORY};
-use stuckpod::explain::decode;
-use stuckpod::import::snapshot::read;
+use explain::decode;
+use import::snapshot::read;
+use model::cluster::{CPU, Cluster, MEMORY};
 
 use crate::decision::unzip;
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use stuckpod::stories::{STEPS, STORIES};
+use stories::{STEPS, STORIES};
 
 /// Standard output if it answered, or the message if it refused its input.
 fn run(arguments: &str) -> Result<String, String> {

@@ -1,7 +1,7 @@
 //! A file is read as kubectl and a shell would read it, or else is refused at the line.
 
+use report::commands;
 use serde_json::json;
-use stuckpod::report::commands;
 
 use crate::command::{answer, answer_json, assert_has, run};
 use crate::manifests::{file, play, pods, try_play, workload};

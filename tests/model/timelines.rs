@@ -1,6 +1,6 @@
 //! The simulation against what a real control plane did (`tests/recorded/timelines*.jsonl`).
 
-use stuckpod::sim::{Actor, Ending};
+use model::sim::{Actor, Ending};
 
 use crate::timeline::{Comparison, FAILURE, HEALTHY_JITTER, recordings, seconds};
 

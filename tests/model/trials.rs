@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use explain::{Fix, Plan};
+use import::scenario::publish;
 use serde_json::{Value, json};
-use stuckpod::explain::{Fix, Plan};
-use stuckpod::import::scenario::publish;
 
 use crate::decision::recordings;
 use crate::diagnosis::{FAILED, NOW, each, has, overview, pod};

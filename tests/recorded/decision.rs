@@ -3,10 +3,10 @@
 
 use std::io::Read;
 
+use explain::Explanation;
+use import::snapshot;
+use model::cluster::Version;
 use serde_json::Value;
-use stuckpod::cluster::Version;
-use stuckpod::explain::Explanation;
-use stuckpod::import::snapshot;
 
 pub fn unzip(bytes: &[u8]) -> String {
     let mut text = String::new();

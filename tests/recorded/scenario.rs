@@ -4,10 +4,10 @@
 //! A recording has `before`, the state at time zero; `rests`, each state that lasted, with `from`
 //! and `to` in seconds; and `commands`, each with `run` and `exit`.
 
+use model::cluster::Time;
+use model::sim::Trace;
+use report::{Summary, commands};
 use serde_json::{Value, json};
-use stuckpod::cluster::Time;
-use stuckpod::report::{Summary, commands};
-use stuckpod::sim::Trace;
 
 const KINDS: [&str; 5] = ["pods", "claims", "volumes", "budgets", "nodes"];
 

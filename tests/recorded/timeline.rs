@@ -1,10 +1,10 @@
 //! A timeline that a real control plane went through, and how the model's differs from it.
 //! The tests and the conformance run both judge by this file.
 
+use model::cluster::Time;
+use model::sim::{Actor, Change, Scenario, Trace, What, simulate};
 use serde_json::Value;
-use stuckpod::cluster::Time;
-use stuckpod::sim::{Actor, Change, Scenario, Trace, What, simulate};
-use stuckpod::stories::{Milestones, Story};
+use stories::{Milestones, Story};
 
 pub const FAILURE: &str = "detach-on-node-failure";
 
@@ -43,7 +43,7 @@ pub fn release(version: &str) -> &str {
 }
 
 fn story(case: &Value) -> &'static Story {
-    stuckpod::stories::story(case["story"].as_str().unwrap()).unwrap()
+    stories::story(case["story"].as_str().unwrap()).unwrap()
 }
 
 pub fn scenario(case: &Value) -> Scenario {

@@ -1,8 +1,8 @@
 //! How terms are found in words.
 
-use stuckpod::stories::glossary::{TERMS, marks, used_in};
-use stuckpod::stories::story;
-use stuckpod::stories::words::{Span, spans};
+use stories::glossary::{TERMS, marks, used_in};
+use stories::story;
+use stories::words::{Span, spans};
 
 use crate::script_of;
 

@@ -1,10 +1,10 @@
 //! Each goal can be met, and is not met by doing nothing or by the tempting wrong way.
 
-use stuckpod::player::Input;
-use stuckpod::stories::STORIES;
+use player::Input;
+use stories::STORIES;
 
 use crate::open;
-use crate::player::settle;
+use crate::playing::settle;
 
 /// A story, a goal, actions that meet it, and actions that get the Pod running but don't.
 const WAYS: &[(&str, usize, &str, &str)] = &[

@@ -1,11 +1,11 @@
 //! What must never happen, whatever is done to a cluster.
 
+use model::cluster::{Containers, Name, Time};
+use model::sim::{Action, Ending, PodRef, Scenario, Trace, Wait, simulate};
 use proptest::prelude::*;
 use proptest::strategy::Strategy;
-use stuckpod::cluster::{Containers, Name, Time};
-use stuckpod::report::waits;
-use stuckpod::sim::{Action, Ending, PodRef, Scenario, Trace, Wait, simulate};
-use stuckpod::stories::web_app::{HOME_ZONE, add_node};
+use report::waits;
+use stories::web_app::{HOME_ZONE, add_node};
 
 use crate::{any_query, open, seeded};
 

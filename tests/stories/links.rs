@@ -1,8 +1,8 @@
 //! Link format 1.
 
+use player::{Link, Options, Player};
 use proptest::prelude::{prop_assert, proptest};
-use stuckpod::player::{Link, Options, Player};
-use stuckpod::report::describe;
+use report::describe;
 
 use crate::{open, seeded};
 
@@ -114,7 +114,7 @@ fn the_settings_table_in_the_docs_is_current() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/links.md");
     let page = std::fs::read_to_string(path).unwrap();
     let mut expected = page[..page.find("-->").unwrap()].to_owned() + "-->\n";
-    for story in stuckpod::stories::STORIES {
+    for story in stories::STORIES {
         expected += &format!(
             "\n### `{}`\n\n| Name | Label | Default | Values |\n|---|---|---|---|\n",
             story.id

@@ -10,8 +10,10 @@ mod invariants;
 mod links;
 mod narration;
 mod pictures;
+#[path = "../support/pinned.rs"]
+mod pinned;
 mod pins;
-mod player;
+mod playing;
 mod prompt;
 mod reasons;
 mod released;
@@ -19,10 +21,10 @@ mod rules;
 mod takeover;
 mod wordings;
 
+use player::{Link, Options, Player};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use stuckpod::player::{Link, Options, Player};
-use stuckpod::stories::{Kind, STORIES, Script, Setting, Settings, Story};
+use stories::{Kind, STORIES, Script, Setting, Settings, Story};
 
 /// `PROPTEST_CASES` and `PROPTEST_RNG_SEED` search further.
 fn seeded(cases: u32) -> Config {
@@ -40,13 +42,13 @@ fn open(query: &str) -> Player {
 /// The story and the settings of a query that holds nothing else.
 fn settings_of(query: &str) -> (&'static Story, Settings) {
     let pairs: Vec<_> = query.split('&').filter_map(|pair| pair.split_once('=')).collect();
-    let story = stuckpod::stories::story(pairs[0].1).unwrap();
+    let story = stories::story(pairs[0].1).unwrap();
     (story, changed(&story.defaults(), &pairs[1..]))
 }
 
 fn script_of(query: &str) -> Script {
     let (story, settings) = settings_of(query);
-    Script::new(story, &settings)
+    story.script(&settings)
 }
 
 /// A copy with these changes, spelled as in a link.

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use proptest::prelude::proptest;
-use stuckpod::scene::Note;
-use stuckpod::stories::{STEPS, Script, compare, words};
+use scene::Note;
+use stories::{STEPS, Script, compare, words};
 
 use crate::{any_query, claims, defaults, script_of, seeded, settings_of};
 
@@ -13,7 +13,7 @@ const MOST_LETTERS: usize = 185;
 
 pub fn check(query: &str) -> Script {
     let (story, settings) = settings_of(query);
-    let script = Script::new(story, &settings);
+    let script = story.script(&settings);
     claims::check(story, &settings, &script);
     for step in 0..STEPS {
         let beats = script.step(step).len();
@@ -30,7 +30,7 @@ pub fn check(query: &str) -> Script {
     }
     for beat in &script.beats {
         let text = words::plain(&beat.text);
-        assert_eq!(beat.run.trace.ending, stuckpod::sim::Ending::Rest, "{text}");
+        assert_eq!(beat.run.trace.ending, model::sim::Ending::Rest, "{text}");
         assert!(text.chars().count() <= MOST_LETTERS, "too long: {text}");
         assert!(
             text.matches(". ").count() <= 1 && text.ends_with('.'),
@@ -95,7 +95,7 @@ fn two_taints_in_one_second_are_told_apart() {
 #[test]
 fn each_story_points_to_another() {
     for (story, _) in defaults() {
-        assert_ne!(stuckpod::stories::story(story.next).unwrap().title, story.title);
+        assert_ne!(stories::story(story.next).unwrap().title, story.title);
     }
 }
 

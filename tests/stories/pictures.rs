@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use player::Input;
 use proptest::prelude::*;
-use stuckpod::player::Input;
-use stuckpod::scene::{Form, MIN_HEIGHT, Scene, Shot, Size};
+use scene::{Form, MIN_HEIGHT, Scene, Shot, Size};
 
 use crate::{any_query, defaults, drawn, open, script_of, seeded};
 

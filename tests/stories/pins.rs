@@ -1,9 +1,10 @@
-//! Each story's words and trace, pinned in `pins/`, so that a change to them shows in a diff.
-//! `UPDATE_PINS=1 cargo test pins` writes the files again.
+//! Each story's traces and words, pinned apart in `pins/`. A variant has only the words that differ.
 
-use stuckpod::cluster::Time;
-use stuckpod::sim::{Change, Trace};
-use stuckpod::stories::{Beat, STEPS, STORIES, Script, Story, compare};
+use stories::{Beat, STEPS, STORIES, Script, Story, compare};
+
+use crate::pinned;
+
+const PINS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stories/pins");
 
 /// The settings that are pinned besides the defaults, by story.
 const VARIANTS: &[(&str, &str)] = &[
@@ -50,20 +51,6 @@ fn beat(beat: &Beat) -> String {
     lines.join("\n    ")
 }
 
-/// One line for each run of like changes, such as the attaches of one Pod's volumes.
-fn changes(trace: &Trace) -> Vec<String> {
-    let since_zero = &trace.changes[trace.changes.partition_point(|c| c.at.time < Time::ZERO)..];
-    let line = |like: &[Change]| {
-        let Change { at, actor, what, about, .. } = &like[0];
-        let names = [about.pod.as_ref().map(|pod| pod.name), about.volume, about.node];
-        let names: String = names.iter().flatten().map(|name| format!(" {name}")).collect();
-        let more = if like.len() > 1 { format!(" +{}", like.len() - 1) } else { String::new() };
-        let cause = trace.cause_of(&like[0]).map(|cause| format!(", after {:?}", cause.what));
-        format!("{} {actor:?}: {what:?}{names}{more}{}", at.time, cause.unwrap_or_default())
-    };
-    since_zero.chunk_by(|a, b| (a.at, a.what) == (b.at, b.what)).map(line).collect()
-}
-
 /// Every title and every beat, each after its number.
 fn transcript(script: &Script) -> Vec<String> {
     let mut entries = vec![format!("Outcome: {}", compare(script.outcome.unwrap(), None))];
@@ -78,33 +65,40 @@ fn transcript(script: &Script) -> Vec<String> {
     entries
 }
 
-fn pin(story: &Story) -> String {
-    let script = Script::new(story, &story.defaults());
-    let usual = transcript(&script);
-    let mut blocks =
-        vec!["== The defaults".into(), usual.join("\n"), changes(&script.main.trace).join("\n")];
+/// The script at the defaults, and at each of the story's variants.
+fn scripts(story: &Story) -> Vec<(&'static str, Script)> {
+    let mut all = vec![("The defaults", story.script(&story.defaults()))];
     for (_, variant) in VARIANTS.iter().filter(|(id, _)| *id == story.id) {
-        let script = crate::script_of(&format!("story={}&{variant}", story.id));
-        let mut differences = transcript(&script);
-        differences.retain(|entry| !usual.contains(entry));
-        let beats: Vec<_> = (0..STEPS).map(|step| script.step(step).len()).collect();
-        blocks.push(format!("== {variant}: beats {beats:?}, and the words that differ"));
-        blocks.extend([differences.join("\n"), changes(&script.main.trace).join("\n")]);
+        all.push((variant, crate::script_of(&format!("story={}&{variant}", story.id))));
     }
-    blocks.join("\n\n") + "\n"
+    all
 }
 
 #[test]
-fn words_and_traces_are_as_pinned() {
+fn traces_are_as_pinned() {
     for story in STORIES {
-        let id = story.id;
-        let path = format!("{}/tests/stories/pins/{id}.txt", env!("CARGO_MANIFEST_DIR"));
-        let now = pin(story);
-        if std::env::var_os("UPDATE_PINS").is_some() {
-            std::fs::write(&path, &now).unwrap();
+        let mut text = String::new();
+        for (name, script) in scripts(story) {
+            text += &format!("== {name}\n{}\n", pinned::changes(&script.main.trace));
         }
-        let pinned = std::fs::read_to_string(&path).unwrap();
-        let first = pinned.lines().zip(now.lines()).find(|(pinned, now)| pinned != now);
-        assert!(pinned == now, "{id} has changed; UPDATE_PINS=1 writes it again. {first:#?}");
+        pinned::check_trace(&format!("{PINS}/traces/{}.txt", story.id), &text);
+    }
+}
+
+#[test]
+fn words_are_as_pinned() {
+    for story in STORIES {
+        let mut usual = Vec::new();
+        let mut text = String::new();
+        for (name, script) in scripts(story) {
+            let mut entries = transcript(&script);
+            entries.retain(|entry| !usual.contains(entry));
+            let beats: Vec<_> = (0..STEPS).map(|step| script.step(step).len()).collect();
+            text += &format!("== {name}: beats {beats:?}\n{}\n\n", entries.join("\n"));
+            if usual.is_empty() {
+                usual = entries;
+            }
+        }
+        pinned::check_words(&format!("{PINS}/words/{}.txt", story.id), &text);
     }
 }

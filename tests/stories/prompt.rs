@@ -1,12 +1,12 @@
 //! The commands that a reader types.
 
+use model::cluster::Node;
+use model::sim::{Command, Dialect, NAMESPACE, State};
+use player::{Exchange, Input, Link, Move, Options, Player, complete, completions};
 use proptest::prelude::{prop, prop_assert, prop_assert_eq, proptest};
-use stuckpod::cluster::Node;
-use stuckpod::player::{Exchange, Input, Link, Move, Options, Player, complete, completions};
-use stuckpod::sim::{Command, Dialect, NAMESPACE, State};
-use stuckpod::stories::STORIES;
+use stories::STORIES;
 
-use crate::player::settle;
+use crate::playing::settle;
 use crate::{open, seeded};
 
 /// db-0 is Pending, and node-1 is cordoned.

@@ -1,9 +1,9 @@
 //! Whatever a reader does in a challenge, its verdict is true of the cluster's states.
 
+use model::cluster::{OUT_OF_SERVICE, Pod, Time};
+use model::sim::{Action, Condition, Moment, PodRef, State, Trace, What, simulate};
 use proptest::prelude::{Just, prop, prop_oneof, proptest};
-use stuckpod::cluster::{OUT_OF_SERVICE, Pod, Time};
-use stuckpod::sim::{Action, Condition, Moment, PodRef, State, Trace, What, simulate};
-use stuckpod::stories::{Goal, Story};
+use stories::{Goal, Story};
 
 use crate::invariants::any_action;
 use crate::{any_query, seeded, settings_of};

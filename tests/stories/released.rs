@@ -1,7 +1,7 @@
 //! Links that the first release made, each with what it opened on. People have stored links like
 //! these, so `pins/released-links.txt` is only ever added to.
 
-use stuckpod::player::Player;
+use player::Player;
 
 use crate::open;
 
@@ -15,7 +15,7 @@ fn reached(player: &Player) -> String {
                 node.taints.iter().map(|taint| format!(" {}", taint.key)).collect();
             let slots =
                 cluster.csi_nodes.get(&node.name).and_then(|own| own.drivers.first()?.count);
-            let (cpu, slots) = (node.allocatable.get(stuckpod::cluster::CPU), slots.unwrap_or(0));
+            let (cpu, slots) = (node.allocatable.get(model::cluster::CPU), slots.unwrap_or(0));
             format!(
                 "{} {cpu}m {slots} slots{}",
                 node.name,

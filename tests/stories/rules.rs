@@ -1,10 +1,10 @@
 //! One rule at a time, with the exact times that the recordings can only bound.
 
-use stuckpod::cluster::{Time, Uid};
-use stuckpod::report::{Listing, Object, chain, state_of, waits};
-use stuckpod::sim::{Action, Config, Key, MachineType, Scenario, Trace, What, simulate};
-use stuckpod::stories::web_app::{HOME_ZONE, add_node};
-use stuckpod::stories::{Settings, compare, story};
+use model::cluster::{Time, Uid};
+use model::sim::{Action, Config, Key, MachineType, Scenario, Trace, What, simulate};
+use report::{Listing, Object, chain, state_of, waits};
+use stories::web_app::{HOME_ZONE, add_node};
+use stories::{Settings, compare, story};
 
 use crate::open;
 

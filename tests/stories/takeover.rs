@@ -1,12 +1,12 @@
 //! The reader's own run.
 
+use model::cluster::Time;
+use player::{Input, Move, Notice, Options, Player, Verb};
 use proptest::prelude::{Just, any, prop, prop_assert, prop_assert_eq, prop_oneof, proptest};
-use stuckpod::cluster::Time;
-use stuckpod::player::{Input, Move, Notice, Options, Player, Verb};
-use stuckpod::report::{Object, chain, describe};
-use stuckpod::scene::Shot;
+use report::{Object, chain, describe};
+use scene::Shot;
 
-use crate::player::settle;
+use crate::playing::settle;
 use crate::{any_query, drawn, open, seeded};
 
 pub fn act(player: &mut Player, seconds: i32, verb: Verb, target: &str) {

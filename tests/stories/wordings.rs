@@ -3,8 +3,8 @@
 
 use std::fs;
 
-use stuckpod::scene::Note;
-use stuckpod::stories::{STORIES, Script, compare};
+use scene::Note;
+use stories::{STORIES, Script, compare};
 
 use crate::narration;
 
@@ -94,7 +94,8 @@ const SETTINGS: &[(&str, &[&str])] = &[
 
 /// The claims and the phrases among the string literals of a story's narration.
 fn literals(id: &str) -> Vec<String> {
-    let folder = format!("{}/src/stories/{}", env!("CARGO_MANIFEST_DIR"), id.replace('-', "_"));
+    let folder =
+        format!("{}/crates/stories/src/{}", env!("CARGO_MANIFEST_DIR"), id.replace('-', "_"));
     let mut literals = Vec::new();
     for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
         if ["mod.rs", "setup.rs"].iter().any(|wordless| path.ends_with(wordless)) {

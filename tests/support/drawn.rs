@@ -1,10 +1,10 @@
 //! Holds a picture to the state that it shows, by the text widths that the scene assumes. The
 //! browser tests measure real ones.
 
-use stuckpod::cluster::Containers;
-use stuckpod::report::Object;
-use stuckpod::scene::{Form, Rect, Scene, Shape, Shot, Size, Tone, rect, text};
-use stuckpod::sim::{Condition, State};
+use model::cluster::Containers;
+use model::sim::{Condition, State};
+use report::Object;
+use scene::{Form, Rect, Scene, Shape, Shot, Size, Tone, rect, text};
 
 /// The stage on screens from 320 to 1920 px wide, tall and short.
 pub fn sizes() -> impl Iterator<Item = Size> {

@@ -10,7 +10,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use js_sys::Function;
-use stuckpod::player::Input;
+use player::Input;
 use stuckpod::ui::{Attributes, Handle, HostEvent, Status, Viewport};
 use wasm_bindgen::prelude::{JsCast, JsValue};
 use wasm_bindgen_test::wasm_bindgen_test_configure;

@@ -1,6 +1,6 @@
 //! Opening a story, moving through it, and the panels around it.
 
-use stuckpod::stories::STORIES;
+use stories::STORIES;
 use stuckpod::ui::{Attributes, HostEvent, Status};
 use wasm_bindgen_test::wasm_bindgen_test;
 

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use stuckpod::still::escape;
-use stuckpod::stories::{STORIES, Story, story};
+use still::escape;
+use stories::{STORIES, Story, story};
 
 use crate::plain;
 

@@ -11,7 +11,7 @@ use std::error::Error;
 use std::path::PathBuf;
 use std::{env, fs};
 
-use stuckpod::stories::STORIES;
+use stories::STORIES;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let site = env::var_os("TRUNK_STAGING_DIR").ok_or("Trunk runs this: use scripts/build")?;

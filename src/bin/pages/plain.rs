@@ -1,9 +1,9 @@
 //! A story as a page that needs no script, for reading, searching and printing.
 
-use stuckpod::still::passages::{self, Passage};
-use stuckpod::still::{Still, escape};
-use stuckpod::stories::words::{Span, spans};
-use stuckpod::stories::{self, DOCS_SITE, Recap, STEPS, Script, Story, glossary, unbreakable};
+use still::passages::{self, Passage};
+use still::{Still, escape};
+use stories::words::{Span, spans};
+use stories::{self, DOCS_SITE, Recap, STEPS, Script, Story, glossary, unbreakable};
 
 /// `static/site.css` shows the one that fits.
 pub const WIDE: f32 = 720.0;
@@ -14,7 +14,7 @@ pub fn path(story: &Story) -> String {
 }
 
 pub fn page(story: &Story) -> String {
-    let script = Script::new(story, &story.defaults());
+    let script = story.script(&story.defaults());
     let steps: String = (0..STEPS).map(|index| step(story, &script, index)).collect();
     let (id, title, question) = (story.id, escape(story.title), escape(story.question));
     let aside = if story.aside.is_empty() { String::new() } else { paragraph(story.aside) };

@@ -1,8 +1,8 @@
 //! What an embed shows before its WASM has come: a story's opening picture, or else only its room.
 
 use serde_json::json;
-use stuckpod::still::{Still, escape};
-use stuckpod::stories::{Script, Story};
+use still::{Still, escape};
+use stories::Story;
 
 use crate::plain::{NARROW, WIDE, paragraph};
 
@@ -15,7 +15,7 @@ const ROOM_JS: &str = include_str!("../../../static/room.js");
 
 /// For `static/poster.js`. It is one file, as each further request would cost a round trip.
 pub fn json(story: &Story) -> String {
-    let script = Script::new(story, &story.defaults());
+    let script = story.script(&story.defaults());
     let (title, lead) = (escape(&script.title), escape(&script.lead));
     let words = paragraph(&script.beats[0].text);
     let [wide, narrow] = [WIDE, NARROW].map(|width| {

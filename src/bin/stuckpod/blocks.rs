@@ -1,7 +1,7 @@
 //! An outline as lines of text.
 
-use stuckpod::explain::Fix;
-use stuckpod::explain::outline::{self, Block};
+use explain::Fix;
+use explain::outline::{self, Block};
 
 use crate::terminal;
 

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use clap::builder::PossibleValuesParser;
-use stuckpod::cluster::Version;
-use stuckpod::explain::outline::{self, Block};
-use stuckpod::explain::{
+use explain::outline::{self, Block};
+use explain::{
     Examination, Input, Instant, MOST_BYTES, Overview, PodReport, Source, check_size, decode,
     holds_objects,
 };
-use stuckpod::import::snapshot::KUBECTL;
+use import::snapshot::KUBECTL;
+use model::cluster::Version;
 
 use crate::{blocks, terminal};
 

@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use stuckpod::still::{Still, markdown};
+use still::{Still, markdown};
 
 use crate::render::Look;
 use crate::story::{Inputs, Told, catalogue};

@@ -1,9 +1,9 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use stuckpod::explain::outline::Block;
-use stuckpod::explain::{Examination, Input, Instant, Rehearsal, Risk, outline};
-use stuckpod::import::snapshot::KUBECTL;
+use explain::outline::Block;
+use explain::{Examination, Input, Instant, Rehearsal, Risk, outline};
+use import::snapshot::KUBECTL;
 
 use crate::explain::{answer, present, read};
 

@@ -1,6 +1,6 @@
-use stuckpod::player::parse_step_among;
-use stuckpod::scene::MIN_WIDTH;
-use stuckpod::still::{Still, Theme};
+use player::parse_step_among;
+use scene::MIN_WIDTH;
+use still::{Still, Theme};
 
 use crate::story::{Inputs, Told, catalogue};
 use crate::terminal;

@@ -3,14 +3,14 @@
 use std::fs::File;
 use std::io::{Read, stderr, stdin};
 
+use explain::decode;
+use import::Source;
+use import::scenario::{self, MOST_BYTES, ScenarioFile};
+use model::cluster::Time;
+use model::phrases::plural;
+use model::sim::{Ending, Moment, Trace};
+use report::{Stuck, Summary, commands, held_up, timeline, waits};
 use serde_json::json;
-use stuckpod::cluster::Time;
-use stuckpod::explain::decode;
-use stuckpod::import::Source;
-use stuckpod::import::scenario::{self, MOST_BYTES, ScenarioFile};
-use stuckpod::phrases::plural;
-use stuckpod::report::{Stuck, Summary, commands, held_up, timeline, waits};
-use stuckpod::sim::{Ending, Moment, Trace};
 
 use crate::terminal;
 use crate::timeline::Answer;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use stuckpod::stories::{self, STORIES, Script, Settings, Story, excerpt};
+use stories::{self, STORIES, Script, Settings, Story, excerpt};
 
 use crate::scenario;
 use crate::terminal::table;
@@ -69,7 +69,7 @@ impl Inputs {
     pub fn tell(&self) -> Result<Told, String> {
         match self.resolve()? {
             Source::Story(story, settings) => {
-                let (script, name) = (Script::new(story, &settings), story.id.into());
+                let (script, name) = (story.script(&settings), story.id.into());
                 Ok(Told { story: Some((story, settings)), script, name, unmet: Vec::new() })
             }
             Source::Files(paths) => {

@@ -2,7 +2,7 @@
 
 use std::io::{BufWriter, Result, Write};
 
-use stuckpod::explain::outline::is_unprintable;
+use explain::outline::is_unprintable;
 
 pub fn lines(text: &str) -> Vec<String> {
     text.lines().map(String::from).collect()

@@ -1,7 +1,7 @@
+use model::cluster::Time;
+use model::sim::{Ending, Trace, simulate};
 use serde_json::{Value, json};
-use stuckpod::cluster::Time;
-use stuckpod::sim::{Ending, Trace, simulate};
-use stuckpod::stories::{Milestones, Settings, Story, excerpt};
+use stories::{Milestones, Settings, Story, excerpt};
 
 use crate::story::{Inputs, Source, catalogue};
 use crate::{scenario, terminal};
@@ -60,7 +60,7 @@ fn tell(story: &Story, settings: &Settings, as_json: bool) -> Vec<String> {
     lines
 }
 
-fn warnings(trace: &Trace) -> impl Iterator<Item = &stuckpod::sim::Event> {
+fn warnings(trace: &Trace) -> impl Iterator<Item = &model::sim::Event> {
     trace.events.iter().filter(|event| event.warning && event.at.time >= Time::ZERO)
 }
 

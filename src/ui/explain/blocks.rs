@@ -9,9 +9,9 @@ use yew::prelude::{
 
 use super::pictures::{Share, Slots};
 use super::rehearsal::TryIt;
-use crate::explain::Fix;
-use crate::explain::outline::{Block, OTHER_WAYS, is_unprintable};
 use crate::ui::browser::copy;
+use explain::Fix;
+use explain::outline::{Block, OTHER_WAYS, is_unprintable};
 
 /// How long the Copy button tells what it did.
 const COPIED_MS: u32 = 2000;

@@ -12,9 +12,9 @@ use super::blocks::{Blocks, printable};
 use super::list::{Filter, Pages, finds};
 use super::pictures::{Slots, bar};
 use super::rehearsal::PlanButton;
-use crate::explain::page::SnapshotAnswer;
-use crate::explain::{Capacity, DriverSlots, Plan, outline};
 use crate::ui::same::Same;
+use explain::page::SnapshotAnswer;
+use explain::{Capacity, DriverSlots, Plan, outline};
 
 type Measure = fn(&Capacity) -> i64;
 

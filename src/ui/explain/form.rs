@@ -10,9 +10,9 @@ use yew::prelude::{
 
 use super::blocks::{CommandLine, printable};
 use super::worker::Submission;
-use crate::explain::page::{EXAMPLES, MOST_BYTES, TIME_FIELD};
-use crate::explain::{Command, holds_objects, some_of};
 use crate::ui::files::{chosen, use_dropped_files, use_leave_warning};
+use explain::page::{EXAMPLES, MOST_BYTES, TIME_FIELD};
+use explain::{Command, holds_objects, some_of};
 
 #[derive(Clone, Default, PartialEq)]
 struct Draft {

@@ -14,9 +14,9 @@ use super::capacity::Nodes;
 use super::list::{Filter, Pages, finds};
 use super::pictures::waiting_pod;
 use super::rehearsal::PlanButton;
-use crate::explain::Plan;
-use crate::explain::page::{Group, SnapshotAnswer};
 use crate::ui::same::Same;
+use explain::Plan;
+use explain::page::{Group, SnapshotAnswer};
 
 /// Up to this many Pods need no filter, and up to this many names no fold.
 const FEW: usize = 4;

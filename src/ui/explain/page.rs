@@ -16,9 +16,9 @@ use super::pod::PodReport;
 use super::rehearsal::{OnPlan, Rehearsal};
 use super::state::{Action, Front, Shown, State};
 use super::worker::{Submission, ask, json, listen};
-use crate::explain::check_size;
-use crate::explain::page::{MOST_BYTES, Question};
 use crate::ui::same::Same;
+use explain::check_size;
+use explain::page::{MOST_BYTES, Question};
 
 #[derive(PartialEq, Properties)]
 pub struct PageProps {

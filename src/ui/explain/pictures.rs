@@ -3,8 +3,8 @@
 use yew::prelude::{Html, Properties, component, html};
 
 use super::blocks::{block, printable};
-use crate::explain::{DriverSlots, Holder, outline};
-use crate::phrases::plural;
+use explain::{DriverSlots, Holder, outline};
+use model::phrases::plural;
 
 /// Past these, slots and Nodes become a counted bar.
 const MOST_SLOTS_DRAWN: u32 = 32;

@@ -8,9 +8,9 @@ use yew::prelude::{Callback, ContextProvider, Html, Properties, component, html,
 use super::blocks::{Blocks, Title, fact, printable};
 use super::list::{Filter, PER_PAGE, Pages, finds};
 use super::pictures::Slots;
-use crate::explain::Plan;
-use crate::explain::page::{PodAnswer, Verdict};
 use crate::ui::same::Same;
+use explain::Plan;
+use explain::page::{PodAnswer, Verdict};
 
 #[derive(PartialEq, Properties)]
 pub struct PodReportProps {

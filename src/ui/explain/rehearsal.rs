@@ -7,10 +7,10 @@ use yew::prelude::{
 };
 
 use super::blocks::{Blocks, Title, block, printable};
-use crate::explain::outline::Block;
-use crate::explain::page::RehearsalAnswer;
-use crate::explain::{Fix, Plan};
 use crate::ui::same::Same;
+use explain::outline::Block;
+use explain::page::RehearsalAnswer;
+use explain::{Fix, Plan};
 
 const HAS_NAMES: &str = "The file plays in the lab, in the element and with `stuckpod export`. It \
     has your cluster's names, labels and images, and no Secret, ConfigMap, environment, arguments \

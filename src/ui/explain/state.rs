@@ -5,8 +5,8 @@ use std::rc::Rc;
 use yew::prelude::Reducible;
 
 use super::worker::Reply;
-use crate::explain::outline::Block;
-use crate::explain::page::{Answer, PodAnswer, Question, RehearsalAnswer, SnapshotAnswer};
+use explain::outline::Block;
+use explain::page::{Answer, PodAnswer, Question, RehearsalAnswer, SnapshotAnswer};
 
 #[derive(Clone, Default)]
 pub enum Shown {

@@ -7,8 +7,8 @@ use wasm_bindgen::prelude::{JsCast, UnwrapThrowExt, wasm_bindgen};
 use web_sys::{File, MessageEvent, Worker};
 use yew::prelude::Callback;
 
-use crate::explain::page::{Answer, Question, Session};
-use crate::import::{Source, progress};
+use explain::page::{Answer, Question, Session};
+use import::{Source, progress};
 
 /// The worker gives one answer or one problem for each question, in their order.
 #[derive(Serialize, Deserialize)]

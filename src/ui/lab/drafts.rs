@@ -5,7 +5,7 @@
 use gloo_utils::window;
 use web_sys::Storage;
 
-use crate::import::scenario::secrets::without_secret_values;
+use import::scenario::secrets::without_secret_values;
 
 /// A draft's key goes on with the time at which it was begun.
 const PREFIX: &str = "stuckpod-draft-";

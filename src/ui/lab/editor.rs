@@ -8,8 +8,8 @@ use yew::prelude::{
     use_node_ref,
 };
 
-use crate::import::scenario::Error;
 use crate::ui::same::Same;
+use import::scenario::Error;
 
 #[derive(PartialEq, Properties)]
 pub struct EditorProps {

@@ -7,7 +7,7 @@ use yew::prelude::{
 };
 
 use super::drafts;
-use crate::import::scenario::EXAMPLES;
+use import::scenario::EXAMPLES;
 
 /// Read off the text, which may not parse.
 fn title(text: &str) -> String {

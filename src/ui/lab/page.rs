@@ -18,12 +18,12 @@ use super::editor::Editor;
 use super::gallery::Gallery;
 use super::sharing::{Sharing, Way};
 use super::state::{Action, State, Text};
-use crate::import::scenario::EXAMPLES;
-use crate::import::scenario::secrets::without_secret_values;
-use crate::import::scenario::share::unpack;
 use crate::ui::attributes::File;
 use crate::ui::files::{chosen, use_dropped_files, use_leave_warning};
 use crate::ui::same::Same;
+use import::scenario::EXAMPLES;
+use import::scenario::secrets::without_secret_values;
+use import::scenario::share::unpack;
 
 /// The pause in typing after which the text is played.
 const PAUSE_MS: u32 = 180;

@@ -10,12 +10,12 @@ use yew::prelude::{
 };
 
 use super::FILE_NAME;
-use crate::import::scenario::share::Stripped;
-use crate::phrases::escape;
 use crate::ui::browser::copy;
 use crate::ui::site::address::folder;
 use crate::ui::site::embed_panel::EmbedPanel;
 use crate::ui::site::snippet::{Choices, loader};
+use import::scenario::share::Stripped;
+use model::phrases::escape;
 
 /// Many chat and mail programs cut a longer link.
 const LONG_LINK: usize = 8000;

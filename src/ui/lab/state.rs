@@ -5,8 +5,8 @@ use std::rc::Rc;
 use yew::{AttrValue, Reducible};
 
 use super::FILE_NAME;
-use crate::import::Source;
-use crate::import::scenario::{Error, Published, publish};
+use import::Source;
+use import::scenario::{Error, Published, publish};
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Text {

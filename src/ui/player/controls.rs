@@ -7,10 +7,10 @@ use yew::prelude::{Callback, Html, Properties, component, html};
 use super::icon::{self, icon_button};
 use super::on_click;
 use super::scrubber::scrubber;
-use crate::player::Input;
-use crate::scene::svg::number;
 use crate::ui::same::Same;
 use crate::ui::state::Session;
+use player::Input;
+use scene::svg::number;
 
 #[derive(PartialEq, Properties)]
 pub struct ControlsProps {

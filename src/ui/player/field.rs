@@ -4,7 +4,7 @@ use web_sys::{Event, HtmlInputElement, InputEvent};
 use yew::prelude::{Callback, Html, Properties, TargetCast, component, html, use_state};
 
 use super::select::Select;
-use crate::stories::{Kind, Setting, Settings};
+use stories::{Kind, Setting, Settings};
 
 #[derive(PartialEq, Properties)]
 pub struct FieldProps {

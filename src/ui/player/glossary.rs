@@ -8,8 +8,8 @@ use yew::prelude::{
     use_effect_with,
 };
 
-use crate::stories::glossary::Term;
 use crate::ui::browser::focus_in_place;
+use stories::glossary::Term;
 
 /// Opens a term's meaning, or with `None` closes it.
 pub type OnTerm = Callback<Option<&'static Term>>;

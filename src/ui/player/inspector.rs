@@ -6,10 +6,10 @@ use yew::prelude::{Callback, Html, Properties, component, html};
 
 use super::on_click;
 use super::select::Select;
-use crate::player::{Input, Move, Sandbox};
-use crate::report::{Object, chain, state_of, waits};
-use crate::sim::{Moment, State, Trace};
 use crate::ui::same::Same;
+use model::sim::{Moment, State, Trace};
+use player::{Input, Move, Sandbox};
+use report::{Object, chain, state_of, waits};
 
 /// Besides the one that the words give.
 const MOST_WAITS: usize = 4;

@@ -9,10 +9,10 @@ use yew::prelude::{
 };
 
 use super::{on_click, whole_second};
-use crate::player::{Input, Player};
-use crate::report::Listing;
-use crate::sim::{Moment, Trace};
 use crate::ui::same::Same;
+use model::sim::{Moment, Trace};
+use player::{Input, Player};
+use report::Listing;
 
 /// A longer listing is cut around its subject.
 const MOST_ROWS: usize = 200;

@@ -26,9 +26,9 @@ use yew::{Callback, MouseEvent};
 
 pub use view::PlayerView;
 
-use crate::cluster::Time;
-use crate::player::{Input, Player};
-use crate::sim::Moment;
+use model::cluster::Time;
+use model::sim::Moment;
+use player::{Input, Player};
 
 fn on_click(on_input: &Callback<Input>, input: Input) -> Callback<MouseEvent> {
     on_input.reform(move |_| input.clone())

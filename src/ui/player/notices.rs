@@ -3,8 +3,8 @@
 use yew::prelude::{Callback, Html, Properties, component, html};
 
 use super::icon::{self, icon_button};
-use crate::player::{Input, Notice};
 use crate::ui::state::{Action, SharedLink};
+use player::{Input, Notice};
 
 #[derive(PartialEq, Properties)]
 pub struct NoticesProps {

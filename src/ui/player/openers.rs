@@ -3,8 +3,8 @@
 use yew::prelude::{Callback, Html, MouseEvent, Properties, component, html};
 
 use super::icon::{self, icon};
-use crate::player::Input;
 use crate::ui::state::{Action, Panel};
+use player::Input;
 
 #[derive(PartialEq, Properties)]
 pub struct OpenersProps {

@@ -10,9 +10,9 @@ use super::kubectl::kubectl;
 use super::prompt::prompt;
 use super::steps::{Challenges, Steps};
 use super::what_if::WhatIf;
-use crate::player::Input;
 use crate::ui::same::Same;
 use crate::ui::state::{Panel, Session};
+use player::Input;
 
 #[derive(PartialEq, Properties)]
 pub struct PanelsProps {

@@ -9,11 +9,11 @@ use yew::prelude::{
 };
 
 use super::whole_second;
-use crate::cluster::Name;
-use crate::player::{Exchange, Input, Player, complete, completions};
-use crate::sim::Trace;
 use crate::ui::browser::focus_in_place;
 use crate::ui::same::Same;
+use model::cluster::Name;
+use model::sim::Trace;
+use player::{Exchange, Input, Player, complete, completions};
 
 /// Typing more narrows them down.
 const MOST_COMPLETIONS: usize = 20;

@@ -11,11 +11,11 @@ use yew::prelude::{
 use super::on_click;
 use super::steps::challenge_buttons;
 use super::transcript::next_story;
-use crate::player::Input;
-use crate::stories::{Question, STEPS, Script, Story};
 use crate::ui::browser::{focus_in_place, focused_beside};
 use crate::ui::keys::FIELDS;
 use crate::ui::same::Same;
+use player::Input;
+use stories::{Question, STEPS, Script, Story};
 
 #[derive(PartialEq, Properties)]
 pub struct PredictionProps {

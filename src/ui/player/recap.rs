@@ -3,7 +3,7 @@
 use yew::prelude::{Html, html};
 
 use super::words::sentence;
-use crate::stories::{Recap, unbreakable};
+use stories::{Recap, unbreakable};
 
 /// It can take the focus, so that keys can scroll it on a screen too short for it.
 pub fn closing_recap(recap: &Recap) -> Html {

@@ -3,8 +3,8 @@
 use web_sys::{HtmlInputElement, InputEvent};
 use yew::prelude::{Callback, Html, Properties, TargetCast, component, html};
 
-use crate::player::{Input, NOTCHES, Player};
-use crate::scene::svg::number;
+use player::{Input, NOTCHES, Player};
+use scene::svg::number;
 
 /// Between two steps, as a share of the track.
 const GAP: f32 = 0.012;

@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use yew::prelude::{Callback, Html, Properties, component, html};
 
 use super::on_click;
-use crate::player::Input;
-use crate::stories::Story;
 use crate::ui::same::Same;
+use player::Input;
+use stories::Story;
 
 #[derive(PartialEq, Properties)]
 pub struct StepsProps {

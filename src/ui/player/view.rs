@@ -19,13 +19,13 @@ use super::recap::closing_recap;
 use super::stage::layers;
 use super::transcript::Transcript;
 use super::words::Words;
-use crate::player::{Input, Pace};
 use crate::ui::browser::{copy, focus_in_place};
 use crate::ui::hooks::{use_size, use_ticks};
 use crate::ui::host::{HostEvent, Viewport};
 use crate::ui::keys;
 use crate::ui::same::Same;
 use crate::ui::state::{Action, Panel, Session, SharedLink};
+use player::{Input, Pace};
 
 /// From this width the panels stand beside the picture. `static/stuckpod.js` has the same figure.
 const TWO_COLUMNS_FROM: f32 = 1000.0;

@@ -5,10 +5,10 @@ use std::rc::Rc;
 use yew::prelude::{Callback, Html, Properties, component, html, use_state};
 
 use super::field::Field;
-use crate::phrases::plural;
-use crate::player::Input;
-use crate::stories::{Outcome, Script, Setting, Settings, Story, compare};
 use crate::ui::same::Same;
+use model::phrases::plural;
+use player::Input;
+use stories::{Outcome, Script, Setting, Settings, Story, compare};
 
 #[derive(PartialEq, Properties)]
 pub struct WhatIfProps {

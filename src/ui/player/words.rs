@@ -12,16 +12,16 @@ use yew::prelude::{
 use super::glossary::{OnTerm, on_leave, term_button};
 use super::question::{Ending, Prediction};
 use super::whole_second;
-use crate::player::Input;
-use crate::report::waits;
-use crate::scene::Tone;
-use crate::sim::{Key, Moment, Trace, What};
-use crate::stories::glossary::marks;
-use crate::stories::words::{Span, spans};
-use crate::stories::{Goal, Script};
 use crate::ui::browser::{focus_in_place, focused_beside};
 use crate::ui::same::Same;
 use crate::ui::state::Session;
+use model::sim::{Key, Moment, Trace, What};
+use player::Input;
+use report::waits;
+use scene::Tone;
+use stories::glossary::marks;
+use stories::words::{Span, spans};
+use stories::{Goal, Script};
 
 #[derive(PartialEq, Properties)]
 pub struct WordsProps {

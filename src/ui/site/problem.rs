@@ -2,8 +2,8 @@
 
 use yew::prelude::{Html, Properties, classes, component, html};
 
-use crate::stories::Story;
 use crate::ui::same::Same;
+use stories::Story;
 
 #[derive(PartialEq, Properties)]
 pub struct ProblemProps {

@@ -1,8 +1,8 @@
 //! The HTML that puts a story on another page, at the place of a link, with its settings and moves.
 
-use crate::phrases::escape;
-use crate::player::{Link, Query};
-use crate::stories::Story;
+use model::phrases::escape;
+use player::{Link, Query};
+use stories::Story;
 
 /// In pixels: enough for the player at the width of a docs page or a phone.
 const COMPACT_FRAME_HEIGHT: u32 = 650;

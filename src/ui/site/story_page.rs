@@ -15,12 +15,12 @@ use super::address::{Address, folder, load_preferences, save_preferences};
 use super::embed_panel::EmbedPanel;
 use super::problem::Problem;
 use super::snippet::snippet;
-use crate::player::{Link, Query};
-use crate::stories::{self, Story};
 use crate::ui::browser::focus_in_place;
 use crate::ui::host::Preferences;
 use crate::ui::keys;
 use crate::ui::same::Same;
+use player::{Link, Query};
+use stories::{self, Story};
 
 /// The detail of the element's `stuckpod-place` event, which is for this page alone.
 #[derive(Deserialize)]

@@ -21,8 +21,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
+use model::cluster::Version;
 use serde_json::Value;
-use stuckpod::cluster::Version;
 use tokio::signal::unix::{SignalKind, signal};
 
 use report::{Report, Tally};

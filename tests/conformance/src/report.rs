@@ -3,8 +3,8 @@
 use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
+use model::cluster::Time;
 use serde_json::Value;
-use stuckpod::cluster::Time;
 use tokio::time::{Instant, sleep};
 
 use crate::api::text;

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use model::cluster::Version;
 use serde_json::{Value, json};
-use stuckpod::cluster::Version;
 
 use crate::api::{Api, condition, is_deleting, list, name, object, text, uid, until};
 use crate::control_plane::{ControlPlane, Process};

@@ -1,8 +1,8 @@
 use std::collections::BTreeSet;
 
-use stuckpod::cluster::{CPU, MEMORY, Time};
-use stuckpod::scheduler::{PreFilter, Snapshot, node_volume_limits};
-use stuckpod::sim::{DRIVER, State};
+use model::cluster::{CPU, MEMORY, Time};
+use model::scheduler::{PreFilter, Snapshot, node_volume_limits};
+use model::sim::{DRIVER, State};
 
 use super::{Case, pod};
 
@@ -61,7 +61,7 @@ pub fn holds(case: &Case) -> bool {
     let first = held(case, case.state, "node-1");
     match case.claim {
         "puzzle" => {
-            let spare = |node: &std::rc::Rc<stuckpod::cluster::Node>| {
+            let spare = |node: &std::rc::Rc<model::cluster::Node>| {
                 let pods = case.cluster.pods.iter().filter(|pod| pod.is_on(&node.name));
                 100 - pods.map(|pod| pod.spec.requests.get(CPU)).sum::<i64>() * 100
                     / node.allocatable.get(CPU)
@@ -113,7 +113,7 @@ pub fn holds(case: &Case) -> bool {
         }
         "not-stuck" => !refused && case.says(format!("goes to {home}.")),
         "gauges-idle" => [CPU, MEMORY].iter().all(|resource| {
-            let share = |node: &std::rc::Rc<stuckpod::cluster::Node>| {
+            let share = |node: &std::rc::Rc<model::cluster::Node>| {
                 let pods = case.cluster.pods.iter().filter(|pod| pod.is_on(&node.name));
                 pods.map(|pod| pod.spec.requests.get(resource)).sum::<i64>() * 100
                     / node.allocatable.get(resource)

@@ -1,7 +1,7 @@
-use stuckpod::cluster::{
+use model::cluster::{
     Containers, Effect, Node, OUT_OF_SERVICE, Pod, Time, UNREACHABLE, Uid, VolumeAttachment, ZONE,
 };
-use stuckpod::sim::{Clock, Condition, Key, State, Trace, Wait};
+use model::sim::{Clock, Condition, Key, State, Trace, Wait};
 
 use super::Case;
 

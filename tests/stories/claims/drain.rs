@@ -1,5 +1,5 @@
-use stuckpod::cluster::{Amount, Pod, Time, ZONE};
-use stuckpod::sim::{Condition, State, Trace, Wait};
+use model::cluster::{Amount, Pod, Time, ZONE};
+use model::sim::{Condition, State, Trace, Wait};
 
 use super::{Case, pod};
 
@@ -130,7 +130,7 @@ pub fn holds(case: &Case) -> bool {
             let mut alone = (case.story.scenario)(case.settings);
             alone.drop_after(case.time);
             is_kept(case, "db-1")
-                && drained(&stuckpod::sim::simulate(&alone), "node-2").is_none()
+                && drained(&model::sim::simulate(&alone), "node-2").is_none()
                 && trace.commands[1].output.iter().any(|(_, line)| line.contains("retry after 5s"))
         }
         "uncordoned" => !cordoned("node-1") && *home == *"node-1" && is_new(first.unwrap()),

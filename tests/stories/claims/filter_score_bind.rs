@@ -1,6 +1,6 @@
-use stuckpod::cluster::{CPU, NodeSelectorTerm, Pod, PodSpec, Time, ZONE};
-use stuckpod::scheduler::{DEFAULT_PROFILE, Snapshot, Verdict};
-use stuckpod::sim::State;
+use model::cluster::{CPU, NodeSelectorTerm, Pod, PodSpec, Time, ZONE};
+use model::scheduler::{DEFAULT_PROFILE, Snapshot, Verdict};
+use model::sim::State;
 
 use super::{Case, pod};
 

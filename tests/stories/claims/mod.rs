@@ -13,10 +13,10 @@ mod unbound_claim;
 mod wrong_ceiling;
 mod wrong_zone;
 
-use stuckpod::cluster::{Cluster, Pod, Time};
+use model::cluster::{Cluster, Pod, Time};
 
-use stuckpod::sim::{Moment, State, Trace, simulate};
-use stuckpod::stories::{Script, Settings, Story, compare, words};
+use model::sim::{Moment, State, Trace, simulate};
+use stories::{Script, Settings, Story, compare, words};
 
 struct Case<'a> {
     story: &'a Story,

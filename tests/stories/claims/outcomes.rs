@@ -1,5 +1,5 @@
-use stuckpod::cluster::{Pod, Time};
-use stuckpod::sim::{Condition, DRIVER, State};
+use model::cluster::{Pod, Time};
+use model::sim::{Condition, DRIVER, State};
 
 use super::detach_on_node_failure::{outage, serving};
 use super::{Case, attach_limits, drain, pod, rollout, unbound_claim, wrong_ceiling, wrong_zone};

@@ -1,7 +1,7 @@
 //! A remark's claim is the name of its setting.
 
-use stuckpod::cluster::{Time, ZONE};
-use stuckpod::sim::DRIVER;
+use model::cluster::{Time, ZONE};
+use model::sim::DRIVER;
 
 use super::detach_on_node_failure::was_healthy;
 use super::{Case, pod};

@@ -1,5 +1,5 @@
-use stuckpod::cluster::Time;
-use stuckpod::sim::{Key, State, What};
+use model::cluster::Time;
+use model::sim::{Key, State, What};
 
 use super::{Case, pod};
 

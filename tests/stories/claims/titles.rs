@@ -1,7 +1,7 @@
 //! A title is held to the run and the moment with which its step opens.
 
-use stuckpod::cluster::{CPU, OUT_OF_SERVICE, Time};
-use stuckpod::sim::{Condition, DRIVER, Key, State, Wait, What};
+use model::cluster::{CPU, OUT_OF_SERVICE, Time};
+use model::sim::{Condition, DRIVER, Key, State, Wait, What};
 
 use super::attach_limits::{held, used};
 use super::detach_on_node_failure::{

@@ -1,5 +1,5 @@
-use stuckpod::cluster::{Time, VolumePhase};
-use stuckpod::sim::{DRIVER, Event, State};
+use model::cluster::{Time, VolumePhase};
+use model::sim::{DRIVER, Event, State};
 
 use super::wrong_ceiling::web_runs;
 use super::{Case, pod};

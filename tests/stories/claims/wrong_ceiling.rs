@@ -1,5 +1,5 @@
-use stuckpod::cluster::{Phase, Time};
-use stuckpod::sim::{DRIVER, State};
+use model::cluster::{Phase, Time};
+use model::sim::{DRIVER, State};
 
 use super::{Case, pod};
 

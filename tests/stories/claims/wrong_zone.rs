@@ -1,5 +1,5 @@
-use stuckpod::cluster::{CPU, Time, ZONE};
-use stuckpod::sim::State;
+use model::cluster::{CPU, Time, ZONE};
+use model::sim::State;
 
 use super::drain::is_pending;
 use super::wrong_ceiling::web_runs;

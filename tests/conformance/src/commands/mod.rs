@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
+use explain::{Command, GETTERS, Input, Names, Source, outline};
+use player::{Move, Verb};
+use report::Listing;
+use scene::Note;
 use serde_json::json;
-use stuckpod::explain::{Command, GETTERS, Input, Names, Source, outline};
-use stuckpod::player::{Move, Verb};
-use stuckpod::report::Listing;
-use stuckpod::scene::Note;
-use stuckpod::stories::{STORIES, Script};
+use stories::STORIES;
 
 use crate::api::until;
 use crate::control_plane::ControlPlane;
@@ -46,7 +46,7 @@ pub fn lines() -> BTreeMap<String, Option<&'static str>> {
             lines.entry(command.line(&names)).or_insert(Some(command.fitted(&names).template()));
         }
     }
-    let beats = STORIES.iter().flat_map(|story| Script::new(story, &story.defaults()).beats);
+    let beats = STORIES.iter().flat_map(|story| story.script(&story.defaults()).beats);
     let told = beats.filter_map(|beat| match beat.shot.note {
         Note::Command(command) => Some(command),
         _ => None,

@@ -9,11 +9,11 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow};
 use futures::future::try_join_all;
 use futures::{StreamExt, TryStreamExt};
-use stuckpod::cluster::Time;
-use stuckpod::import::Source;
-use stuckpod::import::scenario::{self, ScenarioFile};
-use stuckpod::report::ties;
-use stuckpod::sim::Trace;
+use import::Source;
+use import::scenario::{self, ScenarioFile};
+use model::cluster::Time;
+use model::sim::Trace;
+use report::ties;
 use tokio::sync::broadcast;
 
 use crate::control_plane::ControlPlane;

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use import::scenario::{FileStep, ScenarioFile};
+use model::cluster::{CPU, Kind, Node};
+use model::sim::{Action, Condition};
 use serde_json::{Map, Value, json};
-use stuckpod::cluster::{CPU, Kind, Node};
-use stuckpod::import::scenario::{FileStep, ScenarioFile};
-use stuckpod::sim::{Action, Condition};
 use tokio::process::Child;
 use tokio::sync::broadcast;
 use tokio::time::Instant;

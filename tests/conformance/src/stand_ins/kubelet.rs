@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use model::cluster::Time;
+use model::sim::HEARTBEAT;
 use serde_json::{Value, json};
-use stuckpod::cluster::Time;
-use stuckpod::sim::HEARTBEAT;
 
 use super::{StandIns, Timer, duration};
 use crate::api::{condition, is_deleting, list, name, now, object, text, uid};

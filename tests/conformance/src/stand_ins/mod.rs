@@ -9,8 +9,8 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use anyhow::Result;
+use model::cluster::Time;
 use serde_json::Value;
-use stuckpod::cluster::Time;
 use tokio::sync::broadcast;
 use tokio::time::{Instant, sleep_until};
 

@@ -4,8 +4,8 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use anyhow::Result;
+use model::cluster::ZONE;
 use serde_json::{Value, json};
-use stuckpod::cluster::ZONE;
 
 use super::{StandIns, Timer};
 use crate::api::{list, name, object, text, uid};

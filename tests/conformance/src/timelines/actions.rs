@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use anyhow::{Result, bail};
+use model::cluster::OUT_OF_SERVICE;
+use model::sim::{Action, PodRef};
 use serde_json::{Value, json};
-use stuckpod::cluster::OUT_OF_SERVICE;
-use stuckpod::sim::{Action, PodRef};
 
 use super::lab::Lab;
 use crate::api::{list, name, now, object};

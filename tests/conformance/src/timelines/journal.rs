@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use model::cluster::UNREACHABLE;
 use serde_json::{Value, json};
-use stuckpod::cluster::UNREACHABLE;
 use tokio::time::Instant;
 
 use crate::api::{Seen, condition, is_deleting, list, name, text, uid};

@@ -1,11 +1,11 @@
 //! The model's objects as real ones.
 
-use serde_json::{Map, Value, json};
-use stuckpod::cluster::{
+use model::cluster::{
     CPU, HOSTNAME, MEMORY, Name, NodeSelectorTerm, PODS, PodSpec, Requirement, Strategy,
     Toleration, Workload, ZONE,
 };
-use stuckpod::sim::{DRIVER, MachineType, NAMESPACE};
+use model::sim::{DRIVER, MachineType, NAMESPACE};
+use serde_json::{Map, Value, json};
 
 use crate::api::object;
 

@@ -1,0 +1,88 @@
+//! Commands that carry a change out in a rehearsal, where its advice has no command to print.
+
+use crate::command::{Command, Names, quoted};
+use model::cluster::quantity::amount;
+use model::cluster::{
+    CPU, Cluster, HOSTNAME, Kind, MEMORY, NOT_READY, Name, Node, PersistentVolume, Pod, Reference,
+    Resources, Taint, UNREACHABLE, ZONE,
+};
+use model::scheduler::volume_binding::reaches;
+use model::sim::{NodeSize, SpecEdit};
+
+/// `add-node` has no way to say that there is no limit.
+const PLENTY_OF_SLOTS: u32 = 256;
+
+fn line(words: impl IntoIterator<Item = String>) -> String {
+    Vec::from_iter(words.into_iter().map(|word| quoted(&word))).join(" ")
+}
+
+/// One fix can be tried after another, so an earlier one may have added a Node.
+pub fn new_node_name(cluster: &Cluster) -> Name {
+    let names = ["new-node".into()].into_iter().chain((2..).map(|it| format!("new-node-{it}")));
+    names.map(Name::from).find(|name| cluster.nodes.get(name).is_none()).unwrap_or_default()
+}
+
+/// Besides CPU and memory, it has as much as `node` of whatever `requests` names.
+pub fn add_node_like(
+    name: Name,
+    node: &Node,
+    slots: Option<u32>,
+    requests: &Resources,
+) -> Vec<String> {
+    let usual = NodeSize::default().node(name);
+    let has = |resource: &str| amount(resource, node.allocatable.get(resource));
+    let mut flags = Vec::from_iter(node.labels.get(ZONE).map(|zone| format!("--zone={zone}")));
+    flags.extend([CPU, MEMORY].map(|resource| format!("--{resource}={}", has(resource))));
+    flags.push(format!("--slots={}", slots.unwrap_or(PLENTY_OF_SLOTS)));
+    let others = requests.0.iter().filter(|(it, _)| ![CPU, MEMORY].contains(&&**it));
+    let others: Vec<_> = others.map(|(it, _)| format!("{it}={}", has(it))).collect();
+    flags.extend((!others.is_empty()).then(|| format!("--allocatable={}", others.join(","))));
+
+    let labels = node.labels.0.iter();
+    let labels = labels
+        .filter(|pair| ![HOSTNAME, ZONE].contains(&&*pair.0) && !usual.labels.0.contains(pair));
+    let labels = line(labels.map(|(key, value)| format!("{key}={value}")));
+    let label = format!("kubectl label node {name} --overwrite {labels}");
+    let add = format!("add-node {name} {}", line(flags));
+    [add].into_iter().chain((!labels.is_empty()).then_some(label)).collect()
+}
+
+/// A Node of the usual size, as there is none to copy. `None` if no labels would let it reach the volume.
+pub fn add_node_for(cluster: &Cluster, volume: &PersistentVolume) -> Option<Vec<String>> {
+    let mut node = NodeSize::default().node(new_node_name(cluster));
+    for rule in &volume.node_affinity.as_ref()?.first()?.match_expressions {
+        // A volume that is tied to one machine is not on a new one.
+        node.labels.set(&rule.key, rule.values.first().filter(|_| *rule.key != *HOSTNAME)?);
+    }
+    reaches(volume, &node).then(|| add_node_like(node.name, &node, None, &Resources::default()))
+}
+
+/// Kubernetes takes the taints of a lost Node off by itself, once the machine is back.
+pub fn end_taint(node: Name, taint: &Taint) -> String {
+    match [NOT_READY, UNREACHABLE].contains(&&*taint.key) {
+        true => Command::BRING_BACK.line(&Names { lost_node: Some(node), ..Names::default() }),
+        false => format!("kubectl taint node {} {}-", quoted(&node), quoted(&taint.key)),
+    }
+}
+
+/// Stops a Pod for good, with all the replicas of a workload that would make it again.
+pub fn stop(pod: &Pod) -> String {
+    match pod.workload().filter(|it| Kind::SCALED.contains(&it.kind)) {
+        Some(workload) => Command::SCALE.line(&Names {
+            workload: Some(workload.to_string().into()),
+            replicas: Some("0".into()),
+            ..Names::of(pod)
+        }),
+        None => delete(pod),
+    }
+}
+
+/// An earlier step may have let the scheduler preempt it already.
+pub fn delete(pod: &Pod) -> String {
+    Command::DELETE_POD.line(&Names::of(pod)) + " --ignore-not-found"
+}
+
+pub fn edit_spec(Reference { kind, namespace, name }: Reference, edits: &[SpecEdit]) -> String {
+    let place = [format!("{}/{name}", kind.singular()), format!("--namespace={namespace}")];
+    format!("edit-spec {}", line(place.into_iter().chain(edits.iter().map(SpecEdit::to_string))))
+}

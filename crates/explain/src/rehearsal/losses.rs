@@ -1,0 +1,142 @@
+//! The data that the commands delete, doom or put at risk.
+
+use std::collections::BTreeSet;
+
+use super::affected::{Fate, Outcome};
+use super::caveats::about;
+use super::start_of;
+use crate::pod::full_name;
+use model::cluster::{Cluster, Kind, Name, PersistentVolume, PersistentVolumeClaim};
+use model::sim::{Change, Trace, What};
+
+/// A sentence for each kind of loss. `alone` is the run with no command, if anything happens in it,
+/// and `snapshot` has the objects that are known and not inferred.
+pub(super) fn losses(
+    trace: &Trace,
+    alone: Option<&Trace>,
+    fates: &[Fate],
+    snapshot: &Cluster,
+) -> Vec<String> {
+    let (start, end) = (&trace.state(start_of(trace)).cluster, &trace.state(trace.end()).cluster);
+    let caused = |find: &dyn Fn(&Trace) -> BTreeSet<String>| {
+        &find(trace) - &alone.map(find).unwrap_or_default()
+    };
+    let is_known = |volume: &PersistentVolume| snapshot.volumes.get(&volume.name).is_some();
+    let erased = caused(&|run| given_up(run, &|it| it.deleted_on_release && is_known(it)));
+    let in_doubt = caused(&|run| given_up(run, &|it| !is_known(it)));
+    let first_pods = fates.iter().map(|fate| fate.lineage.first());
+    let emptied = first_pods.filter(|pod| {
+        pod.spec.has_empty_dir
+            && start.current(pod).is_some_and(|it| !it.terminating)
+            && end.current(pod).is_none_or(|it| it.terminating)
+    });
+    let gone = fates.iter().filter(|fate| fate.outcome == Outcome::Gone);
+    let sentences = [
+        about(erased, |names| {
+            format!(
+                "The volumes of these claims are deleted, with their data, once nothing holds them: {names}."
+            )
+        }),
+        about(in_doubt, |names| {
+            format!(
+                "These claims are deleted, and the snapshot lacks their volumes, which may go with them: {names}."
+            )
+        }),
+        about(caused(&namespaces), |names| {
+            format!(
+                "All that these namespaces hold is deleted, with what no snapshot shows, such as Secrets: {names}."
+            )
+        }),
+        about(caused(&torn_away), |names| {
+            format!(
+                "A disk is pulled from a machine that may still be writing to it, which can corrupt it: {names}."
+            )
+        }),
+        about(caused(&doubled), |names| {
+            format!(
+                "These are taken out of the API while they may still run, so two Pods can have one identity and its data: {names}."
+            )
+        }),
+        about(gone.map(|fate| full_name(fate.lineage.first())), |names| {
+            format!("These have no controller, and are gone for good: {names}.")
+        }),
+        about(emptied.map(|pod| full_name(pod)), |names| {
+            format!("These lose what their emptyDir volumes hold: {names}.")
+        }),
+    ];
+    sentences.into_iter().flatten().collect()
+}
+
+fn changes(trace: &Trace, what: What) -> impl Iterator<Item = &Change> {
+    let since = start_of(trace).state;
+    trace.changes.iter().filter(move |change| change.what == what && change.at.state > since)
+}
+
+/// Whether a claim is being deleted, or will be with an owner that is.
+fn is_leaving(cluster: &Cluster, claim: &PersistentVolumeClaim) -> bool {
+    let Some(owner) = claim.owner else { return claim.deleting };
+    let pod = cluster.pods.get_in(&owner.namespace, &owner.name);
+    claim.deleting
+        || owner.kind == Kind::Pod && pod.is_some_and(|pod| pod.terminating)
+        || cluster.workload(owner).is_some_and(|workload| workload.terminating)
+}
+
+/// The volume as it is in the end, or else as it last was, if nothing is to keep it then.
+fn if_given_up<'a>(trace: &'a Trace, name: &Name) -> Option<&'a PersistentVolume> {
+    let end = &trace.state(trace.end()).cluster;
+    let Some(volume) = end.volumes.get(name) else {
+        let last = trace.states.iter().rev().find_map(|state| state.cluster.volumes.get(name));
+        return last.map(|volume| &**volume);
+    };
+    let is_unclaimed = volume.claim_ref.is_some_and(|own| {
+        let claim = end.claims.get_in(&own.namespace, &own.name);
+        own.uid.is_some()
+            && claim.is_none_or(|it| !volume.is_reserved_for(it) || is_leaving(end, it))
+    });
+    if volume.terminating || is_unclaimed { Some(volume) } else { None }
+}
+
+/// The claims of the volumes that were kept at the start and are given up in the end.
+fn given_up(trace: &Trace, counts: &dyn Fn(&PersistentVolume) -> bool) -> BTreeSet<String> {
+    let start = &trace.state(start_of(trace)).cluster;
+    let was_doomed = |volume: &PersistentVolume| {
+        let claim = volume.claim_ref.map(|it| start.claims.get_in(&it.namespace, &it.name));
+        let is_unclaimed = claim.is_some_and(|claim| claim.is_none_or(|it| it.deleting));
+        // A claim that is being deleted keeps its data for as long as a Pod holds it.
+        let remains = trace.state(trace.end()).cluster.volumes.get(&volume.name).is_some();
+        counts(volume) && (is_unclaimed || volume.terminating) && remains
+    };
+    let kept = start.volumes.iter().filter(|volume| !was_doomed(volume));
+    let lost = kept.filter_map(|volume| if_given_up(trace, &volume.name)).filter(|it| counts(it));
+    let label = |volume: &PersistentVolume| match volume.claim_ref {
+        Some(claim) => format!("{}/{}", claim.namespace, claim.name),
+        None => volume.name.to_string(),
+    };
+    lost.map(label).collect()
+}
+
+fn namespaces(trace: &Trace) -> BTreeSet<String> {
+    let deleted = changes(trace, What::Terminating).filter_map(|change| change.about.object);
+    deleted.filter(|it| it.kind == Kind::Namespace).map(|it| it.name.to_string()).collect()
+}
+
+fn torn_away(trace: &Trace) -> BTreeSet<String> {
+    let writers = changes(trace, What::DataAtRisk).filter_map(|change| change.about.pod.as_ref());
+    writers.map(|pod| full_name(pod)).collect()
+}
+
+/// A StatefulSet promises one Pod for each name, and can keep that only while the object stays
+/// until its containers have stopped.
+fn doubled(trace: &Trace) -> BTreeSet<String> {
+    let mut all = BTreeSet::new();
+    for change in changes(trace, What::PodGone) {
+        let Some(pod) = &change.about.pod else { continue };
+        let machine = pod.node_name.and_then(|node| trace.state(change.at).machine(&node));
+        let mut local = machine.iter().flat_map(|machine| &machine.pods);
+        let is_stateful = pod.owner.is_some_and(|owner| owner.kind == Kind::StatefulSet);
+        if is_stateful && local.any(|it| it.running && it.pod.uid == pod.uid) {
+            all.insert(full_name(pod));
+        }
+    }
+    all
+}

@@ -1,0 +1,62 @@
+//! The rollouts and changes of scale that the commands start, and that never end.
+
+use super::start_of;
+use model::cluster::{Cluster, Kind, Pod, REVISION_HASH, Strategy, Workload};
+use model::sim::Trace;
+
+/// A sentence for each.
+pub(super) fn unfinished(trace: &Trace) -> Vec<String> {
+    let (start, end) = (&trace.state(start_of(trace)).cluster, &trace.state(trace.end()).cluster);
+    let stores = [&end.deployments, &end.stateful_sets, &end.daemon_sets];
+    let mut sentences = Vec::new();
+    for new in stores.into_iter().flat_map(|store| store.iter()).filter(|it| !it.terminating) {
+        let Some(old) = start.workload(new.reference()) else { continue };
+        let plan = |it: &Workload| (it.template.hash, it.strategy, it.paused);
+        let what = if plan(old) != plan(new) && !has_rolled_out(end, new) {
+            "rollout"
+        } else if old.replicas != new.replicas && !has_scaled(end, new) {
+            "scaling"
+        } else {
+            continue;
+        };
+        let (kind, namespace, name) = (new.kind.name(), new.namespace, new.name);
+        sentences.push(format!("The {what} of {kind} {namespace}/{name} would not finish."));
+    }
+    sentences
+}
+
+fn active_pods<'a>(cluster: &'a Cluster, workload: &Workload) -> Vec<&'a Pod> {
+    let pods = cluster.pods.within(&workload.namespace).iter().map(|pod| &**pod);
+    pods.filter(|pod| pod.is_active() && pod.workload() == Some(workload.reference())).collect()
+}
+
+/// A Deployment in the middle of a rollout may have more Pods than it wants.
+fn has_scaled(cluster: &Cluster, workload: &Workload) -> bool {
+    let (count, wanted) = (active_pods(cluster, workload).len(), workload.replicas as usize);
+    count == wanted || count > wanted && workload.kind == Kind::Deployment
+}
+
+/// As `kubectl rollout status` judges it. What a pause, a partition or `OnDelete` holds back is not
+/// waited for.
+fn has_rolled_out(cluster: &Cluster, workload: &Workload) -> bool {
+    if workload.paused || workload.strategy == Strategy::OnDelete {
+        return true;
+    }
+    if workload.kind == Kind::Deployment {
+        let wanted = workload.replicas;
+        let counts = workload.status.progress.map(|it| (it.updated, it.old, it.available));
+        return counts == Some((wanted, 0, wanted));
+    }
+    let is_held_back = |pod: &Pod| match workload.strategy {
+        Strategy::Partitioned(Some(partition)) => {
+            workload.ordinal_of(pod) < Some(workload.stateful.first_ordinal + partition)
+        }
+        _ => false,
+    };
+    let is_done = |pod: &&Pod| {
+        is_held_back(pod)
+            || pod.ready && pod.labels.get(REVISION_HASH) == Some(&workload.template.hash)
+    };
+    active_pods(cluster, workload).iter().all(is_done)
+        && (workload.kind == Kind::DaemonSet || has_scaled(cluster, workload))
+}

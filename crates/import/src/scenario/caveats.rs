@@ -1,0 +1,234 @@
+//! What a file has that could change the result, and that the model leaves out. A kind or a field
+//! earns a caveat unless it is read, or is known to be harmless.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
+
+use super::harmless::{HARMLESS_KINDS, is_harmless};
+use super::manifests::Manifest;
+use super::strip::patched_fields;
+use crate::api::fields::is_read;
+use crate::api::schema::{Shape, Type};
+use model::cluster::{AnyObject, Cluster, Kind, NO_PROVISIONER};
+use model::phrases::list;
+
+const MOST_NAMED: usize = 3;
+const POD_SECURITY: &str = "pod-security.kubernetes.io/enforce";
+
+/// Kinds that are skipped, and what each would have done.
+pub const UNMODELLED_KINDS: [(&[&str], &str); 6] = [
+    (&["Job", "CronJob", "ReplicationController"], "would make Pods, which take room"),
+    (&["HorizontalPodAutoscaler", "VerticalPodAutoscaler"], "would change replicas or requests"),
+    (&["ResourceQuota", "LimitRange"], "could refuse Pods or change their requests"),
+    (
+        &[
+            "MutatingWebhookConfiguration",
+            "ValidatingWebhookConfiguration",
+            "MutatingAdmissionPolicy",
+            "MutatingAdmissionPolicyBinding",
+            "ValidatingAdmissionPolicy",
+            "ValidatingAdmissionPolicyBinding",
+        ],
+        "could change or refuse objects and evictions",
+    ),
+    (&["RuntimeClass"], "could add overhead, selectors and tolerations to Pods"),
+    (
+        &["CSINode", "VolumeAttachment", "CSIStorageCapacity"],
+        "could change which Nodes have room for a volume",
+    ),
+];
+
+/// What is assumed in place of a field or an annotation. Some of these are read in part.
+fn assumption(key: &str) -> Option<&'static str> {
+    Some(match key {
+        "initContainers" => "init containers are taken to end at once",
+        "startupProbe" => "a startup probe is taken to pass at once",
+        "livenessProbe" => "a liveness probe is taken to pass",
+        "readinessGates" => "readiness gates are taken to pass",
+        "postStart" => "a postStart hook is taken to end at once",
+        "preStop" => "a Pod is taken to stop in 2 s, whatever its preStop hook",
+        "activeDeadlineSeconds" => "a Pod is taken to run on past its activeDeadlineSeconds",
+        "runtimeClassName" => "its RuntimeClass is taken to exist, and to add nothing to its Pods",
+        "resourceClaims" => "dynamic resource allocation is not modelled",
+        "dataSource" | "dataSourceRef" => "a claim's data source is taken to be ready",
+        "vsphereVolume" => "a vSphere volume is taken to need no attach",
+        "controller.kubernetes.io/pod-deletion-cost" => "deletion costs are not modelled",
+        "scheduler.alpha.kubernetes.io/node-selector"
+        | "scheduler.alpha.kubernetes.io/defaultTolerations" => {
+            "a namespace is taken to add no selector or toleration to its Pods"
+        }
+        _ => return None,
+    })
+}
+
+/// Whether an annotation earns a caveat by being there.
+pub fn is_assumed_annotation(key: &str) -> bool {
+    key.contains('/') && assumption(key).is_some()
+}
+
+/// Whether a field is set to more than nothing.
+pub fn is_set(value: &Value) -> bool {
+    !(value.is_null()
+        || *value == false
+        || value == ""
+        || value.as_array().is_some_and(Vec::is_empty))
+}
+
+/// For a snapshot that has any Node which is not Ready.
+pub fn silent_nodes(cluster: &Cluster) -> Option<String> {
+    cluster.nodes.iter().any(|node| !node.ready).then(|| {
+        "A snapshot can't tell whether a Node that is not Ready is off. It is taken to be only cut \
+         off, with its containers still running, unless a command says otherwise."
+            .into()
+    })
+}
+
+/// The kinds that are not modelled, by name.
+pub fn skipped(all: &[&Manifest]) -> Vec<String> {
+    let skipped = all.iter().filter(|it| it.object.is_none() && !it.is_idle_hook());
+    let kinds: BTreeSet<_> = skipped.map(|it| it.kind()).collect();
+    kinds.into_iter().map(String::from).collect()
+}
+
+/// Each caveat, with the objects that earn it.
+#[derive(Default)]
+pub struct Caveats(BTreeMap<String, BTreeSet<String>>);
+
+impl Caveats {
+    pub fn add(&mut self, subject: &str, words: impl Into<String>) {
+        self.0.entry(words.into()).or_default().insert(subject.into());
+    }
+
+    pub fn add_manifests(&mut self, all: &[&Manifest]) {
+        let has_services = all.iter().any(|it| it.kind() == "Service");
+        for manifest in all {
+            let subject = subject_of(manifest);
+            match &manifest.object {
+                Some(object) => {
+                    self.add_fields(&subject, &manifest.value, &Type::of(object.kind()));
+                    for words in of_object(object, &manifest.value, has_services) {
+                        self.add(&subject, words);
+                    }
+                }
+                None => {
+                    of_skipped(manifest).into_iter().for_each(|words| self.add(&subject, words))
+                }
+            }
+        }
+    }
+
+    /// Of a command, which may be no patch at all.
+    pub fn add_patch(&mut self, subject: &str, command: &str) {
+        for (kind, fields) in patched_fields(command) {
+            self.add_fields(subject, &fields, &Type::of(kind));
+        }
+    }
+
+    fn add_fields(&mut self, subject: &str, value: &Value, own: &Type) {
+        if let (Shape::List(item), Value::Array(items)) = (own.shape(), value) {
+            items.iter().for_each(|value| self.add_fields(subject, value, item));
+        }
+        if own.name() == "ObjectMeta" {
+            let keys = value["annotations"].as_object().into_iter().flat_map(|map| map.keys());
+            for key in keys.filter(|key| is_assumed_annotation(key)) {
+                self.add(subject, assumption(key).unwrap_or_default());
+            }
+        }
+        for (key, field) in own.fields() {
+            // The API server drops the status of a new object.
+            if !is_set(&value[key]) || *key == "status" {
+                continue;
+            }
+            let is_read = is_read(own.name(), key);
+            if let Some(words) = assumption(key) {
+                self.add(subject, words);
+            } else if !is_read && !is_harmless(own.name(), key) {
+                self.add(
+                    subject,
+                    format!("its {key} is not modelled, and could change the result"),
+                );
+            }
+            if is_read {
+                self.add_fields(subject, &value[key], field);
+            }
+        }
+    }
+
+    pub fn sentences(self) -> Vec<String> {
+        let sentence = |(words, subjects): (String, BTreeSet<String>)| {
+            let mut shown: Vec<_> = subjects.iter().take(MOST_NAMED).cloned().collect();
+            if subjects.len() > MOST_NAMED {
+                shown.push(format!("{} more", subjects.len() - MOST_NAMED));
+            }
+            format!("{}: {words}.", list(&shown))
+        };
+        self.0.into_iter().map(sentence).collect()
+    }
+}
+
+pub fn patch_caveats(command: &str) -> Vec<String> {
+    let mut caveats = Caveats::default();
+    caveats.add_patch("A patch", command);
+    caveats.sentences()
+}
+
+pub fn subject_of(manifest: &Manifest) -> String {
+    format!("{} {}", manifest.kind(), manifest.name()).trim_end().into()
+}
+
+fn of_skipped(manifest: &Manifest) -> Option<String> {
+    let kind = manifest.kind();
+    if manifest.is_idle_hook() {
+        return Some("left out, as Helm does not run such a hook at an install".into());
+    }
+    if let Some((_, effect)) = UNMODELLED_KINDS.iter().find(|(kinds, _)| kinds.contains(&kind)) {
+        return Some(format!("not modelled, and {effect}"));
+    }
+    if manifest.is_custom() {
+        return Some(
+            "an operator's custom resource makes no Pods here, so add the workloads that it would make"
+                .into(),
+        );
+    }
+    if HARMLESS_KINDS.contains(&kind) {
+        return None;
+    }
+    Some("not modelled, and could change the result".into())
+}
+
+/// The caveats that depend on a field's value.
+fn of_object(object: &AnyObject, manifest: &Value, has_services: bool) -> Vec<&'static str> {
+    let mut all = Vec::new();
+    let spec = match object {
+        AnyObject::Pod(pod) => Some(&pod.spec),
+        AnyObject::Workload(workload) => Some(&workload.template.spec),
+        _ => None,
+    };
+    if spec.is_some_and(|spec| spec.other_scheduler.is_some()) {
+        all.push("only the default scheduler is modelled, so another's Pods stay Pending");
+    }
+    let is_pod = object.kind() == Kind::Pod;
+    if is_pod && manifest["spec"]["restartPolicy"].as_str().is_some_and(|it| it != "Always") {
+        all.push("a Pod is taken to run until it is deleted");
+    }
+    if is_pod && has_services {
+        all.push("a Service that selects bare Pods would spread them, which is not modelled");
+    }
+    let level = object.labels().get(POD_SECURITY);
+    if object.kind() == Kind::Namespace && level.is_some_and(|level| level != "privileged") {
+        all.push("Pod Security admission is not modelled, and could refuse its Pods");
+    }
+    if !object.keeps_finalizers() && is_set(&manifest["metadata"]["finalizers"]) {
+        all.push("its finalizers are taken not to hold up its deletion");
+    }
+    if let AnyObject::StorageClass(class) = object
+        && class.driver().is_none()
+        && *class.provisioner != *NO_PROVISIONER
+    {
+        all.push(
+            "its volumes are taken to be zonal, though such a provisioner may tie them to one Node or to none",
+        );
+    }
+    all
+}

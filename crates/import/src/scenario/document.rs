@@ -1,0 +1,240 @@
+//! The `Scenario` document.
+
+use serde_json::Value;
+
+use super::limits::{Gathered, HORIZON, MOST_DOCUMENTS, MOST_NODES, MOST_STEPS, check_running};
+use super::manifests::{self, Manifest};
+use super::place::{Error, Place};
+use super::{FileNode, FileStep};
+use crate::common::{nearest, text_of};
+use crate::snapshot::{Inventory, items_of};
+use crate::time::Instant;
+use model::cluster::{Cluster, Effect, Quantity, Taint, Time, Version};
+use model::phrases::{excerpt, list};
+use model::sim::{Config, NodeSize};
+
+const API_VERSION: &str = "stuckpod/v1";
+const LONGEST_LATENCY: Time = Time::seconds(600);
+const STATUSES: [&str; 8] = [
+    "Pending",
+    "ContainerCreating",
+    "Running",
+    "Terminating",
+    "Completed",
+    "Failed",
+    "Bound",
+    "Lost",
+];
+
+#[derive(Default)]
+pub struct Document {
+    pub title: Option<String>,
+    pub config: Config,
+    pub nodes: Option<Vec<FileNode>>,
+    /// What `snapshot` holds, running since before time zero.
+    pub running: Option<Cluster>,
+    /// Each with the objects that it applies.
+    pub steps: Vec<(FileStep, Vec<Manifest>)>,
+}
+
+fn unknown(what: &str, word: &str, known: &[&str]) -> String {
+    let all: Vec<_> = known.iter().map(|it| it.to_string()).collect();
+    match nearest(word, known) {
+        Some(near) => format!("{} is not a {what}. Did you mean `{near}`?", excerpt(word)),
+        None => format!("{} is not a {what}. There are {}", excerpt(word), list(&all)),
+    }
+}
+
+/// A value with its place.
+struct Entry<'a>(&'a Value, Place);
+
+impl<'a> Entry<'a> {
+    fn with_keys(self, what: &str, known: &[&str]) -> Result<Self, Error> {
+        let map = self.0.as_object().ok_or_else(|| {
+            self.1.error(format!("{what} is a map of keys, such as `{}`", known[0]))
+        })?;
+        match map.keys().find(|key| !known.contains(&key.as_str())) {
+            Some(key) => Err(self.1.at(key).error(unknown(&format!("key of {what}"), key, known))),
+            None => Ok(self),
+        }
+    }
+
+    fn get(&self, key: &str) -> Option<Entry<'a>> {
+        self.0.get(key).filter(|value| !value.is_null()).map(|value| Entry(value, self.1.at(key)))
+    }
+
+    fn parsed<T>(
+        &self,
+        key: &str,
+        wanted: &str,
+        parse: impl Fn(&str) -> Option<T>,
+    ) -> Result<Option<T>, Error> {
+        let parse = |Entry(value, place)| {
+            let text = text_of(value);
+            text.as_deref().and_then(&parse).ok_or_else(|| {
+                let found = text.map_or("a list or a map".into(), |text| excerpt(&text));
+                place.error(format!("`{key}` takes {wanted}, not {found}"))
+            })
+        };
+        self.get(key).map(parse).transpose()
+    }
+
+    fn text(&self, key: &str) -> Result<Option<String>, Error> {
+        self.parsed(key, "text", |text| Some(text.into()))
+    }
+
+    fn required(&self, key: &str) -> Result<String, Error> {
+        let text = self.text(key)?.filter(|text| !text.is_empty());
+        text.ok_or_else(|| self.1.error(format!("`{key}` is missing")))
+    }
+
+    fn time(&self, key: &str, most: Time) -> Result<Option<Time>, Error> {
+        let wanted = format!("a time such as 90, 5m or 7:00, up to {} minutes", most.as_minutes());
+        self.parsed(key, &wanted, |text| Time::parse(text).filter(|time| *time <= most))
+    }
+
+    fn flag(&self, key: &str) -> Result<Option<bool>, Error> {
+        self.parsed(key, "true or false", |text| text.to_lowercase().parse().ok())
+    }
+
+    fn items(&self, key: &str, most: usize) -> Result<Option<Vec<Entry<'a>>>, Error> {
+        let Some(Entry(value, place)) = self.get(key) else { return Ok(None) };
+        let items = value.as_array().ok_or_else(|| place.error(format!("`{key}` takes a list")))?;
+        if items.len() > most {
+            return Err(place
+                .at(most)
+                .error(format!("there are {} {key}, and the limit is {most}", items.len())));
+        }
+        Ok(Some(items.iter().enumerate().map(|(index, it)| Entry(it, place.at(index))).collect()))
+    }
+
+    fn pairs(&self, key: &str) -> Result<Vec<(String, String)>, Error> {
+        let Some(entry) = self.get(key) else { return Ok(Vec::new()) };
+        let map =
+            entry.0.as_object().ok_or_else(|| entry.1.error(format!("`{key}` takes a map")))?;
+        map.keys().map(|key| Ok((key.clone(), entry.text(key)?.unwrap_or_default()))).collect()
+    }
+}
+
+pub fn read(value: &Value, place: &Place) -> Result<Document, Error> {
+    let keys = [
+        "title",
+        "nodes",
+        "steps",
+        "kubernetes",
+        "attach-takes",
+        "detach-takes",
+        "narrate",
+        "snapshot",
+        "now",
+        "apiVersion",
+        "kind",
+        "metadata",
+    ];
+    let entry = Entry(value, place.clone()).with_keys("a Scenario", &keys)?;
+    entry.parsed("apiVersion", API_VERSION, |text| (text == API_VERSION).then_some(()))?;
+    let releases = format!("one of {}", Version::NAMES.join(", "));
+    let release = |text: &str| {
+        let minor: Vec<_> = text.trim_start_matches('v').split('.').take(2).collect();
+        Version::named(&minor.join("."))
+    };
+    let usual = Config::default();
+    let config = Config {
+        version: entry.parsed("kubernetes", &releases, release)?.unwrap_or(usual.version),
+        attach_takes: entry.time("attach-takes", LONGEST_LATENCY)?.unwrap_or(usual.attach_takes),
+        detach_takes: entry.time("detach-takes", LONGEST_LATENCY)?.unwrap_or(usual.detach_takes),
+        ..usual
+    };
+    let nodes = entry.items("nodes", MOST_NODES)?.map(|all| all.into_iter().map(node).collect());
+    let narrates = entry.flag("narrate")?.unwrap_or(true);
+    let steps = entry.items("steps", MOST_STEPS)?.unwrap_or_default().into_iter();
+    Ok(Document {
+        title: entry.text("title")?,
+        config,
+        nodes: nodes.transpose()?,
+        running: running(&entry)?,
+        steps: steps.map(|it| step(it, narrates)).collect::<Result<_, _>>()?,
+    })
+}
+
+fn running(entry: &Entry) -> Result<Option<Cluster>, Error> {
+    let wanted = "a time with its zone, such as 2026-03-01T14:05:00Z";
+    let now = entry.parsed("now", wanted, |text| Instant::parse(text).ok())?;
+    let (objects, now) = match (entry.items("snapshot", MOST_DOCUMENTS)?, now) {
+        (None, None) => return Ok(None),
+        (Some(objects), Some(now)) => (objects, now),
+        _ => return Err(entry.1.error("`snapshot` and `now`, its time, go together")),
+    };
+    let mut items = Vec::new();
+    for Entry(value, place) in objects {
+        if value.get("items").is_some() || !value.is_object() {
+            return Err(place.error("`snapshot` takes single objects, such as a List's `items`"));
+        }
+        items.extend(items_of(value).map_err(|why| place.error(why))?);
+    }
+    let place = entry.1.at("snapshot");
+    let cluster = Inventory::of(items).map_err(|why| place.error(why))?.running(now).cluster;
+    check_running(&cluster, &place)?;
+    Ok(Some(cluster))
+}
+
+fn node(entry: Entry) -> Result<FileNode, Error> {
+    let entry = entry.with_keys(
+        "a Node",
+        &["name", "zone", "cpu", "memory", "pods", "slots", "labels", "taints"],
+    )?;
+    let quantity = |key, wanted| entry.parsed(key, wanted, |text| Quantity::parse(text).ok());
+    let count = |key| entry.parsed(key, "a whole number", |text| text.parse::<u32>().ok());
+    let usual = NodeSize::default();
+    let size = NodeSize {
+        zone: entry.text("zone")?.map_or(usual.zone, Into::into),
+        millicores: quantity("cpu", "a quantity such as 4 or 1500m")?
+            .map_or(usual.millicores, Quantity::millis),
+        bytes: quantity("memory", "a quantity such as 16Gi")?.map_or(usual.bytes, Quantity::units),
+        pods: count("pods")?.map_or(usual.pods, i64::from),
+        slots: count("slots")?.unwrap_or(usual.slots),
+    };
+    let mut node = size.node(entry.required("name")?.into());
+    entry.pairs("labels")?.iter().for_each(|(key, value)| node.labels.set(key, value));
+    for taint in entry.items("taints", 100)?.unwrap_or_default() {
+        let taint = taint.with_keys("a taint", &["key", "value", "effect", "timeAdded"])?;
+        let effect = Effect::parse(&taint.required("effect")?)
+            .map_err(|why| taint.1.at("effect").error(why))?;
+        node.taints.push(Taint::new(
+            &taint.required("key")?,
+            &taint.text("value")?.unwrap_or_default(),
+            effect,
+        ));
+    }
+    Ok(FileNode { node, slots: size.slots, place: entry.1 })
+}
+
+fn step(entry: Entry, narrates: bool) -> Result<(FileStep, Vec<Manifest>), Error> {
+    let entry = entry.with_keys(
+        "a step",
+        &["run", "apply", "at", "title", "say", "then", "narrate", "expect"],
+    )?;
+    let mut applied = Gathered::default();
+    if let Some(Entry(value, place)) = entry.get("apply") {
+        if entry.get("run").is_some() {
+            return Err(place.error("a step has `run` or `apply`, not both"));
+        }
+        manifests::collect(value.clone(), &place, &mut applied)?;
+    }
+    let expect = entry.pairs("expect")?;
+    if let Some((name, status)) = expect.iter().find(|(_, status)| !STATUSES.contains(&&**status)) {
+        return Err(entry.1.at("expect").at(name).error(unknown("status", status, &STATUSES)));
+    }
+    let step = FileStep {
+        at: entry.time("at", HORIZON)?,
+        title: entry.text("title")?,
+        say: entry.text("say")?,
+        then: entry.text("then")?,
+        narrate: entry.flag("narrate")?.unwrap_or(narrates),
+        run: entry.text("run")?,
+        apply: super::values(&applied.manifests),
+        expect,
+        place: entry.1,
+    };
+    Ok((step, applied.manifests))
+}

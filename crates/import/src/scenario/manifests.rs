@@ -1,0 +1,229 @@
+//! The documents of a file, as single objects of known or unknown kinds.
+
+use serde_json::{Value, json};
+
+use super::limits::Gathered;
+use super::objections::faults;
+use super::place::{Error, Place};
+use crate::api::{Fault, Path};
+use crate::common::{nearest, text_of};
+use crate::storage::IS_DEFAULT_CLASS;
+use crate::{object, workload};
+use model::cluster::{AnyObject, Kind, Name};
+use model::phrases::excerpt;
+use model::sim::{DRIVER, NodeSize};
+
+pub struct Manifest {
+    pub value: Value,
+    pub place: Place,
+    /// `None` for a kind that is not modelled, and for a hook that is left out.
+    pub object: Option<AnyObject>,
+    /// Why kubectl would refuse it, though the model can play it.
+    pub faults: Vec<Fault>,
+}
+
+pub const HELM_HOOK: &str = "helm.sh/hook";
+
+impl Manifest {
+    pub fn kind(&self) -> &str {
+        self.value["kind"].as_str().unwrap_or_default()
+    }
+
+    pub fn name(&self) -> &str {
+        self.value["metadata"]["name"].as_str().unwrap_or_default()
+    }
+
+    /// `helm template` prints the hooks of tests, upgrades and deletes, which an install never applies.
+    pub fn is_idle_hook(&self) -> bool {
+        let hooks = self.value["metadata"]["annotations"][HELM_HOOK].as_str();
+        hooks.is_some_and(|hooks| !hooks.split(',').any(|hook| hook.trim().ends_with("-install")))
+    }
+
+    pub fn error(&self, fault: &Fault) -> Error {
+        let (kind, name) = (self.kind(), excerpt(self.name()));
+        self.place.along(&fault.path).error(format!("in the {kind} {name}, {}", fault.cause))
+    }
+
+    /// Drops `spec.resources` of its Pods, as an API server does while that gate is off. Gives
+    /// whether there was any.
+    pub fn drop_pod_level_resources(&mut self) -> Result<bool, Error> {
+        let Some(kind) = self.object.as_ref().map(AnyObject::kind) else { return Ok(false) };
+        let spec = if kind == Kind::Pod { "/spec" } else { "/spec/template/spec" };
+        let mut value = self.value.clone();
+        if Path::of_pointer(spec).at("resources").remove_from(&mut value).is_none() {
+            return Ok(false);
+        }
+        self.object = Some(admit(kind, &value).map_err(|why| self.place.error(why))?);
+        self.value = value;
+        Ok(true)
+    }
+
+    pub fn group(&self) -> &str {
+        group(&self.value)
+    }
+
+    /// A CRD's group has a dot, and only Kubernetes' own end as they do.
+    pub fn is_custom(&self) -> bool {
+        let group = self.group();
+        group.contains('.')
+            && (!group.ends_with(".k8s.io")
+                || group.starts_with("gateway.")
+                || group.starts_with("snapshot."))
+    }
+
+    pub fn is_scenario(&self) -> bool {
+        self.group() == "stuckpod" || self.kind() == "Scenario" && !self.is_custom()
+    }
+
+    /// Whether the objects after it wait until it has come to rest.
+    pub fn makes_pods(&self) -> bool {
+        matches!(self.object, Some(AnyObject::Pod(_) | AnyObject::Workload(_)))
+    }
+
+    /// Whether other objects may need it to be there already.
+    pub fn comes_first(&self) -> bool {
+        let first = [
+            "Namespace",
+            "StorageClass",
+            "CSIDriver",
+            "PriorityClass",
+            "ServiceAccount",
+            "PersistentVolume",
+        ];
+        first.contains(&self.kind()) && !self.is_custom()
+    }
+
+    pub fn default_class(place: &Place) -> Result<Self, Error> {
+        let value = json!({
+            "apiVersion": "storage.k8s.io/v1",
+            "kind": "StorageClass",
+            "metadata": {"name": "standard", "annotations": {IS_DEFAULT_CLASS: "true"}},
+            "provisioner": DRIVER,
+            "volumeBindingMode": "WaitForFirstConsumer",
+        });
+        Self::read(value, place)
+    }
+
+    fn read(value: Value, place: &Place) -> Result<Self, Error> {
+        let mut manifest = Self { value, place: place.clone(), object: None, faults: Vec::new() };
+        if manifest.is_scenario() {
+            // Its values are text, where YAML would make `1.10` the number 1.1.
+            place.restore_text(&mut manifest.value, Value::is_f64);
+        }
+        // A commit's short hash can look like 1234e567, which is too large to be a number.
+        place.restore_text(&mut manifest.value, |value| value == ".inf");
+        let Some(kind) = manifest.modelled_kind()? else { return Ok(manifest) };
+        if manifest.is_idle_hook() {
+            return Ok(manifest);
+        }
+        manifest.faults = faults(kind, &manifest.value, place);
+        match (admit(kind, &manifest.value), manifest.faults.first()) {
+            (Ok(object), _) => Ok(Self { object: Some(object), ..manifest }),
+            // A fault has the very line, and is likely to be what the model stumbled over.
+            (Err(_), Some(fault)) => Err(manifest.error(fault)),
+            (Err(why), None) => {
+                Err(place.error_within(&manifest.value, why, |it| admit(kind, it).err()))
+            }
+        }
+    }
+
+    fn modelled_kind(&self) -> Result<Option<Kind>, Error> {
+        let Self { value, place, .. } = self;
+        let word = value["kind"].as_str().ok_or_else(|| place.error("an object has no `kind`"))?;
+        let is_own_group = |kind: &Kind| {
+            value["apiVersion"].is_null() || [kind.group(), "extensions"].contains(&group(value))
+        };
+        let names: Vec<_> =
+            Kind::WRITABLE.into_iter().filter(is_own_group).map(Kind::name).collect();
+        let kind = Kind::named(word);
+        match nearest(word, &names) {
+            Some(near) if near == word => Ok(Some(kind)),
+            // Skipping a mistyped kind as unknown would change the answer without a word.
+            Some(near) => {
+                let cause = format!("{} is not a kind. Did you mean `{near}`?", excerpt(word));
+                Err(place.at("kind").error(cause))
+            }
+            None if kind != Kind::Other && !group(value).contains('.') => {
+                let cause = format!("a {word} has the apiVersion {}", kind.api_version());
+                Err(place.at("apiVersion").error(cause))
+            }
+            None => Ok(None),
+        }
+    }
+}
+
+fn group(value: &Value) -> &str {
+    let version = value["apiVersion"].as_str().unwrap_or_default();
+    version.split_once('/').map_or("", |(group, _)| group)
+}
+
+/// As a new object, whatever an earlier life has left in its manifest.
+fn admit(kind: Kind, value: &Value) -> Result<AnyObject, String> {
+    let name = value["metadata"]["name"].as_str().map(excerpt).unwrap_or_default();
+    let invalid =
+        |why: &str| format!("{why}, in the {} {name}", kind.name()).trim_end().to_string();
+    let mut object = object(kind, value).map_err(|why| invalid(&why))?;
+    match &mut object {
+        AnyObject::Workload(it) => workload::validate(it).map_err(invalid)?,
+        AnyObject::Pod(pod) if pod.spec.images.is_empty() => {
+            return Err(invalid("it has no containers"));
+        }
+        AnyObject::Pod(pod) => pod.terminating = false,
+        AnyObject::Claim(claim) => (claim.deleting, claim.selected_node) = (false, None),
+        AnyObject::Volume(volume) => volume.terminating = false,
+        AnyObject::StorageClass(class) if class.provisioner == Name::default() => {
+            return Err(invalid("it has no provisioner"));
+        }
+        AnyObject::Node(node) => {
+            // Its kubelet fills in what the manifest leaves out.
+            let usual = NodeSize::default().node(node.name);
+            for (key, value) in usual.labels.0 {
+                if node.labels.get(&key).is_none() {
+                    node.labels.set(&key, &value);
+                }
+            }
+            let own = node.allocatable.0.clone();
+            let missing =
+                usual.allocatable.0.into_iter().filter(|it| own.iter().all(|own| own.0 != it.0));
+            node.allocatable.0.extend(missing);
+        }
+        _ => {}
+    }
+    Ok(object)
+}
+
+/// One object, a List, or an array of either.
+pub fn collect(mut value: Value, place: &Place, into: &mut Gathered) -> Result<(), Error> {
+    let is_list = value["kind"].as_str().is_none_or(|kind| kind.ends_with("List"))
+        && value.get("items").is_some();
+    match value {
+        Value::Null => {}
+        Value::Array(items) => {
+            for (index, item) in items.into_iter().enumerate() {
+                collect(item, &place.at(index), into)?;
+            }
+        }
+        Value::Object(_) if is_list => {
+            // The items of a typed list, such as a PodList, have no kind of their own.
+            let kind =
+                value["kind"].as_str().and_then(|it| it.strip_suffix("List")).map(String::from);
+            let mut items = value["items"].take();
+            for item in items.as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut)
+            {
+                if let Some(kind) = kind.as_deref().filter(|kind| !kind.is_empty()) {
+                    item.entry("kind").or_insert(kind.into());
+                    item.entry("apiVersion").or_insert(value["apiVersion"].clone());
+                }
+            }
+            collect(items, &place.at("items"), into)?;
+        }
+        // Empty, or the two lines that Helm prints first for a chart from a registry.
+        Value::Object(ref map) if map.keys().all(|key| key == "Pulled" || key == "Digest") => {}
+        Value::Object(_) => into.add(Manifest::read(value, place)?)?,
+        other => {
+            let text = text_of(&other).unwrap_or_default();
+            return Err(place.error(format!("{} is not a Kubernetes object", excerpt(&text))));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,85 @@
+//! Plays a file, and holds the run to its limits and its expectations.
+
+use super::limits::too_many_pods;
+use super::{Error, ScenarioFile};
+use model::cluster::{Cluster, Name, Time};
+use model::phrases::{excerpt, list};
+use model::sim::{Ending, Trace, simulate};
+
+impl ScenarioFile {
+    /// An error is an object that the API server refuses before time zero, or a limit.
+    pub fn play(&self) -> Result<Trace, Error> {
+        let trace = simulate(&self.scenario);
+        let setup = trace.commands.iter().take_while(|it| it.started.time < Time::ZERO);
+        for (command, place) in setup.clone().zip(&self.setup_places) {
+            let is_error = |line: &&String| line.starts_with("Error") || line.starts_with("The ");
+            if let Some(line) = command.output.iter().map(|(_, line)| line).find(is_error) {
+                return Err(place.error(line));
+            }
+        }
+        let place = match trace.steps.len().checked_sub(1) {
+            Some(last) => &self.steps[last].place,
+            None => self.setup_places[..setup.count()].last().unwrap_or(&self.whole),
+        };
+        match trace.ending {
+            Ending::TooManyPods => Err(place.error(too_many_pods())),
+            Ending::TooMuchWork => Err(place.error(
+                "by here the cluster has changed more often than one run can hold. Use fewer Pods or \
+                 steps, or end whatever replaces Pods without rest",
+            )),
+            Ending::OutOfTime if trace.steps.len() < self.steps.len() => {
+                Err(place.error("this does not come to rest within the limit of 3 simulated hours"))
+            }
+            Ending::Rest | Ending::Repeats | Ending::OutOfTime => Ok(trace),
+        }
+    }
+
+    /// Each `expect` that the run does not bear out.
+    pub fn unmet(&self, trace: &Trace) -> Vec<Error> {
+        let mut errors = Vec::new();
+        for (index, step) in self.steps.iter().enumerate() {
+            let cluster = &trace.state(trace.after_step(index)).cluster;
+            for (name, wanted) in &step.expect {
+                let (found, subject) = (statuses(cluster, name, wanted), excerpt(name));
+                let cause = match &found[..] {
+                    [only] if only == wanted => continue,
+                    [] => {
+                        format!("{subject} should be {wanted}, but there is no such Pod or claim")
+                    }
+                    _ => format!("{subject} should be {wanted}, but is {}", list(&found)),
+                };
+                errors.push(step.place.at("expect").at(name).error(cause));
+            }
+        }
+        errors
+    }
+}
+
+/// The distinct statuses of what `NAME` or `NAMESPACE/NAME` names: a Pod, or else a claim, or else
+/// the Pods of a workload, whose own names can't be known beforehand.
+fn statuses(cluster: &Cluster, subject: &str, wanted: &str) -> Vec<String> {
+    let is_named = |namespace: Name, name: Name| match subject.split_once('/') {
+        Some(both) => both == (&*namespace, &*name),
+        None => subject == &*name,
+    };
+    let pods = cluster.pods.iter().filter(|pod| is_named(pod.namespace, pod.name));
+    let claims = cluster.claims.iter().filter(|claim| is_named(claim.namespace, claim.name));
+    let owned = cluster
+        .pods
+        .iter()
+        .filter(|pod| pod.workload().is_some_and(|it| is_named(it.namespace, it.name)));
+    let mut kinds: [Vec<_>; 3] = [
+        pods.map(|pod| pod.shown_status()).collect(),
+        claims.map(|claim| claim.status()).collect(),
+        owned.map(|pod| pod.shown_status()).collect(),
+    ];
+    // A claim often has the name of the Pod or the workload that uses it.
+    match wanted {
+        "Bound" | "Lost" => kinds.swap(0, 1),
+        _ => kinds.swap(1, 2),
+    }
+    let mut found = kinds.into_iter().find(|found| !found.is_empty()).unwrap_or_default();
+    found.sort_unstable();
+    found.dedup();
+    found.into_iter().map(String::from).collect()
+}

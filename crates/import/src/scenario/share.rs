@@ -1,0 +1,106 @@
+//! The copy of a scenario that goes into a link or a snippet.
+
+use std::collections::BTreeSet;
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use miniz_oxide::deflate::compress_to_vec_zlib;
+use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
+use serde_json::Value;
+
+use super::limits::Gathered;
+use super::place::Place;
+use super::strip::Stripper;
+use super::{Error, MOST_BYTES, Published, publish, read_source};
+use crate::Source;
+use model::cluster::Name;
+use model::sim::Trace;
+use script::Script;
+
+/// What a link's fragment starts with. The rest is the text, in zlib and then base64url.
+const PREFIX: &str = "scenario=";
+
+/// A scenario with only what the model reads.
+#[derive(Debug, PartialEq)]
+pub struct Stripped {
+    pub title: String,
+    pub yaml: String,
+    /// Whether it is told in the very words of the original.
+    pub plays_alike: bool,
+    documents: Vec<Value>,
+}
+
+fn words(script: &Script) -> Vec<&str> {
+    script.beats.iter().map(|beat| &*beat.text).collect()
+}
+
+fn strictly(Published { script, objection }: Published) -> Result<Script, Error> {
+    objection.map_or(Ok(script), Err)
+}
+
+/// Of every Pod that the run has at any time.
+fn images(trace: &Trace) -> BTreeSet<Name> {
+    let changed = trace.changes.iter().flat_map(|change| &change.about.pod);
+    let pods = trace.states[0].cluster.pods.iter().chain(changed);
+    pods.flat_map(|pod| &pod.spec.images).copied().collect()
+}
+
+impl Stripped {
+    /// Of a file that plays, and that kubectl would take.
+    pub fn of(name: &str, text: &str) -> Result<Self, Error> {
+        let source = |text: &str| Source { name: name.into(), text: text.into() };
+        let original = strictly(publish(source(text))?)?;
+        let mut stripper = Stripper::new(images(&original.main.trace));
+        let (mut all, mut documents) = (Gathered::default(), Vec::new());
+        read_source(&source(text), &mut all)?;
+        for manifest in all.manifests {
+            if manifest.is_scenario() {
+                documents.push(stripper.document(manifest.value, &manifest.place)?);
+            } else {
+                documents.extend(stripper.object(&manifest));
+            }
+        }
+        let whole = Place::of(name);
+        let yaml = serde_saphyr::to_string_multiple(&documents)
+            .map_err(|error| whole.error(error.to_string()))?;
+        let copy = publish(source(&yaml)).and_then(strictly).map_err(|error| {
+            whole.error(format!("without what is private, it no longer plays: {}", error.cause))
+        })?;
+        let plays_alike = words(&copy) == words(&original);
+        Ok(Self { title: original.title, yaml, plays_alike, documents })
+    }
+
+    /// Without the `#`.
+    pub fn fragment(&self) -> String {
+        format!("{PREFIX}{}", URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(self.yaml.as_bytes(), 9)))
+    }
+
+    /// For a script element, where nothing can be escaped in HTML's way. A `<` could end it, and in
+    /// Markdown so could a blank line. JSON can do without either.
+    pub fn in_script(&self) -> String {
+        match self.yaml.contains('<') || self.yaml.lines().any(|line| line.trim().is_empty()) {
+            true => Value::from(self.documents.clone()).to_string().replace('<', "\\u003c") + "\n",
+            false => self.yaml.clone(),
+        }
+    }
+}
+
+/// The text in a link's fragment, or `None` if the fragment is not one of ours.
+pub fn unpack(fragment: &str) -> Option<Result<String, String>> {
+    let packed = fragment.trim_start_matches('#').strip_prefix(PREFIX)?;
+    let damaged = || "The scenario in this link is cut off or damaged.".to_string();
+    let unpack = || {
+        let bytes = URL_SAFE_NO_PAD.decode(packed).map_err(|_| damaged())?;
+        let bytes = decompress_to_vec_zlib_with_limit(&bytes, MOST_BYTES).map_err(|error| {
+            let limit = MOST_BYTES / 1_000_000;
+            match error.status {
+                TINFLStatus::HasMoreOutput => {
+                    format!("The scenario in this link is larger than the limit of {limit} MB.")
+                }
+                _ => damaged(),
+            }
+        })?;
+        String::from_utf8(bytes).map_err(|_| damaged())
+    };
+    Some(unpack())
+}

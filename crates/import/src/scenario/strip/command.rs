@@ -1,0 +1,129 @@
+//! A command as it can be passed on: with no comment, and with only what is read of its patch.
+
+use serde_json::{Value, json};
+
+use super::fields::Origin;
+use super::{Stripper, TEMPLATE, remainder, set_digest};
+use crate::api::Path;
+use crate::api::schema::Type;
+use crate::api::strict::unknown_fields;
+use crate::patch::{DIGEST, MOST_KEYS};
+use crate::{parse, patch};
+use model::cluster::Kind;
+use model::sim::{Command, Dialect, shell};
+
+const OPERATIONS: [&str; 6] = ["add", "remove", "replace", "copy", "move", "test"];
+
+fn patched_kind(text: &str) -> Option<Kind> {
+    let dialect = Dialect { namespace: "default".into(), read_patch: Some(patch::read) };
+    Command::parse(text, dialect).ok()?.patched_kinds().first().copied()
+}
+
+/// For each word that holds a patch: its index, the flag that it starts with, and the patch.
+fn patches(words: &[String]) -> Vec<(usize, &'static str, Value)> {
+    let mut all = Vec::new();
+    for (index, word) in words.iter().enumerate().skip(1) {
+        let mut flags = ["--patch=", "-p=", "-p"].into_iter();
+        let flag = if ["-p", "--patch"].contains(&&*words[index - 1]) {
+            Some("")
+        } else {
+            flags.find(|flag| word.starts_with(flag) && word.len() > flag.len())
+        };
+        if let Some(flag) = flag {
+            all.push((index, flag, parse::patch(&word[flag.len()..]).unwrap_or_default()));
+        }
+    }
+    all
+}
+
+/// An object that has only the value of a JSON patch's operation, and the path to it there.
+fn as_object(operation: &Value) -> (Value, Path) {
+    let Path(mut keys) = Path::of_pointer(operation["path"].as_str().unwrap_or_default());
+    keys.truncate(MOST_KEYS);
+    let mut object = operation["value"].clone();
+    for key in keys.iter_mut().rev() {
+        if key == "-" || key.parse::<usize>().is_ok() {
+            *key = "0".into();
+            object = json!([object]);
+        } else {
+            object = json!({key.clone(): object});
+        }
+    }
+    (object, Path(keys))
+}
+
+/// What a command's patch sets, as parts of an object of the kind that it patches.
+pub fn patched_fields(text: &str) -> Vec<(Kind, Value)> {
+    let Some(kind) = patched_kind(text) else { return Vec::new() };
+    let parts = match patches(&shell::split(text).unwrap_or_default()).pop() {
+        Some((_, _, Value::Array(operations))) => {
+            operations.iter().map(|it| as_object(it).0).collect()
+        }
+        Some((_, _, body)) => vec![body],
+        None => Vec::new(),
+    };
+    parts.into_iter().map(|part| (kind, part)).collect()
+}
+
+/// What a patch changes in a template and its copy does not. An unknown field changes nothing.
+fn template_remainder(patch: &Value, copy: &Value, own: &Type) -> Vec<String> {
+    let mut known = patch.clone();
+    for fault in unknown_fields(patch, own) {
+        fault.path.remove_from(&mut known);
+    }
+    let Some((known, kept)) = known.pointer(TEMPLATE).zip(copy.pointer(TEMPLATE)) else {
+        return Vec::new();
+    };
+    remainder(known, kept)
+}
+
+impl Stripper {
+    /// Of a command that parses.
+    pub fn command(&mut self, text: &str) -> String {
+        let (text, kind) = (text.trim(), patched_kind(text));
+        if kind.is_none() && !text.contains(['#', '\n']) {
+            return text.into();
+        }
+        let mut words = shell::split(text).unwrap_or_default();
+        if let Some(kind) = kind {
+            for (index, flag, body) in patches(&words) {
+                words[index] = format!("{flag}{}", self.patch(&body, &Type::of(kind)));
+            }
+        }
+        shell::join(&words)
+    }
+
+    fn patch(&mut self, body: &Value, own: &Type) -> Value {
+        if let Value::Array(operations) = body {
+            return self.operations(operations, own).into();
+        }
+        let mut copy = self.copy(body, own, Origin::Patch);
+        if let Some(digest) = self.digest(template_remainder(body, &copy, own)) {
+            set_digest(&mut copy, digest);
+        }
+        copy
+    }
+
+    fn operations(&mut self, operations: &[Value], own: &Type) -> Vec<Value> {
+        let (mut kept, mut left_out) = (Vec::new(), Vec::new());
+        for operation in operations {
+            let verb = OPERATIONS.into_iter().find(|verb| operation["op"] == *verb);
+            let (object, path) = as_object(operation);
+            let copy = self.copy(&object, own, Origin::Patch);
+            if !template_remainder(&object, &copy, own).is_empty() {
+                left_out.push(operation.to_string());
+            }
+            let Some(value) = copy.pointer(&path.pointer()) else { continue };
+            let mut copy = json!({"op": verb, "path": operation["path"].as_str()});
+            if operation.get("value").is_some() {
+                copy["value"] = value.clone();
+            }
+            kept.push(copy);
+        }
+        if let Some(digest) = self.digest(left_out) {
+            let path = Path::of_pointer(TEMPLATE).at("metadata").at("annotations").at(DIGEST);
+            kept.push(json!({"op": "add", "path": path.pointer(), "value": digest}));
+        }
+        kept
+    }
+}

@@ -1,0 +1,187 @@
+//! The objects that a snapshot lacks, as far as its Pods tell of them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use super::owners::sample;
+use model::cluster::{
+    ClaimRef, Cluster, Kind, LabelSelector, Name, NodeSelectorTerm, Operator, POD_TEMPLATE_HASH,
+    PersistentVolume, PersistentVolumeClaim, Phase, Pod, PodSpec, PriorityClass, REVISION_HASH,
+    Reference, Requirement, Template, VolumePhase, Workload,
+};
+
+/// Labels that differ between the replicas of one controller.
+pub const PER_POD_LABELS: [&str; 3] = [
+    "statefulset.kubernetes.io/pod-name",
+    "apps.kubernetes.io/pod-index",
+    "batch.kubernetes.io/job-completion-index",
+];
+
+/// For Pods with no label in common, as an empty selector would adopt every bare Pod.
+const OWNER_LABEL: &str = "stuckpod/owner";
+
+/// With more of its ordinals missing than this, Pods are not taken for one StatefulSet.
+const MOST_MISSING: u32 = 100;
+
+/// The claims that a Pod would have whatever its name.
+fn shared_claims(workload: &Workload, pod: &Pod) -> Vec<Name> {
+    let is_own = |claim: &&Name| {
+        let mut templates = workload.stateful.claim_templates.iter();
+        templates.any(|template| ***claim == format!("{}-{}", template.name, pod.name))
+    };
+    pod.spec.named_claims().filter(|claim| !is_own(claim)).copied().collect()
+}
+
+/// The spec of the sample, and the labels that all the Pods have. It has no source to patch.
+pub(super) fn template(workload: &Workload, pods: &[&Pod], sample: &Pod) -> Template {
+    let mut labels = sample.labels.clone();
+    labels.0.retain(|pair| pods.iter().all(|pod| pod.labels.0.contains(pair)));
+    labels.0.retain(|(key, _)| !PER_POD_LABELS.contains(&&**key) && **key != *REVISION_HASH);
+    // Admission gives a Pod its priority, and refuses one that states another.
+    let spec = PodSpec {
+        node_name: None,
+        priority: 0,
+        never_preempts: false,
+        claims: shared_claims(workload, sample),
+        ..PodSpec::clone(&sample.spec)
+    };
+    let template = Template::new(labels, sample.finalizers.clone(), spec, "".into());
+    Template { hash: format!("{}-{}", template.hash, sample.uid.0).into(), ..template }
+}
+
+/// A ReplicaSet, StatefulSet or DaemonSet. `None` if none could have made these Pods.
+pub fn workload(cluster: &Cluster, owner: Reference, pods: &mut [Pod]) -> Option<Workload> {
+    let blank = Template::new(Default::default(), Vec::new(), PodSpec::default(), "".into());
+    let mut workload = Workload::new(owner.kind, owner.namespace, owner.name, blank);
+    let (all, newest) = (Vec::from_iter(&*pods), sample(&*pods)?);
+    workload.created_at = all.iter().map(|pod| pod.created_at).min()?;
+    match owner.kind {
+        Kind::ReplicaSet => {
+            workload.replicas = all.iter().filter(|pod| pod.is_active()).count() as u32;
+            workload.owner = newest.workload().filter(|it| it.kind == Kind::Deployment);
+        }
+        Kind::StatefulSet => {
+            let ordinals: BTreeSet<_> =
+                all.iter().map(|pod| workload.ordinal_of(pod)).collect::<Option<_>>()?;
+            let (first, last) = (*ordinals.first()?, *ordinals.last()?);
+            if last - first > all.len() as u32 + MOST_MISSING {
+                return None;
+            }
+            (workload.stateful.first_ordinal, workload.replicas) = (first, last - first + 1);
+            workload.stateful.claim_templates = claim_templates(cluster, newest);
+        }
+        Kind::DaemonSet => {}
+        _ => return None,
+    }
+    let mut template = template(&workload, &all, newest);
+    if all.iter().any(|pod| shared_claims(&workload, pod) != template.spec.claims) {
+        return None;
+    }
+    if owner.kind == Kind::DaemonSet {
+        Rc::make_mut(&mut template.spec).required_node_affinity =
+            Some(vec![same_nodes(cluster, &all)]);
+        template.labels.remove("pod-template-generation");
+    }
+    if template.labels.0.is_empty() {
+        template.labels.set(OWNER_LABEL, &owner.name);
+        pods.iter_mut().for_each(|pod| pod.labels.set(OWNER_LABEL, &owner.name));
+    }
+    let (labels, selector) = (template.labels.clone(), LabelSelector::of(&template.labels));
+    Some(Workload { labels, selector, template: Rc::new(template), ..workload })
+}
+
+/// A StatefulSet names each claim after its template and its Pod.
+fn claim_templates(cluster: &Cluster, pod: &Pod) -> Vec<Rc<PersistentVolumeClaim>> {
+    let template = |claim: &Name| {
+        let name = claim.strip_suffix(&*pod.name)?.strip_suffix('-')?.into();
+        let wants = cluster.claims.get_in(&pod.namespace, claim).map(|it| it.wants.clone());
+        Some(Rc::new(PersistentVolumeClaim {
+            name,
+            wants: wants.unwrap_or_default(),
+            ..Default::default()
+        }))
+    };
+    pod.spec.named_claims().filter_map(template).collect()
+}
+
+/// A DaemonSet's Pod names its one Node, in place of the template's affinity. So the DaemonSet is
+/// kept to the Nodes that it has, and gets a new one only if it has most of them.
+fn same_nodes(cluster: &Cluster, pods: &[&Pod]) -> NodeSelectorTerm {
+    let own: BTreeSet<_> = pods.iter().filter_map(|pod| model::sim::target_node(pod)).collect();
+    let others = cluster.nodes.iter().map(|node| node.name).filter(|name| !own.contains(name));
+    let (operator, values) = match own.len() * 2 > cluster.nodes.len() {
+        true => (Operator::NotIn, others.collect()),
+        false => (Operator::In, own.iter().copied().collect()),
+    };
+    let match_fields = vec![Requirement { key: "metadata.name".into(), operator, values }];
+    NodeSelectorTerm { match_expressions: Vec::new(), match_fields }
+}
+
+/// `None` in the middle of a rollout, where its ReplicaSets don't tell what it wants.
+pub(super) fn deployment(own: Reference, sets: &[Workload]) -> Option<Workload> {
+    let active: Vec<_> = sets.iter().filter(|set| set.replicas > 0).collect();
+    let [set] = active[..] else { return None };
+    let mut template = Template::clone(&set.template);
+    template.labels.remove(POD_TEMPLATE_HASH);
+    let mut selector = set.selector.clone();
+    selector.0.retain(|rule| *rule.key != *POD_TEMPLATE_HASH);
+    let usual = Workload::new(Kind::Deployment, own.namespace, own.name, template);
+    let (replicas, created_at) = (set.replicas, set.created_at);
+    (!selector.0.is_empty()).then_some(Workload { replicas, created_at, selector, ..usual })
+}
+
+/// Admission refuses a Pod whose class is missing, and each Pod has its class's value.
+pub(super) fn priority_classes(cluster: &mut Cluster) {
+    let specs = cluster.pods.iter().map(|pod| &pod.spec);
+    let classes: BTreeMap<_, _> = specs
+        .filter_map(|it| Some((it.priority_class?, (it.priority, it.never_preempts))))
+        .collect();
+    for (name, (value, never_preempts)) in classes {
+        if cluster.priority_classes.get(&name).is_none() {
+            cluster.priority_classes.put(PriorityClass {
+                name,
+                value,
+                never_preempts,
+                ..Default::default()
+            });
+        }
+    }
+}
+
+/// A Pod that runs has its claims and their volumes, even where the snapshot has no such objects.
+/// Each stand-in is tied to no Node and needs no attach.
+pub(super) fn storage(cluster: &mut Cluster) {
+    if cluster.claims.is_empty() {
+        let running = cluster.pods.iter().filter(|pod| pod.phase == Phase::Running);
+        let used = running.flat_map(|pod| pod.spec.named_claims().map(|it| (pod.namespace, *it)));
+        let claim = |(namespace, name): (Name, Name)| {
+            let is_own = |it: &ClaimRef| (it.namespace, it.name) == (namespace, name);
+            let volume =
+                cluster.volumes.iter().find(|it| it.claim_ref.as_ref().is_some_and(is_own));
+            let uid = volume.and_then(|it| it.claim_ref?.uid).unwrap_or_default();
+            let volume_name = volume.map_or(format!("{namespace}-{name}").into(), |it| it.name);
+            let volume_name = Some(volume_name);
+            Rc::new(PersistentVolumeClaim {
+                namespace,
+                name,
+                uid,
+                volume_name,
+                ..Default::default()
+            })
+        };
+        cluster.claims = Vec::from_iter(BTreeSet::from_iter(used).into_iter().map(claim)).into();
+    }
+    if cluster.volumes.is_empty() {
+        let volume = |claim: &Rc<PersistentVolumeClaim>| {
+            Some(Rc::new(PersistentVolume {
+                name: claim.volume_name?,
+                offers: claim.wants.clone(),
+                claim_ref: Some(claim.claim_ref()),
+                phase: VolumePhase::Bound,
+                ..PersistentVolume::default()
+            }))
+        };
+        let bound = cluster.claims.iter().filter(|claim| claim.is_bound() && !claim.lost);
+        cluster.volumes = Vec::from_iter(bound.filter_map(volume)).into();
+    }
+}

@@ -1,0 +1,114 @@
+//! What a Pod's status says is wrong with it, whether that comes from a snapshot or from a paste.
+
+use k8s_openapi::api::core::v1 as core;
+
+use crate::time::Instant;
+use model::cluster::Name;
+
+/// The kubelet forgets a container's restarts once it has run for this long (`doBackOff`).
+pub const BACK_OFF_RESET_SECONDS: i64 = 600;
+/// With so many restarts, a container that runs again is likely to end again.
+pub const MANY_RESTARTS: i32 = 2;
+
+#[derive(Clone)]
+pub struct Trouble {
+    /// The kubelet's reason, or one that starts with `pod/` where it gives none.
+    pub reason: Name,
+    /// As in the STATUS column of `kubectl get pods`, less any `Init:`.
+    pub status: String,
+    pub container: Option<Name>,
+    /// As in `container app, OOMKilled, exit code 137`.
+    pub summary: String,
+    /// The kubelet's own words, which may be none.
+    pub message: String,
+    /// Since when its container has run, if it does. It may then only need more time.
+    pub running: Option<Option<Instant>>,
+}
+
+impl Trouble {
+    /// Whether more is wrong than that a container runs and is not ready or done yet.
+    pub fn has_failed(&self) -> bool {
+        !matches!(&*self.reason, "pod/NotReady" | "pod/Init")
+    }
+}
+
+/// The Pod's own reason if it has one, or else its containers', in their order.
+pub fn troubles(status: &core::PodStatus) -> Vec<Trouble> {
+    if let Some(reason) = status.reason.as_ref().filter(|reason| !reason.is_empty()) {
+        let message = status.message.clone().unwrap_or_default();
+        let (reason, status, summary) = (reason.as_str().into(), reason.clone(), reason.clone());
+        return vec![Trouble { reason, status, container: None, summary, message, running: None }];
+    }
+    let has_ended = matches!(status.phase.as_deref(), Some("Failed" | "Succeeded"));
+    let init = status.init_container_statuses.iter().flatten().map(|container| (container, true));
+    let own = status.container_statuses.iter().flatten().map(|container| (container, false));
+    let mut all: Vec<_> = init
+        .chain(own)
+        .filter_map(|(status, init)| of_container(status, init, has_ended))
+        .collect();
+    // One that merely runs is no cause while another has failed.
+    all.sort_by_key(|trouble| trouble.running.is_some());
+    all
+}
+
+/// Of a container that runs and is ready, but has ended several times before.
+pub fn relapse(status: &core::PodStatus) -> Option<Trouble> {
+    let mut containers = status.container_statuses.iter().flatten();
+    let container = containers.find(|it| it.ready && it.restart_count >= MANY_RESTARTS)?;
+    container.last_state.as_ref()?.terminated.as_ref()?;
+    let trouble =
+        of_container(&core::ContainerStatus { ready: false, ..container.clone() }, false, false)?;
+    let summary = format!("{}, {} restarts", trouble.summary, container.restart_count);
+    Some(Trouble { summary, ..trouble })
+}
+
+fn of_container(status: &core::ContainerStatus, init: bool, pod_ended: bool) -> Option<Trouble> {
+    let state = status.state.as_ref()?;
+    let last = status.last_state.as_ref().and_then(|last| last.terminated.as_ref());
+    let end = state.terminated.as_ref().or(last);
+    let end_reason = end.and_then(|end| end.reason.as_deref());
+    let (shown, mut reason, mut message) = match (&state.waiting, &state.terminated) {
+        (Some(waiting), _) => {
+            let reason = waiting.reason.as_deref()?;
+            if matches!(reason, "ContainerCreating" | "PodInitializing") {
+                return None;
+            }
+            (reason, reason, waiting.message.as_ref())
+        }
+        (_, Some(ended)) => {
+            let ends_well_again = !init && last.is_some_and(|last| last.exit_code == 0);
+            if ended.exit_code == 0 && (pod_ended || !ends_well_again) {
+                return None;
+            }
+            let loops = status.restart_count > 0 && !pod_ended;
+            let reason = if loops { "CrashLoopBackOff" } else { "pod/Error" };
+            (end_reason.unwrap_or("Error"), reason, ended.message.as_ref())
+        }
+        _ if status.ready || state.running.is_none() => return None,
+        _ if last.is_some() => ("Running", "CrashLoopBackOff", None),
+        _ => ("Running", if init { "pod/Init" } else { "pod/NotReady" }, None),
+    };
+    let mut summary = match &*status.name {
+        "" => shown.to_string(),
+        name => format!("container {name}, {shown}"),
+    };
+    if let Some(end) = end.filter(|_| matches!(reason, "CrashLoopBackOff" | "pod/Error")) {
+        if let Some(own) = end_reason.filter(|own| *own != shown) {
+            summary += &format!(" after {own}");
+        }
+        summary += &format!(", exit code {}", end.exit_code);
+        // These say more than that it ended.
+        if let Some(own @ ("OOMKilled" | "StartError" | "ContainerCannotRun")) = end_reason {
+            (reason, message) = (own, end.message.as_ref().or(message));
+        }
+    }
+    let message = message.cloned().unwrap_or_default();
+    Some(Trouble {
+        reason: reason.into(),
+        status: shown.into(),
+        container: Some(status.name.as_str().into()).filter(|name: &Name| !name.is_empty()),
+        summary,
+        message,
+        running: state.running.as_ref().map(|running| Instant::of(&running.started_at)),
+    })
+}

@@ -1,0 +1,136 @@
+//! `kubectl get` (`pkg/printers/internalversion/printers.go`), less the columns that are not modelled.
+
+use super::{
+    View, access_modes, binding_mode, capacity, claim_of, or_blank, or_none, reclaim_policy,
+    volume_status,
+};
+use crate::Listing;
+use crate::kubectl::{event_cells, latest_events, lined_up, node_cells, pod_cells};
+use model::cluster::{Amount, AnyObject, Kind, Name, Reference, Workload};
+use model::sim::{Inquiry, Style};
+
+/// Each column's name, and the object's value in it.
+type Row = Vec<(&'static str, String)>;
+
+impl View<'_> {
+    pub(super) fn events(&self, namespace: Option<Name>) -> Vec<String> {
+        let mut events = latest_events(self.trace, self.moment);
+        // An Event about a Node has no namespace of its own, and is kept in the default one.
+        let home = |own: Name| if own.is_empty() { "default".into() } else { own };
+        events.retain(|event| namespace.is_none_or(|wanted| wanted == home(event.namespace)));
+        let rows =
+            events.iter().map(|event| named(Listing::Events, event_cells(event, self.moment)));
+        print(rows.collect())
+    }
+
+    pub(super) fn table(&self, kind: Kind, objects: &[Reference], asked: &Inquiry) -> Vec<String> {
+        if kind == Kind::VolumeAttachment && !objects.is_empty() {
+            return Listing::VolumeAttachments.print(self.trace, self.moment);
+        }
+        let row = |object: &Reference| {
+            let mut row = self.row(*object, asked.style == Style::Wide);
+            if asked.namespace.is_none() && kind.is_namespaced() {
+                row.insert(0, ("NAMESPACE", object.namespace.to_string()));
+            }
+            row
+        };
+        print(objects.iter().map(row).collect())
+    }
+
+    fn row(&self, reference: Reference, is_wide: bool) -> Row {
+        let mut name = reference.name.to_string();
+        let middle = match self.cluster.find(reference) {
+            Some(AnyObject::Node(node)) => {
+                return named(Listing::Nodes, node_cells(&node, self.trace, self.moment));
+            }
+            Some(AnyObject::Pod(pod)) => {
+                let mut row = named(Listing::Pods, pod_cells(&pod, self.moment));
+                if is_wide {
+                    row.push(("NODE", or_none(or_blank(pod.node_name))));
+                    row.push(("NOMINATED NODE", or_none(or_blank(pod.nominated_node))));
+                }
+                return row;
+            }
+            Some(AnyObject::Claim(claim)) => {
+                let volume = self.volume_of(claim.volume_name);
+                vec![
+                    ("STATUS", claim.status().into()),
+                    ("VOLUME", or_blank(claim.volume_name)),
+                    ("CAPACITY", or_blank(volume.map(|it| capacity(&it.offers)))),
+                    ("ACCESS MODES", or_blank(volume.map(access_modes))),
+                    ("STORAGECLASS", claim.wants.class.to_string()),
+                ]
+            }
+            Some(AnyObject::Volume(volume)) => vec![
+                ("CAPACITY", capacity(&volume.offers)),
+                ("ACCESS MODES", access_modes(&volume)),
+                ("RECLAIM POLICY", reclaim_policy(volume.deleted_on_release)),
+                ("STATUS", volume_status(&volume)),
+                ("CLAIM", claim_of(&volume)),
+                ("STORAGECLASS", volume.offers.class.to_string()),
+            ],
+            Some(AnyObject::StorageClass(class)) => {
+                name += if class.is_default { " (default)" } else { "" };
+                vec![
+                    ("PROVISIONER", class.provisioner.to_string()),
+                    ("RECLAIMPOLICY", reclaim_policy(!class.retains)),
+                    ("VOLUMEBINDINGMODE", binding_mode(class.waits_for_first_consumer)),
+                ]
+            }
+            Some(AnyObject::Budget(budget)) => vec![
+                ("MIN AVAILABLE", amount(budget.min_available)),
+                ("MAX UNAVAILABLE", amount(budget.max_unavailable)),
+                ("ALLOWED DISRUPTIONS", budget.status.allowed.to_string()),
+            ],
+            Some(AnyObject::Workload(workload)) => self.replicas(&workload),
+            _ => {
+                let drivers = self.cluster.csi_nodes.get(&name).map_or(0, |it| it.drivers.len());
+                let age = self.age_of(Reference::global(Kind::Node, reference.name));
+                return vec![("NAME", name), ("DRIVERS", drivers.to_string()), ("AGE", age)];
+            }
+        };
+        [vec![("NAME", name)], middle, vec![("AGE", self.age_of(reference))]].concat()
+    }
+
+    pub(super) fn replicas(&self, workload: &Workload) -> Row {
+        let own = Some(workload.reference());
+        let pods = self.cluster.pods.within(&workload.namespace).iter();
+        let pods =
+            pods.filter(|pod| pod.is_active() && (pod.owner == own || pod.workload() == own));
+        let (current, ready) = (pods.clone().count(), pods.filter(|pod| pod.ready).count());
+        let share = ("READY", format!("{ready}/{}", workload.replicas));
+        let counts = [("CURRENT", current.to_string()), ("READY", ready.to_string())];
+        match (workload.kind, workload.status.progress) {
+            (Kind::Deployment, Some(progress)) => vec![
+                share,
+                ("UP-TO-DATE", progress.updated.to_string()),
+                ("AVAILABLE", progress.available.to_string()),
+            ],
+            (Kind::ReplicaSet, _) => {
+                [("DESIRED", workload.replicas.to_string())].into_iter().chain(counts).collect()
+            }
+            (Kind::DaemonSet, _) => counts.into(),
+            _ => vec![share],
+        }
+    }
+}
+
+pub(super) fn amount(amount: Option<Amount>) -> String {
+    match amount {
+        Some(Amount::Count(count)) => count.to_string(),
+        Some(Amount::Percent(percent)) => format!("{percent}%"),
+        None => "N/A".into(),
+    }
+}
+
+fn named(listing: Listing, cells: Vec<String>) -> Row {
+    listing.columns().iter().copied().zip(cells).collect()
+}
+
+/// Nothing at all for no rows.
+pub(super) fn print(rows: Vec<Row>) -> Vec<String> {
+    let Some(first) = rows.first() else { return Vec::new() };
+    let columns: Vec<_> = first.iter().map(|(column, _)| *column).collect();
+    let cells = |row: Row| row.into_iter().map(|(_, cell)| cell).collect();
+    lined_up(&columns, &rows.into_iter().map(cells).collect::<Vec<_>>())
+}

@@ -1,0 +1,116 @@
+//! Runs told as steps and beats: a built-in story for one choice of settings, or a scenario file.
+
+pub mod narrator;
+mod outcome;
+pub mod words;
+
+use std::rc::Rc;
+
+use model::sim::{Moment, Scenario, Trace, simulate};
+use report::Listing;
+use scene::{Note, Shot};
+
+pub use outcome::{Outcome, compare};
+
+#[derive(Clone)]
+pub struct Run {
+    pub scenario: Rc<Scenario>,
+    pub trace: Rc<Trace>,
+}
+
+impl Run {
+    pub fn of(scenario: Scenario) -> Self {
+        Self { trace: Rc::new(simulate(&scenario)), scenario: Rc::new(scenario) }
+    }
+}
+
+/// One or two sentences, and one change in the picture.
+pub struct Beat {
+    /// From 0.
+    pub step: usize,
+    /// Names what the words assert. The tests hold each claim to the trace.
+    pub claim: &'static str,
+    pub text: String,
+    pub run: Run,
+    pub shot: Shot,
+    /// Where its motion starts, if not where the last beat ended.
+    pub from: Option<Moment>,
+    pub listing: Listing,
+    /// Asked before the beat plays.
+    pub question: Option<Question>,
+}
+
+pub struct Question {
+    pub prompt: String,
+    /// Each with why it is wrong, when it is.
+    pub choices: &'static [(&'static str, &'static str)],
+    pub answer: usize,
+}
+
+impl Beat {
+    pub fn note(&mut self, note: Note) -> &mut Self {
+        self.shot.note = note;
+        self
+    }
+
+    pub fn from(&mut self, moment: Moment) -> &mut Self {
+        self.from = Some(moment);
+        self
+    }
+
+    /// Asks nothing if the trace fits none of the choices.
+    pub fn ask(
+        &mut self,
+        prompt: &str,
+        choices: &'static [(&'static str, &'static str)],
+        answer: Option<usize>,
+    ) -> &mut Self {
+        self.question = answer.map(|answer| Question { prompt: prompt.into(), choices, answer });
+        self
+    }
+}
+
+/// What a setting did that its value does not show, such as being capped or having no effect.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Remark {
+    /// The setting's name.
+    pub setting: &'static str,
+    /// One plain sentence, to show beside the setting.
+    pub text: String,
+}
+
+pub struct Script {
+    pub title: String,
+    /// The line under the title.
+    pub lead: String,
+    /// What the model left out of a scenario file, or assumed.
+    pub notes: Vec<String>,
+    /// Why a scenario file should not be trusted, though it plays.
+    pub warning: Option<String>,
+    /// Each step's title, which is as true of this run as its beats are.
+    pub titles: Vec<String>,
+    pub beats: Vec<Beat>,
+    pub remarks: Vec<Remark>,
+    pub main: Run,
+    /// A scenario file has none, as it is about no one Pod.
+    pub outcome: Option<Outcome>,
+}
+
+impl Script {
+    /// The beats of one step.
+    pub fn step(&self, step: usize) -> std::ops::Range<usize> {
+        let start = |step| self.beats.partition_point(|beat| beat.step < step);
+        start(step)..start(step + 1)
+    }
+
+    /// Which of its step's runs a beat shows: from 0, in the order in which they first appear.
+    pub fn run_of(&self, beat: usize) -> usize {
+        let first_showing = |index: usize| {
+            let Beat { step, run, .. } = &self.beats[index];
+            self.step(*step).find(|other| Rc::ptr_eq(&self.beats[*other].run.trace, &run.trace))
+        };
+        let own = first_showing(beat).unwrap_or(beat);
+        let earlier = self.step(self.beats[beat].step).start..own;
+        earlier.filter(|index| first_showing(*index) == Some(*index)).count()
+    }
+}

@@ -1,0 +1,193 @@
+//! Nodes whose slots fill up before time zero, when web-0 is created.
+
+use std::rc::Rc;
+
+use crate::settings::{ATTACH_REQUIRED, ATTACH_TAKES, DETACH_TAKES, KUBERNETES, Typed};
+use crate::web_app::{
+    HOME_ZONE, WORKLOAD, WorkloadKind, create_volumes, create_workload, node_name_of, pod_spec,
+};
+use crate::{Milestones, Setting, Settings, milestones};
+use model::cluster::{Name, Time};
+use model::sim::{Action, Change, Key, MachineType, PodRef, Scenario, Trace, What};
+
+pub const MAX_NODES: u32 = 12;
+pub const MAX_CEILING: u32 = 127;
+pub const MAX_LOAD: u32 = MAX_NODES * MAX_CEILING;
+
+/// What each driver reports with default flags, one network interface and only a boot disk.
+const MACHINE_TYPES: &[(&str, i32)] = &[
+    ("m5.large", 26),
+    ("m5d.large", 25),
+    ("m7i.large", 31),
+    ("m7i.16xlarge", 47),
+    ("m7i.48xlarge", 127),
+    ("m4.large", 38),
+    ("e2-medium", 15),
+    ("n2-standard-8", 127),
+    ("d2s_v5", 4),
+    ("d4s_v5", 8),
+    ("d8s_v5", 16),
+    ("d16s_v5", 32),
+    ("hetzner", 16),
+    ("digitalocean", 7),
+];
+
+pub const NODES: Typed<u32> = Typed::count("nodes", "Nodes", 1..=MAX_NODES, "3");
+pub const CEILING: Typed<u32> =
+    Typed::count_or_preset("ceiling", "Slots per Node", 1..=MAX_CEILING, MACHINE_TYPES, "8");
+pub const CLAIMS: Typed<u32> = Typed::count("claims", "Claims of web-0", 0..=32, "1");
+pub const LOAD: Typed<u32> = Typed::count_or_preset(
+    "load",
+    "Volumes in use",
+    0..=MAX_LOAD,
+    &[("full", MAX_LOAD as i32)],
+    "24",
+);
+pub const DELETE_AT: Typed<Vec<Time>> = Typed::times("delete-at", "Delete a Pod at", 8, "30");
+pub const REREGISTER_AT: Typed<Option<Time>> =
+    Typed::time_or_never("reregister-at", "Change the last ceiling at", "never");
+pub const NEW_CEILING: Typed<u32> =
+    Typed::count("new-ceiling", "Change it to", 0..=MAX_CEILING, "9");
+const DRIVER_UNREGISTERED: Typed<bool> =
+    Typed::flag("driver-unregistered", "Last Node has no driver entry", "false");
+
+pub const SETTINGS: &[Setting] = &[
+    NODES.setting,
+    CEILING.setting,
+    CLAIMS.setting,
+    DETACH_TAKES.setting,
+    KUBERNETES.setting,
+    LOAD.setting,
+    DELETE_AT.setting,
+    REREGISTER_AT.setting,
+    NEW_CEILING.setting,
+    DRIVER_UNREGISTERED.setting,
+    ATTACH_REQUIRED.setting,
+    ATTACH_TAKES.setting,
+];
+
+const BUILT_AT: Time = Time::seconds(-900);
+const WAVES: u32 = 4;
+const WAVE_GAP_S: i32 = 120;
+/// Past this many volumes on a Node, one Pod takes several, so that Pod slots never run short.
+const ONE_VOLUME_PODS: u32 = 16;
+
+pub fn machine(settings: &Settings) -> MachineType {
+    MachineType { max_volumes: settings.get(CEILING), ..MachineType::default() }
+}
+
+pub fn add_node(number: u32, machine: &MachineType) -> Action {
+    Action::AddNode { name: node_name_of(number), zone: HOME_ZONE, machine: *machine }
+}
+
+/// The volumes in use before web-0, which is no more than the settings' Nodes have slots for.
+pub fn load(settings: &Settings) -> u32 {
+    settings.get(LOAD).min(settings.get(NODES) * settings.get(CEILING))
+}
+
+pub fn scenario(settings: &Settings) -> Scenario {
+    scenario_on(settings, &machine(settings))
+}
+
+pub fn scenario_on(settings: &Settings, machine: &MachineType) -> Scenario {
+    let mut scenario = Scenario::new(settings.config());
+    let nodes = settings.get(NODES);
+    for number in 1..=nodes {
+        scenario.at(BUILT_AT, add_node(number, machine));
+    }
+    let mut deletable = add_load(&mut scenario, nodes, load(settings));
+
+    let node = node_name_of(nodes);
+    if settings.get(DRIVER_UNREGISTERED) {
+        scenario.at(Time::seconds(-1), Action::RewriteCsiNode { node, count: None });
+    }
+    let claims = create_volumes(&mut scenario, Time::ZERO, WORKLOAD, settings.get(CLAIMS));
+    scenario
+        .at(Time::ZERO, create_workload(WorkloadKind::StatefulSet, pod_spec(300, 1024, claims)));
+    for time in settings.get(DELETE_AT) {
+        if let Some(pod) = deletable.pop() {
+            scenario.at(time, Action::DeletePod(PodRef::Named(pod)));
+        }
+    }
+    if let Some(time) = settings.get(REREGISTER_AT) {
+        scenario.at(time, Action::RewriteCsiNode { node, count: Some(settings.get(NEW_CEILING)) });
+    }
+    scenario
+}
+
+/// Deals bare Pods round the Nodes in a few waves. Returns the last Node's one-volume Pods.
+fn add_load(scenario: &mut Scenario, nodes: u32, load: u32) -> Vec<Name> {
+    let fullest = load.div_ceil(nodes);
+    // Requests shrink as Pods multiply, so that CPU and memory stay far from full.
+    let share = i64::from(fullest.clamp(8, ONE_VOLUME_PODS + 8));
+    let (mut deletable, mut pods, mut dealt) = (Vec::new(), 0, 0);
+    while dealt < fullest {
+        let size = if dealt < ONE_VOLUME_PODS { 1 } else { ONE_VOLUME_PODS };
+        let at = BUILT_AT + Time::seconds(WAVE_GAP_S * (1 + dealt * WAVES / fullest) as i32);
+        for number in 1..=nodes {
+            let volumes = (load + nodes - number) / nodes;
+            if volumes <= dealt {
+                continue;
+            }
+            pods += 1;
+            let name: Name = format!("db-{pods}").into();
+            let claims = create_volumes(scenario, at, &name, size.min(volumes - dealt));
+            let appetite = 16 + i64::from(pods % 7) - i64::from(number % 4);
+            let spec = Rc::new(pod_spec(appetite * 128 / share, appetite * 680 / share, claims));
+            if number == nodes && size == 1 {
+                deletable.push(name);
+            }
+            scenario.at(at, Action::CreatePod { name, spec, node: Some(node_name_of(number)) });
+        }
+        dealt += size;
+    }
+    deletable
+}
+
+/// The turning points of a run: what becomes of web-0, and of the first Pod that is deleted.
+pub struct Turns<'a> {
+    pub created: Option<&'a Change>,
+    pub refused: Option<&'a Change>,
+    pub terminating: Option<&'a Change>,
+    pub gone: Option<&'a Change>,
+    pub detach_started: Option<&'a Change>,
+    pub detached: Option<&'a Change>,
+    pub ceiling_changed: Option<&'a Change>,
+    pub bound: Option<&'a Change>,
+    pub attached: Option<&'a Change>,
+    pub running: Option<&'a Change>,
+}
+
+impl<'a> Turns<'a> {
+    pub fn of(trace: &'a Trace) -> Self {
+        let created = trace.any(What::PodCreated);
+        let web = |what| trace.first(&[what], Key::Pod(created?.about.uid()?));
+        Self {
+            created,
+            refused: web(What::PodUnschedulable),
+            terminating: trace.any(What::PodTerminating),
+            gone: trace.any(What::PodGone),
+            detach_started: trace.first(What::DETACH_STARTS, Key::Any),
+            detached: trace.any(What::Detached),
+            ceiling_changed: trace.any(What::CsiNodeWritten),
+            bound: web(What::PodBound),
+            attached: trace.any(What::Attached),
+            running: web(What::PodRunning),
+        }
+    }
+
+    pub fn milestones(&self) -> Milestones {
+        milestones(&[
+            ("web-created", self.created),
+            ("web-unschedulable", self.refused),
+            ("pod-terminating", self.terminating),
+            ("pod-gone", self.gone),
+            ("detach-started", self.detach_started),
+            ("detached", self.detached),
+            ("ceiling-changed", self.ceiling_changed),
+            ("web-bound", self.bound),
+            ("attached", self.attached),
+            ("web-running", self.running),
+        ])
+    }
+}

@@ -1,0 +1,80 @@
+//! How does the scheduler pick a Node?
+
+mod narration;
+mod setup;
+
+use super::web_app::{self, SCHEDULER};
+use super::{Advice, Goal, Outcome, Recap, Settings, Step, Story, goals};
+use model::sim::What;
+
+const DEBUG: (&str, &str) = ("Debug Pods", "docs/tasks/debug/debug-application/debug-pods/");
+
+pub static STORY: Story = Story {
+    id: "filter-score-bind",
+    settings: setup::SETTINGS,
+    scenario: setup::scenario,
+    milestones: web_app::pod_milestones,
+    title: "Filter, score, bind",
+    question: "How does the scheduler pick a Node, or fail to?",
+    symptoms: &["Pending"],
+    steps: [
+        Step { title: "A Pod with no Node", docs: SCHEDULER },
+        Step {
+            title: "Filter",
+            docs: (
+                "Taints and tolerations",
+                "docs/concepts/scheduling-eviction/taint-and-toleration/",
+            ),
+        },
+        Step {
+            title: "Requests count, not use",
+            docs: (
+                "Requests and limits",
+                "docs/concepts/configuration/manage-resources-containers/",
+            ),
+        },
+        Step {
+            title: "Score",
+            docs: ("Assigning Pods to Nodes", "docs/concepts/scheduling-eviction/assign-pod-node/"),
+        },
+        Step { title: "Bind", docs: SCHEDULER },
+        Step { title: "When no Node passes", docs: DEBUG },
+        Step { title: "Three more ways to wait", docs: DEBUG },
+    ],
+    recap: RECAP,
+    aside: "Three more are worth knowing. A claim that is not bound keeps its Pod Pending before any Node is looked at. A Pod over a quota is never created, so the error is on its controller. And a Pod that an autoscaler is adding a Node for stays Pending until that Node is Ready.",
+    next: "attach-limits",
+    main_settings: 5,
+    write: narration::write,
+    outcome: |trace| Outcome::of(trace.any(What::PodRunning), "every Node fails a filter"),
+    goals: [
+        Goal {
+            title: "Get a 6-CPU Pod running within a minute, and delete no Pod",
+            settings: too_big,
+            check: goals::in_a_minute_sparing_every_pod,
+        },
+        Goal {
+            title: "Get a 6-CPU Pod running on node-1",
+            settings: too_big,
+            check: goals::on_the_first_node,
+        },
+    ],
+    max_nodes: 6,
+    new_pod: |_, _, _| web_app::pod_spec(1000, 1024, Vec::new()),
+};
+
+const RECAP: Recap = Recap {
+    symptom: "A Pod is Pending, and has no Node.",
+    confirm: Advice::new(
+        "Its FailedScheduling event counts the Nodes by the first filter that each failed.",
+    )
+    .command("kubectl describe pod/web"),
+    fix: Advice::new(
+        "Mend one reason: lower a request, tolerate a taint, loosen a selector or add a Node. Then read the event again, as one reason can hide the next.",
+    ),
+};
+
+/// A Pod that requests more than any Node has left.
+fn too_big(settings: &Settings) -> Settings {
+    settings.with(setup::CPUS, 6)
+}

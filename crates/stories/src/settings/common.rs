@@ -1,0 +1,34 @@
+//! The settings that mean the same in every story that offers them.
+
+use super::{Choices, Settings, Typed};
+use model::cluster::{Time, Version};
+use model::sim::Config;
+
+const RELEASES: Choices<&Version, { Version::ALL.len() }> = {
+    const fn row(index: usize) -> (&'static Version, &'static str, &'static str) {
+        let version = &Version::ALL[index];
+        (version, version.name, version.name)
+    }
+    Choices::new([row(0), row(1), row(2), row(3)])
+};
+
+pub const KUBERNETES: Typed<&Version> =
+    Typed::choice("kubernetes", "Kubernetes", &RELEASES, Version::DEFAULT.name);
+/// Under the two minutes after which a real attach times out, which is not modelled.
+pub const ATTACH_TAKES: Typed<Time> = Typed::length("attach-takes", "Attach takes", 110, "5");
+pub const DETACH_TAKES: Typed<Time> = Typed::length("detach-takes", "Detach takes", 600, "10");
+pub const ATTACH_REQUIRED: Typed<bool> = Typed::flag("attach-required", "Driver attaches", "true");
+pub const FORCE_DETACH: Typed<bool> = Typed::switch("force-detach", "Force detach", "on");
+
+impl Settings {
+    pub(crate) fn config(&self) -> Config {
+        Config {
+            version: self.get(KUBERNETES),
+            attach_required: self.get(ATTACH_REQUIRED),
+            attach_takes: self.get(ATTACH_TAKES),
+            detach_takes: self.get(DETACH_TAKES),
+            force_detach: self.get(FORCE_DETACH),
+            refresh: None,
+        }
+    }
+}

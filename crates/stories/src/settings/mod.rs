@@ -1,0 +1,162 @@
+//! One declaration per setting drives the form, the link, the attribute and the command.
+
+mod common;
+mod declaration;
+mod typed;
+
+use std::fmt;
+
+pub(super) use common::{ATTACH_REQUIRED, ATTACH_TAKES, DETACH_TAKES, FORCE_DETACH, KUBERNETES};
+pub use declaration::{Choice, Kind, Setting, parse_seconds};
+pub(super) use typed::{Choices, Typed};
+
+use declaration::Value;
+use model::cluster::Time;
+use model::phrases::excerpt;
+
+/// Why a setting was not changed. It prints with the setting's name, for links and commands.
+#[derive(Clone, Debug, PartialEq)]
+pub enum SettingError {
+    Unknown { name: String, declared: &'static [Setting] },
+    Refused { setting: &'static Setting, text: String },
+}
+
+impl SettingError {
+    /// The message for the form, which knows a setting by its label.
+    pub fn with_label(&self) -> String {
+        match self {
+            Self::Unknown { .. } => self.to_string(),
+            Self::Refused { setting, text } => {
+                format!("“{}” must be {}, not {}.", setting.label, setting.valid(), excerpt(text))
+            }
+        }
+    }
+}
+
+impl fmt::Display for SettingError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Unknown { name, declared } => {
+                let names: Vec<_> = declared.iter().map(|setting| setting.name).collect();
+                let (name, names) = (excerpt(name), names.join(", "));
+                write!(f, "There is no setting {name}. The settings are {names}.")
+            }
+            Self::Refused { setting, text } => {
+                let (name, text) = (setting.name, excerpt(text));
+                write!(f, "{name} can't be {text}. It must be {}.", setting.valid())
+            }
+        }
+    }
+}
+
+impl std::error::Error for SettingError {}
+
+/// A valid value for each of a story's settings. Links and the form reach one by its name, and
+/// a story by its `Typed` constant.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    pub declared: &'static [Setting],
+    values: Vec<Value>,
+}
+
+impl Settings {
+    pub fn defaults(declared: &'static [Setting]) -> Self {
+        Self { declared, values: declared.iter().map(Setting::default_value).collect() }
+    }
+
+    /// A refused value changes nothing.
+    pub fn set(&mut self, name: &str, text: &str) -> Result<(), SettingError> {
+        let declared = self.declared;
+        let unknown = || SettingError::Unknown { name: name.into(), declared };
+        let index = self.index(name.trim()).ok_or_else(unknown)?;
+        let setting = &declared[index];
+        let refused = || SettingError::Refused { setting, text: text.into() };
+        self.values[index] = setting.parse(text).ok_or_else(refused)?;
+        Ok(())
+    }
+
+    /// The default, for a setting that this story does not offer.
+    pub(super) fn get<T>(&self, typed: Typed<T>) -> T {
+        match self.value(typed.setting.name) {
+            Some(value) => typed.read(value),
+            None => typed.read(&typed.setting.default_value()),
+        }
+    }
+
+    /// A copy with a change that a story makes for one of its runs.
+    pub(super) fn with<T>(&self, typed: Typed<T>, value: T) -> Self {
+        let mut changed = self.clone();
+        let result = changed.set(typed.setting.name, &typed.spell(value));
+        result.expect("a story gives its own settings valid values");
+        changed
+    }
+
+    /// Those that differ from their defaults, by name and as a link spells them.
+    pub fn changed(&self) -> Vec<(&'static str, &str)> {
+        let pairs = self.declared.iter().zip(&self.values);
+        let changed = pairs.filter(|(setting, value)| setting.default != value.text);
+        changed.map(|(setting, value)| (setting.name, &*value.text)).collect()
+    }
+
+    /// As a link spells it. Empty for a setting that this story does not have.
+    pub fn text(&self, name: &str) -> &str {
+        self.value(name).map_or("", |value| &value.text)
+    }
+
+    /// The number of a `Kind::Count`, also where a preset stands for it.
+    pub fn count(&self, name: &str) -> u32 {
+        self.value(name).map_or(0, Value::count)
+    }
+
+    /// The times of a `Kind::Length` or a `Kind::Times`, which has none for `never`.
+    pub fn times(&self, name: &str) -> impl Iterator<Item = Time> + '_ {
+        self.value(name).into_iter().flat_map(Value::times)
+    }
+
+    fn index(&self, name: &str) -> Option<usize> {
+        self.declared.iter().position(|setting| setting.name == name)
+    }
+
+    fn value(&self, name: &str) -> Option<&Value> {
+        self.index(name).map(|index| &self.values[index])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::STORIES;
+
+    const N: Typed<u32> = Typed::count_or_preset("n", "Nodes", 1..=9, &[("full", 99)], "3");
+    const AT: Typed<Vec<Time>> = Typed::times("at", "Delete at", 2, "never");
+    static DECLARED: &[Setting] = &[N.setting, AT.setting, FORCE_DETACH.setting];
+
+    #[test]
+    fn every_default_is_valid_and_in_its_link_spelling() {
+        for story in STORIES {
+            assert_eq!(story.defaults().changed(), [], "{}", story.id);
+        }
+    }
+
+    #[test]
+    fn values_are_stored_in_one_spelling() {
+        let mut settings = Settings::defaults(DECLARED).with(FORCE_DETACH, false);
+        settings.set("n", " FULL").unwrap();
+        settings.set("at", "5m, 0:30").unwrap();
+        assert_eq!(settings.changed(), [("n", "full"), ("at", "30,300"), ("force-detach", "off")]);
+        assert_eq!((settings.get(N), settings.get(FORCE_DETACH)), (99, false));
+        assert_eq!(settings.get(AT), [30, 300].map(Time::seconds));
+    }
+
+    #[test]
+    fn a_refusal_says_what_is_valid_and_changes_nothing() {
+        let mut settings = Settings::defaults(DECLARED);
+        let error = settings.set("n", "10").unwrap_err();
+        let valid = "must be a whole number from 1 to 9, or full";
+        assert_eq!(error.to_string(), format!("n can't be \"10\". It {valid}."));
+        assert_eq!(error.with_label(), format!("“Nodes” {valid}, not \"10\"."));
+        assert!(settings.set("at", "1,2,3").unwrap_err().to_string().contains("up to 2 times"));
+        assert!(settings.set("m", "1").unwrap_err().to_string().contains("settings are n, at, "));
+        assert_eq!(settings.changed(), []);
+    }
+}

@@ -1,0 +1,81 @@
+//! It was scheduled, so why won't its disk attach?
+
+mod narration;
+mod setup;
+
+use super::goals::{self, Verdict};
+use super::web_app::{self, LIMITS};
+use super::{Advice, Goal, Outcome, Recap, Step, Story};
+use model::sim::{Moment, NAMESPACE, Trace, What};
+
+pub static STORY: Story = Story {
+    id: "wrong-ceiling",
+    settings: setup::SETTINGS,
+    scenario: setup::scenario,
+    milestones: setup::milestones,
+    title: "The wrong ceiling",
+    question: "The Pod was scheduled. So why won't its disk attach?",
+    symptoms: &["ContainerCreating", "Pending"],
+    steps: [
+        Step { title: "What a machine really has", docs: LIMITS },
+        Step { title: "What the scheduler believes", docs: LIMITS },
+        Step { title: "Bound past the hardware", docs: web_app::SCHEDULER },
+        Step {
+            title: "The attach fails",
+            docs: ("Pod lifetime", "docs/concepts/workloads/pods/pod-lifecycle/#pod-lifetime"),
+        },
+        Step { title: "A safer number", docs: LIMITS },
+        Step { title: "Right once, wrong later", docs: LIMITS },
+        Step { title: "Three ways to keep it true", docs: LIMITS },
+    ],
+    recap: RECAP,
+    aside: "",
+    next: "rollout",
+    main_settings: 5,
+    write: narration::write,
+    outcome,
+    goals: [
+        Goal {
+            title: "Get the Pod running, and leave db alone",
+            settings: setup::one_short,
+            check: sparing_db,
+        },
+        Goal {
+            title: "Get the Pod running on node-1",
+            settings: setup::one_short,
+            check: goals::on_the_first_node,
+        },
+    ],
+    max_nodes: 2,
+    new_pod: web_app::pod_with_volume,
+};
+
+const RECAP: Recap = Recap {
+    symptom: "A Pod has a Node, but stays in ContainerCreating with FailedAttachVolume events.",
+    confirm: Advice::new("The `count` here is more than the machine can really attach.")
+        .command("kubectl get csinode/node-1 -o yaml"),
+    fix: Advice::new("Have the driver report a true ceiling, with slots in reserve. A bound Pod is never moved, so then delete it, if it has a controller to make another.")
+        .command("kubectl delete pod/web-a --namespace=demo"),
+};
+
+fn outcome(trace: &Trace) -> Outcome {
+    let pods = &trace.state(trace.end()).cluster.pods;
+    let why_never = match pods.iter().any(|pod| pod.node_name.is_none()) {
+        true => "the scheduler finds no Node with enough slots",
+        false => "the Pod is bound to a machine with too few slots",
+    };
+    Outcome::of(trace.any(What::PodRunning), why_never)
+}
+
+fn sparing_db(trace: &Trace, moment: Moment) -> Verdict {
+    for state in trace.states_until(moment) {
+        match state.cluster.pods.get_in(NAMESPACE, "db").filter(|db| !db.terminating) {
+            None => return Err("db was deleted, and a bare Pod is gone for good. Undo that."),
+            Some(db) if !state.serves(db) => {
+                return Err("db lost its Node. Undo that, and send the Pod elsewhere.");
+            }
+            Some(_) => {}
+        }
+    }
+    goals::running(trace, moment, goals::is_web)
+}

@@ -1,0 +1,149 @@
+//! Three zones of one Node each, and a StatefulSet whose first Pod is made at time zero.
+
+use std::rc::Rc;
+
+use crate::objects::{self, BINDING, BUILT_AT, Binding, CLASS, SPARE, ZONES, create, run};
+use crate::settings::{ATTACH_TAKES, Choices, KUBERNETES, Typed};
+use crate::web_app::{self, NODE_1, NODE_2, WORKLOAD, add_node, pod_spec};
+use crate::{Milestones, Setting, Settings};
+use model::cluster::{
+    AnyObject, HOSTNAME, LabelSelector, NO_PROVISIONER, NodeSelectorTerm, PersistentVolume,
+    PodSpec, SpreadConstraint, StorageClass, Time, ZONE,
+};
+use model::sim::{Action, MachineType, Scenario, Trace, What};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Trouble {
+    Full,
+    Cordoned,
+    None,
+}
+
+const TROUBLES: Choices<Trouble, 3> = Choices::new([
+    (Trouble::Full, "full", "Full"),
+    (Trouble::Cordoned, "cordoned", "Cordoned"),
+    (Trouble::None, "free", "Free"),
+]);
+
+pub const FIRST_NODE: Typed<Trouble> = Typed::choice("first-node", "node-1 is", &TROUBLES, "full");
+
+pub const SETTINGS: &[Setting] =
+    &[BINDING.setting, FIRST_NODE.setting, SPARE.setting, KUBERNETES.setting, ATTACH_TAKES.setting];
+
+/// After the slowest attach.
+pub const LEAVES_AT: Time = Time::seconds(120);
+pub const NODE_ELSEWHERE_AT: Time = Time::seconds(180);
+pub const NODE_IN_ZONE_AT: Time = Time::seconds(240);
+
+fn web(replicas: u32, spec: PodSpec) -> Action {
+    create(AnyObject::Workload(objects::stateful_set(WORKLOAD, replicas, spec)))
+}
+
+fn web_spec() -> PodSpec {
+    pod_spec(1000, 1024, Vec::new())
+}
+
+/// A Pod that asks for all of a Node's CPU.
+fn filler(name: &str, node: &str) -> Action {
+    let spec = Rc::new(pod_spec(MachineType::default().cpus * 1000, 1024, Vec::new()));
+    Action::CreatePod { name: name.into(), spec, node: Some(node.into()) }
+}
+
+fn zones(settings: &Settings) -> Scenario {
+    let mut scenario = Scenario::new(settings.config());
+    objects::add_a_node_to_each_zone(&mut scenario);
+    let class = objects::default_class(settings.get(BINDING));
+    scenario.at(BUILT_AT, create(AnyObject::StorageClass(class)));
+    if let Some(zone) = settings.get(SPARE) {
+        scenario.at(Time::seconds(-60), add_node("node-4", zone));
+    }
+    scenario
+}
+
+pub fn scenario(settings: &Settings) -> Scenario {
+    let mut scenario = zones(settings);
+    match settings.get(FIRST_NODE) {
+        Trouble::Full => scenario.at(BUILT_AT, filler("batch", NODE_1)),
+        Trouble::Cordoned => scenario.at(BUILT_AT, Action::Cordon(NODE_1.into())),
+        Trouble::None => {}
+    }
+    scenario.at(Time::ZERO, web(1, web_spec()));
+    scenario
+}
+
+/// web-0 starts on node-2, which is then drained. A Node joins another zone, and then its own.
+pub fn pinned(settings: &Settings) -> Scenario {
+    let mut scenario = scenario(settings);
+    scenario.at(LEAVES_AT, run("kubectl drain node-2 --ignore-daemonsets"));
+    scenario.at(NODE_ELSEWHERE_AT, add_node("node-4", ZONES[2]));
+    scenario.at(NODE_IN_ZONE_AT, add_node("node-5", ZONES[1]));
+    scenario
+}
+
+/// node-2 fills up while web-0 is scaled away.
+pub fn crowded_out(settings: &Settings) -> Scenario {
+    let mut scenario = scenario(settings);
+    scenario.at(LEAVES_AT, run("kubectl scale statefulset web --replicas=0"));
+    scenario.at(LEAVES_AT + Time::seconds(20), filler("cache", NODE_2));
+    scenario.at(LEAVES_AT + Time::seconds(30), run("kubectl scale statefulset web --replicas=1"));
+    scenario
+}
+
+/// The Pod that a drain has stranded gets a new claim.
+pub fn abandoned(settings: &Settings) -> Scenario {
+    let mut scenario = pinned(settings);
+    scenario.drop_after(LEAVES_AT);
+    scenario.at(NODE_ELSEWHERE_AT, run("kubectl delete pvc data-web-0"));
+    scenario.at(NODE_ELSEWHERE_AT, run("kubectl delete pod web-0"));
+    scenario
+}
+
+/// One replica in each zone, and a second Node in zone-a. node-1 is drained at time zero.
+pub fn spread(settings: &Settings) -> Scenario {
+    let mut scenario = zones(&settings.with(SPARE, Some(ZONES[0])));
+    let by_zone = SpreadConstraint {
+        required: true,
+        max_skew: 1,
+        min_domains: 1,
+        selector: Some(LabelSelector::of(&objects::app_label(WORKLOAD))),
+        topology_key: ZONE.into(),
+        label_keys: Vec::new(),
+        honors_node_affinity: true,
+        honors_taints: false,
+    };
+    scenario.at(BUILT_AT, web(3, PodSpec { topology_spread: vec![by_zone], ..web_spec() }));
+    scenario.at(Time::ZERO, run("kubectl drain node-1 --ignore-daemonsets"));
+    scenario
+}
+
+/// Two Nodes in one zone, and a disk inside node-1, which is drained at time zero.
+pub fn local(settings: &Settings) -> Scenario {
+    let mut scenario = Scenario::new(settings.config());
+    let class = objects::default_class(Binding::WaitForFirstConsumer);
+    let disk = PersistentVolume {
+        name: "local-disk".into(),
+        offers: objects::ten_gib(CLASS),
+        node_affinity: Some(vec![NodeSelectorTerm::label_is(HOSTNAME, NODE_1)]),
+        ..PersistentVolume::default()
+    };
+    for action in [
+        add_node(NODE_1, ZONES[0]),
+        add_node(NODE_2, ZONES[0]),
+        create(AnyObject::StorageClass(StorageClass {
+            provisioner: NO_PROVISIONER.into(),
+            ..class
+        })),
+        create(AnyObject::Volume(disk)),
+        web(1, web_spec()),
+    ] {
+        scenario.at(BUILT_AT, action);
+    }
+    scenario.at(Time::ZERO, run("kubectl drain node-1 --ignore-daemonsets"));
+    scenario
+}
+
+pub fn milestones(trace: &Trace) -> Milestones {
+    let mut all = crate::milestones(&[("volume-made", trace.any(What::Provisioned))]);
+    all.extend(web_app::pod_milestones(trace));
+    all
+}
