@@ -2,12 +2,12 @@
 #![cfg(target_arch = "wasm32")]
 
 use player::Link;
-use stories::Script;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 /// Simulates every run of a link's story and writes its words. Returns the number of beats.
 #[wasm_bindgen]
 pub fn tell(query: &str) -> Result<usize, String> {
     let link = Link::parse(query)?;
-    Ok(Script::new(link.source.story().ok_or("a link names a story")?, &link.settings).beats.len())
+    let story = link.source.story().ok_or("a link names a story")?;
+    Ok(story.script(&link.settings).beats.len())
 }

@@ -7,7 +7,7 @@ use model::sim::{Actor, DRIVER, Ending, Trace, What};
 use proptest::prelude::{Strategy, prop, proptest};
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
-use report::{held_up, timeline, waits};
+use report::{Situation, timeline};
 
 use crate::manifests::{CLAIM, budget, file, try_play, with_claims, workload};
 
@@ -166,13 +166,13 @@ fn it_ends_and_says_why(trace: &Trace) {
     assert!(matches!(trace.ending, Ending::Rest | Ending::Repeats), "{:?}", trace.ending);
     assert!(trace.states.is_sorted_by_key(|state| state.time));
     assert!(timeline(trace, trace.end()).iter().all(|(at, _)| at.time >= Time::ZERO));
-    let (stuck, end) = (waits(trace, trace.end()), &trace.state(trace.end()).cluster);
-    for pod in end.pods.iter().filter(|pod| !pod.ready || pod.terminating) {
-        assert!(stuck.iter().any(|it| it.name == pod.name), "{} has no reason", pod.name);
+    let situation = Situation::at(trace, trace.end());
+    for pod in situation.cluster().pods.iter().filter(|pod| !pod.ready || pod.terminating) {
+        assert!(situation.diagnose(pod).is_some(), "{} has no reason", pod.name);
     }
-    let others = held_up(trace, trace.end());
-    let mut clocks = stuck.iter().chain(&others).filter_map(|it| it.clock?.deadline);
-    assert!(trace.ending == Ending::Repeats || clocks.all(|it| it <= trace.end().time));
+    for deadline in situation.diagnose_all().iter().filter_map(|diagnosis| diagnosis.deadline) {
+        assert!(trace.ending == Ending::Repeats || deadline.at <= trace.end().time);
+    }
 }
 
 /// `PROPTEST_CASES` searches further, from a random seed.

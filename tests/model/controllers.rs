@@ -2,7 +2,7 @@
 
 use model::cluster::{Cluster, Time};
 use model::sim::{Ending, Trace, What};
-use report::{commands, held_up};
+use report::{Situation, commands};
 
 use crate::manifests::{CLAIM, budget, play, pods, pods_at, with_claims, workload};
 
@@ -129,8 +129,8 @@ fn a_missing_priority_class_keeps_a_workload_from_making_pods() {
     let trace =
         play(ONE, &[class], &[workload("Deployment", "web", "", "priorityClassName: high")]);
     assert!(
-        held_up(&trace, trace.steps[0].before)[0]
-            .why
+        Situation::at(&trace, trace.steps[0].before).diagnose_objects()[0]
+            .predicate()
             .ends_with("no PriorityClass with name high was found")
     );
     assert_eq!(last(&trace).pods[0].spec.priority, 9);
@@ -160,7 +160,11 @@ fn a_provisioner_that_is_no_driver_attaches_nothing() {
 fn a_drain_that_is_refused_for_ever_is_at_rest() {
     let trace = play(TWO, &["kubectl drain n1"], &[web(""), budget("web", "minAvailable: 100%")]);
     assert_eq!((trace.ending, answers(&trace)[0].0), (Ending::Rest, None));
-    assert!(held_up(&trace, trace.end())[0].why.ends_with("it has 1 healthy Pod and needs 1"));
+    assert!(
+        Situation::at(&trace, trace.end()).evictions()[0]
+            .predicate()
+            .ends_with("it has 1 healthy Pod and needs 1")
+    );
 }
 
 #[test]

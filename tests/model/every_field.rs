@@ -131,7 +131,7 @@ fn private_leaves(kind: Kind) -> impl Iterator<Item = Leaf> {
 #[test]
 fn a_marker_at_any_path_of_a_manifest_stays_out_of_its_copy() {
     let mut shared = 0;
-    for kind in Kind::WRITABLE {
+    for &kind in Kind::WRITABLE {
         for Leaf { path, .. } in private_leaves(kind) {
             let mut manifest = object(kind);
             plant(&mut manifest, &path, MARKER.into());
@@ -149,7 +149,7 @@ fn a_marker_at_any_path_of_a_manifest_stays_out_of_its_copy() {
 #[test]
 fn a_marker_at_any_path_of_a_snapshot_stays_out_of_its_copy() {
     let mut shared = 0;
-    for kind in Kind::WRITABLE.into_iter().chain([Kind::CsiNode, Kind::VolumeAttachment]) {
+    for kind in Kind::ALL.iter().copied() {
         for Leaf { path, .. } in private_leaves(kind) {
             let mut own = object(kind);
             plant(&mut own, &path, MARKER.into());
@@ -166,7 +166,7 @@ fn a_marker_at_any_path_of_a_snapshot_stays_out_of_its_copy() {
 /// The other workloads have the template of a StatefulSet, and little else.
 #[test]
 fn a_marker_at_any_path_of_a_patch_stays_out_of_its_copy_and_its_export() {
-    let kinds = Kind::WRITABLE.into_iter();
+    let kinds = Kind::WRITABLE.iter().copied();
     for kind in kinds.filter(|kind| !Kind::WORKLOADS.contains(kind) || *kind == Kind::StatefulSet) {
         for Leaf { path, .. } in private_leaves(kind) {
             let mut body = json!({});
@@ -191,7 +191,7 @@ fn a_field_that_is_neither_read_nor_harmless_earns_a_caveat_which_its_copy_keeps
         file.map(|file| file.caveats)
     };
     let mut earned = BTreeSet::new();
-    for kind in Kind::WRITABLE {
+    for &kind in Kind::WRITABLE {
         for Leaf { path, unread, is_text, .. } in leaves(kind) {
             let Some((name, field)) = unread else { continue };
             if !is_text || path.0.contains(&"status".into()) {
@@ -226,6 +226,6 @@ fn the_tables_name_only_fields_that_exist_and_cover_every_type_that_is_read() {
             _ => {}
         }
     }
-    let kinds = Kind::WRITABLE.into_iter().chain([Kind::CsiNode, Kind::VolumeAttachment]);
+    let kinds = Kind::ALL.iter().copied();
     kinds.for_each(|kind| check(&Type::of(kind)));
 }

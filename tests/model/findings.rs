@@ -100,7 +100,7 @@ fn only_room_on_its_own_node_helps_a_daemonsets_pod() {
     let pin = "containers: [{name: a, resources: {requests: {cpu: 5}}}], affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: \
         {nodeSelectorTerms: [{matchFields: [{key: metadata.name, operator: In, values: [n1]}]}]}}}";
     let finding = found(&[&node("n2", "", ""), &web("DaemonSet", pin, "")]);
-    assert!(has(&finding["cause"], "pinned") && has(&finding["next"], "places it on n1"));
+    assert!(has(&finding["cause"], "pinned") && has(&finding["next"], "fits on n1"));
     assert_eq!(finding["alternatives"], json!([]));
 }
 

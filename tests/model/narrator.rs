@@ -169,7 +169,7 @@ fn a_long_run_is_summed_up_and_one_that_repeats_says_so() {
     assert!(script.beats.len() < 18, "{text}");
     assert_has(
         &text,
-        &["db-0, db-1, db-10 and 17 more", "It goes on like this", "all 20 Pods are ready"],
+        &["db-0, db-1, db-10 and 17 more", "The same follows for db-18", "all 20 Pods are ready"],
     );
 
     let tolerant = "tolerations: [{key: k, operator: Exists, tolerationSeconds: 35}]";

@@ -3,13 +3,15 @@
 
 use std::rc::Rc;
 
-use model::cluster::{CPU, MEMORY, MIB, Name, Node, PODS, PodSpec, Resources, Time};
+use model::cluster::{CPU, MEMORY, MIB, Meta, Name, Node, PODS, PodSpec, Resources, Time};
 use model::scheduler::NotQueued;
 use model::sim::{
-    Action, Config, Key, MachineType, Moment, NAMESPACE, PodRef, Scenario, Trace, What, simulate,
+    Action, Command, Config, Dialect, Key, MachineType, Moment, NAMESPACE, Scenario, Trace, What,
+    simulate,
 };
 use serde_json::Value;
-use stories::web_app::pod_spec;
+use stories::run;
+use stories::web_app::{self, pod_spec};
 
 use crate::timeline::seconds;
 
@@ -35,9 +37,8 @@ fn start(attach_required: bool, web: PodSpec) -> Scenario {
         );
     }
     let (spec, node) = (Rc::new(pod_spec(100, 128, vec!["held".into()])), Some("node-1".into()));
-    scenario.at(before, Action::CreatePod { name: "placed".into(), spec, node });
-    scenario
-        .at(Time::ZERO, Action::CreatePod { name: "web-0".into(), spec: Rc::new(web), node: None });
+    scenario.at(before, web_app::bare_pod("placed".into(), spec, node));
+    scenario.at(Time::ZERO, web_app::bare_pod("web-0".into(), Rc::new(web), None));
     scenario
 }
 
@@ -47,26 +48,32 @@ fn wants_a_slot() -> PodSpec {
 
 /// No kubelet ran in the recordings. Cutting ours off holds each stage of a deletion still.
 fn actions(step: &str) -> Vec<Action> {
-    let placed = PodRef::Named("placed".into());
     let allocatable = Resources::of(&[(CPU, 4000), (MEMORY, 1024 * MIB), (PODS, 110)]);
     match step {
         "start" | "nothing changes" | "its VolumeAttachment is gone" => vec![],
         "the placed Pod starts terminating" => {
-            vec![Action::CutOff("node-1".into()), Action::DeletePod(placed)]
+            vec![run("cut-off node-1"), run("kubectl delete pod placed")]
         }
-        "the placed Pod is gone" => vec![Action::ForceDeletePod(placed)],
-        "its VolumeAttachment gets a deletionTimestamp" => vec![Action::BringBack("node-1".into())],
+        "the placed Pod is gone" => vec![run("kubectl delete pod placed --force")],
+        "its VolumeAttachment gets a deletionTimestamp" => vec![run("bring-back node-1")],
         "the CSINode is deleted and created again with a count of 2" => {
             vec![Action::RewriteCsiNode { node: "node-1".into(), count: Some(2) }]
         }
         "a Node joins, with no CSINode yet" | "a Node joins and never gets a CSINode" => {
-            let node = Node { name: "node-2".into(), allocatable, ready: true, ..Node::default() };
+            let node =
+                Node { meta: Meta::named("node-2"), allocatable, ready: true, ..Node::default() };
             vec![Action::CreateNode(node)]
         }
         "its CSINode appears" => {
             vec![Action::RewriteCsiNode { node: "node-2".into(), count: Some(1) }]
         }
-        "the gate is removed" => vec![Action::RemoveSchedulingGates(PodRef::Named("web-0".into()))],
+        "the gate is removed" => {
+            let patch =
+                r#"kubectl patch pod web-0 --type=merge -p '{"spec":{"schedulingGates":null}}'"#;
+            let dialect =
+                Dialect { namespace: NAMESPACE.into(), read_patch: Some(import::patch::read) };
+            vec![Action::Run(Rc::new(Command::parse(patch, dialect).unwrap()))]
+        }
         _ => panic!("no action for: {step}"),
     }
 }
@@ -106,7 +113,7 @@ fn compare(trace: &Trace, moment: Moment, step: &Value) {
             .outcome
             .as_ref()
             .err()
-            .map(|m| &**m),
+            .map(|error| error.message.as_str()),
     };
     let events =
         trace.events.iter().filter(|e| e.object == "pod/web-0" && e.at.state <= moment.state);

@@ -32,7 +32,7 @@ fn each_confirmed_change_to_a_recorded_pod_places_it() {
     for case in recordings().iter().filter(|case| has(&case["expect"]["message"], "nodes are")) {
         let subject = case["pod"].as_str().unwrap();
         let fixes = fixes_of(&pod(&case["snapshot"].to_string(), subject)["attention"]);
-        for fix in fixes.iter().filter(|fix| fix.action.contains("the scheduler then places it")) {
+        for fix in fixes.iter().filter(|fix| fix.action.contains("it then fits")) {
             let plan = Plan::default().then(fix).expect(&fix.action);
             let answer = played(&json!({"list": case["snapshot"], "at": NOW}), &plan);
             let mut pods = list(&answer["state"]["pods"]).iter();

@@ -1,34 +1,36 @@
 //! What must never happen, whatever is done to a cluster.
 
-use model::cluster::{Containers, Name, Time};
-use model::sim::{Action, Ending, PodRef, Scenario, Trace, Wait, simulate};
+use model::cluster::{Containers, OUT_OF_SERVICE, Time};
+use model::sim::{Action, Ending, Scenario, Trace, Wait, simulate};
 use proptest::prelude::*;
 use proptest::strategy::Strategy;
-use report::waits;
+use report::Situation;
 use stories::web_app::{HOME_ZONE, add_node};
 
 use crate::{any_query, open, seeded};
+
+pub const ROLL_OUT: &str = "kubectl rollout restart deployment web";
 
 pub fn any_action() -> impl Strategy<Value = Action> {
     let pods = prop::sample::select(
         &["web", "db", "app-1", "web-a", "web-b", "web-c", "web-0", "db-0", "db-1", "db-2"][..],
     );
     (0..13, 1..=4, pods).prop_map(|(kind, node, pod)| {
-        let (name, pod): (Name, _) = (format!("node-{node}").into(), PodRef::Named(pod.into()));
-        match kind {
-            0 => Action::CutOff(name),
-            1 => Action::PowerOff(name),
-            2 | 3 => Action::BringBack(name),
-            4 => Action::Cordon(name),
-            5 => Action::Uncordon(name),
-            6 => Action::TaintOutOfService(name),
-            7 => Action::RemoveOutOfService(name),
-            8 => Action::DeleteNode(name),
-            9 => add_node(&name, HOME_ZONE),
-            10 => Action::DeletePod(pod),
-            11 => Action::Rollout("web".into()),
-            _ => Action::ForceDeletePod(pod),
-        }
+        let command = match kind {
+            0 => format!("cut-off node-{node}"),
+            1 => format!("power-off node-{node}"),
+            2 | 3 => format!("bring-back node-{node}"),
+            4 => format!("kubectl cordon node-{node}"),
+            5 => format!("kubectl uncordon node-{node}"),
+            6 => format!("kubectl taint node node-{node} {OUT_OF_SERVICE}=nodeshutdown:NoExecute"),
+            7 => format!("kubectl taint node node-{node} {OUT_OF_SERVICE}-"),
+            8 => format!("kubectl delete node node-{node}"),
+            9 => return add_node(&format!("node-{node}"), HOME_ZONE),
+            10 => format!("kubectl delete pod {pod}"),
+            11 => ROLL_OUT.into(),
+            _ => format!("kubectl delete pod {pod} --force"),
+        };
+        stories::run(&command)
     })
 }
 
@@ -67,22 +69,12 @@ fn check(trace: &Trace) {
             assert!(!wanted, "the force-detach clock runs for a wanted volume");
         }
     }
-    let stuck = waits(trace, trace.end());
-    assert!(
-        stuck.iter().all(|stuck| stuck.sentence(trace.end()).ends_with("No clock will end this."))
-    );
-    for pod in trace
-        .state(trace.end())
-        .cluster
-        .pods
-        .iter()
-        .filter(|pod| (!pod.ready || pod.terminating) && !pod.is_finished())
-    {
-        assert!(
-            stuck.iter().any(|stuck| stuck.name == pod.name),
-            "{} is stuck with no reason given",
-            pod.name
-        );
+    let situation = Situation::at(trace, trace.end());
+    assert!(situation.diagnose_pods().iter().all(|diagnosis| diagnosis.deadline.is_none()));
+    for pod in situation.cluster().pods.iter() {
+        if (!pod.ready || pod.terminating) && !pod.is_finished() {
+            assert!(situation.diagnose(pod).is_some(), "{} is stuck with no reason", pod.name);
+        }
     }
 }
 

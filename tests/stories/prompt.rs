@@ -191,8 +191,8 @@ fn the_command_on_each_button_can_be_typed_to_the_same_effect() {
         let player = open(&format!("story={}&from=20", story.id));
         let before = state(&player);
         let names = [before.machines[0].name, before.cluster.pods[0].name];
-        let moves = names.iter().flat_map(|name| Move::on(before, name));
-        for action in moves.chain(Move::on_cluster(before)) {
+        let moves = names.iter().flat_map(|name| Move::on(before, name, NAMESPACE.into()));
+        for action in moves.chain(Move::on_cluster(before, NAMESPACE.into())) {
             let Some(command) = action.command() else { continue };
             let after = |action| {
                 let mut player = player.clone();

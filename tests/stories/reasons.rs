@@ -1,11 +1,11 @@
 //! Whatever a reader does in a challenge, its verdict is true of the cluster's states.
 
 use model::cluster::{OUT_OF_SERVICE, Pod, Time};
-use model::sim::{Action, Condition, Moment, PodRef, State, Trace, What, simulate};
+use model::sim::{Action, Condition, Moment, State, Trace, What, simulate};
 use proptest::prelude::{Just, prop, prop_oneof, proptest};
-use stories::{Goal, Story};
+use stories::{Goal, Story, run};
 
-use crate::invariants::any_action;
+use crate::invariants::{ROLL_OUT, any_action};
 use crate::{any_query, seeded, settings_of};
 
 struct Attempt<'a> {
@@ -49,7 +49,7 @@ impl Attempt<'_> {
             pod.name.starts_with("web")
                 && !pod.terminating
                 && !pod.is_finished()
-                && (pod.owner.is_none() || pod.spec.restarted_at.is_some() == is_rollout)
+                && (pod.owner.is_none() || (*pod.spec.images[0] == *"web:2") == is_rollout)
         })
     }
 
@@ -209,38 +209,37 @@ fn play(query: &str, goal: usize, moves: &[(i32, Action)]) -> Result<(), &'stati
 }
 
 fn delete(pod: &str) -> Action {
-    Action::DeletePod(PodRef::Named(pod.into()))
+    run(&format!("kubectl delete pod {pod}"))
 }
 
+const TAINT: &str =
+    "kubectl taint node node-1 node.kubernetes.io/out-of-service=nodeshutdown:NoExecute";
 const FAILURE: &str = "story=detach-on-node-failure";
 
 #[test]
 fn the_deadline_hides_no_better_reason() {
-    let taint = Action::TaintOutOfService("node-1".into());
+    let taint = run(TAINT);
     assert!(play(FAILURE, 0, &[(0, taint)]).unwrap_err().contains("live writer"));
-    let force = Action::ForceDeletePod(PodRef::Named("web-a".into()));
-    let slow = [(0, Action::PowerOff("node-1".into())), (0, force)];
+    let force = run("kubectl delete pod web-a --force");
+    let slow = [(0, run("power-off node-1")), (0, force)];
     assert!(play(FAILURE, 0, &slow).unwrap_err().contains("before the Pod started"));
 }
 
 #[test]
 fn only_node_1_is_beyond_repair() {
     let moves = [
-        (5, Action::CutOff("node-2".into())),
-        (10, Action::BringBack("node-2".into())),
-        (60, Action::PowerOff("node-1".into())),
-        (60, Action::TaintOutOfService("node-1".into())),
+        (5, run("cut-off node-2")),
+        (10, run("bring-back node-2")),
+        (60, run("power-off node-1")),
+        (60, run(TAINT)),
     ];
     assert_eq!(play(FAILURE, 0, &moves), Ok(()));
 }
 
 #[test]
 fn db_is_not_left_alone_with_its_machine_off() {
-    let moves = [
-        (0, Action::Cordon("node-1".into())),
-        (0, delete("web-a")),
-        (40, Action::PowerOff("node-1".into())),
-    ];
+    let moves =
+        [(0, run("kubectl cordon node-1")), (0, delete("web-a")), (40, run("power-off node-1"))];
     assert_eq!(play("story=wrong-ceiling", 0, &moves[..2]), Ok(()));
     assert!(play("story=wrong-ceiling", 0, &moves).unwrap_err().contains("db lost its Node"));
 }
@@ -265,7 +264,7 @@ proptest! {
         goal in 0..2_usize,
         mut moves in prop::collection::vec((prop_oneof![Just(0), 0..70, 0..400], any_action()), 0..6),
     ) {
-        moves.retain(|(_, action)| !matches!(action, Action::Rollout(_)));
+        moves.retain(|(_, action)| *action != run(ROLL_OUT));
         moves.sort_by_key(|(at, _)| *at);
         let query = if at_defaults { query.split('&').next().unwrap() } else { &query };
         let _ = play(query, goal, &moves);

@@ -50,14 +50,30 @@ fn reached(player: &Player) -> String {
     parts.join("; ")
 }
 
+/// The order of a Node's taints means nothing.
+fn with_taints_sorted(state: &str) -> Vec<String> {
+    let sorted = |part: &str| {
+        let Some((node, taints)) = part.split_once(" slots ") else { return part.to_string() };
+        let mut taints: Vec<_> = taints.split(' ').collect();
+        taints.sort_unstable();
+        format!("{node} slots {}", taints.join(" "))
+    };
+    state.split("; ").map(sorted).collect()
+}
+
 #[test]
 fn released_links_reach_the_same_step_and_state() {
     let pins: Vec<_> = include_str!("pins/released-links.txt").lines().collect();
     assert!(pins.len() > 400);
     for (query, pinned) in pins.iter().map(|line| line.split_once(" -> ").unwrap()) {
+        let pinned = with_taints_sorted(pinned);
         let player = open(query);
-        assert_eq!(reached(&player), pinned, "{query}");
+        assert_eq!(with_taints_sorted(&reached(&player)), pinned, "{query}");
         let shared = player.link().query();
-        assert_eq!(reached(&open(&shared)), pinned, "{query}, shared again as {shared}");
+        assert_eq!(
+            with_taints_sorted(&reached(&open(&shared))),
+            pinned,
+            "{query}, shared again as {shared}"
+        );
     }
 }

@@ -1,8 +1,8 @@
 //! One rule at a time, with the exact times that the recordings can only bound.
 
 use model::cluster::{Time, Uid};
-use model::sim::{Action, Config, Key, MachineType, Scenario, Trace, What, simulate};
-use report::{Listing, Object, chain, state_of, waits};
+use model::sim::{Action, Config, Key, MachineType, Moment, Scenario, Trace, What, simulate};
+use report::{Listing, Object, Situation, chain, state_of};
 use stories::web_app::{HOME_ZONE, add_node};
 use stories::{Settings, compare, story};
 
@@ -33,9 +33,14 @@ fn outage(nodes: usize, down: usize) -> Trace {
         scenario.at(Time::seconds(-10), add_node(&format!("node-{number}"), HOME_ZONE));
     }
     (1..=down).for_each(|number| {
-        scenario.at(Time::ZERO, Action::CutOff(format!("node-{number}").into()))
+        scenario.at(Time::ZERO, stories::run(&format!("cut-off node-{number}")))
     });
     simulate(&scenario)
+}
+
+fn waits(trace: &Trace, moment: Moment) -> Vec<String> {
+    let situation = Situation::at(trace, moment);
+    situation.diagnose_pods().iter().map(|diagnosis| situation.sentence(diagnosis)).collect()
 }
 
 #[test]
@@ -184,7 +189,7 @@ fn a_wait_names_what_it_waits_for_and_its_clock() {
     let trace = failure("force-delete-at=420");
     let first = |seconds| {
         let moment = trace.at(Time::seconds(seconds));
-        waits(&trace, moment)[0].sentence(moment).replace('\u{a0}', " ")
+        waits(&trace, moment)[0].replace('\u{a0}', " ")
     };
     assert_eq!(
         first(100),
@@ -219,9 +224,7 @@ fn causes_lead_back_to_the_failure() {
 fn a_deleted_bare_pod_is_said_to_be_gone_for_good() {
     let trace = limits("");
     let stopping = trace.at(Time::seconds(31));
-    let told = waits(&trace, stopping)
-        .iter()
-        .any(|stuck| stuck.sentence(stopping).contains("gone for good"));
+    let told = waits(&trace, stopping).iter().any(|sentence| sentence.contains("gone for good"));
     assert!(
         told && state_of(&trace, trace.end(), &Object::Pod("db-24".into()))
             .starts_with("gone for good")

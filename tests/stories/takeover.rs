@@ -1,6 +1,7 @@
 //! The reader's own run.
 
 use model::cluster::Time;
+use model::sim::NAMESPACE;
 use player::{Input, Move, Notice, Options, Player, Verb};
 use proptest::prelude::{Just, any, prop, prop_assert, prop_assert_eq, prop_oneof, proptest};
 use report::{Object, chain, describe};
@@ -219,9 +220,9 @@ proptest! {
             let trace = player.sandbox.as_ref().unwrap().trace().clone();
             let state = trace.state(player.moment());
             let names = state.machines.iter().map(|machine| &machine.name).chain(state.cluster.pods.iter().rev().take(3).map(|pod| &pod.name));
-            let mut moves: Vec<_> = names.flat_map(|name| Move::on(state, name)).collect();
+            let mut moves: Vec<_> = names.flat_map(|name| Move::on(state, name, NAMESPACE.into())).collect();
             moves.extend([Verb::AddNode, Verb::CreatePod, Verb::CreatePod].map(|verb| Move::new(verb, "")));
-            let Move { verb, target } = choice.get(&moves).clone();
+            let Move { verb, target, .. } = choice.get(&moves).clone();
             act(&mut player, seconds, verb, &target);
             drawn::check(&Shot { moment: player.moment(), ..player.frame().0.shot.clone() }, &player.link().query());
             prop_assert!(!chain(&trace, trace.end(), &Object::Node("node-1".into())).is_empty());

@@ -1,6 +1,7 @@
 //! What every answer is made of: things to do, with their commands and their price.
 
 use const_format::formatcp;
+use model::cluster::Name;
 use serde::{Deserialize, Serialize};
 
 use super::command::{Command, Names};
@@ -60,6 +61,7 @@ impl Advice {
             risk: self.price.map(|(_, risk)| risk.into()),
             trial: self.trial.filter(|it| !it.lacks_a_name(names)).map(|it| vec![it.line(names)]),
             then: self.then.map(|next| Box::new(next.about(names))),
+            uncordons: None,
         }
     }
 }
@@ -76,6 +78,9 @@ pub struct Fix {
     /// What carries it out in a rehearsal, where `command` does not. It is not for a real cluster.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trial: Option<Vec<String>>,
+    /// The Node that it uncordons, if it does.
+    #[serde(skip)]
+    pub uncordons: Option<Name>,
 }
 
 impl Fix {

@@ -87,10 +87,14 @@ impl<'a> Explanation<'a> {
             Outcome::Decided(Decision { verdicts, outcome, .. }) => {
                 let feasible = verdicts.iter().filter(|verdict| verdict.refused.is_none());
                 let scored = verdicts.iter().filter(|verdict| !verdict.scores.is_empty());
-                let row = |v: &Verdict| (v.node.to_string(), Value::from_iter(v.scores.clone()));
+                let row = |verdict: &Verdict| {
+                    let scores =
+                        verdict.scores.iter().map(|(plugin, points)| (plugin.to_string(), *points));
+                    (verdict.node.to_string(), Value::from_iter(scores))
+                };
                 (
                     outcome.as_deref().ok(),
-                    outcome.as_ref().err().map(String::as_str),
+                    outcome.as_ref().err().map(|error| &*error.message),
                     feasible.map(|verdict| &*verdict.node).collect(),
                     scored.map(row).collect(),
                 )

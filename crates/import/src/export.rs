@@ -43,7 +43,7 @@ fn selector(selector: &LabelSelector) -> Value {
 
 pub fn export(live: &AnyObject) -> Value {
     let Reference { namespace, name, .. } = live.reference();
-    let mut finalizers = texts(live.finalizers());
+    let mut finalizers = texts(&live.finalizers);
     let mut manifest = match live {
         AnyObject::Node(node) => {
             let taints: Value = node.taints.iter().map(taint).collect();
@@ -81,7 +81,7 @@ pub fn export(live: &AnyObject) -> Value {
     let metadata = &mut manifest["metadata"];
     metadata["name"] = name.as_str().into();
     metadata["namespace"] = namespace.as_str().into();
-    metadata["labels"] = labels(live.labels());
+    metadata["labels"] = labels(&live.labels);
     metadata["finalizers"] = finalizers.into();
     manifest
 }

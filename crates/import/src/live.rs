@@ -9,7 +9,7 @@ use super::common::{annotation, each, is, is_true, owner, present, seconds};
 use super::field::Field;
 use super::{convert, storage, workload};
 use model::cluster::{
-    AnyObject, BudgetStatus, Kind, Name, Node, POD_TEMPLATE_HASH, PersistentVolumeClaim, Pod,
+    AnyObject, BudgetStatus, Kind, Meta, Name, Node, POD_TEMPLATE_HASH, PersistentVolumeClaim, Pod,
     PodDisruptionBudget, StorageClass, Time, VolumeAttachment, Workload,
 };
 
@@ -28,7 +28,10 @@ fn deleted(metadata: &ObjectMeta) -> Option<Time> {
 }
 
 pub fn node(live: &core::Node) -> Result<Node, String> {
-    let mut node = Node { created_at: created(&live.metadata), ..super::node::node(live)? };
+    let mut node = Node {
+        meta: Meta { created_at: created(&live.metadata), ..super::node::node(live)?.meta.clone() },
+        ..super::node::node(live)?
+    };
     let taints = live.spec.iter().flat_map(|spec| each(&spec.taints));
     for (taint, live) in node.taints.iter_mut().zip(taints) {
         taint.added_at = time(&live.time_added);
@@ -46,7 +49,7 @@ pub fn pod(live: &core::Pod) -> Result<Pod, String> {
     let deleted_at = deleted(metadata);
     let is_bound = live.spec.as_ref().is_some_and(|spec| present(&spec.node_name).is_some());
     Ok(Pod {
-        created_at: created(metadata),
+        meta: Meta { created_at: created(metadata), ..super::pod::pod(live)?.meta.clone() },
         deleted_at,
         grace_over: deleted_at.is_some() && metadata.deletion_grace_period_seconds == Some(0),
         preempted: deleted_at.is_some()
@@ -66,14 +69,20 @@ pub fn pod(live: &core::Pod) -> Result<Pod, String> {
 pub fn claim(live: &core::PersistentVolumeClaim) -> Result<PersistentVolumeClaim, String> {
     let metadata = &live.metadata;
     Ok(PersistentVolumeClaim {
-        created_at: created(metadata),
-        owner: owner(metadata),
+        meta: Meta {
+            created_at: created(metadata),
+            owner: owner(metadata),
+            ..storage::claim(live)?.meta.clone()
+        },
         ..storage::claim(live)?
     })
 }
 
 pub fn class(live: &v1::StorageClass) -> Result<StorageClass, String> {
-    Ok(StorageClass { created_at: created(&live.metadata), ..storage::class(live)? })
+    Ok(StorageClass {
+        meta: Meta { created_at: created(&live.metadata), ..storage::class(live)?.meta.clone() },
+        ..storage::class(live)?
+    })
 }
 
 pub fn attachment(live: &v1::VolumeAttachment) -> Option<VolumeAttachment> {

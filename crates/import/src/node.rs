@@ -2,7 +2,7 @@ use k8s_openapi::api::{core::v1 as core, storage::v1 as storage};
 
 use super::common::{each, is_true, labels, name, names};
 use super::requests::Amounts;
-use model::cluster::{CsiNode, CsiNodeDriver, Effect, Namespace, Node, Taint};
+use model::cluster::{CsiNode, CsiNodeDriver, Effect, Meta, Namespace, Node, Taint};
 
 pub fn node(node: &core::Node) -> Result<Node, String> {
     let (no_spec, no_status) = Default::default();
@@ -19,15 +19,17 @@ pub fn node(node: &core::Node) -> Result<Node, String> {
         names(&image.names).into_iter().map(|name| (name, image.size_bytes.unwrap_or(0)))
     });
     Ok(Node {
-        name: name(&node.metadata),
-        labels: labels(&node.metadata.labels),
+        meta: Meta {
+            name: name(&node.metadata),
+            labels: labels(&node.metadata.labels),
+            ..Meta::default()
+        },
         unschedulable: spec.unschedulable == Some(true),
         taints: each(&spec.taints).map(taint).collect::<Result<_, String>>()?,
         allocatable: Amounts::parse(status.allocatable.as_ref().or(status.capacity.as_ref()))?
             .into(),
         ready: each(&status.conditions).any(|c| c.type_ == "Ready" && is_true(&c.status)),
         images: images.collect(),
-        ..Node::default()
     })
 }
 
@@ -44,5 +46,12 @@ pub fn csi_node(node: &storage::CSINode) -> Result<CsiNode, String> {
 pub fn namespace(namespace: &core::Namespace) -> Result<Namespace, String> {
     let metadata = &namespace.metadata;
     let terminating = metadata.deletion_timestamp.is_some();
-    Ok(Namespace { name: name(metadata), labels: labels(&metadata.labels), terminating })
+    Ok(Namespace {
+        meta: Meta {
+            name: name(metadata),
+            labels: labels(&metadata.labels),
+            terminating,
+            ..Meta::default()
+        },
+    })
 }

@@ -8,7 +8,7 @@ use super::api::Path;
 use super::export::export;
 use super::parse;
 use super::update::{Applied, update};
-use model::sim::{Patch, PatchType, Patched};
+use model::sim::{CommandError, Patch, PatchType, Patched};
 
 /// The annotation that a shared copy has in place of what was taken out of a template.
 pub const DIGEST: &str = "stuckpod/digest";
@@ -16,16 +16,13 @@ pub const DELETED_FINALIZERS: &str = "$deleteFromPrimitiveList/finalizers";
 /// No path of the API is as long as this.
 pub const MOST_KEYS: usize = 64;
 
-const REJECTED: &str =
-    "The request is invalid: the server rejected our request due to an error in our request";
-
 /// Of `kubectl patch`.
 pub fn read(text: &str, kind: PatchType) -> Result<Patch, String> {
     match (kind, parse::patch(text)?) {
         (PatchType::Json, Value::Array(operations)) => Ok(Patch(Rc::new(move |live| {
             let mut manifest = export(live);
             operations.iter().try_for_each(|operation| operate(&mut manifest, operation))?;
-            update(live, manifest, None)
+            Ok(update(live, manifest, None)?)
         }))),
         (PatchType::Json, _) => Err("a patch of type json is a list of operations".into()),
         (_, body @ Value::Object(_)) => Ok(merging(body, kind == PatchType::Strategic, None)),
@@ -178,17 +175,19 @@ fn merge_list(own: &[Value], patch: &[Value], key: &str) -> Vec<Value> {
     all
 }
 
-/// `add`, `replace` and `remove` of RFC 6902. An error is kubectl's line.
-fn operate(object: &mut Value, operation: &Value) -> Result<(), String> {
+/// `add`, `replace` and `remove` of RFC 6902.
+fn operate(object: &mut Value, operation: &Value) -> Result<(), CommandError> {
     let verb = operation["op"].as_str().unwrap_or_default();
     if ["copy", "move", "test"].contains(&verb) {
-        return Err(format!("error: the operation {verb} of a JSON patch is not modelled"));
+        return Err(CommandError::client(format!(
+            "the operation {verb} of a JSON patch is not modelled"
+        )));
     }
     let pointer = operation["path"].as_str().unwrap_or_default();
     let Path(keys) = Path::of_pointer(pointer);
-    let (last, parents) = keys.split_last().ok_or(REJECTED)?;
+    let (last, parents) = keys.split_last().ok_or(CommandError::BadRequest)?;
     if keys.len() > MOST_KEYS {
-        return Err(REJECTED.into());
+        return Err(CommandError::BadRequest);
     }
     // A template is kept whole. Elsewhere a missing map may only be one that the model leaves out.
     let is_known_whole = pointer.starts_with("/spec/template/") && last != DIGEST;
@@ -204,17 +203,19 @@ fn operate(object: &mut Value, operation: &Value) -> Result<(), String> {
             }
             _ => None,
         }
-        .ok_or(REJECTED)?;
+        .ok_or(CommandError::BadRequest)?;
     }
     let (value, index) = (operation["value"].clone(), last.parse::<usize>().ok());
     match (verb, parent, index) {
         ("add" | "replace", Value::Object(map), _) => drop(map.insert(last.clone(), value)),
-        ("remove", Value::Object(map), _) => drop(map.remove(last).ok_or(REJECTED)?),
+        ("remove", Value::Object(map), _) => {
+            drop(map.remove(last).ok_or(CommandError::BadRequest)?)
+        }
         ("add", Value::Array(items), None) if last == "-" => items.push(value),
         ("add", Value::Array(items), Some(at)) if at <= items.len() => items.insert(at, value),
         ("replace", Value::Array(items), Some(at)) if at < items.len() => items[at] = value,
         ("remove", Value::Array(items), Some(at)) if at < items.len() => drop(items.remove(at)),
-        _ => return Err(REJECTED.into()),
+        _ => return Err(CommandError::BadRequest),
     }
     Ok(())
 }

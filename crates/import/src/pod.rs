@@ -10,8 +10,8 @@ use super::requests::{is_sidecar, requests};
 use super::selector::{label_selector, node_term, node_terms};
 use super::storage;
 use model::cluster::{
-    Containers, Effect, HostPort, Name, Operator, Phase, Pod, PodAffinityTerm, PodSpec, Readiness,
-    Requirement, SpreadConstraint, Time, Toleration,
+    Containers, Effect, HostPort, Meta, Name, Operator, Phase, Pod, PodAffinityTerm, PodSpec,
+    Readiness, Requirement, SpreadConstraint, Time, Toleration,
 };
 use model::phrases::excerpt;
 
@@ -31,12 +31,15 @@ pub fn pod(pod: &core::Pod) -> Result<Pod, String> {
         statuses.into_iter().flat_map(each).filter_map(|c| c.state.as_ref()).collect();
     let has = |wanted| each(&status.conditions).any(|c| c.type_ == wanted && is_true(&c.status));
     Ok(Pod {
-        namespace: namespace(metadata),
-        name: name(metadata),
-        labels: labels(&metadata.labels),
-        owner: owner(metadata),
-        finalizers: names(&metadata.finalizers),
-        terminating: metadata.deletion_timestamp.is_some(),
+        meta: Meta {
+            namespace: namespace(metadata),
+            name: name(metadata),
+            labels: labels(&metadata.labels),
+            owner: owner(metadata),
+            finalizers: names(&metadata.finalizers),
+            terminating: metadata.deletion_timestamp.is_some(),
+            ..Meta::default()
+        },
         spec: Rc::new(pod_spec(metadata, spec, status)?),
         node_name: present(&spec.node_name),
         phase: match status.phase.as_deref() {

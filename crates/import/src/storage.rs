@@ -8,7 +8,7 @@ use super::common::{annotation, each, is, labels, name, names, namespace, presen
 use super::requests::Amounts;
 use super::selector::{label_selector, node_terms};
 use model::cluster::{
-    ClaimRef, CsiDriver, InlineDisk, Name, NodeSelectorTerm, Operator, PersistentVolume,
+    ClaimRef, CsiDriver, InlineDisk, Meta, Name, NodeSelectorTerm, Operator, PersistentVolume,
     PersistentVolumeClaim, Requirement, Sharing, Storage, StorageClass, VolumeAttachment,
     VolumePhase,
 };
@@ -89,12 +89,17 @@ pub fn volume(volume: &core::PersistentVolume) -> Result<PersistentVolume, Strin
         uid: present(&claim.uid),
     };
     Ok(PersistentVolume {
-        name: name(metadata),
+        meta: Meta {
+            name: name(metadata),
+            labels: labels(&metadata.labels),
+            finalizers: own_finalizers(metadata),
+            terminating: metadata.deletion_timestamp.is_some(),
+            ..Meta::default()
+        },
         driver: driver.into(),
         handle: handle.into(),
         multi_attach: each(&spec.access_modes).any(|mode| mode.ends_with("Many")),
         migrated: migrated.is_some(),
-        labels: labels(&metadata.labels),
         node_affinity: node_terms(spec.node_affinity.as_ref().and_then(|a| a.required.as_ref()))?,
         offers: Storage {
             class: class_name(metadata, &spec.storage_class_name),
@@ -113,9 +118,7 @@ pub fn volume(volume: &core::PersistentVolume) -> Result<PersistentVolume, Strin
         },
         deleted_on_release: is(&spec.persistent_volume_reclaim_policy, "Delete"),
         provisioned: annotation(metadata, "pv.kubernetes.io/provisioned-by").is_some(),
-        finalizers: own_finalizers(metadata),
         unprotected: false,
-        terminating: metadata.deletion_timestamp.is_some(),
     })
 }
 
@@ -132,17 +135,20 @@ pub fn claim_of(
     let requests = spec.resources.as_ref().and_then(|resources| resources.requests.as_ref());
     let volume_name = present(&spec.volume_name);
     Ok(PersistentVolumeClaim {
-        labels: labels(&metadata.labels),
-        finalizers: own_finalizers(metadata),
+        meta: Meta {
+            labels: labels(&metadata.labels),
+            finalizers: own_finalizers(metadata),
+            namespace: namespace(metadata),
+            name: name(metadata),
+            terminating: metadata.deletion_timestamp.is_some(),
+            ..Meta::default()
+        },
         takes_default_class: spec.storage_class_name.is_none()
             && annotation(metadata, BETA_CLASS).is_none(),
-        namespace: namespace(metadata),
-        name: name(metadata),
         uid: present(&metadata.uid).unwrap_or_default(),
         bind_pending: volume_name.is_some()
             && annotation(metadata, "pv.kubernetes.io/bind-completed").is_none(),
         volume_name,
-        deleting: metadata.deletion_timestamp.is_some(),
         selected_node: annotation(metadata, "volume.kubernetes.io/selected-node"),
         wants: Storage {
             class: class_name(metadata, &spec.storage_class_name),
@@ -176,22 +182,23 @@ pub fn class(class: &storage::StorageClass) -> Result<StorageClass, String> {
     let metadata = &class.metadata;
     let marks = [IS_DEFAULT_CLASS, BETA_IS_DEFAULT_CLASS];
     Ok(StorageClass {
-        name: name(metadata),
-        labels: labels(&metadata.labels),
+        meta: Meta { name: name(metadata), labels: labels(&metadata.labels), ..Meta::default() },
         is_default: marks.iter().any(|key| annotation(metadata, key).as_deref() == Some("true")),
         retains: is(&class.reclaim_policy, "Retain"),
         allows_expansion: class.allow_volume_expansion == Some(true),
         provisioner: provisioner.into(),
         waits_for_first_consumer: is(&class.volume_binding_mode, "WaitForFirstConsumer"),
         allowed_topologies: each(&class.allowed_topologies).map(term).collect(),
-        ..StorageClass::default()
     })
 }
 
 pub fn csi_driver(driver: &storage::CSIDriver) -> Result<CsiDriver, String> {
     let (metadata, attach_required) =
         (&driver.metadata, driver.spec.attach_required != Some(false));
-    Ok(CsiDriver { name: name(metadata), labels: labels(&metadata.labels), attach_required })
+    Ok(CsiDriver {
+        meta: Meta { name: name(metadata), labels: labels(&metadata.labels), ..Meta::default() },
+        attach_required,
+    })
 }
 
 /// `None` if it names no PersistentVolume.

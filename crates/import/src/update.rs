@@ -14,8 +14,8 @@ use super::export::export;
 use super::pod::READY_AFTER;
 use super::storage::{CLAIM_PROTECTION, VOLUME_PROTECTION};
 use super::{object, workload};
-use model::cluster::{AnyObject, Kind, Pod, PodSpec, Reference};
-use model::sim::Patched;
+use model::cluster::{AnyObject, Kind, Pod, PodSpec};
+use model::sim::{ApiError, Patched};
 
 /// What `kubectl apply` goes by, besides the live object.
 pub struct Applied {
@@ -23,14 +23,14 @@ pub struct Applied {
     pub manifest: Value,
 }
 
-/// `manifest` is the live object's export, once a patch has edited it. An error is kubectl's line.
+/// `manifest` is the live object's export, once a patch has edited it.
 pub fn update(
     live: &AnyObject,
     mut manifest: Value,
     applied: Option<&Applied>,
-) -> Result<Patched, String> {
-    let Reference { kind, name, .. } = live.reference();
-    let invalid = |why| format!("The {} \"{name}\" is invalid: {why}", kind.name());
+) -> Result<Patched, ApiError> {
+    let kind = live.kind();
+    let invalid = |fault| ApiError::invalid(live.reference(), fault);
     let (own, before) = (Type::of(kind), export(live));
     // A page plays a manifest whatever its faults, and has told of those already.
     let known = [Some(&before), applied.map(|applied| &applied.manifest)];
@@ -155,7 +155,7 @@ fn adopt(mut live: AnyObject, new: AnyObject, manifest: &Value) -> Result<AnyObj
             .as_array()
             .is_none_or(|all| !all.contains(&json!(finalizer)))
     };
-    *live.labels_mut() = new.labels().clone();
+    live.labels = new.labels.clone();
     match (&mut live, new) {
         (AnyObject::Node(node), AnyObject::Node(new)) => {
             let old = std::mem::replace(&mut node.taints, new.taints);
@@ -168,9 +168,11 @@ fn adopt(mut live: AnyObject, new: AnyObject, manifest: &Value) -> Result<AnyObj
         (AnyObject::Pod(pod), AnyObject::Pod(new)) => adopt_pod(pod, new, manifest)?,
         (AnyObject::Workload(workload), AnyObject::Workload(new)) => {
             let old = std::mem::replace(workload, new);
-            (workload.selector, workload.status) = (old.selector, old.status);
-            (workload.owner, workload.created_at, workload.terminating) =
-                (old.owner, old.created_at, old.terminating);
+            workload.selector = old.selector;
+            workload.status = old.status;
+            workload.owner = old.meta.owner;
+            workload.created_at = old.meta.created_at;
+            workload.terminating = old.meta.terminating;
             (workload.stateful.parallel, workload.stateful.claim_templates) =
                 (old.stateful.parallel, old.stateful.claim_templates);
             if workload.template.hash == old.template.hash {
@@ -190,8 +192,8 @@ fn adopt(mut live: AnyObject, new: AnyObject, manifest: &Value) -> Result<AnyObj
                             than status.capacity"
                     .into());
             }
-            (claim.finalizers, claim.wants.bytes) = (new.finalizers, new.wants.bytes);
-            claim.unprotected = claim.deleting && lacks(CLAIM_PROTECTION);
+            (claim.finalizers, claim.wants.bytes) = (new.meta.finalizers, new.wants.bytes);
+            claim.unprotected = claim.terminating && lacks(CLAIM_PROTECTION);
             if claim.takes_default_class {
                 (claim.wants.class, claim.takes_default_class) =
                     (new.wants.class, new.takes_default_class);
@@ -201,7 +203,7 @@ fn adopt(mut live: AnyObject, new: AnyObject, manifest: &Value) -> Result<AnyObj
             }
         }
         (AnyObject::Volume(volume), AnyObject::Volume(new)) => {
-            (volume.finalizers, volume.claim_ref) = (new.finalizers, new.claim_ref);
+            (volume.finalizers, volume.claim_ref) = (new.meta.finalizers, new.claim_ref);
             volume.unprotected = volume.terminating && lacks(VOLUME_PROTECTION);
             (volume.deleted_on_release, volume.multi_attach) =
                 (new.deleted_on_release, new.multi_attach);
@@ -224,7 +226,7 @@ fn adopt(mut live: AnyObject, new: AnyObject, manifest: &Value) -> Result<AnyObj
 /// Tolerations can only be added, and gates only taken off. While it has a gate, a Pod can still be
 /// kept to fewer Nodes.
 fn adopt_pod(pod: &mut Pod, new: Pod, manifest: &Value) -> Result<(), String> {
-    pod.finalizers = new.finalizers;
+    pod.finalizers = new.meta.finalizers;
     let spec = Rc::make_mut(&mut pod.spec);
     if new.spec.scheduling_gates.iter().any(|gate| !spec.scheduling_gates.contains(gate)) {
         return Err("spec.schedulingGates: Forbidden: only deletion is allowed".into());

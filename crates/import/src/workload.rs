@@ -17,8 +17,8 @@ use super::pod::{RESTARTED_AT, pod_spec};
 use super::selector::label_selector;
 use super::storage;
 use model::cluster::{
-    Amount, AnyObject, Kind, PodDisruptionBudget, PriorityClass, Stateful, Strategy, Template,
-    Time, Workload,
+    Amount, AnyObject, Kind, Meta, PodDisruptionBudget, PriorityClass, Stateful, Strategy,
+    Template, Time, Workload,
 };
 use model::phrases::excerpt;
 
@@ -92,8 +92,11 @@ impl Parts<'_> {
         );
         let usual = Workload::new(kind, namespace, name(self.metadata), template);
         Ok(Workload {
-            labels: labels(&self.metadata.labels),
-            finalizers: names(&self.metadata.finalizers),
+            meta: Meta {
+                labels: labels(&self.metadata.labels),
+                finalizers: names(&self.metadata.finalizers),
+                ..usual.meta.clone()
+            },
             replicas: self.replicas.map_or(Ok(usual.replicas), count)?,
             selector: label_selector(&Some(self.selector.clone()))?.unwrap_or_default(),
             min_ready: Time::seconds(self.min_ready.unwrap_or(0).max(0)),
@@ -228,9 +231,12 @@ pub fn budget(budget: &policy::PodDisruptionBudget) -> Result<PodDisruptionBudge
     }
     let policies = ["IfHealthyBudget", "AlwaysAllow"];
     Ok(PodDisruptionBudget {
-        namespace: namespace(metadata),
-        name: name(metadata),
-        labels: labels(&metadata.labels),
+        meta: Meta {
+            namespace: namespace(metadata),
+            name: name(metadata),
+            labels: labels(&metadata.labels),
+            ..Meta::default()
+        },
         selector: label_selector(&spec.selector)?,
         min_available: amount(&spec.min_available)?,
         max_unavailable: amount(&spec.max_unavailable)?,
@@ -241,8 +247,11 @@ pub fn budget(budget: &policy::PodDisruptionBudget) -> Result<PodDisruptionBudge
 
 pub fn priority_class(class: &scheduling::PriorityClass) -> Result<PriorityClass, String> {
     Ok(PriorityClass {
-        name: name(&class.metadata),
-        labels: labels(&class.metadata.labels),
+        meta: Meta {
+            name: name(&class.metadata),
+            labels: labels(&class.metadata.labels),
+            ..Meta::default()
+        },
         value: class.value.unwrap_or(0),
         global_default: class.global_default == Some(true),
         never_preempts: is(&class.preemption_policy, "Never"),

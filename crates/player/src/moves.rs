@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::rc::Rc;
 
-use model::cluster::{Name, OUT_OF_SERVICE, Time};
-use model::sim::{Condition, State};
+use model::cluster::{Meta, Name, OUT_OF_SERVICE, Time};
+use model::sim::{Condition, State, shell};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verb {
@@ -96,11 +96,19 @@ pub struct Move {
     pub verb: Verb,
     /// Empty for a verb that creates, and the command for one that was typed.
     pub target: Rc<str>,
+    /// This is set where the target is not in the namespace of the prompt.
+    pub namespace: Option<Name>,
 }
 
 impl Move {
     pub fn new(verb: Verb, target: &str) -> Self {
-        Self { verb, target: target.into() }
+        Self { verb, target: target.into(), namespace: None }
+    }
+
+    /// `prompt` is the namespace of a command that names none.
+    fn on_object(verb: Verb, object: &Meta, prompt: Name) -> Self {
+        let namespace = if object.namespace == prompt { None } else { Some(object.namespace) };
+        Self { namespace, ..Self::new(verb, &object.name) }
     }
 
     pub fn typed(command: &str) -> Self {
@@ -108,7 +116,7 @@ impl Move {
     }
 
     /// The moves that would change the Node or Pod of this name.
-    pub fn on(state: &State, name: &str) -> Vec<Self> {
+    pub fn on(state: &State, name: &str, prompt: Name) -> Vec<Self> {
         let cluster = &state.cluster;
         let (node, pod) = (cluster.nodes.get(name), cluster.pod_named(name));
         let condition = state.machine(name).map(|machine| machine.condition);
@@ -130,13 +138,18 @@ impl Move {
             pod.spec.claims.iter().filter_map(|claim| cluster.claims.get_in(&pod.namespace, claim))
         });
         // Without a class, nothing could ever take a claim's place.
-        let claims = claims.filter(|claim| !claim.deleting && cluster.class_of(claim).is_some());
-        let own = Verb::all().filter(applies).map(|verb| Self::new(verb, name));
-        own.chain(claims.map(|claim| Self::new(Verb::DeleteClaim, &claim.name))).collect()
+        let claims = claims.filter(|claim| !claim.terminating && cluster.class_of(claim).is_some());
+        let own = Verb::all().filter(applies).map(|verb| match (verb, pod) {
+            (Verb::DeletePod | Verb::ForceDeletePod, Some(pod)) => {
+                Self::on_object(verb, pod, prompt)
+            }
+            _ => Self::new(verb, name),
+        });
+        own.chain(claims.map(|claim| Self::on_object(Verb::DeleteClaim, claim, prompt))).collect()
     }
 
     /// The moves that belong to no Node or Pod that the reader could select.
-    pub fn on_cluster(state: &State) -> Vec<Self> {
+    pub fn on_cluster(state: &State, prompt: Name) -> Vec<Self> {
         let cluster = &state.cluster;
         let each = |verb, names: Vec<Name>| names.into_iter().map(move |it| Self::new(verb, &it));
         let classes = cluster.storage_classes.iter().filter(|_| cluster.default_class().is_none());
@@ -152,7 +165,9 @@ impl Move {
             false => moves.push(Self::new(Verb::AddNode, "")),
         }
         moves.push(Self::new(Verb::CreatePod, ""));
-        moves.extend(each(Verb::DeleteBudget, cluster.budgets.iter().map(|it| it.name).collect()));
+        moves.extend(
+            cluster.budgets.iter().map(|it| Self::on_object(Verb::DeleteBudget, it, prompt)),
+        );
         moves
     }
 
@@ -163,7 +178,17 @@ impl Move {
     /// As it could be typed at the prompt, if it can.
     pub fn command(&self) -> Option<String> {
         let template = VERBS[self.verb as usize].3;
-        (!template.is_empty()).then(|| template.replace('$', &self.target))
+        if template.is_empty() {
+            return None;
+        }
+        if self.verb == Verb::Run {
+            return Some(self.target.to_string());
+        }
+        let mut command = template.replace('$', &shell::quoted(&self.target));
+        if let Some(namespace) = self.namespace {
+            command += &format!(" --namespace={}", shell::quoted(&namespace));
+        }
+        Some(command)
     }
 }
 
@@ -190,7 +215,7 @@ pub struct TimedMove {
 impl TimedMove {
     /// `SECONDS:VERB:NAME`. A comma would end it, so one in a command is escaped.
     pub(super) fn in_link(&self) -> String {
-        let Move { verb, target } = &self.action;
+        let Move { verb, target, .. } = &self.action;
         let colon = if target.is_empty() { "" } else { ":" };
         let target = target.replace('%', "%25").replace(',', "%2C");
         format!("{}:{}{colon}{target}", self.time.as_seconds(), verb.name())

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::{Move, Query, TimedMove, Verb};
 use model::cluster::{Name, Time};
-use model::sim::{Action, Command, Dialect, Ending, PodRef, Scenario, Trace, simulate};
+use model::sim::{Action, Command, Dialect, Ending, Scenario, Trace, simulate};
 use stories::Story;
 
 pub const MAX_MOVES: usize = 100;
@@ -143,16 +143,6 @@ impl Replay {
     fn action(&mut self, TimedMove { time, action }: &TimedMove) -> Result<Action, Refusal> {
         let name = || Name::from(&*action.target);
         Ok(match action.verb {
-            Verb::CutOff => Action::CutOff(name()),
-            Verb::PowerOff => Action::PowerOff(name()),
-            Verb::BringBack => Action::BringBack(name()),
-            Verb::Cordon => Action::Cordon(name()),
-            Verb::Uncordon => Action::Uncordon(name()),
-            Verb::Taint => Action::TaintOutOfService(name()),
-            Verb::Untaint => Action::RemoveOutOfService(name()),
-            Verb::DeleteNode => Action::DeleteNode(name()),
-            Verb::DeletePod => Action::DeletePod(PodRef::Named(name())),
-            Verb::ForceDeletePod => Action::ForceDeletePod(PodRef::Named(name())),
             Verb::StartProvisioner => Action::StartProvisioner(name()),
             Verb::StartPlugin => Action::StartPlugin(name()),
             Verb::AddNode => self.new_node(None)?,
@@ -162,20 +152,21 @@ impl Replay {
                 self.new_pods += 1;
                 let name: Name = format!("my-pod-{}", self.new_pods).into();
                 let spec = Rc::new((story.new_pod)(&mut self.scenario, *time, &name));
-                Action::CreatePod { name, spec, node: None }
+                stories::web_app::bare_pod(name, spec, None)
             }
-            Verb::Drain
-            | Verb::DeleteClaim
-            | Verb::DeleteBudget
-            | Verb::MakeDefault
-            | Verb::Run => self.command(action)?,
+            _ => self.command(action)?,
         })
     }
 
     fn command(&self, action: &Move) -> Result<Action, Refusal> {
         let dialect = Dialect { namespace: self.scenario.namespace, read_patch: None };
         let command = Command::parse(&action.command().unwrap_or_default(), dialect);
-        Ok(Action::Run(Rc::new(command.map_err(Refusal::Unreadable)?)))
+        let mut command = command.map_err(Refusal::Unreadable)?;
+        if action.verb != Verb::Run {
+            // The times of the later moves in a stored link depend on these clocks.
+            command = command.between_heartbeats();
+        }
+        Ok(Action::Run(Rc::new(command)))
     }
 
     /// Like the first Node of this zone, or the first of all. A file gets one as `add-node` makes it.

@@ -1,6 +1,6 @@
 //! The picture in words, for a reader who can't see it.
 
-use super::{Object, state_of, waits};
+use super::{Object, Situation, state_of};
 use model::cluster::{Containers, Time};
 use model::sim::{Moment, Trace};
 
@@ -32,6 +32,7 @@ pub fn describe(trace: &Trace, moment: Moment) -> String {
             .iter()
             .map(|object| format!("{} is {}.", object.name(), state_of(trace, moment, object))),
     );
-    sentences.extend(waits(trace, moment).iter().take(MOST).map(|stuck| stuck.sentence(moment)));
+    let situation = Situation::at(trace, moment);
+    sentences.extend(situation.diagnose_pods().iter().take(MOST).map(|it| situation.sentence(it)));
     sentences.join(" ")
 }

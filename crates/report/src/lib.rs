@@ -1,28 +1,35 @@
-//! A moment of a trace as text: what `kubectl` prints, what waits for what, and why.
+//! What a trace shows: why each thing waits, as data and in plain text; outages; and what `kubectl` prints.
 
-mod causes;
+mod chain;
+mod data_risk;
 mod description;
-mod held_up;
+mod diagnosis;
 mod inquiry;
 mod kubectl;
 mod lineage;
 mod load;
-mod outage;
+mod outages;
+mod stretches;
 mod summary;
 mod timeline;
-mod waits;
+mod wording;
 
-pub use causes::{chain, state_of};
+pub use chain::{chain, state_of};
+pub use data_risk::{DataRisk, can_write, data_risk};
 pub use description::describe;
-pub use held_up::held_up;
+pub use diagnosis::{
+    Barred, Cause, ClaimFault, Deadline, Diagnosis, DiskHold, DiskWait, NoNode, Place, Protection,
+    Situation, Subject, WorkloadWait, home,
+};
 pub use inquiry::answer;
 pub use kubectl::Listing;
-pub use lineage::{Lineage, any_serves, downtime, lineages};
+pub use lineage::{Lineage, downtime, lineages};
 pub use load::{percent, slots, total};
-pub use outage::{Stretch, restored_at, stretches};
-pub use summary::{CommandRow, Summary, commands};
+pub use outages::{Outage, outages, outages_since_zero};
+pub use stretches::{Stretch, restored_at, stretches};
+pub use summary::{CommandRow, OutageRow, Summary, commands};
 pub use timeline::{ties, timeline};
-pub use waits::{Stuck, wait_of, waits};
+pub use wording::shortfall_words;
 
 use model::cluster::Name;
 

@@ -96,7 +96,7 @@ fn successors(lives: &BTreeMap<Uid, Life>) -> BTreeMap<Uid, Uid> {
     leaving.into_iter().filter_map(successor).collect()
 }
 
-pub fn any_serves(state: &State, pods: &[Rc<Pod>]) -> bool {
+fn any_serves(state: &State, pods: &[Rc<Pod>]) -> bool {
     pods.iter().any(|pod| state.cluster.current(pod).is_some_and(|pod| state.serves(pod)))
 }
 

@@ -2,8 +2,12 @@
 
 use serde::Serialize;
 
+use std::collections::BTreeMap;
+
 use model::cluster::{Cluster, Name, PersistentVolume, Time, VolumePhase};
 use model::sim::{Invocation, Moment, Trace};
+
+use crate::Outage;
 
 /// Each list is sorted by name.
 #[derive(Debug, PartialEq, Serialize)]
@@ -137,4 +141,33 @@ pub fn commands(trace: &Trace) -> Vec<CommandRow> {
         output: output.iter().map(|(_, line)| line.clone()).collect(),
     });
     rows.collect()
+}
+
+/// A workload that has no ready Pod for a while.
+#[derive(Debug, PartialEq, Serialize)]
+pub struct OutageRow {
+    pub namespace: &'static str,
+    pub kind: &'static str,
+    pub name: &'static str,
+    /// The seconds in all. `None` is until someone acts, and zero is as long as a Pod takes to start.
+    pub down: Option<f64>,
+}
+
+impl OutageRow {
+    /// Makes a row for each workload, of the outages that were not intended. `kind` names the kind
+    /// of an outage's workload, which the model may lack.
+    pub fn of(outages: &[Outage], kind: impl Fn(&Outage) -> &'static str) -> Vec<Self> {
+        let mut rows = BTreeMap::new();
+        for outage in outages.iter().filter(|outage| !outage.is_intended) {
+            let row = rows.entry(outage.workload).or_insert_with(|| Self {
+                namespace: outage.workload.namespace.as_str(),
+                kind: kind(outage),
+                name: outage.workload.name.as_str(),
+                down: Some(0.0),
+            });
+            row.down =
+                row.down.zip(outage.length()).map(|(sum, length)| sum + length.0 as f64 / 1000.0);
+        }
+        rows.into_values().collect()
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::causes::narrate;
+use super::chain::narrate;
 use model::cluster::{Name, Time};
 use model::phrases::plural;
 use model::scheduler::Verdict;

@@ -1,13 +1,14 @@
 //! Collects shapes, giving each its id and dimming what the sentence does not name.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use super::{
     Form, Layout, MIN_HEIGHT, NARROW_BELOW, Rect, Scene, Shape, Shot, Size, Tone, rect, text,
 };
 use model::cluster::{Uid, hash};
 use model::sim::{Moment, State, Trace};
-use report::Object;
+use report::{Object, Situation};
 
 const STEPPED_BACK: f32 = 0.6;
 /// Words must stay easy to read.
@@ -19,6 +20,7 @@ pub struct Canvas<'a> {
     pub trace: &'a Trace,
     pub state: &'a State,
     pub moment: Moment,
+    pub situation: Rc<Situation<'a>>,
     pub narrow: bool,
     pub size: Size,
     /// The whole picture, less the margins.
@@ -52,6 +54,7 @@ impl<'a> Canvas<'a> {
             trace: &shot.trace,
             state: shot.trace.state(moment),
             moment,
+            situation: Rc::new(Situation::at(&shot.trace, moment)),
             narrow,
             size,
             page: rect(0.0, 0.0, width, height).inset(side, end),

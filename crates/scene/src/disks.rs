@@ -172,35 +172,6 @@ fn travelling(c: &mut Canvas, grid: &Grid, strip: Rect, volume: &PersistentVolum
     disk
 }
 
-/// Whether the Node has its hands on the disk, if only for the last seconds of a detach.
-pub fn can_write(c: &Canvas, node: &str, volume: &PersistentVolume) -> bool {
-    let cluster = &c.state.cluster;
-    let needs_attach = !volume.driver.is_empty() && cluster.attach_required(volume);
-    cluster.attachments.get_in(&volume.name, node).map_or(!needs_attach, |it| it.attached)
-}
-
-/// Whether a Pod that has been given up for lost writes to it beside another.
-fn has_two_writers(c: &Canvas, volume: &PersistentVolume) -> bool {
-    let cluster = &c.state.cluster;
-    let (mut writers, mut is_one_lost) = (0, false);
-    for machine in c.state.machines.iter().filter(|it| can_write(c, &it.name, volume)) {
-        for local in
-            machine.pods.iter().filter(|it| it.running && cluster.uses(&it.pod, &volume.name))
-        {
-            let is_given_up = cluster.current(&local.pod).is_none_or(|pod| pod.terminating);
-            is_one_lost |= is_given_up && machine.condition != Condition::Up;
-            writers += 1;
-        }
-    }
-    writers > 1 && is_one_lost
-}
-
-/// The same, or whether it was ever taken from a live writer.
-fn is_at_risk(c: &Canvas, volume: &PersistentVolume) -> bool {
-    let taken = c.trace.latest(&[What::DataAtRisk], Key::Volume(&volume.name), c.moment.state);
-    taken.is_some() || has_two_writers(c, volume)
-}
-
 fn is_lost(cluster: &Cluster, node: &str) -> bool {
     cluster.nodes.get(node).is_none_or(|node| !node.ready)
 }
@@ -223,7 +194,7 @@ pub fn held_by(c: &Canvas, volume: &PersistentVolume) -> Option<Name> {
 }
 
 fn cylinder(c: &mut Canvas, area: Rect, volume: &PersistentVolume) {
-    let at_risk = is_at_risk(c, volume);
+    let at_risk = report::data_risk(c.trace, c.moment, volume).is_some();
     let (tone, style) = match volume.phase {
         _ if at_risk => (Tone::Bad, "tint"),
         _ if volume.terminating => (Tone::Bad, "tint dashed"),
@@ -277,9 +248,13 @@ fn words(c: &mut Canvas, [upper, lower]: [Rect; 2], align: Align, volume: &Persi
             c.label(area, &[words], tone, style);
         }
     };
-    if is_at_risk(c, volume) {
+    if let Some(risk) = report::data_risk(c.trace, c.moment, volume) {
         c.subject("risk", Tone::Bad, &[]).stay_lit();
-        let cause = if has_two_writers(c, volume) { "two writers" } else { label(volume).as_str() };
+        let cause = if risk == report::DataRisk::TwoWriters {
+            "two writers"
+        } else {
+            label(volume).as_str()
+        };
         put(
             c,
             upper,

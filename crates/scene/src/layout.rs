@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use model::cluster::Name;
-use model::scheduler::node_volume_limits;
+use model::scheduler::Plugin;
 use model::sim::{Condition, Key, Trace, What};
 
 /// With more machines than this, there is no room to draw each of them twice.
@@ -117,7 +117,7 @@ impl Layout {
         let mut refusals = failed
             .flat_map(|attempt| &attempt.decision.verdicts)
             .filter_map(|verdict| verdict.refused.as_ref());
-        let lacks_slots = refusals.any(|(by, _)| *by == node_volume_limits::FILTER.name);
+        let lacks_slots = refusals.any(|failure| failure.plugin == Plugin::NodeVolumeLimits);
         // Of a Node that is silent from the start, as in a snapshot, nobody knows what it does.
         let is_unknown = trace.states[0].machines.iter().any(|it| it.condition != Condition::Up);
         let view = match (has_failure, is_unknown) {

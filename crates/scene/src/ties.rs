@@ -6,6 +6,7 @@ use super::plane::{Plane, Tile};
 use super::pods::{self, Look};
 use super::{Canvas, Card, Count, Form, Rect, Round, Tone, Verdicts, card, rect};
 use model::cluster::Pod;
+use report::Cause;
 
 const WAITS: Look = (Tone::Wait, "stroke thin dashed");
 
@@ -75,22 +76,20 @@ impl Ties<'_> {
         }
         let is_early = matches!(c.layout.card, Card::Scores(Round::Queue));
         let is_next = pods::scheduled_next(c).is_some_and(|next| next.uid == pod.uid);
-        let attempt = c
-            .trace
-            .last_attempt(pod.uid, c.moment)
-            .filter(|it| it.decision.outcome.is_err() && !it.decision.rejected);
-        let Some(attempt) =
-            attempt.filter(|_| is_next && !is_early && c.layout.verdicts == Verdicts::All)
-        else {
+        if !is_next || is_early || c.layout.verdicts != Verdicts::All {
             return;
-        };
+        }
+        let Some(Cause::NoNode(no_node)) = c.situation.cause(pod) else { return };
         let pins = |disk: &&Disk| {
             disk.volume.node_affinity.is_some() && c.state.cluster.uses(pod, &disk.volume.name)
         };
-        if let Some(disk) = disks.iter().find(pins).filter(|_| !c.layout.is_apart()) {
+        if no_node.is_tied
+            && !c.layout.is_apart()
+            && let Some(disk) = disks.iter().find(pins)
+        {
             return self.to_disk(c, &key, tile, disk);
         }
-        for verdict in &attempt.decision.verdicts {
+        for verdict in &no_node.decision.verdicts {
             if let Some(cell) = self.grid.cell_of(&verdict.node) {
                 self.line(c, &key, tile, cell, WAITS);
             }

@@ -72,7 +72,7 @@ fn wire(
 ) -> Option<Rect> {
     let (cluster, volume) = (&c.state.cluster, disk.volume);
     let attachment = cluster.attachments.get_in(&volume.name, &node);
-    let can_write = disks::can_write(c, &node, volume);
+    let can_write = report::can_write(&c.state.cluster, node, volume);
     let (is_plugged, writes) =
         (can_write && attachment.is_none_or(|it| !it.detaching), can_write && runs);
     let key = ["wire", &volume.name, &node, &place.to_string()];

@@ -1,5 +1,6 @@
 //! Runs told as steps and beats: a built-in story for one choice of settings, or a scenario file.
 
+mod assertion;
 pub mod narrator;
 mod outcome;
 pub mod words;
@@ -10,6 +11,7 @@ use model::sim::{Moment, Scenario, Trace, simulate};
 use report::Listing;
 use scene::{Note, Shot};
 
+pub use assertion::Assertion;
 pub use outcome::{Outcome, compare};
 
 #[derive(Clone)]
@@ -28,8 +30,10 @@ impl Run {
 pub struct Beat {
     /// From 0.
     pub step: usize,
-    /// Names what the words assert. The tests hold each claim to the trace.
+    /// In a story, this names what the words assert. The tests hold each claim to the trace.
     pub claim: &'static str,
+    /// The narrator gives its claims as data instead, each with the moment at which it holds.
+    pub assertions: Vec<(Moment, Assertion)>,
     pub text: String,
     pub run: Run,
     pub shot: Shot,

@@ -3,13 +3,14 @@
 use std::fmt;
 
 use model::cluster::Time;
-use model::sim::Change;
 
 /// Each reason is the end of a sentence.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Outcome {
     /// It waits from time zero until then.
     Runs(Time),
+    /// The story is about drains, and the last of them ends then.
+    Drained(Time),
     /// It runs for a while, goes down, and is back for good at `until`.
     Interrupted {
         down: Time,
@@ -21,15 +22,10 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    /// For a story whose Pod keeps running once it has started.
-    pub fn of(running: Option<&Change>, why_never: &'static str) -> Self {
-        running.map_or(Self::Never(why_never), |change| Self::Runs(change.at.time))
-    }
-
     /// The whole time without a running Pod, or why that has no end.
     pub fn time_down(self) -> Result<Time, &'static str> {
         match self {
-            Self::Runs(down) | Self::Interrupted { down, .. } => Ok(down),
+            Self::Runs(down) | Self::Drained(down) | Self::Interrupted { down, .. } => Ok(down),
             Self::Lost(why) | Self::Never(why) => Err(why),
         }
     }
@@ -39,6 +35,7 @@ impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Runs(time) => write!(f, "Running after {time}"),
+            Self::Drained(time) => write!(f, "Both Nodes drained after {time}"),
             Self::Interrupted { down, until } => {
                 write!(f, "Down for {down} in all, the last time until {until}")
             }
@@ -51,9 +48,11 @@ impl fmt::Display for Outcome {
 /// An outcome in words, beside the default's if the settings have been changed.
 pub fn compare(outcome: Outcome, usual: Option<Outcome>) -> String {
     let ending = match (outcome, usual.map(Outcome::time_down)) {
-        (Outcome::Runs(time), Some(Ok(usual))) if time == usual => ", as before".into(),
-        (Outcome::Runs(_), Some(Ok(usual))) => format!(", not {usual}"),
-        (Outcome::Runs(_), Some(Err(_))) => ", instead of never".into(),
+        (Outcome::Runs(time) | Outcome::Drained(time), Some(Ok(usual))) if time == usual => {
+            ", as before".into()
+        }
+        (Outcome::Runs(_) | Outcome::Drained(_), Some(Ok(usual))) => format!(", not {usual}"),
+        (Outcome::Runs(_) | Outcome::Drained(_), Some(Err(_))) => ", instead of never".into(),
         (_, Some(Ok(usual))) => format!(". By default it takes {usual}"),
         _ => String::new(),
     };

@@ -2,10 +2,13 @@
 //! broken, since that is worth more to them than to hear that the time is up.
 
 use super::web_app::{NODE_1, WORKLOAD};
-use model::cluster::{Pod, Time};
-use model::sim::{Change, Condition, Key, Moment, Trace, What};
+use model::cluster::{Kind, Pod, Time};
+use model::sim::{Change, Key, Moment, Trace, What};
+use report::{Cause, Situation};
 
 pub type Verdict = Result<(), &'static str>;
+
+const FIRST_REPLICA: &str = "web-0";
 
 pub const A_MINUTE: Time = Time::seconds(60);
 
@@ -52,8 +55,12 @@ impl Obstacle {
 /// Picks the Pods that count for a goal.
 pub type Wanted = fn(&Pod) -> bool;
 
+/// Whether it is the story's own Pod. A reader who scales its StatefulSet makes others.
 pub fn is_web(pod: &Pod) -> bool {
-    pod.name.starts_with(WORKLOAD)
+    match pod.workload() {
+        Some(workload) if workload.kind == Kind::Deployment => *workload.name == *WORKLOAD,
+        _ => *pod.name == *WORKLOAD || *pod.name == *FIRST_REPLICA,
+    }
 }
 
 /// The first such change since time zero, if it has come by this moment.
@@ -61,31 +68,40 @@ pub fn happened<'a>(trace: &'a Trace, moment: Moment, what: What, key: Key) -> O
     trace.first(&[what], key).filter(|change| change.at.state <= moment.state)
 }
 
-fn serving(trace: &Trace, moment: Moment, wanted: Wanted) -> Result<&Pod, Obstacle> {
-    let state = trace.state(moment);
-    let pods = state.cluster.pods.iter().filter(|pod| wanted(pod));
-    let Some(pod) =
-        pods.filter(|pod| !pod.terminating && !pod.is_finished()).max_by_key(|pod| pod.uid.0)
-    else {
+/// Returns the wanted Pods that serve, or else what keeps the newest from serving.
+fn serving(trace: &Trace, moment: Moment, wanted: Wanted) -> Result<Vec<&Pod>, Obstacle> {
+    let situation = Situation::at(trace, moment);
+    let pods = situation.cluster().pods.iter().map(|pod| &**pod);
+    let (serving, others): (Vec<_>, Vec<_>) = pods
+        .filter(|pod| wanted(pod) && pod.is_active())
+        .partition(|pod| situation.state().serves(pod));
+    if !serving.is_empty() {
+        return Ok(serving);
+    }
+    let Some(newest) = others.into_iter().max_by_key(|pod| pod.uid) else {
         let mut earlier = trace.changes.iter().filter_map(|change| change.about.pod.as_ref());
         let was_bare = earlier.any(|pod| wanted(pod) && pod.owner.is_none());
         return Err(if was_bare { Obstacle::GoneForGood } else { Obstacle::NoReplacement });
     };
-    match pod.node_name.and_then(|node| state.machine(&node)) {
-        None => Err(Obstacle::NoNode),
-        Some(_) if state.serves(pod) => Ok(pod),
-        Some(machine) if machine.condition != Condition::Up => Err(Obstacle::SilentNode),
-        Some(_) => Err(Obstacle::NotStarted),
-    }
+    Err(match situation.cause(newest) {
+        Some(Cause::SilentNode { .. }) => Obstacle::SilentNode,
+        _ if newest.node_name.is_none() => Obstacle::NoNode,
+        _ => Obstacle::NotStarted,
+    })
 }
 
 pub fn running(trace: &Trace, moment: Moment, wanted: Wanted) -> Verdict {
-    serving(trace, moment, wanted).map(drop).map_err(Obstacle::now)
+    serving(trace, moment, wanted).map_err(Obstacle::now)?;
+    Ok(())
 }
 
 pub fn running_on(node: &str, trace: &Trace, moment: Moment) -> Verdict {
-    let pod = serving(trace, moment, is_web).map_err(Obstacle::now)?;
-    pod.is_on(node).then_some(()).ok_or("The Pod is running, but on another Node.")
+    let pods = serving(trace, moment, is_web).map_err(Obstacle::now)?;
+    if pods.iter().any(|pod| pod.is_on(node)) {
+        Ok(())
+    } else {
+        Err("The Pod is running, but on another Node.")
+    }
 }
 
 /// Running at the deadline, and still running now.

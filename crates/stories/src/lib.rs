@@ -7,6 +7,7 @@ mod filter_score_bind;
 pub mod glossary;
 mod goals;
 mod objects;
+mod outcomes;
 mod recap;
 mod released;
 mod rollout;
@@ -18,6 +19,7 @@ mod wrong_ceiling;
 mod wrong_zone;
 
 pub use model::phrases::excerpt;
+pub use objects::run;
 pub use recap::{Advice, Recap, unbreakable};
 pub use released::released_run;
 pub use script::{Beat, Outcome, Question, Remark, Run, Script, compare, words};

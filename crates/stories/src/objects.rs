@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::settings::{Choices, Typed};
 use model::cluster::{
-    AnyObject, Kind, Labels, MIB, PersistentVolumeClaim, PodSpec, Storage, StorageClass, Template,
-    Time, Workload,
+    AnyObject, Kind, Labels, MIB, Meta, PersistentVolumeClaim, PodSpec, Storage, StorageClass,
+    Template, Time, Workload,
 };
 use model::sim::{Action, Command, DRIVER, Dialect, NAMESPACE, Scenario};
 
@@ -52,7 +52,7 @@ pub fn add_a_node_to_each_zone(scenario: &mut Scenario) {
 
 pub fn default_class(binding: Binding) -> StorageClass {
     StorageClass {
-        name: CLASS.into(),
+        meta: Meta::named(CLASS),
         provisioner: DRIVER.into(),
         is_default: true,
         waits_for_first_consumer: binding == Binding::WaitForFirstConsumer,
@@ -68,8 +68,7 @@ pub fn ten_gib(class: &str) -> Storage {
 /// Without a class, it takes the default one.
 pub fn claim(name: &str, class: Option<&str>) -> PersistentVolumeClaim {
     PersistentVolumeClaim {
-        namespace: NAMESPACE.into(),
-        name: name.into(),
+        meta: Meta::namespaced(NAMESPACE, name),
         takes_default_class: class.is_none(),
         wants: ten_gib(class.unwrap_or_default()),
         ..PersistentVolumeClaim::default()
@@ -80,14 +79,14 @@ pub fn app_label(name: &str) -> Labels {
     Labels::of(&[("app", name)])
 }
 
+/// Gives a spec its one container, which is named after the app.
+pub fn running(app: &str, spec: PodSpec) -> PodSpec {
+    PodSpec { images: vec![format!("{app}:1").into()], container_names: vec![app.into()], ..spec }
+}
+
 /// Each replica gets a claim named `data-POD`, of the default class.
 pub fn stateful_set(name: &str, replicas: u32, spec: PodSpec) -> Workload {
-    let spec = PodSpec {
-        images: vec![format!("{name}:1").into()],
-        container_names: vec![name.into()],
-        ..spec
-    };
-    let template = Template::new(app_label(name), Vec::new(), spec, "".into());
+    let template = Template::new(app_label(name), Vec::new(), running(name, spec), "".into());
     let mut set = Workload::new(Kind::StatefulSet, NAMESPACE.into(), name.into(), template);
     set.stateful.claim_templates.push(Rc::new(claim("data", None)));
     Workload { replicas, ..set }

@@ -4,10 +4,11 @@
 use std::rc::Rc;
 
 use super::Settings;
+use super::objects::{app_label, create, running};
 use super::settings::{Choices, Typed};
 use model::cluster::{
-    Amount, CPU, HOSTNAME, Kind, Labels, MEMORY, MIB, Name, NodeSelectorTerm, PodSpec, Resources,
-    Strategy, Template, Time, Toleration, UNREACHABLE, Uid, Workload, ZONE,
+    Amount, AnyObject, CPU, HOSTNAME, Kind, Labels, MEMORY, MIB, Meta, Name, NodeSelectorTerm, Pod,
+    PodSpec, Resources, Strategy, Template, Time, Toleration, UNREACHABLE, Uid, Workload, ZONE,
 };
 use model::sim::{
     Action, Change, DEFAULT_TOLERATION, HEARTBEAT, Key, MachineType, NAMESPACE, Scenario, Trace,
@@ -78,13 +79,35 @@ pub(super) fn create_workload(kind: WorkloadKind, template: PodSpec) -> Action {
         WorkloadKind::Deployment(strategy) => (Kind::Deployment, strategy),
         WorkloadKind::StatefulSet => (Kind::StatefulSet, Strategy::default_for(Kind::StatefulSet)),
     };
-    let template = Template::new(Labels::of(&[("app", WORKLOAD)]), Vec::new(), template, "".into());
+    let template =
+        Template::new(app_label(WORKLOAD), Vec::new(), running(WORKLOAD, template), "".into());
     let workload = Workload::new(kind, NAMESPACE.into(), WORKLOAD.into(), template);
-    Action::CreateWorkload(Rc::new(Workload { strategy, ..workload }))
+    create(AnyObject::Workload(Workload { strategy, ..workload }))
 }
 
-/// Creates the volumes for one Pod, and returns their claims.
+/// Makes a Pod that nothing replaces. With a Node, it bypasses the scheduler.
+pub fn bare_pod(name: Name, spec: Rc<PodSpec>, node_name: Option<Name>) -> Action {
+    let spec = Rc::new(running(&name, Rc::unwrap_or_clone(spec)));
+    create(AnyObject::Pod(Pod {
+        meta: Meta::namespaced(NAMESPACE, name),
+        spec,
+        node_name,
+        ..Pod::default()
+    }))
+}
+
+/// Creates the volumes for one Pod, which any Node can reach, and returns their claims.
 pub(super) fn create_volumes(
+    scenario: &mut Scenario,
+    at: Time,
+    stem: &str,
+    count: u32,
+) -> Vec<Name> {
+    create_volumes_in(None, scenario, at, stem, count)
+}
+
+pub(super) fn create_volumes_in(
+    zone: Option<&'static str>,
     scenario: &mut Scenario,
     at: Time,
     stem: &str,
@@ -94,7 +117,7 @@ pub(super) fn create_volumes(
         let suffix = if index == 1 { String::new() } else { format!("-{index:02}") };
         let (name, claim): (_, Name) =
             (format!("pv-{stem}{suffix}").into(), format!("data-{stem}{suffix}").into());
-        scenario.at(at, Action::CreateVolume { name, claim, multi_attach: false, zone: None });
+        scenario.at(at, Action::CreateVolume { name, claim, multi_attach: false, zone });
         claim
     };
     (1..=count).map(create).collect()

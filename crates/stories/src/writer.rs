@@ -117,6 +117,7 @@ impl Writer {
         self.beats.push_mut(Beat {
             step: self.step,
             claim,
+            assertions: Vec::new(),
             text: text.into(),
             run: self.run.clone(),
             shot: Shot { moment, caption, focus, ..Shot::new(&self.run.trace, layout) },

@@ -6,10 +6,13 @@ use std::io::{Read, stderr, stdin};
 use explain::decode;
 use import::Source;
 use import::scenario::{self, MOST_BYTES, ScenarioFile};
-use model::cluster::Time;
+use model::cluster::{Reference, Time};
 use model::phrases::plural;
 use model::sim::{Ending, Moment, Trace};
-use report::{Stuck, Summary, commands, held_up, timeline, waits};
+use report::{
+    Diagnosis, Outage, OutageRow, Situation, Subject, Summary, commands, outages_since_zero,
+    timeline,
+};
 use serde_json::json;
 
 use crate::terminal;
@@ -52,14 +55,17 @@ pub fn run(paths: &[String], at: Option<Time>, as_json: bool) -> Result<Answer, 
             "state": Summary::at(&trace, moment.time),
             "commands": commands(&trace),
             "waits": stuck,
+            "outages": OutageRow::of(&outages(&trace, moment), |it| it.workload.kind.name()),
             "repeats": trace.ending == Ending::Repeats,
             "skipped": file.skipped,
             "caveats": file.all_caveats(&trace),
         })),
-        false => {
-            [opening(&file, &trace), body(&file, &trace, moment), ending(&trace, moment, stuck)]
-                .concat()
-        }
+        false => [
+            opening(&file, &trace),
+            body(&file, &trace, moment),
+            ending(&file, &trace, moment, stuck),
+        ]
+        .concat(),
     };
     Ok(Answer { lines, unmet })
 }
@@ -101,29 +107,49 @@ fn body(file: &ScenarioFile, trace: &Trace, until: Moment) -> Vec<String> {
 }
 
 fn stuck(trace: &Trace, moment: Moment) -> Vec<String> {
-    let sentence = |stuck: &Stuck| {
-        let is_usual = stuck.namespace.is_empty() || *stuck.namespace == *"default";
-        let place = if is_usual { String::new() } else { format!("In {}, ", stuck.namespace) };
-        let own = stuck.sentence(moment);
-        let refusal = stuck
-            .refusal
-            .and_then(|message| message.split(". ").next())
-            .filter(|it| !own.contains(it));
-        let refusal =
-            refusal.map(|it| format!(" The scheduler says: {}.", it.trim_end_matches('.')));
-        format!("{place}{own}{}", refusal.unwrap_or_default())
+    let situation = Situation::at(trace, moment);
+    let mut all = situation.diagnose_all();
+    all.sort_by_key(|diagnosis| !matches!(diagnosis.subject, Subject::Command(_)));
+    let sentence = |diagnosis: &Diagnosis| {
+        let mut sentence = place(&diagnosis.subject.namespace()) + &situation.sentence(diagnosis);
+        if let Some(summary) = diagnosis.omitted_summary() {
+            sentence += &format!(" The scheduler says: {summary}.");
+        }
+        sentence
     };
-    let running = trace.commands.iter().filter(|command| {
-        command.started.state <= moment.state
-            && command.ended.is_none_or(|(at, _)| at.state > moment.state)
-    });
-    let commands = running.map(|command| format!("`{}` has not ended.", command.written));
-    commands
-        .chain(waits(trace, moment).iter().chain(&held_up(trace, moment)).map(sentence))
-        .collect()
+    all.iter().map(sentence).collect()
 }
 
-fn ending(trace: &Trace, moment: Moment, stuck: Vec<String>) -> Vec<String> {
+fn place(namespace: &str) -> String {
+    if ["", "default"].contains(&namespace) { String::new() } else { format!("In {namespace}, ") }
+}
+
+/// Lists the outages that had begun by a moment, as they stood then.
+fn outages(trace: &Trace, moment: Moment) -> Vec<Outage> {
+    let mut all = outages_since_zero(trace);
+    all.retain(|outage| !outage.is_intended && outage.start.state <= moment.state);
+    for outage in &mut all {
+        outage.end = outage.end.filter(|end| end.state <= moment.state);
+    }
+    all
+}
+
+fn outage_line(outage: &Outage) -> String {
+    let Reference { kind, namespace, name } = outage.workload;
+    let subject = format!("{}{} {name}", place(&namespace), kind.name());
+    let start = outage.start.time;
+    match outage.length() {
+        Some(Time::ZERO) => {
+            format!("Outage: {subject} had no ready Pod at {start}, while a new one started.")
+        }
+        Some(length) => {
+            format!("Outage: {subject} had no ready Pod for {}, from {start}.", length.spoken())
+        }
+        None => format!("Outage: {subject} has had no ready Pod since {start}."),
+    }
+}
+
+fn ending(file: &ScenarioFile, trace: &Trace, moment: Moment, stuck: Vec<String>) -> Vec<String> {
     let failed: Vec<_> = trace.failed_commands(moment).collect();
     let verdict = match (trace.ending, stuck.is_empty()) {
         (_, true) if moment.state < trace.end().state => {
@@ -142,6 +168,10 @@ fn ending(trace: &Trace, moment: Moment, stuck: Vec<String>) -> Vec<String> {
     lines.extend(stuck.into_iter().map(|line| format!("- {line}")));
     for command in failed {
         lines.push(format!("- `{}`, run at {}, failed.", command.written, command.started.time));
+    }
+    lines.extend(outages(trace, moment).iter().map(outage_line));
+    if moment.state == trace.end().state {
+        lines.extend(file.last_words(trace));
     }
     lines
 }

@@ -9,7 +9,7 @@ use super::select::Select;
 use crate::ui::same::Same;
 use model::sim::{Moment, State, Trace};
 use player::{Input, Move, Sandbox};
-use report::{Object, chain, state_of, waits};
+use report::{Object, Situation, chain, state_of};
 
 /// Besides the one that the words give.
 const MOST_WAITS: usize = 4;
@@ -61,14 +61,15 @@ pub fn Actions(props: &ActionsProps) -> Html {
             </button>
         }
     };
-    let creations = Move::on_cluster(state).into_iter().filter(|it| sandbox.0.offers(it));
+    let prompt = sandbox.0.namespace();
+    let creations = Move::on_cluster(state, prompt).into_iter().filter(|it| sandbox.0.offers(it));
     html! {
         <>
             <Select label="Object to act on" {options} {value} {on_change} />
             if let Some(object) = selected {
                 <div class="inspector">
                     <div class="offers">
-                        { for Move::on(state, object.name()).into_iter().map(offer) }
+                        { for Move::on(state, object.name(), prompt).into_iter().map(offer) }
                     </div>
                     <p>
                         <strong>{ object.name().to_string() }</strong>
@@ -107,7 +108,8 @@ pub struct CausesProps {
 
 #[component]
 pub fn Causes(CausesProps { trace, moment, selected }: &CausesProps) -> Html {
-    let waits = waits(trace, *moment);
+    let situation = Situation::at(trace, *moment);
+    let waits = situation.diagnose_pods();
     html! {
         <>
             if let Some(object) = selected {
@@ -123,8 +125,8 @@ pub fn Causes(CausesProps { trace, moment, selected }: &CausesProps) -> Html {
             }
             if waits.len() > 1 {
                 <p class="eyebrow">{ "Also waiting" }</p>
-                for stuck in waits.iter().skip(1).take(MOST_WAITS) {
-                    <p class="hint">{ stuck.sentence(*moment) }</p>
+                for diagnosis in waits.iter().skip(1).take(MOST_WAITS) {
+                    <p class="hint">{ situation.sentence(diagnosis) }</p>
                 }
             }
         </>

@@ -17,7 +17,7 @@ use crate::ui::same::Same;
 use crate::ui::state::Session;
 use model::sim::{Key, Moment, Trace, What};
 use player::Input;
-use report::waits;
+use report::Situation;
 use scene::Tone;
 use stories::glossary::marks;
 use stories::words::{Span, spans};
@@ -59,7 +59,7 @@ pub fn Words(props: &WordsProps) -> Html {
             <div part="narration" aria-live="polite" aria-atomic="true"
                 aria-busy={busy.to_string()}>
                 if player.sandbox.is_some() {
-                    <Situation {trace} moment={whole_second(player)} goal={goal.map(Same)} />
+                    <Standing {trace} moment={whole_second(player)} goal={goal.map(Same)} />
                 } else if is_told {
                     <Narration key={beat} script={script.clone()} {beat} {width} {on_term} />
                 }
@@ -172,7 +172,7 @@ fn unbroken(mut words: &str) -> Html {
 }
 
 #[derive(PartialEq, Properties)]
-struct SituationProps {
+struct StandingProps {
     trace: Same<Rc<Trace>>,
     moment: Moment,
     goal: Option<Same<&'static Goal>>,
@@ -180,12 +180,13 @@ struct SituationProps {
 
 /// How the challenge stands, any danger, and the first thing that waits.
 #[component]
-fn Situation(SituationProps { trace, moment, goal }: &SituationProps) -> Html {
+fn Standing(StandingProps { trace, moment, goal }: &StandingProps) -> Html {
     let verdict = goal.map(|goal| (goal.check)(trace, *moment));
     let at_risk = trace.latest(&[What::DataAtRisk], Key::Any, moment.state).is_some();
-    let wait = waits(trace, *moment).first().map_or_else(
+    let situation = Situation::at(trace, *moment);
+    let wait = situation.diagnose_pods().first().map_or_else(
         || "Nothing is waiting. Select something in the picture, and act on it.".into(),
-        |stuck| stuck.sentence(*moment),
+        |diagnosis| situation.sentence(diagnosis),
     );
     html! {
         <>

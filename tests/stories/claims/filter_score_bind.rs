@@ -24,8 +24,12 @@ pub fn holds(case: &Case) -> bool {
     let web = pod(start, "web").unwrap();
     let decision =
         Snapshot::new(&start.cluster, case.trace.config.version).schedule(&DEFAULT_PROFILE, web);
-    let reason =
-        |verdict: &Verdict| verdict.refused.as_ref().map(|(_, refusal)| refusal.reasons[0].clone());
+    let reason = |verdict: &Verdict| {
+        verdict
+            .refused
+            .as_ref()
+            .map(|failure| failure.messages(case.trace.config.version).remove(0))
+    };
     let reasons: Vec<_> = decision.verdicts.iter().map(reason).collect();
     let feasible: Vec<_> =
         decision.verdicts.iter().filter(|verdict| verdict.refused.is_none()).collect();
@@ -36,7 +40,7 @@ pub fn holds(case: &Case) -> bool {
     let all = |words: &str| {
         reasons.iter().all(|reason| reason.as_ref().is_some_and(|reason| reason.contains(words)))
     };
-    let is_posted = message.is_some_and(|message| case.warned(message));
+    let is_posted = message.is_some_and(|error| case.warned(&error.message));
     match case.claim {
         "pod-created" => case.says(format!("requests {} CPU", web.spec.requests.get(CPU) / 1000)),
         "queued" => case.pod("web").unwrap().node_name.is_none(),

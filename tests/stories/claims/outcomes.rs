@@ -7,13 +7,22 @@ use super::{Case, attach_limits, drain, pod, rollout, unbound_claim, wrong_ceili
 pub fn holds(case: &Case) -> bool {
     let runs: fn(&State) -> bool = match case.story.id {
         "detach-on-node-failure" => return after_a_failure(case),
-        "drain" => drain::replacement_runs,
+        "drain" => return after_the_drains(case),
         "rollout" => rollout::new_runs,
         _ => wrong_ceiling::web_runs,
     };
     match case.when(runs) {
         Some(state) => case.text == format!("Running after {}.", state.time) && runs(case.last()),
         None => case.says("Never: ") && reason_holds(case),
+    }
+}
+
+fn after_the_drains(case: &Case) -> bool {
+    match (drain::drained(case.trace, "node-1"), drain::drained(case.trace, "node-2")) {
+        (Some(first), Some(second)) => {
+            case.text == format!("Both Nodes drained after {}.", first.max(second))
+        }
+        _ => case.says("Never: ") && reason_holds(case),
     }
 }
 
@@ -46,10 +55,10 @@ pub fn reason_holds(case: &Case) -> bool {
     let mut nodes = cluster.nodes.iter();
     match case.text.rsplit_once(": ").unwrap().1.trim_end_matches('.') {
         "every Node fails a filter" => is_pending && case.warned("0/4 nodes are available"),
-        "no Node is left with enough free slots" => {
+        "no Node is left with enough free slots" if case.story.id == "attach-limits" => {
             is_pending && !nodes.any(|node| attach_limits::fits(case, last, &node.name))
         }
-        "the scheduler finds no Node with enough slots" => {
+        "no Node is left with enough free slots" => {
             is_pending
                 && nodes.all(|node| {
                     let held =

@@ -1,10 +1,17 @@
 //! A remark's claim is the name of its setting.
 
 use model::cluster::{Time, ZONE};
-use model::sim::DRIVER;
+use model::sim::{DRIVER, Trace};
 
 use super::detach_on_node_failure::was_healthy;
 use super::{Case, pod};
+
+/// A command that fails is recorded, but it is no effect.
+fn effects(trace: &Trace) -> Vec<String> {
+    let changes = trace.changes.iter().filter(|change| change.about.command.is_none());
+    let changes = changes.map(|it| format!("{} {:?} {:?}", it.at.time, it.what, it.about));
+    changes.chain(trace.events.iter().map(|it| format!("{} {}", it.at.time, it.message))).collect()
+}
 
 pub fn holds(case: &Case) -> bool {
     let setting = case.story.settings.iter().find(|setting| setting.name == case.claim).unwrap();
@@ -12,7 +19,7 @@ pub fn holds(case: &Case) -> bool {
     let asked = case.settings.count(case.claim) as usize;
     let changes_nothing = |other| {
         let without = case.run_with(&[(case.claim, other)]);
-        without.changes == case.trace.changes && without.events == case.trace.events
+        effects(&without) == effects(case.trace)
     };
     let only = |count: usize| {
         case.says(format!("only {count}"))

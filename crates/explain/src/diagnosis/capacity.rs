@@ -146,7 +146,7 @@ impl Examination<'_> {
         Capacity {
             name: node.name.to_string(),
             zone: node.labels.get(ZONE).map(String::from),
-            ready: !self.is_lost(&node.name),
+            ready: !self.inventory.is_lost(&node.name),
             cordoned: node.unschedulable,
             fullness: shares.max().unwrap_or(0),
             resources,

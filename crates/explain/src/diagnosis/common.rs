@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::Examination;
 use super::finding::Finding;
-use super::lost_node::DELETE_NODE;
+use super::findings::lost_node::{DELETE_NODE, how_lost};
 use crate::advice::{Fix, OUT_OF_SERVICE, REVIVE, counted, some_of};
 use crate::command::{Command, Names};
 use crate::kinds::{About, Kind};
 use crate::squashed::Squashed;
-use model::cluster::{Name, ZONE};
+use model::cluster::{self, Name, ZONE};
 
 pub struct CommonCause {
     pub title: String,
@@ -49,7 +49,7 @@ impl Examination<'_> {
     fn common_cause(&self, kind: Kind, nodes: &[Name], pods: usize) -> CommonCause {
         let (first, facts) = (nodes[0], &self.inventory.facts.nodes[&nodes[0]]);
         let state = if facts.lost {
-            self.how_lost(&first)
+            how_lost(self, &first)
         } else {
             format!("has {}", some_of(&facts.ailments))
         };
@@ -71,10 +71,18 @@ impl Examination<'_> {
         }
         let names = Names { node: Some(first), lost_node: Some(first), ..Names::default() };
         let about = About { names, shown: Some(Command::SAVE_SNAPSHOT), ..About::default() };
-        let fixes = match kind == Kind::general("node/NotReady") {
-            true if self.is_out_of_service(&first) => vec![REVIVE.about(&names)],
-            true => [REVIVE, OUT_OF_SERVICE, DELETE_NODE].map(|way| way.about(&names)).into(),
-            false => kind.guide(&about).fixes,
+        let is_out_of_service = self
+            .snapshot
+            .cluster
+            .nodes
+            .get(&first)
+            .is_some_and(|it| it.has_taint(cluster::OUT_OF_SERVICE));
+        let fixes = if kind != Kind::general("node/NotReady") {
+            kind.guide(&about).fixes
+        } else if is_out_of_service {
+            vec![REVIVE.about(&names)]
+        } else {
+            [REVIVE, OUT_OF_SERVICE, DELETE_NODE].map(|way| way.about(&names)).into()
         };
         CommonCause { title, text, fixes }
     }

@@ -13,12 +13,13 @@ use import::snapshot::inference;
 use import::snapshot::owners::put_workloads;
 use import::snapshot::running::edited;
 use model::cluster::{
-    CPU, Cluster, Containers, Kind, MEMORY, Name, Pod, PriorityClass, Reference, Strategy, Workload,
+    CPU, Cluster, Containers, Kind, MEMORY, Meta, Name, Pod, PriorityClass, Reference, Strategy,
+    Workload,
 };
 use model::phrases::excerpt;
 use model::scheduler::{NodeInfo, Snapshot};
-use model::sim::{Action, Ending, Moment, PodRef, Step, Trace, simulate};
-use report::{Lineage, lineages, wait_of};
+use model::sim::{Action, Command, Ending, Moment, Step, Trace, simulate};
+use report::{Lineage, Situation, lineages};
 
 #[derive(Serialize)]
 pub struct Failure {
@@ -56,12 +57,17 @@ fn with_only_controllers_of(mut cluster: Cluster, moving: &[&Pod]) -> Cluster {
             cluster.pods.put(pod);
             workload
         });
-        workloads.extend(workload.map(|it| (it.reference(), Workload { owner: None, ..it })));
+        workloads.extend(workload.map(|it| {
+            (it.reference(), Workload { meta: Meta { owner: None, ..it.meta.clone() }, ..it })
+        }));
     }
     let placed =
         cluster.pods.iter().filter(|pod| pod.node_name.is_some()).map(|pod| match pod.owner {
             Some(owner) if !workloads.contains_key(&owner) => Rc::new(Pod {
-                owner: Some(Reference { kind: Kind::Other, ..owner }),
+                meta: Meta {
+                    owner: Some(Reference { kind: Kind::Other, ..owner }),
+                    ..pod.meta.clone()
+                },
                 ..Pod::clone(pod)
             }),
             _ => pod.clone(),
@@ -102,7 +108,7 @@ impl Examination<'_> {
         let nodes = &self.snapshot.nodes;
         let size = |info: &&NodeInfo| {
             let allocatable = &info.node.allocatable;
-            let ready = !self.is_lost(&info.node.name);
+            let ready = !self.inventory.is_lost(&info.node.name);
             (ready, allocatable.get(CPU), allocatable.get(MEMORY), info.pods.len())
         };
         let Some(name) = name else {
@@ -125,10 +131,9 @@ impl Examination<'_> {
         progress::report(format_args!("Trying the failure of {node}"));
         let cluster = self.inventory.running(self.now).cluster;
         let mut scenario = self.scenario(with_only_controllers_of(cluster, pods));
-        let deletes = pods.iter().map(|pod| Action::ForceDeletePod(PodRef::Uid(pod.uid)));
-        scenario.steps = [vec![Action::PowerOff(node)], deletes.collect()]
-            .map(|actions| Step { at: None, actions })
-            .into();
+        let deletes = Command::force_delete(pods.iter().map(|pod| pod.reference()).collect());
+        let step = |command| Step { at: None, actions: vec![Action::Run(Rc::new(command))] };
+        scenario.steps = vec![step(Command::power_off(node)), step(deletes)];
         simulate(&scenario)
     }
 
@@ -142,7 +147,9 @@ impl Examination<'_> {
                 "It is never evicted from the failed Node"
             }
             Some(new) if new.containers != Containers::Running => {
-                let why = wait_of(trace, moment, new).unwrap_or("does not start".into());
+                let why = Situation::at(trace, moment)
+                    .diagnose(new)
+                    .map_or("does not start".into(), |it| it.predicate());
                 return Some(format!("Its replacement {why}"));
             }
             _ if self.about(pod).stateful => {
@@ -176,7 +183,7 @@ impl Examination<'_> {
                 let held_up = |message| HeldUp { pod: full_name(pod), message };
                 let attempt = trace.last_attempt(lineage.last().uid, trace.end());
                 match attempt.and_then(|attempt| attempt.decision.outcome.clone().err()) {
-                    Some(refusal) => homeless.push(held_up(refusal)),
+                    Some(refusal) => homeless.push(held_up(refusal.message)),
                     None => waiting.extend(self.hindrance(&trace, pod, lineage).map(held_up)),
                 }
             }

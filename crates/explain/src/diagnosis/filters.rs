@@ -6,9 +6,11 @@ use super::Examination;
 use super::capacity::DriverSlots;
 use crate::advice::some_of;
 use model::cluster::quantity::amount;
-use model::cluster::{Effect, Name, Node, Pod, Taint, UNSCHEDULABLE};
+use model::cluster::{Name, Node, Pod, Taint, UNSCHEDULABLE, Version};
+use model::scheduler::taint_toleration::untolerated;
 use model::scheduler::{
-    Check, DEFAULT_PROFILE, Decision, NodeInfo, PreFilter, Refusal, Snapshot, Verdict,
+    Check, DEFAULT_PROFILE, Decision, Failure, NodeInfo, Plugin, PreFilter, Refusal, Snapshot,
+    Verdict,
 };
 
 #[derive(Serialize)]
@@ -20,12 +22,12 @@ pub struct NodeVerdict {
     pub slots: Vec<DriverSlots>,
     /// The command's JSON has these under `scores`.
     #[serde(skip)]
-    pub scores: Vec<(&'static str, i64)>,
+    pub scores: Vec<(Plugin, i64)>,
 }
 
 #[derive(Serialize)]
 pub struct Failed {
-    pub filter: &'static str,
+    pub filter: String,
     pub reasons: Vec<String>,
     /// The numbers or names behind the reasons.
     pub detail: Option<String>,
@@ -49,7 +51,7 @@ impl Failed {
 }
 
 /// All the filters, where the scheduler would stop at a Node's first failure or a rejection.
-pub(super) struct Checks<'a>(Vec<(&'static str, Check<'a>)>);
+pub(super) struct Checks<'a>(Vec<(Plugin, Check<'a>)>, &'static Version);
 
 impl<'a> Checks<'a> {
     pub fn new(snapshot: &'a Snapshot<'a>, pod: &'a Pod) -> Self {
@@ -57,31 +59,33 @@ impl<'a> Checks<'a> {
             let check: Check = match (filter.pre_filter)(snapshot, pod) {
                 PreFilter::Skip => return None,
                 PreFilter::Check(check) => check,
-                PreFilter::Reject(reason) => {
-                    Box::new(move |_| Some(Refusal::unresolvable(&reason)))
+                PreFilter::Reject(rejection) => {
+                    Box::new(move |_| vec![Refusal::Rejected(rejection)])
                 }
             };
-            Some((filter.name, check))
+            Some((filter.plugin, check))
         });
-        Self(checks.collect())
+        Self(checks.collect(), snapshot.version)
     }
 
-    pub fn failures(&self, info: &NodeInfo) -> Vec<Failed> {
-        let mut all: Vec<Failed> = Vec::new();
-        for (filter, check) in &self.0 {
-            let reasons = check(info).map(|refusal| refusal.reasons).unwrap_or_default();
-            // Two filters can reject a missing claim, and two checks share a filter's name.
-            if !reasons.is_empty()
-                && all.iter().all(|f| f.reasons != reasons && f.filter != *filter)
-            {
-                all.push(Failed { filter, reasons, detail: None });
+    pub fn failures(&self, info: &NodeInfo) -> Vec<Failure> {
+        let mut all: Vec<Failure> = Vec::new();
+        for (plugin, check) in &self.0 {
+            let mut refusals = check(info);
+            // The affinity's own check says the same.
+            refusals
+                .retain(|refusal| *refusal != Refusal::NotNamed || self.1.counts_unlisted_nodes);
+            // Two filters can reject a missing claim, and two checks share a plugin.
+            let is_news = all.iter().all(|it| it.refusals != refusals && it.plugin != *plugin);
+            if !refusals.is_empty() && is_news {
+                all.push(Failure { plugin: *plugin, refusals });
             }
         }
         all
     }
 
-    pub fn passes(&self, filter: &str, info: &NodeInfo) -> bool {
-        self.0.iter().all(|(name, check)| *name != filter || check(info).is_none())
+    pub fn passes(&self, wanted: Plugin, info: &NodeInfo) -> bool {
+        self.0.iter().all(|(plugin, check)| *plugin != wanted || check(info).is_empty())
     }
 }
 
@@ -89,14 +93,18 @@ impl Examination<'_> {
     pub(super) fn verdicts(&self, pod: &Pod, decision: &Decision) -> Vec<NodeVerdict> {
         let checks = Checks::new(&self.snapshot, pod);
         let judge = |(info, verdict): (&NodeInfo, &Verdict)| {
-            let (mut failures, mut slots) = (checks.failures(info), Vec::new());
-            if failures.iter().any(|failed| failed.filter == "NodeVolumeLimits") {
+            let failures = checks.failures(info);
+            let mut slots = Vec::new();
+            if failures.iter().any(|failure| failure.plugin == Plugin::NodeVolumeLimits) {
                 slots = self.slots(info, Some(pod));
                 slots.retain(DriverSlots::exceeded);
             }
-            failures
-                .iter_mut()
-                .for_each(|failed| failed.detail = detail(failed.filter, info, pod, &slots));
+            let failed = |failure: &Failure| Failed {
+                filter: failure.plugin.to_string(),
+                reasons: failure.messages(self.snapshot.version),
+                detail: detail(failure.plugin, info, pod, &slots),
+            };
+            let failures = failures.iter().map(failed).collect();
             NodeVerdict {
                 node: info.node.name.to_string(),
                 failures,
@@ -116,8 +124,7 @@ impl Examination<'_> {
 /// The taints that keep the Pod off, less the one that only mirrors a cordon.
 pub(super) fn barring<'a>(node: &'a Node, pod: &Pod) -> Vec<&'a Taint> {
     let mirrors = |taint: &Taint| node.unschedulable && *taint.key == *UNSCHEDULABLE;
-    let bars = |taint: &&Taint| taint.effect != Effect::PreferNoSchedule && !pod.tolerates(taint);
-    node.taints.iter().filter(bars).filter(|taint| !mirrors(taint)).collect()
+    untolerated(pod, node).filter(|taint| !mirrors(taint)).collect()
 }
 
 /// Each resource of which the Node has too little left, with how much that is.
@@ -128,15 +135,17 @@ pub(super) fn shortages<'a>(info: &NodeInfo, pod: &'a Pod) -> Vec<(&'a Name, i64
     all.filter(|(_, wanted, left)| wanted > left).collect()
 }
 
-fn detail(filter: &str, info: &NodeInfo, pod: &Pod, slots: &[DriverSlots]) -> Option<String> {
+fn detail(filter: Plugin, info: &NodeInfo, pod: &Pod, slots: &[DriverSlots]) -> Option<String> {
     let parts: Vec<_> = match filter {
-        "TaintToleration" => barring(info.node, pod).into_iter().map(Taint::to_string).collect(),
-        "NodeResourcesFit" => (shortages(info, pod).into_iter())
+        Plugin::TaintToleration => {
+            barring(info.node, pod).into_iter().map(Taint::to_string).collect()
+        }
+        Plugin::NodeResourcesFit => (shortages(info, pod).into_iter())
             .map(|(name, wanted, left)| {
                 format!("{name} {} wanted, {} left", amount(name, wanted), amount(name, left))
             })
             .collect(),
-        "NodeVolumeLimits" => (slots.iter())
+        Plugin::NodeVolumeLimits => (slots.iter())
             .map(|s| format!("{} held + {} new > {}", s.held, s.new, s.limit.unwrap_or_default()))
             .collect(),
         _ => Vec::new(),

@@ -115,6 +115,10 @@ impl Finding {
         Self { story: guide.story, ..Self::new(pod, wait, cause, next).or(fixes) }
     }
 
+    pub(super) fn quoting(self, message: Option<&str>) -> Self {
+        Self { message: message.map(String::from), ..self }
+    }
+
     pub(super) fn timed(self, clock: Clock) -> Self {
         Self { clock: Some(clock), ..self }
     }

@@ -1,21 +1,15 @@
 //! What a snapshot says of its stuck Pods and its Nodes.
 
-mod attention;
 mod capacity;
 mod changes;
-mod claims;
 mod common;
-mod disk;
 mod failure;
 mod filters;
 mod finding;
+mod findings;
 pub(super) mod gaps;
-mod lost_node;
-mod present;
-mod unscheduled;
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
 
 use serde::Serialize;
 use serde_json::Value;
@@ -29,11 +23,13 @@ pub use common::CommonCause;
 pub use failure::Failure;
 pub use filters::NodeVerdict;
 pub use finding::Finding;
+pub use findings::Findings;
 pub use gaps::{Basis, GETTERS, doubts};
 use import::snapshot::Inventory;
 use import::time::Instant;
-use model::cluster::{Pod, Version};
+use model::cluster::{Cluster, Pod, Time, Version};
 use model::scheduler::Snapshot;
+use model::sim::{Config, Scenario, Trace, standstill};
 
 /// A snapshot, with the time and the release that it is judged by.
 pub struct Examination<'a> {
@@ -41,12 +37,8 @@ pub struct Examination<'a> {
     pub(super) snapshot: Snapshot<'a>,
     pub(super) now: Instant,
     pub(super) basis: Basis,
-    /// Worked out only if something waits for a Node or a detach.
-    present: OnceCell<present::Present>,
-    /// Finished Pods too, and those whose Node is gone.
-    pods_on: HashMap<&'a str, Vec<&'a Pod>>,
-    /// Nodes by the volumes in their status, where the snapshot has no VolumeAttachments.
-    attached_to: HashMap<&'a str, Vec<&'a str>>,
+    /// The model is started from the snapshot only once a Pod is to be diagnosed.
+    standstill: OnceCell<Trace>,
 }
 
 #[derive(Serialize)]
@@ -84,26 +76,44 @@ impl<'a> Examination<'a> {
     /// With no `version`, it is the one that the Nodes run.
     pub fn new(inventory: &'a Inventory, now: Instant, version: Option<&'static Version>) -> Self {
         let (version, basis) = Basis::of(inventory, now, version);
-        let (mut pods_on, mut attached_to) = <(HashMap<_, Vec<_>>, HashMap<_, Vec<_>>)>::default();
-        let cluster = &inventory.cluster;
-        for pod in cluster.pods.iter() {
-            if let Some(node) = &pod.node_name {
-                pods_on.entry(&**node).or_default().push(&**pod);
-            }
-        }
-        for node in cluster.nodes.iter().filter(|_| cluster.attachments.is_empty()) {
-            for volume in &inventory.facts.nodes[&node.name].volumes_attached {
-                attached_to.entry(&**volume).or_default().push(&*node.name);
-            }
-        }
-        let snapshot = Snapshot::new(cluster, version);
-        Self { inventory, snapshot, now, basis, present: OnceCell::new(), pods_on, attached_to }
+        let snapshot = Snapshot::new(&inventory.cluster, version);
+        Self { inventory, snapshot, now, basis, standstill: OnceCell::new() }
+    }
+
+    pub(crate) fn scenario(&self, cluster: Cluster) -> Scenario {
+        let config = Config { version: self.snapshot.version, ..Config::default() };
+        let mut scenario = Scenario::running(config, cluster, Time::ZERO);
+        // A trace may grow to about the size of the snapshot's own text.
+        scenario.limits.work += 1000 * scenario.cluster.pods.len();
+        scenario
+    }
+
+    /// A clock that the snapshot shows has started, even if it is read as of an earlier time.
+    fn zero(&self) -> Instant {
+        self.now.max(self.inventory.facts.newest.unwrap_or(self.now))
+    }
+
+    fn standstill(&self) -> &Trace {
+        self.standstill
+            .get_or_init(|| standstill(&self.scenario(self.inventory.objects_at(self.zero()))))
+    }
+
+    /// Whether the snapshot lacks any of the Pod's disks, or the model does not follow their attachment.
+    fn has_unknown_disks(&self, pod: &Pod) -> bool {
+        self.snapshot.cluster.volumes_of(pod).len() < pod.spec.claims.len()
+            || !pod.spec.inline_disks.is_empty()
+    }
+
+    /// Says why the real scheduler might decide otherwise for the Pod.
+    fn doubts_of_decision(&self, pod: &Pod) -> Vec<String> {
+        [self.basis.doubts.clone(), doubts(&self.snapshot, pod)].concat()
     }
 
     /// `failing` names the Node whose failure to try, in place of the biggest.
     pub fn overview(&self, failing: Option<&str>) -> Result<Overview, String> {
         let if_failed = self.if_failed(failing)?;
-        let (pods, nodes) = (self.findings(), self.capacities());
+        let pods = Findings::of(self).all();
+        let nodes = self.capacities();
         Ok(Overview {
             basis: self.basis.clone(),
             common: self.common_causes(&pods),
@@ -121,6 +131,16 @@ impl<'a> Examination<'a> {
             explanation.doubts += self.basis.doubts.len();
         }
         explanation
+    }
+
+    /// Returns the kind of a Pod's controller, which the model may lack.
+    pub(crate) fn owner_kind(&self, pod: &Pod) -> &'static str {
+        let known = self
+            .inventory
+            .cluster
+            .current(pod)
+            .and_then(|pod| self.inventory.about(pod).owner_kind);
+        known.map_or("controller", |kind| kind.as_str())
     }
 
     /// What advice on a Pod is fitted to.
@@ -153,13 +173,11 @@ impl<'a> Examination<'a> {
     pub fn pod(&self, name: &str) -> Result<PodReport, String> {
         let pod = find(self.snapshot.cluster, name)?;
         let explanation = self.explanation(pod);
-        let (attention, nodes) = match &explanation.outcome {
-            Outcome::Decided(decision) => {
-                (Some(self.judged(&explanation)), self.verdicts(pod, decision))
-            }
-            Outcome::NotQueued(_) => (self.finding(pod), Vec::new()),
+        let attention = Findings::of(self).of_pod(pod);
+        let nodes = match &explanation.outcome {
+            Outcome::Decided(decision) => self.verdicts(pod, decision),
+            Outcome::NotQueued(_) => Vec::new(),
         };
-        let attention = attention.map(|found| found.doubted(self.basis.cut_off.clone()));
         let mut decision = explanation.to_json();
         // The basis has it too.
         decision.as_object_mut().and_then(|keys| keys.remove("kubernetes"));

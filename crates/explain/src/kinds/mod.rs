@@ -17,6 +17,8 @@ mod taints;
 use import::snapshot::status::Trouble;
 use std::sync::LazyLock;
 
+use model::cluster::Version;
+use model::scheduler::Refusal;
 use serde::Serialize;
 
 use super::advice::{Advice, Fix};
@@ -203,6 +205,17 @@ impl Kind {
             (if kind.name == "untolerated-taint" { Self::of_taint(item.text()) } else { kind }, at)
         });
         refined.or_else(|| scheduling::of_claim(&item)).or_else(|| filters::of_resource(&item))
+    }
+
+    pub fn of_refusal(refusal: &Refusal, version: &Version) -> Self {
+        match refusal {
+            Refusal::Taint(taint) => Self::of_taint(&taint.key),
+            Refusal::NotNamed => Self::general("scheduler/Pinned"),
+            _ => {
+                let listed = Self::of_filter(&refusal.message(version).unwrap_or_default());
+                listed.map_or(Self::general("FailedScheduling"), |(kind, _)| kind)
+            }
+        }
     }
 
     /// By a taint's key, or by any text that holds it.

@@ -127,7 +127,7 @@ fn other(paste: &mut Paste, kind: &str, object: &Value) {
             volume: name(text(&spec["source"]["persistentVolumeName"])),
             node: name(text(&spec["nodeName"])),
             attached: status["attached"] == true,
-            deleting: deleted.is_some(),
+            terminating: deleted.is_some(),
             attach_error: status["attachError"]["message"].as_str(),
             detach_error: status["detachError"]["message"].as_str(),
         }
@@ -169,7 +169,7 @@ fn pod(paste: &mut Paste, subject: usize, pod: &Value) {
     let state = PodState {
         status: pod_status(&pod["status"]),
         node: spec.is_object().then(|| name(text(&spec["nodeName"]))),
-        deleting: metadata["deletionTimestamp"]
+        terminating: metadata["deletionTimestamp"]
             .as_str()
             .map(|time| format!("deletionTimestamp: {time}")),
         finalizers: list(&metadata["finalizers"]).iter().map(|it| text(it).into()).collect(),

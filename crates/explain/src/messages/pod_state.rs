@@ -16,7 +16,7 @@ pub struct PodState {
     /// The inner `None` is for a Pod that is shown to have no Node.
     pub node: Option<Option<Name>>,
     /// The line which says that it is being deleted.
-    pub deleting: Option<String>,
+    pub terminating: Option<String>,
     pub finalizers: Vec<String>,
     pub owner_kind: Option<String>,
     pub claims: Vec<Name>,
@@ -58,7 +58,7 @@ impl PodState {
 
     /// Adds its reasons, and returns how far it has got.
     fn tell(&self, paste: &mut Paste, subject: usize) -> Option<Stage> {
-        if let Some(line) = &self.deleting {
+        if let Some(line) = &self.terminating {
             let runs =
                 |it: &core::ContainerStatus| it.state.as_ref().is_some_and(|s| s.running.is_some());
             if !self.finalizers.is_empty() && !self.containers().any(runs) {

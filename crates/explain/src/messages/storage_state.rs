@@ -35,7 +35,7 @@ pub struct AttachmentState<'a> {
     pub volume: Option<Name>,
     pub node: Option<Name>,
     pub attached: bool,
-    pub deleting: bool,
+    pub terminating: bool,
     pub attach_error: Option<&'a str>,
     pub detach_error: Option<&'a str>,
 }
@@ -46,13 +46,13 @@ impl AttachmentState<'_> {
         let names = paste.subjects[subject].about.names;
         paste.attachments.extend(self.volume.map(|volume| ((volume, self.attached), names)));
         let [volume, node] = [self.volume, self.node].map(Option::unwrap_or_default);
-        if self.attached && !self.deleting && self.detach_error.is_none() {
+        if self.attached && !self.terminating && self.detach_error.is_none() {
             let fact = format!("{volume} is attached to {node}, and no detach has been asked for.");
             return paste.facts.push(fact);
         }
         match (self.detach_error, self.attach_error) {
             (Some(error), _) => paste.state(subject, "attachment/DetachError", error),
-            _ if self.deleting => {
+            _ if self.terminating => {
                 paste.state(subject, "attachment/Detaching", &format!("{volume} is leaving {node}"))
             }
             (_, Some(error)) => paste.state(subject, "FailedAttachVolume", error),

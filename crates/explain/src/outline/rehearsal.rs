@@ -2,10 +2,10 @@
 
 use super::{Block, fact};
 use crate::advice::{counted, some_of};
-use crate::rehearsal::{Affected, Outage, Outcome, Rehearsal, Risk};
+use crate::rehearsal::{Affected, Outcome, Rehearsal, Risk};
 use model::cluster::Time;
 use model::phrases::list;
-use report::CommandRow;
+use report::{CommandRow, OutageRow};
 
 /// JSON has them all.
 const MOST_ROWS: usize = 100;
@@ -51,7 +51,7 @@ fn headline(rehearsal: &Rehearsal) -> String {
     }
 }
 
-fn outage(outage: &Outage) -> String {
+fn outage(outage: &OutageRow) -> String {
     let time = match outage.down {
         None => "until someone acts".into(),
         Some(0.0) => "while its new Pod starts".into(),
@@ -67,6 +67,9 @@ pub fn verdict(rehearsal: &Rehearsal) -> Vec<Block> {
         format!("`{}` would {}.", it.run, if it.exit.is_some() { "fail" } else { "never end" })
     }));
     text.extend(rehearsal.unfinished.iter().cloned());
+    if rehearsal.leaves_objects_stuck && text.is_empty() {
+        text.extend(rehearsal.waits.first().cloned());
+    }
     text.extend(
         rehearsal
             .repeats
@@ -121,9 +124,9 @@ fn outcome(pod: &Affected) -> &'static str {
     }
 }
 
-fn table(pods: &[Affected], outages: &[Outage]) -> Vec<Block> {
+fn table(pods: &[Affected], outages: &[OutageRow]) -> Vec<Block> {
     let row = |pod: &Affected| {
-        let is_own = |it: &Outage| it.namespace == pod.namespace && Some(it.name) == pod.owner;
+        let is_own = |it: &OutageRow| it.namespace == pod.namespace && Some(it.name) == pod.owner;
         let down = match (pod.down, pod.outcome) {
             (_, Outcome::Stuck) => "until someone acts".into(),
             (_, Outcome::Unknown) => "unknown".into(),

@@ -55,7 +55,7 @@ pub fn verdicts(nodes: &[&NodeVerdict]) -> Vec<Block> {
     let failures = nodes.iter().flat_map(|node| {
         node.failures
             .iter()
-            .map(|failed| vec![node.node.clone(), failed.filter.into(), failed.words()])
+            .map(|failed| vec![node.node.clone(), failed.filter.clone(), failed.words()])
     });
     let tables = [
         table(&["Node", "Score", "By plugin"], scores),

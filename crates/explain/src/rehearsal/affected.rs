@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::{seconds, start_of};
 use crate::advice::Fix;
 use model::cluster::{Cluster, Kind, Name, Pod, Time};
-use model::sim::{Trace, What};
+use model::sim::{Condition, Trace, What};
 use report::{Lineage, downtime, lineages};
 
 /// The worst first.
@@ -146,6 +146,13 @@ fn all_fates(trace: &Trace) -> Vec<Fate> {
         let (first, last) = (lineage.first(), end.cluster.current(lineage.last()).cloned());
         let is_new = start.cluster.current(first).is_none();
         let down = downtime(trace, since, &lineage.0);
+        // A DaemonSet's Pod and a static one are part of their Node, and nothing waits for them.
+        let is_part_of_node =
+            first.owner.is_some_and(|it| matches!(it.kind, Kind::DaemonSet | Kind::Node));
+        let machine = first.node_name.and_then(|node| end.machine(&node));
+        if is_part_of_node && machine.is_some_and(|it| it.condition != Condition::Up) {
+            return None;
+        }
         let outcome = match (&last, lineage.last().owner.map(|owner| owner.kind)) {
             (Some(pod), _) if refused.contains(&pod.uid) && !pod.terminating => Outcome::Blocked,
             (None, _) if first.is_finished() => return None,

@@ -38,7 +38,7 @@ pub(super) struct Caveats {
 }
 
 impl Caveats {
-    fn add(&mut self, caveats: impl IntoIterator<Item = String>, concerns_commands: bool) {
+    pub fn add(&mut self, caveats: impl IntoIterator<Item = String>, concerns_commands: bool) {
         for caveat in caveats {
             if concerns_commands && !self.unchecked.contains(&caveat) {
                 self.unchecked.push(caveat.clone());

@@ -1,12 +1,13 @@
 //! The data that the commands delete, doom or put at risk.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use super::affected::{Fate, Outcome};
 use super::caveats::about;
 use super::start_of;
 use crate::pod::full_name;
-use model::cluster::{Cluster, Kind, Name, PersistentVolume, PersistentVolumeClaim};
+use model::cluster::{Cluster, Kind, Name, PersistentVolume, PersistentVolumeClaim, Pod};
 use model::sim::{Change, Trace, What};
 
 /// A sentence for each kind of loss. `alone` is the run with no command, if anything happens in it,
@@ -24,6 +25,9 @@ pub(super) fn losses(
     let is_known = |volume: &PersistentVolume| snapshot.volumes.get(&volume.name).is_some();
     let erased = caused(&|run| given_up(run, &|it| it.deleted_on_release && is_known(it)));
     let in_doubt = caused(&|run| given_up(run, &|it| !is_known(it)));
+    // Where the volume is deleted too, the sentences above have said so.
+    let parted =
+        if erased.is_empty() && in_doubt.is_empty() { caused(&parted) } else { BTreeSet::new() };
     let first_pods = fates.iter().map(|fate| fate.lineage.first());
     let emptied = first_pods.filter(|pod| {
         pod.spec.has_empty_dir
@@ -40,6 +44,11 @@ pub(super) fn losses(
         about(in_doubt, |names| {
             format!(
                 "These claims are deleted, and the snapshot lacks their volumes, which may go with them: {names}."
+            )
+        }),
+        about(parted, |names| {
+            format!(
+                "These Pods lose the volume that they have, now or when they are next replaced, and come back without its data: {names}."
             )
         }),
         about(caused(&namespaces), |names| {
@@ -74,9 +83,9 @@ fn changes(trace: &Trace, what: What) -> impl Iterator<Item = &Change> {
 
 /// Whether a claim is being deleted, or will be with an owner that is.
 fn is_leaving(cluster: &Cluster, claim: &PersistentVolumeClaim) -> bool {
-    let Some(owner) = claim.owner else { return claim.deleting };
+    let Some(owner) = claim.owner else { return claim.terminating };
     let pod = cluster.pods.get_in(&owner.namespace, &owner.name);
-    claim.deleting
+    claim.terminating
         || owner.kind == Kind::Pod && pod.is_some_and(|pod| pod.terminating)
         || cluster.workload(owner).is_some_and(|workload| workload.terminating)
 }
@@ -101,7 +110,7 @@ fn given_up(trace: &Trace, counts: &dyn Fn(&PersistentVolume) -> bool) -> BTreeS
     let start = &trace.state(start_of(trace)).cluster;
     let was_doomed = |volume: &PersistentVolume| {
         let claim = volume.claim_ref.map(|it| start.claims.get_in(&it.namespace, &it.name));
-        let is_unclaimed = claim.is_some_and(|claim| claim.is_none_or(|it| it.deleting));
+        let is_unclaimed = claim.is_some_and(|claim| claim.is_none_or(|it| it.terminating));
         // A claim that is being deleted keeps its data for as long as a Pod holds it.
         let remains = trace.state(trace.end()).cluster.volumes.get(&volume.name).is_some();
         counts(volume) && (is_unclaimed || volume.terminating) && remains
@@ -113,6 +122,28 @@ fn given_up(trace: &Trace, counts: &dyn Fn(&PersistentVolume) -> bool) -> BTreeS
         None => volume.name.to_string(),
     };
     lost.map(label).collect()
+}
+
+/// Lists the Pods that are there in the end, and whose claim is no longer sure of the volume that it had.
+fn parted(trace: &Trace) -> BTreeSet<String> {
+    let start = &trace.state(start_of(trace)).cluster;
+    let end = &trace.state(trace.end()).cluster;
+    let lasting_volume = |cluster: &Cluster, pod: &Pod, claim: &Name| {
+        let claim = cluster.claims.get_in(&pod.namespace, claim).filter(|it| !it.terminating)?;
+        cluster.volumes.get(&claim.volume_name?).filter(|it| !it.terminating).map(|it| it.name)
+    };
+    let is_parted = |pod: &&Rc<Pod>| {
+        pod.spec.named_claims().any(|claim| {
+            let had = lasting_volume(start, pod, claim);
+            had.is_some() && had != lasting_volume(end, pod, claim)
+        })
+    };
+    end.pods
+        .iter()
+        .filter(|pod| pod.is_active())
+        .filter(is_parted)
+        .map(|pod| full_name(pod))
+        .collect()
 }
 
 fn namespaces(trace: &Trace) -> BTreeSet<String> {

@@ -12,6 +12,7 @@ mod remedies;
 mod replay;
 mod risk;
 mod rollouts;
+mod waits;
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -21,15 +22,15 @@ use serde::Serialize;
 use super::diagnosis::Examination;
 use import::time::Instant;
 use import::{patch, progress};
-use model::cluster::{AnyObject, Cluster, Kind, Name, Time};
+use model::cluster::{AnyObject, Cluster, Name, Time};
 use model::phrases::excerpt;
 use model::sim::{
-    Action, Command, Condition, Dialect, Ending, Moment, Patch, PatchType, Step, Trace, simulate,
+    Action, Command, CommandError, Condition, Dialect, Ending, Moment, Patch, PatchType, Step,
+    Trace, simulate,
 };
-use report::{CommandRow, Summary, commands, held_up};
+use report::{CommandRow, OutageRow, Summary, commands};
 
 pub use affected::{Affected, Outcome};
-pub use outages::Outage;
 pub use plan::Plan;
 pub use replay::Replay;
 pub use risk::Risk;
@@ -47,7 +48,7 @@ pub struct Rehearsal {
     pub certain: bool,
     pub commands: Vec<CommandRow>,
     pub pods: Vec<Affected>,
-    pub outages: Vec<Outage>,
+    pub outages: Vec<OutageRow>,
     /// The data that is deleted or put at risk.
     pub losses: Vec<String>,
     /// The rollouts and changes of scale that the commands start, and that never end.
@@ -56,6 +57,9 @@ pub struct Rehearsal {
     pub unbudgeted: Vec<String>,
     /// What newly waits in the end, besides Pods.
     pub waits: Vec<String>,
+    /// Whether any of those is stuck, and not waiting by design.
+    #[serde(skip)]
+    pub leaves_objects_stuck: bool,
     pub repeats: bool,
     /// When the last Pod or command stopped changing, in seconds.
     pub ended: f64,
@@ -69,12 +73,13 @@ pub struct Rehearsal {
 }
 
 impl Rehearsal {
-    /// Whether every command and rollout ends well, the cluster comes to rest, and no Pod is newly
+    /// Whether every command and rollout ends well, the cluster comes to rest, and nothing is newly
     /// stuck. Nothing can allow the opposite.
     pub fn goes_through(&self) -> bool {
         self.commands.iter().all(|command| command.exit == Some(0))
             && self.unfinished.is_empty()
             && !self.repeats
+            && !self.leaves_objects_stuck
             && !self.pods.iter().any(|pod| pod.newly_stuck)
     }
 
@@ -109,9 +114,8 @@ fn start_of(trace: &Trace) -> Moment {
 fn read_patch(text: &str, kind: PatchType) -> Result<Patch, String> {
     let patch = patch::read(text, kind)?;
     Ok(Patch(Rc::new(move |live| match live {
-        AnyObject::Workload(it) if it.template.source.is_empty() => Err(format!(
-            "error: the snapshot lacks {}, so a patch of it can't be rehearsed",
-            it.reference()
+        AnyObject::Workload(it) if it.template.source.is_empty() => Err(CommandError::client(
+            format!("the snapshot lacks {}, so a patch of it can't be rehearsed", it.reference()),
         )),
         _ => (patch.0)(live),
     })))
@@ -171,21 +175,6 @@ fn check_added_nodes(steps: &[Step], trace: &Trace) -> Result<(), String> {
     Ok(())
 }
 
-fn new_waits(trace: &Trace) -> Vec<String> {
-    let before = held_up(trace, start_of(trace));
-    let before: BTreeSet<_> = before.iter().map(|it| (it.namespace, it.name)).collect();
-    let mut after = held_up(trace, trace.end());
-    // A budget's refusal is told with its Pod.
-    after.retain(|it| {
-        !before.contains(&(it.namespace, it.name))
-            && !it.name.starts_with(Kind::PodDisruptionBudget.name())
-    });
-    let place = |namespace: Name| {
-        if namespace.is_empty() { String::new() } else { format!("In {namespace}, ") }
-    };
-    after.iter().map(|it| format!("{}{} {}.", place(it.namespace), it.name, it.why)).collect()
-}
-
 impl Examination<'_> {
     /// Runs each command when the last has come to rest. An error is bad input, or a limit.
     pub fn rehearse(&self, texts: &[String]) -> Result<Rehearsal, String> {
@@ -205,24 +194,23 @@ impl Examination<'_> {
         check_added_nodes(&scenario.steps, &trace)?;
         // What is under way in the snapshot is not the commands' doing, so it is also run alone.
         let start = start_of(&trace);
-        let is_under_way = trace
-            .clocks
-            .iter()
-            .any(|it| it.runs_at(start) && it.deadline.is_some() && !it.wait.is_routine());
+        let is_under_way = trace.is_under_way(start);
         scenario.steps = vec![Step { at: None, actions: Vec::new() }];
         let alone = is_under_way.then(|| simulate(&scenario));
 
         progress::report(format_args!("Following each Pod"));
         let fates = affected::fates(&trace, alone.as_ref());
-        let pods = self.with_remedies(&trace, &fates);
+        let pods = remedies::rows(self, &trace, &fates);
         let quiet = alone.as_ref().map_or(trace.state(start), |it| it.state(it.end()));
-        let caveats = self.caveats(&caveats::Run {
+        let mut caveats = self.caveats(&caveats::Run {
             running: &running,
             trace: &trace,
             fates: &fates,
             quiet,
             untried,
         });
+        caveats.add(rollouts::untried(&trace), true);
+        let new_waits = waits::new_waits(&trace, alone.as_ref());
         let rehearsal = Rehearsal {
             ok: false,
             risks: Vec::new(),
@@ -230,11 +218,12 @@ impl Examination<'_> {
             certain: caveats.all.is_empty(),
             commands: commands(&trace),
             pods,
-            outages: self.outages(&trace, &fates),
+            outages: outages::outages(self, &trace, &fates),
             losses: losses::losses(&trace, alone.as_ref(), &fates, own),
             unfinished: rollouts::unfinished(&trace),
             unbudgeted: self.unbudgeted(&trace),
-            waits: new_waits(&trace),
+            waits: new_waits.sentences,
+            leaves_objects_stuck: new_waits.is_any_stuck,
             repeats: trace.ending == Ending::Repeats,
             ended: seconds(affected::last_change(&trace)),
             caveats: caveats.all,

@@ -3,12 +3,13 @@
 use serde_json::json;
 
 use super::affected::Affected;
-use crate::advice::{Fix, counted, some_of};
+use crate::advice::{Fix, some_of};
 use crate::command::{Command, Names};
 use crate::kinds::{self, About};
 use crate::squashed::Squashed;
 use model::cluster::{Amount, BudgetStatus, Cluster, Kind, Pod, PodDisruptionBudget};
-use model::sim::{Key, Trace, What};
+use model::sim::{Key, Trace, What, shortfall};
+use report::shortfall_words;
 
 pub(super) fn explain(trace: &Trace, pod: &Pod, row: &mut Affected) {
     let cluster = &trace.state(trace.end()).cluster;
@@ -21,29 +22,21 @@ pub(super) fn explain(trace: &Trace, pod: &Pod, row: &mut Affected) {
         .flat_map(|drain| drain.refused.iter().map(move |(own, why)| (drain, own, why)))
         .rfind(|(_, own, _)| own.uid == pod.uid);
     if let Some((drain, _, why)) = outright {
-        let kind = kinds::Kind::under("drain/Error", &Squashed::new(why))
+        let kind = kinds::Kind::under("drain/Error", &Squashed::new(why.message()))
             .unwrap_or(kinds::Kind::general("drain/Error"));
         let guide = kind.guide(&About { names: Names::of(pod), ..About::default() });
         row.cause = Some(format!("{}. {}", guide.title, guide.meaning));
-        // kubectl's refusal names the flag that overrides it, if one does.
-        let flag = why.split(' ').find(|word| word.starts_with("--"));
-        let trial = flag.map(|flag| vec![format!("{} {flag}", drain.text)]);
+        let trial = why.overriding_flag().map(|flag| vec![format!("{} {flag}", drain.text)]);
         row.fixes =
             guide.fixes.into_iter().map(|fix| Fix { trial: trial.clone(), ..fix }).collect();
         return;
     }
     let budget = by_budget.and_then(|change| change.about.object);
-    match budget
-        .and_then(|it| cluster.budgets.get_in(&it.namespace, &it.name))
-        .filter(|it| it.status.allowed == 0)
-    {
-        Some(budget) => {
-            let BudgetStatus { healthy, desired, .. } = budget.status;
-            let healthy = counted(healthy as usize, "healthy Pod");
-            row.cause = Some(format!(
-                "Its budget, {}, allows no eviction: it has {healthy} and needs {desired}.",
-                budget.name
-            ));
+    let budget = budget.and_then(|it| cluster.budgets.get_in(&it.namespace, &it.name));
+    match budget.and_then(|budget| Some((budget, shortfall(cluster, budget)?))) {
+        Some((budget, shortfall)) => {
+            let why = shortfall_words(shortfall);
+            row.cause = Some(format!("Its budget, {}, allows no eviction: it {why}.", budget.name));
             row.fixes = ways_past(cluster, budget, pod);
         }
         None => {

@@ -1,7 +1,10 @@
 //! The rollouts and changes of scale that the commands start, and that never end.
 
+use std::rc::Rc;
+
+use super::caveats::about;
 use super::start_of;
-use model::cluster::{Cluster, Kind, Pod, REVISION_HASH, Strategy, Workload};
+use model::cluster::{Cluster, Kind, POD_TEMPLATE_HASH, Pod, REVISION_HASH, Strategy, Workload};
 use model::sim::Trace;
 
 /// A sentence for each.
@@ -59,4 +62,25 @@ fn has_rolled_out(cluster: &Cluster, workload: &Workload) -> bool {
     };
     active_pods(cluster, workload).iter().all(is_done)
         && (workload.kind == Kind::DaemonSet || has_scaled(cluster, workload))
+}
+
+/// Says which workloads get a new template that no Pod is made from, as when they are paused.
+pub(super) fn untried(trace: &Trace) -> Option<String> {
+    let start = &trace.state(start_of(trace)).cluster;
+    let end = &trace.state(trace.end()).cluster;
+    let is_untried = |new: &&Rc<Workload>| {
+        let is_new = start
+            .workload(new.reference())
+            .is_some_and(|old| old.template.hash != new.template.hash);
+        let has_template = |pod: &&Pod| {
+            pod.labels.get(REVISION_HASH).or(pod.labels.get(POD_TEMPLATE_HASH))
+                == Some(&new.template.hash)
+        };
+        is_new && new.kind != Kind::ReplicaSet && !active_pods(end, new).iter().any(has_template)
+    };
+    let names =
+        end.all_workloads().filter(is_untried).map(|it| format!("{}/{}", it.namespace, it.name));
+    about(names, |names| {
+        format!("No Pod is made from the new template of these, so it is not tried: {names}.")
+    })
 }

@@ -91,6 +91,13 @@ pub fn skipped(all: &[&Manifest]) -> Vec<String> {
     kinds.into_iter().map(String::from).collect()
 }
 
+/// Lists the skipped kinds that could change the result.
+pub fn left_out(all: &[&Manifest]) -> Vec<String> {
+    let mut weighty = all.to_vec();
+    weighty.retain(|manifest| manifest.object.is_none() && of_skipped(manifest).is_some());
+    skipped(&weighty)
+}
+
 /// Each caveat, with the objects that earn it.
 #[derive(Default)]
 pub struct Caveats(BTreeMap<String, BTreeSet<String>>);
@@ -215,7 +222,7 @@ fn of_object(object: &AnyObject, manifest: &Value, has_services: bool) -> Vec<&'
     if is_pod && has_services {
         all.push("a Service that selects bare Pods would spread them, which is not modelled");
     }
-    let level = object.labels().get(POD_SECURITY);
+    let level = object.labels.get(POD_SECURITY);
     if object.kind() == Kind::Namespace && level.is_some_and(|level| level != "privileged") {
         all.push("Pod Security admission is not modelled, and could refuse its Pods");
     }

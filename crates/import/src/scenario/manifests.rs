@@ -134,7 +134,7 @@ impl Manifest {
             value["apiVersion"].is_null() || [kind.group(), "extensions"].contains(&group(value))
         };
         let names: Vec<_> =
-            Kind::WRITABLE.into_iter().filter(is_own_group).map(Kind::name).collect();
+            Kind::WRITABLE.iter().copied().filter(is_own_group).map(Kind::name).collect();
         let kind = Kind::named(word);
         match nearest(word, &names) {
             Some(near) if near == word => Ok(Some(kind)),
@@ -169,7 +169,7 @@ fn admit(kind: Kind, value: &Value) -> Result<AnyObject, String> {
             return Err(invalid("it has no containers"));
         }
         AnyObject::Pod(pod) => pod.terminating = false,
-        AnyObject::Claim(claim) => (claim.deleting, claim.selected_node) = (false, None),
+        AnyObject::Claim(claim) => (claim.terminating, claim.selected_node) = (false, None),
         AnyObject::Volume(volume) => volume.terminating = false,
         AnyObject::StorageClass(class) if class.provisioner == Name::default() => {
             return Err(invalid("it has no provisioner"));
@@ -177,7 +177,7 @@ fn admit(kind: Kind, value: &Value) -> Result<AnyObject, String> {
         AnyObject::Node(node) => {
             // Its kubelet fills in what the manifest leaves out.
             let usual = NodeSize::default().node(node.name);
-            for (key, value) in usual.labels.0 {
+            for (key, value) in usual.meta.labels.0 {
                 if node.labels.get(&key).is_none() {
                     node.labels.set(&key, &value);
                 }

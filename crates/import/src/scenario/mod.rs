@@ -58,6 +58,9 @@ pub struct ScenarioFile {
     /// The kinds that are not modelled.
     pub skipped: Vec<String>,
     pub caveats: Vec<String>,
+    /// Those of the skipped kinds that could change the result.
+    left_out: Vec<String>,
+    has_default_nodes: bool,
     /// The first few things in it that kubectl would refuse. Only `read_leniently` lets any by.
     pub objections: Vec<Error>,
     /// It has the settings too.
@@ -194,6 +197,8 @@ fn assemble(
         }
     }
     caveats.add_manifests(&Vec::from_iter(manifests.iter().filter(|it| it.kind() == "Node")));
+    let has_node_manifests = manifests.iter().any(|it| it.kind() == "Node");
+    let has_default_nodes = nodes.is_none() && running.is_none() && !has_node_manifests;
     let (nodes, mut setup) = match (&running, manifests.first()) {
         (None, _) => {
             let (nodes, manifests) = gather_nodes(nodes, manifests, &whole)?;
@@ -221,6 +226,7 @@ fn assemble(
             caveats.add_patch(&format!("The patch of step {}", index + 1), run);
         }
     }
+    let left_out = caveats::left_out(&all);
     let (skipped, mut caveats) = (caveats::skipped(&all), caveats.sentences());
     caveats.extend(running.as_ref().and_then(silent_nodes));
 
@@ -249,6 +255,8 @@ fn assemble(
     Ok(ScenarioFile {
         title,
         objections,
+        left_out,
+        has_default_nodes,
         nodes,
         setup_places: setup.iter().filter_map(|batch| Some(batch.last()?.place.clone())).collect(),
         setup: setup.iter().map(|batch| values(batch)).collect(),

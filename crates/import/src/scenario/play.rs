@@ -12,9 +12,8 @@ impl ScenarioFile {
         let trace = simulate(&self.scenario);
         let setup = trace.commands.iter().take_while(|it| it.started.time < Time::ZERO);
         for (command, place) in setup.clone().zip(&self.setup_places) {
-            let is_error = |line: &&String| line.starts_with("Error") || line.starts_with("The ");
-            if let Some(line) = command.output.iter().map(|(_, line)| line).find(is_error) {
-                return Err(place.error(line));
+            if let Some(error) = command.errors.first() {
+                return Err(place.error(error.to_string()));
             }
         }
         let place = match trace.steps.len().checked_sub(1) {

@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use super::{Error, FileStep, ScenarioFile, read_leniently};
 use crate::Source;
+use model::cluster::Pod;
 use model::phrases::list;
 use model::sim::{Action, Step, Trace};
-use report::ties;
+use report::{Cause, Place, Situation, ties};
 use script::narrator::{Caption, Outline, narrate};
 use script::{Run, Script};
 
@@ -53,6 +54,7 @@ impl ScenarioFile {
             title: self.title.clone().unwrap_or_else(|| "A scenario".into()),
             lead: format!("Computed by a model of Kubernetes {}.", trace.config.version.name),
             notes: self.skipped_line().into_iter().chain(self.all_caveats(&trace)).collect(),
+            last_words: self.last_words(&trace),
             steps,
         };
         let unmet = self.unmet(&trace);
@@ -63,6 +65,30 @@ impl ScenarioFile {
         scenario.namespace = fullest.map_or(scenario.namespace, |pods| pods[0].namespace);
         let run = Run { scenario: Rc::new(scenario), trace: Rc::new(trace) };
         Ok(Told { script: narrate(outline, run), unmet })
+    }
+
+    /// Says what a reader must know before trusting the ending.
+    pub fn last_words(&self, trace: &Trace) -> Vec<String> {
+        let situation = Situation::at(trace, trace.end());
+        let is_stranded = |pod: &Rc<Pod>| match situation.cause(pod) {
+            Some(Cause::NoNode(no_node)) => {
+                no_node.is_tied && matches!(no_node.homes[..], [Place::Zone(_)])
+            }
+            _ => false,
+        };
+        let mut sentences = Vec::new();
+        if self.has_default_nodes && situation.cluster().pods.iter().any(is_stranded) {
+            sentences.push(
+                "The default cluster has just one Node in each zone. To give a disk a second, list \
+                 your own under `nodes`."
+                    .into(),
+            );
+        }
+        if !self.left_out.is_empty() {
+            let kinds = list(&self.left_out);
+            sentences.push(format!("This ending leaves out {kinds}, which could change it."));
+        }
+        sentences
     }
 
     pub fn skipped_line(&self) -> Option<String> {

@@ -98,7 +98,7 @@ impl<'de> Deserialize<'de> for Texts {
 
 /// In any case of letters, as a snapshot's kinds are read.
 pub fn modelled_kind(name: &str) -> Option<Kind> {
-    let mut kinds = Kind::WRITABLE.into_iter().chain([Kind::CsiNode, Kind::VolumeAttachment]);
+    let mut kinds = Kind::ALL.iter().copied();
     kinds.find(|kind| kind.name().eq_ignore_ascii_case(name))
 }
 

@@ -5,17 +5,10 @@ use std::rc::Rc;
 
 use super::owners::sample;
 use model::cluster::{
-    ClaimRef, Cluster, Kind, LabelSelector, Name, NodeSelectorTerm, Operator, POD_TEMPLATE_HASH,
-    PersistentVolume, PersistentVolumeClaim, Phase, Pod, PodSpec, PriorityClass, REVISION_HASH,
-    Reference, Requirement, Template, VolumePhase, Workload,
+    ClaimRef, Cluster, Kind, LabelSelector, Meta, Name, Namespace, NodeSelectorTerm, Operator,
+    PER_POD_LABELS, POD_TEMPLATE_HASH, PersistentVolume, PersistentVolumeClaim, Phase, Pod,
+    PodSpec, PriorityClass, REVISION_HASH, Reference, Requirement, Template, VolumePhase, Workload,
 };
-
-/// Labels that differ between the replicas of one controller.
-pub const PER_POD_LABELS: [&str; 3] = [
-    "statefulset.kubernetes.io/pod-name",
-    "apps.kubernetes.io/pod-index",
-    "batch.kubernetes.io/job-completion-index",
-];
 
 /// For Pods with no label in common, as an empty selector would adopt every bare Pod.
 const OWNER_LABEL: &str = "stuckpod/owner";
@@ -87,16 +80,21 @@ pub fn workload(cluster: &Cluster, owner: Reference, pods: &mut [Pod]) -> Option
         pods.iter_mut().for_each(|pod| pod.labels.set(OWNER_LABEL, &owner.name));
     }
     let (labels, selector) = (template.labels.clone(), LabelSelector::of(&template.labels));
-    Some(Workload { labels, selector, template: Rc::new(template), ..workload })
+    Some(Workload {
+        meta: Meta { labels, ..workload.meta.clone() },
+        selector,
+        template: Rc::new(template),
+        ..workload
+    })
 }
 
 /// A StatefulSet names each claim after its template and its Pod.
 fn claim_templates(cluster: &Cluster, pod: &Pod) -> Vec<Rc<PersistentVolumeClaim>> {
     let template = |claim: &Name| {
-        let name = claim.strip_suffix(&*pod.name)?.strip_suffix('-')?.into();
+        let name = claim.strip_suffix(&*pod.name)?.strip_suffix('-')?;
         let wants = cluster.claims.get_in(&pod.namespace, claim).map(|it| it.wants.clone());
         Some(Rc::new(PersistentVolumeClaim {
-            name,
+            meta: Meta::named(name),
             wants: wants.unwrap_or_default(),
             ..Default::default()
         }))
@@ -127,7 +125,12 @@ pub(super) fn deployment(own: Reference, sets: &[Workload]) -> Option<Workload> 
     selector.0.retain(|rule| *rule.key != *POD_TEMPLATE_HASH);
     let usual = Workload::new(Kind::Deployment, own.namespace, own.name, template);
     let (replicas, created_at) = (set.replicas, set.created_at);
-    (!selector.0.is_empty()).then_some(Workload { replicas, created_at, selector, ..usual })
+    (!selector.0.is_empty()).then_some(Workload {
+        meta: Meta { created_at, ..usual.meta.clone() },
+        replicas,
+        selector,
+        ..usual
+    })
 }
 
 /// Admission refuses a Pod whose class is missing, and each Pod has its class's value.
@@ -139,7 +142,7 @@ pub(super) fn priority_classes(cluster: &mut Cluster) {
     for (name, (value, never_preempts)) in classes {
         if cluster.priority_classes.get(&name).is_none() {
             cluster.priority_classes.put(PriorityClass {
-                name,
+                meta: Meta::named(name),
                 value,
                 never_preempts,
                 ..Default::default()
@@ -162,8 +165,7 @@ pub(super) fn storage(cluster: &mut Cluster) {
             let volume_name = volume.map_or(format!("{namespace}-{name}").into(), |it| it.name);
             let volume_name = Some(volume_name);
             Rc::new(PersistentVolumeClaim {
-                namespace,
-                name,
+                meta: Meta::namespaced(namespace, name),
                 uid,
                 volume_name,
                 ..Default::default()
@@ -174,7 +176,7 @@ pub(super) fn storage(cluster: &mut Cluster) {
     if cluster.volumes.is_empty() {
         let volume = |claim: &Rc<PersistentVolumeClaim>| {
             Some(Rc::new(PersistentVolume {
-                name: claim.volume_name?,
+                meta: Meta::named(claim.volume_name?),
                 offers: claim.wants.clone(),
                 claim_ref: Some(claim.claim_ref()),
                 phase: VolumePhase::Bound,
@@ -183,5 +185,19 @@ pub(super) fn storage(cluster: &mut Cluster) {
         };
         let bound = cluster.claims.iter().filter(|claim| claim.is_bound() && !claim.lost);
         cluster.volumes = Vec::from_iter(bound.filter_map(volume)).into();
+    }
+}
+
+/// The snapshot command gets no namespaces, but one that holds a Pod or a claim exists.
+pub(super) fn namespaces(cluster: &mut Cluster) {
+    let of_pods = cluster.pods.iter().map(|pod| pod.namespace);
+    let names: BTreeSet<_> =
+        of_pods.chain(cluster.claims.iter().map(|claim| claim.namespace)).collect();
+    for name in names {
+        if cluster.namespaces.get(&name).is_none() {
+            let mut namespace = Namespace { meta: Meta::named(name) };
+            namespace.labels.set("kubernetes.io/metadata.name", &name);
+            cluster.namespaces.put(namespace);
+        }
     }
 }

@@ -9,8 +9,8 @@ use super::{Inventory, inference};
 use crate::live::Revisions;
 use crate::time::Instant;
 use model::cluster::{
-    Cluster, Kind, Name, Pod, PodSpec, Progress, REVISION_HASH, Readiness, Reference, Rollout,
-    Template, Time, Workload,
+    Cluster, Kind, Meta, Name, Pod, PodSpec, Progress, REVISION_HASH, Readiness, Reference,
+    Rollout, Template, Time, Workload,
 };
 
 /// A cluster that the model can run, and what had to be guessed to make it one.
@@ -39,7 +39,13 @@ impl Inventory {
         let mut running = Running { cluster: cluster.clone(), inferred, altered, failing };
         let stores = Kind::WORKLOADS.iter().filter_map(|kind| cluster.workloads(*kind));
         let dated = |it: &Rc<Workload>| {
-            (it.reference(), Workload { created_at: now.until(it.created_at), ..(**it).clone() })
+            (
+                it.reference(),
+                Workload {
+                    meta: Meta { created_at: now.until(it.created_at), ..it.meta.clone() },
+                    ..(**it).clone()
+                },
+            )
         };
         let mut workloads: Workloads = stores.flat_map(|store| store.iter().map(dated)).collect();
         let mut owned: BTreeMap<Reference, Vec<Pod>> = BTreeMap::new();
@@ -78,6 +84,7 @@ impl Inventory {
             edited(&cluster.claims, |claim| claim.owner = claim.owner.filter(|it| !is_missing(it)));
         put_workloads(cluster, &Vec::from_iter(workloads.into_values().map(Rc::new)));
         inference::priority_classes(cluster);
+        inference::namespaces(cluster);
         running
     }
 
@@ -99,9 +106,12 @@ impl Inventory {
             let is_complete = known.is_none() || self.revisions(owner).complete;
             inferred.extend(known.is_none().then_some(owner));
             let Some(mut deployment) = known.or_else(|| inference::deployment(owner, &sets)) else {
-                workloads.extend(
-                    sets.into_iter().map(|set| (set.reference(), Workload { owner: None, ..set })),
-                );
+                workloads.extend(sets.into_iter().map(|set| {
+                    (
+                        set.reference(),
+                        Workload { meta: Meta { owner: None, ..set.meta.clone() }, ..set },
+                    )
+                }));
                 continue;
             };
             let hash = deployment.template.hash;

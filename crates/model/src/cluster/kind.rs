@@ -1,78 +1,29 @@
 use std::fmt;
 
-use super::Name;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Kind {
-    Node,
-    Pod,
-    Deployment,
-    ReplicaSet,
-    StatefulSet,
-    DaemonSet,
-    PodDisruptionBudget,
-    PriorityClass,
-    PersistentVolumeClaim,
-    PersistentVolume,
-    StorageClass,
-    CsiDriver,
-    Namespace,
-    CsiNode,
-    VolumeAttachment,
-    /// An owner that is not modelled, such as a Job or an operator's resource.
-    Other,
-}
+use super::table::Scope;
+use super::{Kind, Name};
 
 impl Kind {
-    /// Those that a manifest or a command can name.
-    pub const WRITABLE: [Self; 13] = [
-        Self::Node,
-        Self::Pod,
-        Self::Deployment,
-        Self::ReplicaSet,
-        Self::StatefulSet,
-        Self::DaemonSet,
-        Self::PodDisruptionBudget,
-        Self::PriorityClass,
-        Self::PersistentVolumeClaim,
-        Self::PersistentVolume,
-        Self::StorageClass,
-        Self::CsiDriver,
-        Self::Namespace,
-    ];
     pub const WORKLOADS: [Self; 4] =
         [Self::Deployment, Self::ReplicaSet, Self::StatefulSet, Self::DaemonSet];
     /// The workloads that have a number of replicas.
     pub const SCALED: [Self; 3] = [Self::Deployment, Self::ReplicaSet, Self::StatefulSet];
 
-    /// Its name, its short name and its API group.
-    fn names(self) -> (&'static str, &'static str, &'static str) {
-        match self {
-            Self::Node => ("Node", "no", ""),
-            Self::Pod => ("Pod", "po", ""),
-            Self::Deployment => ("Deployment", "deploy", "apps"),
-            Self::ReplicaSet => ("ReplicaSet", "rs", "apps"),
-            Self::StatefulSet => ("StatefulSet", "sts", "apps"),
-            Self::DaemonSet => ("DaemonSet", "ds", "apps"),
-            Self::PodDisruptionBudget => ("PodDisruptionBudget", "pdb", "policy"),
-            Self::PriorityClass => ("PriorityClass", "pc", "scheduling.k8s.io"),
-            Self::PersistentVolumeClaim => ("PersistentVolumeClaim", "pvc", ""),
-            Self::PersistentVolume => ("PersistentVolume", "pv", ""),
-            Self::StorageClass => ("StorageClass", "sc", "storage.k8s.io"),
-            Self::CsiDriver => ("CSIDriver", "csidriver", "storage.k8s.io"),
-            Self::Namespace => ("Namespace", "ns", ""),
-            Self::CsiNode => ("CSINode", "csinode", "storage.k8s.io"),
-            Self::VolumeAttachment => ("VolumeAttachment", "volumeattachment", "storage.k8s.io"),
-            Self::Other => ("Object", "object", ""),
+    /// The kinds that a manifest or a command can name. The table has the internal ones last.
+    pub const WRITABLE: &[Self] = {
+        let mut count = 0;
+        while !matches!(Self::ALL[count].registration().scope, Scope::Internal) {
+            count += 1;
         }
-    }
+        Self::ALL.split_at(count).0
+    };
 
     pub fn name(self) -> &'static str {
-        self.names().0
+        self.registration().name
     }
 
     pub fn group(self) -> &'static str {
-        self.names().2
+        self.registration().group
     }
 
     /// The only one in which the modelled releases serve it.
@@ -85,7 +36,7 @@ impl Kind {
 
     /// By a manifest's `kind`.
     pub fn named(name: &str) -> Self {
-        Self::WRITABLE.into_iter().find(|kind| kind.name() == name).unwrap_or(Self::Other)
+        Self::WRITABLE.iter().copied().find(|kind| kind.name() == name).unwrap_or(Self::Other)
     }
 
     /// By any of kubectl's spellings: `sts`, `statefulsets`, `StatefulSet`, `statefulset.apps`.
@@ -93,8 +44,8 @@ impl Kind {
         let word = word.to_ascii_lowercase();
         let (resource, group) = word.split_once('.').unwrap_or((&word, ""));
         let group = group.strip_prefix("v1.").unwrap_or(group);
-        Self::WRITABLE.into_iter().find(|kind| {
-            [&*kind.singular(), &kind.plural(), kind.names().1].contains(&resource)
+        Self::WRITABLE.iter().copied().find(|kind| {
+            [&*kind.singular(), &kind.plural(), kind.registration().short_name].contains(&resource)
                 && (group.is_empty() || group == kind.group())
         })
     }
@@ -116,8 +67,7 @@ impl Kind {
     }
 
     pub fn is_namespaced(self) -> bool {
-        Self::WORKLOADS.contains(&self)
-            || matches!(self, Self::Pod | Self::PodDisruptionBudget | Self::PersistentVolumeClaim)
+        self.registration().scope == Scope::Namespaced
     }
 }
 

@@ -3,6 +3,7 @@
 mod any_object;
 mod hash;
 mod kind;
+mod meta;
 mod name;
 mod node;
 mod placement;
@@ -13,6 +14,7 @@ mod selector;
 mod storage;
 mod store;
 pub mod syntax;
+mod table;
 mod time;
 mod version;
 mod workload;
@@ -20,9 +22,9 @@ mod workload;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-pub use any_object::AnyObject;
 pub use hash::hash;
-pub use kind::{Kind, Reference};
+pub use kind::Reference;
+pub use meta::Meta;
 pub use name::Name;
 pub use node::{
     Effect, HOSTNAME, NOT_READY, Node, OUT_OF_SERVICE, Taint, Toleration, UNREACHABLE,
@@ -39,6 +41,7 @@ pub use storage::{
     VolumeAttachment, VolumePhase,
 };
 pub use store::{Object, Store};
+pub use table::{AnyObject, Cluster, Kind};
 pub use time::Time;
 pub use version::Version;
 pub use workload::{
@@ -51,25 +54,11 @@ pub const POD_TEMPLATE_HASH: &str = "pod-template-hash";
 /// The same for the Pods of a StatefulSet or a DaemonSet.
 pub const REVISION_HASH: &str = "controller-revision-hash";
 
-/// What the API server holds at one moment. A clone shares every object with the original.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Cluster {
-    pub nodes: Store<Node>,
-    pub csi_nodes: Store<CsiNode>,
-    pub csi_drivers: Store<CsiDriver>,
-    pub storage_classes: Store<StorageClass>,
-    pub volumes: Store<PersistentVolume>,
-    pub claims: Store<PersistentVolumeClaim>,
-    pub attachments: Store<VolumeAttachment>,
-    pub namespaces: Store<Namespace>,
-    pub pods: Store<Pod>,
-    pub deployments: Store<Workload>,
-    pub replica_sets: Store<Workload>,
-    pub stateful_sets: Store<Workload>,
-    pub daemon_sets: Store<Workload>,
-    pub budgets: Store<PodDisruptionBudget>,
-    pub priority_classes: Store<PriorityClass>,
-}
+/// The labels by which one replica differs from the next.
+pub const PER_POD_LABELS: [&str; 3] =
+    [POD_NAME, POD_INDEX, "batch.kubernetes.io/job-completion-index"];
+pub const POD_NAME: &str = "statefulset.kubernetes.io/pod-name";
+pub const POD_INDEX: &str = "apps.kubernetes.io/pod-index";
 
 impl Cluster {
     pub fn pod(&self, uid: Uid) -> Option<&Rc<Pod>> {

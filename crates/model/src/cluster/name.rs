@@ -13,6 +13,9 @@ static TEXTS: LazyLock<Mutex<HashSet<&'static str>>> = LazyLock::new(Mutex::defa
 
 impl From<&str> for Name {
     fn from(text: &str) -> Self {
+        if text.is_empty() {
+            return Self::default();
+        }
         let mut texts = TEXTS.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = texts.get(text) {
             return Self(known);
@@ -37,7 +40,8 @@ impl From<String> for Name {
 
 impl Default for Name {
     fn default() -> Self {
-        "".into()
+        static EMPTY: &str = "";
+        Self(EMPTY)
     }
 }
 

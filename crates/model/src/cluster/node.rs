@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::{CPU, Labels, MEMORY, Name, Object, PODS, Resources, Time};
+use super::{CPU, Labels, MEMORY, Meta, Name, PODS, Resources, Time};
 use crate::phrases::excerpt;
 
 pub const HOSTNAME: &str = "kubernetes.io/hostname";
@@ -13,9 +13,7 @@ pub const OUT_OF_SERVICE: &str = "node.kubernetes.io/out-of-service";
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Node {
-    pub name: Name,
-    pub labels: Labels,
-    pub created_at: Time,
+    pub meta: Meta,
     /// Cordoned.
     pub unschedulable: bool,
     pub taints: Vec<Taint>,
@@ -30,8 +28,15 @@ impl Node {
     /// A Ready Linux Node with the labels that its kubelet and its cloud give it.
     pub fn new(name: Name, zone: &str, millicores: i64, bytes: i64, pods: i64) -> Self {
         Self {
-            name,
-            labels: Labels::of(&[(HOSTNAME, &name), ("kubernetes.io/os", "linux"), (ZONE, zone)]),
+            meta: Meta {
+                name,
+                labels: Labels::of(&[
+                    (HOSTNAME, &name),
+                    ("kubernetes.io/os", "linux"),
+                    (ZONE, zone),
+                ]),
+                ..Meta::default()
+            },
             allocatable: Resources::of(&[(CPU, millicores), (MEMORY, bytes), (PODS, pods)]),
             ready: true,
             ..Self::default()
@@ -45,12 +50,6 @@ impl Node {
 
     pub fn has_taint(&self, key: &str) -> bool {
         self.taints.iter().any(|taint| *taint.key == *key)
-    }
-}
-
-impl Object for Node {
-    fn key(&self) -> (&str, &str) {
-        ("", &self.name)
     }
 }
 

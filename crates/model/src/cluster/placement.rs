@@ -1,6 +1,6 @@
 //! What a Pod asks of the other Pods around it.
 
-use super::{LabelSelector, Labels, Name, Object, Operator};
+use super::{LabelSelector, Meta, Name, Operator};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct HostPort {
@@ -43,13 +43,5 @@ pub struct SpreadConstraint {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Namespace {
-    pub name: Name,
-    pub labels: Labels,
-    pub terminating: bool,
-}
-
-impl Object for Namespace {
-    fn key(&self) -> (&str, &str) {
-        ("", &self.name)
-    }
+    pub meta: Meta,
 }

@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
 use super::{
-    HostPort, InlineDisk, Kind, Labels, Name, Node, NodeSelectorTerm, Object, POD_TEMPLATE_HASH,
+    HostPort, InlineDisk, Kind, Labels, Meta, Name, Node, NodeSelectorTerm, POD_TEMPLATE_HASH,
     PersistentVolumeClaim, PodAffinityTerm, Reference, Resources, SpreadConstraint, Taint, Time,
     Toleration,
 };
@@ -14,16 +14,8 @@ pub struct Uid(pub u32);
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pod {
-    pub namespace: Name,
-    pub name: Name,
+    pub meta: Meta,
     pub uid: Uid,
-    pub labels: Labels,
-    /// Its controller.
-    pub owner: Option<Reference>,
-    pub finalizers: Vec<Name>,
-    pub created_at: Time,
-    /// Whether it has a deletion timestamp.
-    pub terminating: bool,
     pub deleted_at: Option<Time>,
     /// `deletionGracePeriodSeconds`, which a delete can set to other than the spec's.
     pub deletion_grace: Option<Time>,
@@ -214,11 +206,5 @@ impl Pod {
             (_, Containers::Creating) => "ContainerCreating",
             (_, Containers::Running) => "Running",
         }
-    }
-}
-
-impl Object for Pod {
-    fn key(&self) -> (&str, &str) {
-        (&self.namespace, &self.name)
     }
 }

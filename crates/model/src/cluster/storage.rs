@@ -1,6 +1,5 @@
 use super::{
-    Kind, LabelSelector, Labels, Name, NodeSelectorTerm, Object, Operator, Reference, Time, Uid,
-    ZONE,
+    Kind, LabelSelector, Meta, Name, NodeSelectorTerm, Object, Operator, Reference, Time, Uid, ZONE,
 };
 
 /// The provisioner of a class whose volumes are all made by hand.
@@ -8,7 +7,7 @@ pub const NO_PROVISIONER: &str = "kubernetes.io/no-provisioner";
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct PersistentVolume {
-    pub name: Name,
+    pub meta: Meta,
     /// Empty for a volume that no CSI driver serves, such as a local or an NFS one.
     pub driver: Name,
     /// With the driver, this identifies the disk: two volumes can name the same one.
@@ -17,7 +16,6 @@ pub struct PersistentVolume {
     pub multi_attach: bool,
     /// It is of an in-tree type, and the driver is the one that took that type over.
     pub migrated: bool,
-    pub labels: Labels,
     /// A Node must match one of these terms.
     pub node_affinity: Option<Vec<NodeSelectorTerm>>,
     pub offers: Storage,
@@ -27,10 +25,8 @@ pub struct PersistentVolume {
     pub deleted_on_release: bool,
     /// Whether a provisioner made it, and so can delete it.
     pub provisioned: bool,
-    /// As for a claim.
-    pub finalizers: Vec<Name>,
+    /// Whether the finalizer of volume protection was taken off.
     pub unprotected: bool,
-    pub terminating: bool,
 }
 
 /// What a claim asks for, or a volume has.
@@ -143,7 +139,7 @@ impl PersistentVolumeClaim {
     /// The STATUS column of `kubectl get pvc`.
     pub fn status(&self) -> &'static str {
         match self.is_bound() {
-            _ if self.deleting => "Terminating",
+            _ if self.terminating => "Terminating",
             _ if self.lost => "Lost",
             true => "Bound",
             false => "Pending",
@@ -153,23 +149,15 @@ impl PersistentVolumeClaim {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct PersistentVolumeClaim {
-    pub namespace: Name,
-    pub name: Name,
-    pub labels: Labels,
-    pub created_at: Time,
-    /// Less the one of claim protection, which every claim has.
-    pub finalizers: Vec<Name>,
-    /// Whether that one was taken off.
+    pub meta: Meta,
+    /// Whether the finalizer of claim protection was taken off.
     pub unprotected: bool,
-    /// What it is deleted with.
-    pub owner: Option<Reference>,
     pub volume_name: Option<Name>,
     pub uid: Name,
     /// It names a volume, and the volume controller has yet to confirm that.
     pub bind_pending: bool,
     /// Its phase is Lost.
     pub lost: bool,
-    pub deleting: bool,
     /// The uid of its owner, if that is a Pod.
     pub controller: Option<Uid>,
     /// The Node for which the scheduler has asked that it be provisioned.
@@ -184,9 +172,7 @@ pub struct PersistentVolumeClaim {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct StorageClass {
-    pub name: Name,
-    pub labels: Labels,
-    pub created_at: Time,
+    pub meta: Meta,
     pub is_default: bool,
     /// `reclaimPolicy: Retain`.
     pub retains: bool,
@@ -259,8 +245,7 @@ pub enum AttachFault {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct CsiDriver {
-    pub name: Name,
-    pub labels: Labels,
+    pub meta: Meta,
     pub attach_required: bool,
 }
 
@@ -277,34 +262,10 @@ pub struct CsiNodeDriver {
     pub count: Option<u32>,
 }
 
-impl Object for PersistentVolume {
-    fn key(&self) -> (&str, &str) {
-        ("", &self.name)
-    }
-}
-
-impl Object for PersistentVolumeClaim {
-    fn key(&self) -> (&str, &str) {
-        (&self.namespace, &self.name)
-    }
-}
-
 /// Scoped by volume: its real name is only a hash of the volume and the Node.
 impl Object for VolumeAttachment {
     fn key(&self) -> (&str, &str) {
         (&self.volume, &self.node)
-    }
-}
-
-impl Object for StorageClass {
-    fn key(&self) -> (&str, &str) {
-        ("", &self.name)
-    }
-}
-
-impl Object for CsiDriver {
-    fn key(&self) -> (&str, &str) {
-        ("", &self.name)
     }
 }
 

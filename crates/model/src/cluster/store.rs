@@ -1,9 +1,20 @@
 use std::cmp::Ordering;
 use std::rc::Rc;
 
-pub trait Object {
-    /// Scope and name. The scope is the namespace, or empty for an object that has none.
+use super::AnyObject;
+
+pub trait Object: Sized {
+    /// Returns the scope and the name. The scope is the namespace, or is empty if there is none.
     fn key(&self) -> (&str, &str);
+
+    /// Returns `None` for a kind that only controllers write, as `from_any` does.
+    fn to_any(&self) -> Option<AnyObject> {
+        None
+    }
+
+    fn from_any(_: AnyObject) -> Option<Self> {
+        None
+    }
 }
 
 /// An object before and after a change. One that was added or removed has only one side.
@@ -96,10 +107,6 @@ impl<T: Object> Store<T> {
         self.changes_since(earlier).into_iter().flat_map(|(was, is)| was.into_iter().chain(is))
     }
 
-    pub(super) fn address(&self) -> *const () {
-        Rc::as_ptr(&self.0).cast()
-    }
-
     /// Adds the object, or replaces the one with its key.
     pub fn put(&mut self, object: T) -> Rc<T> {
         let object = Rc::new(object);
@@ -121,5 +128,44 @@ impl<T: Object> Store<T> {
         if let Ok(index) = self.position(scope, name) {
             Rc::make_mut(&mut self.0).remove(index);
         }
+    }
+}
+
+/// A store of any kind.
+pub(super) trait AnyStore {
+    fn keys(&self) -> Vec<(&str, &str)>;
+    /// Two stores have the same identity until either is written.
+    fn identity(&self) -> *const ();
+    fn size(&self) -> usize;
+    fn find(&self, scope: &str, name: &str) -> Option<AnyObject>;
+    fn put_any(&mut self, object: AnyObject);
+    fn remove_any(&mut self, scope: &str, name: &str);
+}
+
+impl<T: Object> AnyStore for Store<T> {
+    fn keys(&self) -> Vec<(&str, &str)> {
+        self.iter().map(|object| object.key()).collect()
+    }
+
+    fn identity(&self) -> *const () {
+        Rc::as_ptr(&self.0).cast()
+    }
+
+    fn size(&self) -> usize {
+        self.len()
+    }
+
+    fn find(&self, scope: &str, name: &str) -> Option<AnyObject> {
+        self.get_in(scope, name)?.to_any()
+    }
+
+    fn put_any(&mut self, object: AnyObject) {
+        if let Some(object) = T::from_any(object) {
+            self.put(object);
+        }
+    }
+
+    fn remove_any(&mut self, scope: &str, name: &str) {
+        self.remove(scope, name);
     }
 }

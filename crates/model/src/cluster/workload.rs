@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::{
-    Kind, LabelSelector, Labels, Name, Object, PersistentVolumeClaim, Pod, PodSpec, Reference,
-    Time, hash,
+    Cluster, Kind, LabelSelector, Labels, Meta, Name, PersistentVolumeClaim, Pod, PodSpec,
+    Reference, Time, hash,
 };
 
 /// A number of Pods, or a share of them.
@@ -15,6 +15,10 @@ pub enum Amount {
 }
 
 impl Amount {
+    pub fn is_count(self) -> bool {
+        matches!(self, Self::Count(_))
+    }
+
     pub fn rounded_up(self, of: u32) -> u32 {
         match self {
             Self::Count(count) => count,
@@ -60,14 +64,8 @@ impl Template {
 /// A Deployment, ReplicaSet, StatefulSet or DaemonSet.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Workload {
+    pub meta: Meta,
     pub kind: Kind,
-    pub namespace: Name,
-    pub name: Name,
-    pub labels: Labels,
-    pub owner: Option<Reference>,
-    pub finalizers: Vec<Name>,
-    pub created_at: Time,
-    pub terminating: bool,
     /// A DaemonSet has none.
     pub replicas: u32,
     pub selector: LabelSelector,
@@ -159,14 +157,16 @@ impl Workload {
     /// With the API's defaults, selecting its template's labels.
     pub fn new(kind: Kind, namespace: Name, name: Name, template: Template) -> Self {
         Self {
+            meta: Meta {
+                namespace,
+                name,
+                labels: Labels::default(),
+                owner: None,
+                finalizers: Vec::new(),
+                created_at: Time::ZERO,
+                terminating: false,
+            },
             kind,
-            namespace,
-            name,
-            labels: Labels::default(),
-            owner: None,
-            finalizers: Vec::new(),
-            created_at: Time::ZERO,
-            terminating: false,
             replicas: u32::from(kind != Kind::DaemonSet),
             selector: LabelSelector::of(&template.labels),
             template: Rc::new(template),
@@ -192,9 +192,7 @@ impl Workload {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct PodDisruptionBudget {
-    pub namespace: Name,
-    pub name: Name,
-    pub labels: Labels,
+    pub meta: Meta,
     /// `None` matches no Pod.
     pub selector: Option<LabelSelector>,
     pub min_available: Option<Amount>,
@@ -217,6 +215,13 @@ impl PodDisruptionBudget {
         Reference { kind: Kind::PodDisruptionBudget, namespace: self.namespace, name: self.name }
     }
 
+    /// Counts the Pods afresh, where the status may still have those that were evicted a moment ago.
+    pub fn healthy_pods(&self, cluster: &Cluster) -> u32 {
+        let pods = cluster.pods.within(&self.namespace).iter();
+        let covered = pods.filter(|pod| self.selects(pod.namespace, &pod.labels));
+        covered.filter(|pod| pod.ready && !pod.terminating).count() as u32
+    }
+
     pub fn selects(&self, namespace: Name, labels: &Labels) -> bool {
         self.namespace == namespace && self.selector.as_ref().is_some_and(|s| s.matches(labels))
     }
@@ -224,27 +229,8 @@ impl PodDisruptionBudget {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct PriorityClass {
-    pub name: Name,
-    pub labels: Labels,
+    pub meta: Meta,
     pub value: i32,
     pub global_default: bool,
     pub never_preempts: bool,
-}
-
-impl Object for Workload {
-    fn key(&self) -> (&str, &str) {
-        (&self.namespace, &self.name)
-    }
-}
-
-impl Object for PodDisruptionBudget {
-    fn key(&self) -> (&str, &str) {
-        (&self.namespace, &self.name)
-    }
-}
-
-impl Object for PriorityClass {
-    fn key(&self) -> (&str, &str) {
-        ("", &self.name)
-    }
 }

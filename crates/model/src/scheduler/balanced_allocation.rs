@@ -1,9 +1,10 @@
 //! `noderesources/balanced_allocation.go`, v1.34.
 
-use super::{MAX_SCORE, NodeInfo, Scorer, Snapshot};
+use super::{MAX_SCORE, NodeInfo, Plugin, Scorer, Snapshot};
 use crate::cluster::{CPU, MEMORY, Pod};
 
-pub static SCORER: Scorer = Scorer { name: "NodeResourcesBalancedAllocation", weight: 1, score };
+pub static SCORER: Scorer =
+    Scorer { plugin: Plugin::NodeResourcesBalancedAllocation, weight: 1, score };
 
 fn score(snapshot: &Snapshot, pod: &Pod, nodes: &[&NodeInfo]) -> Option<Vec<i64>> {
     let requests = &pod.spec.requests;

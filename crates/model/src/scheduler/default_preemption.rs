@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::message::{PostFilter, fit_error};
 use super::trial::Trial;
-use super::{Decision, NodeInfo, Profile, Refusal, Snapshot};
+use super::{Decision, Failure, NodeInfo, Profile, Snapshot};
 use crate::cluster::{Cluster, Name, Pod, Time};
 
 pub enum Preemption<'a> {
@@ -43,7 +43,10 @@ impl<'a> Snapshot<'a> {
             return Preemption::Impossible;
         };
         let resolvable = |index: &usize| {
-            decision.verdicts[*index].refused.as_ref().is_some_and(|(_, why)| why.resolvable)
+            decision.verdicts[*index]
+                .refused
+                .as_ref()
+                .is_some_and(|it| it.is_resolvable(self.version))
         };
         let mut hopeful = (0..self.nodes.len()).filter(resolvable);
         // `PodEligibleToPreemptOthers`.
@@ -69,7 +72,8 @@ impl<'a> Snapshot<'a> {
                 None => (Preemption::Impossible, PostFilter::Refused(refusals)),
             }
         };
-        decision.outcome = Err(fit_error(pod, &decision.verdicts, None, self.version, post_filter));
+        decision.outcome =
+            Err(fit_error(pod, &decision.verdicts, None, self.version, &post_filter));
         preemption
     }
 
@@ -81,14 +85,14 @@ impl<'a> Snapshot<'a> {
         trial: &Trial<'a>,
         pod: &Pod,
         index: usize,
-    ) -> Result<Candidate<'a>, Option<Refusal>> {
+    ) -> Result<Candidate<'a>, Option<Failure>> {
         let info = &self.nodes[index];
         let (mut lower, mut staying): (Vec<&Pod>, Vec<_>) =
             info.pods.iter().partition(|other| other.spec.priority < pod.spec.priority);
         if lower.is_empty() {
             return Err(None);
         }
-        if let Some((_, refusal)) = trial.refusal(index, Some(&staying)) {
+        if let Some(refusal) = trial.refusal(index, Some(&staying)) {
             return Err(Some(refusal));
         }
         lower.sort_by_key(|other| importance(other));

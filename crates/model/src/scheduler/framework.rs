@@ -2,6 +2,7 @@
 
 use super::message::{PostFilter, fit_error};
 use super::trial::Trial;
+use super::{Failure, FitError, Plugin, Refusal, Rejection};
 use crate::cluster::{Cluster, Name, Node, Pod, Version, VolumeAttachment};
 
 pub const MAX_SCORE: i64 = 100;
@@ -12,20 +13,32 @@ pub struct Profile {
 }
 
 pub struct Filter {
-    pub name: &'static str,
+    pub plugin: Plugin,
     pub pre_filter: for<'a> fn(&'a Snapshot<'a>, &'a Pod) -> PreFilter<'a>,
     /// What makes the queue try again a Pod that this filter refused.
     pub requeue_on: &'static [ClusterEvent],
 }
 
-pub type Check<'a> = Box<dyn Fn(&NodeInfo) -> Option<Refusal> + 'a>;
+/// A Node passes if this returns no refusal.
+pub type Check<'a> = Box<dyn Fn(&NodeInfo) -> Vec<Refusal> + 'a>;
 
 pub enum PreFilter<'a> {
     /// The filter has nothing to say of this Pod.
     Skip,
     Check(Check<'a>),
     /// No Node will do, for a reason that lies with the Pod. No filter is run.
-    Reject(String),
+    Reject(Rejection),
+}
+
+impl<'a> PreFilter<'a> {
+    /// Makes a check that has at most one thing against a Node.
+    pub(super) fn check(check: impl Fn(&NodeInfo) -> Option<Refusal> + 'a) -> Self {
+        Self::Check(Box::new(move |info| Vec::from_iter(check(info))))
+    }
+
+    pub(super) fn refuse_if(refusal: Refusal, fails: impl Fn(&NodeInfo) -> bool + 'a) -> Self {
+        Self::check(move |info| if fails(info) { Some(refusal.clone()) } else { None })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,27 +62,10 @@ pub enum ClusterEvent {
 }
 
 pub struct Scorer {
-    pub name: &'static str,
+    pub plugin: Plugin,
     pub weight: i64,
     /// From 0 to 100 for each feasible Node, or `None` to skip the Pod.
     pub score: fn(&Snapshot, &Pod, &[&NodeInfo]) -> Option<Vec<i64>>,
-}
-
-#[derive(Debug, PartialEq)]
-pub struct Refusal {
-    pub reasons: Vec<String>,
-    /// Whether evicting other Pods could help.
-    pub resolvable: bool,
-}
-
-impl Refusal {
-    pub fn resolvable(reason: &str) -> Self {
-        Self { reasons: vec![reason.into()], resolvable: true }
-    }
-
-    pub fn unresolvable(reason: &str) -> Self {
-        Self { reasons: vec![reason.into()], resolvable: false }
-    }
 }
 
 #[derive(Clone)]
@@ -97,9 +93,9 @@ pub struct Snapshot<'a> {
 pub struct Verdict {
     pub node: Name,
     /// The first filter that failed. Later ones are not run.
-    pub refused: Option<(&'static str, Refusal)>,
+    pub refused: Option<Failure>,
     /// Weighted points by plugin. Empty unless two or more Nodes are feasible.
-    pub scores: Vec<(&'static str, i64)>,
+    pub scores: Vec<(Plugin, i64)>,
 }
 
 impl Verdict {
@@ -111,11 +107,10 @@ impl Verdict {
 #[derive(Debug, PartialEq)]
 pub struct Decision {
     pub verdicts: Vec<Verdict>,
-    /// The Node, or the FailedScheduling message. A tie goes to the first Node by name, where the
-    /// real scheduler picks at random.
-    pub outcome: Result<Name, String>,
-    /// The fault lies with the Pod, so no Node was tried, and every verdict gives that fault.
-    pub rejected: bool,
+    /// A tie goes to the first Node by name, where the real scheduler picks at random.
+    pub outcome: Result<Name, FitError>,
+    /// If the fault lies with the Pod then no Node was tried, and every verdict gives that fault.
+    pub rejection: Option<Rejection>,
 }
 
 impl<'a> Snapshot<'a> {
@@ -146,7 +141,7 @@ impl<'a> Snapshot<'a> {
             node: info.node.name,
             refused: match &trial {
                 Ok(trial) => trial.refusal(index, None),
-                Err((name, reason)) => Some((name, Refusal::unresolvable(reason))),
+                Err((plugin, rejection)) => Some(Failure::rejection(*plugin, *rejection)),
             },
             scores: Vec::new(),
         };
@@ -156,28 +151,26 @@ impl<'a> Snapshot<'a> {
         // The Node that was nominated for the Pod is tried before any other.
         let rank =
             |verdict: &&Verdict| (Some(verdict.node) != pod.nominated_node, -verdict.total());
+        let rejection = trial.as_ref().err().map(|(_, rejection)| *rejection);
         let outcome = match feasible.min_by_key(rank) {
             Some(best) => Ok(best.node),
-            None => {
-                let rejection = trial.as_ref().err().map(|(_, reason)| &**reason);
-                Err(fit_error(pod, &verdicts, rejection, self.version, PostFilter::NoVictims))
-            }
+            None => Err(fit_error(pod, &verdicts, rejection, self.version, &PostFilter::NoVictims)),
         };
-        Decision { verdicts, outcome, rejected: trial.is_err() }
+        Decision { verdicts, outcome, rejection }
     }
 
-    /// The checks to put to each Node, in order, or else the first rejection; by filter name.
+    /// The checks to put to each Node, in order, or else the first rejection.
     pub fn pre_filter<'b>(
         &'b self,
         profile: &Profile,
         pod: &'b Pod,
-    ) -> Result<Vec<(&'static str, Check<'b>)>, (&'static str, String)> {
+    ) -> Result<Vec<(Plugin, Check<'b>)>, (Plugin, Rejection)> {
         let mut checks = Vec::new();
         for filter in profile.filters {
             match (filter.pre_filter)(self, pod) {
                 PreFilter::Skip => {}
-                PreFilter::Check(check) => checks.push((filter.name, check)),
-                PreFilter::Reject(reason) => return Err((filter.name, reason)),
+                PreFilter::Check(check) => checks.push((filter.plugin, check)),
+                PreFilter::Reject(reason) => return Err((filter.plugin, reason)),
             }
         }
         Ok(checks)
@@ -198,7 +191,7 @@ impl<'a> Snapshot<'a> {
         for scorer in profile.scorers {
             let scores = (scorer.score)(self, pod, &feasible).unwrap_or_default();
             for (verdict, score) in verdicts.iter_mut().zip(scores) {
-                verdict.scores.push((scorer.name, score * scorer.weight));
+                verdict.scores.push((scorer.plugin, score * scorer.weight));
             }
         }
     }

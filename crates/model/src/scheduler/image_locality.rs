@@ -1,9 +1,9 @@
 //! `imagelocality/image_locality.go`, v1.34.
 
-use super::{MAX_SCORE, NodeInfo, Scorer, Snapshot};
+use super::{MAX_SCORE, NodeInfo, Plugin, Scorer, Snapshot};
 use crate::cluster::{MIB, Name, Pod};
 
-pub static SCORER: Scorer = Scorer { name: "ImageLocality", weight: 1, score };
+pub static SCORER: Scorer = Scorer { plugin: Plugin::ImageLocality, weight: 1, score };
 
 const MIN_BYTES: i64 = 23 * MIB;
 const MAX_BYTES_PER_CONTAINER: i64 = 1000 * MIB;

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::{ClusterEvent, Filter, MAX_SCORE, NodeInfo, PreFilter, Refusal, Scorer, Snapshot};
+use super::{
+    ClusterEvent, Filter, MAX_SCORE, NodeInfo, Plugin, PreFilter, Refusal, Scorer, Snapshot,
+};
 use crate::cluster::{Cluster, Labels, Node, Pod, PodAffinityTerm};
 
 pub static FILTER: Filter = Filter {
-    name: "InterPodAffinity",
+    plugin: Plugin::InterPodAffinity,
     pre_filter,
     requeue_on: &[
         ClusterEvent::NodeAdded,
@@ -16,7 +18,7 @@ pub static FILTER: Filter = Filter {
     ],
 };
 
-pub static SCORER: Scorer = Scorer { name: "InterPodAffinity", weight: 2, score };
+pub static SCORER: Scorer = Scorer { plugin: Plugin::InterPodAffinity, weight: 2, score };
 
 /// What a placed Pod's required affinity is worth to a Pod that it matches.
 const HARD_POD_AFFINITY_WEIGHT: i64 = 1;
@@ -77,22 +79,22 @@ fn pre_filter<'a>(snapshot: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {
     }
     // Or else a group that is drawn only to itself could never start.
     let first_of_its_kind = wanted.0.is_empty() && is_companion(pod);
-    PreFilter::Check(Box::new(move |info| {
+    PreFilter::check(move |info| {
         let satisfied = |term: &PodAffinityTerm| {
             let key = &*term.topology_key;
             let value = info.node.labels.get(key);
             value.is_some_and(|value| first_of_its_kind || wanted.0.contains_key(&(key, value)))
         };
         if !required(pod, false).all(satisfied) {
-            Some(Refusal::unresolvable("node(s) didn't match pod affinity rules"))
+            Some(Refusal::PodAffinity)
         } else if shunned.at(info.node) > 0 {
-            Some(Refusal::resolvable("node(s) didn't match pod anti-affinity rules"))
+            Some(Refusal::PodAntiAffinity)
+        } else if unwelcome.at(info.node) > 0 {
+            Some(Refusal::ExistingAntiAffinity)
         } else {
-            (unwelcome.at(info.node) > 0).then(|| {
-                Refusal::resolvable("node(s) didn't satisfy existing pods anti-affinity rules")
-            })
+            None
         }
-    }))
+    })
 }
 
 fn score(snapshot: &Snapshot, pod: &Pod, nodes: &[&NodeInfo]) -> Option<Vec<i64>> {

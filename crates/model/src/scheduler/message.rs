@@ -2,66 +2,84 @@
 
 use std::collections::BTreeMap;
 
-use super::{Refusal, Verdict};
+use super::{Failure, Rejection, Verdict};
 use crate::cluster::{Pod, Version};
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{message}")]
+pub struct FitError {
+    /// The part of the message that counts the Nodes by their reasons.
+    pub summary: String,
+    pub message: String,
+}
 
 /// What preemption made of the failure.
 pub(super) enum PostFilter {
     NoVictims,
-    /// By Node, why evicting Pods would not be enough, where there are any to evict.
-    Refused(Vec<Option<Refusal>>),
+    /// For each Node that has Pods to evict, this has why evicting them would not be enough.
+    Refused(Vec<Option<Failure>>),
     VictimsLeaving,
     Nominated,
 }
 
-/// `rejection` is the reason, if a PreFilter refused the Pod as a whole.
 pub(super) fn fit_error(
     pod: &Pod,
     verdicts: &[Verdict],
-    rejection: Option<&str>,
+    rejection: Option<Rejection>,
     version: &Version,
-    post_filter: PostFilter,
-) -> String {
+    post_filter: &PostFilter,
+) -> FitError {
     if verdicts.is_empty() {
-        return "no nodes available to schedule pods".into();
-    }
-    let (mut filters, mut preemption) = (Vec::new(), Vec::new());
-    for (index, verdict) in verdicts.iter().enumerate() {
-        let Some((_, refusal)) = &verdict.refused else { continue };
-        filters.extend(refusal.reasons.iter().map(String::as_str));
-        if let PostFilter::Refused(all) = &post_filter
-            && let Some(still) = &all[index]
-        {
-            preemption.extend(still.reasons.iter().map(String::as_str));
-            continue;
-        }
-        preemption.push(match refusal.resolvable {
-            true => "No preemption victims found for incoming pod",
-            false => "Preemption is not helpful for scheduling",
-        });
+        let message = String::from("no nodes available to schedule pods");
+        return FitError { summary: message.clone(), message };
     }
     let none = format!("0/{} nodes are available", verdicts.len());
-    let reasons = rejection.map_or_else(|| tally(&filters), String::from);
-    let stop = if reasons.is_empty() { "" } else { ". " };
-    let claims = match (version.dynamic_resources, rejection) {
-        // Its PostFilter looks for the state of a PreFilter that never ran, and fails.
-        (true, Some(_)) => return format!("{none}: {reasons}. not found"),
-        (true, None) => "no new claims to deallocate, ",
-        (false, _) => "",
+    let failures = verdicts.iter().filter_map(|verdict| verdict.refused.as_ref());
+    let reasons = match rejection {
+        Some(rejection) => rejection.to_string(),
+        None => tally(failures.flat_map(|failure| failure.messages(version))),
     };
+    let summary = format!("{none}: {reasons}");
+
+    // The plugin's PostFilter looks for the state of a PreFilter that never ran, and fails.
+    if version.dynamic_resources && rejection.is_some() {
+        return FitError { message: format!("{summary}. not found"), summary };
+    }
     let preemption = match post_filter {
-        PostFilter::Nominated => return format!("{none}: {reasons}."),
+        PostFilter::Nominated => return FitError { message: format!("{summary}."), summary },
         _ if pod.spec.never_preempts => "not eligible due to preemptionPolicy=Never".into(),
         PostFilter::VictimsLeaving => {
             "not eligible due to a terminating pod on the nominated node".into()
         }
-        _ => format!("{none}: {}", tally(&preemption)),
+        PostFilter::NoVictims => format!("{none}: {}", why_no_victims(verdicts, &[], version)),
+        PostFilter::Refused(all) => format!("{none}: {}", why_no_victims(verdicts, all, version)),
     };
-    format!("{none}: {reasons}{stop}{claims}preemption: {preemption}.")
+    let stop = if reasons.is_empty() { "" } else { ". " };
+    let claims = if version.dynamic_resources { "no new claims to deallocate, " } else { "" };
+    FitError { message: format!("{summary}{stop}{claims}preemption: {preemption}."), summary }
+}
+
+fn why_no_victims(
+    verdicts: &[Verdict],
+    remaining: &[Option<Failure>],
+    version: &Version,
+) -> String {
+    let mut reasons = Vec::new();
+    for (index, verdict) in verdicts.iter().enumerate() {
+        let Some(failure) = &verdict.refused else { continue };
+        if let Some(Some(still)) = remaining.get(index) {
+            reasons.extend(still.messages(version));
+        } else if failure.is_resolvable(version) {
+            reasons.push("No preemption victims found for incoming pod".into());
+        } else {
+            reasons.push("Preemption is not helpful for scheduling".into());
+        }
+    }
+    tally(reasons)
 }
 
 /// Upstream sorts the items as strings, count included, so `10 x` comes before `2 y`.
-fn tally(reasons: &[&str]) -> String {
+fn tally(reasons: impl IntoIterator<Item = String>) -> String {
     let mut counts = BTreeMap::new();
     for reason in reasons {
         *counts.entry(reason).or_insert(0) += 1;

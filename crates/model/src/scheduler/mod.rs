@@ -13,8 +13,9 @@ mod node_resources_fit;
 mod node_unschedulable;
 pub mod node_volume_limits;
 mod pod_topology_spread;
+mod refusal;
 mod scheduling_gates;
-mod taint_toleration;
+pub mod taint_toleration;
 mod trial;
 pub mod volume_binding;
 mod volume_restrictions;
@@ -22,9 +23,11 @@ mod volume_zone;
 
 pub use default_preemption::Preemption;
 pub use framework::{
-    Check, ClusterEvent, Decision, Filter, MAX_SCORE, NodeInfo, PreFilter, Profile, Refusal,
-    Scorer, Snapshot, Verdict,
+    Check, ClusterEvent, Decision, Filter, MAX_SCORE, NodeInfo, PreFilter, Profile, Scorer,
+    Snapshot, Verdict,
 };
+pub use message::FitError;
+pub use refusal::{Failure, Plugin, Refusal, Rejection};
 pub use scheduling_gates::NotQueued;
 
 /// `pkg/scheduler/apis/config/v1/default_plugins.go`, less DynamicResources. NodeName is left out

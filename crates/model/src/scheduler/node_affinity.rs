@@ -1,11 +1,13 @@
 //! `nodeaffinity/node_affinity.go`, v1.34.
 
 use super::framework::normalize;
-use super::{ClusterEvent, Filter, NodeInfo, PreFilter, Refusal, Scorer, Snapshot};
+use super::{
+    ClusterEvent, Filter, NodeInfo, Plugin, PreFilter, Refusal, Rejection, Scorer, Snapshot,
+};
 use crate::cluster::{Name, Node, NodeSelectorTerm, Operator, Pod};
 
 pub static FILTER: Filter = Filter {
-    name: "NodeAffinity",
+    plugin: Plugin::NodeAffinity,
     pre_filter,
     requeue_on: &[ClusterEvent::NodeAdded, ClusterEvent::NodeUpdated],
 };
@@ -13,7 +15,7 @@ pub static FILTER: Filter = Filter {
 /// The PreFilter's short list of Nodes, which upstream applies before any filter.
 pub static NAMED_NODES: Filter = Filter { pre_filter: named_nodes, ..FILTER };
 
-pub static SCORER: Scorer = Scorer { name: "NodeAffinity", weight: 2, score };
+pub static SCORER: Scorer = Scorer { plugin: Plugin::NodeAffinity, weight: 2, score };
 
 pub fn matches(pod: &Pod, node: &Node) -> bool {
     node.labels.includes(&pod.spec.node_selector) && pod.spec.is_affine_to(node)
@@ -23,13 +25,10 @@ fn pre_filter<'a>(_: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {
     if pod.spec.node_selector.0.is_empty() && pod.spec.required_node_affinity.is_none() {
         return PreFilter::Skip;
     }
-    PreFilter::Check(Box::new(|info| {
-        (!matches(pod, info.node))
-            .then(|| Refusal::unresolvable("node(s) didn't match Pod's node affinity/selector"))
-    }))
+    PreFilter::refuse_if(Refusal::NodeAffinity, |info| !matches(pod, info.node))
 }
 
-fn named_nodes<'a>(snapshot: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {
+fn named_nodes<'a>(_: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {
     let terms = pod.spec.required_node_affinity.as_deref().unwrap_or_default();
     // One term that names no Node leaves every Node in the running.
     let lists = terms.iter().map(names_in).collect::<Option<Vec<_>>>();
@@ -37,14 +36,9 @@ fn named_nodes<'a>(snapshot: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {
         return PreFilter::Skip;
     };
     if names.is_empty() {
-        return PreFilter::Reject("pod affinity terms conflict".into());
+        return PreFilter::Reject(Rejection::ConflictingNodeNames);
     }
-    PreFilter::Check(Box::new(move |info| {
-        (!names.contains(&&info.node.name)).then(|| match snapshot.version.counts_unlisted_nodes {
-            true => Refusal::unresolvable("node(s) didn't satisfy plugin(s) [NodeAffinity]"),
-            false => Refusal { reasons: Vec::new(), resolvable: false },
-        })
-    }))
+    PreFilter::refuse_if(Refusal::NotNamed, move |info| !names.contains(&&info.node.name))
 }
 
 fn names_in(term: &NodeSelectorTerm) -> Option<Vec<&Name>> {

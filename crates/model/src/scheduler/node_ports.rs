@@ -1,10 +1,10 @@
 //! `nodeports/node_ports.go`, v1.34.
 
-use super::{ClusterEvent, Filter, PreFilter, Refusal, Snapshot};
+use super::{ClusterEvent, Filter, Plugin, PreFilter, Refusal, Snapshot};
 use crate::cluster::{HostPort, Pod};
 
 pub static FILTER: Filter = Filter {
-    name: "NodePorts",
+    plugin: Plugin::NodePorts,
     pre_filter,
     requeue_on: &[ClusterEvent::NodeAdded, ClusterEvent::AssignedPodDeleted],
 };
@@ -26,10 +26,8 @@ fn pre_filter<'a>(snapshot: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {
     if pod.spec.host_ports.is_empty() {
         return PreFilter::Skip;
     }
-    PreFilter::Check(Box::new(|info| {
+    PreFilter::refuse_if(Refusal::HostPortInUse, |info| {
         let mut held = info.pods.iter().flat_map(|other| ports(snapshot, other));
-        held.any(|held| ports(snapshot, pod).any(|wanted| clash(held, wanted))).then(|| {
-            Refusal::resolvable("node(s) didn't have free ports for the requested pod ports")
-        })
-    }))
+        held.any(|held| ports(snapshot, pod).any(|wanted| clash(held, wanted)))
+    })
 }

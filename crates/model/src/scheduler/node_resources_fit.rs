@@ -1,32 +1,32 @@
 //! `noderesources/fit.go` and `least_allocated.go`, v1.34.
 
-use super::{ClusterEvent, Filter, MAX_SCORE, NodeInfo, PreFilter, Refusal, Scorer, Snapshot};
+use super::{
+    ClusterEvent, Filter, MAX_SCORE, NodeInfo, Plugin, PreFilter, Refusal, Scorer, Snapshot,
+};
 use crate::cluster::{CPU, MEMORY, PODS, Pod};
 
 pub static FILTER: Filter = Filter {
-    name: "NodeResourcesFit",
+    plugin: Plugin::NodeResourcesFit,
     pre_filter,
     requeue_on: &[ClusterEvent::NodeAdded, ClusterEvent::AssignedPodDeleted],
 };
 
-pub static SCORER: Scorer = Scorer { name: "NodeResourcesFit", weight: 1, score };
+pub static SCORER: Scorer = Scorer { plugin: Plugin::NodeResourcesFit, weight: 1, score };
 
-fn pre_filter<'a>(snapshot: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {
+fn pre_filter<'a>(_: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {
     PreFilter::Check(Box::new(|info| {
-        let mut refusal = Refusal { reasons: Vec::new(), resolvable: true };
+        let mut refusals = Vec::new();
         if info.pods.len() as i64 >= info.node.allocatable.get(PODS) {
-            refusal.reasons.push("Too many pods".into());
+            refusals.push(Refusal::TooManyPods);
         }
-        for (resource, wanted) in &pod.spec.requests.0 {
-            let allocatable = info.node.allocatable.get(resource);
-            if *wanted > 0 && *wanted > allocatable.saturating_sub(info.requested(resource)) {
-                refusal.reasons.push(format!("Insufficient {resource}"));
-                if *wanted > allocatable && snapshot.version.oversized_is_unresolvable {
-                    refusal.resolvable = false;
-                }
+        for &(resource, wanted) in &pod.spec.requests.0 {
+            let allocatable = info.node.allocatable.get(&resource);
+            if wanted > 0 && wanted > allocatable.saturating_sub(info.requested(&resource)) {
+                refusals
+                    .push(Refusal::Insufficient { resource, is_oversized: wanted > allocatable });
             }
         }
-        (!refusal.reasons.is_empty()).then_some(refusal)
+        refusals
     }))
 }
 

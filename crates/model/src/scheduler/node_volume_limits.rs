@@ -1,10 +1,10 @@
 //! `nodevolumelimits/csi.go`, v1.34.
 
-use super::{ClusterEvent, Filter, NodeInfo, PreFilter, Refusal, Snapshot};
+use super::{ClusterEvent, Filter, NodeInfo, Plugin, PreFilter, Refusal, Snapshot};
 use crate::cluster::{Cluster, Object, Pod};
 
 pub static FILTER: Filter = Filter {
-    name: "NodeVolumeLimits",
+    plugin: Plugin::NodeVolumeLimits,
     pre_filter,
     requeue_on: &[
         ClusterEvent::VolumeLimitRaised,
@@ -16,8 +16,6 @@ pub static FILTER: Filter = Filter {
 
 /// The older source of limits, which only a snapshot can hold.
 pub static NODE_STATUS_LIMITS: Filter = Filter { pre_filter: node_status_limits, ..FILTER };
-
-const REASON: &str = "node(s) exceed max volume count";
 
 /// The filter's sum for one driver on one Node.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -93,24 +91,25 @@ fn pre_filter<'a>(snapshot: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {
     if pod.spec.claims.is_empty() && pod.spec.inline_disks.is_empty() {
         return PreFilter::Skip;
     }
-    PreFilter::Check(Box::new(move |info| {
-        let drivers = &snapshot.cluster.csi_nodes.get(&info.node.name)?.drivers;
-        let full =
-            drivers.iter().any(|d| Slots::count(snapshot, info, &d.name, Some(pod)).exceeded());
-        full.then(|| Refusal::resolvable(REASON))
-    }))
+    PreFilter::refuse_if(Refusal::VolumeLimit, move |info| {
+        let csi_node = snapshot.cluster.csi_nodes.get(&info.node.name);
+        let mut drivers = csi_node.into_iter().flat_map(|csi_node| &csi_node.drivers);
+        drivers.any(|driver| Slots::count(snapshot, info, &driver.name, Some(pod)).exceeded())
+    })
 }
 
 fn node_status_limits<'a>(snapshot: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {
     if !snapshot.version.node_status_limits {
         return PreFilter::Skip;
     }
-    PreFilter::Check(Box::new(move |info| {
-        info.node.allocatable.0.iter().find_map(|(resource, amount)| {
-            let driver = resource.strip_prefix("attachable-volumes-csi-")?;
+    PreFilter::refuse_if(Refusal::VolumeLimit, move |info| {
+        info.node.allocatable.0.iter().any(|(resource, amount)| {
+            let Some(driver) = resource.strip_prefix("attachable-volumes-csi-") else {
+                return false;
+            };
             let slots = Slots::count(snapshot, info, driver, Some(pod));
             let limit = slots.limit.or(u32::try_from(*amount).ok());
-            Slots { limit, ..slots }.exceeded().then(|| Refusal::resolvable(REASON))
+            Slots { limit, ..slots }.exceeded()
         })
-    }))
+    })
 }

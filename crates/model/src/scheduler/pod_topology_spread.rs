@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
-    ClusterEvent, Filter, MAX_SCORE, NodeInfo, PreFilter, Refusal, Scorer, Snapshot, node_affinity,
-    taint_toleration,
+    ClusterEvent, Filter, MAX_SCORE, NodeInfo, Plugin, PreFilter, Refusal, Scorer, Snapshot,
+    node_affinity, taint_toleration,
 };
 use crate::cluster::{HOSTNAME, Kind, Node, Pod, SpreadConstraint, ZONE};
 
 pub static FILTER: Filter = Filter {
-    name: "PodTopologySpread",
+    plugin: Plugin::PodTopologySpread,
     pre_filter,
     requeue_on: &[
         ClusterEvent::NodeAdded,
@@ -20,9 +20,7 @@ pub static FILTER: Filter = Filter {
     ],
 };
 
-pub static SCORER: Scorer = Scorer { name: "PodTopologySpread", weight: 2, score };
-
-const REASON: &str = "node(s) didn't match pod topology spread constraints";
+pub static SCORER: Scorer = Scorer { plugin: Plugin::PodTopologySpread, weight: 2, score };
 
 fn constraints(pod: &Pod, required: bool) -> Vec<&SpreadConstraint> {
     pod.spec.topology_spread.iter().filter(|constraint| constraint.required == required).collect()
@@ -51,7 +49,7 @@ fn count_by_domain<'a>(
         if let Some(domain) = info.node.labels.get(&constraint.topology_key)
             && (!constraint.honors_node_affinity || node_affinity::matches(pod, info.node))
             && (!constraint.honors_taints
-                || taint_toleration::untolerated(pod, info.node).is_none())
+                || taint_toleration::untolerated(pod, info.node).next().is_none())
         {
             *counts.entry(domain).or_default() += matching_pods(info, pod, constraint);
         }
@@ -72,14 +70,13 @@ fn pre_filter<'a>(snapshot: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {
         (&constraint.topology_key, counts, fewest + constraint.max_skew - i64::from(itself))
     };
     let limits: Vec<_> = all.iter().map(with_most_allowed).collect();
-    PreFilter::Check(Box::new(move |info| {
+    PreFilter::check(move |info| {
         limits.iter().find_map(|(key, counts, most)| match info.node.labels.get(key) {
-            None => Some(Refusal::unresolvable(&format!("{REASON} (missing required label)"))),
-            Some(domain) => {
-                (counts.get(domain).unwrap_or(&0) > most).then(|| Refusal::resolvable(REASON))
-            }
+            None => Some(Refusal::SpreadLabelMissing),
+            Some(domain) if counts.get(domain).unwrap_or(&0) > most => Some(Refusal::Spread),
+            Some(_) => None,
         })
-    }))
+    })
 }
 
 /// `systemDefaultConstraints` in `plugin.go`, for a Pod that has none of its own. They select the

@@ -1,31 +1,25 @@
 //! `tainttoleration/taint_toleration.go`, v1.34.
 
 use super::framework::normalize;
-use super::{ClusterEvent, Filter, NodeInfo, PreFilter, Refusal, Scorer, Snapshot};
+use super::{ClusterEvent, Filter, NodeInfo, Plugin, PreFilter, Refusal, Scorer, Snapshot};
 use crate::cluster::{Effect, Node, Pod, Taint};
 
 pub static FILTER: Filter = Filter {
-    name: "TaintToleration",
+    plugin: Plugin::TaintToleration,
     pre_filter,
     requeue_on: &[ClusterEvent::NodeAdded, ClusterEvent::NodeUpdated],
 };
 
-pub static SCORER: Scorer = Scorer { name: "TaintToleration", weight: 3, score };
+pub static SCORER: Scorer = Scorer { plugin: Plugin::TaintToleration, weight: 3, score };
 
-pub(super) fn untolerated<'a>(pod: &Pod, node: &'a Node) -> Option<&'a Taint> {
-    node.taints
-        .iter()
-        .find(|taint| taint.effect != Effect::PreferNoSchedule && !pod.tolerates(taint))
+/// Lists the taints that keep the Pod off the Node.
+pub fn untolerated<'a>(pod: &Pod, node: &'a Node) -> impl Iterator<Item = &'a Taint> {
+    let taints = node.taints.iter();
+    taints.filter(|taint| taint.effect != Effect::PreferNoSchedule && !pod.tolerates(taint))
 }
 
-fn pre_filter<'a>(snapshot: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {
-    PreFilter::Check(Box::new(|info| {
-        let Taint { key, value, .. } = untolerated(pod, info.node)?;
-        Some(Refusal::unresolvable(&match snapshot.version.names_taint {
-            true => format!("node(s) had untolerated taint {{{key}: {value}}}"),
-            false => "node(s) had untolerated taint(s)".into(),
-        }))
-    }))
+fn pre_filter<'a>(_: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {
+    PreFilter::check(|info| untolerated(pod, info.node).next().cloned().map(Refusal::Taint))
 }
 
 fn score(_: &Snapshot, pod: &Pod, nodes: &[&NodeInfo]) -> Option<Vec<i64>> {

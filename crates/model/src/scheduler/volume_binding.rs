@@ -1,13 +1,13 @@
 //! `volumebinding/volume_binding.go` and `binder.go`, v1.34.
 
-use super::{ClusterEvent, Filter, PreFilter, Refusal, Snapshot};
+use super::{ClusterEvent, Filter, Plugin, PreFilter, Refusal, Rejection, Snapshot};
 use crate::cluster::{
     Cluster, NO_PROVISIONER, Name, Node, NodeSelectorTerm, PersistentVolume, PersistentVolumeClaim,
     Pod, StorageClass,
 };
 
 pub(super) static FILTER: Filter = Filter {
-    name: "VolumeBinding",
+    plugin: Plugin::VolumeBinding,
     pre_filter,
     requeue_on: &[
         ClusterEvent::NodeAdded,
@@ -17,14 +17,6 @@ pub(super) static FILTER: Filter = Filter {
         ClusterEvent::StorageChanged,
     ],
 };
-
-const BIND_CONFLICT: &str = "node(s) didn't find available persistent volumes to bind";
-const VOLUME_MISSING: &str =
-    "node(s) unavailable due to one or more pvc(s) bound to non-existent pv(s)";
-
-pub(super) fn not_found(kind: &str, name: &str) -> String {
-    format!("{kind} \"{name}\" not found")
-}
 
 /// Upstream shows the terms only the Node's labels, so any `matchFields` passes.
 pub fn reaches(volume: &PersistentVolume, node: &Node) -> bool {
@@ -37,7 +29,7 @@ pub fn reaches(volume: &PersistentVolume, node: &Node) -> bool {
 
 fn pre_filter<'a>(snapshot: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {
     let cluster = snapshot.cluster;
-    let claims = pod.spec.claims.iter().map(|name| usable_claim(cluster, pod, name));
+    let claims = pod.spec.claims.iter().map(|name| usable_claim(cluster, pod, *name));
     let claims = match claims.collect::<Result<Vec<_>, _>>() {
         Ok(claims) if claims.is_empty() => return PreFilter::Skip,
         Ok(claims) => claims,
@@ -50,47 +42,44 @@ fn pre_filter<'a>(snapshot: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {
             (None, Some(class)) if class.waits_for_first_consumer => {
                 unbound.push(Unbound::new(cluster, claim, class));
             }
-            _ => {
-                return PreFilter::Reject(
-                    "pod has unbound immediate PersistentVolumeClaims".into(),
-                );
-            }
+            _ => return PreFilter::Reject(Rejection::UnboundImmediateClaim),
         }
     }
     unbound.sort_by_key(|unbound| unbound.claim.wants.bytes);
     PreFilter::Check(Box::new(move |info| {
         let conflict = bound.iter().find_map(|volume| match volume {
             Some(volume) if reaches(volume, info.node) => None,
-            Some(_) => Some(snapshot.version.volume_affinity_reason),
-            None => Some(VOLUME_MISSING),
+            Some(_) => Some(Refusal::VolumeElsewhere),
+            None => Some(Refusal::VolumeMissing),
         });
-        let unmet = match_claims(&unbound, info.node).is_none().then_some(BIND_CONFLICT);
-        let reasons: Vec<_> = conflict.into_iter().chain(unmet).map(String::from).collect();
-        (!reasons.is_empty()).then_some(Refusal { reasons, resolvable: false })
+        let mut refusals = Vec::from_iter(conflict);
+        if match_claims(&unbound, info.node).is_none() {
+            refusals.push(Refusal::NoVolumeToBind);
+        }
+        refusals
     }))
 }
 
 fn usable_claim<'a>(
     cluster: &'a Cluster,
     pod: &Pod,
-    name: &Name,
-) -> Result<&'a PersistentVolumeClaim, String> {
-    let (namespace, ephemeral) = (&pod.namespace, pod.spec.ephemeral_claims.contains(name));
-    let described = format!("persistentvolumeclaim \"{name}\"");
-    match cluster.claims.get_in(namespace, name) {
-        None if ephemeral => {
-            Err(format!("waiting for ephemeral volume controller to create the {described}"))
-        }
-        None => Err(not_found("persistentvolumeclaim", name)),
+    name: Name,
+) -> Result<&'a PersistentVolumeClaim, Rejection> {
+    let is_ephemeral = pod.spec.ephemeral_claims.contains(&name);
+    match cluster.claims.get_in(&pod.namespace, &name) {
+        None if is_ephemeral => Err(Rejection::EphemeralClaimNotFound(name)),
+        None => Err(Rejection::ClaimNotFound(name)),
         Some(claim) if claim.lost => {
-            let volume = claim.volume_name.as_deref().unwrap_or_default();
-            Err(format!("{described} bound to non-existent persistentvolume \"{volume}\""))
+            Err(Rejection::ClaimLost { claim: name, volume: claim.volume_name.unwrap_or_default() })
         }
-        Some(claim) if claim.deleting => Err(format!("{described} is being deleted")),
-        Some(claim) if ephemeral && claim.controller != Some(pod.uid) => Err(format!(
-            "PVC {namespace}/{name} was not created for pod {namespace}/{} (pod is not owner)",
-            pod.name
-        )),
+        Some(claim) if claim.terminating => Err(Rejection::ClaimTerminating(name)),
+        Some(claim) if is_ephemeral && claim.controller != Some(pod.uid) => {
+            Err(Rejection::ClaimOfAnotherPod {
+                namespace: pod.namespace,
+                claim: name,
+                pod: pod.name,
+            })
+        }
         Some(claim) => Ok(claim),
     }
 }

@@ -1,11 +1,10 @@
 //! `volumerestrictions/volume_restrictions.go`, v1.34.
 
-use super::volume_binding::not_found;
-use super::{ClusterEvent, Filter, PreFilter, Refusal, Snapshot};
+use super::{ClusterEvent, Filter, Plugin, PreFilter, Refusal, Rejection, Snapshot};
 use crate::cluster::{InlineDisk, Pod, Sharing};
 
 pub static FILTER: Filter = Filter {
-    name: "VolumeRestrictions",
+    plugin: Plugin::VolumeRestrictions,
     pre_filter,
     requeue_on: &[
         ClusterEvent::NodeAdded,
@@ -25,7 +24,7 @@ fn pre_filter<'a>(snapshot: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {
     let mut taken = false;
     for name in pod.spec.named_claims() {
         let Some(claim) = snapshot.cluster.claims.get_in(&pod.namespace, name) else {
-            return PreFilter::Reject(not_found("persistentvolumeclaim", name));
+            return PreFilter::Reject(Rejection::ClaimNotFound(*name));
         };
         taken |= claim.wants.access_modes.iter().any(|mode| **mode == *"ReadWriteOncePod")
             && snapshot.placed().any(|(_, other)| {
@@ -36,11 +35,14 @@ fn pre_filter<'a>(snapshot: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {
     if wanted.is_empty() && !taken {
         return PreFilter::Skip;
     }
-    PreFilter::Check(Box::new(move |info| {
+    PreFilter::check(move |info| {
         let mut held = info.pods.iter().flat_map(|pod| &pod.spec.inline_disks);
         if held.any(|held| wanted.iter().any(|wanted| conflict(wanted, held))) {
-            return Some(Refusal::resolvable("node(s) had no available disk"));
+            Some(Refusal::InlineDiskInUse)
+        } else if taken {
+            Some(Refusal::ReadWriteOncePodInUse)
+        } else {
+            None
         }
-        taken.then(|| Refusal::resolvable(snapshot.version.read_write_once_pod_reason))
-    }))
+    })
 }

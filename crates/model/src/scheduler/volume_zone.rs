@@ -1,11 +1,10 @@
 //! `volumezone/volume_zone.go`, v1.34.
 
-use super::volume_binding::not_found;
-use super::{ClusterEvent, Filter, PreFilter, Refusal, Snapshot};
+use super::{ClusterEvent, Filter, Plugin, PreFilter, Refusal, Rejection, Snapshot};
 use crate::cluster::{Pod, ZONE};
 
 pub static FILTER: Filter = Filter {
-    name: "VolumeZone",
+    plugin: Plugin::VolumeZone,
     pre_filter,
     requeue_on: &[
         ClusterEvent::NodeAdded,
@@ -32,7 +31,7 @@ fn pre_filter<'a>(snapshot: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {
     let claims = pod.spec.named_claims().filter_map(|c| cluster.claims.get_in(&pod.namespace, c));
     for name in claims.filter_map(|claim| claim.volume_name.as_ref()) {
         let Some(volume) = cluster.volumes.get(name) else {
-            return PreFilter::Reject(not_found("persistentvolume", name));
+            return PreFilter::Reject(Rejection::VolumeNotFound(*name));
         };
         for (key, successor) in TOPOLOGY_LABELS {
             let values = volume.labels.get(key).map(|list| list.split("__").collect::<Vec<_>>());
@@ -43,13 +42,12 @@ fn pre_filter<'a>(snapshot: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {
     if wanted.is_empty() {
         return PreFilter::Skip;
     }
-    PreFilter::Check(Box::new(move |info| {
+    PreFilter::refuse_if(Refusal::VolumeZone, move |info| {
         let labels = &info.node.labels;
         let has_topology = TOPOLOGY_LABELS.iter().any(|(key, _)| labels.get(key).is_some());
         let fits = wanted.iter().all(|(key, successor, values)| {
             labels.get(key).or(labels.get(successor)).is_some_and(|value| values.contains(&value))
         });
-        (has_topology && !fits)
-            .then(|| Refusal::unresolvable("node(s) had no available volume zone"))
-    }))
+        has_topology && !fits
+    })
 }

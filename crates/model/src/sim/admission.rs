@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
+use super::{ApiError, Denial};
 use crate::cluster::{
-    AnyObject, Cluster, Effect, LabelSelector, Labels, NOT_READY, Name, Namespace, Operator,
+    AnyObject, Cluster, Effect, Kind, LabelSelector, Labels, NOT_READY, Name, Namespace, Operator,
     PersistentVolumeClaim, Pod, PodSpec, PriorityClass, Reference, Requirement, Time, Toleration,
     UNREACHABLE,
 };
@@ -13,17 +14,18 @@ pub const DEFAULT_TOLERATION: Time = Time::seconds(300);
 const SYSTEM_PRIORITIES: [(&str, i32); 2] =
     [("system-cluster-critical", 2_000_000_000), ("system-node-critical", 2_000_001_000)];
 
-pub(super) fn admit_pod(cluster: &Cluster, pod: &mut Pod) -> Result<(), String> {
+pub(super) fn admit_pod(cluster: &Cluster, pod: &mut Pod) -> Result<(), ApiError> {
+    let reference = pod.reference();
     let spec = Rc::make_mut(&mut pod.spec);
-    priority(cluster, spec).map_err(|why| format!("pods \"{}\" is forbidden: {why}", pod.name))?;
+    priority(cluster, spec).map_err(|denial| ApiError::forbidden(reference, denial))?;
     default_toleration_seconds(spec);
-    apply_label_keys(spec, &pod.labels);
-    name_ephemeral_claims(spec, pod.name);
+    apply_label_keys(spec, &pod.meta.labels);
+    name_ephemeral_claims(spec, reference.name);
     Ok(())
 }
 
 /// `priority/admission.go`. Only a class can give a Pod its priority or its preemption policy.
-fn priority(cluster: &Cluster, spec: &mut PodSpec) -> Result<(), String> {
+fn priority(cluster: &Cluster, spec: &mut PodSpec) -> Result<(), Denial> {
     let class = match spec.priority_class {
         None => default_priority_class(cluster),
         Some(name) => cluster.priority_classes.get(&name),
@@ -33,40 +35,28 @@ fn priority(cluster: &Cluster, spec: &mut PodSpec) -> Result<(), String> {
         (None, None) => (0, false),
         (None, Some(name)) => {
             let system = SYSTEM_PRIORITIES.iter().find(|(own, _)| **own == *name);
-            (system.ok_or(format!("no PriorityClass with name {name} was found"))?.1, false)
+            (system.ok_or(Denial::NoPriorityClass(name))?.1, false)
         }
     };
-    let refusal = |stated: String, computed: String| {
-        Err(format!(
-            "the {stated} must not be provided in pod spec; priority admission controller computed \
-             {computed} from the given PriorityClass name"
-        ))
-    };
     if spec.priority != 0 && spec.priority != value {
-        return refusal(
-            format!("integer value of priority ({})", spec.priority),
-            value.to_string(),
-        );
+        return Err(Denial::StatedPriority { stated: spec.priority, computed: value });
     }
     if spec.never_preempts && !never_preempts {
-        return refusal(
-            "string value of PreemptionPolicy (Never)".into(),
-            "PreemptLowerPriority".into(),
-        );
+        return Err(Denial::StatedPreemptionPolicy);
     }
-    (spec.priority, spec.never_preempts) = (value, never_preempts);
+    spec.priority = value;
+    spec.never_preempts = never_preempts;
     Ok(())
 }
 
 /// `validatePriorityClass` in the same file.
-pub(super) fn admit_priority_class(cluster: &Cluster, new: &PriorityClass) -> Result<(), String> {
-    match default_priority_class(cluster).filter(|_| new.global_default) {
-        Some(old) => Err(format!(
-            "priorityclasses.scheduling.k8s.io \"{}\" is forbidden: PriorityClass {} is already \
-             marked as default. Only one default can exist",
-            new.name, old.name
+pub(super) fn admit_priority_class(cluster: &Cluster, new: &PriorityClass) -> Result<(), ApiError> {
+    match default_priority_class(cluster) {
+        Some(old) if new.global_default => Err(ApiError::forbidden(
+            Reference::global(Kind::PriorityClass, new.name),
+            Denial::SecondDefaultPriorityClass(old.name),
         )),
-        None => Ok(()),
+        _ => Ok(()),
     }
 }
 
@@ -123,14 +113,9 @@ pub(super) fn admit_claim(cluster: &Cluster, claim: &mut PersistentVolumeClaim) 
 }
 
 /// `k8s.io/apiserver/pkg/admission/plugin/namespace/lifecycle/admission.go`.
-pub(super) fn namespace_lifecycle(cluster: &Cluster, new: Reference) -> Result<(), String> {
-    let Reference { kind, namespace, name } = new;
-    if cluster.is_namespace_terminating(&namespace) {
-        return Err(format!(
-            "{} \"{name}\" is forbidden: unable to create new content in namespace {namespace} \
-             because it is being terminated",
-            kind.with_group(&kind.plural())
-        ));
+pub(super) fn namespace_lifecycle(cluster: &Cluster, new: Reference) -> Result<(), ApiError> {
+    if cluster.is_namespace_terminating(&new.namespace) {
+        return Err(ApiError::forbidden(new, Denial::NamespaceTerminating(new.namespace)));
     }
     Ok(())
 }
@@ -140,7 +125,7 @@ pub(super) fn admit_update(
     cluster: &Cluster,
     old: &AnyObject,
     new: &AnyObject,
-) -> Result<(), String> {
+) -> Result<(), ApiError> {
     match (old, new) {
         (AnyObject::PriorityClass(old), AnyObject::PriorityClass(new)) if !old.global_default => {
             admit_priority_class(cluster, new)
@@ -156,17 +141,13 @@ fn admit_resize(
     cluster: &Cluster,
     old: &PersistentVolumeClaim,
     new: &PersistentVolumeClaim,
-) -> Result<(), String> {
+) -> Result<(), ApiError> {
     let is_fixed = match cluster.class_of(old) {
         Some(class) => !class.allows_expansion,
         None => old.wants.class.is_empty() || !cluster.storage_classes.is_empty(),
     };
     if new.wants.bytes > old.wants.bytes && is_fixed {
-        return Err(format!(
-            "persistentvolumeclaims \"{}\" is forbidden: only dynamically provisioned pvc can be \
-             resized and the storageclass that provisions the pvc must support resize",
-            new.name
-        ));
+        return Err(ApiError::forbidden(new.reference(), Denial::NoResize));
     }
     Ok(())
 }
@@ -176,6 +157,6 @@ pub(super) fn is_system_priority_class(name: &str) -> bool {
 }
 
 pub(super) fn with_name_label(mut namespace: Namespace) -> Namespace {
-    namespace.labels.set("kubernetes.io/metadata.name", &namespace.name);
+    namespace.meta.labels.set("kubernetes.io/metadata.name", &namespace.meta.name);
     namespace
 }

@@ -4,11 +4,12 @@
 use std::rc::Rc;
 
 use super::{
-    About, Key, NodeSize, What, World, admission, garbage_collector, machine, scheduling_queue,
+    About, ApiError, Key, NodeSize, What, World, admission, garbage_collector, machine,
+    scheduling_queue,
 };
 use crate::cluster::{
-    AnyObject, Containers, Kind, Name, Namespace, Node, OUT_OF_SERVICE, PersistentVolumeClaim,
-    Phase, Pod, Reference, Time, Uid, Workload,
+    AnyObject, Containers, Kind, Meta, Name, Namespace, Node, OUT_OF_SERVICE,
+    PersistentVolumeClaim, Phase, Pod, Reference, Time, Uid, Workload,
 };
 use crate::scheduler::ClusterEvent;
 
@@ -75,7 +76,7 @@ impl World {
     }
 
     /// An error is admission's refusal.
-    pub fn create_pod(&mut self, mut pod: Pod, cause: Option<usize>) -> Result<Rc<Pod>, String> {
+    pub fn create_pod(&mut self, mut pod: Pod, cause: Option<usize>) -> Result<Rc<Pod>, ApiError> {
         admission::admit_pod(&self.cluster, &mut pod)?;
         self.pods_made += 1;
         (pod.uid, pod.created_at) = (Uid(self.pods_made), self.now);
@@ -191,12 +192,12 @@ impl World {
     }
 
     /// Of an object that does not exist yet. A Node gets a machine, and a namespace is made as needed.
-    pub fn create(&mut self, mut object: AnyObject) -> Result<(), String> {
+    pub fn create(&mut self, mut object: AnyObject) -> Result<(), ApiError> {
         let reference = object.reference();
         if reference.kind.is_namespaced() {
             admission::namespace_lifecycle(&self.cluster, reference)?;
             if self.cluster.namespaces.get(&reference.namespace).is_none() {
-                let namespace = Namespace { name: reference.namespace, ..Namespace::default() };
+                let namespace = Namespace { meta: Meta::named(reference.namespace) };
                 self.cluster.namespaces.put(admission::with_name_label(namespace));
             }
         }
@@ -263,7 +264,7 @@ impl World {
         let marked = match &mut object {
             AnyObject::Node(node) => return self.delete_node(&node.name),
             AnyObject::Pod(pod) => return self.delete_pod(&Rc::new(pod.clone()), cause),
-            AnyObject::Claim(claim) => &mut claim.deleting,
+            AnyObject::Claim(claim) => &mut claim.terminating,
             AnyObject::Volume(volume) => &mut volume.terminating,
             AnyObject::Namespace(namespace) => &mut namespace.terminating,
             AnyObject::Workload(workload) => {

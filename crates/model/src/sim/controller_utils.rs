@@ -4,9 +4,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::{About, Key, Wait, What, World};
+use super::{About, ApiError, CreateRefusal, Key, StatusReason, Wait, What, World};
 use crate::cluster::syntax::LONGEST_LABEL;
-use crate::cluster::{Kind, Name, Pod, REVISION_HASH, Reference, Template, Time, Workload};
+use crate::cluster::{Kind, Meta, Name, Pod, REVISION_HASH, Reference, Template, Time, Workload};
 
 /// The controller manager makes 20 requests a second. Without some such limit, a Pod that is
 /// deleted as soon as it is made would stop time.
@@ -27,8 +27,11 @@ pub(super) fn work_queue(world: &World, kind: Kind) -> BTreeSet<Reference> {
     let Some((all, seen)) = world.cluster.workloads(kind).zip(world.seen().workloads(kind)) else {
         return BTreeSet::new();
     };
-    if all.is_empty() || world.has_changed(Kind::PriorityClass) {
+    if world.has_changed(Kind::PriorityClass) {
         return all.iter().map(|workload| workload.reference()).collect();
+    }
+    if all.is_empty() && seen.is_empty() {
+        return BTreeSet::new();
     }
     let mut queue: BTreeSet<_> = all.touched_since(seen).map(|it| it.reference()).collect();
     for pod in world.touched_pods() {
@@ -116,11 +119,14 @@ pub(super) fn pod_from_template(workload: &Workload, template: &Template, name: 
         labels.set(REVISION_HASH, &template.hash);
     }
     Pod {
-        namespace: workload.namespace,
-        name,
-        labels,
-        owner: Some(workload.reference()),
-        finalizers: template.finalizers.clone(),
+        meta: Meta {
+            namespace: workload.namespace,
+            name,
+            labels,
+            owner: Some(workload.reference()),
+            finalizers: template.finalizers.clone(),
+            ..Meta::default()
+        },
         spec: template.spec.clone(),
         ..Pod::default()
     }
@@ -147,14 +153,15 @@ fn name_stem(workload: &Workload) -> (Name, Name) {
 }
 
 /// A real StatefulSet labels its Pods with its own name and a hash, which can be too long together.
-fn check_revision_label(workload: &Workload, pod: Name) -> Result<(), String> {
+fn check_revision_label(workload: &Workload, pod: &Pod) -> Result<(), ApiError> {
     let length = workload.name.len() + "-".len() + REAL_HASH_LETTERS;
     if workload.kind == Kind::StatefulSet && length > LONGEST_LABEL {
-        return Err(format!(
-            "Pod \"{pod}\" is invalid: metadata.labels: Invalid value: \"{}-{:0>REAL_HASH_LETTERS$}\": \
-             must be no more than {LONGEST_LABEL} characters",
-            workload.name, workload.template.hash
-        ));
+        let reason = StatusReason::InvalidValue {
+            field: "metadata.labels",
+            value: format!("{}-{:0>REAL_HASH_LETTERS$}", workload.name, workload.template.hash),
+            rule: format!("must be no more than {LONGEST_LABEL} characters"),
+        };
+        return Err(ApiError { object: pod.reference(), reason });
     }
     Ok(())
 }
@@ -182,8 +189,8 @@ pub(super) fn create_pod(
         return None;
     }
     let created = match world.cluster.pods.get_in(&pod.namespace, &name) {
-        Some(_) => Err(format!("pods \"{name}\" already exists")),
-        None => check_revision_label(workload, name).and_then(|()| world.create_pod(pod, cause)),
+        Some(_) => Err(ApiError { object: pod.reference(), reason: StatusReason::AlreadyExists }),
+        None => check_revision_label(workload, &pod).and_then(|()| world.create_pod(pod, cause)),
     };
     let in_set = format!("create Pod {name} in StatefulSet {}", workload.name);
     let is_stateful = workload.kind == Kind::StatefulSet;
@@ -202,20 +209,23 @@ pub(super) fn create_pod(
             world.event(reference, "SuccessfulCreate", message);
             Some(pod)
         }
-        Err(why) => {
+        Err(mut error) => {
+            if !is_stateful {
+                // The API server has yet to generate the rest of the name.
+                error.object.name = format!("{}-", workload.name).into();
+            }
             if world.starts_waiting(Wait::Admission, &about) {
-                let message = match is_stateful {
-                    true => format!("{in_set} failed error: {why}"),
-                    // The API server has yet to generate the rest of the name.
-                    false => {
-                        let prefix = format!("\"{}-\"", workload.name);
-                        format!(
-                            "Error creating: {}",
-                            why.replacen(&format!("\"{name}\""), &prefix, 1)
-                        )
-                    }
+                let message = if is_stateful {
+                    format!("{in_set} failed error: {error}")
+                } else {
+                    format!("Error creating: {error}")
                 };
                 world.warn(reference, "FailedCreate", message);
+            }
+            let refusal = CreateRefusal { at: world.moment(), workload: reference, error };
+            let earlier = world.trace.create_refusals.iter().rfind(|it| it.workload == reference);
+            if earlier.is_none_or(|earlier| earlier.error != refusal.error) {
+                world.trace.create_refusals.push(refusal);
             }
             None
         }

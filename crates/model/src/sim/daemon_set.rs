@@ -9,8 +9,8 @@ use super::controller_utils::{
     record_revision, revision_of, truncate_history, work_queue,
 };
 use crate::cluster::{
-    Effect, Kind, NOT_READY, Name, Node, NodeSelectorTerm, Pod, Requirement, Strategy, Toleration,
-    UNREACHABLE, UNSCHEDULABLE, Workload,
+    Effect, Kind, Meta, NOT_READY, Name, Node, NodeSelectorTerm, Pod, Requirement, Strategy,
+    Toleration, UNREACHABLE, UNSCHEDULABLE, Workload,
 };
 use crate::scheduler::node_affinity;
 
@@ -70,7 +70,8 @@ fn should_run(pod: &Pod, node: &Node) -> (bool, bool) {
 
 /// The scheduler places the Pod, but its affinity leaves it only the one Node.
 fn create_on(world: &mut World, set: &Workload, pod: &Pod, node: Name) {
-    let mut pod = Pod { name: generate_name(world, set), ..pod.clone() };
+    let mut pod =
+        Pod { meta: Meta { name: generate_name(world, set), ..pod.meta.clone() }, ..pod.clone() };
     let match_fields = vec![Requirement::is("metadata.name", &node)];
     Rc::make_mut(&mut pod.spec).required_node_affinity =
         Some(vec![NodeSelectorTerm { match_expressions: Vec::new(), match_fields }]);

@@ -149,15 +149,14 @@ impl<'a> Sync<'a> {
         template.labels.set(POD_TEMPLATE_HASH, &hash);
         selector.0.push(Requirement::is(POD_TEMPLATE_HASH, &hash));
         let name = format!("{}-{hash}", deployment.name).into();
-        self.sets.push(self.world.cluster.put_workload(Workload {
-            labels: template.labels.clone(),
-            owner: Some(deployment.reference()),
-            created_at: self.world.now,
-            replicas: 0,
-            selector,
-            min_ready: deployment.min_ready,
-            ..Workload::new(Kind::ReplicaSet, deployment.namespace, name, template)
-        }));
+        let mut set = Workload::new(Kind::ReplicaSet, deployment.namespace, name, template);
+        set.labels = set.template.labels.clone();
+        set.owner = Some(deployment.reference());
+        set.created_at = self.world.now;
+        set.replicas = 0;
+        set.selector = selector;
+        set.min_ready = deployment.min_ready;
+        self.sets.push(self.world.cluster.put_workload(set));
         self.sets.len() - 1
     }
 

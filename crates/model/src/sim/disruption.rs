@@ -62,7 +62,7 @@ fn status_of(world: &World, budget: &PodDisruptionBudget) -> BudgetStatus {
 
 /// `getExpectedScale`: the replicas of the controllers of these Pods. Bare Pods add nothing, and
 /// a controller with no scale, such as a DaemonSet, is an error.
-fn expected_scale(cluster: &Cluster, pods: &[Rc<Pod>]) -> Option<u32> {
+pub(super) fn expected_scale(cluster: &Cluster, pods: &[Rc<Pod>]) -> Option<u32> {
     let mut scales = BTreeMap::new();
     let mut owners: Vec<_> = pods.iter().filter_map(|pod| pod.owner).collect();
     owners.dedup();

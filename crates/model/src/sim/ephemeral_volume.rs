@@ -1,6 +1,7 @@
 //! `pkg/controller/volume/ephemeral/controller.go`: a claim for each generic ephemeral volume.
 
 use super::{Key, What, World};
+use crate::cluster::Meta;
 use crate::cluster::PersistentVolumeClaim;
 
 pub(super) fn sync(world: &mut World) {
@@ -10,9 +11,12 @@ pub(super) fn sync(world: &mut World) {
         {
             if world.cluster.claims.get_in(&pod.namespace, name).is_none() {
                 let claim = PersistentVolumeClaim {
-                    namespace: pod.namespace,
-                    name: *name,
-                    owner: Some(pod.reference()),
+                    meta: Meta {
+                        namespace: pod.namespace,
+                        name: *name,
+                        owner: Some(pod.reference()),
+                        ..template.meta.clone()
+                    },
                     controller: Some(pod.uid),
                     ..(**template).clone()
                 };

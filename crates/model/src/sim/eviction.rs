@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
+use super::disruption::expected_scale;
 use super::{About, What, World};
-use crate::cluster::{Cluster, Phase, Pod, PodDisruptionBudget, Reference};
+use crate::cluster::{Amount, Cluster, Phase, Pod, PodDisruptionBudget, Reference};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Refusal {
@@ -24,6 +25,41 @@ impl Refusal {
             }
         }
     }
+}
+
+/// Why a budget allows no eviction.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shortfall {
+    NoneToSpare {
+        healthy: u32,
+        desired: u32,
+    },
+    /// It goes by the replicas of its Pods' controllers, and they have none that can be counted.
+    NoScale,
+}
+
+/// Returns `None` while the budget allows an eviction.
+pub fn shortfall(cluster: &Cluster, budget: &PodDisruptionBudget) -> Option<Shortfall> {
+    if budget.status.allowed > 0 {
+        return None;
+    }
+    let healthy = budget.healthy_pods(cluster);
+    let desired = budget.status.desired;
+    if healthy <= desired {
+        Some(Shortfall::NoneToSpare { healthy, desired })
+    } else if budget.min_available.is_some_and(Amount::is_count) || has_scale(cluster, budget) {
+        // The disruption controller has yet to count a Pod that has just become ready.
+        None
+    } else {
+        Some(Shortfall::NoScale)
+    }
+}
+
+fn has_scale(cluster: &Cluster, budget: &PodDisruptionBudget) -> bool {
+    let mut pods = cluster.pods.within(&budget.namespace).to_vec();
+    pods.retain(|pod| budget.selects(pod.namespace, &pod.labels));
+    let has_field = budget.min_available.is_some() || budget.max_unavailable.is_some();
+    has_field && expected_scale(cluster, &pods).is_some_and(|scale| scale > 0)
 }
 
 /// Whether a Pod may be evicted, and the budget that it would be charged to.

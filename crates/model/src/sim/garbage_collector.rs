@@ -29,7 +29,7 @@ fn dependents(cluster: &Cluster) -> impl Iterator<Item = Dependent> {
     let claims = cluster
         .claims
         .iter()
-        .map(move |it| of(it.reference(), it.owner, it.controller, it.deleting));
+        .map(move |it| of(it.reference(), it.owner, it.controller, it.terminating));
     sets.chain(pods).chain(claims).flatten()
 }
 

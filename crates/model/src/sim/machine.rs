@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{About, MachineType, What, World, scheduling_queue};
 use crate::cluster::{
-    CPU, Cluster, Containers, Effect, HOSTNAME, Labels, MEMORY, MIB, Name, Node, PODS, Pod,
+    CPU, Cluster, Containers, Effect, HOSTNAME, Labels, MEMORY, MIB, Meta, Name, Node, PODS, Pod,
     Resources, Taint, Time, UNREACHABLE, ZONE,
 };
 use crate::scheduler::ClusterEvent;
@@ -141,8 +141,11 @@ pub(super) fn boot(world: &mut World, name: &Name, zone: &str, kind: &MachineTyp
     }
     let (cpu, memory) = (kind.cpus * 1000, kind.memory_gib * 1024 * MIB);
     let node = Node {
-        name: *name,
-        labels: Labels::of(&[&[(HOSTNAME, &**name), (ZONE, zone)], kind.labels].concat()),
+        meta: Meta {
+            name: *name,
+            labels: Labels::of(&[&[(HOSTNAME, &**name), (ZONE, zone)], kind.labels].concat()),
+            ..Meta::default()
+        },
         taints: kind.taint.iter().map(|key| Taint::new(key, "", Effect::NoSchedule)).collect(),
         allocatable: Resources::of(&[(CPU, cpu), (MEMORY, memory), (PODS, kind.max_pods)]),
         ..Node::default()
@@ -168,7 +171,11 @@ fn register_node(world: &mut World, name: &Name) {
     let created_at = world.now;
     let Some(machine) = world.machine_mut(name) else { return };
     (machine.driver_answered, machine.registered) = (false, false);
-    let node = Node { created_at, ready: true, ..Node::clone(&machine.node) };
+    let node = Node {
+        meta: Meta { created_at, ..machine.node.meta.clone() },
+        ready: true,
+        ..Node::clone(&machine.node)
+    };
     world.cluster.nodes.put(node);
     world.record(What::NodeAdded, About::node(name), None);
     scheduling_queue::notify(world, ClusterEvent::NodeAdded);

@@ -4,6 +4,7 @@
 
 mod action;
 mod admission;
+mod api_error;
 mod api_server;
 mod attach_detach;
 mod attach_limit;
@@ -16,6 +17,7 @@ mod disruption;
 mod ephemeral_volume;
 mod eviction;
 mod garbage_collector;
+mod history;
 mod indexer;
 mod kubectl;
 mod kubelet;
@@ -31,6 +33,7 @@ mod run;
 mod scenario;
 mod schedule_one;
 mod scheduling_queue;
+mod standstill;
 mod stateful_set;
 mod storage_protection;
 mod taint_eviction;
@@ -38,15 +41,17 @@ mod trace;
 mod vocabulary;
 mod world;
 
-pub use action::{Action, PodRef};
+pub use action::Action;
 pub use admission::DEFAULT_TOLERATION;
+pub use api_error::{ApiError, Denial, StatusReason};
 pub use attach_detach::MAX_WAIT_FOR_UNMOUNT;
 pub use attach_limit::{LIMIT_EXCEEDED, MOUNT_TIMEOUT};
 pub use daemon_set::target_node;
+pub use eviction::{Shortfall, shortfall};
 pub use kubectl::{
-    ACCIDENTS, Applied, Command, DEFAULT_CLASS, Dialect, EVICTION_RETRY, Inquiry, KUBECTL,
-    NodeSize, Patch, PatchType, Patched, Resource, SpecEdit, Style, Takes, Usage, is_kubectl_verb,
-    shell,
+    ACCIDENTS, Applied, Command, CommandError, DEFAULT_CLASS, Dialect, DrainRefusal,
+    EVICTION_RETRY, Inquiry, KUBECTL, NodeSize, Patch, PatchType, Patched, Resource, SpecEdit,
+    Style, Takes, Usage, is_kubectl_verb, shell,
 };
 pub use kubelet::POD_STOP;
 pub use machine::{Condition, HEARTBEAT, LocalPod, Machine};
@@ -55,8 +60,10 @@ pub use provisioner::PROVISION_TAKES;
 pub use run::simulate;
 pub use scenario::{Config, DRIVER, Hardware, Limits, MachineType, NAMESPACE, Scenario, Step};
 pub use schedule_one::VERDICT_WORK;
+pub use standstill::standstill;
 pub use trace::{
-    About, Attempt, Change, Clock, Ending, Event, Invocation, Key, Moment, PlayedStep, State, Trace,
+    About, Attempt, BudgetRefusal, Change, Clock, CommandKind, CreateRefusal, Ending, Event,
+    Invocation, Key, Moment, PlayedStep, State, Trace,
 };
 pub use vocabulary::{Actor, Wait, What};
 

@@ -32,6 +32,6 @@ fn next_to_delete(world: &World, namespace: Name) -> Vec<Reference> {
     if world.config.version.deletes_pods_first && !pods.is_empty() {
         return pods;
     }
-    let kinds = Kind::WRITABLE.into_iter().filter(|kind| kind.is_namespaced());
+    let kinds = Kind::WRITABLE.iter().copied().filter(|kind| kind.is_namespaced());
     kinds.flat_map(|kind| world.cluster.list(kind, Some(namespace))).collect()
 }

@@ -3,8 +3,8 @@
 use super::api_server::Cascade;
 use super::{About, Actor, Key, Wait, What, World};
 use crate::cluster::{
-    Cluster, Kind, Name, NodeSelectorTerm, PersistentVolume, PersistentVolumeClaim, Reference,
-    StorageClass, Time, VolumePhase, ZONE,
+    Cluster, Kind, Meta, Name, NodeSelectorTerm, PersistentVolume, PersistentVolumeClaim,
+    Reference, StorageClass, Time, VolumePhase, ZONE,
 };
 
 pub const PROVISION_TAKES: Time = Time::seconds(3);
@@ -79,7 +79,7 @@ fn provision(world: &mut World, claim: &PersistentVolumeClaim, class: &StorageCl
     }
     let zone = zone_for(&world.cluster, claim, class);
     world.cluster.volumes.put(PersistentVolume {
-        name,
+        meta: Meta::named(name),
         driver: class.driver().unwrap_or_default(),
         handle: name,
         multi_attach: claim.wants.access_modes.iter().any(|mode| mode.ends_with("Many")),

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Action, Moment, PlayedStep};
-use crate::cluster::{Cluster, CsiDriver, Name, Time, Version};
+use crate::cluster::{Cluster, CsiDriver, Meta, Name, Time, Version};
 
 /// The stories' own.
 pub const NAMESPACE: &str = "demo";
@@ -87,7 +87,7 @@ impl Scenario {
     pub fn new(config: Config) -> Self {
         let (mut cluster, name) = (Cluster::default(), DRIVER.into());
         let attach_required = config.attach_required;
-        cluster.csi_drivers.put(CsiDriver { name, attach_required, ..CsiDriver::default() });
+        cluster.csi_drivers.put(CsiDriver { meta: Meta::named(name), attach_required });
         Self {
             start: None,
             namespace: NAMESPACE.into(),

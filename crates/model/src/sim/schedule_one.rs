@@ -96,10 +96,10 @@ pub(super) fn schedule_all(world: &mut World, pods: &[Rc<Pod>]) {
         };
         match &decision.outcome {
             Ok(node) => assume(world, &pod, *node),
-            Err(message) => {
+            Err(error) => {
                 failure = matches!(nomination, Nomination::Clear)
                     .then(|| (pod.clone(), decision.clone()));
-                handle_failure(world, &pod, &decision, message, nomination);
+                handle_failure(world, &pod, &decision, &error.message, nomination);
             }
         }
         world.trace.attempts.push(Attempt { at: world.moment(), pod: pod.uid, decision });

@@ -78,7 +78,7 @@ pub(super) fn add_unschedulable(
 pub(super) fn sync(world: &mut World) {
     handle_events(world);
     schedule_one::finish_binding(world);
-    let last_news = world.trace.changes.iter().rposition(|it| it.what != What::PodUnschedulable);
+    let last_news = world.trace.changes.iter().rposition(|change| is_news(change.what));
     let mut due = waiting_pods(world);
     due.retain(|pod| is_due(world, pod, last_news));
     due.sort_by_key(|pod| {
@@ -145,7 +145,12 @@ fn is_drawn_to(pod: &Pod, other: &Pod) -> bool {
     selectors.flatten().any(|selector| selector.matches(&other.labels))
 }
 
-/// `last_news` is the index of the last change that was not a failure to schedule.
+/// Whether such a change could give another try another result.
+fn is_news(what: What) -> bool {
+    !matches!(what, What::PodUnschedulable | What::CommandStarted | What::CommandEnded)
+}
+
+/// `last_news` is the index of the last change that was news.
 fn is_due(world: &mut World, pod: &Rc<Pod>, last_news: Option<usize>) -> bool {
     let Some(entry) = world.queue.unschedulable.get(&pod.uid) else { return true };
     let due = if entry.woken {
@@ -171,7 +176,9 @@ fn requeue_on(decision: &Decision) -> Vec<ClusterEvent> {
         return vec![ClusterEvent::NodeAdded];
     }
     let refusers = || decision.verdicts.iter().filter_map(|verdict| verdict.refused.as_ref());
-    let filters =
-        DEFAULT_PROFILE.filters.iter().filter(|f| refusers().any(|(name, _)| *name == f.name));
+    let filters = DEFAULT_PROFILE
+        .filters
+        .iter()
+        .filter(|f| refusers().any(|failure| failure.plugin == f.plugin));
     filters.flat_map(|filter| filter.requeue_on).copied().collect()
 }

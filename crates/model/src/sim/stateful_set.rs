@@ -10,8 +10,8 @@ use super::controller_utils::{
 };
 use super::{Key, What, World};
 use crate::cluster::{
-    Kind, Name, Operator, PersistentVolumeClaim, Phase, Pod, REVISION_HASH, Strategy, Template,
-    Workload,
+    Kind, Meta, Name, Operator, POD_INDEX, POD_NAME, PersistentVolumeClaim, Phase, Pod,
+    REVISION_HASH, Strategy, Template, Workload,
 };
 
 pub(super) fn sync(world: &mut World) {
@@ -124,15 +124,15 @@ impl<'a> Sync<'a> {
         // A claim that is on its way out can't be used, and its name can't be used again yet.
         let is_leaving = |claim: &Name| {
             let claim = self.world.cluster.claims.get_in(&namespace, claim);
-            claim.is_some_and(|claim| claim.deleting || claim.controller.is_some())
+            claim.is_some_and(|claim| claim.terminating || claim.controller.is_some())
         };
         if claims.iter().any(is_leaving) {
             return;
         }
         self.create_missing_claims(name);
         let mut pod = pod_from_template(&self.set, &self.template_for(ordinal), name);
-        pod.labels.set("statefulset.kubernetes.io/pod-name", &name);
-        pod.labels.set("apps.kubernetes.io/pod-index", &ordinal.to_string());
+        pod.labels.set(POD_NAME, &name);
+        pod.labels.set(POD_INDEX, &ordinal.to_string());
         Rc::make_mut(&mut pod.spec).claims.splice(0..0, claims);
         let gone = self.world.latest(&[What::PodGone], Key::Object(pod.reference()));
         let cause = gone.max(last_edit(self.world, &self.set));
@@ -151,7 +151,10 @@ impl<'a> Sync<'a> {
             if self.world.cluster.claims.get_in(&namespace, &name).is_some() {
                 continue;
             }
-            let mut claim = PersistentVolumeClaim { namespace, name, ..(**template).clone() };
+            let mut claim = PersistentVolumeClaim {
+                meta: Meta { namespace, name, ..template.meta.clone() },
+                ..(**template).clone()
+            };
             for rule in set.selector.0.iter().filter(|rule| rule.operator == Operator::In) {
                 if let [value] = rule.values[..] {
                     claim.labels.set(&rule.key, &value);

@@ -6,7 +6,7 @@ use crate::cluster::{Kind, Reference, VolumePhase};
 
 pub(super) fn sync(world: &mut World) {
     let cluster = world.cluster.clone();
-    for claim in cluster.claims.iter().filter(|it| it.deleting && it.finalizers.is_empty()) {
+    for claim in cluster.claims.iter().filter(|it| it.terminating && it.finalizers.is_empty()) {
         if claim.unprotected || cluster.users_of(claim).next().is_none() {
             world.remove(claim.reference(), None);
         }

@@ -2,8 +2,11 @@
 
 use std::rc::Rc;
 
+use super::history::PodHistories;
 use super::machine::find_machine;
-use super::{Actor, Condition, Config, Machine, Wait, What};
+use super::{
+    Actor, ApiError, CommandError, Condition, Config, DrainRefusal, Machine, Shortfall, Wait, What,
+};
 use crate::cluster::{Cluster, Name, Pod, Reference, Time, Uid};
 use crate::scheduler::Decision;
 
@@ -16,6 +19,8 @@ pub struct Trace {
     pub events: Vec<Event>,
     pub clocks: Vec<Clock>,
     pub attempts: Vec<Attempt>,
+    /// A workload gets an entry when its Pods are first refused, and when the reason changes.
+    pub create_refusals: Vec<CreateRefusal>,
     /// The kubectl commands, as they start.
     pub commands: Vec<Invocation>,
     /// Those of the scenario's steps that were reached.
@@ -23,6 +28,7 @@ pub struct Trace {
     pub ending: Ending,
     /// The first of the scenario's reactions that changed nothing, or asked for too many Pods.
     pub idle_reaction: Option<usize>,
+    pub(super) histories: PodHistories,
 }
 
 /// Why a run ended.
@@ -53,17 +59,56 @@ pub struct Invocation {
     pub text: String,
     /// As it was written, for the terminal of the one who wrote it.
     pub written: String,
+    pub kind: CommandKind,
     pub started: Moment,
     /// A line that a retry would print again is here once.
     pub output: Vec<(Moment, String)>,
     /// With the exit status.
     pub ended: Option<(Moment, u8)>,
     /// The Pods on which a drain gave up for a reason that no wait would end, with that reason.
-    pub refused: Vec<(Rc<Pod>, &'static str)>,
+    pub refused: Vec<(Rc<Pod>, DrainRefusal)>,
+    pub budget_refusals: Vec<BudgetRefusal>,
+    /// Why it failed.
+    pub errors: Vec<CommandError>,
     /// Whether it found no object to act on.
     pub matched_nothing: bool,
     /// The fields of its patch that the API lacks.
     pub unknown_fields: Vec<String>,
+}
+
+impl Invocation {
+    pub fn runs_at(&self, moment: Moment) -> bool {
+        self.started.state <= moment.state
+            && self.ended.is_none_or(|(end, _)| moment.state < end.state)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum CommandKind {
+    /// It ends as soon as it starts.
+    #[default]
+    Immediate,
+    Delete,
+    Drain,
+}
+
+/// An eviction that a budget refused, with the count as it stood then.
+#[derive(Debug, PartialEq)]
+pub struct BudgetRefusal {
+    pub at: Moment,
+    pub pod: Uid,
+    pub budget: Reference,
+    pub shortfall: Shortfall,
+    /// The API server's own words.
+    pub message: &'static str,
+}
+
+/// A Pod that the API server did not let a workload make.
+#[derive(Debug, PartialEq)]
+pub struct CreateRefusal {
+    pub at: Moment,
+    pub workload: Reference,
+    pub error: ApiError,
 }
 
 #[derive(Debug, PartialEq)]
@@ -135,7 +180,7 @@ impl About {
     }
 
     /// Each key that picks it out, other than `Any`.
-    pub(super) fn keys(&self) -> impl Iterator<Item = Key<'static>> + use<> {
+    pub fn keys(&self) -> impl Iterator<Item = Key<'static>> + use<> {
         let (node, volume) = (self.node.map(Name::as_str), self.volume.map(Name::as_str));
         let pod = self.pod.as_deref();
         let keys = [
@@ -252,6 +297,8 @@ impl Trace {
             steps: Vec::new(),
             ending: Ending::Rest,
             idle_reaction: None,
+            create_refusals: Vec::new(),
+            histories: PodHistories::default(),
         }
     }
 
@@ -298,11 +345,8 @@ impl Trace {
 
     /// The first such change since the story's time zero.
     pub fn first(&self, kinds: &[What], key: Key) -> Option<&Change> {
-        self.changes.iter().find(|change| {
-            change.at.time >= Time::ZERO
-                && kinds.contains(&change.what)
-                && change.about.concerns(key)
-        })
+        let mut changes = self.changes_of(key).map(|index| &self.changes[index]);
+        changes.find(|change| change.at.time >= Time::ZERO && kinds.contains(&change.what))
     }
 
     /// The first change of this kind since time zero, whatever it concerns.
@@ -317,9 +361,16 @@ impl Trace {
 
     /// The index of the last such change up to a state.
     pub fn latest(&self, kinds: &[What], key: Key, state: usize) -> Option<usize> {
-        self.changes.iter().rposition(|change| {
-            change.at.state <= state && kinds.contains(&change.what) && change.about.concerns(key)
+        self.changes_of(key).rfind(|index| {
+            let change = &self.changes[*index];
+            change.at.state <= state && kinds.contains(&change.what)
         })
+    }
+
+    /// The changes that made the states after `start`, up to that of `end`.
+    pub fn changes_between(&self, start: Moment, end: Moment) -> &[Change] {
+        let after = |state| self.changes.partition_point(|change| change.at.state <= state);
+        &self.changes[after(start.state)..after(end.state.max(start.state))]
     }
 
     pub fn cause_of(&self, change: &Change) -> Option<&Change> {
@@ -334,8 +385,17 @@ impl Trace {
     }
 
     pub fn running(&self, wait: Wait, key: Key, moment: Moment) -> Option<&Clock> {
-        let found = |clock: &&Clock| clock.wait == wait && clock.runs_at(moment);
-        self.clocks.iter().filter(found).find(|clock| clock.about.concerns(key))
+        let is_found = |clock: &&Clock| clock.wait == wait && clock.runs_at(moment);
+        match key {
+            Key::Pod(uid) => self.clocks_of(uid).find(is_found),
+            _ => self.clocks.iter().filter(is_found).find(|clock| clock.about.concerns(key)),
+        }
+    }
+
+    /// Whether a clock runs that will change something.
+    pub fn is_under_way(&self, moment: Moment) -> bool {
+        let mut running = self.clocks.iter().filter(|clock| clock.runs_at(moment));
+        running.any(|clock| clock.deadline.is_some() && !clock.wait.is_routine())
     }
 
     /// The commands since time zero that had ended badly by then.
@@ -347,6 +407,6 @@ impl Trace {
     }
 
     pub fn last_attempt(&self, pod: Uid, moment: Moment) -> Option<&Attempt> {
-        self.attempts.iter().rfind(|attempt| attempt.pod == pod && attempt.at.state <= moment.state)
+        self.attempts_of(pod).rfind(|attempt| attempt.at.state <= moment.state)
     }
 }

@@ -52,11 +52,6 @@ pub(super) struct Seat {
     pub clocks: Clocks,
 }
 
-/// Every kind that a cluster has a store for.
-fn stored_kinds() -> impl Iterator<Item = Kind> {
-    Kind::WRITABLE.into_iter().chain([Kind::CsiNode, Kind::VolumeAttachment])
-}
-
 impl World {
     pub fn new(scenario: &Scenario) -> Self {
         let (now, cluster) = (scenario.starts_at(), scenario.cluster.clone());
@@ -127,7 +122,7 @@ impl World {
         pass(self);
         self.stop_unwanted_clocks();
         let last = &self.trace.states[self.trace.states.len() - 1].cluster;
-        for kind in stored_kinds().filter(|kind| self.cluster.differs(last, *kind)) {
+        for kind in Kind::ALL.iter().copied().filter(|kind| self.cluster.differs(last, *kind)) {
             self.work += self.cluster.count(kind);
             self.acted = true;
         }

@@ -116,7 +116,7 @@ impl View<'_> {
                     ("Pod labels", labels(&workload.template.labels)),
                 ]
             }
-            other => vec![("Labels", labels(other.labels()))],
+            other => vec![("Labels", labels(&other.labels))],
         }
     }
 

@@ -4,7 +4,7 @@ use super::residents::{self, Seat};
 use super::{regions, title_height};
 use crate::grid::{self, Grid};
 use crate::parts::{self, Line};
-use crate::{Canvas, Form, Rect, Tone, View, disks, pods, rect};
+use crate::{Canvas, Form, Rect, Tone, View, pods, rect};
 use model::phrases::plural;
 use model::sim::{Condition, LocalPod, Machine};
 
@@ -76,7 +76,8 @@ pub fn draw<'a>(
     let is_cut_off = machine.condition == Condition::CutOff;
     let seat = |(local, area): (&'a LocalPod, Rect)| {
         let volumes = c.state.cluster.volumes_of(&local.pod);
-        let has_disk = volumes.iter().any(|it| disks::can_write(c, &machine.name, it));
+        let has_disk =
+            volumes.iter().any(|it| report::can_write(&c.state.cluster, machine.name, it));
         let (runs, waits) = ((Tone::Pod, "tint"), (Tone::Wait, "tint dashed"));
         let (look, status): (_, &[&str]) = match local.running {
             true if has_disk && is_cut_off => (runs, &["still writing", "writing"]),

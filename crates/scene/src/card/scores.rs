@@ -6,15 +6,14 @@ use crate::parts::{self, Chip, Line};
 use crate::svg::number;
 use crate::{Canvas, Rect, Round, Tone, pods, rect, text};
 use model::cluster::{CPU, Effect, HOSTNAME, MEMORY, MIB, Node, Pod};
-use model::scheduler::{MAX_SCORE, Verdict};
-use report;
+use model::scheduler::{MAX_SCORE, Plugin, Verdict};
 
 /// The scoring plugins that always have a row, each in a word.
-const USUAL: [(&str, &str); 4] = [
-    ("TaintToleration", "Taints"),
-    ("NodeAffinity", "Affinity"),
-    ("NodeResourcesFit", "Room"),
-    ("NodeResourcesBalancedAllocation", "Balance"),
+const USUAL: [(Plugin, &str); 4] = [
+    (Plugin::TaintToleration, "Taints"),
+    (Plugin::NodeAffinity, "Affinity"),
+    (Plugin::NodeResourcesFit, "Room"),
+    (Plugin::NodeResourcesBalancedAllocation, "Balance"),
 ];
 
 /// A card with less room under its title than this puts each gauge and score on one line.
@@ -176,8 +175,13 @@ fn gauges(c: &mut Canvas, area: Rect, node: &Node, incoming: Option<&Pod>) {
 
 fn filtered(c: &mut Canvas, line: Rect, verdict: Option<&Verdict>) {
     let Some(verdict) = verdict else { return };
+    let message =
+        verdict.refused.as_ref().and_then(|it| it.first().message(c.trace.config.version));
     let [long, short] = match &verdict.refused {
-        Some(refusal) => [&refusal.1.reasons[0], verdict::reason(refusal)],
+        Some(failure) => {
+            let [reason, _] = verdict::reason(failure);
+            [message.as_deref().unwrap_or(reason), reason]
+        }
         None => ["passes"; 2],
     }
     .map(|words| Chip::verdict(words, verdict.refused.is_none()));
@@ -188,15 +192,17 @@ fn filtered(c: &mut Canvas, line: Rect, verdict: Option<&Verdict>) {
 
 fn points(c: &mut Canvas, area: Rect, verdict: &Verdict) {
     // The card has rows for the usual plugins. Another takes one only if it adds to the total.
-    let word = |plugin: &str| USUAL.iter().find(|(name, _)| *name == plugin).map(|(_, word)| *word);
+    let word =
+        |plugin: Plugin| USUAL.iter().find(|(name, _)| *name == plugin).map(|(_, word)| *word);
     let shown =
-        verdict.scores.iter().filter(|(plugin, points)| *points > 0 || word(plugin).is_some());
+        verdict.scores.iter().filter(|(plugin, points)| *points > 0 || word(*plugin).is_some());
     let most = ((area.h / 12.0) as usize).min(USUAL.len());
     let shown = parts::best(shown.collect(), most, |(_, points)| -points);
     let is_tight = area.h < 78.0;
     for (index, &(plugin, points)) in shown.into_iter().enumerate() {
         let row = area.cell(index, most, 1, 0.0);
-        c.part(&["points", &verdict.node, plugin]).subject(
+        let name = &plugin.to_string();
+        c.part(&["points", &verdict.node, name]).subject(
             "points",
             Tone::Pod,
             &[&verdict.node, &format!("{} total", verdict.node)],
@@ -206,9 +212,9 @@ fn points(c: &mut Canvas, area: Rect, verdict: &Verdict) {
             false => (Rect { h: 15.0, ..row }, row.w - 27.0, rect(row.x, row.y + 15.0, row.w, 4.0)),
         };
         let names = [
-            plugin,
-            plugin.strip_prefix("NodeResources").unwrap_or(plugin),
-            word(plugin).unwrap_or(plugin),
+            name,
+            name.strip_prefix("NodeResources").unwrap_or(name),
+            word(plugin).unwrap_or(name),
         ];
         c.label(
             Rect { w: room, ..line },

@@ -4,9 +4,9 @@ use super::{NodeView, node_trouble};
 use crate::grid::{Cell, Grid};
 use crate::parts::{CHIP_HEIGHT, Chip, Line};
 use crate::{Canvas, Card, pods};
-use model::cluster::Pod;
+use model::cluster::{CPU, MEMORY, Pod};
 use model::scheduler::node_volume_limits::Slots;
-use model::scheduler::{Refusal, Verdict};
+use model::scheduler::{Failure, Plugin, Refusal, Verdict};
 use model::sim::Attempt;
 
 /// How far over its card a raised verdict reaches.
@@ -24,24 +24,30 @@ pub fn is_raised(c: &Canvas, grid: &Grid) -> bool {
     has_gap && grid.upright && matches!(c.layout.card, Card::Slots(_) | Card::Gauges)
 }
 
-/// A filter's refusal in a word or two.
-pub fn reason((plugin, refusal): &(&'static str, Refusal)) -> &'static str {
-    let says = |words| refusal.reasons.iter().any(|reason| reason.contains(words));
-    match *plugin {
-        "NodeUnschedulable" => "cordoned",
-        "TaintToleration" => "taint",
-        "NodeAffinity" => "wrong labels",
-        "NodePorts" => "port taken",
-        "NodeResourcesFit" if says("cpu") => "no CPU",
-        "NodeResourcesFit" if says("memory") => "no memory",
-        "NodeResourcesFit" => "too full",
-        "VolumeRestrictions" => "disk in use",
-        "NodeVolumeLimits" => "no slot",
-        "VolumeBinding" if says("available persistent volumes") => "no volume",
-        "VolumeBinding" | "VolumeZone" => "disk elsewhere",
-        "PodTopologySpread" => "spread",
-        "InterPodAffinity" => "other Pods",
-        other => other,
+/// Returns a filter's refusal in a word or two, and then in fewer letters.
+pub fn reason(failure: &Failure) -> [&'static str; 2] {
+    let lacks = |wanted: &str| {
+        let mut refusals = failure.refusals.iter();
+        refusals
+            .any(|it| matches!(it, Refusal::Insufficient { resource, .. } if **resource == *wanted))
+    };
+    match failure.first() {
+        Refusal::Cordoned => ["cordoned"; 2],
+        Refusal::Taint(_) => ["taint"; 2],
+        Refusal::NodeAffinity | Refusal::NotNamed => ["wrong labels", "labels"],
+        Refusal::HostPortInUse => ["port taken"; 2],
+        Refusal::TooManyPods | Refusal::Insufficient { .. } if lacks(CPU) => ["no CPU"; 2],
+        Refusal::TooManyPods | Refusal::Insufficient { .. } if lacks(MEMORY) => ["no memory"; 2],
+        Refusal::TooManyPods | Refusal::Insufficient { .. } => ["too full"; 2],
+        Refusal::InlineDiskInUse | Refusal::ReadWriteOncePodInUse => ["disk in use"; 2],
+        Refusal::VolumeLimit => ["no slot"; 2],
+        Refusal::NoVolumeToBind | Refusal::VolumeMissing => ["no volume"; 2],
+        Refusal::VolumeElsewhere | Refusal::VolumeZone => ["disk elsewhere", "disk away"],
+        Refusal::Spread | Refusal::SpreadLabelMissing => ["spread"; 2],
+        Refusal::PodAffinity | Refusal::PodAntiAffinity | Refusal::ExistingAntiAffinity => {
+            ["other Pods"; 2]
+        }
+        Refusal::Rejected(_) => ["not tried"; 2],
     }
 }
 
@@ -50,7 +56,8 @@ pub fn draw(c: &mut Canvas, grid: &Grid, cell: &Cell, title: &mut Line, view: &N
     let Some(pod) = pods::scheduled_next(c).filter(|pod| pod.node_name.is_none()) else {
         return false;
     };
-    let attempt = c.trace.last_attempt(pod.uid, c.moment).filter(|it| !it.decision.rejected);
+    let attempt =
+        c.trace.last_attempt(pod.uid, c.moment).filter(|it| it.decision.rejection.is_none());
     let verdicts = attempt.map_or(&[][..], |attempt| &attempt.decision.verdicts);
     let verdict: Option<&Verdict> = verdicts.iter().find(|verdict| *verdict.node == *view.name);
     let refused = verdict.and_then(|verdict| verdict.refused.as_ref());
@@ -61,9 +68,10 @@ pub fn draw(c: &mut Canvas, grid: &Grid, cell: &Cell, title: &mut Line, view: &N
             false => return false,
         },
         (Card::Gauges, Some(_)) => vec![Chip::verdict("refused", false)],
-        (_, Some(refusal)) if refusal.0 != "NodeVolumeLimits" || c.layout.card == Card::Pods => {
-            let short = reason(refusal).replace("elsewhere", "away").replace("wrong ", "");
-            vec![Chip::verdict(reason(refusal), false), Chip::verdict(&short, false)]
+        (_, Some(failure))
+            if failure.plugin != Plugin::NodeVolumeLimits || c.layout.card == Card::Pods =>
+        {
+            reason(failure).map(|words| Chip::verdict(words, false)).into()
         }
         (Card::Slots(_) | Card::Hardware { .. }, _) => sums(view.slots),
         _ => return false,

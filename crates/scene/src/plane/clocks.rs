@@ -75,7 +75,7 @@ fn is_running(c: &Canvas, clock: &Clock) -> bool {
 
 impl<'a> Dial<'a> {
     /// The Node where the thing that it waits for must happen.
-    pub fn node(&self, c: &Canvas<'a>) -> Option<Name> {
+    pub fn node(&self, c: &Canvas) -> Option<Name> {
         let clock = self.clock.filter(|_| self.running > 0)?;
         clock.about.node.or_else(|| rolling(c, clock, false)?.node_name)
     }

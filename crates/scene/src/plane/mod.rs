@@ -1,6 +1,7 @@
 //! The control plane: a header, and a tile for each thing that waits or decides there.
 
 mod chain;
+mod chips;
 mod clocks;
 mod record;
 mod scheduler;
@@ -11,7 +12,6 @@ use super::parts::{self, Chip, Line};
 use super::{Canvas, Card, Count, Rect, Tone, pods, rect};
 use model::cluster::Time;
 use model::phrases::plural;
-use report;
 pub use tiles::Tile;
 
 pub struct Plane<'a> {

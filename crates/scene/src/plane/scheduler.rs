@@ -3,8 +3,8 @@
 use super::tiles::frame;
 use crate::parts::{CHIP_HEIGHT, Chip, Line};
 use crate::{Canvas, Card, Count, Rect, Round, Tone, Verdicts, card, pods, text};
+use model::scheduler::Plugin;
 use model::sim::DRIVER;
-use report;
 
 const ROUNDS: [&str; 4] = ["Queue", "Filter", "Score", "Bind"];
 const OTHER_SUBJECTS: [&str; 3] = ["scheduler", "filter", "ceiling"];
@@ -49,22 +49,22 @@ fn filters(c: &mut Canvas, line: &mut Line) {
     let attempt = pod.and_then(|pod| c.trace.last_attempt(pod.uid, c.moment));
     let verdicts = attempt.map_or(&[][..], |attempt| &attempt.decision.verdicts);
     let roomy = line.0.w >= 320.0;
-    let stages: [(&str, &[&str]); 3] = [
-        ("health", &["NodeUnschedulable", "TaintToleration", "NodeAffinity"]),
-        (if roomy { "CPU and memory" } else { "CPU" }, &["NodeResourcesFit"]),
-        (if roomy { "free disk slots" } else { "slots" }, &["NodeVolumeLimits"]),
+    let stages: [(&str, &[Plugin]); 3] = [
+        ("health", &[Plugin::NodeUnschedulable, Plugin::TaintToleration, Plugin::NodeAffinity]),
+        (if roomy { "CPU and memory" } else { "CPU" }, &[Plugin::NodeResourcesFit]),
+        (if roomy { "free disk slots" } else { "slots" }, &[Plugin::NodeVolumeLimits]),
     ];
     let mut standing = verdicts.len();
     for (index, (label, filters)) in stages.into_iter().enumerate() {
         let (was_tried, at_issue) = (standing > 0, index == 2);
         let refusals = verdicts.iter().filter_map(|verdict| verdict.refused.as_ref());
-        standing -= refusals.filter(|(by, _)| filters.contains(by)).count();
+        standing -= refusals.filter(|it| filters.contains(&it.plugin)).count();
         // A slot that has come free since that cycle counts already, as it does on its card.
         let has_slot = || {
             report::slots(c.trace, c.moment, pod).iter().any(|(node, slots)| {
                 let refused =
                     verdicts.iter().find(|it| it.node == *node).and_then(|it| it.refused.as_ref());
-                refused.is_some_and(|(by, _)| filters.contains(by)) && !slots.exceeded()
+                refused.is_some_and(|it| filters.contains(&it.plugin)) && !slots.exceeded()
             })
         };
         let chip = match was_tried {

@@ -1,14 +1,17 @@
 //! What stands in the control plane: Pods with no Node, claims, budgets and commands.
 
+use std::rc::Rc;
+
 use super::clocks::{self, Dial};
-use super::{chain, scheduler};
+use super::{chain, chips, scheduler};
 use crate::parts::Line;
 use crate::pods::{self, Look, SLIM};
 use crate::svg::number;
-use crate::{Canvas, Card, ChainLink, Form, Rect, Tone, disks, rect, text};
+use crate::{Canvas, Card, ChainLink, Form, Note, Rect, Tone, disks, rect, text};
 use model::cluster::{CPU, MEMORY, MIB, Name, Pod, PodDisruptionBudget, Time};
 use model::phrases::plural;
-use model::sim::{Invocation, Wait};
+use model::sim::{CommandKind, Invocation};
+use report::{Cause, ClaimFault, Subject};
 
 pub enum Tile<'a> {
     Pod(&'a Pod),
@@ -95,7 +98,7 @@ impl<'a> Tile<'a> {
     }
 
     /// The Pod that it keeps from being evicted.
-    pub fn refuses(&self, c: &Canvas<'a>) -> Option<&'a Pod> {
+    pub fn refuses(&self, c: &Canvas) -> Option<Rc<Pod>> {
         if let Self::Budget(budget) = self { refused_by(c, budget) } else { None }
     }
 }
@@ -153,8 +156,6 @@ fn pod_tile(c: &mut Canvas, area: Rect, pod: &Pod) {
 
 /// From long to short.
 fn why_pending(c: &Canvas, pod: &Pod) -> Vec<String> {
-    let cluster = &c.state.cluster;
-    let attempt = c.trace.last_attempt(pod.uid, c.moment);
     match c.layout.card {
         // The links beside it tell why.
         _ if c.layout.chain.is_some() => return Vec::new(),
@@ -169,41 +170,15 @@ fn why_pending(c: &Canvas, pod: &Pod) -> Vec<String> {
         }
         Card::Pods | Card::Gauges => {}
     }
-    let volumes = cluster.volumes_of(pod);
-    let zone = volumes.iter().find_map(|volume| volume.zone()).filter(|_| c.layout.zones);
-    match (attempt.map(|attempt| &attempt.decision), pod.nominated_node, zone) {
-        (None, ..) => Vec::new(),
-        (_, Some(node), _) => vec![format!("making room on {node}"), "preempts".into()],
-        (Some(decision), ..)
-            if volumes.len() < pod.spec.claims.len()
-                && (decision.outcome.is_ok() || decision.rejected) =>
-        {
-            vec!["waits for its claim".into(), "needs its claim".into()]
-        }
-        (Some(decision), ..) if decision.outcome.is_ok() => Vec::new(),
-        (_, _, Some(zone)) => vec![format!("its disk is in {zone}"), format!("disk in {zone}")],
-        _ => vec!["no Node will take it".into(), "no Node fits".into()],
-    }
+    c.situation.cause(pod).map(|cause| chips::pending(&cause)).unwrap_or_default()
 }
 
 fn claim_tile(c: &mut Canvas, area: Rect, namespace: &str, name: &str) {
-    let cluster = &c.state.cluster;
-    let claim = cluster.claims.get_in(namespace, name);
+    let claim = c.state.cluster.claims.get_in(namespace, name);
     let status = claim.map_or("missing", |claim| claim.status());
-    let why = match claim.map(|claim| (claim, cluster.class_of(claim))) {
-        None => "no such claim",
-        Some((claim, _)) if claim.deleting && cluster.users_of(claim).next().is_some() => "in use",
-        Some((claim, _)) if claim.deleting => "a finalizer",
-        Some((claim, _)) if claim.lost => "volume gone",
-        Some((claim, _)) if claim.provisioning_since.is_some() => "volume ordered",
-        Some((claim, None)) if claim.wants.class.is_empty() => "no class",
-        Some((_, None)) => "unknown class",
-        Some((claim, Some(class)))
-            if class.waits_for_first_consumer && claim.selected_node.is_none() =>
-        {
-            "waits for a Node"
-        }
-        Some(_) => "no volume yet",
+    let why = match claim.and_then(|claim| c.situation.diagnose_claim(claim)) {
+        Some(diagnosis) => chips::claim(&diagnosis.cause),
+        None => chips::claim_fault(ClaimFault::Missing),
     };
     let tone = if status == "Pending" { Tone::Wait } else { Tone::Bad };
     c.part(&["claim", namespace, name]).subject(name, tone, &[]).stay_lit();
@@ -219,11 +194,14 @@ fn budget_subject(budget: &PodDisruptionBudget) -> String {
     format!("budget {}", budget.name)
 }
 
-fn refused_by<'a>(c: &Canvas<'a>, budget: &PodDisruptionBudget) -> Option<&'a Pod> {
-    let clocks =
-        c.trace.clocks.iter().filter(|it| it.wait == Wait::Eviction && it.runs_at(c.moment));
-    let mut pods = clocks.filter_map(|clock| clock.about.pod.as_deref());
-    pods.find(|pod| budget.status.allowed == 0 && budget.selects(pod.namespace, &pod.labels))
+fn refused_by(c: &Canvas, budget: &PodDisruptionBudget) -> Option<Rc<Pod>> {
+    let subject = Subject::Object(budget.reference());
+    c.situation.evictions().into_iter().find_map(|diagnosis| match diagnosis.cause {
+        Cause::Eviction { pod, shortfall: Some(_), .. } if diagnosis.subject == subject => {
+            Some(pod)
+        }
+        _ => None,
+    })
 }
 
 fn budget_tile(c: &mut Canvas, area: Rect, budget: &PodDisruptionBudget) {
@@ -256,10 +234,15 @@ fn budget_tile(c: &mut Canvas, area: Rect, budget: &PodDisruptionBudget) {
 /// Those that are running, or whose wait has just ended, and the last if it is new or the words name it.
 fn commands<'a>(c: &Canvas<'a>) -> impl Iterator<Item = (usize, &'a Invocation)> + use<'a> {
     let (now, is_named) = (c.moment, c.names("command"));
+    let noted = if let Note::Command(text) = &c.shot.note { Some(text) } else { None };
     let started = c.trace.commands.partition_point(|command| command.started.state <= now.state);
     let all = c.trace.commands[..started].iter().enumerate();
     all.filter(move |(index, command)| match command.ended {
         _ if command.started.time < Time::ZERO => false,
+        // The note under the picture shows it already.
+        _ if command.kind != CommandKind::Drain && !is_named && noted == Some(&command.text) => {
+            false
+        }
         Some((end, _)) if end.state <= now.state => {
             let is_last = index + 1 == started;
             (is_last && is_named)
@@ -270,11 +253,10 @@ fn commands<'a>(c: &Canvas<'a>) -> impl Iterator<Item = (usize, &'a Invocation)>
 }
 
 fn command_tile(c: &mut Canvas, area: Rect, index: usize, command: &Invocation) {
-    let is_refused = c.trace.clocks.iter().any(|clock| {
-        clock.wait == Wait::Eviction
-            && clock.about.command == Some(index)
-            && clock.runs_at(c.moment)
-    });
+    let evictions = c.situation.evictions();
+    let is_refused = evictions
+        .iter()
+        .any(|it| matches!(it.cause, Cause::Eviction { command, .. } if command == index));
     let (tone, state): (_, &[&str]) =
         match command.ended.filter(|(at, _)| at.state <= c.moment.state) {
             Some((_, 0)) => (Tone::Disk, &["done"]),
@@ -287,7 +269,8 @@ fn command_tile(c: &mut Canvas, area: Rect, index: usize, command: &Invocation) 
     let whole = format!("$ {}", command.text);
     let no_flags = whole.split(" -").next().unwrap_or_default();
     let bare = no_flags.replacen("kubectl ", "", 1);
-    let fitted = text::fit(&[&whole, no_flags, &bare], "mono", upper.0.w);
+    let verb = bare.split(' ').take(3).collect::<Vec<_>>().join(" ");
+    let fitted = text::fit(&[&whole, no_flags, &bare, &verb], "mono", upper.0.w);
     upper.put(c, &[&fitted], Tone::Ink, "mono lit");
     lower.put(c, state, tone, "mono lit");
 }

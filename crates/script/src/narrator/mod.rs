@@ -1,35 +1,36 @@
 //! Tells any run as steps and beats: what happened, why, what then waits for what, and whether a
 //! clock will end it. An author's words go around that.
 
+mod beats;
+mod cast;
+mod changes;
+mod commands;
+mod ending;
 mod instant;
+mod names;
 mod nodes;
 mod objects;
 mod pending;
 mod pods;
 mod prose;
-mod standing;
+mod sentence;
+mod storage;
 mod title;
+mod waits;
 
-use std::collections::BTreeSet;
-use std::ops::Range;
+use model::sim::{Moment, Trace, What};
+use report::{Outage, Situation, outages_since_zero};
+use scene::Note;
 
-use super::{Beat, Run, Script, words};
-use instant::Instant;
-use model::cluster::{Cluster, Time, ZONE};
-use model::phrases::plural;
-use model::sim::{Change, Moment, Trace, What};
-use prose::{Line, capital};
-use report::Listing;
-use scene::{Layout, Note, Shot};
+use crate::{Assertion, Run, Script};
+use beats::{Beats, fits};
+use names::Names;
+use sentence::Sentence;
 
-/// What fits under the picture on a phone. Only a single sentence is ever longer.
-const MOST_LETTERS: usize = 170;
-/// After so many beats of one step, all but the end of the rest is summed up.
-const MOST_BEATS: usize = 10;
-/// The instants with news that such a step still tells at its end.
-const LAST_INSTANTS: usize = 2;
-/// Of one instant's sentences, so many are told.
-const MOST_LINES: usize = 10;
+/// A step that has more kinds of wait than this has the rest counted.
+const MOST_WAITS: usize = 4;
+/// A reader still has in mind the reasons that this many beats gave.
+const RECENT_BEATS: usize = 3;
 
 /// What an author says of a run.
 #[derive(Default)]
@@ -38,7 +39,9 @@ pub struct Outline {
     pub lead: String,
     /// What the model left out or assumed.
     pub notes: Vec<String>,
-    /// One for each step of the scenario.
+    /// What a reader must know before trusting the ending.
+    pub last_words: Vec<String>,
+    /// There is one for each step of the scenario.
     pub steps: Vec<Caption>,
 }
 
@@ -49,300 +52,225 @@ pub struct Caption {
     pub then: Option<String>,
     /// Whether the computed beats go between those.
     pub narrate: bool,
-    /// As it is shown.
+    /// The command as it is shown.
     pub command: Option<String>,
 }
 
 pub fn narrate(outline: Outline, run: Run) -> Script {
     let mut narrator = Narrator {
-        run: &run,
         trace: &run.trace,
-        layout: Layout::of(&run.trace),
-        subjects: subjects(&run.trace),
-        beats: Vec::new(),
-        step: 0,
-        first_open: 0,
+        outline: &outline,
+        names: Names::of(&run.trace),
+        outages: outages_since_zero(&run.trace),
+        beats: Beats::new(&run),
         waited: Vec::new(),
     };
     let mut titles: Vec<String> = Vec::new();
     for (index, caption) in outline.steps.iter().enumerate().take(run.trace.steps.len()) {
-        narrator.step = index;
-        narrator.tell_step(caption, &outline);
+        narrator.tell_step(index, caption);
         titles.push(caption.title.clone().unwrap_or_else(|| match &caption.command {
             Some(command) => title::of_command(command, &titles),
             None if index == 0 => "At the start".into(),
             None => format!("At {}", run.trace.steps[index].before.time),
         }));
     }
-    let (beats, Outline { title, lead, notes, .. }) = (narrator.beats, outline);
-    let (remarks, warning) = (Vec::new(), None);
-    Script { title, lead, notes, warning, titles, beats, remarks, outcome: None, main: run }
-}
-
-/// Everything that an author's words can point to.
-fn subjects(trace: &Trace) -> BTreeSet<String> {
-    let mut all = BTreeSet::new();
-    let mut earlier = &Cluster::default();
-    for cluster in trace.states.iter().map(|state| &state.cluster) {
-        let Cluster { nodes, pods, claims, budgets, .. } = earlier;
-        for node in cluster.nodes.touched_since(nodes) {
-            all.extend([&*node.name].into_iter().chain(node.labels.get(ZONE)).map(String::from));
-        }
-        all.extend(cluster.pods.touched_since(pods).map(|pod| pod.name.to_string()));
-        all.extend(cluster.claims.touched_since(claims).map(|claim| claim.name.to_string()));
-        all.extend(cluster.budgets.touched_since(budgets).map(|it| format!("budget {}", it.name)));
-        earlier = cluster;
+    let beats = narrator.beats.all;
+    let Outline { title, lead, notes, .. } = outline;
+    Script {
+        title,
+        lead,
+        notes,
+        warning: None,
+        titles,
+        beats,
+        remarks: Vec::new(),
+        outcome: None,
+        main: run,
     }
-    all
 }
 
 struct Narrator<'a> {
-    run: &'a Run,
     trace: &'a Trace,
-    layout: Layout,
-    subjects: BTreeSet<String>,
-    beats: Vec<Beat>,
-    step: usize,
-    /// Beats before this one take no more sentences.
-    first_open: usize,
-    /// What waited when that was last told.
+    outline: &'a Outline,
+    names: Names,
+    outages: Vec<Outage>,
+    beats: Beats,
+    /// The sentences on what waited, when that was last told.
     waited: Vec<String>,
 }
 
 impl Narrator<'_> {
-    fn tell_step(&mut self, caption: &Caption, outline: &Outline) {
+    fn tell_step(&mut self, step: usize, caption: &Caption) {
         let trace = self.trace;
-        let start = trace.steps[self.step].before;
-        let next = trace.steps.get(self.step + 1).map(|next| next.before);
-        let until = next.unwrap_or(trace.end());
-        // A later retry that fails again is no reason to run the clock on.
-        let mut end = trace.after_step(self.step);
-        let first_beat = self.beats.len();
+        let start = trace.steps[step].before;
+        let first_beat = self.beats.all.len();
+        self.beats.step = step;
+        if step == 0 && caption.narrate {
+            self.open(start);
+        }
+        self.beats.quote(start, caption.say.as_deref(), &self.names.subjects);
 
-        if self.step == 0 && caption.narrate {
-            self.open(start, outline);
-        }
-        self.quote(start, &caption.say);
-        let acted = self.beats.len();
+        let first_of_action = self.beats.all.len();
+        // A later retry that fails again is no reason to run the clock on.
+        let mut end = trace.after_step(step);
         if caption.narrate {
-            let from = |state| trace.changes.partition_point(|change| change.at.state <= state);
-            let changes = &trace.changes[from(start.state)..from(until.state)];
-            self.tell_changes(changes, start.time);
-            end = self.not_before_last(end);
-            if self.beats.len() == acted && caption.command.is_some() {
-                let output =
-                    changes.iter().find_map(|it| trace.commands[it.about.command?].output.last());
-                self.say(end, &capital(&standing::no_effect(output.map(|(_, line)| &**line))));
-            }
-            // The opening has said it all, if nothing has happened since.
-            if self.step > 0 || !changes.is_empty() {
-                self.close(end, next.is_none(), first_beat);
-            }
-            if next.is_none() {
-                standing::failures(trace).iter().for_each(|sentence| self.say(end, sentence));
-            }
+            end = self.tell_action(step, caption, first_beat);
         }
-        self.quote(end, &caption.then);
-        if self.beats.len() == first_beat || self.beats.len() == acted && start != end {
-            let at = || format!("At {}.", end.time);
-            self.say_apart(
-                end,
-                &[caption.command.as_deref().map_or_else(at, |it| prose::code(&prose::clip(it)))],
+        self.beats.quote(end, caption.then.as_deref(), &self.names.subjects);
+        let count = self.beats.all.len();
+        if count == first_beat || count == first_of_action && start != end {
+            let text = match &caption.command {
+                Some(command) => prose::code(&prose::clip(command)),
+                None => format!("At {}.", end.time),
+            };
+            self.beats.say_apart([Sentence::new(end, text)]);
+        }
+
+        let beats = &mut self.beats.all;
+        let last = beats.len() - 1;
+        // Whatever is routine still has to be seen to happen.
+        beats[last].shot.moment = end;
+        beats[0].from(trace.steps[0].before);
+        if let Some(command) = caption.command.as_ref().filter(|it| it.starts_with("kubectl")) {
+            beats[first_of_action.min(last)].note(Note::Command(command.clone()));
+        }
+    }
+
+    fn open(&mut self, start: Moment) {
+        let situation = Situation::at(self.trace, start);
+        let mut sentences = cast::cast(&self.names, situation.cluster(), start);
+        let waits = waits::waits(&self.names, &situation, &[]);
+        self.waited = texts(&waits);
+        sentences.extend(foremost(waits));
+        // With no Pod to show, what was left out is all that there is to tell.
+        if self.has_no_pods() {
+            sentences.extend(
+                self.outline.notes.iter().map(|note| Sentence::new(start, prose::text(note))),
             );
         }
-        // Whatever is routine still has to be seen to happen.
-        let last = self.beats.len() - 1;
-        self.beats[last].shot.moment = end;
-        self.beats[0].from(trace.steps[0].before);
-        if let Some(command) = caption.command.as_ref().filter(|it| it.starts_with("kubectl")) {
-            self.beats[acted.min(last)].note(Note::Command(command.clone()));
+        self.beats.say_apart(sentences);
+    }
+
+    fn has_no_pods(&self) -> bool {
+        !self.trace.changes.iter().any(|change| change.what == What::PodCreated)
+    }
+
+    /// Tells what a step does and how it leaves the cluster, and returns the moment of that.
+    fn tell_action(&mut self, step: usize, caption: &Caption, first_beat: usize) -> Moment {
+        let trace = self.trace;
+        let start = trace.steps[step].before;
+        let next = trace.steps.get(step + 1).map(|next| next.before);
+        let until = next.unwrap_or(trace.end());
+        let changes = trace.changes_between(start, until);
+
+        let count = self.beats.all.len();
+        changes::tell_changes(&mut self.beats, trace, &self.names, start, until);
+        let end = self.beats.not_before_last(trace.after_step(step));
+        if self.beats.all.len() == count && caption.command.is_some() {
+            let output =
+                changes.iter().find_map(|it| trace.commands[it.about.command?].output.last());
+            self.beats.say(ending::no_effect(end, output.map(|(_, line)| &**line)));
         }
-        self.first_open = self.beats.len();
-    }
-
-    fn beat(&self, moment: Moment, text: String) -> Beat {
-        let shot = Shot {
-            moment,
-            focus: words::subjects(&text),
-            ..Shot::new(&self.run.trace, self.layout.clone())
-        };
-        let (step, run) = (self.step, self.run.clone());
-        Beat {
-            step,
-            claim: "",
-            text,
-            run,
-            shot,
-            from: None,
-            listing: Listing::Pods,
-            question: None,
+        for sentence in foremost(ending::outages(&self.names, &self.outages, start, end)) {
+            self.beats.say(sentence);
         }
-    }
-
-    fn not_before_last(&self, moment: Moment) -> Moment {
-        self.beats
-            .last()
-            .map(|last| last.shot.moment)
-            .filter(|last| *last > moment)
-            .unwrap_or(moment)
-    }
-
-    /// Adds a sentence to the last beat if that is open and has room, and otherwise starts a beat.
-    fn say(&mut self, moment: Moment, sentence: &str) {
-        let moment = self.not_before_last(moment);
-        let joined =
-            self.beats[self.first_open..].last().map(|last| prose::join(&last.text, sentence));
-        let joined = joined.filter(|text| fits(text));
-        if joined.is_some() {
-            self.beats.pop();
+        // The opening has said it all, if nothing has happened since.
+        if step > 0 || !changes.is_empty() {
+            self.close(step, end, first_beat);
         }
-        self.beats.push(self.beat(moment, joined.unwrap_or_else(|| sentence.into())));
-    }
-
-    /// Sentences that start a beat of their own.
-    fn say_apart(&mut self, moment: Moment, sentences: &[String]) {
-        self.first_open = self.beats.len();
-        sentences.iter().for_each(|sentence| self.say(moment, sentence));
-        self.first_open = self.beats.len();
-    }
-
-    fn quote(&mut self, moment: Moment, words: &Option<String>) {
-        let mut pieces: Vec<String> = Vec::new();
-        for sentence in prose::authored(words.as_deref().unwrap_or_default(), &self.subjects) {
-            match pieces.last_mut().filter(|last| fits(&format!("{last} {sentence}"))) {
-                Some(last) => *last += &format!(" {sentence}"),
-                None => pieces.push(sentence),
+        if next.is_none() {
+            for sentence in ending::failures(trace, end) {
+                self.beats.say(sentence);
+            }
+            for words in &self.outline.last_words {
+                self.beats.quote(end, Some(words), &self.names.subjects);
             }
         }
-        self.beats
-            .extend(pieces.into_iter().map(|text| self.beat(moment, text)).collect::<Vec<_>>());
-        self.first_open = self.beats.len();
+        end
     }
 
-    fn open(&mut self, start: Moment, outline: &Outline) {
-        let mut sentences = standing::cast(&self.trace.state(start).cluster);
-        let waits = standing::waiting(self.trace, start, "");
-        self.waited = waits.clone();
-        sentences.extend(standing::foremost(waits));
-        // With no Pod to show, what was left out is all that there is to tell.
-        if !self.trace.changes.iter().any(|change| change.what == What::PodCreated) {
-            sentences.extend(outline.notes.iter().map(|note| prose::text(note)));
-        }
-        self.say_apart(start, &sentences.iter().map(|it| capital(it)).collect::<Vec<_>>());
-    }
-
-    fn tell_changes(&mut self, changes: &[Change], mut told: Time) {
-        let first_beat = self.beats.len();
-        let instants: Vec<_> = changes.chunk_by(|a, b| a.at.time == b.at.time).collect();
+    fn close(&mut self, step: usize, end: Moment, first_beat: usize) {
         let trace = self.trace;
-        let news = |index: usize| {
-            Some((index, Instant::tell(trace, instants[index]))).filter(|it| !it.1.is_empty())
-        };
-        let mut left: Range<usize> = 0..instants.len();
-        while self.beats.len() - first_beat < MOST_BEATS
-            && let Some((_, lines)) = left.find_map(news)
-        {
-            self.tell_instant(lines, &mut told);
+        let is_last = step + 1 == trace.steps.len();
+        let rested = trace.steps[step].rested;
+        if rested.is_some_and(|at| trace.is_under_way(at)) {
+            let text = "The cluster never comes to rest: this repeats until someone acts.";
+            return self.beats.say_apart([Sentence::new(end, text).asserting(Assertion::Repeats)]);
         }
-        let mut last: Vec<_> =
-            left.clone().rev().filter_map(news).take(LAST_INSTANTS + 2).collect();
-        // To sum up a single instant would save nothing.
-        if last.len() == LAST_INSTANTS + 2 {
-            last.truncate(LAST_INSTANTS);
-            let skipped = &instants[left.start..last[LAST_INSTANTS - 1].0];
-            told = self.sum_up(skipped, told);
-        }
-        last.into_iter().rev().for_each(|(_, lines)| self.tell_instant(lines, &mut told));
-    }
-
-    /// `told` is the time of the last news.
-    fn tell_instant(&mut self, mut lines: Vec<Line>, told: &mut Time) {
-        if lines.len() > MOST_LINES {
-            let (at, more) = (lines[lines.len() - 1].at, lines.drain(MOST_LINES - 1..).count());
-            lines.push(Line {
-                at,
-                text: format!("there are {more} more such changes at the same time."),
+        let recent = self.beats.all[first_beat..].iter().rev().take(RECENT_BEATS);
+        let heard =
+            recent.flat_map(|beat| &beat.assertions).filter_map(|(_, assertion)| match assertion {
+                Assertion::Waits(diagnosis) => Some(diagnosis),
+                _ => None,
             });
-        }
-        let time = lines[0].at.time;
-        let gap = time - std::mem::replace(told, time);
-        if gap.as_seconds() > 0 {
-            self.first_open = self.beats.len();
-            lines[0].text = format!("after {}, {}", gap.spoken(), lines[0].text);
-        }
-        lines.iter().for_each(|line| self.say(line.at, &capital(&line.text)));
-    }
-
-    /// Returns the time that it reaches.
-    fn sum_up(&mut self, instants: &[&[Change]], since: Time) -> Time {
-        let changes = || instants.iter().copied().flatten();
-        let Some(end) = changes().last().map(|change| change.at) else { return since };
-        let count = |what| changes().filter(|change| change.what == what).count() as u32;
-        let (stopped, started) = (plural(count(What::PodGone), "Pod"), count(What::PodRunning));
-        let length = (end.time - since).spoken();
-        let sentence = match (count(What::PodGone), started) {
-            (0, 0) => format!("It goes on like this for {length}."),
-            (0, _) => format!(
-                "It goes on like this for {length}, with {} started.",
-                plural(started, "more Pod")
-            ),
-            _ => format!(
-                "It goes on like this for {length}, with {stopped} stopped and {started} started."
-            ),
-        };
-        self.say_apart(end, &[sentence]);
-        end.time
-    }
-
-    fn close(&mut self, end: Moment, is_last: bool, first_beat: usize) {
-        let trace = self.trace;
-        let rested = trace.steps[self.step].rested;
-        let ticks = |at| {
-            trace
-                .clocks
-                .iter()
-                .any(|it| it.runs_at(at) && it.deadline.is_some() && !it.wait.is_routine())
-        };
-        if rested.is_some_and(ticks) {
-            let repeats = "The cluster never comes to rest: this repeats until someone acts.";
-            return self.say_apart(end, &[repeats.into()]);
-        }
-        let recent = self.beats[first_beat..].iter().rev().take(3).map(|beat| &*beat.text);
-        let mut sentences = standing::waiting(trace, end, &recent.collect::<String>());
-        let waited = std::mem::replace(&mut self.waited, sentences.clone());
-        let is_silent = self.beats.len() == first_beat;
+        let situation = Situation::at(trace, end);
+        let mut sentences = waits::waits(&self.names, &situation, &Vec::from_iter(heard));
+        let waited = std::mem::replace(&mut self.waited, texts(&sentences));
         if sentences.is_empty() {
-            if is_last || !waited.is_empty() || is_silent {
+            if is_last || !waited.is_empty() || self.beats.all.len() == first_beat {
                 let when = if is_last { "In the end" } else { "Now" };
-                self.say(end, &format!("{when} {}", standing::all_well(&trace.state(end).cluster)));
+                self.beats.say(ending::all_well(&self.names, situation.cluster(), end, when));
             }
             return;
         }
-        // Where there is much to tell, old waits must not crowd out a new one.
-        let old = sentences.iter().filter(|it| waited.contains(it)).count();
-        if !is_last && old > 1 && (sentences == waited || !fits(&sentences.join(" "))) {
-            sentences.retain(|it| !waited.contains(it));
-            sentences.push(match sentences.is_empty() && old == waited.len() {
-                true => "all that was waiting still waits.".into(),
-                false => format!("{old} earlier waits go on."),
-            });
+        if !is_last {
+            sentences = with_old_waits_counted(sentences, &waited);
         }
-        let mut sentences = standing::foremost(sentences);
-        match rested {
-            Some(_) => sentences.push("No clock will end this.".into()),
-            None if is_last => sentences.push("The run stops here, at its limit of time.".into()),
-            None => sentences[0] = format!("at {}, {}", end.time, sentences[0]),
+        let mut sentences = foremost(sentences);
+        if rested.is_some() {
+            sentences
+                .push(Sentence::new(end, "No clock will end this.").asserting(Assertion::NoClock));
+        } else if is_last {
+            sentences.push(Sentence::new(end, "The run stops here, at its limit of time."));
+        } else {
+            sentences[0] = sentences[0].clone().after(&format!("at {}", end.time));
         }
-        let sentences: Vec<_> = sentences.iter().map(|it| capital(it)).collect();
         // A short ending shares the beat of what led to it, but is never split for that.
-        let last = self.beats[self.first_open..].last().filter(|_| rested.is_some());
-        match last.is_some_and(|last| fits(&format!("{} {}", last.text, sentences.join(" ")))) {
-            true => self.say(end, &sentences.join(" ")),
-            false => self.say_apart(end, &sentences),
+        if rested.is_none() || !self.beats.has_room_for(&sentences) {
+            self.beats.close();
         }
+        for sentence in sentences {
+            self.beats.say(sentence);
+        }
+        self.beats.close();
     }
 }
 
-fn fits(text: &str) -> bool {
-    words::plain(text).chars().count() <= MOST_LETTERS
+fn texts(sentences: &[Sentence]) -> Vec<String> {
+    sentences.iter().map(|sentence| sentence.text.clone()).collect()
+}
+
+/// Where there is much to tell, old waits must not crowd out a new one.
+fn with_old_waits_counted(sentences: Vec<Sentence>, waited: &[String]) -> Vec<Sentence> {
+    let now = texts(&sentences);
+    let old_count = now.iter().filter(|text| waited.contains(text)).count();
+    if old_count < 2 || now != waited && fits(&now.join(" ")) {
+        return sentences;
+    }
+    let (old, mut new): (Vec<_>, Vec<_>) =
+        sentences.into_iter().partition(|it| waited.contains(&it.text));
+    let text = if new.is_empty() && old_count == waited.len() {
+        "all that was waiting still waits.".into()
+    } else {
+        format!("{old_count} earlier waits go on.")
+    };
+    new.push(counted(old, text));
+    new
+}
+
+/// Keeps the first few sentences, and counts the rest.
+fn foremost(mut sentences: Vec<Sentence>) -> Vec<Sentence> {
+    if sentences.len() > MOST_WAITS {
+        let rest = sentences.split_off(MOST_WAITS - 1);
+        let text = format!("There are {} more like these.", rest.len());
+        sentences.push(counted(rest, text));
+    }
+    sentences
+}
+
+/// Makes one sentence that stands for several, and so claims what they claim.
+fn counted(sentences: Vec<Sentence>, text: String) -> Sentence {
+    let at = sentences[0].at;
+    let assertions = sentences.into_iter().flat_map(|sentence| sentence.assertions).collect();
+    Sentence { assertions, ..Sentence::new(at, text) }
 }

@@ -1,36 +1,40 @@
-//! What befalls workloads, budgets, claims and disks, and how commands end.
+//! What befalls workloads, budgets, claims and the other objects that people write.
 
-use super::instant::Instant;
-use super::pending::home;
-use super::prose::{THE_DRAIN, clip, code, gist, name, object, some, text};
 use model::cluster::{
-    Amount, AnyObject, Cluster, Kind, Name, PodDisruptionBudget, PodSpec, Reference, Strategy,
-    VolumePhase, Workload,
+    Amount, AnyObject, Cluster, Kind, PodDisruptionBudget, PodSpec, Reference, Strategy, Workload,
 };
 use model::phrases::plural;
-use model::sim::{Actor, Change, EVICTION_RETRY, Invocation, Key, MAX_WAIT_FOR_UNMOUNT, What};
+use model::sim::{Actor, Change, Key, Moment, Shortfall, What, shortfall};
 
-/// A volume goes by its claim's name, where it has one.
-pub fn disk(cluster: &Cluster, volume: &Name) -> String {
-    match cluster.volumes.get(volume).and_then(|volume| volume.claim_ref) {
-        Some(claim) => name(&claim.name),
-        None => code(volume),
-    }
-}
+use super::instant::Instant;
+use super::prose::{code, some};
+use super::sentence::Statement;
+use crate::Assertion;
 
-pub fn is_drain(command: &Invocation) -> bool {
-    super::title::subject_words(&command.text).first() == Some(&"drain")
-}
-
-/// `needs 2 healthy Pods and has 3`.
-pub fn count(budget: &PodDisruptionBudget) -> String {
-    let status = budget.status;
-    let has = if status.healthy == 0 { "none".into() } else { status.healthy.to_string() };
+/// Returns words such as `needs 2 healthy Pods and has 3`.
+pub fn budget_count(budget: &PodDisruptionBudget, healthy: u32, desired: u32) -> String {
+    let has = if healthy == 0 { "none".into() } else { healthy.to_string() };
     let share = match budget.min_available {
         Some(Amount::Percent(percent)) => format!(" ({percent}%, rounded up)"),
         _ => String::new(),
     };
-    format!("needs {}{share} and has {has}", plural(status.desired, "healthy Pod"))
+    format!("needs {}{share} and has {has}", plural(desired, "healthy Pod"))
+}
+
+pub const NO_SCALE: &str = "goes by a number of replicas, which its Pods don't have";
+
+/// Returns how a budget stands, as the rest of a sentence about it and as data.
+pub fn budget_standing(cluster: &Cluster, budget: &PodDisruptionBudget) -> (String, Assertion) {
+    let reference = budget.reference();
+    if let Some(shortfall @ Shortfall::NoScale) = shortfall(cluster, budget) {
+        return (NO_SCALE.into(), Assertion::BudgetRefuses { budget: reference, shortfall });
+    }
+    let healthy = budget.healthy_pods(cluster);
+    let desired = budget.status.desired;
+    (
+        budget_count(budget, healthy, desired),
+        Assertion::Budget { budget: reference, healthy, desired },
+    )
 }
 
 /// What `edit-spec` has changed, as the end of a sentence.
@@ -44,15 +48,20 @@ fn revised(old: &Workload, new: &Workload) -> String {
     let images = is.images.iter().filter(|image| !was.images.contains(image));
     let images: Vec<_> = images.map(|image| code(image)).collect();
     let is_known = old.status.history.iter().any(|(_, it)| it.hash == new.template.hash);
-    let change = match () {
-        _ if is_known => "<goes|go> back to an earlier Pod template".into(),
-        _ if !images.is_empty() => format!("<gets|get> the image {}", some(&images)),
-        _ if was.restarted_at != is.restarted_at => "<is|are> restarted, as a rollout".into(),
-        _ => format!("<gets|get> a new Pod template{}", with_edits(was, is)),
+    let change = if is_known {
+        "<goes|go> back to an earlier Pod template".into()
+    } else if !images.is_empty() {
+        format!("<gets|get> the image {}", some(&images))
+    } else if was.restarted_at != is.restarted_at {
+        "<is|are> restarted, as a rollout".into()
+    } else {
+        format!("<gets|get> a new Pod template{}", with_edits(was, is))
     };
     let effect = match new.strategy {
         _ if new.paused => " Nothing rolls out while it is paused.",
-        Strategy::OnDelete => " Only Pods that are made from now on use it.",
+        Strategy::OnDelete => {
+            " With the strategy OnDelete, only Pods that are made from now on use it."
+        }
         Strategy::Partitioned(Some(first @ 1..)) => {
             &format!(" Its partition holds back the replicas below number {first}.")
         }
@@ -88,202 +97,116 @@ fn updated(old: &Workload, new: &Workload) -> String {
 
 impl Instant<'_> {
     pub(super) fn object(&mut self, change: &Change) {
-        let Some(reference) = change.about.object else { return };
-        let (before, after) = self.around(change);
-        let by_hand = change.actor == Actor::User;
-        let is_gone = || self.find(&[What::Gone], Key::Object(reference)).is_some();
-        let template = match (change.what, before.find(reference), after.find(reference)) {
-            (What::ProgressDeadlineExceeded, ..) => {
-                "@ <passes its|pass their> progress deadline. That sets a condition, and rolls nothing back.".into()
+        let Some(object) = change.about.object else { return };
+        let is_by_hand = change.actor == Actor::User;
+        let template = match change.what {
+            What::ProgressDeadlineExceeded => {
+                "@ <passes its|pass their> progress deadline. That sets a condition, and rolls nothing back."
             }
-            (What::Gone, ..) if reference.kind == Kind::PersistentVolume && !by_hand => {
-                return self.volume_gone(change, &reference.name);
+            What::Gone if object.kind == Kind::PersistentVolume && !is_by_hand => {
+                return self.volume_gone(change, object.name);
             }
-            (What::Gone, ..) if reference.kind == Kind::PersistentVolumeClaim => {
+            What::Gone if object.kind == Kind::PersistentVolumeClaim => {
                 let template = "the <claim|claims> @ <is|are> deleted.";
-                return self.facts.add(change.at, template, name(&reference.name));
+                return self.say(change, Statement::new(template, self.names.drawn(object)));
             }
-            (What::Gone, ..) if by_hand && self.leaves_pods(before, reference) => {
-                "@ <is|are> deleted, and <its|their> Pods are left as they are.".into()
+            What::Gone if is_by_hand && self.leaves_pods(change, object) => {
+                "@ <is|are> deleted, and <its|their> Pods are left as they are."
             }
-            (What::Gone, ..) if by_hand || reference.kind == Kind::Namespace => {
-                "@ <is|are> deleted.".into()
+            What::Gone if is_by_hand || object.kind == Kind::Namespace => "@ <is|are> deleted.",
+            What::Terminating
+                if is_by_hand && self.find(What::Gone, Key::Object(object)).is_none() =>
+            {
+                "@ <is|are> marked for deletion."
             }
-            _ if !by_hand => return,
-            (What::Terminating, ..) if !is_gone() => "@ <is|are> marked for deletion.".into(),
-            (What::Created, _, Some(new)) => return self.created(change, reference, &new),
-            (_, Some(AnyObject::Workload(old)), Some(AnyObject::Workload(new))) => {
-                match change.what {
-                    What::TemplateChanged => revised(&old, &new),
-                    What::Updated => updated(&old, &new),
-                    _ => return,
-                }
+            What::Created if is_by_hand => return self.created(change, object),
+            What::Updated | What::TemplateChanged if is_by_hand => {
+                return self.changed(change, object);
             }
-            (What::Updated, Some(AnyObject::Budget(old)), Some(AnyObject::Budget(new))) => {
-                match (old.always_allows_unhealthy, new.always_allows_unhealthy) {
-                    (false, true) => "@ now lets any Pod go that is not ready.".into(),
-                    _ => format!("@ is changed, and now {}.", self.recounted(change, &new)),
-                }
-            }
-            (What::Updated, ..) => "@ <is|are> changed.".into(),
             _ => return,
         };
-        self.facts.add(change.at, template, object(reference));
+        self.say(change, Statement::new(template, self.names.object(object)));
     }
 
-    /// Only a provisioner deletes the disk behind a volume, and only once that is Released.
-    fn volume_gone(&mut self, change: &Change, volume: &Name) {
+    fn changed(&mut self, change: &Change, object: Reference) {
+        let (before, after) = self.around(change);
+        let template = match (before.find(object), after.find(object)) {
+            (Some(AnyObject::Workload(old)), Some(AnyObject::Workload(new))) => {
+                if change.what == What::TemplateChanged {
+                    revised(&old, &new)
+                } else {
+                    updated(&old, &new)
+                }
+            }
+            (Some(AnyObject::Budget(old)), Some(AnyObject::Budget(new))) => {
+                if old.always_allows_unhealthy || !new.always_allows_unhealthy {
+                    return self.recounted(change, &new);
+                }
+                "@ now <lets|let> any Pod go that is not ready.".into()
+            }
+            _ => "@ <is|are> changed.".into(),
+        };
+        self.say(change, Statement::new(template, self.names.object(object)));
+    }
+
+    /// A budget's status follows its spec, within the same instant.
+    fn recounted(&mut self, change: &Change, edited: &PodDisruptionBudget) {
+        let budget_in = |state: usize| {
+            let cluster = &self.trace.states[state].cluster;
+            cluster.budgets.get_in(&edited.namespace, &edited.name)
+        };
+        let mut states = change.at.state..=self.trace.at(change.at.time).state;
+        let counted =
+            states.find(|state| budget_in(*state).is_some_and(|it| it.status != edited.status));
+        let at = Moment { state: counted.unwrap_or(change.at.state), ..change.at };
+        let Some(budget) = budget_in(at.state) else { return };
+        let (words, assertion) = budget_standing(self.cluster(at), budget);
+        let statement = Statement::new(format!("$ is changed, and now {words}."), String::new());
+        self.say(
+            change,
+            statement.by(self.names.object(budget.reference())).asserting(at, assertion),
+        );
+    }
+
+    fn leaves_pods(&self, change: &Change, workload: Reference) -> bool {
         let (before, _) = self.around(change);
-        let is_reclaimed = before
-            .volumes
-            .get(volume)
-            .is_some_and(|it| it.deleted_on_release && it.phase == VolumePhase::Released);
-        if is_reclaimed {
-            let template =
-                "the <disk|disks> @ <is|are> deleted too, with all that was on <it|them>.";
-            self.facts.add(change.at, template, disk(before, volume));
-        } else {
-            let template =
-                "the <volume|volumes> @ <is|are> gone, but not the <disk|disks> behind <it|them>.";
-            self.facts.add(change.at, template, code(volume));
-        }
-    }
-
-    fn leaves_pods(&self, before: &Cluster, workload: Reference) -> bool {
         let after = self.cluster(self.end());
         let mut pods = before.pods.iter().filter(|pod| pod.workload() == Some(workload));
         pods.any(|pod| after.current(pod).is_some_and(|pod| !pod.terminating))
     }
 
-    /// A budget's status follows its spec, within the same instant.
-    fn recounted(&self, change: &Change, budget: &PodDisruptionBudget) -> String {
-        let states = &self.trace.states[change.at.state..=self.trace.at(change.at.time).state];
-        let mut later = states
-            .iter()
-            .filter_map(|it| it.cluster.budgets.get_in(&budget.namespace, &budget.name));
-        count(later.find(|it| it.status != budget.status).map_or(budget, |it| it))
-    }
-
-    fn created(&mut self, change: &Change, reference: Reference, new: &AnyObject) {
+    fn created(&mut self, change: &Change, object: Reference) {
         // Beside other objects, a class or a namespace is only groundwork.
-        let is_alone = self.changes.iter().filter(|it| it.what == What::Created).count() == 1
-            && self.find(&[What::PodCreated], Key::Any).is_none();
-        if !is_alone && matches!(reference.kind, Kind::StorageClass | Kind::Namespace) {
-            return;
+        if matches!(object.kind, Kind::StorageClass | Kind::Namespace) {
+            let creations = self
+                .changes
+                .iter()
+                .filter(|it| matches!(it.what, What::Created | What::PodCreated));
+            if creations.count() > 1 {
+                return;
+            }
         }
-        let more = match new {
-            AnyObject::Workload(it) if it.kind != Kind::DaemonSet => {
+        let cluster = self.cluster(change.at);
+        let more = match cluster.find(object) {
+            Some(AnyObject::Workload(it)) if it.kind != Kind::DaemonSet => {
                 format!(", with {}", plural(it.replicas, "replica"))
             }
-            AnyObject::StorageClass(class) if class.is_default => ", as the default".into(),
-            AnyObject::Claim(claim) => match self.cluster(change.at).class_of(claim) {
-                Some(class) if class.waits_for_first_consumer && !self.has_consumer(reference) => {
-                    ". No disk is chosen until a Pod that uses it has a Node".into()
-                }
-                _ => String::new(),
-            },
+            Some(AnyObject::StorageClass(class)) if class.is_default => ", as the default".into(),
+            Some(AnyObject::Claim(claim))
+                if cluster.class_of(&claim).is_some_and(|it| it.waits_for_first_consumer)
+                    && !has_consumer(self.cluster(self.end()), object) =>
+            {
+                ". No disk is chosen until a Pod that uses it has a Node".into()
+            }
             _ => String::new(),
         };
-        self.facts.add(change.at, format!("@ <is|are> created{more}."), object(reference));
-    }
-
-    fn has_consumer(&self, claim: Reference) -> bool {
-        let pods = self.cluster(self.end()).pods.within(&claim.namespace);
-        pods.iter().any(|pod| pod.spec.claims.contains(&claim.name))
-    }
-
-    pub(super) fn storage(&mut self, change: &Change) {
-        let (before, after) = self.around(change);
-        if let (What::ClaimLost, Some(claim)) = (change.what, change.about.object) {
-            let template = "the <claim|claims> @ <loses its volume|lose their volumes>.";
-            self.facts.add(change.at, template, name(&claim.name));
-        }
-        let Some(volume) = change.about.volume.and_then(|it| after.volumes.get(&it)) else {
-            return;
-        };
-        let goes_on = || self.find(&[What::AttachStarted], Key::Volume(&volume.name)).is_some();
-        let frees_slot = || {
-            let bound =
-                change.about.node.and_then(|it| self.find(&[What::PodBound], Key::Node(&it)));
-            bound.is_some_and(|bound| bound.at.state > change.at.state)
-        };
-        let template = match change.what {
-            What::ClaimBound if volume.provisioned => match home(volume) {
-                Some((_, zone)) => format!("<a disk is|disks are> made for @, in {zone}."),
-                None => "<a disk is|disks are> made for @.".into(),
-            },
-            What::ClaimBound => format!("the claim @ is bound to the volume {}.", code(&volume.name)),
-            What::VolumeReleased if !volume.deleted_on_release => {
-                "<its volume is|their volumes are> kept, as Released. No new claim will get <it|them>.".into()
-            }
-            What::Detached if goes_on() => {
-                "the <disk|disks> @ <is|are> off #, and can be attached again.".into()
-            }
-            What::Detached if frees_slot() => "the <disk|disks> @ <is|are> off #.".into(),
-            What::DetachForcedByTaint => "the taint lets the <disk|disks> @ be forced off #.".into(),
-            What::DetachForcedByTimeout => {
-                let minutes = MAX_WAIT_FOR_UNMOUNT.as_minutes();
-                format!("with no unmount confirmed in {minutes} minutes, the <disk|disks> @ <is|are> forced off #.")
-            }
-            What::DataAtRisk => "# was still writing to @, so data is at risk.".into(),
-            What::AttachOutOfZone => {
-                "the <disk|disks> @ can't attach, as the machine of # is in another zone.".into()
-            }
-            What::AttachFailed => "# has no slot for the <disk|disks> @.".into(),
-            _ => return,
-        };
-        let cluster = if change.what == What::VolumeReleased { before } else { after };
-        self.facts.add_at(change.at, template, disk(cluster, &volume.name), change.about.node);
-    }
-
-    pub(super) fn command(&mut self, change: &Change) {
-        let Some(command) = change.about.command.map(|index| &self.trace.commands[index]) else {
-            return;
-        };
-        match (change.what, command.ended) {
-            (What::EvictionRefused, _) => self.refusal(change),
-            (What::CommandEnded, Some((_, 0))) if is_drain(command) => {
-                let mut pods = self.cluster(self.end()).pods.iter();
-                let is_early = pods.any(|pod| !pod.ready && pod.created_at >= command.started.time);
-                let more = if is_early { ": it does not wait for new Pods" } else { "" };
-                self.facts.add(change.at, format!("@ is done{more}."), THE_DRAIN.into());
-            }
-            (What::CommandEnded, Some((_, 1..))) => {
-                let who = if is_drain(command) { THE_DRAIN } else { "[the command](command)" };
-                self.facts.add(change.at, "@ fails.", who.into());
-                for (index, line) in complaints(command).into_iter().enumerate() {
-                    let lead = if index == 0 { "It says" } else { "And" };
-                    let line = text(&clip(&gist(line.trim_end_matches('.'))));
-                    self.facts.add(change.at, format!("{lead}: “{line}”."), String::new());
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn refusal(&mut self, change: &Change) {
-        let Some((pod, reference)) = change.about.pod.as_ref().zip(change.about.object) else {
-            return;
-        };
-        // An eviction is charged to the budget before its Pods are counted again.
-        let budgets = &self.cluster(self.end()).budgets;
-        let sum = budgets.get_in(&reference.namespace, &reference.name).map(|it| count(it));
-        let template = format!(
-            "{} {}, so it refuses to let @ go. [The drain](command) asks again every {}.",
-            object(reference),
-            sum.unwrap_or("can spare no Pod".into()),
-            EVICTION_RETRY.spoken()
+        self.say(
+            change,
+            Statement::new(format!("@ <is|are> created{more}."), self.names.object(object)),
         );
-        self.facts.add(change.at, template, name(&pod.name));
     }
 }
 
-/// The last lines of a failed command, less the list of Nodes with which a drain starts them.
-fn complaints(command: &Invocation) -> Vec<&str> {
-    let lines: Vec<_> = command.output.iter().map(|(_, line)| &**line).collect();
-    let is_error = |line: &&str| ["error", "Error", "The "].iter().any(|it| line.starts_with(it));
-    match lines.iter().rposition(|line| line.starts_with(' ')) {
-        Some(list) => lines[list + 1..].iter().copied().take(3).collect(),
-        None => Vec::from_iter(lines.iter().copied().find(is_error).or(lines.last().copied())),
-    }
+pub fn has_consumer(cluster: &Cluster, claim: Reference) -> bool {
+    cluster.pods.within(&claim.namespace).iter().any(|pod| pod.spec.claims.contains(&claim.name))
 }

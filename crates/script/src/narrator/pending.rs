@@ -1,150 +1,110 @@
-//! Why the scheduler found no Node for a Pod, in plain words.
+//! Why the scheduler finds no Node for a Pod, in plain words. Each is the end of a template.
 
-use super::prose::{Facts, code, name, object, some, text};
-use model::cluster::{Cluster, HOSTNAME, Name, Node, PersistentVolume, Pod, ZONE};
-use model::scheduler::volume_binding::reaches;
-use model::scheduler::{Decision, Refusal};
+use model::cluster::{CPU, Kind, NOT_READY, Name, Pod, Reference, UNREACHABLE};
+use model::scheduler::Refusal;
 use model::sim::Moment;
+use report::{Barred, ClaimFault, NoNode, Place};
 
-/// The end of a sentence, as a template for the Pod and those like it.
-pub fn why(cluster: &Cluster, pod: &Pod, decision: &Decision) -> String {
-    if let Some(why) = pod.spec.claims.iter().find_map(|claim| unusable(cluster, pod, claim)) {
-        return why;
+use super::names::Names;
+use super::prose::{code, name, some, text};
+use super::sentence::{Statement, Statements};
+
+pub fn why_claim(names: &Names, pod: &Pod, claim: Name, fault: ClaimFault) -> String {
+    let subject = match fault {
+        ClaimFault::Missing => format!("the claim {}", code(&claim)),
+        _ => names.object(Reference::new(Kind::PersistentVolumeClaim, pod.namespace, claim)).words,
+    };
+    format!("{subject} {}", fault.predicate(|it| code(&it)))
+}
+
+pub fn why_no_node(pod: &Pod, no_node: &NoNode) -> String {
+    if no_node.decision.verdicts.is_empty() {
+        return "there are no Nodes".into();
     }
-    let volumes = cluster.volumes_of(pod);
-    let is_reached = |node: &Node| volumes.iter().all(|volume| reaches(volume, node));
-    let (mut clauses, mut is_tied) = (Facts::default(), cluster.nodes.is_empty());
-    for verdict in &decision.verdicts {
-        let Some((node, (filter, refusal))) =
-            cluster.nodes.get(&verdict.node).zip(verdict.refused.as_ref())
-        else {
-            continue;
-        };
-        // Whatever else is wrong with a Node, it is no use if the disk can't get there.
-        match is_reached(node) {
-            true => clauses.add(
-                Moment::default(),
-                clause(cluster, pod, node, filter, refusal),
-                name(&node.name),
-            ),
-            false => is_tied = true,
-        }
+    let clauses = clauses(&no_node.barred);
+    if no_node.is_tied {
+        why_tied(pod, no_node, &clauses)
+    } else if pod.spec.never_preempts {
+        format!("{clauses}, and <it|they> may not preempt")
+    } else if no_node.outranks_some {
+        format!("{clauses}, and preempting would not help")
+    } else {
+        clauses
     }
-    let clauses: Vec<_> = clauses.into_lines().into_iter().map(|line| line.text).collect();
-    let joined = match &clauses[..] {
+}
+
+fn why_tied(pod: &Pod, no_node: &NoNode, clauses: &str) -> String {
+    let (disks, are) = if pod.spec.claims.len() > 1 {
+        ("<its|their> disks", "<its|their> disks are")
+    } else {
+        ("<its disk|their disks>", "<its disk is|their disks are>")
+    };
+    let place = |(Place::Zone(place) | Place::Node(place)): &Place| name(place);
+    let places = some(&Vec::from_iter(no_node.homes.iter().map(place)));
+    match (&no_node.homes[..], no_node.barred.is_empty()) {
+        ([], true) => format!("no Node can reach {disks}"),
+        ([], false) => format!("{clauses}, and no other Node can reach {disks}"),
+        ([Place::Zone(_)], true) => format!("{are} in {places}, which has no Node"),
+        ([Place::Zone(_)], false) => format!("{are} in {places}, where {clauses}"),
+        ([Place::Node(_)], true) => format!("{are} on {places}, which is not in the cluster"),
+        ([Place::Node(_)], false) => format!("{are} on {places}, and {clauses}"),
+        (_, true) => format!("{are} in {places}, and no Node can reach them all"),
+        (_, false) => format!("{are} tied to {places}, and {clauses}"),
+    }
+}
+
+/// Nodes that are refused for the same reason share a clause.
+fn clauses(barred: &[Barred]) -> String {
+    let mut clauses = Statements::default();
+    for barred in barred {
+        clauses.add(Moment::default(), Statement::new(clause(barred), name(&barred.node)));
+    }
+    let clauses: Vec<_> = clauses.into_sentences().into_iter().map(|it| it.text).collect();
+    match &clauses[..] {
         [most @ .., last] if !most.is_empty() => format!("{}, and {last}", most.join(", ")),
         _ => clauses.concat(),
-    };
-    let mut homes: Vec<_> = volumes.iter().filter_map(|volume| home(volume)).collect();
-    homes.dedup();
-    let disks =
-        if volumes.len() > 1 { "<its|their> disks are" } else { "<its disk is|their disks are>" };
-    let outranks_some = cluster
-        .pods
-        .iter()
-        .any(|it| it.node_name.is_some() && it.spec.priority < pod.spec.priority);
-    match (&homes[..], joined.is_empty()) {
-        _ if cluster.nodes.is_empty() => "there are no Nodes".into(),
-        _ if !is_tied && pod.spec.never_preempts => {
-            format!("{joined}, and <it|they> may not preempt")
-        }
-        _ if !is_tied && outranks_some => format!("{joined}, and preempting would not help"),
-        _ if !is_tied => joined,
-        ([], true) => "no Node can reach <its disk|their disks>".into(),
-        ([], false) => format!("{joined}, and no other Node can reach <its disk|their disks>"),
-        ([(true, zone)], true) => format!("{disks} in {zone}, which has no Node"),
-        ([(true, zone)], false) => format!("{disks} in {zone}, where {joined}"),
-        ([(false, node)], true) => format!("{disks} on {node}, which is not in the cluster"),
-        ([(false, node)], false) if joined.starts_with(node) => {
-            format!("{disks} on {node}, which{}", &joined[node.len()..])
-        }
-        (_, false) => format!("{disks} tied to {}, and {joined}", places(&homes)),
-        (_, true) => format!("{disks} in {}, and no Node can reach them all", places(&homes)),
     }
 }
 
-fn places(homes: &[(bool, String)]) -> String {
-    some(&homes.iter().map(|(_, place)| place.clone()).collect::<Vec<_>>())
-}
-
-/// Whether a volume is tied to a zone, as against a Node, and which that is.
-pub fn home(volume: &PersistentVolume) -> Option<(bool, String)> {
-    let [term] = &volume.node_affinity.as_ref()?[..] else { return None };
-    let [rule] = &term.match_expressions[..] else { return None };
-    let [place] = &rule.values[..] else { return None };
-    let is_zone = *rule.key == *ZONE;
-    (is_zone || *rule.key == *HOSTNAME).then(|| (is_zone, name(place)))
-}
-
-fn unusable(cluster: &Cluster, pod: &Pod, claim: &Name) -> Option<String> {
-    let Some(claim) = cluster.claims.get_in(&pod.namespace, claim) else {
-        return Some(format!("the claim {} does not exist", code(claim)));
-    };
-    let why = match cluster.class_of(claim) {
-        _ if claim.deleting => "is being deleted".into(),
-        _ if claim.lost => "has lost its volume".into(),
-        _ if claim.is_bound() => return None,
-        _ if claim.volume_name.is_some() => "is not bound to the volume that it names".into(),
-        Some(class) if class.waits_for_first_consumer => return None,
-        Some(_) => "has no volume yet".into(),
-        None if claim.takes_default_class && cluster.default_class().is_some() => {
-            "has yet to be given the default StorageClass".into()
+fn clause(barred: &Barred) -> String {
+    let template = match barred.failure.first() {
+        Refusal::Cordoned => "@ <is|are> cordoned",
+        Refusal::Taint(taint) if [NOT_READY, UNREACHABLE].contains(&&*taint.key) => {
+            "@ <is|are> NotReady"
         }
-        None if claim.takes_default_class => {
-            "names no StorageClass, and there is no default".into()
+        Refusal::Taint(taint) => &format!("@ <has|have> the taint {}", code(&taint.key)),
+        Refusal::NodeAffinity | Refusal::NotNamed => {
+            "@ <does|do> not match the Node selector or affinity"
         }
-        None if claim.wants.class.is_empty() => "has no class, and no volume fits it".into(),
-        None => {
-            format!("names the StorageClass {}, which does not exist", code(&claim.wants.class))
+        Refusal::HostPortInUse => "@ <has|have> the host port in use",
+        Refusal::TooManyPods | Refusal::Insufficient { .. } => {
+            let lacking: Vec<_> = barred.failure.refusals.iter().map(lacking).collect();
+            &format!("@ <has|have> too little free {}", some(&lacking))
+        }
+        Refusal::InlineDiskInUse => "@ <has|have> a Pod that uses the same disk",
+        Refusal::ReadWriteOncePodInUse => "another Pod has the ReadWriteOncePod claim",
+        Refusal::VolumeLimit => "@ <has|have> no free slot for another disk",
+        Refusal::VolumeElsewhere | Refusal::VolumeZone => "@ <is|are> outside the disk's zone",
+        Refusal::VolumeMissing => "a claim is bound to a volume that does not exist",
+        Refusal::NoVolumeToBind if barred.is_outside_class => {
+            "the StorageClass allows no disk where @ <is|are>"
+        }
+        Refusal::NoVolumeToBind => "there is no free volume for the claim on @",
+        Refusal::Spread => "@ would break the topology spread",
+        Refusal::SpreadLabelMissing => "@ <lacks|lack> the label that the spread goes by",
+        Refusal::PodAffinity => "Pod affinity rules out @",
+        Refusal::PodAntiAffinity | Refusal::ExistingAntiAffinity => "anti-affinity rules out @",
+        Refusal::Rejected(rejection) => {
+            &format!("the scheduler says “{}”", text(&rejection.to_string()))
         }
     };
-    Some(format!("{} {why}", object(claim.reference())))
+    template.into()
 }
 
-fn is_outside_class(cluster: &Cluster, pod: &Pod, node: &Node) -> bool {
-    let claims = pod.spec.claims.iter().filter_map(|it| cluster.claims.get_in(&pod.namespace, it));
-    let mut classes = claims.filter(|it| !it.is_bound()).filter_map(|it| cluster.class_of(it));
-    classes.any(|class| {
-        let terms = &class.allowed_topologies;
-        !terms.is_empty() && !terms.iter().any(|term| term.matches(node))
-    })
-}
-
-/// A template for the Nodes that one filter refused.
-fn clause(cluster: &Cluster, pod: &Pod, node: &Node, filter: &str, refusal: &Refusal) -> String {
-    let is_taken = |reason: &String| reason.contains("ReadWriteOncePod");
-    match filter {
-        "NodeUnschedulable" => "@ <is|are> cordoned".into(),
-        "TaintToleration" if !node.ready => "@ <is|are> NotReady".into(),
-        "TaintToleration" => match node.own_taints().find(|taint| !pod.tolerates(taint)) {
-            Some(taint) => format!("@ <has|have> the taint {}", code(&taint.key)),
-            None => "@ <is|are> tainted".into(),
-        },
-        "NodeAffinity" => "@ <does|do> not match the Node selector or affinity".into(),
-        "NodePorts" => "@ <has|have> the host port in use".into(),
-        "NodeResourcesFit" => {
-            let lacking = |reason: &String| match reason.strip_prefix("Insufficient ") {
-                Some("cpu") => "CPU".into(),
-                Some(resource) => text(resource),
-                None => "room for Pods".into(),
-            };
-            let lacking: Vec<_> = refusal.reasons.iter().map(lacking).collect();
-            format!("@ <has|have> too little free {}", some(&lacking))
-        }
-        "NodeVolumeLimits" => "@ <has|have> no free slot for another disk".into(),
-        "VolumeRestrictions" if refusal.reasons.iter().any(is_taken) => {
-            "another Pod has the ReadWriteOncePod claim".into()
-        }
-        "VolumeRestrictions" => "@ <has|have> a Pod that uses the same disk".into(),
-        "VolumeBinding" if is_outside_class(cluster, pod, node) => {
-            "the StorageClass allows no disk where @ <is|are>".into()
-        }
-        "VolumeBinding" => "there is no free volume for the claim on @".into(),
-        "VolumeZone" => "@ <is|are> outside the disk's zone".into(),
-        "PodTopologySpread" if refusal.resolvable => "@ would break the topology spread".into(),
-        "PodTopologySpread" => "@ <lacks|lack> the label that the spread goes by".into(),
-        "InterPodAffinity" if refusal.resolvable => "anti-affinity rules out @".into(),
-        "InterPodAffinity" => "Pod affinity rules out @".into(),
-        other => format!("the filter {} rules out @", code(other)),
+fn lacking(refusal: &Refusal) -> String {
+    match refusal {
+        Refusal::Insufficient { resource, .. } if **resource == *CPU => "CPU".into(),
+        Refusal::Insufficient { resource, .. } => text(resource),
+        _ => "room for Pods".into(),
     }
 }

@@ -4,9 +4,9 @@ mod levers;
 mod narration;
 mod setup;
 
+use super::outcomes;
 use super::web_app::{self, LIMITS, SCHEDULER};
-use super::{Advice, Goal, Outcome, Recap, Settings, Step, Story, goals};
-use model::sim::Trace;
+use super::{Advice, Goal, Recap, Settings, Step, Story, goals};
 use setup::Turns;
 
 const POD: &str = "web-0";
@@ -48,7 +48,7 @@ pub static STORY: Story = Story {
     next: "wrong-ceiling",
     main_settings: 5,
     write: narration::write,
-    outcome,
+    outcome: |trace| outcomes::of(Turns::of(trace).running, trace),
     goals: [
         Goal {
             title: "Get web-0 running within a minute, and delete no Pod",
@@ -72,7 +72,3 @@ const RECAP: Recap = Recap {
     fix: Advice::new("Add a Node in the volume's zone, use fewer claims, or pick a machine type with more slots. More CPU does not help. This shows a Node's ceiling, as `count`:")
         .command("kubectl get csinode/node-1 -o yaml"),
 };
-
-fn outcome(trace: &Trace) -> Outcome {
-    Outcome::of(Turns::of(trace).running, "no Node is left with enough free slots")
-}

@@ -1,14 +1,16 @@
 //! Nodes whose slots fill up before time zero, when web-0 is created.
 
+use crate::web_app;
 use std::rc::Rc;
 
+use crate::objects::run;
 use crate::settings::{ATTACH_REQUIRED, ATTACH_TAKES, DETACH_TAKES, KUBERNETES, Typed};
 use crate::web_app::{
     HOME_ZONE, WORKLOAD, WorkloadKind, create_volumes, create_workload, node_name_of, pod_spec,
 };
 use crate::{Milestones, Setting, Settings, milestones};
 use model::cluster::{Name, Time};
-use model::sim::{Action, Change, Key, MachineType, PodRef, Scenario, Trace, What};
+use model::sim::{Action, Change, Key, MachineType, Scenario, Trace, What};
 
 pub const MAX_NODES: u32 = 12;
 pub const MAX_CEILING: u32 = 127;
@@ -101,12 +103,18 @@ pub fn scenario_on(settings: &Settings, machine: &MachineType) -> Scenario {
     if settings.get(DRIVER_UNREGISTERED) {
         scenario.at(Time::seconds(-1), Action::RewriteCsiNode { node, count: None });
     }
-    let claims = create_volumes(&mut scenario, Time::ZERO, WORKLOAD, settings.get(CLAIMS));
+    let claims = web_app::create_volumes_in(
+        Some(HOME_ZONE),
+        &mut scenario,
+        Time::ZERO,
+        WORKLOAD,
+        settings.get(CLAIMS),
+    );
     scenario
         .at(Time::ZERO, create_workload(WorkloadKind::StatefulSet, pod_spec(300, 1024, claims)));
     for time in settings.get(DELETE_AT) {
         if let Some(pod) = deletable.pop() {
-            scenario.at(time, Action::DeletePod(PodRef::Named(pod)));
+            scenario.at(time, run(&format!("kubectl delete pod {pod}")));
         }
     }
     if let Some(time) = settings.get(REREGISTER_AT) {
@@ -137,7 +145,7 @@ fn add_load(scenario: &mut Scenario, nodes: u32, load: u32) -> Vec<Name> {
             if number == nodes && size == 1 {
                 deletable.push(name);
             }
-            scenario.at(at, Action::CreatePod { name, spec, node: Some(node_name_of(number)) });
+            scenario.at(at, web_app::bare_pod(name, spec, Some(node_name_of(number))));
         }
         dealt += size;
     }

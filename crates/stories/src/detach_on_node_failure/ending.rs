@@ -5,7 +5,7 @@ use super::outcome;
 use super::setup::{LOST, Loss, TAINT_AT};
 use crate::web_app::{Handover, NODE_1, OLD_POD, VOLUME, node_name, pod_name};
 use crate::{Outcome, Writer};
-use model::cluster::{OUT_OF_SERVICE, Time};
+use model::cluster::Time;
 use model::sim::{
     Actor, Change, Clock, Condition, Key, MAX_WAIT_FOR_UNMOUNT, Moment, State, Trace, Wait, What,
 };
@@ -178,7 +178,9 @@ pub fn recovery(w: &mut Writer, trace: &Trace, facts: &Facts) {
     }
     w.listing = Listing::Pods;
     let restored = match outcome(trace) {
-        Outcome::Runs(until) | Outcome::Interrupted { until, .. } => until,
+        Outcome::Runs(until) | Outcome::Drained(until) | Outcome::Interrupted { until, .. } => {
+            until
+        }
         Outcome::Lost(why) | Outcome::Never(why) => {
             w.title("The outage never ends");
             w.say(
@@ -295,7 +297,7 @@ pub fn short_cut(w: &mut Writer, main: &Trace, facts: &Facts) {
         "Start again. This time you make sure that node-1 is [powered off](node-1 machine), and at {} you tell Kubernetes so, with the [out-of-service] taint.", tainted.time
     ))
     .from(trace.at(Time::ZERO))
-    .note(Note::Command(format!("kubectl taint node node-1 {OUT_OF_SERVICE}=nodeshutdown:NoExecute")));
+    .note(Note::Command(super::setup::TAINT.into()));
 
     w.listing = Listing::Pods;
     match handover.terminating.zip(handover.gone) {
@@ -343,7 +345,9 @@ fn comparison(w: &mut Writer, end: Moment, second: Outcome, first: Outcome) {
         }
     };
     let before = match first {
-        Outcome::Runs(before) => format!("against {before} in the first run"),
+        Outcome::Runs(before) | Outcome::Drained(before) => {
+            format!("against {before} in the first run")
+        }
         Outcome::Interrupted { down, .. } => format!("against {down} of outage in the first run"),
         Outcome::Lost(_) | Outcome::Never(_) => "where the first run stays down".into(),
     };

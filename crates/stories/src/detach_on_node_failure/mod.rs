@@ -9,10 +9,11 @@ mod waiting;
 use facts::Facts;
 
 use super::goals::{self, Verdict, happened};
+use super::outcomes;
 use super::web_app::{self, ACCESS_MODES, NODE_1, NODE_2};
 use super::{Advice, Goal, Outcome, Recap, Settings, Step, Story, Writer};
 use model::cluster::Time;
-use model::sim::{Condition, Key, Moment, State, Trace, What};
+use model::sim::{Key, Moment, State, Trace, What};
 use report::stretches;
 
 const SHUTDOWN: (&str, &str) = (
@@ -88,7 +89,7 @@ const RECAP: Recap = Recap {
         "Make sure that the machine is off, and only then taint its Node. Remove the taint once its Pods have moved and it has recovered.",
     )
     .risk("If the machine still runs, it can corrupt the disk.")
-    .command("kubectl taint node node-1 node.kubernetes.io/out-of-service=nodeshutdown:NoExecute"),
+    .command(setup::TAINT),
 };
 
 fn write(w: &mut Writer, settings: &Settings) {
@@ -115,23 +116,8 @@ fn outcome(trace: &Trace) -> Outcome {
         None => Outcome::Runs(Time::ZERO),
         Some((_, Some(until))) if down == until => Outcome::Runs(until),
         Some((_, Some(until))) => Outcome::Interrupted { down, until },
-        Some((from, None)) if down == from => Outcome::Never(why_down(trace)),
-        Some((_, None)) => Outcome::Lost(why_down(trace)),
-    }
-}
-
-/// Why no Pod serves when the run ends.
-fn why_down(trace: &Trace) -> &'static str {
-    let state = trace.state(trace.end());
-    let Some(pod) = state.cluster.pods.iter().find(|pod| !pod.terminating) else {
-        return "the old Pod keeps the name that a new one needs";
-    };
-    match pod.node_name.and_then(|node| state.machine(&node)) {
-        None => "no Node in its zone can take the new Pod",
-        Some(machine) if machine.condition == Condition::Up => {
-            "nothing is left that would free the disk"
-        }
-        Some(_) => "nothing evicts the Pod from its silent Node",
+        Some((from, None)) if down == from => Outcome::Never(outcomes::why_never(trace)),
+        Some((_, None)) => Outcome::Lost(outcomes::why_never(trace)),
     }
 }
 

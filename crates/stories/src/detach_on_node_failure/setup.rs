@@ -1,12 +1,16 @@
 //! node-1 falls silent at time zero, with the Pod and its disk on it.
 
+use crate::objects::run;
 use crate::settings::{
     ATTACH_REQUIRED, ATTACH_TAKES, Choices, DETACH_TAKES, FORCE_DETACH, KUBERNETES, Typed,
 };
-use crate::web_app::{self, ACCESS, Handover, NODE_1, NODE_2, OLD_POD, PREFER, WorkloadKind};
+use crate::web_app::{self, ACCESS, Handover, NODE_1, OLD_POD, PREFER, WorkloadKind};
 use crate::{Milestones, Setting, Settings};
-use model::cluster::{OUT_OF_SERVICE, Time, Toleration, UNREACHABLE};
-use model::sim::{Action, Key, PodRef, Scenario, Trace, What};
+use model::cluster::{Name, OUT_OF_SERVICE, Time, Toleration, UNREACHABLE};
+use model::sim::{Key, Scenario, Trace, What, simulate};
+
+pub const TAINT: &str =
+    "kubectl taint node node-1 node.kubernetes.io/out-of-service=nodeshutdown:NoExecute";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Loss {
@@ -79,6 +83,17 @@ pub fn left_alone(settings: &Settings) -> Settings {
 }
 
 pub fn scenario(settings: &Settings) -> Scenario {
+    let unforced = with_force_delete(settings, None);
+    let Some(time) = settings.get(FORCE_DELETE_AT) else { return unforced };
+    // By then the Pod may have gone, and a StatefulSet may have given its name to another.
+    let trace = simulate(&unforced);
+    match trace.state(trace.at(time - Time(1))).cluster.pod(OLD_POD) {
+        Some(pod) => with_force_delete(settings, Some((time, pod.name))),
+        None => unforced,
+    }
+}
+
+fn with_force_delete(settings: &Settings, force_delete: Option<(Time, Name)>) -> Scenario {
     let mut template = web_app::template(settings);
     template.tolerations = vec![Toleration::no_execute(UNREACHABLE, settings.get(TOLERATION))];
     if settings.get(TOLERATES_TAINT) {
@@ -86,25 +101,25 @@ pub fn scenario(settings: &Settings) -> Scenario {
     }
     let mut scenario = web_app::scenario(settings, settings.get(WORKLOAD), template);
 
-    let fail = match settings.get(LOST) {
-        Loss::Network => Action::CutOff,
-        Loss::Power => Action::PowerOff,
+    let accident = match settings.get(LOST) {
+        Loss::Network => "cut-off",
+        Loss::Power => "power-off",
     };
-    scenario.at(Time::ZERO, fail(NODE_1.into()));
-    if settings.get(FAIL) != Failure::Node {
-        scenario.at(Time::ZERO, fail(NODE_2.into()));
-    }
+    let nodes = if settings.get(FAIL) == Failure::Node { "node-1" } else { "node-1 node-2" };
+    scenario.at(Time::ZERO, run(&format!("{accident} {nodes}")));
     if settings.get(FAIL) == Failure::Zone {
         scenario.at(Time::seconds(-590), web_app::add_node("node-3", "zone-b"));
     }
-    for (setting, action) in [
-        (FORCE_DELETE_AT, Action::ForceDeletePod(PodRef::Uid(OLD_POD))),
-        (TAINT_AT, Action::TaintOutOfService(NODE_1.into())),
-        (NODE_DELETE_AT, Action::DeleteNode(NODE_1.into())),
-        (RECOVER_AT, Action::BringBack(NODE_1.into())),
+    if let Some((time, pod)) = force_delete {
+        scenario.at(time, run(&format!("kubectl delete pod {pod} --force --grace-period=0")));
+    }
+    for (setting, command) in [
+        (TAINT_AT, TAINT),
+        (NODE_DELETE_AT, "kubectl delete node node-1"),
+        (RECOVER_AT, "bring-back node-1"),
     ] {
         if let Some(time) = settings.get(setting) {
-            scenario.at(time, action);
+            scenario.at(time, run(command));
         }
     }
     scenario

@@ -3,10 +3,14 @@
 mod narration;
 mod setup;
 
+use std::rc::Rc;
+
 use super::goals::Verdict;
+use super::objects::app_label;
+use super::outcomes;
 use super::{Advice, Goal, Outcome, Recap, Settings, Step, Story, web_app};
-use model::cluster::{Pod, Time};
-use model::sim::{Moment, State, Trace, What};
+use model::cluster::{PersistentVolumeClaim, Time};
+use model::sim::{Moment, State, Trace};
 
 pub static STORY: Story = Story {
     id: "drain",
@@ -69,37 +73,54 @@ const DRAINING: (&str, &str) =
 const BUDGETS: (&str, &str) = ("Disruptions", "docs/concepts/workloads/pods/disruptions/");
 
 fn outcome(trace: &Trace) -> Outcome {
-    Outcome::of(trace.any(What::PodRunning), "the budget lets no Pod move")
+    match (setup::drained_at(trace, 0), setup::drained_at(trace, 1)) {
+        (Some(first), Some(second)) => Outcome::Drained(first.time.max(second.time)),
+        _ => Outcome::Never(outcomes::why_never(trace)),
+    }
 }
 
-fn replicas(state: &State) -> impl Iterator<Item = &Pod> {
-    let pods = state.cluster.pods.iter().map(|pod| &**pod);
-    pods.filter(|pod| pod.owner.is_some_and(|owner| *owner.name == *setup::DB))
+/// They go by their label, as the budget does, so a Pod counts even once it has lost its owner.
+fn serving_replicas(state: &State) -> usize {
+    let label = app_label(setup::DB);
+    state.cluster.pods.iter().filter(|pod| pod.labels.includes(&label) && state.serves(pod)).count()
 }
 
-fn serving(state: &State) -> usize {
-    replicas(state).filter(|pod| state.serves(pod)).count()
+fn keeps_the_rules(trace: &Trace, moment: Moment) -> Verdict {
+    let states = &trace.states[trace.at(Time::seconds(-1)).state..=moment.state];
+    let now = &trace.state(moment).cluster;
+    let is_kept = |disk: &Rc<PersistentVolumeClaim>| {
+        now.claims
+            .get_in(&disk.namespace, &disk.name)
+            .is_some_and(|it| it.uid == disk.uid && !it.terminating)
+    };
+    if !states[0].cluster.claims.iter().all(is_kept) {
+        return Err("A disk of the database was deleted. Undo that, and keep its data.");
+    }
+    if states.iter().any(|state| serving_replicas(state) < 2) {
+        return Err("Fewer than two Pods were ready. Undo that, and have only one down at a time.");
+    }
+    Ok(())
+}
+
+fn has_pods(trace: &Trace, moment: Moment, node: &str) -> bool {
+    trace.state(moment).cluster.pods.iter().any(|pod| pod.is_on(node))
 }
 
 fn second_node_emptied(trace: &Trace, moment: Moment) -> Verdict {
-    let since_zero = &trace.states[trace.at(Time::seconds(-1)).state..=moment.state];
-    if since_zero.iter().any(|state| serving(state) < 2) {
-        return Err("Fewer than two Pods were ready. Undo that, and mend db-0 first.");
+    keeps_the_rules(trace, moment)?;
+    if has_pods(trace, moment, web_app::NODE_2) {
+        return Err("A Pod is still on node-2.");
     }
-    match replicas(trace.state(moment)).any(|pod| pod.is_on(web_app::NODE_2)) {
-        true => Err("A Pod of the database is still on node-2."),
-        false => Ok(()),
-    }
+    Ok(())
 }
 
 fn both_nodes_emptied(trace: &Trace, moment: Moment) -> Verdict {
     second_node_emptied(trace, moment)?;
-    let state = trace.state(moment);
-    match serving(state) {
-        _ if replicas(state).any(|pod| pod.is_on(web_app::NODE_1)) => {
-            Err("A Pod of the database is on node-1.")
-        }
-        ..3 => Err("Only two Pods are ready."),
-        _ => Ok(()),
+    if has_pods(trace, moment, web_app::NODE_1) {
+        return Err("A Pod is on node-1.");
     }
+    if serving_replicas(trace.state(moment)) < 3 {
+        return Err("Only two Pods are ready.");
+    }
+    Ok(())
 }

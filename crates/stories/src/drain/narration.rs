@@ -1,6 +1,6 @@
 //! Every sentence is chosen and filled in from the trace.
 
-use super::serving;
+use super::serving_replicas;
 use super::setup::{
     self, DISKS, MENDED_AT, MIN_AVAILABLE, SECOND_DRAIN_AT, Sequel, Strict, drained_at,
 };
@@ -249,7 +249,7 @@ fn ways_past(w: &mut Writer, _: &Trace, settings: &Settings) {
     let drained = |trace: &Trace| trace.at(drained_at(trace, 1).unwrap_or(trace.end()).time);
 
     let (trace, hung) = show(w, Sequel::DeletePod, "Delete the Pod");
-    let left = serving(trace.state(drained(&trace)));
+    let left = serving_replicas(trace.state(drained(&trace)));
     w.say("pod-deleted", drained(&trace), &format!(
         "Back at the hung drain, [a plain delete](command) goes straight through, as a budget guards only against eviction. The drain ends, but just {left} of the 3 Pods still serves."
     ))

@@ -5,9 +5,9 @@ use crate::settings::{KUBERNETES, Typed};
 use crate::web_app::{add_node, pod_spec};
 use crate::{Milestones, Setting, Settings};
 use model::cluster::{
-    Amount, AnyObject, LabelSelector, PodDisruptionBudget, PodSpec, Readiness, Time,
+    Amount, AnyObject, LabelSelector, Meta, PodDisruptionBudget, PodSpec, Readiness, Time,
 };
-use model::sim::{Action, Moment, NAMESPACE, Scenario, Trace, What};
+use model::sim::{Moment, NAMESPACE, Scenario, Trace, What};
 
 pub const DB: &str = "db";
 pub const SECOND_DRAIN_AT: Time = Time::seconds(60);
@@ -32,8 +32,7 @@ struct Database {
 impl Database {
     fn of(settings: &Settings) -> Self {
         let budget = PodDisruptionBudget {
-            namespace: NAMESPACE.into(),
-            name: DB.into(),
+            meta: Meta::namespaced(NAMESPACE, DB),
             selector: Some(LabelSelector::of(&objects::app_label(DB))),
             min_available: Some(Amount::Count(settings.get(MIN_AVAILABLE))),
             ..PodDisruptionBudget::default()
@@ -84,8 +83,8 @@ pub fn with_sequel(settings: &Settings, sequel: Sequel) -> Scenario {
         Sequel::DeletePod => run("kubectl delete pod db-1"),
         Sequel::DeleteBudget => run("kubectl delete pdb db"),
         Sequel::NodeFails => {
-            scenario.at(MENDED_AT + Time::seconds(120), Action::BringBack("node-3".into()));
-            Action::PowerOff("node-3".into())
+            scenario.at(MENDED_AT + Time::seconds(120), run("bring-back node-3"));
+            run("power-off node-3")
         }
         Sequel::AddNode => add_node("node-4", ZONES[0]),
     };
@@ -126,8 +125,8 @@ pub fn drained_at(trace: &Trace, index: usize) -> Option<Moment> {
 
 /// The API server's words, as the second drain prints them.
 pub fn refusal(trace: &Trace) -> &str {
-    let mut lines = trace.commands.iter().skip(1).flat_map(|drain| &drain.output);
-    lines.find_map(|(_, line)| line.split_once("): ")).map_or("", |(_, words)| words)
+    let mut refusals = trace.commands.iter().skip(1).flat_map(|drain| &drain.budget_refusals);
+    refusals.next().map_or("", |refusal| refusal.message)
 }
 
 pub fn milestones(trace: &Trace) -> Milestones {

@@ -4,8 +4,7 @@ mod narration;
 mod setup;
 
 use super::web_app::{self, SCHEDULER};
-use super::{Advice, Goal, Outcome, Recap, Settings, Step, Story, goals};
-use model::sim::What;
+use super::{Advice, Goal, Recap, Settings, Step, Story, goals};
 
 const DEBUG: (&str, &str) = ("Debug Pods", "docs/tasks/debug/debug-application/debug-pods/");
 
@@ -46,7 +45,7 @@ pub static STORY: Story = Story {
     next: "attach-limits",
     main_settings: 5,
     write: narration::write,
-    outcome: |trace| Outcome::of(trace.any(What::PodRunning), "every Node fails a filter"),
+    outcome: super::outcomes::first_pod_runs,
     goals: [
         Goal {
             title: "Get a 6-CPU Pod running within a minute, and delete no Pod",

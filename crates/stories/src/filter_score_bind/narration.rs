@@ -7,7 +7,7 @@ use crate::web_app::{NODE_1, WORKLOAD};
 use crate::{Run, Settings, Writer};
 use model::cluster::{CPU, PodSpec, Time};
 use model::phrases::{list, plural};
-use model::scheduler::Verdict;
+use model::scheduler::{Refusal, Verdict};
 use model::sim::{Action, MachineType, Moment, Trace, What};
 use report::{Listing, percent, total};
 use scene::{Card, Layout, Note, Round, Tone};
@@ -41,11 +41,12 @@ fn winner(trace: &Trace) -> Option<&str> {
 
 /// Why a Node was refused, as the end of a sentence about it.
 fn fault(verdict: &Verdict) -> Option<&'static str> {
-    let (plugin, refusal) = verdict.refused.as_ref()?;
-    Some(match (*plugin, &*refusal.reasons[0]) {
-        ("TaintToleration", _) => "has a taint",
-        ("NodeAffinity", _) => "has the wrong labels",
-        (_, "Insufficient cpu") => "is short of CPU",
+    Some(match verdict.refused.as_ref()?.first() {
+        Refusal::Taint(_) => "has a taint",
+        Refusal::NodeAffinity => "has the wrong labels",
+        Refusal::Insufficient { resource, .. } if **resource == *model::cluster::CPU => {
+            "is short of CPU"
+        }
         _ => "is short of memory",
     })
 }

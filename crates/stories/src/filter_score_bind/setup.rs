@@ -118,12 +118,9 @@ pub fn scenario_with(settings: &Settings, machine: MachineType, pod: PodSpec) ->
             let spec =
                 Rc::new(PodSpec { cpu_used, ..pod_spec(cpus * 1000, gib * 1024, Vec::new()) });
             let name = format!("app-{}", index * plan.pods.len() + place + 1).into();
-            scenario.at(BUILT_AT, Action::CreatePod { name, spec, node: Some(node) });
+            scenario.at(BUILT_AT, web_app::bare_pod(name, spec, Some(node)));
         }
     }
-    scenario.at(
-        Time::ZERO,
-        Action::CreatePod { name: WORKLOAD.into(), spec: Rc::new(pod), node: None },
-    );
+    scenario.at(Time::ZERO, web_app::bare_pod(WORKLOAD.into(), Rc::new(pod), None));
     scenario
 }

@@ -4,8 +4,9 @@ mod narration;
 mod setup;
 
 use super::goals::{self, Verdict};
+use super::outcomes;
 use super::web_app::{self, Handover};
-use super::{Advice, Goal, Outcome, Recap, Settings, Step, Story};
+use super::{Advice, Goal, Recap, Settings, Step, Story};
 use model::cluster::Pod;
 use model::sim::{Moment, Trace};
 use report::stretches;
@@ -38,7 +39,7 @@ pub static STORY: Story = Story {
     next: "unbound-claim",
     main_settings: 5,
     write: narration::write,
-    outcome,
+    outcome: |trace| outcomes::of(Handover::of(trace).running, trace),
     goals: [
         Goal {
             title: "Finish the rollout within a minute",
@@ -66,12 +67,8 @@ const RECAP: Recap = Recap {
 const STRATEGY: (&str, &str) =
     ("Deployment strategy", "docs/concepts/workloads/controllers/deployment/#strategy");
 
-fn outcome(trace: &Trace) -> Outcome {
-    Outcome::of(Handover::of(trace).running, "each Pod waits for the other")
-}
-
 fn is_updated(pod: &Pod) -> bool {
-    pod.spec.restarted_at.is_some()
+    goals::is_web(pod) && pod.spec.images != ["web:1".into()]
 }
 
 fn in_a_minute(trace: &Trace, moment: Moment) -> Verdict {

@@ -73,7 +73,7 @@ fn new_pod_first(w: &mut Writer, trace: &Trace, settings: &Settings) {
         trace.when(trace.any(What::TemplateChanged)),
         "You [roll out](note) a new version. Both Nodes are healthy, so this should take seconds.",
     )
-    .note(Note::Command(format!("kubectl set image deployment/{WORKLOAD} web=web:2")));
+    .note(Note::Command(super::setup::SET_IMAGE.into()));
     let (claim, text) = match (settings.get(STRATEGY), settings.get(MAX_UNAVAILABLE)) {
         (Update::Recreate, _) => (
             "old-first",

@@ -2,11 +2,14 @@
 
 use std::rc::Rc;
 
+use crate::objects::run;
 use crate::settings::{ATTACH_REQUIRED, ATTACH_TAKES, Choices, DETACH_TAKES, KUBERNETES, Typed};
-use crate::web_app::{self, ACCESS, Handover, NODE_1, NODE_2, PREFER, WORKLOAD, WorkloadKind};
+use crate::web_app::{self, ACCESS, Handover, NODE_1, NODE_2, PREFER, WorkloadKind};
 use crate::{Milestones, Setting, Settings};
 use model::cluster::{Name, Strategy, Time};
-use model::sim::{Action, MachineType, Scenario, Trace, What};
+use model::sim::{MachineType, Scenario, Trace, What};
+
+pub const SET_IMAGE: &str = "kubectl set image deployment/web web=web:2";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Update {
@@ -57,10 +60,10 @@ pub fn scenario(settings: &Settings) -> Scenario {
                 web_app::create_volumes(&mut scenario, at, &name, 1),
             ));
             let node = if number.is_multiple_of(2) { NODE_1 } else { NODE_2 };
-            scenario.at(at, Action::CreatePod { name, spec, node: Some(node.into()) });
+            scenario.at(at, web_app::bare_pod(name, spec, Some(node.into())));
         }
     }
-    scenario.at(Time::ZERO, Action::Rollout(WORKLOAD.into()));
+    scenario.at(Time::ZERO, run(SET_IMAGE));
     scenario
 }
 

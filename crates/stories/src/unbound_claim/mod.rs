@@ -4,9 +4,10 @@ mod narration;
 mod setup;
 
 use super::goals::{self, Verdict};
-use super::{Advice, Goal, Outcome, Recap, Settings, Step, Story, web_app};
+use super::outcomes;
+use super::{Advice, Goal, Recap, Settings, Step, Story, web_app};
 use model::cluster::Time;
-use model::sim::{Moment, Trace, What};
+use model::sim::{Moment, Trace};
 
 pub static STORY: Story = Story {
     id: "unbound-claim",
@@ -52,7 +53,7 @@ pub static STORY: Story = Story {
     next: "wrong-zone",
     main_settings: 5,
     write: narration::write,
-    outcome,
+    outcome: outcomes::first_pod_runs,
     goals: [
         Goal {
             title: "Get web running within a minute, and delete no Pod",
@@ -81,19 +82,6 @@ const RECAP: Recap = Recap {
 const CLAIMS: (&str, &str) = ("Persistent volumes", "docs/concepts/storage/persistent-volumes/");
 const PROVISIONING: (&str, &str) =
     ("Dynamic provisioning", "docs/concepts/storage/dynamic-provisioning/");
-
-fn outcome(trace: &Trace) -> Outcome {
-    let cluster = &trace.state(trace.end()).cluster;
-    let why = match cluster.claims.first() {
-        Some(claim) if claim.is_bound() => "no plugin is there to mount the volume",
-        Some(claim) if cluster.class_of(claim).is_some() => {
-            "no provisioner is there to make a volume"
-        }
-        Some(claim) if claim.wants.class.is_empty() => "the claim has no class",
-        _ => "the claim's class does not exist",
-    };
-    Outcome::of(trace.any(What::PodRunning), why)
-}
 
 fn in_three_minutes(trace: &Trace, moment: Moment) -> Verdict {
     goals::running_by(Time::seconds(180), trace, moment, goals::is_web)

@@ -7,7 +7,7 @@ use crate::settings::{Choices, Typed};
 use crate::web_app::{self, HOME_ZONE, NODE_1, NODE_2, WORKLOAD, add_node, pod_spec};
 use crate::{Milestones, Setting, Settings};
 use model::cluster::{AnyObject, StorageClass, Time};
-use model::sim::{Action, DRIVER, PodRef, Scenario, Trace, What};
+use model::sim::{Action, DRIVER, Scenario, Trace, What};
 
 const CLAIM: &str = "data";
 pub const UNKNOWN_CLASS: &str = "fast";
@@ -63,7 +63,7 @@ fn with_pod_at(settings: &Settings, pod_at: Time) -> Scenario {
     let claim = objects::claim(CLAIM, settings.get(NAMED_CLASS));
     let spec = Rc::new(pod_spec(100, 128, vec![CLAIM.into()]));
     scenario.at(Time::ZERO, create(AnyObject::Claim(claim)));
-    scenario.at(pod_at, Action::CreatePod { name: WORKLOAD.into(), spec, node: None });
+    scenario.at(pod_at, web_app::bare_pod(WORKLOAD.into(), spec, None));
     if !settings.get(PLUGIN) {
         scenario.at(PLUGIN_STOPS_AT, Action::StopPlugin(NODE_1.into()));
     }
@@ -94,7 +94,7 @@ pub fn claim_first(settings: &Settings) -> Scenario {
 pub fn torn_down(settings: &Settings) -> Scenario {
     let mut scenario = scenario(settings);
     scenario.at(MENDED_AT, run(DELETE_CLAIM));
-    scenario.at(POD_DELETED_AT, Action::DeletePod(PodRef::Named(WORKLOAD.into())));
+    scenario.at(POD_DELETED_AT, run("kubectl delete pod web"));
     scenario
 }
 

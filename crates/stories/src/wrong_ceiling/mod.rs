@@ -4,9 +4,10 @@ mod narration;
 mod setup;
 
 use super::goals::{self, Verdict};
+use super::outcomes;
 use super::web_app::{self, LIMITS};
-use super::{Advice, Goal, Outcome, Recap, Step, Story};
-use model::sim::{Moment, NAMESPACE, Trace, What};
+use super::{Advice, Goal, Recap, Step, Story};
+use model::sim::{Moment, NAMESPACE, Trace};
 
 pub static STORY: Story = Story {
     id: "wrong-ceiling",
@@ -33,7 +34,7 @@ pub static STORY: Story = Story {
     next: "rollout",
     main_settings: 5,
     write: narration::write,
-    outcome,
+    outcome: outcomes::first_pod_runs,
     goals: [
         Goal {
             title: "Get the Pod running, and leave db alone",
@@ -57,15 +58,6 @@ const RECAP: Recap = Recap {
     fix: Advice::new("Have the driver report a true ceiling, with slots in reserve. A bound Pod is never moved, so then delete it, if it has a controller to make another.")
         .command("kubectl delete pod/web-a --namespace=demo"),
 };
-
-fn outcome(trace: &Trace) -> Outcome {
-    let pods = &trace.state(trace.end()).cluster.pods;
-    let why_never = match pods.iter().any(|pod| pod.node_name.is_none()) {
-        true => "the scheduler finds no Node with enough slots",
-        false => "the Pod is bound to a machine with too few slots",
-    };
-    Outcome::of(trace.any(What::PodRunning), why_never)
-}
 
 fn sparing_db(trace: &Trace, moment: Moment) -> Verdict {
     for state in trace.states_until(moment) {

@@ -86,7 +86,7 @@ pub fn scenario(settings: &Settings) -> Scenario {
     let (load, at) = (load(settings), Time::seconds(-300));
     if load > 0 {
         let spec = Rc::new(pod_spec(1000, 4096, create_volumes(&mut scenario, at, "db", load)));
-        scenario.at(at, Action::CreatePod { name: "db".into(), spec, node: Some(NODE_1.into()) });
+        scenario.at(at, web_app::bare_pod("db".into(), spec, Some(NODE_1.into())));
     }
     for _ in 0..settings.get(INTERFACES) {
         scenario.at(Time::seconds(-1), Action::AttachInterface(NODE_1.into()));

@@ -3,8 +3,8 @@
 mod narration;
 mod setup;
 
-use super::{Advice, Goal, Outcome, Recap, Settings, Step, Story, goals, web_app};
-use model::sim::{Trace, What};
+use super::outcomes;
+use super::{Advice, Goal, Recap, Settings, Step, Story, goals, web_app};
 
 pub static STORY: Story = Story {
     id: "wrong-zone",
@@ -37,7 +37,7 @@ pub static STORY: Story = Story {
     next: "drain",
     main_settings: 4,
     write: narration::write,
-    outcome,
+    outcome: outcomes::first_pod_runs,
     goals: [
         Goal {
             title: "Get web-0 running within a minute, and delete no Pod",
@@ -73,7 +73,3 @@ const BINDING_MODE: (&str, &str) =
     ("Volume binding mode", "docs/concepts/storage/storage-classes/#volume-binding-mode");
 const NODE_AFFINITY: (&str, &str) =
     ("A volume's node affinity", "docs/concepts/storage/persistent-volumes/#node-affinity");
-
-fn outcome(trace: &Trace) -> Outcome {
-    Outcome::of(trace.any(What::PodRunning), "no Node in its disk's zone can take it")
-}

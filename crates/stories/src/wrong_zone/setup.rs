@@ -7,7 +7,7 @@ use crate::settings::{ATTACH_TAKES, Choices, KUBERNETES, Typed};
 use crate::web_app::{self, NODE_1, NODE_2, WORKLOAD, add_node, pod_spec};
 use crate::{Milestones, Setting, Settings};
 use model::cluster::{
-    AnyObject, HOSTNAME, LabelSelector, NO_PROVISIONER, NodeSelectorTerm, PersistentVolume,
+    AnyObject, HOSTNAME, LabelSelector, Meta, NO_PROVISIONER, NodeSelectorTerm, PersistentVolume,
     PodSpec, SpreadConstraint, StorageClass, Time, ZONE,
 };
 use model::sim::{Action, MachineType, Scenario, Trace, What};
@@ -46,7 +46,7 @@ fn web_spec() -> PodSpec {
 /// A Pod that asks for all of a Node's CPU.
 fn filler(name: &str, node: &str) -> Action {
     let spec = Rc::new(pod_spec(MachineType::default().cpus * 1000, 1024, Vec::new()));
-    Action::CreatePod { name: name.into(), spec, node: Some(node.into()) }
+    web_app::bare_pod(name.into(), spec, Some(node.into()))
 }
 
 fn zones(settings: &Settings) -> Scenario {
@@ -64,7 +64,7 @@ pub fn scenario(settings: &Settings) -> Scenario {
     let mut scenario = zones(settings);
     match settings.get(FIRST_NODE) {
         Trouble::Full => scenario.at(BUILT_AT, filler("batch", NODE_1)),
-        Trouble::Cordoned => scenario.at(BUILT_AT, Action::Cordon(NODE_1.into())),
+        Trouble::Cordoned => scenario.at(BUILT_AT, objects::run("kubectl cordon node-1")),
         Trouble::None => {}
     }
     scenario.at(Time::ZERO, web(1, web_spec()));
@@ -121,7 +121,7 @@ pub fn local(settings: &Settings) -> Scenario {
     let mut scenario = Scenario::new(settings.config());
     let class = objects::default_class(Binding::WaitForFirstConsumer);
     let disk = PersistentVolume {
-        name: "local-disk".into(),
+        meta: Meta::named("local-disk"),
         offers: objects::ten_gib(CLASS),
         node_affinity: Some(vec![NodeSelectorTerm::label_is(HOSTNAME, NODE_1)]),
         ..PersistentVolume::default()

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 use import::scenario::{FileStep, ScenarioFile};
 use model::cluster::{CPU, Kind, Node};
-use model::sim::{Action, Condition};
+use model::sim::Action;
 use serde_json::{Map, Value, json};
 use tokio::process::Child;
 use tokio::sync::broadcast;
@@ -108,10 +108,7 @@ impl<'a> Stage<'a> {
                 match (command.accident(), command.added_node()) {
                     (Some((nodes, condition)), _) => {
                         for node in nodes {
-                            match condition {
-                                Condition::Up => self.stand_ins.come_back(node).await?,
-                                _ => self.stand_ins.fall_silent(node).await?,
-                            }
+                            self.stand_ins.befall(node, condition).await?;
                         }
                     }
                     (_, Some((node, slots))) => self.boot(node, slots).await?,

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use model::cluster::Time;
+use model::sim::Condition;
 use model::sim::HEARTBEAT;
 use serde_json::{Value, json};
 
@@ -71,8 +72,16 @@ impl StandIns {
         self.api.patch(&lease, json!({"spec": {"renewTime": now()}})).await.map(drop)
     }
 
+    /// The control plane can't tell a machine that is off from one that is cut off.
+    pub async fn befall(&mut self, node: &str, condition: Condition) -> Result<()> {
+        match condition {
+            Condition::Up => self.come_back(node).await,
+            Condition::CutOff | Condition::PoweredOff => self.fall_silent(node).await,
+        }
+    }
+
     /// One last heartbeat, then nothing.
-    pub async fn fall_silent(&mut self, name: &str) -> Result<()> {
+    async fn fall_silent(&mut self, name: &str) -> Result<()> {
         self.heartbeat(name).await?;
         self.kubelet(name).silent = true;
         self.timers.retain(|(_, timer)| match timer {
@@ -83,7 +92,7 @@ impl StandIns {
     }
 
     /// The end of a partition: the containers ran all along.
-    pub async fn come_back(&mut self, node: &str) -> Result<()> {
+    async fn come_back(&mut self, node: &str) -> Result<()> {
         let kubelet = self.kubelet(node);
         kubelet.silent = false;
         kubelet.pods.values_mut().for_each(|pod| pod.stopping = false);

@@ -1,20 +1,18 @@
 //! A scenario's actions, done to a real cluster.
 
-use std::rc::Rc;
-
-use anyhow::{Result, bail};
-use model::cluster::OUT_OF_SERVICE;
-use model::sim::{Action, PodRef};
-use serde_json::{Value, json};
+use anyhow::{Context, Result, bail, ensure};
+use model::cluster::AnyObject;
+use model::sim::{Action, Command};
+use serde_json::json;
 
 use super::lab::Lab;
-use crate::api::{list, name, now, object};
+use crate::api::{name, object};
 
 pub fn is_volume(action: &Action) -> bool {
     matches!(action, Action::CreateVolume { .. })
 }
 
-impl Lab {
+impl Lab<'_> {
     pub async fn act(&mut self, action: &Action) -> Result<()> {
         let (api, manifests) = (self.stand_ins.api.clone(), self.manifests.clone());
         let real = |name: &str| manifests.real(name);
@@ -24,10 +22,7 @@ impl Lab {
                 let drivers = manifests.drivers(&name, Some(machine.max_volumes));
                 self.stand_ins.boot(manifests.node(&name, zone, machine), drivers).await?
             }
-            Action::CutOff(node) => self.stand_ins.fall_silent(&real(node)).await?,
-            Action::BringBack(node) => self.stand_ins.come_back(&real(node)).await?,
-            Action::TaintOutOfService(node) => self.taint_out_of_service(&real(node)).await?,
-            Action::DeleteNode(node) => api.delete(&object("Node", "", &real(node)), None).await?,
+            Action::Run(command) => self.run(command).await?,
             Action::RewriteCsiNode { node, count } => {
                 let csi_node = object("CSINode", "", &real(node));
                 for count in [None, *count] {
@@ -40,48 +35,50 @@ impl Lab {
                     api.create(&manifest).await?;
                 }
             }
-            Action::CreatePod { name, spec, node } => {
-                api.create(&manifests.pod(name, spec, node.as_deref())).await?;
-            }
-            Action::DeletePod(pod) | Action::ForceDeletePod(pod) => {
-                if let Some(pod) = self.find(pod) {
-                    api.delete(pod, matches!(action, Action::ForceDeletePod(_)).then_some(0))
-                        .await?;
-                }
-            }
-            Action::CreateWorkload(workload) => {
-                api.create(&manifests.workload(workload)).await?;
-            }
-            Action::Rollout(name) => {
-                let notes = json!({"annotations": {"kubectl.kubernetes.io/restartedAt": now()}});
-                let deployment = object("Deployment", &manifests.namespace(), name);
-                api.patch(&deployment, json!({"spec": {"template": {"metadata": notes}}})).await?;
+            Action::Create(object) => {
+                let manifest = match &**object {
+                    AnyObject::Pod(pod) => {
+                        manifests.pod(&pod.name, &pod.spec, pod.node_name.as_deref())
+                    }
+                    AnyObject::Workload(workload) => manifests.workload(workload),
+                    _ => bail!("no recording creates {object:?}, so it has no manifest"),
+                };
+                api.create(&manifest).await?;
             }
             _ => bail!("no recording needs {action:?}, so it has no stand-in"),
         }
         Ok(())
     }
 
-    fn find(&self, pod: &PodRef) -> Option<&Rc<Value>> {
-        match pod {
-            PodRef::Named(wanted) => self.stand_ins.all("Pod").find(|pod| name(pod) == &**wanted),
-            PodRef::Uid(uid) => self.pods_made().get(uid.0 as usize - 1).copied(),
+    /// Gives a story's command to real kubectl, or its accident to the stand-ins.
+    async fn run(&mut self, command: &Command) -> Result<()> {
+        if let Some((nodes, condition)) = command.accident() {
+            for node in nodes {
+                self.stand_ins.befall(&self.manifests.real(node), condition).await?;
+            }
+            return Ok(());
         }
+        let words = shlex::split(&command.text).context("a quote is not closed")?;
+        let mut words: Vec<_> = words.iter().map(|word| self.real_word(word)).collect();
+        words.push(format!("--namespace={}", self.manifests.namespace()));
+        if words[1] == "delete" {
+            // The stand-ins can't work while we wait, and a story may delete what has gone already.
+            words.extend(["--wait=false".into(), "--ignore-not-found".into()]);
+        }
+        let line = shlex::try_join(words.iter().map(String::as_str))?;
+        let (exit, output) = self.plane.shell(&line).await?;
+        ensure!(exit == Some(0), "`{line}` failed: {output}");
+        Ok(())
     }
 
-    /// Tries again if a controller changed the taints in the meantime.
-    async fn taint_out_of_service(&self, node: &str) -> Result<()> {
-        while let Some(node) = self.stand_ins.api.get(&object("Node", "", node)).await? {
-            let mut taints = list(&node["spec"]["taints"]).to_vec();
-            taints.push(
-                json!({"key": OUT_OF_SERVICE, "value": "nodeshutdown", "effect": "NoExecute"}),
-            );
-            let metadata = json!({"resourceVersion": node["metadata"]["resourceVersion"]});
-            let change = json!({"metadata": metadata, "spec": {"taints": taints}});
-            if self.stand_ins.api.patch(&node, change).await?.is_some() {
-                break;
-            }
+    /// Returns the real name of the model's Node or Pod. Any other word stays as it is.
+    fn real_word(&self, word: &str) -> String {
+        let mut states = self.trace.states.iter();
+        if states.clone().any(|state| state.machine(word).is_some()) {
+            return self.manifests.real(word);
         }
-        Ok(())
+        let modelled = states.find_map(|state| state.cluster.pod_named(word));
+        let real = modelled.and_then(|pod| self.pods_made().get(pod.uid.0 as usize - 1).copied());
+        real.map_or(word, |pod| name(pod)).to_string()
     }
 }

@@ -6,34 +6,49 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use model::cluster::Time;
+use model::sim::{Trace, simulate};
 use serde_json::Value;
 use tokio::sync::broadcast;
 use tokio::time::Instant;
 
 use super::journal::Journal;
 use super::manifests::Manifests;
-use crate::api::{Api, PATIENCE, Seen, list, name, object, text, uid, until};
+use crate::api::{PATIENCE, Seen, list, name, object, text, uid, until};
+use crate::control_plane::ControlPlane;
 use crate::stand_ins::{StandIns, Takes};
 use crate::timeline::{scenario, seconds};
 
 /// Lets the node lifecycle controller see every Node healthy before the trouble starts.
 const CALM: Duration = Duration::from_secs(20);
 
-pub struct Lab {
+pub struct Lab<'a> {
+    pub plane: &'a ControlPlane,
+    /// The model's run of the case, which has the names that its commands use.
+    pub trace: Trace,
     pub stand_ins: StandIns,
     pub manifests: Manifests,
 }
 
-impl Lab {
-    pub fn new(api: Api, changes: broadcast::Receiver<Seen>, number: u32, case: &Value) -> Self {
+impl<'a> Lab<'a> {
+    pub fn new(
+        plane: &'a ControlPlane,
+        changes: broadcast::Receiver<Seen>,
+        number: u32,
+        case: &Value,
+    ) -> Self {
         let (prefix, attaches) =
             (format!("case{number:02}-"), scenario(case).config.attach_required);
         let takes =
             |what: &str| Duration::from_secs(case["latencies"][what].as_u64().unwrap_or_default());
         let takes =
             Takes { attach: takes("attach"), detach: takes("detach"), pod_stop: takes("pod-stop") };
-        let stand_ins = StandIns::new(api, changes, &prefix, takes);
-        Self { stand_ins, manifests: Manifests { prefix, attaches } }
+        let stand_ins = StandIns::new(plane.api.clone(), changes, &prefix, takes);
+        Self {
+            plane,
+            trace: simulate(&scenario(case)),
+            stand_ins,
+            manifests: Manifests { prefix, attaches },
+        }
     }
 
     /// What comes before time zero is done in order, each step once the last has settled.

@@ -123,7 +123,7 @@ impl Manifests {
         let affinity = json!({"preferredDuringSchedulingIgnoredDuringExecution": preferred});
         json!({
             "containers": [{
-                "name": "app", "image": "app:1",
+                "name": *spec.container_names[0], "image": *spec.images[0],
                 "resources": {"requests": {CPU: format!("{cpu}m"), MEMORY: memory.to_string()}},
                 "volumeMounts": Value::from_iter(spec.claims.iter().map(mount)),
             }],

@@ -53,7 +53,7 @@ async fn run_cluster(cases: Vec<&Value>, report: &Report) -> Result<()> {
         let mut real = Value::clone(case);
         (real["kubernetes"], real["shared_cluster"]) =
             (report.version.clone().into(), shared.into());
-        let mut lab = Lab::new(api.clone(), changes.subscribe(), number, &real);
+        let mut lab = Lab::new(&plane, changes.subscribe(), number, &real);
         let name = text(&case["name"]);
         lab.play(&real).await.with_context(|| name.to_string())?.write_into(&mut real);
         let comparison = Comparison::new(&real);

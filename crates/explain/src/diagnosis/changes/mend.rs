@@ -5,40 +5,45 @@ use super::trial;
 use crate::advice::some_of;
 use crate::command::{Command, Names};
 use crate::diagnosis::Examination;
-use crate::diagnosis::filters::{Checks, Failed, barring, shortages};
+use crate::diagnosis::filters::{Checks, barring, shortages};
 use crate::kinds::Kind;
 use model::cluster::quantity::amount;
 use model::cluster::{CPU, MEMORY, Name, OUT_OF_SERVICE, Pod, Taint, UNSCHEDULABLE};
-use model::scheduler::NodeInfo;
+use model::scheduler::{Failure, NodeInfo, Plugin, Refusal, Rejection};
 use model::sim::SpecEdit;
 
 impl<'a> Examination<'a> {
     /// Each way to go on from `plan`, so that its Node passes one more filter.
-    pub(super) fn mend(&self, plan: Plan<'a>, failed: &Failed, checks: &Checks) -> Vec<Plan<'a>> {
+    pub(super) fn mend(&self, plan: Plan<'a>, failure: &Failure, checks: &Checks) -> Vec<Plan<'a>> {
         let info = &self.snapshot.nodes[plan.index];
-        let says = |words: &str| failed.reasons.iter().any(|reason| reason.contains(words));
-        let with_room = |plan| Vec::from_iter(self.make_room(plan, failed.filter, checks));
-        match failed.filter {
-            "NodeUnschedulable" => vec![uncordon(plan)],
-            "TaintToleration" => Vec::from_iter(
+        let with_room = |plan| Vec::from_iter(self.make_room(plan, failure.plugin, checks));
+        match failure.first() {
+            Refusal::Cordoned => vec![uncordon(plan)],
+            Refusal::Taint(_) => Vec::from_iter(
                 barring(info.node, &plan.pod).into_iter().try_fold(plan, without_taint),
             ),
-            "NodeAffinity" => with_labels(plan),
-            "NodeResourcesFit" => {
+            Refusal::NodeAffinity
+            | Refusal::NotNamed
+            | Refusal::Rejected(Rejection::ConflictingNodeNames) => with_labels(plan),
+            Refusal::TooManyPods | Refusal::Insufficient { .. } => {
                 lower_requests(plan.clone(), info).into_iter().chain(with_room(plan)).collect()
             }
-            "NodeVolumeLimits" => with_room(self.let_detach(plan, info)),
-            "VolumeRestrictions" if says("ReadWriteOncePod") => vec![self.free_sole_claims(plan)],
-            "NodePorts" | "VolumeRestrictions" if !says("not found") => with_room(plan),
-            "PodTopologySpread" => vec![relax_spread(plan)],
-            "InterPodAffinity" if says("existing pods") => vec![move_repelling(plan, info)],
-            "InterPodAffinity" if says("anti-affinity") => {
+            Refusal::VolumeLimit => with_room(self.let_detach(plan, info)),
+            Refusal::ReadWriteOncePodInUse => vec![self.free_sole_claims(plan)],
+            Refusal::HostPortInUse | Refusal::InlineDiskInUse => with_room(plan),
+            Refusal::Spread | Refusal::SpreadLabelMissing => vec![relax_spread(plan)],
+            Refusal::ExistingAntiAffinity => vec![move_repelling(plan, info)],
+            Refusal::PodAntiAffinity => {
                 let relaxed = relax_affinity(plan.clone(), true);
                 [relaxed].into_iter().chain(move_shunned(plan, info)).collect()
             }
-            "InterPodAffinity" => vec![relax_affinity(plan, false)],
+            Refusal::PodAffinity => vec![relax_affinity(plan, false)],
             // Nothing done to a Node brings a volume to it, or a claim into being.
-            _ => Vec::new(),
+            Refusal::VolumeElsewhere
+            | Refusal::VolumeMissing
+            | Refusal::NoVolumeToBind
+            | Refusal::VolumeZone
+            | Refusal::Rejected(_) => Vec::new(),
         }
     }
 
@@ -71,7 +76,7 @@ impl<'a> Examination<'a> {
 
     /// Takes one Pod away if one will do, the smallest first. Otherwise it takes them all, and
     /// puts back each that can stay, as preemption does.
-    fn make_room(&self, plan: Plan<'a>, filter: &str, checks: &Checks) -> Option<Plan<'a>> {
+    fn make_room(&self, plan: Plan<'a>, filter: Plugin, checks: &Checks) -> Option<Plan<'a>> {
         let info = &self.snapshot.nodes[plan.index];
         let passes = |gone: &[&'a Pod]| {
             let gone = [&plan.gone, gone].concat();
@@ -82,6 +87,7 @@ impl<'a> Examination<'a> {
         }
         let mut movable: Vec<_> = info.pods.iter().copied().filter(|pod| plan.keeps(pod)).collect();
         movable.retain(|pod| pod.terminating || !self.inventory.about(pod).is_tied_to_node());
+        movable.retain(|pod| !plan.is_sibling(pod));
         movable.sort_by_key(|pod| {
             (
                 !pod.terminating,
@@ -115,6 +121,7 @@ impl<'a> Examination<'a> {
 fn uncordon(mut plan: Plan) -> Plan {
     let name = plan.node.name;
     plan.node.unschedulable = false;
+    plan.uncordons = Some(name);
     plan.node.taints.retain(|taint| *taint.key != *UNSCHEDULABLE);
     let command = Command::UNCORDON.line(&Names { node: Some(name), ..Names::default() });
     plan.commands.push(command.clone());

@@ -1,16 +1,17 @@
 //! The smallest changes that would place a Pod. Each is made to a copy of the snapshot, and is
 //! offered only if the scheduler then takes the Pod.
 
+mod disks;
 mod mend;
 mod plan;
 mod respec;
 pub(super) mod trial;
 
-use super::Examination;
-use super::filters::{Checks, Failed, barring, shortages};
+use super::filters::{Checks, barring, shortages};
+use super::{DriverSlots, Examination};
 use crate::kinds::Kind;
-use model::cluster::{Node, Pod, Taint};
-use model::scheduler::{DEFAULT_PROFILE, NodeInfo, Snapshot};
+use model::cluster::{Meta, Node, Pod, Taint};
+use model::scheduler::{DEFAULT_PROFILE, Failure, NodeInfo, Plugin, Snapshot};
 use plan::{Plan, remains};
 pub(super) use respec::Change;
 
@@ -20,7 +21,7 @@ const NODES_PER_PATTERN: usize = 8;
 const MOST_TRIED: usize = 12;
 
 /// A Node that fails one of these would fail it empty too, so a copy of it is no help.
-const LASTING: [&str; 3] = ["NodeAffinity", "VolumeBinding", "VolumeZone"];
+const LASTING: [Plugin; 3] = [Plugin::NodeAffinity, Plugin::VolumeBinding, Plugin::VolumeZone];
 
 /// The shares of the Pod's requests that the Node lacks, added up in thousandths.
 fn lack(info: &NodeInfo, pod: &Pod) -> i64 {
@@ -29,8 +30,24 @@ fn lack(info: &NodeInfo, pod: &Pod) -> i64 {
 }
 
 impl<'a> Examination<'a> {
-    pub(super) fn changes(&self, pod: &Pod, certain: bool) -> Vec<Change> {
+    /// Returns a sentence on where the Pod's disks tie it to, and the changes that would place it.
+    pub(super) fn ways_to_place(&self, pod: &Pod, certain: bool) -> (Option<String>, Vec<Change>) {
+        let mut changes = self.changes(pod, certain);
+        let (whereabouts, add_a_node) = disks::whereabouts(&self.snapshot, pod).unzip();
+        changes.extend(add_a_node.flatten().map(Change::from));
+        if changes.is_empty() {
+            changes.extend(disks::too_many_disks(self, pod).map(Change::from));
+        }
+        (whereabouts, changes)
+    }
+
+    fn slots_if_empty(&self, node: &Node, pod: &Pod) -> Vec<DriverSlots> {
+        self.slots(&NodeInfo { node, pods: Vec::new(), attachments: Vec::new() }, Some(pod))
+    }
+
+    fn changes(&self, pod: &Pod, certain: bool) -> Vec<Change> {
         let mut plans = self.candidates(pod);
+        plans.retain(|plan| !plan.gone.iter().any(|gone| plan.is_sibling(gone)));
         plans.sort_by_key(|plan| plan.weight);
         let mut offered: Vec<Plan> = Vec::new();
         let mut tried = 0;
@@ -47,14 +64,14 @@ impl<'a> Examination<'a> {
     /// The plans of the roomiest Nodes, for each set of failing filters.
     fn candidates(&self, pod: &Pod) -> Vec<Plan<'a>> {
         let checks = Checks::new(&self.snapshot, pod);
-        let mut patterns: Vec<(Vec<&str>, usize)> = Vec::new();
+        let mut patterns: Vec<(Vec<Plugin>, usize)> = Vec::new();
         let mut plans = Vec::new();
         let mut nodes: Vec<_> =
             self.snapshot.nodes.iter().map(|info| (lack(info, pod), info)).enumerate().collect();
         nodes.sort_by_key(|(_, (lack, _))| *lack);
         for (index, (_, info)) in nodes {
             let failures = checks.failures(info);
-            let pattern: Vec<_> = failures.iter().map(|failed| failed.filter).collect();
+            let pattern: Vec<_> = failures.iter().map(|failed| failed.plugin).collect();
             let at =
                 patterns.iter().position(|(known, _)| *known == pattern).unwrap_or_else(|| {
                     patterns.push((pattern, 0));
@@ -76,22 +93,28 @@ impl<'a> Examination<'a> {
         &self,
         pod: &Pod,
         index: usize,
-        failures: &[Failed],
+        failures: &[Failure],
         checks: &Checks,
     ) -> Vec<Plan<'a>> {
         let start = Plan::new(pod, self.snapshot.nodes[index].node, index);
         let is_pinned = self.about(pod).pinned;
-        if is_pinned && failures.iter().any(|failed| failed.filter == "NodeAffinity") {
+        if is_pinned && failures.iter().any(|failed| failed.plugin == Plugin::NodeAffinity) {
             return Vec::new();
         }
         let stays = |taint: &&Taint| !Kind::of_taint(&taint.key).is_passing_taint();
         let is_reserved = barring(&start.node, pod).iter().any(stays);
         // An affinity that names Nodes does not take a copy, which has another name.
-        let copy = Node { name: trial::new_node_name(self.snapshot.cluster), ..start.node.clone() };
+        let copy = Node {
+            meta: Meta {
+                name: trial::new_node_name(self.snapshot.cluster),
+                ..start.node.meta.clone()
+            },
+            ..start.node.clone()
+        };
         let copy_helps = !is_pinned
             && pod.spec.is_affine_to(&copy)
             && !is_reserved
-            && failures.iter().all(|failed| !LASTING.contains(&failed.filter));
+            && failures.iter().all(|failed| !LASTING.contains(&failed.plugin));
         let fresh = copy_helps.then(|| {
             let needed = self.slots_if_empty(&start.node, pod).into_iter().filter(|it| it.new > 0);
             start.clone().on_a_new_node(copy.name, needed.filter_map(|it| it.limit).max())
@@ -125,6 +148,6 @@ impl<'a> Examination<'a> {
         let snapshot = Snapshot { nodes, ..self.snapshot };
         let checks = snapshot.pre_filter(&DEFAULT_PROFILE, &plan.pod);
         let changed = &snapshot.nodes[snapshot.nodes.len() - 1];
-        checks.is_ok_and(|checks| checks.iter().all(|(_, check)| check(changed).is_none()))
+        checks.is_ok_and(|checks| checks.iter().all(|(_, check)| check(changed).is_empty()))
     }
 }

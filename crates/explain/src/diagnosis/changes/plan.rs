@@ -31,6 +31,7 @@ pub struct Plan<'a> {
     pub drained: bool,
     pub steps: Vec<String>,
     pub commands: Vec<String>,
+    pub uncordons: Option<Name>,
     /// What carries out its steps in a rehearsal, less the edits.
     trial: Vec<String>,
     edits: Vec<SpecEdit>,
@@ -49,6 +50,7 @@ impl<'a> Plan<'a> {
             drained: false,
             steps: Vec::new(),
             commands: Vec::new(),
+            uncordons: None,
             trial: Vec::new(),
             edits: Vec::new(),
             weight: 0,
@@ -87,6 +89,11 @@ impl<'a> Plan<'a> {
         self.step(weight, words, Vec::new())
     }
 
+    /// A sibling that is stopped is made again, and would only wait in the Pod's place.
+    pub fn is_sibling(&self, other: &Pod) -> bool {
+        !other.terminating && other.owner.is_some() && other.owner == self.pod.owner
+    }
+
     pub fn keeps(&self, pod: &Pod) -> bool {
         !self.gone.iter().any(|gone| std::ptr::eq(*gone, pod))
     }
@@ -122,13 +129,12 @@ impl<'a> Plan<'a> {
         let first: String = letters.next().into_iter().flat_map(char::to_uppercase).collect();
         let sure = if certain { "Confirmed:" } else { "As far as the snapshot shows," };
         let place = if self.is_new { "there".into() } else { format!("on {name}") };
-        let action =
-            format!("{first}{}. {sure} the scheduler then places it {place}.", letters.as_str());
+        let action = format!("{first}{}. {sure} it then fits {place}.", letters.as_str());
         let command = (!self.commands.is_empty()).then(|| self.commands.join(" && "));
         let is_all_printed =
             command.is_some() && self.edits.is_empty() && self.trial == self.commands;
         let trial = (!is_all_printed).then_some(self.trial);
-        let mut fix = Fix { command, trial, ..Fix::new(action) };
+        let mut fix = Fix { command, trial, uncordons: self.uncordons, ..Fix::new(action) };
         if self.gone.iter().any(|pod| !pod.terminating) {
             fix = fix.weighed("What is stopped needs room of its own elsewhere.", STOPPING_RISK);
         }

@@ -43,7 +43,7 @@ pub fn read(description: &Description, paste: &mut Paste, subject: usize) -> Com
             "<none>" | "" => Some(None),
             node => name(node).map(Some),
         }),
-        deleting: status.starts_with("Terminating").then(|| format!("Status: {status}")),
+        terminating: status.starts_with("Terminating").then(|| format!("Status: {status}")),
         finalizers: Vec::new(),
         owner_kind: description
             .get("Controlled By")

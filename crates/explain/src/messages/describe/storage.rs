@@ -36,7 +36,7 @@ pub fn attachment(description: &Description, paste: &mut Paste, subject: usize) 
         volume: description.get("Persistent Volume Name").and_then(name),
         node: description.get("Node Name").and_then(name),
         attached: description.get("Attached") == Some("true"),
-        deleting: description.get("Deletion Timestamp").is_some(),
+        terminating: description.get("Deletion Timestamp").is_some(),
         attach_error: error("Attach Error"),
         detach_error: error("Detach Error"),
     };

@@ -1,11 +1,11 @@
 //! `kubectl delete` (`cmd/delete/delete.go`).
 
-use super::Terminal;
 use super::selection::{BUILT_IN_NAMESPACES, Selection};
+use super::{CommandError, Terminal};
 use crate::cluster::{Kind, Reference, Time};
 use crate::sim::admission::is_system_priority_class;
 use crate::sim::api_server::Cascade;
-use crate::sim::{About, Key, Wait, What, World};
+use crate::sim::{About, ApiError, Denial, Key, Wait, What, World};
 
 const FORCE_WARNING: &str = "Warning: Immediate deletion does not wait for confirmation that the \
     running resource has been terminated. The resource may continue to run on the cluster indefinitely.";
@@ -57,36 +57,33 @@ pub(super) fn start(
     for reference in found {
         match reference {
             Ok(reference) => match protection_of(reference) {
-                Some(line) => errors.push(line),
+                Some(error) => errors.push(error),
                 None => {
                     delete_one(world, *terminal, reference, options);
                     objects.push(reference);
                 }
             },
             Err(_) if options.ignores_missing => {}
-            Err(line) => errors.push(line),
+            Err(error) => errors.push(error),
         }
     }
-    for line in errors {
-        terminal.fail(world, line);
+    for error in errors {
+        terminal.fail(world, error);
     }
     let deadline = options.timeout.map(|timeout| world.now + timeout);
     (options.waits && !terminal.failed).then_some(Deletion { objects, deadline })
 }
 
 /// The API server's refusal to delete an object that a cluster can't do without.
-fn protection_of(Reference { kind, name, .. }: Reference) -> Option<String> {
-    let why = match kind {
-        Kind::Namespace if BUILT_IN_NAMESPACES.contains(&&*name) => {
-            "this namespace may not be deleted"
-        }
-        Kind::PriorityClass if is_system_priority_class(&name) => {
-            "this is a system priority class and cannot be deleted"
+fn protection_of(object: Reference) -> Option<ApiError> {
+    let denial = match object.kind {
+        Kind::Namespace if BUILT_IN_NAMESPACES.contains(&&*object.name) => Denial::BuiltInNamespace,
+        Kind::PriorityClass if is_system_priority_class(&object.name) => {
+            Denial::SystemPriorityClass
         }
         _ => return None,
     };
-    let resource = kind.with_group(&kind.plural());
-    Some(format!("Error from server (Forbidden): {resource} \"{name}\" is forbidden: {why}"))
+    Some(ApiError::forbidden(object, denial))
 }
 
 fn delete_one(world: &mut World, terminal: Terminal, reference: Reference, options: &Options) {
@@ -120,7 +117,10 @@ impl Deletion {
         if is_late {
             terminal.fail(
                 world,
-                format!("error: timed out waiting for the condition on {}/{name}", kind.plural()),
+                CommandError::client(format!(
+                    "timed out waiting for the condition on {}/{name}",
+                    kind.plural()
+                )),
             );
         }
         is_late

@@ -5,10 +5,10 @@ use std::rc::Rc;
 
 use super::edit::{self, Edit};
 use super::selection::Selection;
-use super::{Terminal, aggregate};
-use crate::cluster::{Cluster, Kind, LabelSelector, Name, Pod, Time};
+use super::{CommandError, Terminal, aggregate};
+use crate::cluster::{Cluster, Kind, LabelSelector, Name, Pod, Reference, Time};
 use crate::sim::eviction::{self, Refusal};
-use crate::sim::{About, Wait, What, World};
+use crate::sim::{About, BudgetRefusal, Shortfall, Wait, What, World};
 
 const TIMED_OUT: &str = "context deadline exceeded";
 pub const EVICTION_RETRY: Time = Time::seconds(5);
@@ -64,7 +64,7 @@ pub(super) fn start(
 ) -> Option<Drain> {
     let nodes = selection.resolve(&world.cluster).into_iter().map(|node| node.map(|it| it.name));
     let nodes: VecDeque<_> =
-        nodes.collect::<Result<_, _>>().map_err(|line| terminal.fail(world, line)).ok()?;
+        nodes.collect::<Result<_, _>>().map_err(|error| terminal.fail(world, error)).ok()?;
     let has_pods = |node: &Name| options.selected(&world.cluster, *node).next().is_some();
     if !options.pods.0.is_empty() && !nodes.iter().any(has_pods) {
         terminal.matched_nothing(world);
@@ -111,7 +111,13 @@ impl Drain {
                 terminal.print(world, format!("node/{node} drained"));
             } else {
                 let why = aggregate(&errors);
-                terminal.fail(world, format!("error: unable to drain node \"{node}\" due to error: {why}, continuing command..."));
+                let line = format!(
+                    "error: unable to drain node \"{node}\" due to error: {why}, continuing command..."
+                );
+                terminal.print(world, line);
+                for error in &errors {
+                    terminal.record_failure(world, CommandError::client(error));
+                }
                 self.failed.push(node);
                 self.errors.extend(errors);
             }
@@ -133,7 +139,42 @@ enum Verdict {
     /// Only the last filter's warning is kept.
     Delete(Option<&'static str>),
     Skip(Option<&'static str>),
-    Refuse(&'static str),
+    Refuse(DrainRefusal),
+}
+
+/// Why a drain gives up on a Pod, where no wait would help.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum DrainRefusal {
+    DaemonSet,
+    LocalStorage,
+    NoController,
+    SeveralBudgets,
+}
+
+impl DrainRefusal {
+    pub fn message(self) -> &'static str {
+        match self {
+            Self::DaemonSet => "DaemonSet-managed Pods (use --ignore-daemonsets to ignore)",
+            Self::LocalStorage => {
+                "Pods with local storage (use --delete-emptydir-data to override)"
+            }
+            // kubectl really does say "cannot delete" twice.
+            Self::NoController => {
+                "cannot delete Pods that declare no controller (use --force to override)"
+            }
+            Self::SeveralBudgets => Refusal::SeveralBudgets.message(),
+        }
+    }
+
+    /// Returns the flag that makes the drain go on all the same.
+    pub fn overriding_flag(self) -> Option<&'static str> {
+        match self {
+            Self::DaemonSet => Some("--ignore-daemonsets"),
+            Self::LocalStorage => Some("--delete-emptydir-data"),
+            Self::NoController => Some("--force"),
+            Self::SeveralBudgets => None,
+        }
+    }
 }
 
 /// Adds a Pod to those that have this message.
@@ -160,22 +201,18 @@ impl Options {
             Some(owner) if owner.kind == Kind::Node => Verdict::Skip(None),
             _ if pod.is_finished() => Verdict::Delete(None),
             _ if daemon_set.is_some_and(|set| !self.force || cluster.workload(set).is_some()) => {
-                match self.ignores_daemon_sets {
-                    true => Verdict::Skip(Some("ignoring DaemonSet-managed Pods")),
-                    false => Verdict::Refuse(
-                        "DaemonSet-managed Pods (use --ignore-daemonsets to ignore)",
-                    ),
+                if self.ignores_daemon_sets {
+                    Verdict::Skip(Some("ignoring DaemonSet-managed Pods"))
+                } else {
+                    Verdict::Refuse(DrainRefusal::DaemonSet)
                 }
             }
             _ if pod.spec.has_empty_dir && !self.deletes_empty_dirs => {
-                Verdict::Refuse("Pods with local storage (use --delete-emptydir-data to override)")
+                Verdict::Refuse(DrainRefusal::LocalStorage)
             }
             Some(_) => Verdict::Delete(None),
             None if self.force => Verdict::Delete(Some("deleting Pods that declare no controller")),
-            // kubectl really does say "cannot delete" twice.
-            None => Verdict::Refuse(
-                "cannot delete Pods that declare no controller (use --force to override)",
-            ),
+            None => Verdict::Refuse(DrainRefusal::NoController),
         }
     }
 
@@ -190,7 +227,7 @@ impl Options {
         for pod in self.selected(&world.cluster, node) {
             let verdict = self.judge(&world.cluster, pod, world.now);
             match verdict {
-                Verdict::Refuse(why) => note(&mut refusals, why, pod),
+                Verdict::Refuse(why) => note(&mut refusals, why.message(), pod),
                 Verdict::Delete(Some(why)) | Verdict::Skip(Some(why)) => {
                     note(&mut warnings, why, pod)
                 }
@@ -327,16 +364,31 @@ impl Turn<'_> {
                     About { object: Some(budget), ..self.about(pod) },
                     cause,
                 );
+                self.record_shortfall(pod, budget);
                 return Ok(Stage::Refused(self.world.now));
             }
             Err(refusal) => {
                 let refused = &mut self.world.trace.commands[self.terminal.index].refused;
-                refused.push((pod.clone(), refusal.message()));
+                refused.push((pod.clone(), DrainRefusal::SeveralBudgets));
                 return Err(format!("{failure}: {}", refusal.message()));
             }
         };
         self.world.delete_pod_within(pod, self.options.grace_period, cause);
         Ok(Stage::Leaving)
+    }
+
+    fn record_shortfall(&mut self, pod: &Pod, budget: Reference) {
+        let cluster = &self.world.cluster;
+        let object = cluster.budgets.get_in(&budget.namespace, &budget.name);
+        let shortfall = object.and_then(|object| eviction::shortfall(cluster, object));
+        let refusal = BudgetRefusal {
+            at: self.world.moment(),
+            pod: pod.uid,
+            budget,
+            shortfall: shortfall.unwrap_or(Shortfall::NoScale),
+            message: Refusal::TooManyRequests(budget).message(),
+        };
+        self.world.trace.commands[self.terminal.index].budget_refusals.push(refusal);
     }
 
     /// It waits for the old Pod to go, and never for a new one to come.

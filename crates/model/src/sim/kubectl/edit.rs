@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::selection::{NOT_FOUND, Selection};
+use super::selection::Selection;
 use super::spec_edit::{SpecEdit, edit_spec};
-use super::{Applied, Patch, Patched, Terminal, aggregate};
+use super::{Applied, CommandError, Patch, Patched, Terminal, aggregate};
 use crate::cluster::{AnyObject, Effect, Kind, Labels, Name, Node, Taint, Time, Workload};
 use crate::sim::{World, admission};
 
@@ -37,8 +37,8 @@ pub(super) enum Edit {
     Spec(Vec<SpecEdit>),
 }
 
-/// The words after the object's name, if any are printed; or else the whole line of an error.
-type Outcome = Result<Option<String>, String>;
+/// The words after the object's name, if any are printed.
+type Outcome = Result<Option<String>, CommandError>;
 
 fn done(words: &str) -> Outcome {
     Ok(Some(words.into()))
@@ -52,17 +52,18 @@ pub(super) fn run(world: &mut World, terminal: &mut Terminal, selection: &Select
     match (edit, selection) {
         // kubectl finds all of its Nodes before it touches any.
         (Edit::Cordon(_), _) if found.iter().any(Result::is_err) => {
-            for line in found.into_iter().filter_map(Result::err) {
-                terminal.fail(world, line);
+            for error in found.into_iter().filter_map(Result::err) {
+                terminal.fail(world, error);
             }
             return;
         }
         (Edit::Scale { .. }, _) if found.iter().all(Result::is_err) => {
-            let missing = found.iter().filter_map(|it| it.as_ref().err()?.strip_prefix(NOT_FOUND));
-            let missing: Vec<_> = missing.map(String::from).collect();
+            let missing = found.iter().filter_map(|it| it.as_ref().err());
+            let missing: Vec<_> = missing.map(ToString::to_string).collect();
             let why =
                 if missing.is_empty() { "".into() } else { format!(" {}", aggregate(&missing)) };
-            return terminal.fail(world, format!("error: no objects passed to scale{why}"));
+            return terminal
+                .fail(world, CommandError::client(format!("no objects passed to scale{why}")));
         }
         (Edit::Restart, Selection::Matching { namespace: Some(name), .. }) if found.is_empty() => {
             terminal.print(world, format!("No resources found in {name} namespace."));
@@ -73,7 +74,7 @@ pub(super) fn run(world: &mut World, terminal: &mut Terminal, selection: &Select
         match reference.map(|reference| world.cluster.find(reference)) {
             Ok(Some(object)) => edit_one(world, terminal, object, edit),
             Ok(None) => {}
-            Err(line) => terminal.fail(world, line),
+            Err(error) => terminal.fail(world, error),
         }
     }
 }
@@ -84,7 +85,7 @@ fn edit_one(world: &mut World, terminal: &mut Terminal, mut object: AnyObject, e
     match (edit, &object) {
         (Edit::Label { changes, .. }, _) => {
             let removed = changes.iter().filter(|(_, value)| value.is_none());
-            for (key, _) in removed.filter(|(key, _)| object.labels().get(key).is_none()) {
+            for (key, _) in removed.filter(|(key, _)| object.labels.get(key).is_none()) {
                 terminal.print(world, format!("label \"{key}\" not found."));
             }
         }
@@ -98,7 +99,7 @@ fn edit_one(world: &mut World, terminal: &mut Terminal, mut object: AnyObject, e
         Edit::Patch(patch) => match send_patch(world, *terminal, &object, patch) {
             Ok(true) => done("patched"),
             Ok(false) => done("patched (no change)"),
-            Err(line) => Err(line),
+            Err(error) => Err(error),
         },
         _ => {
             let outcome = edit.apply(&mut object, world.now);
@@ -114,27 +115,29 @@ fn edit_one(world: &mut World, terminal: &mut Terminal, mut object: AnyObject, e
                 terminal.print(world, format!("{reference} {words}"));
             }
         }
-        Err(line) => terminal.fail(world, line),
+        Err(error) => terminal.fail(world, error),
     }
     for (name, _) in unknown {
-        terminal.fail(world, format!("error: unable to find container named \"{name}\""));
+        terminal.fail(
+            world,
+            CommandError::client(format!("unable to find container named \"{name}\"")),
+        );
     }
 }
 
-/// Whether it changed anything. An error is the line to print.
+/// Whether it changed anything.
 fn send_patch(
     world: &mut World,
     terminal: Terminal,
     live: &AnyObject,
     patch: &Patch,
-) -> Result<bool, String> {
+) -> Result<bool, CommandError> {
     let Patched { object, unknown_fields, changes_manifest } = (patch.0)(live)?;
     for field in &unknown_fields {
         terminal.print(world, format!("Warning: unknown field \"{field}\""));
     }
     world.trace.commands[terminal.index].unknown_fields.extend(unknown_fields);
-    admission::admit_update(&world.cluster, live, &object)
-        .map_err(|why| format!("Error from server (Forbidden): {why}"))?;
+    admission::admit_update(&world.cluster, live, &object)?;
     Ok(world.update(object) || changes_manifest)
 }
 
@@ -147,13 +150,11 @@ pub(super) fn apply(
     let outcome = match world.cluster.find(reference) {
         Some(live) => send_patch(world, *terminal, &live, patch)
             .map(|is_changed| if is_changed { "configured" } else { "unchanged" }),
-        None => world.create(object.clone()).map(|()| "created").map_err(|why| {
-            format!("Error from server (Forbidden): error when creating \"STDIN\": {why}")
-        }),
+        None => world.create(object.clone()).map(|()| "created").map_err(CommandError::Create),
     };
     match outcome {
         Ok(word) => terminal.print(world, format!("{reference} {word}")),
-        Err(line) => terminal.fail(world, line),
+        Err(error) => terminal.fail(world, error),
     }
 }
 
@@ -161,7 +162,7 @@ impl Edit {
     fn apply(&self, object: &mut AnyObject, now: Time) -> Outcome {
         match (self, object) {
             (Self::Label { changes, overwrite }, object) => {
-                label(object.labels_mut(), changes, *overwrite)
+                label(&mut object.labels, changes, *overwrite)
             }
             (Self::Spec(edits), object) => edit_spec(object, edits).and(done("edited")),
             (Self::Cordon(wanted), AnyObject::Node(node)) => {
@@ -175,9 +176,9 @@ impl Edit {
             (Self::Scale { replicas, expected }, AnyObject::Workload(workload)) => {
                 let was = std::mem::replace(&mut workload.replicas, *replicas);
                 match expected.filter(|expected| *expected != was) {
-                    Some(expected) => {
-                        Err(format!("error: Expected replicas to be {expected}, was {was}"))
-                    }
+                    Some(expected) => Err(CommandError::client(format!(
+                        "Expected replicas to be {expected}, was {was}"
+                    ))),
                     None => done("scaled"),
                 }
             }
@@ -186,10 +187,12 @@ impl Edit {
                 done("annotated")
             }
             (Self::SetImage(images), AnyObject::Workload(workload)) => set_image(workload, images),
-            (Self::Restart, AnyObject::Workload(workload)) if workload.paused => Err(format!(
-                "error: deployments.apps \"{}\" can't restart paused deployment (run rollout resume first)",
-                workload.name
-            )),
+            (Self::Restart, AnyObject::Workload(workload)) if workload.paused => {
+                Err(CommandError::client(format!(
+                    "deployments.apps \"{}\" can't restart paused deployment (run rollout resume first)",
+                    workload.name
+                )))
+            }
             (Self::Restart, AnyObject::Workload(workload)) => {
                 restart(workload, now);
                 done("restarted")
@@ -207,9 +210,9 @@ fn label(labels: &mut Labels, changes: &[(Name, Option<Name>)], overwrite: bool)
         match (old.get(key), value) {
             (Some(was), Some(value)) if was == &**value => {}
             (Some(was), Some(_)) if !overwrite => {
-                return Err(format!(
-                    "error: '{key}' already has a value ({was}), and --overwrite is false"
-                ));
+                return Err(CommandError::client(format!(
+                    "'{key}' already has a value ({was}), and --overwrite is false"
+                )));
             }
             (_, Some(value)) => labels.set(key, value),
             (_, None) => labels.remove(key),
@@ -237,10 +240,10 @@ fn taint(
     let clashes =
         |old: &Taint| add.iter().any(|new| (new.key, new.effect) == (old.key, old.effect));
     if let Some(old) = node.taints.iter().find(|old| clashes(old)).filter(|_| !overwrite) {
-        return Err(format!(
-            "error: node {} already has {} taint(s) with same effect(s) and --overwrite is false",
+        return Err(CommandError::client(format!(
+            "node {} already has {} taint(s) with same effect(s) and --overwrite is false",
             node.name, old.key
-        ));
+        )));
     }
     node.taints.retain(|old| !clashes(old));
     node.taints.splice(0..0, add.iter().map(|new| Taint { added_at: Some(now), ..new.clone() }));
@@ -249,7 +252,7 @@ fn taint(
         node.taints.retain(|old| old.key != *key || effect.is_some_and(|it| it != old.effect));
         if node.taints.len() == count {
             let effect = effect.map(|effect| format!(":{effect:?}")).unwrap_or_default();
-            return Err(format!("error: taint \"{key}{effect}\" not found"));
+            return Err(CommandError::client(format!("taint \"{key}{effect}\" not found")));
         }
     }
     done(match (add.is_empty(), remove.is_empty()) {
@@ -273,7 +276,7 @@ fn set_image(workload: &mut Workload, images: &[(Name, Name)]) -> Outcome {
 }
 
 /// Two restarts can share an instant of a run, as no two can in a real cluster. Each is still new.
-pub(in crate::sim) fn restart(workload: &mut Workload, now: Time) {
+fn restart(workload: &mut Workload, now: Time) {
     let earlier = workload.status.history.iter().map(|(_, it)| it).chain([&workload.template]);
     let earlier: Vec<_> = earlier.filter_map(|template| template.spec.restarted_at).collect();
     let mut at = now.to_string();
@@ -288,19 +291,22 @@ pub(in crate::sim) fn restart(workload: &mut Workload, now: Time) {
 fn undo(workload: &mut Workload, revision: Option<u32>) -> Outcome {
     let history = &workload.status.history;
     let (number, template) = match revision {
-        Some(wanted) => (history.iter().find(|(number, _)| *number == wanted))
-            .ok_or(format!("error: unable to find specified revision {wanted} in history"))?,
+        Some(wanted) => (history.iter().find(|(number, _)| *number == wanted)).ok_or(
+            CommandError::client(format!("unable to find specified revision {wanted} in history")),
+        )?,
         None => history.iter().nth_back(1).ok_or_else(|| match workload.kind {
-            Kind::Deployment => {
-                format!("error: no rollout history found for deployment \"{}\"", workload.name)
-            }
-            _ => "error: no last revision to roll back to".into(),
+            Kind::Deployment => CommandError::client(format!(
+                "no rollout history found for deployment \"{}\"",
+                workload.name
+            )),
+            _ => CommandError::client("no last revision to roll back to"),
         })?,
     };
     if workload.paused {
-        return Err("error: you cannot rollback a paused deployment; resume it first with \
-                    'kubectl rollout resume' and try again"
-            .into());
+        return Err(CommandError::client(
+            "you cannot rollback a paused deployment; resume it first with \
+                    'kubectl rollout resume' and try again",
+        ));
     }
     if template.hash == workload.template.hash {
         return done(&format!(

@@ -65,7 +65,7 @@ pub const KUBECTL: &[Usage] = {
         usage("uncordon", Nodes, &["selector="]),
         usage(
             "delete",
-            Objects(&Kind::WRITABLE),
+            Objects(Kind::WRITABLE),
             &[
                 "force",
                 "grace-period=",
@@ -87,14 +87,14 @@ pub const KUBECTL: &[Usage] = {
         usage("taint", Objects(&[Kind::Node]), &["overwrite", "selector=", "all"]),
         usage(
             "label",
-            Objects(&Kind::WRITABLE),
+            Objects(Kind::WRITABLE),
             &["overwrite", "selector=", "all", "all-namespaces"],
         ),
         usage("annotate", Objects(&[Kind::StorageClass]), &["overwrite"]),
         usage("set image", Objects(&Kind::WORKLOADS), &["selector=", "all"]),
         usage("rollout restart", Objects(ROLLED), &["selector="]),
         usage("rollout undo", Objects(ROLLED), &["to-revision=", "selector="]),
-        usage("patch", Objects(&Kind::WRITABLE), &["patch=", "type="]),
+        usage("patch", Objects(Kind::WRITABLE), &["patch=", "type="]),
     ]
 };
 

@@ -1,6 +1,7 @@
 //! `kubectl get` and `kubectl describe`. They change nothing, so they are no part of a run:
 //! `report/` answers them from a moment of its trace.
 
+use super::CommandError;
 use super::arguments::Arguments;
 use super::grammar::{SHOWN, flags_of, mistyped_resource};
 use super::parse::take_verb;
@@ -109,12 +110,16 @@ impl Inquiry {
         all.retain(|it| {
             name.is_none_or(|name| *it.name == *name)
                 && (self.selector.0.is_empty()
-                    || cluster.find(*it).is_some_and(|it| self.selector.matches(it.labels())))
+                    || cluster.find(*it).is_some_and(|it| self.selector.matches(&it.labels)))
         });
         match name {
             Some(name) if all.is_empty() => {
                 let namespace = self.namespace.unwrap_or_default();
-                Err(not_found(cluster, Reference::new(kind, namespace, name.into())))
+                Err(CommandError::from(not_found(
+                    cluster,
+                    Reference::new(kind, namespace, name.into()),
+                ))
+                .to_string())
             }
             _ => Ok(all),
         }

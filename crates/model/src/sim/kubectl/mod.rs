@@ -4,6 +4,7 @@ mod arguments;
 mod delete;
 mod drain;
 mod edit;
+mod error;
 mod grammar;
 mod inquiry;
 mod parse;
@@ -15,15 +16,16 @@ mod spec_edit;
 use std::fmt;
 use std::rc::Rc;
 
-pub use drain::EVICTION_RETRY;
-pub(super) use edit::restart;
+pub use drain::{DrainRefusal, EVICTION_RETRY};
+pub use error::CommandError;
 pub use grammar::{ACCIDENTS, KUBECTL, Takes, Usage, is_kubectl_verb};
 pub use inquiry::{Inquiry, Resource, Style};
 pub use parse::{DEFAULT_CLASS, Dialect, NodeSize};
 pub use spec_edit::SpecEdit;
 
-use super::{About, Condition, Invocation, What, World, machine};
-use crate::cluster::{AnyObject, Kind, Name, Node};
+use super::{About, CommandKind, Condition, Invocation, What, World, machine};
+use crate::cluster::{AnyObject, Kind, Name, Node, Reference};
+use crate::sim::api_server::Cascade;
 use selection::Selection;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -40,11 +42,38 @@ enum Verb {
     Edit(Selection, edit::Edit),
     Delete(Selection, delete::Options),
     Drain(Selection, drain::Options),
-    /// It prints these lines, and fails.
+    /// kubectl refuses it by itself, for this reason.
     Refused(String),
     /// These two are not kubectl's, and print nothing.
-    Accident(Vec<Name>, Condition),
+    Accident(Accident),
     AddNode(Node, u32),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Accident {
+    machines: Vec<Name>,
+    condition: Condition,
+    /// It comes just after a heartbeat, so that its clocks don't depend on when it comes.
+    follows_heartbeat: bool,
+}
+
+impl Accident {
+    fn new(machines: Vec<Name>, condition: Condition) -> Self {
+        Self { machines, condition, follows_heartbeat: true }
+    }
+
+    fn befall(&self, world: &mut World) {
+        let now = world.now;
+        for name in &self.machines {
+            if self.follows_heartbeat
+                && let Some(machine) = world.machine_mut(name)
+                && machine.condition == Condition::Up
+            {
+                machine.last_heartbeat = now;
+            }
+            machine::set_condition(world, name, self.condition);
+        }
+    }
 }
 
 /// One object of `kubectl apply`.
@@ -61,7 +90,7 @@ pub struct Applied {
 #[derive(Clone)]
 pub struct Patch(pub Rc<Patcher>);
 
-type Patcher = dyn Fn(&AnyObject) -> Result<Patched, String>;
+type Patcher = dyn Fn(&AnyObject) -> Result<Patched, CommandError>;
 
 pub struct Patched {
     pub object: AnyObject,
@@ -99,9 +128,37 @@ impl Command {
         Self::new("kubectl apply -f -", Verb::Apply(objects))
     }
 
+    pub fn power_off(node: Name) -> Self {
+        Self::new(
+            &format!("power-off {}", shell::quoted(&node)),
+            Verb::Accident(Accident::new(vec![node], Condition::PoweredOff)),
+        )
+    }
+
+    /// Has an accident come wherever the time falls between two heartbeats.
+    pub fn between_heartbeats(mut self) -> Self {
+        if let Verb::Accident(accident) = &mut self.verb {
+            accident.follows_heartbeat = false;
+        }
+        self
+    }
+
+    /// Deletes Pods of any namespaces, with no grace period.
+    pub fn force_delete(pods: Vec<Reference>) -> Self {
+        let options = delete::Options {
+            force: true,
+            grace_period: None,
+            cascade: Cascade::Background,
+            waits: false,
+            timeout: None,
+            ignores_missing: true,
+        };
+        Self::new("kubectl delete --force -f -", Verb::Delete(Selection::Named(pods), options))
+    }
+
     /// One that only fails, for this reason.
     pub fn refused(text: &str, why: &str) -> Self {
-        Self::new(text, Verb::Refused(format!("error: {why}")))
+        Self::new(text, Verb::Refused(why.into()))
     }
 
     /// The kinds that it patches, if it is `kubectl patch`.
@@ -115,7 +172,7 @@ impl Command {
     /// The machines that it befalls and the condition that it leaves them in, if it is an accident.
     pub fn accident(&self) -> Option<(&[Name], Condition)> {
         match &self.verb {
-            Verb::Accident(names, condition) => Some((names, *condition)),
+            Verb::Accident(accident) => Some((&accident.machines, accident.condition)),
             _ => None,
         }
     }
@@ -151,8 +208,16 @@ impl Terminal {
     }
 
     /// The command goes on to its other objects, and fails in the end.
-    fn fail(&mut self, world: &mut World, line: impl Into<String>) {
-        self.print(world, line);
+    fn fail(&mut self, world: &mut World, error: impl Into<CommandError>) {
+        let error = error.into();
+        for line in error.to_string().lines() {
+            self.print(world, line);
+        }
+        self.record_failure(world, error);
+    }
+
+    fn record_failure(&mut self, world: &mut World, error: CommandError) {
+        world.trace.commands[self.index].errors.push(error);
         self.failed = true;
     }
 
@@ -180,27 +245,21 @@ enum Task {
     Delete(delete::Deletion),
 }
 
-/// It comes just after a heartbeat, so that its clocks don't depend on when it comes.
-fn befall(world: &mut World, name: &Name, condition: Condition) {
-    let now = world.now;
-    if let Some(machine) = world.machine_mut(name).filter(|it| it.condition == Condition::Up) {
-        machine.last_heartbeat = now;
-    }
-    machine::set_condition(world, name, condition);
-}
-
 pub(super) fn start(world: &mut World, command: &Command) {
     match &command.verb {
         Verb::AddNode(node, slots) => return machine::join(world, node.clone(), *slots),
-        Verb::Accident(names, condition) => {
-            return names.iter().for_each(|name| befall(world, name, *condition));
-        }
+        Verb::Accident(accident) => return accident.befall(world),
         _ => {}
     }
     let index = world.trace.commands.len();
     world.trace.commands.push(Invocation {
         text: command.text.clone(),
         written: command.written.clone(),
+        kind: match command.verb {
+            Verb::Delete(..) => CommandKind::Delete,
+            Verb::Drain(..) => CommandKind::Drain,
+            _ => CommandKind::Immediate,
+        },
         started: world.moment(),
         ..Invocation::default()
     });
@@ -216,7 +275,7 @@ pub(super) fn start(world: &mut World, command: &Command) {
         Verb::Drain(selection, options) => {
             task = drain::start(world, &mut terminal, selection, options).map(Task::Drain);
         }
-        Verb::Refused(lines) => lines.lines().for_each(|line| terminal.fail(world, line)),
+        Verb::Refused(why) => terminal.fail(world, CommandError::client(why)),
         Verb::Accident(..) | Verb::AddNode(..) => {}
     }
     match task {

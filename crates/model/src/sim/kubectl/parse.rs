@@ -110,7 +110,8 @@ fn one_node(arguments: &Arguments) -> Result<Name, String> {
 
 fn accident(words: &[String], condition: Condition) -> Result<Verb, String> {
     let names = node_names(&Arguments::parse(words, &[])?).filter(|names| !names.is_empty());
-    Ok(Verb::Accident(names.ok_or("it takes the name of a Node, or of several")?, condition))
+    let names = names.ok_or("it takes the name of a Node, or of several")?;
+    Ok(Verb::Accident(super::Accident::new(names, condition)))
 }
 
 fn add_node(words: &[String]) -> Result<Verb, String> {

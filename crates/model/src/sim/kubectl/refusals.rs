@@ -7,7 +7,7 @@ use super::{Verb, delete};
 use crate::cluster::syntax::{LONGEST_LABEL, is_label_value};
 use crate::cluster::{Effect, Name, Taint};
 
-/// The lines that kubectl prints before it exits with 1.
+/// Returns the message with which kubectl would exit.
 pub(super) fn refusal(verb: &Verb, arguments: &Arguments) -> Result<Option<String>, String> {
     let (selection, own) = match verb {
         Verb::Delete(selection, options) => (selection, of_delete(options, arguments)?),
@@ -18,8 +18,7 @@ pub(super) fn refusal(verb: &Verb, arguments: &Arguments) -> Result<Option<Strin
         Verb::Edit(selection, _) => (selection, None),
         _ => return Ok(None),
     };
-    let why = own.or(of_selection(selection, arguments)?);
-    Ok(why.map(|why| format!("error: {why}")))
+    Ok(own.or(of_selection(selection, arguments)?))
 }
 
 /// `resource/builder.go` in `k8s.io/cli-runtime`.

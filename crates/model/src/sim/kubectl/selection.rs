@@ -3,8 +3,8 @@
 use super::arguments::Arguments;
 use crate::cluster::{Cluster, Kind, LabelSelector, Name, Operator, Reference, Requirement};
 use crate::phrases::{excerpt, list};
+use crate::sim::ApiError;
 
-pub(super) const NOT_FOUND: &str = "Error from server (NotFound): ";
 pub(super) const BUILT_IN_NAMESPACES: [&str; 3] = ["default", "kube-system", "kube-public"];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -23,7 +23,7 @@ fn kind(word: &str) -> Result<Kind, String> {
         if let Some(error) = super::grammar::mistyped_resource(word) {
             return error;
         }
-        let kinds = list(&Kind::WRITABLE.map(Kind::plural));
+        let kinds = list(&Vec::from_iter(Kind::WRITABLE.iter().map(|kind| kind.plural())));
         format!("the resource type {} is not modelled. These are: {kinds}", excerpt(word))
     })
 }
@@ -79,8 +79,8 @@ impl Selection {
         Err(format!("it takes {}, not {}", list(&allowed), other.plural()))
     }
 
-    /// Each object, or the API server's words for one that is missing.
-    pub fn resolve(&self, cluster: &Cluster) -> Vec<Result<Reference, String>> {
+    /// Each object, or the API server's error for one that is missing.
+    pub fn resolve(&self, cluster: &Cluster) -> Vec<Result<Reference, ApiError>> {
         match self {
             Self::Named(all) => {
                 let find = |it: &Reference| {
@@ -91,7 +91,7 @@ impl Selection {
             Self::Matching { kinds, namespace, selector } => {
                 let all = kinds.iter().flat_map(|kind| cluster.list(*kind, *namespace));
                 let matches = |it: &Reference| {
-                    cluster.find(*it).is_some_and(|it| selector.matches(it.labels()))
+                    cluster.find(*it).is_some_and(|it| selector.matches(&it.labels))
                 };
                 all.filter(matches).map(Ok).collect()
             }
@@ -100,10 +100,8 @@ impl Selection {
 }
 
 /// kubectl blames the namespace if that is missing too. A snapshot may have no Namespace objects.
-pub(super) fn not_found(
-    cluster: &Cluster,
-    Reference { kind, namespace, name }: Reference,
-) -> String {
+pub(super) fn not_found(cluster: &Cluster, object: Reference) -> ApiError {
+    let Reference { kind, namespace, .. } = object;
     let is_namespace_missing = kind.is_namespaced()
         && !namespace.is_empty()
         && !BUILT_IN_NAMESPACES.contains(&&*namespace)
@@ -111,9 +109,9 @@ pub(super) fn not_found(
         && cluster.namespaces.get(&namespace).is_none()
         && cluster.pods.within(&namespace).is_empty();
     if is_namespace_missing {
-        return format!("{NOT_FOUND}namespaces \"{namespace}\" not found");
+        return ApiError::not_found(Reference::global(Kind::Namespace, namespace));
     }
-    format!("{NOT_FOUND}{} \"{name}\" not found", kind.with_group(&kind.plural()))
+    ApiError::not_found(object)
 }
 
 /// `a=b,c!=d,e in (f,g),h,!i` (`k8s.io/apimachinery/pkg/labels/selector.go`).

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::rc::Rc;
 
+use super::CommandError;
 use super::parse::{resource_amount, taint_parts};
 use super::selection::is_label;
 use crate::cluster::quantity::amount;
@@ -102,8 +103,7 @@ fn prefer(spec: &mut PodSpec, anti: bool) {
 }
 
 /// A workload gets a new revision. A Pod with no Node is changed in place, as if it were made again.
-/// An error is the line to print.
-pub(super) fn edit_spec(object: &mut AnyObject, edits: &[SpecEdit]) -> Result<(), String> {
+pub(super) fn edit_spec(object: &mut AnyObject, edits: &[SpecEdit]) -> Result<(), CommandError> {
     let edit = |spec: &mut PodSpec| {
         edits.iter().for_each(|it| it.apply(spec));
         spec.edits.extend(edits.iter().map(|it| Name::from(it.to_string())));
@@ -115,7 +115,9 @@ pub(super) fn edit_spec(object: &mut AnyObject, edits: &[SpecEdit]) -> Result<()
         AnyObject::Pod(pod) if pod.node_name.is_none() => edit(Rc::make_mut(&mut pod.spec)),
         _ => {
             let name = object.reference();
-            return Err(format!("error: {name} has a Node already, so edit its workload"));
+            return Err(CommandError::client(format!(
+                "{name} has a Node already, so edit its workload"
+            )));
         }
     }
     Ok(())

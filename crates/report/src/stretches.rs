@@ -1,7 +1,9 @@
-//! The times at which no Pod serves, wait by wait.
+//! The outages of a story's one workload, wait by wait.
 
 use model::cluster::Time;
-use model::sim::{Key, Moment, Trace, Wait};
+use model::sim::{Key, Trace, Wait};
+
+use crate::outages_since_zero;
 
 /// When several clocks run, the one nearest to the end of the outage names the wait.
 const NAMES: [(Wait, &str); 8] = [
@@ -35,14 +37,9 @@ impl Stretch {
     }
 }
 
-/// Whether a workload's Pod is ready on a machine that can be reached.
-fn serving(trace: &Trace, moment: Moment) -> bool {
-    let state = trace.state(moment);
-    state.cluster.pods.iter().any(|pod| pod.owner.is_some() && state.serves(pod))
-}
-
 /// The times since zero at which no Pod serves.
 pub fn stretches(trace: &Trace) -> Vec<Stretch> {
+    let outages = outages_since_zero(trace);
     let mut stretches: Vec<Stretch> = Vec::new();
     for time in trace.states.iter().map(|state| state.time).filter(|time| *time >= Time::ZERO) {
         let moment = trace.at(time);
@@ -50,7 +47,7 @@ pub fn stretches(trace: &Trace) -> Vec<Stretch> {
             trace.running(wait, Key::Any, moment).is_some_and(|clock| clock.deadline.is_some())
         };
         let wait = NAMES.iter().find(|(wait, _)| timed(*wait)).map_or(NO_TIMER, |(_, name)| name);
-        let name = Some(wait).filter(|_| !serving(trace, moment));
+        let name = if outages.iter().any(|it| it.covers(moment)) { Some(wait) } else { None };
         match stretches.last_mut().filter(|last| last.to.is_none()) {
             Some(open) if Some(open.name) == name => continue,
             Some(open) => open.to = Some(time),

@@ -1,0 +1,180 @@
+//! What becomes of a Pod whose Node is not Ready or is gone (taint eviction and PodGC).
+
+use const_format::formatcp;
+
+use model::cluster::{Effect, Name, Pod, Time};
+use model::sim::{self, LONGEST_FOR_ORPHAN, POD_GC_SWEEP};
+use report::{Cause, Deadline, Diagnosis};
+
+use super::{Findings, disks};
+use crate::advice::{self, Advice, Fix, REVIVE, advise};
+use crate::command::{Command, Names};
+use crate::diagnosis::finding::{Clock, Finding, Wait};
+use crate::diagnosis::{Examination, gaps};
+use crate::step::{Step, StoryLink};
+use crate::waits::{FORCE_DETACH, FORCE_DETACH_LONG, ORPHAN};
+
+const FORCE_DELETE: Advice =
+    advise("Force-delete the Pod on that Node.").by(Command::FORCE_DELETE_POD);
+
+pub const DELETE_NODE: Advice =
+    advise("If the machine is gone for good, delete its Node.").by(Command::DELETE_NODE).weighed(
+        formatcp!(
+            "{ORPHAN} until its Pods go, and {FORCE_DETACH} more for any disk that is attached \
+             there."
+        ),
+        "It stops nothing. If the machine still runs, its Pods and their replacements run \
+         together, and their disks can be corrupted.",
+    );
+
+fn force_delete(holds_a_disk: bool) -> Advice {
+    if holds_a_disk {
+        return FORCE_DELETE.weighed(
+            formatcp!("The object goes at once, but its disk only after a further {FORCE_DETACH}."),
+            "It stops nothing. If the machine still runs, the disk is pulled from under a writer, \
+             which can corrupt it.",
+        );
+    }
+    FORCE_DELETE.weighed(
+        "None: the object goes at once, and it has no disk to wait for.",
+        "It stops nothing. If the machine still runs, the Pod and its replacement run together, \
+         and both can write to a shared volume.",
+    )
+}
+
+/// Returns the rest of a sentence that starts with the name of a lost Node.
+pub fn how_lost(examination: &Examination, node: &str) -> String {
+    match examination.inventory.facts.nodes.get(node).map(|node| node.ready_changed) {
+        None => "is not among the Nodes".into(),
+        Some(None) => "is not Ready".into(),
+        Some(Some(at)) => format!("has not been Ready since {}", at.seen_from(examination.now)),
+    }
+}
+
+pub fn finding(findings: &Findings, pod: &Pod, node: Name, diagnosis: &Diagnosis) -> Finding {
+    let state = if pod.terminating {
+        "It is marked for deletion, but no kubelet confirms that it has stopped"
+    } else {
+        "Its status is only the kubelet's last word"
+    };
+    let mut cause = format!("{state}: {node} {}.", how_lost(findings.examination, &node));
+    if findings.examination.about(pod).stateful {
+        cause += " Its StatefulSet makes no replacement until this Pod is gone.";
+    }
+    let mut finding = removal(findings, pod, node, diagnosis).holding_up(pod, cause);
+    finding.disks = disks::held_by(findings, pod);
+    finding.doubted(
+        gaps::disk_doubts(&findings.examination.snapshot, pod).map(gaps::Missing::sentence),
+    )
+}
+
+/// How a Pod on a lost Node comes to be gone.
+pub struct Removal {
+    node: Name,
+    wait: Wait,
+    clock: Clock,
+    /// There is at least one, and the first is the one to take.
+    fixes: Vec<Fix>,
+    story: StoryLink,
+    doubt: Option<String>,
+}
+
+impl Removal {
+    /// Makes the finding of a Pod that waits for this removal, which may be its own.
+    pub fn holding_up(mut self, pod: &Pod, cause: String) -> Finding {
+        let next = self.fixes.remove(0);
+        let mut finding = Finding::new(pod, self.wait, cause, next).or(self.fixes);
+        finding.lost_node = Some(self.node);
+        finding.timed(self.clock).shown_in(self.story).doubted(self.doubt)
+    }
+}
+
+pub fn removal(findings: &Findings, pod: &Pod, node: Name, diagnosis: &Diagnosis) -> Removal {
+    let has_disks = may_hold_a_disk(findings, pod);
+    if matches!(diagnosis.cause, Cause::DeletedNode { .. }) {
+        let then =
+            if has_disks { formatcp!(" Its disk then waits {FORCE_DETACH} more.") } else { "" };
+        let doubt =
+            format!("This takes {node} to be deleted, and not just left out of the snapshot.");
+        return Removal {
+            doubt: Some(doubt),
+            ..swept(findings, pod, node, LONGEST_FOR_ORPHAN, then)
+        };
+    }
+    if pod.terminating && diagnosis.deadline.is_some_and(|it| it.wait == sim::Wait::PodGc) {
+        let then = if has_disks {
+            " The Node is out of service, so a detach follows at once."
+        } else {
+            ""
+        };
+        return swept(findings, pod, node, POD_GC_SWEEP, then);
+    }
+    let (wait, clock, step) = if pod.terminating {
+        (Wait::Kubelet, unconfirmed(findings, pod), Step::NO_TIMER)
+    } else {
+        (Wait::Toleration, eviction(findings, pod, node, diagnosis.deadline), Step::TOLERATION)
+    };
+    let names = Names { lost_node: Some(node), ..Names::of(pod) };
+    let ways = [REVIVE, advice::OUT_OF_SERVICE, force_delete(has_disks), DELETE_NODE];
+    let fixes = ways.map(|way| way.about(&names)).into();
+    Removal { node, wait, clock, fixes, story: findings.examination.story(pod, step), doubt: None }
+}
+
+/// Whether a replacement on another Node would wait for a detach, or the snapshot can't tell.
+fn may_hold_a_disk(findings: &Findings, pod: &Pod) -> bool {
+    let cluster = findings.situation.cluster();
+    let is_exclusive =
+        |volume: &Name| cluster.volumes.get(volume).is_some_and(|it| !it.multi_attach);
+    findings.examination.has_unknown_disks(pod)
+        || cluster.attachable_volumes(pod).iter().any(is_exclusive)
+}
+
+/// A snapshot does not show when PodGC's sweeps fall, so the clock is only a bound.
+fn swept(findings: &Findings, pod: &Pod, node: Name, within: Time, then: &str) -> Removal {
+    let latest = findings.now.after(within);
+    let text = format!("PodGC removes {} by {}.{then}", pod.name, latest.seen_from(findings.now));
+    let next = Fix::new("Wait for PodGC. If the Pod stays, look for finalizers on it.")
+        .by(Command::GET_POD, &Names::of(pod))
+        .tried_by(Vec::new());
+    Removal {
+        node,
+        wait: Wait::PodGc,
+        clock: Clock::ends(None, Some(latest), text),
+        fixes: vec![next],
+        story: findings.examination.story(pod, Step::SHORT_CUT),
+        doubt: None,
+    }
+}
+
+fn unconfirmed(findings: &Findings, pod: &Pod) -> Clock {
+    let mut why =
+        format!("{} stays Terminating until the kubelet returns or someone acts.", pod.name);
+    if disks::held_by(findings, pod).iter().any(|disk| !disk.pods.is_empty()) {
+        why +=
+            formatcp!(" The {FORCE_DETACH_LONG} force-detach clock starts only when it is gone.");
+    }
+    Clock::none(&why)
+}
+
+fn eviction(findings: &Findings, pod: &Pod, node: Name, deadline: Option<Deadline>) -> Clock {
+    let taints = findings.inventory.cluster.nodes.get(&node).map_or(&[][..], |node| &node.taints);
+    let evicting: Vec<_> =
+        taints.iter().filter(|taint| taint.effect == Effect::NoExecute).collect();
+    let Some(deadline) = deadline.filter(|it| it.wait == sim::Wait::Toleration) else {
+        if evicting.is_empty() {
+            return Clock::none(
+                "The Node has no NoExecute taint yet. When many Nodes fail together, it may never get one.",
+            );
+        }
+        return Clock::none(&format!("{} tolerates the Node's taints for ever.", pod.name));
+    };
+    let end = findings.instant(deadline);
+    let is_exact = evicting.iter().any(|taint| taint.added_at.is_some());
+    let text = format!(
+        "The toleration of {} runs out {} {}. That only marks it Terminating, which has no clock.",
+        pod.name,
+        if is_exact { "at" } else { "no later than" },
+        end.seen_from(findings.now)
+    );
+    Clock::ends(if is_exact { Some(end) } else { None }, Some(end), text)
+}

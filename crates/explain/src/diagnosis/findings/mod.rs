@@ -1,0 +1,114 @@
+//! The words and the advice for each cause that holds up a Pod of a snapshot.
+
+mod claims;
+mod disks;
+mod force_detach;
+pub(super) mod lost_node;
+mod status;
+mod terminating;
+mod unscheduled;
+
+use std::cell::RefCell;
+
+use import::snapshot::Inventory;
+use import::time::Instant;
+use model::cluster::Pod;
+use report::{Cause, Deadline, Diagnosis, Situation};
+
+use super::Examination;
+use super::finding::Finding;
+
+/// A snapshot, with the diagnoser that is asked about its Pods.
+pub struct Findings<'a> {
+    examination: &'a Examination<'a>,
+    inventory: &'a Inventory,
+    now: Instant,
+    pub situation: Situation<'a>,
+    remedies: RefCell<Vec<unscheduled::Remedies>>,
+}
+
+impl<'a> Findings<'a> {
+    pub fn of(examination: &'a Examination<'a>) -> Self {
+        let inventory = examination.inventory;
+        Self {
+            examination,
+            inventory,
+            now: examination.now,
+            situation: Situation::of_snapshot(examination.standstill(), &inventory.cluster),
+            remedies: RefCell::default(),
+        }
+    }
+
+    /// Lists every Pod that needs attention, with what a failed Node causes first.
+    pub fn all(&self) -> Vec<Finding> {
+        let mut all: Vec<_> =
+            self.inventory.cluster.pods.iter().filter_map(|pod| self.of_pod(pod)).collect();
+        all.sort_by_key(|finding| finding.wait);
+        all
+    }
+
+    pub fn of_pod(&self, pod: &Pod) -> Option<Finding> {
+        let finding = match self.diagnose(pod) {
+            Some(diagnosis) => self.of_cause(pod, &diagnosis),
+            None => status::finding(self, pod),
+        };
+        Some(finding?.doubted(self.examination.basis.cut_off.clone()))
+    }
+
+    fn diagnose(&self, pod: &Pod) -> Option<Diagnosis> {
+        self.situation.diagnose(self.situation.cluster().current(pod)?)
+    }
+
+    fn of_cause(&self, pod: &Pod, diagnosis: &Diagnosis) -> Option<Finding> {
+        let facts = self.inventory.about(pod);
+        // A container that has got anywhere has its volumes, whatever the snapshot lacks.
+        let needs_volumes = facts.pending && facts.trouble.is_none();
+        match &diagnosis.cause {
+            Cause::SchedulingGates => Some(unscheduled::gated(self, pod)),
+            Cause::OtherScheduler { name } => {
+                Some(unscheduled::of_other_scheduler(self, pod, *name))
+            }
+            Cause::Queued
+            | Cause::NotTried
+            | Cause::NoNode(_)
+            | Cause::Preempting { .. }
+            | Cause::Assumed { .. } => Some(unscheduled::finding(self, pod, &diagnosis.cause)),
+            Cause::Claim { .. } if pod.node_name.is_none() => {
+                Some(unscheduled::finding(self, pod, &diagnosis.cause))
+            }
+            Cause::Claim { claim, fault } if needs_volumes => {
+                claims::finding(self, pod, *claim, *fault).or_else(|| status::finding(self, pod))
+            }
+            Cause::Disk(wait) if needs_volumes => Some(disks::finding(self, pod, wait)),
+            // It belongs to its Node, whose own trouble is told first.
+            Cause::SilentNode { .. } | Cause::DeletedNode { .. }
+                if facts.is_tied_to_node() && !pod.terminating =>
+            {
+                status::finding(self, pod)
+            }
+            Cause::SilentNode { node }
+            | Cause::DeletedNode { node }
+            | Cause::Unconfirmed { node } => Some(lost_node::finding(self, pod, *node, diagnosis)),
+            Cause::Stopping => terminating::not_stopped(self, pod),
+            Cause::Finalizers(finalizers) => terminating::kept(self, pod, finalizers),
+            Cause::Claim { .. }
+            | Cause::Disk(_)
+            | Cause::PluginDown { .. }
+            | Cause::Starting
+            | Cause::NotReady
+            | Cause::Stalled
+            | Cause::Toleration { .. } => status::finding(self, pod),
+            // No Pod has these.
+            Cause::MissedHeartbeats
+            | Cause::Unbound(_)
+            | Cause::Protected(_)
+            | Cause::Workload(_)
+            | Cause::Eviction { .. }
+            | Cause::Departures => None,
+        }
+    }
+
+    fn instant(&self, deadline: Deadline) -> Instant {
+        self.examination.zero().after(deadline.at)
+    }
+}

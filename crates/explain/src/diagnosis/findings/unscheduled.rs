@@ -1,0 +1,239 @@
+//! A Pod that waits for a scheduler.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use import::progress;
+use model::cluster::{Name, Pod};
+use model::scheduler::{Decision, Refusal, Snapshot};
+use report::Cause;
+
+use super::{Findings, claims};
+use crate::advice::{Fix, counted};
+use crate::command::{Command, Names};
+use crate::diagnosis::changes::Change;
+use crate::diagnosis::finding::{Finding, Wait};
+use crate::diagnosis::{doubts, gaps};
+use crate::kinds::Kind;
+use crate::messages::refusals;
+use crate::step::Step;
+
+/// What would help the Pods that share a decision of the scheduler.
+#[derive(Clone)]
+pub struct Remedies {
+    decision: Rc<Decision>,
+    /// Why the decision may not be the real scheduler's.
+    doubts: Vec<String>,
+    /// A sentence on where the Pods' disks tie them to.
+    whereabouts: Option<String>,
+    changes: Vec<Change>,
+}
+
+/// One item of the scheduler's list of reasons.
+struct Item {
+    kind: Kind,
+    title: String,
+    /// This is zero for a reason that lies with the Pod.
+    nodes: usize,
+}
+
+pub fn gated(findings: &Findings, pod: &Pod) -> Finding {
+    let cause = "It has scheduling gates, and no scheduler looks at it until they are removed.";
+    let guide = Kind::general("SchedulingGated").guide(&findings.examination.about(pod));
+    Finding::guided(pod, Wait::SchedulingGate, cause.into(), guide)
+}
+
+pub fn of_other_scheduler(findings: &Findings, pod: &Pod, name: Name) -> Finding {
+    let cause = format!("Its schedulerName is {name}, so the default scheduler ignores it.");
+    let next = Fix::new("Check that this scheduler runs, and read what it says of the Pod.")
+        .by(Command::DESCRIBE_POD, &Names::of(pod));
+    Finding::new(pod, Wait::OtherScheduler, cause, next)
+        .quoting(findings.inventory.about(pod).refusal.as_deref())
+        .shown_in(findings.examination.story(pod, Step::OTHER_WAITS))
+        .doubted([format!("The Pod's scheduler, {name}, is not modelled.")])
+}
+
+pub fn finding(findings: &Findings, pod: &Pod, cause: &Cause) -> Finding {
+    let Some(decision) = findings.situation.decision(pod) else {
+        return as_recorded(findings, pod, cause).doubted(not_tried(findings, pod));
+    };
+    let remedies = remedies(findings, pod, &decision);
+    let cluster = &findings.inventory.cluster;
+    let recorded = findings.inventory.about(pod).refusal.as_deref();
+    // Without these, the model would only find that they are missing.
+    let lacks_claims = !pod.spec.claims.is_empty() && cluster.claims.is_empty();
+    if cluster.nodes.is_empty() || lacks_claims && recorded.is_some() {
+        return as_recorded(findings, pod, cause).doubted(remedies.doubts);
+    }
+    let Err(error) = &decision.outcome else {
+        let words = match recorded {
+            Some(_) => {
+                "The scheduler refused it, but it fits by this snapshot. Something has changed \
+                 since, or is not modelled."
+            }
+            None => "It fits by this snapshot, and the scheduler has not placed it yet.",
+        };
+        let of_a_claim =
+            of_claim(findings, pod, cause).or_else(|| claims::failed_provisioning(findings, pod));
+        let finding = of_a_claim.unwrap_or_else(|| look_again(findings, pod, words));
+        return finding.quoting(recorded).doubted(remedies.doubts);
+    };
+    let fixes = remedies.changes.iter().map(|change| findings.examination.fitted(change, pod));
+    let mut finding = refused(findings, pod, cause, items(findings, &decision), fixes.collect());
+    if let Some(sentence) = remedies.whereabouts {
+        finding.cause += &format!(" {sentence}");
+    }
+    finding.quoting(Some(&error.message)).doubted(remedies.doubts)
+}
+
+fn remedies(findings: &Findings, pod: &Pod, decision: &Rc<Decision>) -> Remedies {
+    let mut known = findings.remedies.borrow_mut();
+    if let Some(remedies) = known.iter().find(|it| Rc::ptr_eq(&it.decision, decision)) {
+        return remedies.clone();
+    }
+    progress::report(format_args!("Scheduling {}/{}", pod.namespace, pod.name));
+    let examination = findings.examination;
+    let doubts = examination.doubts_of_decision(pod);
+    let mut remedies =
+        Remedies { decision: decision.clone(), doubts, whereabouts: None, changes: Vec::new() };
+    if decision.outcome.is_err() {
+        (remedies.whereabouts, remedies.changes) =
+            examination.ways_to_place(pod, remedies.doubts.is_empty());
+    }
+    known.push(remedies.clone());
+    remedies
+}
+
+fn not_tried(findings: &Findings, pod: &Pod) -> Vec<String> {
+    let mut all = Vec::new();
+    if pod.spec.claims_devices {
+        all = doubts(&Snapshot { nodes: Vec::new(), ..findings.examination.snapshot }, pod);
+    }
+    if findings.inventory.about(pod).refusal.is_none() {
+        let words = "Too many different Pods wait for each to be tried. Explain this one alone to \
+                     have every Node tried.";
+        all.push(words.into());
+    }
+    all
+}
+
+fn of_claim(findings: &Findings, pod: &Pod, cause: &Cause) -> Option<Finding> {
+    let Cause::Claim { claim, fault } = cause else { return None };
+    claims::finding(findings, pod, *claim, *fault)
+}
+
+fn look_again(findings: &Findings, pod: &Pod, cause: &str) -> Finding {
+    let next = Fix::new(
+        "Look again. If it still waits, read its events, and check that the scheduler runs.",
+    )
+    .by(Command::DESCRIBE_POD, &Names::of(pod));
+    Finding::new(pod, Wait::Scheduler, cause.into(), next)
+        .shown_in(findings.examination.story(pod, Step::NO_NODE))
+}
+
+/// Goes by the real scheduler's last message, with no run of the model.
+fn as_recorded(findings: &Findings, pod: &Pod, cause: &Cause) -> Finding {
+    let Some(message) = &findings.inventory.about(pod).refusal else {
+        let words = "It has no Node, and its status doesn't say why.";
+        let finding =
+            of_claim(findings, pod, cause).unwrap_or_else(|| look_again(findings, pod, words));
+        if findings.inventory.cluster.nodes.is_empty() {
+            return finding.doubted([gaps::NODES.sentence()]);
+        }
+        return finding;
+    };
+    let items = refusals(message).into_iter().map(|reason| Item {
+        kind: reason.kind,
+        title: if reason.kind.name == "unknown" { reason.text } else { reason.kind.title.into() },
+        nodes: reason.nodes.unwrap_or(0) as usize,
+    });
+    let mut finding =
+        refused(findings, pod, cause, items.collect(), Vec::new()).quoting(Some(message));
+    finding.caveats.push(
+        "This is the real scheduler's last message, and the Pod was not tried on each Node.".into(),
+    );
+    finding
+}
+
+/// Counts the Nodes of a decision by the kind of each refusal.
+fn items(findings: &Findings, decision: &Decision) -> Vec<Item> {
+    let version = findings.examination.snapshot.version;
+    let item = |kind: Kind, nodes| Item { kind, title: kind.title.into(), nodes };
+    if let Some(rejection) = decision.rejection {
+        return vec![item(Kind::of_refusal(&Refusal::Rejected(rejection), version), 0)];
+    }
+    // Many Nodes share a refusal, and each is looked up only once.
+    let mut counts: Vec<(&Refusal, usize)> = Vec::new();
+    let failures = decision.verdicts.iter().filter_map(|verdict| verdict.refused.as_ref());
+    for refusal in failures.flat_map(|failure| &failure.refusals) {
+        match counts.iter_mut().find(|(known, _)| *known == refusal) {
+            Some((_, count)) => *count += 1,
+            None => counts.push((refusal, 1)),
+        }
+    }
+    let mut by_kind = BTreeMap::new();
+    for (refusal, count) in counts {
+        *by_kind.entry(Kind::of_refusal(refusal, version)).or_default() += count;
+    }
+    by_kind.into_iter().map(|(kind, nodes)| item(kind, nodes)).collect()
+}
+
+/// With no confirmed change to offer, the advice is that for the commonest reason.
+fn refused(
+    findings: &Findings,
+    pod: &Pod,
+    cause: &Cause,
+    mut items: Vec<Item>,
+    changes: Vec<Fix>,
+) -> Finding {
+    if let Some(finding) = of_claim(findings, pod, cause) {
+        return finding;
+    }
+    let about = findings.examination.about(pod);
+    let is_pin =
+        |item: &Item| about.pinned && item.kind.name == Kind::general("scheduler/Pinned").name;
+    items.sort_by_key(|item| (is_pin(item), Reverse(item.nodes)));
+    let guide = items.first().map_or(Kind::general("FailedScheduling"), |it| it.kind).guide(&about);
+    items.retain(|item| !is_pin(item));
+    let lead = if about.pinned {
+        "It is pinned to one Node, which doesn't take it."
+    } else {
+        "No Node takes it."
+    };
+    let words = format!("{lead}{}", tally(&items));
+
+    if let Cause::Preempting { node } = cause {
+        let words = format!(
+            "{words} But the scheduler has nominated {node} for it, and is making room there."
+        );
+        let guide = Kind::general("scheduler/Preempting").guide(&about);
+        let doubt =
+            "This answer leaves out preemption, so it does not say which Pods are its victims.";
+        return Finding::guided(pod, Wait::Scheduler, words, guide).doubted([doubt.into()]);
+    }
+    let mut changes = changes.into_iter();
+    match changes.next() {
+        Some(first) => Finding {
+            story: guide.story,
+            ..Finding::new(pod, Wait::Scheduler, words, first).or(changes)
+        },
+        None => Finding::guided(pod, Wait::Scheduler, words, guide),
+    }
+}
+
+/// Gives each title a sentence, as several taints are several items.
+fn tally(items: &[Item]) -> String {
+    let mut titles: Vec<(&str, usize)> = Vec::new();
+    for item in items {
+        match titles.iter_mut().find(|(known, _)| *known == item.title) {
+            Some((_, sum)) => *sum += item.nodes,
+            None => titles.push((&item.title, item.nodes)),
+        }
+    }
+    let sentence = |(title, nodes)| match nodes {
+        0 => format!(" {title}."),
+        _ => format!(" {title} ({}).", counted(nodes, "Node")),
+    };
+    titles.into_iter().map(sentence).collect()
+}

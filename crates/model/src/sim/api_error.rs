@@ -1,0 +1,101 @@
+//! What the API server answers to a request that it refuses (`k8s.io/apimachinery/pkg/api/errors`).
+
+use std::fmt;
+
+use crate::cluster::{Name, Reference};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ApiError {
+    pub object: Reference,
+    pub reason: StatusReason,
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum StatusReason {
+    #[error("it does not exist")]
+    NotFound,
+    #[error("the name is taken")]
+    AlreadyExists,
+    #[error(transparent)]
+    Forbidden(Denial),
+    /// This has the field and what is wrong with it.
+    #[error("{0}")]
+    Invalid(String),
+    /// The value is kept apart, as it can be too long to show with the rule.
+    #[error("{field}: {rule}")]
+    InvalidValue { field: &'static str, value: String, rule: String },
+}
+
+/// Why admission forbids a request.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+pub enum Denial {
+    #[error("no PriorityClass with name {0} was found")]
+    NoPriorityClass(Name),
+    #[error(
+        "the integer value of priority ({stated}) must not be provided in pod spec; priority \
+         admission controller computed {computed} from the given PriorityClass name"
+    )]
+    StatedPriority { stated: i32, computed: i32 },
+    #[error(
+        "the string value of PreemptionPolicy (Never) must not be provided in pod spec; priority \
+         admission controller computed PreemptLowerPriority from the given PriorityClass name"
+    )]
+    StatedPreemptionPolicy,
+    #[error("PriorityClass {0} is already marked as default. Only one default can exist")]
+    SecondDefaultPriorityClass(Name),
+    #[error("unable to create new content in namespace {0} because it is being terminated")]
+    NamespaceTerminating(Name),
+    #[error(
+        "only dynamically provisioned pvc can be resized and the storageclass that provisions the \
+         pvc must support resize"
+    )]
+    NoResize,
+    #[error("this namespace may not be deleted")]
+    BuiltInNamespace,
+    #[error("this is a system priority class and cannot be deleted")]
+    SystemPriorityClass,
+}
+
+impl ApiError {
+    pub fn not_found(object: Reference) -> Self {
+        Self { object, reason: StatusReason::NotFound }
+    }
+
+    pub fn forbidden(object: Reference, denial: Denial) -> Self {
+        Self { object, reason: StatusReason::Forbidden(denial) }
+    }
+
+    /// Returns the cause alone, for where the whole message is too long.
+    pub fn cause(&self) -> String {
+        match &self.reason {
+            StatusReason::NotFound | StatusReason::AlreadyExists => self.to_string(),
+            reason => reason.to_string(),
+        }
+    }
+
+    pub fn invalid(object: Reference, fault: String) -> Self {
+        Self { object, reason: StatusReason::Invalid(fault) }
+    }
+}
+
+impl fmt::Display for ApiError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Reference { kind, name, .. } = self.object;
+        let resource = kind.with_group(&kind.plural());
+        let kind = kind.name();
+        match &self.reason {
+            StatusReason::NotFound => write!(f, "{resource} \"{name}\" not found"),
+            StatusReason::AlreadyExists => write!(f, "{resource} \"{name}\" already exists"),
+            StatusReason::Forbidden(why) => write!(f, "{resource} \"{name}\" is forbidden: {why}"),
+            StatusReason::Invalid(fault) => write!(f, "{kind} \"{name}\" is invalid: {fault}"),
+            StatusReason::InvalidValue { field, value, rule } => {
+                write!(
+                    f,
+                    "{kind} \"{name}\" is invalid: {field}: Invalid value: \"{value}\": {rule}"
+                )
+            }
+        }
+    }
+}
+
+impl std::error::Error for ApiError {}

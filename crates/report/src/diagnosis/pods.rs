@@ -1,0 +1,109 @@
+//! Why a Pod waits.
+
+use std::rc::Rc;
+
+use model::cluster::{Containers, Name, Pod};
+use model::sim::{Key, Wait};
+
+use super::{Cause, Deadline, Diagnosis, Situation, Subject};
+
+impl Situation<'_> {
+    /// Returns `None` for a Pod that serves with nothing hanging over it, or has finished.
+    pub fn diagnose(&self, pod: &Rc<Pod>) -> Option<Diagnosis> {
+        let cause = self.cause(pod)?;
+        let deadline = self.deadline_of(pod, &cause);
+        Some(Diagnosis { subject: Subject::Pod(pod.clone()), cause, deadline })
+    }
+
+    /// Returns the cause alone, for a reader that has no use for the deadline.
+    pub fn cause(&self, pod: &Pod) -> Option<Cause> {
+        if pod.terminating {
+            return Some(self.why_not_gone(pod));
+        }
+        if pod.is_finished() {
+            return None;
+        }
+        let Some(node) = pod.node_name else { return Some(self.why_not_placed(pod)) };
+        if self.is_silent(node) {
+            return Some(Cause::SilentNode { node });
+        }
+        if self.is_deleted(node) {
+            return Some(Cause::DeletedNode { node });
+        }
+        if pod.containers != Containers::Running {
+            return Some(self.why_not_started(pod, node));
+        }
+        if pod.stalled {
+            return Some(Cause::Stalled);
+        }
+        if !pod.ready && !pod.containers_ready {
+            return Some(Cause::NotReady);
+        }
+        self.deadline(&[Wait::Toleration], Key::Pod(pod.uid))?;
+        Some(Cause::Toleration { node })
+    }
+
+    /// A snapshot that has no Nodes at all says nothing of any one.
+    fn is_deleted(&self, node: Name) -> bool {
+        let nodes = &self.cluster().nodes;
+        nodes.get(&node).is_none() && !(self.snapshot.is_some() && nodes.is_empty())
+    }
+
+    fn why_not_gone(&self, pod: &Pod) -> Cause {
+        let finalizers = Cause::Finalizers(pod.finalizers.clone());
+        let Some(node) = pod.node_name else { return finalizers };
+        if pod.grace_over && pod.is_finished() {
+            return finalizers;
+        }
+        if self.is_silent(node) {
+            return Cause::Unconfirmed { node };
+        }
+        let is_being_stopped =
+            self.snapshot.is_none() && self.runs(Wait::PodStop, Key::Pod(pod.uid));
+        if self.is_deleted(node) && !is_being_stopped {
+            return Cause::DeletedNode { node };
+        }
+        let is_done = pod.is_finished() || pod.stalled && pod.containers != Containers::Running;
+        if is_done && !pod.finalizers.is_empty() { finalizers } else { Cause::Stopping }
+    }
+
+    fn why_not_started(&self, pod: &Pod, node: Name) -> Cause {
+        if let Some(cause) = self.unusable_claim(pod) {
+            return cause;
+        }
+        if pod.stalled {
+            return Cause::Stalled;
+        }
+        if self.runs(Wait::Plugin, Key::Pod(pod.uid)) {
+            return Cause::PluginDown { node };
+        }
+        match self.disk_waits(pod).into_iter().next() {
+            Some(wait) => Cause::Disk(wait),
+            None => Cause::Starting,
+        }
+    }
+
+    fn deadline_of(&self, pod: &Pod, cause: &Cause) -> Option<Deadline> {
+        let key = Key::Pod(pod.uid);
+        let own = match cause {
+            Cause::Queued => self.deadline(&[Wait::Retry], key),
+            Cause::NoNode(_) => self.deadline_for_room(pod),
+            Cause::Preempting { node } => self.deadline(&[Wait::PodStop], Key::Node(node)),
+            Cause::Assumed { .. } => {
+                self.deadline(&[Wait::Binding], key).or_else(|| self.claim_deadline(pod))
+            }
+            Cause::Claim { .. } => self.claim_deadline(pod),
+            Cause::Disk(wait) => self.disk_deadline(pod, wait),
+            Cause::NotReady => self.deadline(&[Wait::Readiness], key),
+            _ => None,
+        };
+        own.or_else(|| self.removal_deadline(pod))
+    }
+
+    /// Returns the next step towards a Pod's removal.
+    pub(super) fn removal_deadline(&self, pod: &Pod) -> Option<Deadline> {
+        let node = pod.node_name?;
+        let own = self.deadline(&[Wait::PodStop, Wait::PodGc, Wait::Toleration], Key::Pod(pod.uid));
+        own.or_else(|| self.deadline(&[Wait::NodeGrace, Wait::Tainting], Key::Node(&node)))
+    }
+}

@@ -1,0 +1,68 @@
+//! A cause in the few words that a tile has room for.
+
+use report::{Cause, ClaimFault, Place};
+
+/// Returns the wordings for a Pod that has no Node, from long to short.
+pub fn pending(cause: &Cause) -> Vec<String> {
+    match cause {
+        Cause::SchedulingGates => vec!["held by its gates".into(), "gated".into()],
+        Cause::OtherScheduler { .. } => {
+            vec!["has another scheduler".into(), "other scheduler".into()]
+        }
+        Cause::NoNode(no_node) => match no_node.homes.first() {
+            Some(Place::Zone(zone)) if no_node.is_tied => {
+                vec![format!("its disk is in {zone}"), format!("disk in {zone}")]
+            }
+            _ => vec!["no Node will take it".into(), "no Node fits".into()],
+        },
+        Cause::Preempting { node } => vec![format!("making room on {node}"), "preempts".into()],
+        Cause::Assumed { .. } | Cause::Claim { .. } => {
+            vec!["waits for its claim".into(), "needs its claim".into()]
+        }
+        Cause::Finalizers(_) => vec!["kept by a finalizer".into(), "a finalizer".into()],
+        Cause::Queued | Cause::NotTried => Vec::new(),
+        // These are the causes of a Pod that has a Node, and of what is no Pod.
+        Cause::SilentNode { .. }
+        | Cause::DeletedNode { .. }
+        | Cause::Disk(_)
+        | Cause::PluginDown { .. }
+        | Cause::Starting
+        | Cause::NotReady
+        | Cause::Stalled
+        | Cause::Toleration { .. }
+        | Cause::Stopping
+        | Cause::Unconfirmed { .. }
+        | Cause::MissedHeartbeats
+        | Cause::Unbound(_)
+        | Cause::Protected(_)
+        | Cause::Workload(_)
+        | Cause::Eviction { .. }
+        | Cause::Departures => Vec::new(),
+    }
+}
+
+pub fn claim(cause: &Cause) -> &'static str {
+    match cause {
+        Cause::Unbound(fault) => claim_fault(*fault),
+        Cause::Protected(_) => "in use",
+        _ => "a finalizer",
+    }
+}
+
+pub fn claim_fault(fault: ClaimFault) -> &'static str {
+    match fault {
+        ClaimFault::Missing => "no such claim",
+        ClaimFault::Terminating => "being deleted",
+        ClaimFault::Lost => "volume gone",
+        ClaimFault::NoConsumer => "waits for a Node",
+        ClaimFault::NoDefaultClass | ClaimFault::DefaultClassDue | ClaimFault::NoClass => {
+            "no class"
+        }
+        ClaimFault::UnknownClass(_) => "unknown class",
+        ClaimFault::ProvisionerDown(_) => "no provisioner",
+        ClaimFault::Provisioning { .. } => "volume ordered",
+        ClaimFault::NamedVolume(_) | ClaimFault::NoProvisioner | ClaimFault::Selector => {
+            "no volume yet"
+        }
+    }
+}

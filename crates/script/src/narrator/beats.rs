@@ -1,0 +1,123 @@
+//! Packs sentences into beats that fit under the picture.
+
+use std::collections::BTreeSet;
+
+use model::cluster::Reference;
+use model::sim::Moment;
+use report::Listing;
+use scene::{Layout, Shot};
+
+use super::prose::{authored, capital};
+use super::sentence::Sentence;
+use crate::{Beat, Run, words};
+
+/// So many letters fit under the picture on a phone. Only a single sentence is ever longer.
+const MOST_LETTERS: usize = 170;
+
+pub fn fits(text: &str) -> bool {
+    words::plain(text).chars().count() <= MOST_LETTERS
+}
+
+pub struct Beats {
+    pub all: Vec<Beat>,
+    /// The step that new beats belong to.
+    pub step: usize,
+    run: Run,
+    layout: Layout,
+    /// Whether the last beat takes more sentences.
+    is_open: bool,
+    /// What "It" would mean in the next sentence of that beat.
+    subject: Option<Reference>,
+}
+
+impl Beats {
+    pub fn new(run: &Run) -> Self {
+        let layout = Layout::of(&run.trace);
+        Self { all: Vec::new(), step: 0, run: run.clone(), layout, is_open: false, subject: None }
+    }
+
+    /// Makes the next sentence start a beat.
+    pub fn close(&mut self) {
+        self.is_open = false;
+    }
+
+    /// Whether the last beat could take all of these.
+    pub fn has_room_for(&self, sentences: &[Sentence]) -> bool {
+        let Some(last) = self.all.last() else { return false };
+        let mut text = last.text.clone();
+        for sentence in sentences {
+            text = format!("{text} {}", sentence.text);
+        }
+        self.is_open && fits(&text)
+    }
+
+    /// The picture never goes back in time.
+    pub fn not_before_last(&self, moment: Moment) -> Moment {
+        match self.all.last() {
+            Some(last) if last.shot.moment > moment => last.shot.moment,
+            _ => moment,
+        }
+    }
+
+    /// Adds a sentence to the last beat if that is open and has room, and otherwise starts a beat.
+    pub fn say(&mut self, sentence: Sentence) {
+        let moment = self.not_before_last(sentence.at);
+        let whole = capital(&sentence.text);
+        let continuation = match &sentence.subject {
+            Some((subject, with_pronoun)) if self.subject == Some(*subject) => with_pronoun,
+            _ => &whole,
+        };
+        let joined = self.all.last().map(|last| format!("{} {continuation}", last.text));
+        let mut assertions = Vec::new();
+        let text = match joined {
+            Some(joined) if self.is_open && fits(&joined) => {
+                assertions = self.all.pop().map(|last| last.assertions).unwrap_or_default();
+                joined
+            }
+            _ => whole,
+        };
+        assertions.extend(sentence.assertions);
+        self.all.push(Beat { assertions, ..self.beat(moment, text) });
+        self.is_open = true;
+        self.subject = sentence.subject.map(|(subject, _)| subject);
+    }
+
+    /// Gives these sentences beats of their own.
+    pub fn say_apart(&mut self, sentences: impl IntoIterator<Item = Sentence>) {
+        self.close();
+        for sentence in sentences {
+            self.say(sentence);
+        }
+        self.close();
+    }
+
+    /// Gives an author's words beats of their own, exactly as they were typed.
+    pub fn quote(&mut self, moment: Moment, words: Option<&str>, subjects: &BTreeSet<String>) {
+        let mut pieces: Vec<String> = Vec::new();
+        for sentence in authored(words.unwrap_or_default(), subjects) {
+            match pieces.last_mut().filter(|last| fits(&format!("{last} {sentence}"))) {
+                Some(last) => *last += &format!(" {sentence}"),
+                None => pieces.push(sentence),
+            }
+        }
+        for text in pieces {
+            self.all.push(self.beat(moment, text));
+        }
+        self.close();
+    }
+
+    fn beat(&self, moment: Moment, text: String) -> Beat {
+        let focus = words::subjects(&text);
+        Beat {
+            step: self.step,
+            claim: "",
+            assertions: Vec::new(),
+            text,
+            run: self.run.clone(),
+            shot: Shot { moment, focus, ..Shot::new(&self.run.trace, self.layout.clone()) },
+            from: None,
+            listing: Listing::Pods,
+            question: None,
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! Sentences, and the templates from which one sentence is made of several things that are alike.
+//!
+//! In a template `@` stands for who it is about, `#` for where, a leading `$` for the object that
+//! acts, and `<is|are>` for the words that follow the number of `@`.
+
+use std::collections::{HashMap, HashSet};
+
+use model::cluster::Reference;
+use model::sim::Moment;
+
+use super::prose::some;
+use crate::Assertion;
+
+/// One sentence, or two that belong together.
+#[derive(Clone, Default)]
+pub struct Sentence {
+    /// The moment that shows it.
+    pub at: Moment,
+    pub text: String,
+    /// The object that the text starts with, and the same text starting with "It".
+    pub subject: Option<(Reference, String)>,
+    /// Two sentences that have the same pattern say the same thing of different Pods.
+    pub pattern: Option<Pattern>,
+    pub assertions: Vec<(Moment, Assertion)>,
+}
+
+impl Sentence {
+    pub fn new(at: Moment, text: impl Into<String>) -> Self {
+        Self { at, text: text.into(), ..Self::default() }
+    }
+
+    pub fn asserting(mut self, assertion: Assertion) -> Self {
+        self.assertions.push((self.at, assertion));
+        self
+    }
+
+    /// Puts a phrase of time in front.
+    pub fn after(self, phrase: &str) -> Self {
+        Self { text: format!("{phrase}, {}", self.text), subject: None, ..self }
+    }
+}
+
+/// An object as the text names it.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Mention {
+    pub words: String,
+    /// This is set where a following sentence may call the object "It".
+    pub object: Option<Reference>,
+}
+
+impl From<String> for Mention {
+    fn from(words: String) -> Self {
+        Self { words, object: None }
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Pattern {
+    template: String,
+    actor: Option<Mention>,
+}
+
+/// A template, and what it is said of.
+pub struct Statement {
+    pattern: Pattern,
+    who: Mention,
+    place: Option<String>,
+    assertions: Vec<(Moment, Assertion)>,
+}
+
+impl Statement {
+    pub fn new(template: impl Into<String>, who: impl Into<Mention>) -> Self {
+        let pattern = Pattern { template: template.into(), actor: None };
+        Self { pattern, who: who.into(), place: None, assertions: Vec::new() }
+    }
+
+    pub fn by(mut self, actor: Mention) -> Self {
+        self.pattern.actor = Some(actor);
+        self
+    }
+
+    pub fn on(self, place: Option<String>) -> Self {
+        Self { place, ..self }
+    }
+
+    pub fn asserting(mut self, at: Moment, assertion: Assertion) -> Self {
+        self.assertions.push((at, assertion));
+        self
+    }
+}
+
+/// The statements that have one pattern.
+struct Group {
+    at: Moment,
+    pattern: Pattern,
+    who: Vec<Mention>,
+    places: Vec<String>,
+    assertions: Vec<(Moment, Assertion)>,
+}
+
+/// Gathers statements in order. One that has the pattern of an earlier one joins that.
+#[derive(Default)]
+pub struct Statements {
+    groups: Vec<Group>,
+    indexes: HashMap<Pattern, usize>,
+    mentioned: HashSet<(usize, Mention)>,
+}
+
+impl Statements {
+    pub fn add(&mut self, at: Moment, statement: Statement) {
+        let Statement { pattern, who, place, assertions } = statement;
+        let index = *self.indexes.entry(pattern.clone()).or_insert(self.groups.len());
+        if index == self.groups.len() {
+            self.groups.push(Group {
+                at,
+                pattern,
+                who: Vec::new(),
+                places: Vec::new(),
+                assertions: Vec::new(),
+            });
+        }
+        let group = &mut self.groups[index];
+        group.at = at;
+        group.assertions.extend(assertions);
+        if self.mentioned.insert((index, who.clone())) {
+            group.who.push(who);
+        }
+        group.places.extend(place.filter(|place| !group.places.contains(place)));
+    }
+
+    pub fn into_sentences(self) -> Vec<Sentence> {
+        self.groups.into_iter().map(Group::into_sentence).collect()
+    }
+}
+
+impl Group {
+    fn into_sentence(self) -> Sentence {
+        let who: Vec<_> = self.who.iter().map(|mention| mention.words.clone()).collect();
+        let Pattern { template, actor } = &self.pattern;
+        let (lead, rest) = match (template.split_at_checked(1), &self.who[..]) {
+            (Some(("$", rest)), _) => (actor.as_ref(), rest),
+            (Some(("@", rest)), [only]) => (Some(only), rest),
+            _ => (None, template.as_str()),
+        };
+        let rest = fill(rest, &who, &self.places);
+        Sentence {
+            at: self.at,
+            text: format!("{}{rest}", lead.map_or("", |lead| &lead.words)),
+            subject: lead.and_then(|lead| lead.object).map(|object| (object, format!("It{rest}"))),
+            pattern: Some(self.pattern),
+            assertions: self.assertions,
+        }
+    }
+}
+
+fn fill(template: &str, who: &[String], places: &[String]) -> String {
+    let mut filled = String::new();
+    let mut letters = template.chars();
+    let mut is_kept = true;
+    while let Some(letter) = letters.next() {
+        match letter {
+            '<' => is_kept = who.len() == 1,
+            '|' => is_kept = !is_kept,
+            '>' => is_kept = true,
+            '\\' => {
+                let escaped = letters.next();
+                if is_kept {
+                    filled.push(letter);
+                    filled.extend(escaped);
+                }
+            }
+            _ if !is_kept => {}
+            '@' => filled += &some(who),
+            '#' => filled += &some(places),
+            _ => filled.push(letter),
+        }
+    }
+    filled
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::narrator::prose::{code, name};
+    use crate::words::plain;
+
+    #[test]
+    fn a_template_follows_the_number_and_cuts_a_long_list() {
+        let pods: Vec<_> = (0..6).map(|number| format!("p{number}")).collect();
+        let say = |count| fill("@ <is|are> on #.", &pods[..count], &["n".into()]);
+        assert_eq!([say(1), say(2)], ["p0 is on n.", "p0 and p1 are on n."]);
+        assert_eq!(say(6), "p0, p1, p2 and 3 more are on n.");
+    }
+
+    #[test]
+    fn odd_names_stay_text() {
+        let odd = "$a](b) `c` <d|e> @#\\";
+        let template = format!("{} {} <x|y> @", name(odd), code(odd));
+        assert_eq!(plain(&fill(&template, &[name(odd)], &[])), format!("{odd} {odd} x {odd}"));
+    }
+}
