@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use serde::Deserialize;
-
-use super::host::Preferences;
 use model::phrases::excerpt;
 use player::{Input, Link, Options, Player, Query, Source, parse_step_among};
+use serde::Deserialize;
 use stories::{STEPS, Script};
+
+use super::host::Preferences;
 
 /// The element's attributes as the page wrote them, and what else the page decides.
 #[derive(Clone, Debug, Default, Deserialize, PartialEq)]

@@ -2,6 +2,7 @@
 
 use futures_channel::mpsc;
 use js_sys::Function;
+use player::Input;
 use wasm_bindgen::prelude::{JsValue, UnwrapThrowExt, wasm_bindgen};
 use web_sys::Element;
 use yew::{Callback, Renderer};
@@ -10,7 +11,6 @@ use super::app::{App, AppProps};
 use super::attributes::Attributes;
 use super::host::{HostEvent, Viewport};
 use super::state::Action;
-use player::Input;
 
 #[wasm_bindgen]
 pub fn styles() -> String {

@@ -5,12 +5,11 @@ use std::rc::Rc;
 
 use gloo_render::{AnimationFrame, request_animation_frame};
 use gloo_timers::callback::Interval;
+use player::{Input, Pace};
+use scene::Size;
 use wasm_bindgen::prelude::{Closure, JsCast, UnwrapThrowExt};
 use web_sys::{Element, ResizeObserver};
 use yew::prelude::{Callback, NodeRef, hook, use_effect_with, use_state_eq};
-
-use player::{Input, Pace};
-use scene::Size;
 
 /// A longer gap between frames was a stall, and no one was watching.
 const LONGEST_FRAME_MS: f64 = 100.0;

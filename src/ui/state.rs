@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
+use player::{Input, Player};
+use stories::glossary::Term;
 use yew::Reducible;
 
 use super::attributes::Attributes;
 use super::host::{Preferences, Status, Viewport};
-use player::{Input, Player};
-use stories::glossary::Term;
 
 pub enum Action {
     Configure(Box<Attributes>),

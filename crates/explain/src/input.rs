@@ -1,9 +1,10 @@
 //! Tells a snapshot from messages, and refuses what is too big or too broken to read.
 
-use super::messages::Messages;
 pub use import::Source;
 use import::parse::{self, Broken};
 use import::snapshot::{self, Inventory, Item, KUBECTL};
+
+use super::messages::Messages;
 
 const MB: u64 = 1_000_000;
 /// For all files together.

@@ -1,12 +1,12 @@
 //! What the default scheduler makes of one Pod of a snapshot.
 
+use model::cluster::{Cluster, Pod, Version};
+use model::phrases::excerpt;
+use model::scheduler::{DEFAULT_PROFILE, Decision, NotQueued, Snapshot, Verdict};
 use serde_json::{Map, Value, json};
 
 use super::advice::some_of;
 use super::diagnosis::doubts;
-use model::cluster::{Cluster, Pod, Version};
-use model::phrases::excerpt;
-use model::scheduler::{DEFAULT_PROFILE, Decision, NotQueued, Snapshot, Verdict};
 
 /// Past this many feasible Nodes, the real scheduler stops looking.
 const ALL_TRIED_UP_TO: usize = 100;

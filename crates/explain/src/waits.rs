@@ -1,7 +1,6 @@
 //! The model's waits as advice words them, so that advice has no figure of its own for any.
 
 use const_format::concatcp;
-
 use model::sim;
 
 pub const FORCE_DETACH: &str = concatcp!(sim::MAX_WAIT_FOR_UNMOUNT.as_minutes(), " minutes");

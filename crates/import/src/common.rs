@@ -1,10 +1,8 @@
 //! Small conversions that every kind needs.
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ObjectMeta, OwnerReference};
-
-use serde_json::Value;
-
 use model::cluster::{Kind, Labels, Name, Reference, Time};
+use serde_json::Value;
 
 /// The entries of a list that may be absent.
 pub fn each<T>(list: &Option<Vec<T>>) -> std::slice::Iter<'_, T> {

@@ -1,14 +1,14 @@
 //! An object of the model as a manifest, with the fields that the model keeps and a patch may meet.
 
+use model::cluster::{
+    Amount, AnyObject, Kind, LabelSelector, Labels, Name, PersistentVolume, PersistentVolumeClaim,
+    PodSpec, Reference, Storage, StorageClass, Strategy, Taint, Template, Workload,
+};
 use serde_json::{Value, json};
 
 use super::api::schema::Type;
 use super::pod::RESTARTED_AT;
 use super::storage::{CLAIM_PROTECTION, IS_DEFAULT_CLASS, VOLUME_PROTECTION};
-use model::cluster::{
-    Amount, AnyObject, Kind, LabelSelector, Labels, Name, PersistentVolume, PersistentVolumeClaim,
-    PodSpec, Reference, Storage, StorageClass, Strategy, Taint, Template, Workload,
-};
 
 fn texts(names: &[Name]) -> Vec<&str> {
     names.iter().map(|name| name.as_str()).collect()

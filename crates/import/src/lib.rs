@@ -20,14 +20,13 @@ pub mod time;
 mod update;
 pub mod workload;
 
+use field::Field;
 use k8s_openapi::Metadata;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
-use serde::Deserialize;
-use serde_json::Value;
-
-use field::Field;
 use model::cluster::{AnyObject, Kind};
 use model::phrases::excerpt;
+use serde::Deserialize;
+use serde_json::Value;
 
 pub struct Source {
     /// What an error calls it.

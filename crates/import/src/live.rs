@@ -1,17 +1,20 @@
 //! What an object of a running cluster has, and a manifest has not: timestamps, and what the
 //! controllers have written. Times count from 1970 here, and one that is absent is zero.
 
-use k8s_openapi::api::{apps::v1 as apps, core::v1 as core, policy::v1 as policy, storage::v1};
+use k8s_openapi::api::apps::v1 as apps;
+use k8s_openapi::api::core::v1 as core;
+use k8s_openapi::api::policy::v1 as policy;
+use k8s_openapi::api::storage::v1;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{self as meta, ObjectMeta};
+use model::cluster::{
+    AnyObject, BudgetStatus, Kind, Meta, Name, Node, POD_TEMPLATE_HASH, PersistentVolumeClaim, Pod,
+    PodDisruptionBudget, StorageClass, Time, VolumeAttachment, Workload,
+};
 use serde_json::Value;
 
 use super::common::{annotation, each, is, is_true, owner, present, seconds};
 use super::field::Field;
 use super::{convert, storage, workload};
-use model::cluster::{
-    AnyObject, BudgetStatus, Kind, Meta, Name, Node, POD_TEMPLATE_HASH, PersistentVolumeClaim, Pod,
-    PodDisruptionBudget, StorageClass, Time, VolumeAttachment, Workload,
-};
 
 fn time(time: &Option<meta::Time>) -> Option<Time> {
     time.as_ref().map(|time| Time(time.0.as_millisecond()))

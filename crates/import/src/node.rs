@@ -1,8 +1,9 @@
-use k8s_openapi::api::{core::v1 as core, storage::v1 as storage};
+use k8s_openapi::api::core::v1 as core;
+use k8s_openapi::api::storage::v1 as storage;
+use model::cluster::{CsiNode, CsiNodeDriver, Effect, Meta, Namespace, Node, Taint};
 
 use super::common::{each, is_true, labels, name, names};
 use super::requests::Amounts;
-use model::cluster::{CsiNode, CsiNodeDriver, Effect, Meta, Namespace, Node, Taint};
 
 pub fn node(node: &core::Node) -> Result<Node, String> {
     let (no_spec, no_status) = Default::default();

@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 
+use model::phrases::excerpt;
 use serde::de::{Deserialize, DeserializeOwned, DeserializeSeed, Deserializer};
 use serde_json::{Map, Value};
 use serde_saphyr::{DuplicateKeyPolicy, MergeKeyPolicy, NonFiniteFloatPolicy};
 
 use super::field::{Field, Reader};
-use model::phrases::excerpt;
 
 /// serde_json's own.
 const JSON_DEPTH: usize = 127;

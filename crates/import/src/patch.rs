@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
+use model::sim::{CommandError, Patch, PatchType, Patched};
 use serde_json::{Map, Value, json};
 
 use super::api::Path;
 use super::export::export;
 use super::parse;
 use super::update::{Applied, update};
-use model::sim::{CommandError, Patch, PatchType, Patched};
 
 /// The annotation that a shared copy has in place of what was taken out of a template.
 pub const DIGEST: &str = "stuckpod/digest";

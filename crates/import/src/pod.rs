@@ -2,6 +2,11 @@ use std::rc::Rc;
 
 use k8s_openapi::api::core::v1 as core;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use model::cluster::{
+    Containers, Effect, HostPort, Meta, Name, Operator, Phase, Pod, PodAffinityTerm, PodSpec,
+    Readiness, Requirement, SpreadConstraint, Time, Toleration,
+};
+use model::phrases::excerpt;
 
 use super::common::{
     annotation, each, is, is_true, labels, name, names, namespace, owner, present, seconds,
@@ -9,11 +14,6 @@ use super::common::{
 use super::requests::{is_sidecar, requests};
 use super::selector::{label_selector, node_term, node_terms};
 use super::storage;
-use model::cluster::{
-    Containers, Effect, HostPort, Meta, Name, Operator, Phase, Pod, PodAffinityTerm, PodSpec,
-    Readiness, Requirement, SpreadConstraint, Time, Toleration,
-};
-use model::phrases::excerpt;
 
 pub const READY_AFTER: &str = "stuckpod/ready-after";
 pub const RESTARTED_AT: &str = "kubectl.kubernetes.io/restartedAt";

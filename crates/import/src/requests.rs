@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use k8s_openapi::api::core::v1 as core;
 use k8s_openapi::apimachinery::pkg::api::resource;
+use model::cluster::{CPU, MEMORY, MIB, PodSpec, Quantity, Resources};
 
 use super::common::{each, is};
-use model::cluster::{CPU, MEMORY, MIB, PodSpec, Quantity, Resources};
 
 /// What a container that requests none is scored with.
 const NON_ZERO: [(&str, Quantity); 2] =

@@ -1,9 +1,9 @@
 use k8s_openapi::api::core::v1 as core;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1 as meta;
-
-use super::common::{each, names};
 use model::cluster::{LabelSelector, Name, NodeSelectorTerm, Operator, Requirement};
 use model::phrases::excerpt;
+
+use super::common::{each, names};
 
 fn requirement(key: &str, operator: &str, values: Vec<Name>) -> Result<Requirement, String> {
     let bound = match &values[..] {

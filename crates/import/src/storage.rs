@@ -1,17 +1,18 @@
 //! Volumes, claims and their classes. An in-tree type is read as the CSI driver that took it over
 //! (`csi-translation-lib/plugins/`), since that is how the scheduler counts it.
 
-use k8s_openapi::api::{core::v1 as core, storage::v1 as storage};
+use k8s_openapi::api::core::v1 as core;
+use k8s_openapi::api::storage::v1 as storage;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
-
-use super::common::{annotation, each, is, labels, name, names, namespace, present};
-use super::requests::Amounts;
-use super::selector::{label_selector, node_terms};
 use model::cluster::{
     ClaimRef, CsiDriver, InlineDisk, Meta, Name, NodeSelectorTerm, Operator, PersistentVolume,
     PersistentVolumeClaim, Requirement, Sharing, Storage, StorageClass, VolumeAttachment,
     VolumePhase,
 };
+
+use super::common::{annotation, each, is, labels, name, names, namespace, present};
+use super::requests::Amounts;
+use super::selector::{label_selector, node_terms};
 
 const EBS: &str = "ebs.csi.aws.com";
 const GCE: &str = "pd.csi.storage.gke.io";

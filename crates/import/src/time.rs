@@ -4,7 +4,6 @@ use std::fmt;
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1 as meta;
 use k8s_openapi::jiff::Timestamp;
-
 use model::cluster::Time;
 use model::phrases::excerpt;
 

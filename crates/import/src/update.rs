@@ -3,6 +3,8 @@
 
 use std::rc::Rc;
 
+use model::cluster::{AnyObject, Kind, Pod, PodSpec};
+use model::sim::{ApiError, Patched};
 use serde_json::{Value, json};
 
 use super::api::defaults::as_stored;
@@ -14,8 +16,6 @@ use super::export::export;
 use super::pod::READY_AFTER;
 use super::storage::{CLAIM_PROTECTION, VOLUME_PROTECTION};
 use super::{object, workload};
-use model::cluster::{AnyObject, Kind, Pod, PodSpec};
-use model::sim::{ApiError, Patched};
 
 /// What `kubectl apply` goes by, besides the live object.
 pub struct Applied {

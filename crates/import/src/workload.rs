@@ -2,11 +2,17 @@
 
 use std::rc::Rc;
 
-use k8s_openapi::api::{
-    apps::v1 as apps, core::v1 as core, policy::v1 as policy, scheduling::v1 as scheduling,
-};
+use k8s_openapi::api::apps::v1 as apps;
+use k8s_openapi::api::core::v1 as core;
+use k8s_openapi::api::policy::v1 as policy;
+use k8s_openapi::api::scheduling::v1 as scheduling;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{self as meta, ObjectMeta};
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
+use model::cluster::{
+    Amount, AnyObject, Kind, Meta, PodDisruptionBudget, PriorityClass, Stateful, Strategy,
+    Template, Time, Workload,
+};
+use model::phrases::excerpt;
 use serde_json::{Value, json};
 
 use super::api::Path;
@@ -16,11 +22,6 @@ use super::common::{each, is, labels, name, names, namespace, present};
 use super::pod::{RESTARTED_AT, pod_spec};
 use super::selector::label_selector;
 use super::storage;
-use model::cluster::{
-    Amount, AnyObject, Kind, Meta, PodDisruptionBudget, PriorityClass, Stateful, Strategy,
-    Template, Time, Workload,
-};
-use model::phrases::excerpt;
 
 /// What the four kinds have in common.
 struct Parts<'a> {

@@ -1,8 +1,9 @@
 //! What a reader or the page can do to the player.
 
-use super::{Move, Options, Player, SPEEDS};
 use report::{Listing, Object};
 use stories::Settings;
+
+use super::{Move, Options, Player, SPEEDS};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {

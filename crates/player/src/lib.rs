@@ -17,17 +17,16 @@ use std::rc::Rc;
 pub use completion::{complete, completions};
 pub use input::Input;
 pub use link::{Link, Source, parse_step, parse_step_among};
+use model::sim::Moment;
 pub use moves::{Move, TimedMove, Verb};
 pub use prompt::Exchange;
 pub use query::Query;
 pub use replay::Refusal;
-pub use sandbox::Sandbox;
-pub use takeover::Notice;
-
-use model::sim::Moment;
 use report::Listing;
+pub use sandbox::Sandbox;
 use scene::{Motion, Scene, Size};
 use stories::{Beat, Outcome, Question, Run, Script, Settings, Story, words};
+pub use takeover::Notice;
 
 /// 200 words a minute.
 const MS_PER_WORD: i32 = 300;

@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
+use model::cluster::Time;
+use model::phrases::excerpt;
 use percent_encoding::percent_decode_str;
+use stories::{STEPS, Script, Settings, Story, parse_seconds, released_run, story};
 
 use super::replay::{MAX_COMMAND, MAX_MOVES};
 use super::sandbox::MAX_TIME;
 use super::{Move, Query, TimedMove, Verb};
-use model::cluster::Time;
-use model::phrases::excerpt;
-use stories::{STEPS, Script, Settings, Story, parse_seconds, released_run, story};
 
 /// Far more than a step has, as a link may come from a release that tells it in more.
 const MAX_BEATS: usize = 99;

@@ -3,8 +3,9 @@
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-use super::{Asking, Input, Mode, NOTCHES, Player, time_beats};
 use stories::Settings;
+
+use super::{Asking, Input, Mode, NOTCHES, Player, time_beats};
 
 impl Player {
     pub(super) fn steer_story(&mut self, input: Input) {

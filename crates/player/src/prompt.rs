@@ -1,9 +1,10 @@
 //! The prompt of a reader who has taken over: what they type, and what is printed back.
 
-use super::{Move, Player, Refusal, Sandbox};
 use model::cluster::Time;
 use model::sim::{Inquiry, Invocation, Moment, is_kubectl_verb};
 use report::answer;
+
+use super::{Move, Player, Refusal, Sandbox};
 
 /// A command, and what it has printed so far.
 #[derive(Clone, Debug, PartialEq)]

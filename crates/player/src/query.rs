@@ -1,7 +1,6 @@
 //! A link's query as names and values, and which of those are Stuckpod's.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-
 use stories::STORIES;
 
 const MAX_BYTES: usize = 8000;

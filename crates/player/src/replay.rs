@@ -3,10 +3,11 @@
 use std::fmt;
 use std::rc::Rc;
 
-use super::{Move, Query, TimedMove, Verb};
 use model::cluster::{Name, Time};
 use model::sim::{Action, Command, Dialect, Ending, Scenario, Trace, simulate};
 use stories::Story;
+
+use super::{Move, Query, TimedMove, Verb};
 
 pub const MAX_MOVES: usize = 100;
 pub const MAX_COMMAND: usize = 300;

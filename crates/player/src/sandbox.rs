@@ -2,14 +2,15 @@
 
 use std::rc::Rc;
 
-use super::link::Takeover;
-use super::replay::{Impossible, Refusal, Replay};
-use super::{Exchange, Move, Pace, TimedMove, Verb};
 use model::cluster::{Name, Time};
 use model::sim::{Moment, Scenario, Trace};
 use report::Object;
 use scene::{Motion, Shot};
 use stories::{Beat, Goal, Run, Story};
+
+use super::link::Takeover;
+use super::replay::{Impossible, Refusal, Replay};
+use super::{Exchange, Move, Pace, TimedMove, Verb};
 
 pub const MAX_TIME: Time = Time::seconds(3 * 3600);
 /// How far time runs when nothing is due.

@@ -2,10 +2,11 @@
 
 use std::fmt;
 
+use model::cluster::Time;
+
 use super::link::Takeover;
 use super::replay::Impossible;
 use super::{Input, Link, Move, Player, Refusal, Sandbox, TimedMove};
-use model::cluster::Time;
 
 /// Something that the player did and the reader may not expect.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,9 +1,10 @@
 //! An object's state, and the chain of changes that led to it.
 
-use super::Object;
 use model::cluster::{CsiNodeDriver, Effect, Time};
 use model::phrases::plural;
 use model::sim::{Actor, Change, Condition, Key, Machine, Moment, State, Trace, What};
+
+use super::Object;
 
 const LONGEST_CHAIN: usize = 12;
 

@@ -1,8 +1,9 @@
 //! The picture in words, for a reader who can't see it.
 
-use super::{Object, Situation, state_of};
 use model::cluster::{Containers, Time};
 use model::sim::{Moment, Trace};
+
+use super::{Object, Situation, state_of};
 
 /// A list of more than this many says less than a count.
 const MOST: usize = 4;

@@ -25,13 +25,12 @@ pub use inquiry::answer;
 pub use kubectl::Listing;
 pub use lineage::{Lineage, downtime, lineages};
 pub use load::{percent, slots, total};
+use model::cluster::Name;
 pub use outages::{Outage, outages, outages_since_zero};
 pub use stretches::{Stretch, restored_at, stretches};
 pub use summary::{CommandRow, OutageRow, Summary, commands};
 pub use timeline::{ties, timeline};
 pub use wording::shortfall_words;
-
-use model::cluster::Name;
 
 /// Something that a reader can select.
 #[derive(Clone, Debug, PartialEq)]

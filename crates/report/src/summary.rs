@@ -1,11 +1,10 @@
 //! A moment as rows of plain data, as `stuckpod timeline FILE --json` prints it.
 
-use serde::Serialize;
-
 use std::collections::BTreeMap;
 
 use model::cluster::{Cluster, Name, PersistentVolume, Time, VolumePhase};
 use model::sim::{Invocation, Moment, Trace};
+use serde::Serialize;
 
 use crate::Outage;
 

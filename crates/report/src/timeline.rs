@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::chain::narrate;
 use model::cluster::{Name, Time};
 use model::phrases::plural;
 use model::scheduler::Verdict;
 use model::sim::{Actor, Change, Moment, Trace, What};
+
+use super::chain::narrate;
 
 /// What happens from time zero to a moment. A command starts with `$`, and its output with `|`.
 pub fn timeline(trace: &Trace, until: Moment) -> Vec<(Moment, String)> {

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::{
-    Form, Layout, MIN_HEIGHT, NARROW_BELOW, Rect, Scene, Shape, Shot, Size, Tone, rect, text,
-};
 use model::cluster::{Uid, hash};
 use model::sim::{Moment, State, Trace};
 use report::{Object, Situation};
+
+use super::{
+    Form, Layout, MIN_HEIGHT, NARROW_BELOW, Rect, Scene, Shape, Shot, Size, Tone, rect, text,
+};
 
 const STEPPED_BACK: f32 = 0.6;
 /// Words must stay easy to read.

@@ -1,8 +1,9 @@
 //! A clock: a ring that drains.
 
-use super::{Canvas, Form, Rect, Tone};
 use model::cluster::{Time, VolumeAttachment};
 use model::sim::{Clock, Key, Wait};
+
+use super::{Canvas, Form, Rect, Tone};
 
 /// The part of a running clock that is left, and that as time.
 pub fn left(clock: &Clock, now: Time) -> Option<(f32, Time)> {

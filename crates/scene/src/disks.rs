@@ -1,13 +1,14 @@
 //! Disks, each by the Node that has it or else in its zone.
 
-use super::card::{self, Seat, icon_and_words};
-use super::grid::{Cell, Grid};
-use super::parts::{self, Line};
-use super::{Canvas, Card, Form, Rect, Tone, clock, rect, text};
 use model::cluster::{Cluster, Name, OUT_OF_SERVICE, PersistentVolume, Pod, VolumePhase};
 use model::scheduler::volume_binding::reaches;
 use model::sim::{Condition, Key, What};
 use report::Object;
+
+use super::card::{self, Seat, icon_and_words};
+use super::grid::{Cell, Grid};
+use super::parts::{self, Line};
+use super::{Canvas, Card, Form, Rect, Tone, clock, rect, text};
 
 pub struct Disk<'a> {
     pub volume: &'a PersistentVolume,

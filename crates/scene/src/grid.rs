@@ -1,9 +1,10 @@
 //! Which Nodes are drawn and where, and the zones round them.
 
-use super::{Canvas, Card, Rect, Tone, card, parts, pods, rect, text};
 use model::cluster::Time;
 use model::phrases::plural;
 use model::sim::{Actor, Key, Machine};
+
+use super::{Canvas, Card, Rect, Tone, card, parts, pods, rect, text};
 
 const LINE: f32 = 16.0;
 /// The room on the left of a single column, for the lines that come down to it.

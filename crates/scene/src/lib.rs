@@ -25,12 +25,11 @@ use std::rc::Rc;
 
 use canvas::Canvas;
 pub use layout::{Card, ChainLink, Count, Lanes, Layout, Round, Verdicts, View};
+use model::sim::{Moment, Trace};
 pub use motion::{Ends, Motion};
 pub use note::{Note, Tally};
-pub use shape::{Form, Rect, Shape, Tone, rect};
-
-use model::sim::{Moment, Trace};
 use report::Object;
+pub use shape::{Form, Rect, Shape, Tone, rect};
 
 /// Below this width the picture is laid out for a phone.
 pub const NARROW_BELOW: f32 = 680.0;

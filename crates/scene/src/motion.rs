@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
-use super::tween::tween;
-use super::{Scene, Shot, Size};
 use model::cluster::Time;
 use model::sim::{Moment, Trace, What};
+
+use super::tween::tween;
+use super::{Scene, Shot, Size};
 
 const REFOCUS_MS: i32 = 450;
 const CHANGE_MS: i32 = 900;

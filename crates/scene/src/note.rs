@@ -1,7 +1,8 @@
 //! The strip under a picture: an Event, a command, or a row of outcomes.
 
-use super::{Canvas, Rect, Shot, Tone, parts, rect, text};
 use model::sim::{Event, Moment, Trace};
+
+use super::{Canvas, Rect, Shot, Tone, parts, rect, text};
 
 #[derive(Clone, Default)]
 pub enum Note {

@@ -1,11 +1,12 @@
 //! How a Pod looks wherever it is, and which Pods matter most.
 
-use super::parts::{self, Line};
-use super::{Canvas, Form, Rect, Tone, clock, text};
 use model::cluster::{Containers, Pod, Time};
 use model::phrases::plural;
 use model::sim::{Condition, Key, Wait};
 use report::Object;
+
+use super::parts::{self, Line};
+use super::{Canvas, Form, Rect, Tone, clock, text};
 
 pub type Look = (Tone, &'static str);
 

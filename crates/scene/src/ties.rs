@@ -1,12 +1,13 @@
 //! The lines from what waits in the control plane to what it waits for.
 
+use model::cluster::Pod;
+use report::Cause;
+
 use super::disks::Disk;
 use super::grid::{Cell, Grid};
 use super::plane::{Plane, Tile};
 use super::pods::{self, Look};
 use super::{Canvas, Card, Count, Form, Rect, Round, Tone, Verdicts, card, rect};
-use model::cluster::Pod;
-use report::Cause;
 
 const WAITS: Look = (Tone::Wait, "stroke thin dashed");
 

@@ -1,11 +1,12 @@
 //! The wires from Pods and Nodes to their disks, and the writes that flow along them.
 
+use model::cluster::Name;
+
 use super::card::Seat;
 use super::disks::{self, Disk};
 use super::grid::Grid;
 use super::parts::Chip;
 use super::{Canvas, Form, Rect, Tone, rect};
-use model::cluster::Name;
 
 pub fn draw(c: &mut Canvas, grid: &Grid, seats: &[Seat], disks: &[Disk]) {
     let cluster = &c.state.cluster;

@@ -7,12 +7,11 @@ pub mod words;
 
 use std::rc::Rc;
 
+pub use assertion::Assertion;
 use model::sim::{Moment, Scenario, Trace, simulate};
+pub use outcome::{Outcome, compare};
 use report::Listing;
 use scene::{Note, Shot};
-
-pub use assertion::Assertion;
-pub use outcome::{Outcome, compare};
 
 #[derive(Clone)]
 pub struct Run {

@@ -6,11 +6,10 @@ mod style;
 mod svg;
 
 pub use model::phrases::escape;
-pub use style::Theme;
-
 use report::describe;
 use scene::Shot;
 use stories::Script;
+pub use style::Theme;
 
 /// A picture, with its words for a reader who can't see it.
 pub struct Still {

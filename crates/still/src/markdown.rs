@@ -1,11 +1,11 @@
 //! A whole story as Markdown.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use stories::words::{Span, spans};
+use stories::{DOCS_SITE, Recap, Script, Settings, Story, glossary};
 
 use super::Still;
 use super::passages::{self, Exercise, Passage};
-use stories::words::{Span, spans};
-use stories::{DOCS_SITE, Recap, Script, Settings, Story, glossary};
 
 const IN_LINK: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 

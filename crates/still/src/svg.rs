@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::Still;
-use super::style::{Styles, Theme};
 use model::phrases::escape;
 use scene::Shape;
 use scene::svg::number;
+
+use super::Still;
+use super::style::{Styles, Theme};
 
 fn attributes<'a>(all: impl IntoIterator<Item = (&'a str, impl AsRef<str>)>) -> String {
     all.into_iter().map(|(name, value)| format!(" {name}=\"{}\"", escape(value.as_ref()))).collect()

@@ -1,10 +1,11 @@
 //! Checks that several stories' goals share. A goal first looks for a rule that the reader has
 //! broken, since that is worth more to them than to hear that the time is up.
 
-use super::web_app::{NODE_1, WORKLOAD};
 use model::cluster::{Kind, Pod, Time};
 use model::sim::{Change, Key, Moment, Trace, What};
 use report::{Cause, Situation};
+
+use super::web_app::{NODE_1, WORKLOAD};
 
 pub type Verdict = Result<(), &'static str>;
 

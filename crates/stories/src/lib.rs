@@ -18,15 +18,14 @@ mod writer;
 mod wrong_ceiling;
 mod wrong_zone;
 
+use model::cluster::{Name, PodSpec, Time};
 pub use model::phrases::excerpt;
+use model::sim::{Change, Moment, Scenario, Trace};
 pub use objects::run;
 pub use recap::{Advice, Recap, unbreakable};
 pub use released::released_run;
 pub use script::{Beat, Outcome, Question, Remark, Run, Script, compare, words};
 pub use settings::{Choice, Kind, Setting, SettingError, Settings, parse_seconds};
-
-use model::cluster::{Name, PodSpec, Time};
-use model::sim::{Change, Moment, Scenario, Trace};
 use writer::Writer;
 
 /// When each turning point of a run came, if it did, by its name in `stuckpod timeline`.

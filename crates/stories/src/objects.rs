@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use super::settings::{Choices, Typed};
 use model::cluster::{
     AnyObject, Kind, Labels, MIB, Meta, PersistentVolumeClaim, PodSpec, Storage, StorageClass,
     Template, Time, Workload,
 };
 use model::sim::{Action, Command, DRIVER, Dialect, NAMESPACE, Scenario};
+
+use super::settings::{Choices, Typed};
 
 pub const CLASS: &str = "standard";
 pub const ZONES: [&str; 3] = ["zone-a", "zone-b", "zone-c"];

@@ -3,9 +3,6 @@
 
 use std::rc::Rc;
 
-use super::Settings;
-use super::objects::{app_label, create, running};
-use super::settings::{Choices, Typed};
 use model::cluster::{
     Amount, AnyObject, CPU, HOSTNAME, Kind, Labels, MEMORY, MIB, Meta, Name, NodeSelectorTerm, Pod,
     PodSpec, Resources, Strategy, Template, Time, Toleration, UNREACHABLE, Uid, Workload, ZONE,
@@ -14,6 +11,10 @@ use model::sim::{
     Action, Change, DEFAULT_TOLERATION, HEARTBEAT, Key, MachineType, NAMESPACE, Scenario, Trace,
     What,
 };
+
+use super::Settings;
+use super::objects::{app_label, create, running};
+use super::settings::{Choices, Typed};
 
 pub(super) const NODE_1: &str = "node-1";
 pub(super) const NODE_2: &str = "node-2";

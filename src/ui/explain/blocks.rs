@@ -1,5 +1,7 @@
 //! An outline's blocks.
 
+use explain::Fix;
+use explain::outline::{Block, OTHER_WAYS, is_unprintable};
 use gloo_timers::callback::Timeout;
 use web_sys::{HtmlElement, Node};
 use yew::platform::spawn_local;
@@ -10,8 +12,6 @@ use yew::prelude::{
 use super::pictures::{Share, Slots};
 use super::rehearsal::TryIt;
 use crate::ui::browser::copy;
-use explain::Fix;
-use explain::outline::{Block, OTHER_WAYS, is_unprintable};
 
 /// How long the Copy button tells what it did.
 const COPIED_MS: u32 = 2000;

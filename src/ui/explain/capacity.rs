@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
+use explain::page::SnapshotAnswer;
+use explain::{Capacity, DriverSlots, Plan, outline};
 use web_sys::{Event, HtmlSelectElement};
 use yew::prelude::{Callback, Html, Properties, TargetCast, component, html, use_state};
 
@@ -13,8 +15,6 @@ use super::list::{Filter, Pages, finds};
 use super::pictures::{Slots, bar};
 use super::rehearsal::PlanButton;
 use crate::ui::same::Same;
-use explain::page::SnapshotAnswer;
-use explain::{Capacity, DriverSlots, Plan, outline};
 
 type Measure = fn(&Capacity) -> i64;
 

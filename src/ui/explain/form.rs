@@ -1,5 +1,7 @@
 //! The part of the page that takes the input.
 
+use explain::page::{EXAMPLES, MOST_BYTES, TIME_FIELD};
+use explain::{Command, holds_objects, some_of};
 use gloo_utils::window;
 use js_sys::{Array, Date};
 use wasm_bindgen::UnwrapThrowExt;
@@ -11,8 +13,6 @@ use yew::prelude::{
 use super::blocks::{CommandLine, printable};
 use super::worker::Submission;
 use crate::ui::files::{chosen, use_dropped_files, use_leave_warning};
-use explain::page::{EXAMPLES, MOST_BYTES, TIME_FIELD};
-use explain::{Command, holds_objects, some_of};
 
 #[derive(Clone, Default, PartialEq)]
 struct Draft {

@@ -13,12 +13,12 @@ mod state;
 mod worker;
 
 use js_sys::Function;
+use page::{Page, PageProps};
 use wasm_bindgen::prelude::{JsValue, UnwrapThrowExt, wasm_bindgen};
 use web_sys::{Element, Worker};
 use yew::{Callback, Renderer};
 
 use super::files::saver;
-use page::{Page, PageProps};
 
 /// `worker` runs `static/explain-worker.js`, and has started. `spawn` gives another, and `save`
 /// downloads a text under a name.

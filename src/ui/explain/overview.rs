@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use explain::Plan;
+use explain::page::{Group, SnapshotAnswer};
 use web_sys::HtmlElement;
 use yew::prelude::{
     Callback, ContextProvider, Html, MouseEvent, Properties, TargetCast, component, html,
@@ -15,8 +17,6 @@ use super::list::{Filter, Pages, finds};
 use super::pictures::waiting_pod;
 use super::rehearsal::PlanButton;
 use crate::ui::same::Same;
-use explain::Plan;
-use explain::page::{Group, SnapshotAnswer};
 
 /// Up to this many Pods need no filter, and up to this many names no fold.
 const FEW: usize = 4;

@@ -1,5 +1,7 @@
 //! The root: the form, the state of the work, and the answer.
 
+use explain::check_size;
+use explain::page::{MOST_BYTES, Question};
 use gloo_events::EventListener;
 use gloo_utils::{history, window};
 use wasm_bindgen::prelude::UnwrapThrowExt;
@@ -17,8 +19,6 @@ use super::rehearsal::{OnPlan, Rehearsal};
 use super::state::{Action, Front, Shown, State};
 use super::worker::{Submission, ask, json, listen};
 use crate::ui::same::Same;
-use explain::check_size;
-use explain::page::{MOST_BYTES, Question};
 
 #[derive(PartialEq, Properties)]
 pub struct PageProps {

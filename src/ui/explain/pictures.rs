@@ -1,10 +1,10 @@
 //! Nodes, slots and gauges, in the stories' shapes and their classes (`static/picture.css`).
 
+use explain::{DriverSlots, Holder, outline};
+use model::phrases::plural;
 use yew::prelude::{Html, Properties, component, html};
 
 use super::blocks::{block, printable};
-use explain::{DriverSlots, Holder, outline};
-use model::phrases::plural;
 
 /// Past these, slots and Nodes become a counted bar.
 const MOST_SLOTS_DRAWN: u32 = 32;

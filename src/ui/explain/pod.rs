@@ -3,14 +3,14 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use explain::Plan;
+use explain::page::{PodAnswer, Verdict};
 use yew::prelude::{Callback, ContextProvider, Html, Properties, component, html, use_state};
 
 use super::blocks::{Blocks, Title, fact, printable};
 use super::list::{Filter, PER_PAGE, Pages, finds};
 use super::pictures::Slots;
 use crate::ui::same::Same;
-use explain::Plan;
-use explain::page::{PodAnswer, Verdict};
 
 #[derive(PartialEq, Properties)]
 pub struct PodReportProps {

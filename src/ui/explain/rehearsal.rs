@@ -2,15 +2,15 @@
 
 use std::rc::Rc;
 
+use explain::outline::Block;
+use explain::page::RehearsalAnswer;
+use explain::{Fix, Plan};
 use yew::prelude::{
     AttrValue, Callback, ContextProvider, Html, Properties, component, html, use_context,
 };
 
 use super::blocks::{Blocks, Title, block, printable};
 use crate::ui::same::Same;
-use explain::outline::Block;
-use explain::page::RehearsalAnswer;
-use explain::{Fix, Plan};
 
 const HAS_NAMES: &str = "The file plays in the lab, in the element and with `stuckpod export`. It \
     has your cluster's names, labels and images, and no Secret, ConfigMap, environment, arguments \

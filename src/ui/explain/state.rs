@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
+use explain::outline::Block;
+use explain::page::{Answer, PodAnswer, Question, RehearsalAnswer, SnapshotAnswer};
 use yew::prelude::Reducible;
 
 use super::worker::Reply;
-use explain::outline::Block;
-use explain::page::{Answer, PodAnswer, Question, RehearsalAnswer, SnapshotAnswer};
 
 #[derive(Clone, Default)]
 pub enum Shown {

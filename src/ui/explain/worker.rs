@@ -1,14 +1,13 @@
 //! Both ends of the line between the page and its worker.
 
+use explain::page::{Answer, Question, Session};
 use gloo_events::EventListener;
+use import::{Source, progress};
 use js_sys::Array;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::{JsCast, UnwrapThrowExt, wasm_bindgen};
 use web_sys::{File, MessageEvent, Worker};
 use yew::prelude::Callback;
-
-use explain::page::{Answer, Question, Session};
-use import::{Source, progress};
 
 /// The worker gives one answer or one problem for each question, in their order.
 #[derive(Serialize, Deserialize)]

@@ -3,9 +3,8 @@
 //! values of Secrets are only in a second copy, in the tab's own storage.
 
 use gloo_utils::window;
-use web_sys::Storage;
-
 use import::scenario::secrets::without_secret_values;
+use web_sys::Storage;
 
 /// A draft's key goes on with the time at which it was begun.
 const PREFIX: &str = "stuckpod-draft-";

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use import::scenario::Error;
 use web_sys::{Element, HtmlTextAreaElement};
 use yew::prelude::{
     AttrValue, Callback, Html, InputEvent, Properties, TargetCast, component, html, use_effect,
@@ -9,7 +10,6 @@ use yew::prelude::{
 };
 
 use crate::ui::same::Same;
-use import::scenario::Error;
 
 #[derive(PartialEq, Properties)]
 pub struct EditorProps {

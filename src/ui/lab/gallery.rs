@@ -1,5 +1,6 @@
 //! The list of examples and of the reader's drafts.
 
+use import::scenario::EXAMPLES;
 use js_sys::Date;
 use web_sys::{Event, HtmlSelectElement};
 use yew::prelude::{
@@ -7,7 +8,6 @@ use yew::prelude::{
 };
 
 use super::drafts;
-use import::scenario::EXAMPLES;
 
 /// Read off the text, which may not parse.
 fn title(text: &str) -> String {

@@ -8,11 +8,10 @@ mod sharing;
 mod state;
 
 use js_sys::{Function, Promise};
+use page::{Page, PageProps};
 use wasm_bindgen::prelude::{JsValue, UnwrapThrowExt, wasm_bindgen};
 use web_sys::{Element, File};
 use yew::{Callback, Renderer};
-
-use page::{Page, PageProps};
 
 /// What errors and downloads call the text.
 const FILE_NAME: &str = "scenario.yaml";

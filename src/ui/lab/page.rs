@@ -3,6 +3,9 @@
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
 use gloo_utils::{history, window};
+use import::scenario::EXAMPLES;
+use import::scenario::secrets::without_secret_values;
+use import::scenario::share::unpack;
 use js_sys::Promise;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
@@ -21,9 +24,6 @@ use super::state::{Action, State, Text};
 use crate::ui::attributes::File;
 use crate::ui::files::{chosen, use_dropped_files, use_leave_warning};
 use crate::ui::same::Same;
-use import::scenario::EXAMPLES;
-use import::scenario::secrets::without_secret_values;
-use import::scenario::share::unpack;
 
 /// The pause in typing after which the text is played.
 const PAUSE_MS: u32 = 180;

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use import::scenario::share::Stripped;
+use model::phrases::escape;
 use web_sys::HtmlInputElement;
 use yew::platform::spawn_local;
 use yew::prelude::{
@@ -14,8 +16,6 @@ use crate::ui::browser::copy;
 use crate::ui::site::address::folder;
 use crate::ui::site::embed_panel::EmbedPanel;
 use crate::ui::site::snippet::{Choices, loader};
-use import::scenario::share::Stripped;
-use model::phrases::escape;
 
 /// Many chat and mail programs cut a longer link.
 const LONG_LINK: usize = 8000;

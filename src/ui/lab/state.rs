@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
+use import::Source;
+use import::scenario::{Error, Published, publish};
 use yew::{AttrValue, Reducible};
 
 use super::FILE_NAME;
-use import::Source;
-use import::scenario::{Error, Published, publish};
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Text {

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use player::Input;
+use scene::svg::number;
 use yew::prelude::{Callback, Html, Properties, component, html};
 
 use super::icon::{self, icon_button};
@@ -9,8 +11,6 @@ use super::on_click;
 use super::scrubber::scrubber;
 use crate::ui::same::Same;
 use crate::ui::state::Session;
-use player::Input;
-use scene::svg::number;
 
 #[derive(PartialEq, Properties)]
 pub struct ControlsProps {

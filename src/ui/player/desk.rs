@@ -1,13 +1,13 @@
 //! The desk of a reader who has taken over: what they can do, and what they have done.
 
+use model::cluster::Time;
+use model::phrases::plural;
+use player::{Input, Link, Player, Sandbox, TimedMove, Verb};
 use yew::prelude::{Callback, Html, Properties, classes, component, html};
 
 use super::inspector::{Actions, Causes, Offering};
 use super::{on_click, whole_second};
 use crate::ui::same::Same;
-use model::cluster::Time;
-use model::phrases::plural;
-use player::{Input, Link, Player, Sandbox, TimedMove, Verb};
 
 pub fn desk(player: &Player, sandbox: &Sandbox, on_input: &Callback<Input>) -> Html {
     let (trace, moment) = (Same(sandbox.trace().clone()), whole_second(player));

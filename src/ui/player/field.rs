@@ -1,10 +1,10 @@
 //! One setting in the form.
 
+use stories::{Kind, Setting, Settings};
 use web_sys::{Event, HtmlInputElement, InputEvent};
 use yew::prelude::{Callback, Html, Properties, TargetCast, component, html, use_state};
 
 use super::select::Select;
-use stories::{Kind, Setting, Settings};
 
 #[derive(PartialEq, Properties)]
 pub struct FieldProps {

@@ -1,6 +1,7 @@
 //! A term in the words, and its meaning, which opens over the foot of the picture.
 
 use gloo_events::EventListener;
+use stories::glossary::Term;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, KeyboardEvent};
 use yew::prelude::{
@@ -9,7 +10,6 @@ use yew::prelude::{
 };
 
 use crate::ui::browser::focus_in_place;
-use stories::glossary::Term;
 
 /// Opens a term's meaning, or with `None` closes it.
 pub type OnTerm = Callback<Option<&'static Term>>;

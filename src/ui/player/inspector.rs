@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
+use model::sim::{Moment, State, Trace};
+use player::{Input, Move, Sandbox};
+use report::{Object, Situation, chain, state_of};
 use yew::prelude::{Callback, Html, Properties, component, html};
 
 use super::on_click;
 use super::select::Select;
 use crate::ui::same::Same;
-use model::sim::{Moment, State, Trace};
-use player::{Input, Move, Sandbox};
-use report::{Object, Situation, chain, state_of};
 
 /// Besides the one that the words give.
 const MOST_WAITS: usize = 4;

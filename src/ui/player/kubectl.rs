@@ -2,6 +2,9 @@
 
 use std::rc::Rc;
 
+use model::sim::{Moment, Trace};
+use player::{Input, Player};
+use report::Listing;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 use yew::prelude::{
@@ -10,9 +13,6 @@ use yew::prelude::{
 
 use super::{on_click, whole_second};
 use crate::ui::same::Same;
-use model::sim::{Moment, Trace};
-use player::{Input, Player};
-use report::Listing;
 
 /// A longer listing is cut around its subject.
 const MOST_ROWS: usize = 200;

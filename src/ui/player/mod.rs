@@ -22,13 +22,11 @@ mod view;
 mod what_if;
 mod words;
 
-use yew::{Callback, MouseEvent};
-
-pub use view::PlayerView;
-
 use model::cluster::Time;
 use model::sim::Moment;
 use player::{Input, Player};
+pub use view::PlayerView;
+use yew::{Callback, MouseEvent};
 
 fn on_click(on_input: &Callback<Input>, input: Input) -> Callback<MouseEvent> {
     on_input.reform(move |_| input.clone())

@@ -1,10 +1,10 @@
 //! Messages above the controls: that moves were set aside, and the link that Share gave.
 
+use player::{Input, Notice};
 use yew::prelude::{Callback, Html, Properties, component, html};
 
 use super::icon::{self, icon_button};
 use crate::ui::state::{Action, SharedLink};
-use player::{Input, Notice};
 
 #[derive(PartialEq, Properties)]
 pub struct NoticesProps {

@@ -1,10 +1,10 @@
 //! The buttons that open a panel, take over, and share.
 
+use player::Input;
 use yew::prelude::{Callback, Html, MouseEvent, Properties, component, html};
 
 use super::icon::{self, icon};
 use crate::ui::state::{Action, Panel};
-use player::Input;
 
 #[derive(PartialEq, Properties)]
 pub struct OpenersProps {

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use player::Input;
 use web_sys::Element;
 use yew::prelude::{Callback, Html, Properties, component, html, use_effect_with, use_node_ref};
 
@@ -12,7 +13,6 @@ use super::steps::{Challenges, Steps};
 use super::what_if::WhatIf;
 use crate::ui::same::Same;
 use crate::ui::state::{Panel, Session};
-use player::Input;
 
 #[derive(PartialEq, Properties)]
 pub struct PanelsProps {

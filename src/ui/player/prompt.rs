@@ -2,6 +2,9 @@
 
 use std::rc::Rc;
 
+use model::cluster::Name;
+use model::sim::Trace;
+use player::{Exchange, Input, Player, complete, completions};
 use web_sys::{HtmlElement, HtmlInputElement, InputEvent, KeyboardEvent, SubmitEvent};
 use yew::prelude::{
     Callback, Html, MouseEvent, NodeRef, Properties, TargetCast, classes, component, html,
@@ -11,9 +14,6 @@ use yew::prelude::{
 use super::whole_second;
 use crate::ui::browser::focus_in_place;
 use crate::ui::same::Same;
-use model::cluster::Name;
-use model::sim::Trace;
-use player::{Exchange, Input, Player, complete, completions};
 
 /// Typing more narrows them down.
 const MOST_COMPLETIONS: usize = 20;

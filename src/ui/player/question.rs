@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use player::Input;
+use stories::{Question, STEPS, Script, Story};
 use web_sys::HtmlElement;
 use yew::prelude::{
     AttrValue, Callback, Html, NodeRef, Properties, component, hook, html, use_effect_with,
@@ -14,8 +16,6 @@ use super::transcript::next_story;
 use crate::ui::browser::{focus_in_place, focused_beside};
 use crate::ui::keys::FIELDS;
 use crate::ui::same::Same;
-use player::Input;
-use stories::{Question, STEPS, Script, Story};
 
 #[derive(PartialEq, Properties)]
 pub struct PredictionProps {

@@ -1,9 +1,9 @@
 //! The recap, which takes the picture's place at the story's end, and is in the transcript.
 
+use stories::{Recap, unbreakable};
 use yew::prelude::{Html, html};
 
 use super::words::sentence;
-use stories::{Recap, unbreakable};
 
 /// It can take the focus, so that keys can scroll it on a screen too short for it.
 pub fn closing_recap(recap: &Recap) -> Html {

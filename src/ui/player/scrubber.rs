@@ -1,10 +1,9 @@
 //! A native range input, unseen, over a track that is drawn in SVG to need no inline style.
 
-use web_sys::{HtmlInputElement, InputEvent};
-use yew::prelude::{Callback, Html, Properties, TargetCast, component, html};
-
 use player::{Input, NOTCHES, Player};
 use scene::svg::number;
+use web_sys::{HtmlInputElement, InputEvent};
+use yew::prelude::{Callback, Html, Properties, TargetCast, component, html};
 
 /// Between two steps, as a share of the track.
 const GAP: f32 = 0.012;

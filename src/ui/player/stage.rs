@@ -3,15 +3,15 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use player::{Input, Player};
+use report::{Object, describe};
+use scene::svg::number;
+use scene::{Ends, Form, Motion, Shape, Size};
 use yew::prelude::{Callback, Html, Properties, classes, component, html, use_memo};
 use yew::virtual_dom::VTag;
 
 use super::on_click;
 use crate::ui::same::Same;
-use player::{Input, Player};
-use report::{Object, describe};
-use scene::svg::number;
-use scene::{Ends, Form, Motion, Shape, Size};
 
 /// `is_live` is whether time is passing in view, and so whether heartbeats and writes flow.
 pub fn layers(player: &Player, size: Size, is_live: bool, on_input: &Callback<Input>) -> Html {

@@ -2,12 +2,12 @@
 
 use std::ops::RangeInclusive;
 
+use player::Input;
+use stories::Story;
 use yew::prelude::{Callback, Html, Properties, component, html};
 
 use super::on_click;
 use crate::ui::same::Same;
-use player::Input;
-use stories::Story;
 
 #[derive(PartialEq, Properties)]
 pub struct StepsProps {

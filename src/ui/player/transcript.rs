@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
+use stories::{self, Beat, DOCS_SITE, Script, Story, glossary};
 use yew::prelude::{AttrValue, Html, Properties, component, html};
 
 use super::recap::recap_list;
 use super::words::sentence;
 use crate::ui::same::Same;
-use stories::{self, Beat, DOCS_SITE, Script, Story, glossary};
 
 const KEYS: &str = "Keys: Space plays and pauses. ← and →, or Page Up and Page Down, move by \
     beat, and Shift with an arrow by step. 1 to 7 go to a step. At a question, a number answers \

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use player::{Input, Pace};
 use web_sys::{HtmlElement, KeyboardEvent};
 use yew::prelude::{
     AttrValue, Callback, Classes, Html, MouseEvent, NodeRef, Properties, classes, component, html,
@@ -25,7 +26,6 @@ use crate::ui::host::{HostEvent, Viewport};
 use crate::ui::keys;
 use crate::ui::same::Same;
 use crate::ui::state::{Action, Panel, Session, SharedLink};
-use player::{Input, Pace};
 
 /// From this width the panels stand beside the picture. `static/stuckpod.js` has the same figure.
 const TWO_COLUMNS_FROM: f32 = 1000.0;

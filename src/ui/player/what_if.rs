@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
+use model::phrases::plural;
+use player::Input;
+use stories::{Outcome, Script, Setting, Settings, Story, compare};
 use yew::prelude::{Callback, Html, Properties, component, html, use_state};
 
 use super::field::Field;
 use crate::ui::same::Same;
-use model::phrases::plural;
-use player::Input;
-use stories::{Outcome, Script, Setting, Settings, Story, compare};
 
 #[derive(PartialEq, Properties)]
 pub struct WhatIfProps {

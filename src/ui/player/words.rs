@@ -2,6 +2,13 @@
 
 use std::rc::Rc;
 
+use model::sim::{Key, Moment, Trace, What};
+use player::Input;
+use report::Situation;
+use scene::Tone;
+use stories::glossary::marks;
+use stories::words::{Span, spans};
+use stories::{Goal, Script};
 use wasm_bindgen::JsCast;
 use web_sys::Element;
 use yew::prelude::{
@@ -15,13 +22,6 @@ use super::whole_second;
 use crate::ui::browser::{focus_in_place, focused_beside};
 use crate::ui::same::Same;
 use crate::ui::state::Session;
-use model::sim::{Key, Moment, Trace, What};
-use player::Input;
-use report::Situation;
-use scene::Tone;
-use stories::glossary::marks;
-use stories::words::{Span, spans};
-use stories::{Goal, Script};
 
 #[derive(PartialEq, Properties)]
 pub struct WordsProps {

@@ -8,12 +8,11 @@ mod story_page;
 
 use gloo_events::EventListener;
 use js_sys::Function;
+use story_page::StoryPage;
 use wasm_bindgen::prelude::{JsValue, UnwrapThrowExt, wasm_bindgen};
 use web_sys::Element;
 use yew::Renderer;
 use yew::prelude::{Callback, Html, Properties, component, html, use_effect_with, use_state};
-
-use story_page::StoryPage;
 
 /// `download` saves the picture on screen, under the file name that it is given.
 #[wasm_bindgen(js_name = showStory)]

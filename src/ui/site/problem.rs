@@ -1,9 +1,9 @@
 //! The page for a link that can't be opened.
 
+use stories::Story;
 use yew::prelude::{Html, Properties, classes, component, html};
 
 use crate::ui::same::Same;
-use stories::Story;
 
 #[derive(PartialEq, Properties)]
 pub struct ProblemProps {

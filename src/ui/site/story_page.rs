@@ -2,8 +2,10 @@
 
 use gloo_events::{EventListener, EventListenerOptions};
 use gloo_utils::{document, window};
+use player::{Link, Query};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use stories::{self, Story};
 use wasm_bindgen::prelude::{JsCast, UnwrapThrowExt};
 use web_sys::{CustomEvent, Element, HtmlElement, KeyboardEvent, KeyboardEventInit};
 use yew::prelude::{
@@ -19,8 +21,6 @@ use crate::ui::browser::focus_in_place;
 use crate::ui::host::Preferences;
 use crate::ui::keys;
 use crate::ui::same::Same;
-use player::{Link, Query};
-use stories::{self, Story};
 
 /// The detail of the element's `stuckpod-place` event, which is for this page alone.
 #[derive(Deserialize)]

@@ -8,10 +8,9 @@ use k8s_openapi::jiff::Timestamp;
 use kube::api::{DeleteParams, Patch, WatchEvent};
 use kube::core::Request;
 use serde_json::{Value, json};
+pub use testing::scenario::list;
 use tokio::sync::broadcast;
 use tokio::time::{Instant, sleep};
-
-pub use crate::scenario::list;
 
 /// One version of an object, as a watch delivered it.
 #[derive(Clone)]

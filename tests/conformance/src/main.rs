@@ -3,16 +3,10 @@
 mod api;
 mod commands;
 mod control_plane;
-#[path = "../../recorded/decision.rs"]
-mod decision;
 mod report;
-#[path = "../../recorded/scenario.rs"]
-mod scenario;
 mod scenarios;
 mod scheduling;
 mod stand_ins;
-#[path = "../../recorded/timeline.rs"]
-mod timeline;
 mod timelines;
 
 use std::io::Write;
@@ -22,10 +16,10 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use model::cluster::Version;
-use serde_json::Value;
-use tokio::signal::unix::{SignalKind, signal};
-
 use report::{Report, Tally};
+use serde_json::Value;
+use testing::{decision, timeline};
+use tokio::signal::unix::{SignalKind, signal};
 
 /// Puts the recorded cases to a real control plane, and reports where the model differs from it.
 ///

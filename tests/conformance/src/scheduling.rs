@@ -7,10 +7,10 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use model::cluster::Version;
 use serde_json::{Value, json};
+use testing::decision::differences;
 
 use crate::api::{Api, condition, is_deleting, list, name, object, text, uid, until};
 use crate::control_plane::{ControlPlane, Process};
-use crate::decision::differences;
 use crate::report::Report;
 
 /// An object comes after any that it names by uid.

@@ -2,16 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
-use super::Examination;
-use crate::pod::full_name;
 use import::progress;
 use import::snapshot::facts::PodFacts;
 use model::cluster::quantity::amount;
 use model::cluster::{CPU, MEMORY, PODS, Pod, ZONE};
 use model::scheduler::NodeInfo;
 use model::scheduler::node_volume_limits::Slots;
+use serde::{Deserialize, Serialize};
+
+use super::Examination;
+use crate::pod::full_name;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Capacity {

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use model::cluster::{self, Name, ZONE};
+
 use super::Examination;
 use super::finding::Finding;
 use super::findings::lost_node::{DELETE_NODE, how_lost};
@@ -9,7 +11,6 @@ use crate::advice::{Fix, OUT_OF_SERVICE, REVIVE, counted, some_of};
 use crate::command::{Command, Names};
 use crate::kinds::{About, Kind};
 use crate::squashed::Squashed;
-use model::cluster::{self, Name, ZONE};
 
 pub struct CommonCause {
     pub title: String,

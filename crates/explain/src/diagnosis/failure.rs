@@ -3,11 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use serde::Serialize;
-
-use super::{Examination, doubts};
-use crate::advice::some_of;
-use crate::pod::full_name;
 use import::progress;
 use import::snapshot::inference;
 use import::snapshot::owners::put_workloads;
@@ -20,6 +15,11 @@ use model::phrases::excerpt;
 use model::scheduler::{NodeInfo, Snapshot};
 use model::sim::{Action, Command, Ending, Moment, Step, Trace, simulate};
 use report::{Lineage, Situation, lineages};
+use serde::Serialize;
+
+use super::{Examination, doubts};
+use crate::advice::some_of;
+use crate::pod::full_name;
 
 #[derive(Serialize)]
 pub struct Failure {

@@ -1,10 +1,5 @@
 //! Every filter that a Node fails for a Pod, with the numbers and names behind each.
 
-use serde::Serialize;
-
-use super::Examination;
-use super::capacity::DriverSlots;
-use crate::advice::some_of;
 use model::cluster::quantity::amount;
 use model::cluster::{Name, Node, Pod, Taint, UNSCHEDULABLE, Version};
 use model::scheduler::taint_toleration::untolerated;
@@ -12,6 +7,11 @@ use model::scheduler::{
     Check, DEFAULT_PROFILE, Decision, Failure, NodeInfo, Plugin, PreFilter, Refusal, Snapshot,
     Verdict,
 };
+use serde::Serialize;
+
+use super::Examination;
+use super::capacity::DriverSlots;
+use crate::advice::some_of;
 
 #[derive(Serialize)]
 pub struct NodeVerdict {

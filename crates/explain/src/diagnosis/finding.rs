@@ -1,13 +1,13 @@
 //! One stuck Pod: why, for how long, and the ways out.
 
+use import::time::Instant;
+use model::cluster::{Containers, Name, Phase, Pod};
 use serde::Serialize;
 
 use crate::advice::Fix;
 use crate::kinds::Guide;
 use crate::pod::full_name;
 use crate::step::StoryLink;
-use import::time::Instant;
-use model::cluster::{Containers, Name, Phase, Pod};
 
 /// In the order of the list: what a failed Node causes comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]

@@ -1,12 +1,11 @@
 //! What an answer rests on, and what the snapshot leaves out.
 
-use serde::Serialize;
-
 use import::snapshot::Inventory;
 use import::time::Instant;
 use model::cluster::{Pod, Version};
 use model::phrases::excerpt;
 use model::scheduler::Snapshot;
+use serde::Serialize;
 
 /// A live cluster's Nodes report every five minutes.
 const STALE_AFTER_SECONDS: i64 = 600;

@@ -11,13 +11,6 @@ pub(super) mod gaps;
 
 use std::cell::OnceCell;
 
-use serde::Serialize;
-use serde_json::Value;
-
-use super::command::{Command, Names};
-use super::kinds::About;
-use super::pod::{Explanation, Outcome, find};
-use super::step::{Step, StoryLink};
 pub use capacity::{Capacity, DriverSlots, Holder};
 pub use common::CommonCause;
 pub use failure::Failure;
@@ -30,6 +23,13 @@ use import::time::Instant;
 use model::cluster::{Cluster, Pod, Time, Version};
 use model::scheduler::Snapshot;
 use model::sim::{Config, Scenario, Trace, standstill};
+use serde::Serialize;
+use serde_json::Value;
+
+use super::command::{Command, Names};
+use super::kinds::About;
+use super::pod::{Explanation, Outcome, find};
+use super::step::{Step, StoryLink};
 
 /// A snapshot, with the time and the release that it is judged by.
 pub struct Examination<'a> {

@@ -14,9 +14,9 @@ mod statuses;
 mod stopping;
 mod taints;
 
-use import::snapshot::status::Trouble;
 use std::sync::LazyLock;
 
+use import::snapshot::status::Trouble;
 use model::cluster::Version;
 use model::scheduler::Refusal;
 use serde::Serialize;

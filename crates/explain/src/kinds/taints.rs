@@ -1,10 +1,11 @@
 //! Taints, by what they say of their Node. Only one that reserves a Node may be tolerated.
 
+use model::cluster::OUT_OF_SERVICE;
+
 use super::{FILTER, ROW, Row, Stage};
 use crate::advice::advise;
 use crate::command::Command;
 use crate::step::Step;
-use model::cluster::OUT_OF_SERVICE;
 
 /// The reason under which a taint is found by its key.
 pub const TAINT: &str = "scheduler/Taint";

@@ -1,10 +1,11 @@
 //! Follows the progress that `kubectl drain` prints, which tells which of its errors are over.
 
+use model::cluster::Name;
+
 use super::mentions::{name, qualified};
 use super::paste::{Object, Paste};
 use crate::command::Names;
 use crate::kinds::Stage;
-use model::cluster::Name;
 
 pub enum Step {
     Cordoned(Name),

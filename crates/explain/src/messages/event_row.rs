@@ -1,9 +1,10 @@
 //! The columns of an event's row, in `kubectl describe`, `get events` and `events`.
 
+use model::cluster::Name;
+
 use super::mentions::name;
 use super::paste::Object;
 use crate::kinds::Kind;
-use model::cluster::Name;
 
 pub struct EventRow {
     pub warning: bool,

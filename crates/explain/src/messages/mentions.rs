@@ -1,7 +1,8 @@
 //! The names of objects that a message mentions.
 
-use crate::command::Names;
 use model::cluster::Name;
+
+use crate::command::Names;
 
 /// The text, if it could be an object's name. Anything else is kept out of commands.
 pub fn name(text: &str) -> Option<Name> {

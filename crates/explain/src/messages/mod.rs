@@ -22,12 +22,12 @@ mod table;
 mod text;
 mod weigh;
 
+use paste::Paste;
+pub use reason::Reason;
 use serde::Serialize;
 
 use super::kinds::{About, Guide, Kind, Stage};
 use super::squashed::Squashed;
-use paste::Paste;
-pub use reason::Reason;
 
 const MOST_FACTS: usize = 12;
 

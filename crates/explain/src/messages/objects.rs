@@ -1,5 +1,8 @@
 //! Reads objects in JSON or YAML that are no snapshot, such as one Pod or a list of Events.
 
+use import::parse;
+use import::snapshot::pod_status;
+use import::time::Instant;
 use serde_json::Value;
 
 use super::mentions::name;
@@ -8,9 +11,6 @@ use super::paste::{Object, Origin, Paste};
 use super::pod_state::PodState;
 use super::storage_state::{self, AttachmentState};
 use crate::command::{Command, Names};
-use import::parse;
-use import::snapshot::pod_status;
-use import::time::Instant;
 
 fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()

@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
+use model::cluster::Name;
+
 use super::reason::Reason;
 use crate::command::Names;
 use crate::kinds::{About, Kind, Stage};
 use crate::squashed::Squashed;
-use model::cluster::Name;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Object {

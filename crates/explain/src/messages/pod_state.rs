@@ -1,14 +1,14 @@
 //! What a Pod's own state says, whether it was pasted as a description or as YAML.
 
+use import::snapshot::status::{relapse, troubles};
 use k8s_openapi::api::core::v1 as core;
+use model::cluster::Name;
 
 use super::message::Message;
 use super::paste::{Origin, Paste};
 use super::reason::Reason;
 use crate::command::Names;
 use crate::kinds::{Kind, Stage};
-use import::snapshot::status::{relapse, troubles};
-use model::cluster::Name;
 
 #[derive(Default)]
 pub struct PodState {

@@ -1,9 +1,10 @@
 //! What the state of a claim, a volume or a VolumeAttachment says, as a description or as YAML.
 
+use model::cluster::Name;
+
 use super::paste::Paste;
 use crate::command::Names;
 use crate::kinds::{Kind, Stage};
-use model::cluster::Name;
 
 /// `phase` is as kubectl shows it, so it can be Terminating.
 pub fn claim(paste: &mut Paste, subject: usize, phase: &str) {

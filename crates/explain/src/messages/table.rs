@@ -1,12 +1,13 @@
 //! Reads the tables of `kubectl get`. Most rows are known by their shape, as `grep` drops a heading.
 
+use import::snapshot::status::MANY_RESTARTS;
+use model::cluster::Name;
+
 use super::event_row::age;
 use super::mentions::name;
 use super::paste::{Object, Origin, Paste};
 use crate::command::{Command, Names};
 use crate::kinds::{Kind, Stage};
-use import::snapshot::status::MANY_RESTARTS;
-use model::cluster::Name;
 
 /// The tables whose rows can't be told without their heading.
 #[derive(Clone, Copy, PartialEq)]

@@ -4,11 +4,12 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
+use import::snapshot::status::BACK_OFF_RESET_SECONDS;
+use model::cluster::Name;
+
 use super::paste::{Entry, Origin, Paste, Progress, Subject};
 use crate::command::Command;
 use crate::kinds::{Kind, Stage};
-use import::snapshot::status::BACK_OFF_RESET_SECONDS;
-use model::cluster::Name;
 
 /// An error that still holds is posted again at least every 5 minutes, so one that has been silent
 /// for this long, while another of its stage was not, has been replaced.

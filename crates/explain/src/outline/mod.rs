@@ -5,15 +5,15 @@ mod messages;
 mod rehearsal;
 mod snapshot;
 
+pub use findings::{attention_heading, common_causes, finding, groups, list, title};
+pub use messages::messages;
+pub use rehearsal::{details, rehearsal, verdict};
 use serde::{Deserialize, Serialize};
+pub use snapshot::{basis, capacity, failure, holders, limits, pod, state, verdicts, warning};
 
 use super::advice::Fix;
 use super::diagnosis::DriverSlots;
 use super::step::StoryLink;
-pub use findings::{attention_heading, common_causes, finding, groups, list, title};
-pub use messages::messages;
-pub use rehearsal::{details, rehearsal, verdict};
-pub use snapshot::{basis, capacity, failure, holders, limits, pod, state, verdicts, warning};
 
 pub const OTHER_WAYS: &str = "Other ways out";
 

@@ -1,11 +1,12 @@
 //! A rehearsal in words: the verdict, what is in the way, each Pod, and what it all rests on.
 
-use super::{Block, fact};
-use crate::advice::{counted, some_of};
-use crate::rehearsal::{Affected, Outcome, Rehearsal, Risk};
 use model::cluster::Time;
 use model::phrases::list;
 use report::{CommandRow, OutageRow};
+
+use super::{Block, fact};
+use crate::advice::{counted, some_of};
+use crate::rehearsal::{Affected, Outcome, Rehearsal, Risk};
 
 /// JSON has them all.
 const MOST_ROWS: usize = 100;

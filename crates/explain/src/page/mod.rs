@@ -1,12 +1,12 @@
 //! What the explain page asks and is told. The answers are worked out in a worker, which keeps the
 //! snapshot, and cross to the page's components as JSON.
 
+use import::snapshot::{self, Inventory, Manifests};
 use serde::{Deserialize, Serialize};
 
 use super::diagnosis::{Capacity, DriverSlots, Examination, Finding, NodeVerdict};
 use super::outline::{self, Block};
 use super::{Input, Instant, Plan, Replay, Source};
-use import::snapshot::{self, Inventory, Manifests};
 
 /// A browser's longest string is little more than this.
 pub const MOST_BYTES: u64 = 500_000_000;

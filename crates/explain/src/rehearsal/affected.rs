@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use model::cluster::{Cluster, Kind, Name, Pod, Time};
+use model::sim::{Condition, Trace, What};
+use report::{Lineage, downtime, lineages};
 use serde::Serialize;
 
 use super::{seconds, start_of};
 use crate::advice::Fix;
-use model::cluster::{Cluster, Kind, Name, Pod, Time};
-use model::sim::{Condition, Trace, What};
-use report::{Lineage, downtime, lineages};
 
 /// The worst first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]

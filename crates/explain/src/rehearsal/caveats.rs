@@ -2,12 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::affected::Fate;
-use super::start_of;
-use crate::advice::{counted, some_of};
-use crate::diagnosis::{Examination, doubts, gaps};
-use crate::pod::full_name;
-use crate::waits::FORCE_DETACH_LONG;
 use import::scenario::{UNMODELLED_KINDS, patch_caveats, silent_nodes};
 use import::snapshot::owners::Running;
 use import::snapshot::running::is_long_ago;
@@ -15,6 +9,13 @@ use model::cluster::{Kind, Name, Pod, Reference, Time};
 use model::scheduler::Snapshot;
 use model::sim::{POD_STOP, PROVISION_TAKES, State, Trace, Wait, What};
 use report::ties;
+
+use super::affected::Fate;
+use super::start_of;
+use crate::advice::{counted, some_of};
+use crate::diagnosis::{Examination, doubts, gaps};
+use crate::pod::full_name;
+use crate::waits::FORCE_DETACH_LONG;
 
 /// What the labels of a Node or a Pod hold, where an autoscaler adds and removes Nodes.
 const AUTOSCALERS: [&str; 2] = ["karpenter", "cluster-autoscaler"];

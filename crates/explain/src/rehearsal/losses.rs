@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use model::cluster::{Cluster, Kind, Name, PersistentVolume, PersistentVolumeClaim, Pod};
+use model::sim::{Change, Trace, What};
+
 use super::affected::{Fate, Outcome};
 use super::caveats::about;
 use super::start_of;
 use crate::pod::full_name;
-use model::cluster::{Cluster, Kind, Name, PersistentVolume, PersistentVolumeClaim, Pod};
-use model::sim::{Change, Trace, What};
 
 /// A sentence for each kind of loss. `alone` is the run with no command, if anything happens in it,
 /// and `snapshot` has the objects that are known and not inferred.

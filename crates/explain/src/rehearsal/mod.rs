@@ -17,9 +17,7 @@ mod waits;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use serde::Serialize;
-
-use super::diagnosis::Examination;
+pub use affected::{Affected, Outcome};
 use import::time::Instant;
 use import::{patch, progress};
 use model::cluster::{AnyObject, Cluster, Name, Time};
@@ -28,12 +26,13 @@ use model::sim::{
     Action, Command, CommandError, Condition, Dialect, Ending, Moment, Patch, PatchType, Step,
     Trace, simulate,
 };
-use report::{CommandRow, OutageRow, Summary, commands};
-
-pub use affected::{Affected, Outcome};
 pub use plan::Plan;
 pub use replay::Replay;
+use report::{CommandRow, OutageRow, Summary, commands};
 pub use risk::Risk;
+use serde::Serialize;
+
+use super::diagnosis::Examination;
 
 const MOST_COMMANDS: usize = 100;
 

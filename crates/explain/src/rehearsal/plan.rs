@@ -1,12 +1,12 @@
 //! What a button of the explain page asks to have rehearsed.
 
+use model::cluster::{Name, OUT_OF_SERVICE};
+use model::sim::Condition;
 use serde::{Deserialize, Serialize};
 
 use super::parse;
 use crate::advice::Fix;
 use crate::command::{Command, Names};
-use model::cluster::{Name, OUT_OF_SERVICE};
-use model::sim::Condition;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Plan {

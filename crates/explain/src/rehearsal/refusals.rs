@@ -1,5 +1,8 @@
 //! Why a drain can't evict a Pod, and the smallest change that lets it.
 
+use model::cluster::{Amount, BudgetStatus, Cluster, Kind, Pod, PodDisruptionBudget};
+use model::sim::{Key, Trace, What, shortfall};
+use report::shortfall_words;
 use serde_json::json;
 
 use super::affected::Affected;
@@ -7,9 +10,6 @@ use crate::advice::{Fix, some_of};
 use crate::command::{Command, Names};
 use crate::kinds::{self, About};
 use crate::squashed::Squashed;
-use model::cluster::{Amount, BudgetStatus, Cluster, Kind, Pod, PodDisruptionBudget};
-use model::sim::{Key, Trace, What, shortfall};
-use report::shortfall_words;
 
 pub(super) fn explain(trace: &Trace, pod: &Pod, row: &mut Affected) {
     let cluster = &trace.state(trace.end()).cluster;

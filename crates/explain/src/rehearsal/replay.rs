@@ -2,6 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use import::progress;
+use import::scenario::Stripper;
+use import::snapshot::{Inventory, Manifests, items_of};
+use model::cluster::{CPU, Cluster, Kind, Name, PODS, Pod, Reference};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -10,10 +14,6 @@ use super::plan::{Plan, accident};
 use super::{Rehearsal, confirmations, parse};
 use crate::advice::counted;
 use crate::diagnosis::Examination;
-use import::progress;
-use import::scenario::Stripper;
-use import::snapshot::{Inventory, Manifests, items_of};
-use model::cluster::{CPU, Cluster, Kind, Name, PODS, Pod, Reference};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Replay {

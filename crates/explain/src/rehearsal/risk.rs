@@ -1,9 +1,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use serde::Serialize;
-
 use model::phrases::excerpt;
+use serde::Serialize;
 
 /// What keeps a rehearsal from an all-clear, unless it is allowed by name.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

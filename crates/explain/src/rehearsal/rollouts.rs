@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
-use super::caveats::about;
-use super::start_of;
 use model::cluster::{Cluster, Kind, POD_TEMPLATE_HASH, Pod, REVISION_HASH, Strategy, Workload};
 use model::sim::Trace;
+
+use super::caveats::about;
+use super::start_of;
 
 /// A sentence for each.
 pub(super) fn unfinished(trace: &Trace) -> Vec<String> {

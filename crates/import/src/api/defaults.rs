@@ -1,11 +1,11 @@
 //! A manifest as the API server stores it (`pkg/apis/core/v1/defaults.go`). Two manifests say the
 //! same if they are equal in that form.
 
+use model::cluster::Quantity;
 use serde_json::{Map, Value, json};
 
 use super::schema::{Shape, Type};
 use crate::common::{boolean_word, text_of};
-use model::cluster::Quantity;
 
 /// The fields that Go has as plain values, and so can't tell from absent when they are zero.
 const PLAIN: &[&str] = &[

@@ -6,12 +6,12 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use k8s_openapi::api::{apps, core, policy, scheduling, storage};
+use model::cluster::Kind;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::Path;
 use crate::field::Field;
-use model::cluster::Kind;
 
 /// The type of an object, or of a field of one.
 #[derive(Clone, Default)]

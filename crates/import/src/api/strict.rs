@@ -1,13 +1,13 @@
 //! What `kubectl apply` refuses with `--validate=strict`, its default: unknown fields and wrong types.
 
+use model::cluster::Quantity;
+use model::phrases::list;
 use serde_json::Value;
 
 use super::schema::{Shape, Type};
 use super::{Fault, Path};
 use crate::common::{boolean_word, nearest};
 use crate::time::Instant;
-use model::cluster::Quantity;
-use model::phrases::list;
 
 /// With no more fields than this, a type's are all named beside one that it lacks.
 const FEW_FIELDS: usize = 8;

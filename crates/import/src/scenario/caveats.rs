@@ -3,6 +3,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use model::cluster::{AnyObject, Cluster, Kind, NO_PROVISIONER};
+use model::phrases::list;
 use serde_json::Value;
 
 use super::harmless::{HARMLESS_KINDS, is_harmless};
@@ -10,8 +12,6 @@ use super::manifests::Manifest;
 use super::strip::patched_fields;
 use crate::api::fields::is_read;
 use crate::api::schema::{Shape, Type};
-use model::cluster::{AnyObject, Cluster, Kind, NO_PROVISIONER};
-use model::phrases::list;
 
 const MOST_NAMED: usize = 3;
 const POD_SECURITY: &str = "pod-security.kubernetes.io/enforce";

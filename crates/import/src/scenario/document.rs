@@ -1,5 +1,8 @@
 //! The `Scenario` document.
 
+use model::cluster::{Cluster, Effect, Quantity, Taint, Time, Version};
+use model::phrases::{excerpt, list};
+use model::sim::{Config, NodeSize};
 use serde_json::Value;
 
 use super::limits::{Gathered, HORIZON, MOST_DOCUMENTS, MOST_NODES, MOST_STEPS, check_running};
@@ -9,9 +12,6 @@ use super::{FileNode, FileStep};
 use crate::common::{nearest, text_of};
 use crate::snapshot::{Inventory, items_of};
 use crate::time::Instant;
-use model::cluster::{Cluster, Effect, Quantity, Taint, Time, Version};
-use model::phrases::{excerpt, list};
-use model::sim::{Config, NodeSize};
 
 const API_VERSION: &str = "stuckpod/v1";
 const LONGEST_LATENCY: Time = Time::seconds(600);

@@ -1,8 +1,9 @@
 //! How much a file may ask for.
 
+use model::cluster::{AnyObject, Cluster, Time};
+
 use super::manifests::Manifest;
 use super::{Error, FileNode, Place};
-use model::cluster::{AnyObject, Cluster, Time};
 
 /// For all files together.
 pub const MOST_BYTES: usize = 5_000_000;

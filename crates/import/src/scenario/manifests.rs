@@ -1,5 +1,8 @@
 //! The documents of a file, as single objects of known or unknown kinds.
 
+use model::cluster::{AnyObject, Kind, Name};
+use model::phrases::excerpt;
+use model::sim::{DRIVER, NodeSize};
 use serde_json::{Value, json};
 
 use super::limits::Gathered;
@@ -9,9 +12,6 @@ use crate::api::{Fault, Path};
 use crate::common::{nearest, text_of};
 use crate::storage::IS_DEFAULT_CLASS;
 use crate::{object, workload};
-use model::cluster::{AnyObject, Kind, Name};
-use model::phrases::excerpt;
-use model::sim::{DRIVER, NodeSize};
 
 pub struct Manifest {
     pub value: Value,

@@ -18,25 +18,24 @@ mod writer;
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
-
-pub use caveats::{UNMODELLED_KINDS, patch_caveats, silent_nodes};
-pub use limits::MOST_BYTES;
-pub use place::Error;
-pub use strip::Stripper;
-pub use tell::{Published, Told, publish};
-
-use super::{Source, parse};
 use caveats::Caveats;
+pub use caveats::{UNMODELLED_KINDS, patch_caveats, silent_nodes};
 use document::Document;
+pub use limits::MOST_BYTES;
 use limits::{Gathered, HORIZON, MOST_DOCUMENTS, check_nodes, check_pods, most_wanted};
 use manifests::Manifest;
 use model::cluster::{AnyObject, Node, Time};
 use model::phrases::{excerpt, list};
 use model::sim::{Action, Limits, NodeSize, Scenario};
 use objections::MOST_OBJECTIONS;
+pub use place::Error;
 use place::Place;
+use serde_json::Value;
+pub use strip::Stripper;
+pub use tell::{Published, Told, publish};
 use writer::Writer;
+
+use super::{Source, parse};
 
 /// The lab's gallery: an id and a text for each.
 pub const EXAMPLES: [(&str, &str); 5] = [

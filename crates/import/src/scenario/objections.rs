@@ -1,5 +1,7 @@
 //! What kubectl would refuse in a manifest that the model could play all the same.
 
+use model::cluster::Kind;
+use model::phrases::excerpt;
 use serde_json::Value;
 
 use super::place::Place;
@@ -10,8 +12,6 @@ use crate::api::{Fault, Path};
 use crate::common::nearest;
 use crate::patch::DIGEST;
 use crate::pod::READY_AFTER;
-use model::cluster::Kind;
-use model::phrases::excerpt;
 
 /// Each takes a search of the text for its line.
 pub const MOST_OBJECTIONS: usize = 10;

@@ -1,10 +1,11 @@
 //! Plays a file, and holds the run to its limits and its expectations.
 
-use super::limits::too_many_pods;
-use super::{Error, ScenarioFile};
 use model::cluster::{Cluster, Name, Time};
 use model::phrases::{excerpt, list};
 use model::sim::{Ending, Trace, simulate};
+
+use super::limits::too_many_pods;
+use super::{Error, ScenarioFile};
 
 impl ScenarioFile {
     /// An error is an object that the API server refuses before time zero, or a limit.

@@ -6,6 +6,9 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
+use model::cluster::Name;
+use model::sim::Trace;
+use script::Script;
 use serde_json::Value;
 
 use super::limits::Gathered;
@@ -13,9 +16,6 @@ use super::place::Place;
 use super::strip::Stripper;
 use super::{Error, MOST_BYTES, Published, publish, read_source};
 use crate::Source;
-use model::cluster::Name;
-use model::sim::Trace;
-use script::Script;
 
 /// What a link's fragment starts with. The rest is the text, in zlib and then base64url.
 const PREFIX: &str = "scenario=";

@@ -2,14 +2,15 @@
 
 use std::rc::Rc;
 
-use super::{Error, FileStep, ScenarioFile, read_leniently};
-use crate::Source;
 use model::cluster::Pod;
 use model::phrases::list;
 use model::sim::{Action, Step, Trace};
 use report::{Cause, Place, Situation, ties};
 use script::narrator::{Caption, Outline, narrate};
 use script::{Run, Script};
+
+use super::{Error, FileStep, ScenarioFile, read_leniently};
+use crate::Source;
 
 /// In one `title`, `say` or `then`.
 const MOST_LETTERS: usize = 2000;

@@ -3,6 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use model::cluster::{AnyObject, Name, Reference, Time};
+use model::phrases::excerpt;
+use model::sim::{Action, Applied, Command, Dialect, Step, shell};
 use serde_json::Value;
 
 use super::limits::check_nodes;
@@ -10,9 +13,6 @@ use super::manifests::Manifest;
 use super::strip::Stripper;
 use super::{Error, FileStep, Place};
 use crate::patch;
-use model::cluster::{AnyObject, Name, Reference, Time};
-use model::phrases::excerpt;
-use model::sim::{Action, Applied, Command, Dialect, Step, shell};
 
 #[derive(Default)]
 pub struct Writer<'a> {

@@ -4,20 +4,19 @@ use std::borrow::Cow;
 use std::fmt;
 use std::rc::Rc;
 
+use model::cluster::{
+    CsiDriver, CsiNode, Kind, Name, Namespace, Node, PersistentVolume, PersistentVolumeClaim, Pod,
+    PodDisruptionBudget, PriorityClass, Reference, StorageClass, VolumeAttachment, Workload,
+};
+use model::phrases::excerpt;
 use serde::de::{self, Deserialize, DeserializeSeed, MapAccess};
 
 use super::facts::{self, AttachmentFacts, Event, NodeFacts, PodFacts, VolumeFacts};
 use crate::common::controller;
 use crate::field::{Field, Reader};
 use crate::live::{self, Revisions};
-use crate::progress;
 use crate::time::Instant;
-use crate::{convert, node, storage, workload};
-use model::cluster::{
-    CsiDriver, CsiNode, Kind, Name, Namespace, Node, PersistentVolume, PersistentVolumeClaim, Pod,
-    PodDisruptionBudget, PriorityClass, Reference, StorageClass, VolumeAttachment, Workload,
-};
-use model::phrases::excerpt;
+use crate::{convert, node, progress, storage, workload};
 
 /// Pods are numbered only once every object is read, so until then uids are the API's own.
 pub enum Item {

@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use k8s_openapi::api::{core::v1 as core, storage::v1 as storage};
+use k8s_openapi::api::core::v1 as core;
+use k8s_openapi::api::storage::v1 as storage;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use model::cluster::{CPU, MEMORY, Name, PersistentVolume, Reference, ZONE};
 
 use super::Item;
 use super::status::{Trouble, relapse, troubles};
@@ -12,7 +14,6 @@ use crate::field::Field;
 use crate::live::Revisions;
 use crate::requests;
 use crate::time::Instant;
-use model::cluster::{CPU, MEMORY, Name, PersistentVolume, Reference, ZONE};
 
 pub const CLAIM: &str = "PersistentVolumeClaim";
 

@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::owners::sample;
 use model::cluster::{
     ClaimRef, Cluster, Kind, LabelSelector, Meta, Name, Namespace, NodeSelectorTerm, Operator,
     PER_POD_LABELS, POD_TEMPLATE_HASH, PersistentVolume, PersistentVolumeClaim, Phase, Pod,
     PodSpec, PriorityClass, REVISION_HASH, Reference, Requirement, Template, VolumePhase, Workload,
 };
+
+use super::owners::sample;
 
 /// For Pods with no label in common, as an empty selector would adopt every bare Pod.
 const OWNER_LABEL: &str = "stuckpod/owner";

@@ -11,15 +11,15 @@ pub mod status;
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
+use document::Extra;
+pub use document::{Item, modelled_kind};
+use facts::{Facts, PodFacts};
 use k8s_openapi::api::core::v1::PodStatus;
+use model::cluster::{Cluster, Name, PersistentVolumeClaim, Pod, Reference, Uid};
 use serde::de::{Deserialize, DeserializeSeed};
 
 use crate::parse::{self, Broken};
 use crate::{Source, field};
-use document::Extra;
-pub use document::{Item, modelled_kind};
-use facts::{Facts, PodFacts};
-use model::cluster::{Cluster, Name, PersistentVolumeClaim, Pod, Reference, Uid};
 
 pub const KUBECTL: &str = "kubectl get nodes,csinodes,csidrivers,storageclasses,pv,pvc,pods,volumeattachments,events,pdb,deploy,rs,sts,ds,priorityclasses -A -o json";
 

@@ -4,14 +4,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::running::edited;
-use super::{Inventory, inference};
-use crate::live::Revisions;
-use crate::time::Instant;
 use model::cluster::{
     Cluster, Kind, Meta, Name, Pod, PodSpec, Progress, REVISION_HASH, Readiness, Reference,
     Rollout, Template, Time, Workload,
 };
+
+use super::running::edited;
+use super::{Inventory, inference};
+use crate::live::Revisions;
+use crate::time::Instant;
 
 /// A cluster that the model can run, and what had to be guessed to make it one.
 pub struct Running {

@@ -3,14 +3,15 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use super::Inventory;
-use super::facts::{AttachmentFacts, Facts, NodeFacts, PodFacts, VolumeFacts};
-use crate::time::Instant;
 use model::cluster::{
     Cluster, Containers, Name, Node, Object, PersistentVolume, Phase, Pod, Readiness, Store, Time,
     VolumeAttachment,
 };
 use model::sim::State;
+
+use super::Inventory;
+use super::facts::{AttachmentFacts, Facts, NodeFacts, PodFacts, VolumeFacts};
+use crate::time::Instant;
 
 /// What has been under way for less than this, with no error, may only need more time.
 pub const STARTING_SECONDS: i64 = 300;

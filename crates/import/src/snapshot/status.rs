@@ -1,9 +1,9 @@
 //! What a Pod's status says is wrong with it, whether that comes from a snapshot or from a paste.
 
 use k8s_openapi::api::core::v1 as core;
+use model::cluster::Name;
 
 use crate::time::Instant;
-use model::cluster::Name;
 
 /// The kubelet forgets a container's restarts once it has run for this long (`doBackOff`).
 pub const BACK_OFF_RESET_SECONDS: i64 = 600;

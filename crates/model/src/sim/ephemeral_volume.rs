@@ -1,8 +1,7 @@
 //! `pkg/controller/volume/ephemeral/controller.go`: a claim for each generic ephemeral volume.
 
 use super::{Key, What, World};
-use crate::cluster::Meta;
-use crate::cluster::PersistentVolumeClaim;
+use crate::cluster::{Meta, PersistentVolumeClaim};
 
 pub(super) fn sync(world: &mut World) {
     let pods = world.cluster.pods.clone();

@@ -66,12 +66,12 @@ pub use trace::{
     Invocation, Key, Moment, PlayedStep, State, Trace,
 };
 pub use vocabulary::{Actor, Wait, What};
+use world::World;
 
 use crate::cluster::Kind::{
     self, CsiNode, DaemonSet, Deployment, Node, PersistentVolume, PersistentVolumeClaim, Pod,
     PodDisruptionBudget, PriorityClass, ReplicaSet, StatefulSet, StorageClass, VolumeAttachment,
 };
-use world::World;
 
 /// What wakes an actor, besides its own clocks.
 #[derive(Clone, Copy)]

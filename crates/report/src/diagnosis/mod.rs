@@ -13,14 +13,13 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use model::cluster::{Cluster, Name, Pod};
-use model::scheduler::Snapshot;
-use model::sim::{Clock, Condition, Key, Moment, State, Trace, Wait};
-
 pub use cause::{
     Barred, Cause, ClaimFault, Deadline, Diagnosis, DiskHold, DiskWait, NoNode, Place, Protection,
     Subject, WorkloadWait,
 };
+use model::cluster::{Cluster, Name, Pod};
+use model::scheduler::Snapshot;
+use model::sim::{Clock, Condition, Key, Moment, State, Trace, Wait};
 pub use scheduling::home;
 
 /// A moment that can be asked why things wait. It costs nothing until it is asked.

@@ -1,15 +1,16 @@
 //! `kubectl describe` (`k8s.io/kubectl/pkg/describe/describe.go`), with the fields that are modelled.
 
+use model::cluster::{
+    AnyObject, CPU, Kind, Labels, MEMORY, Name, Node, PODS, PersistentVolume,
+    PersistentVolumeClaim, Pod, Reference, Resources, Taint, Toleration, quantity,
+};
+
 use super::get::{amount, print};
 use super::{
     View, access_modes, binding_mode, capacity, claim_of, or_blank, or_none, reclaim_policy,
     volume_status,
 };
 use crate::kubectl::{age, attachment_name, latest_events};
-use model::cluster::{
-    AnyObject, CPU, Kind, Labels, MEMORY, Name, Node, PODS, PersistentVolume,
-    PersistentVolumeClaim, Pod, Reference, Resources, Taint, Toleration, quantity,
-};
 
 /// Each field's name, and its lines.
 type Fields = Vec<(&'static str, Vec<String>)>;

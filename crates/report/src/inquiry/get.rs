@@ -1,13 +1,14 @@
 //! `kubectl get` (`pkg/printers/internalversion/printers.go`), less the columns that are not modelled.
 
+use model::cluster::{Amount, AnyObject, Kind, Name, Reference, Workload};
+use model::sim::{Inquiry, Style};
+
 use super::{
     View, access_modes, binding_mode, capacity, claim_of, or_blank, or_none, reclaim_policy,
     volume_status,
 };
 use crate::Listing;
 use crate::kubectl::{event_cells, latest_events, lined_up, node_cells, pod_cells};
-use model::cluster::{Amount, AnyObject, Kind, Name, Reference, Workload};
-use model::sim::{Inquiry, Style};
 
 /// Each column's name, and the object's value in it.
 type Row = Vec<(&'static str, String)>;

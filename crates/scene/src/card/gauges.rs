@@ -1,10 +1,11 @@
 //! How much of a Node's CPU and memory its Pods request.
 
+use model::cluster::{CPU, MEMORY};
+use report::percent;
+
 use super::NodeView;
 use crate::parts::{Line, gauge};
 use crate::{Canvas, Card, Rect, Tone, pods};
-use model::cluster::{CPU, MEMORY};
-use report::percent;
 
 fn shares(c: &Canvas, view: &NodeView) -> [i64; 2] {
     let share = |resource| view.node.map_or(0, |node| percent(&c.state.cluster, node, resource));

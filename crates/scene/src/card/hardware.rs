@@ -1,10 +1,11 @@
 //! Two strips on one scale: what the machine really has, and what the scheduler believes.
 
+use model::sim::{Key, Wait};
+
 use super::NodeView;
 use crate::parts::Line;
 use crate::pods::Look;
 use crate::{Canvas, Form, Rect, Tone, clock, pods, rect};
-use model::sim::{Key, Wait};
 
 const FREE: Look = (Tone::Soft, "plain vacant");
 /// Narrower slots than this merge into a bar.

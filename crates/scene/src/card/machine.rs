@@ -1,12 +1,13 @@
 //! A machine as it really is, under the control plane, and the link that carries its heartbeats.
 
+use model::phrases::plural;
+use model::sim::{Condition, LocalPod, Machine};
+
 use super::residents::{self, Seat};
 use super::{regions, title_height};
 use crate::grid::{self, Grid};
 use crate::parts::{self, Line};
 use crate::{Canvas, Form, Rect, Tone, View, pods, rect};
-use model::phrases::plural;
-use model::sim::{Condition, LocalPod, Machine};
 
 pub fn draw<'a>(
     c: &mut Canvas,

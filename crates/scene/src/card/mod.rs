@@ -9,9 +9,6 @@ mod seating;
 mod slots;
 mod verdict;
 
-use super::grid::{Cell, Grid};
-use super::parts::{Chip, Line};
-use super::{Canvas, Card, Count, Rect, Tone, Verdicts, pods, rect};
 use model::cluster::{Node, OUT_OF_SERVICE, Pod};
 use model::scheduler::node_volume_limits::Slots;
 use model::sim::{Condition, Machine};
@@ -20,6 +17,10 @@ pub use residents::{Seat, icon_and_words};
 pub use scores::constraints;
 pub use slots::{CEILING_WIDTH, ceiling};
 pub use verdict::{RISE, cycle, is_raised};
+
+use super::grid::{Cell, Grid};
+use super::parts::{Chip, Line};
+use super::{Canvas, Card, Count, Rect, Tone, Verdicts, pods, rect};
 
 /// What a card's body is drawn from.
 struct NodeView<'a> {

@@ -1,11 +1,12 @@
 //! The Pods on a Node, by name.
 
+use model::cluster::{Name, Pod};
+use model::sim::{Key, Machine, Wait};
+
 use super::NodeView;
 use crate::parts::{self, Line};
 use crate::pods::{self, Look, Rank, SLIM};
 use crate::{Canvas, Form, Rect, Tone, rect, text};
-use model::cluster::{Name, Pod};
-use model::sim::{Key, Machine, Wait};
 
 const NARROWEST: f32 = 72.0;
 const LOWEST: f32 = 22.0;

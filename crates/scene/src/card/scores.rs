@@ -1,12 +1,13 @@
 //! A Node in a scheduling cycle: its labels, its CPU as requested and as used, its verdict and its
 //! points.
 
+use model::cluster::{CPU, Effect, HOSTNAME, MEMORY, MIB, Node, Pod};
+use model::scheduler::{MAX_SCORE, Plugin, Verdict};
+
 use super::{NodeView, node_trouble, verdict};
 use crate::parts::{self, Chip, Line};
 use crate::svg::number;
 use crate::{Canvas, Rect, Round, Tone, pods, rect, text};
-use model::cluster::{CPU, Effect, HOSTNAME, MEMORY, MIB, Node, Pod};
-use model::scheduler::{MAX_SCORE, Plugin, Verdict};
 
 /// The scoring plugins that always have a row, each in a word.
 const USUAL: [(Plugin, &str); 4] = [

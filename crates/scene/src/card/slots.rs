@@ -1,11 +1,12 @@
 //! A Node's slots: one by one where they fit, and otherwise as a counted bar.
 
-use super::{NodeView, seating};
-use crate::parts::Line;
-use crate::{Canvas, Count, Form, Rect, Tone, clock, disks, pods, rect, text};
 use model::cluster::Name;
 use model::sim::{Key, Wait};
 use report::Object;
+
+use super::{NodeView, seating};
+use crate::parts::Line;
+use crate::{Canvas, Count, Form, Rect, Tone, clock, disks, pods, rect, text};
 
 pub const CEILING_WIDTH: f32 = 36.0;
 const MOST_CELLS: usize = 32;

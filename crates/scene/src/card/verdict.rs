@@ -1,13 +1,14 @@
 //! What the scheduler made of a Node, for the Pod that waits.
 
-use super::{NodeView, node_trouble};
-use crate::grid::{Cell, Grid};
-use crate::parts::{CHIP_HEIGHT, Chip, Line};
-use crate::{Canvas, Card, pods};
 use model::cluster::{CPU, MEMORY, Pod};
 use model::scheduler::node_volume_limits::Slots;
 use model::scheduler::{Failure, Plugin, Refusal, Verdict};
 use model::sim::Attempt;
+
+use super::{NodeView, node_trouble};
+use crate::grid::{Cell, Grid};
+use crate::parts::{CHIP_HEIGHT, Chip, Line};
+use crate::{Canvas, Card, pods};
 
 /// How far over its card a raised verdict reaches.
 pub const RISE: f32 = CHIP_HEIGHT + 3.0;

@@ -1,10 +1,11 @@
 //! The outage as a bar, wait by wait.
 
-use crate::parts::Line;
-use crate::{Canvas, Rect, Tone, rect, text};
 use model::cluster::Time;
 use model::sim::Trace;
 use report::{Stretch, restored_at, stretches};
+
+use crate::parts::Line;
+use crate::{Canvas, Rect, Tone, rect, text};
 
 /// The scale of an outage that never ends, at the least.
 const ENDLESS: Time = Time::seconds(720);

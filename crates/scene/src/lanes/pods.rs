@@ -1,10 +1,11 @@
 //! A lane of time for each Pod that matters, with a mark where each command ran.
 
+use model::cluster::{Name, Pod, Time};
+use model::sim::{Change, What};
+
 use crate::parts::{self, Line};
 use crate::pods::{self, Look};
 use crate::{Canvas, Form, Rect, Tone, rect, text};
-use model::cluster::{Name, Pod, Time};
-use model::sim::{Change, What};
 
 const MARKS: f32 = 15.0;
 const LOWEST: f32 = 18.0;

@@ -1,12 +1,13 @@
 //! A claim's chain: each link between a Pod and its mounted volume, and where that is broken.
 
-use super::Tile;
-use super::tiles::frame;
-use crate::{Canvas, ChainLink, Form, Rect, Tone, parts, pods, rect, text};
 use model::cluster::{
     Containers, PersistentVolume, PersistentVolumeClaim, Pod, StorageClass, VolumePhase,
 };
 use model::sim::{Key, What};
+
+use super::Tile;
+use super::tiles::frame;
+use crate::{Canvas, ChainLink, Form, Rect, Tone, parts, pods, rect, text};
 
 /// Each link with its share of a row. In two rows, the first has three of them.
 const LINKS: [(ChainLink, f32); 7] = [

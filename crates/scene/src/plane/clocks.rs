@@ -1,9 +1,10 @@
 //! The control plane's clocks. Each has a tile from when it starts until it stops.
 
-use super::tiles::frame;
-use crate::{Canvas, Form, Rect, Tone, clock, text};
 use model::cluster::{Name, Pod, Time};
 use model::sim::{Clock, Wait};
+
+use super::tiles::frame;
+use crate::{Canvas, Form, Rect, Tone, clock, text};
 
 /// Each with its name as a subject, and its title.
 const KINDS: [(Wait, &str, &str); 6] = [

@@ -7,12 +7,13 @@ mod record;
 mod scheduler;
 mod tiles;
 
-use super::grid::{self, Grid};
-use super::parts::{self, Chip, Line};
-use super::{Canvas, Card, Count, Rect, Tone, pods, rect};
 use model::cluster::Time;
 use model::phrases::plural;
 pub use tiles::Tile;
+
+use super::grid::{self, Grid};
+use super::parts::{self, Chip, Line};
+use super::{Canvas, Card, Count, Rect, Tone, pods, rect};
 
 pub struct Plane<'a> {
     pub area: Rect,

@@ -1,11 +1,12 @@
 //! A Node object: what the control plane believes of a machine, from its last report.
 
-use crate::parts::{self, Chip, Line};
-use crate::pods::{self, SLIM};
-use crate::{Canvas, Form, Rect, Tone, card, rect, text};
 use model::cluster::{Effect, Node, Pod};
 use model::sim::{Condition, Machine};
 use report::Object;
+
+use crate::parts::{self, Chip, Line};
+use crate::pods::{self, SLIM};
+use crate::{Canvas, Form, Rect, Tone, card, rect, text};
 
 enum Row<'a> {
     /// For a title with no room for it.

@@ -1,10 +1,11 @@
 //! The scheduler's tile: its rounds, its filters, or the ceilings that it has been told.
 
+use model::scheduler::Plugin;
+use model::sim::DRIVER;
+
 use super::tiles::frame;
 use crate::parts::{CHIP_HEIGHT, Chip, Line};
 use crate::{Canvas, Card, Count, Rect, Round, Tone, Verdicts, card, pods, text};
-use model::scheduler::Plugin;
-use model::sim::DRIVER;
 
 const ROUNDS: [&str; 4] = ["Queue", "Filter", "Score", "Bind"];
 const OTHER_SUBJECTS: [&str; 3] = ["scheduler", "filter", "ceiling"];

@@ -2,16 +2,17 @@
 
 use std::rc::Rc;
 
+use model::cluster::{CPU, MEMORY, MIB, Name, Pod, PodDisruptionBudget, Time};
+use model::phrases::plural;
+use model::sim::{CommandKind, Invocation};
+use report::{Cause, ClaimFault, Subject};
+
 use super::clocks::{self, Dial};
 use super::{chain, chips, scheduler};
 use crate::parts::Line;
 use crate::pods::{self, Look, SLIM};
 use crate::svg::number;
 use crate::{Canvas, Card, ChainLink, Form, Note, Rect, Tone, disks, rect, text};
-use model::cluster::{CPU, MEMORY, MIB, Name, Pod, PodDisruptionBudget, Time};
-use model::phrases::plural;
-use model::sim::{CommandKind, Invocation};
-use report::{Cause, ClaimFault, Subject};
 
 pub enum Tile<'a> {
     Pod(&'a Pod),

@@ -18,14 +18,14 @@ mod storage;
 mod title;
 mod waits;
 
+use beats::{Beats, fits};
 use model::sim::{Moment, Trace, What};
+use names::Names;
 use report::{Outage, Situation, outages_since_zero};
 use scene::Note;
+use sentence::Sentence;
 
 use crate::{Assertion, Run, Script};
-use beats::{Beats, fits};
-use names::Names;
-use sentence::Sentence;
 
 /// A step that has more kinds of wait than this has the rest counted.
 const MOST_WAITS: usize = 4;

@@ -1,13 +1,14 @@
 //! Step 7: each change that one might try, run through the model with no Pod deleted.
 
-use super::narration::layout;
-use super::setup::{self, CLAIMS, DELETE_AT, MAX_CEILING, NODES, REREGISTER_AT, Turns};
-use crate::{Beat, Run, Settings, Writer};
 use model::cluster::Time;
 use model::phrases::plural;
 use model::sim::{MachineType, Scenario, Trace, simulate};
 use report::{Listing, slots};
 use scene::{Count, Tally, Verdicts};
+
+use super::narration::layout;
+use super::setup::{self, CLAIMS, DELETE_AT, MAX_CEILING, NODES, REREGISTER_AT, Turns};
+use crate::{Beat, Run, Settings, Writer};
 
 /// One change to try.
 struct Lever {

@@ -4,10 +4,10 @@ mod levers;
 mod narration;
 mod setup;
 
-use super::outcomes;
-use super::web_app::{self, LIMITS, SCHEDULER};
-use super::{Advice, Goal, Recap, Settings, Step, Story, goals};
 use setup::Turns;
+
+use super::web_app::{self, LIMITS, SCHEDULER};
+use super::{Advice, Goal, Recap, Settings, Step, Story, goals, outcomes};
 
 const POD: &str = "web-0";
 

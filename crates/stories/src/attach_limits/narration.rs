@@ -1,16 +1,17 @@
 //! Steps 1 to 6. Every sentence is chosen and filled in from the trace.
 
+use model::cluster::{CPU, MEMORY, Time};
+use model::phrases::plural;
+use model::sim::{Key, Moment, Trace, Wait, What};
+use report::{Listing, percent, slots};
+use scene::{Card, Count, Layout, Note, Tone, Verdicts};
+
 use super::setup::{
     self, CEILING, CLAIMS, DELETE_AT, LOAD, MAX_LOAD, NEW_CEILING, REREGISTER_AT, Turns,
 };
 use super::{POD, STORY, levers};
 use crate::web_app::{node_name, pod_name};
 use crate::{Settings, Writer};
-use model::cluster::{CPU, MEMORY, Time};
-use model::phrases::plural;
-use model::sim::{Key, Moment, Trace, Wait, What};
-use report::{Listing, percent, slots};
-use scene::{Card, Count, Layout, Note, Tone, Verdicts};
 
 pub fn layout(count: Count, verdicts: Verdicts) -> Layout {
     let (card, follows) = (Card::Slots(count), Some(POD.into()));

@@ -1,16 +1,16 @@
 //! Nodes whose slots fill up before time zero, when web-0 is created.
 
-use crate::web_app;
 use std::rc::Rc;
+
+use model::cluster::{Name, Time};
+use model::sim::{Action, Change, Key, MachineType, Scenario, Trace, What};
 
 use crate::objects::run;
 use crate::settings::{ATTACH_REQUIRED, ATTACH_TAKES, DETACH_TAKES, KUBERNETES, Typed};
 use crate::web_app::{
     HOME_ZONE, WORKLOAD, WorkloadKind, create_volumes, create_workload, node_name_of, pod_spec,
 };
-use crate::{Milestones, Setting, Settings, milestones};
-use model::cluster::{Name, Time};
-use model::sim::{Action, Change, Key, MachineType, Scenario, Trace, What};
+use crate::{Milestones, Setting, Settings, milestones, web_app};
 
 pub const MAX_NODES: u32 = 12;
 pub const MAX_CEILING: u32 = 127;

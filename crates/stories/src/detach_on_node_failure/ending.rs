@@ -1,16 +1,17 @@
 //! Steps 5 to 7: how the disk gets free, what that cost, and the quicker way.
 
-use super::facts::{Facts, caused_by, on_node_1, run};
-use super::outcome;
-use super::setup::{LOST, Loss, TAINT_AT};
-use crate::web_app::{Handover, NODE_1, OLD_POD, VOLUME, node_name, pod_name};
-use crate::{Outcome, Writer};
 use model::cluster::Time;
 use model::sim::{
     Actor, Change, Clock, Condition, Key, MAX_WAIT_FOR_UNMOUNT, Moment, State, Trace, Wait, What,
 };
 use report::{Listing, restored_at, stretches};
 use scene::{Note, Tone, View};
+
+use super::facts::{Facts, caused_by, on_node_1, run};
+use super::outcome;
+use super::setup::{LOST, Loss, TAINT_AT};
+use crate::web_app::{Handover, NODE_1, OLD_POD, VOLUME, node_name, pod_name};
+use crate::{Outcome, Writer};
 
 const NO_MOVE: &str = "The disk need not move";
 

@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use super::setup::{self, FAIL, Failure, WORKLOAD};
-use crate::web_app::{self, ACCESS, Access, Handover, NODE_1, OLD_POD, WorkloadKind};
-use crate::{Run, Settings};
 use model::cluster::Time;
 use model::sim::{Change, Key, Trace, What};
 use scene::{Lanes, Layout, View};
+
+use super::setup::{self, FAIL, Failure, WORKLOAD};
+use crate::web_app::{self, ACCESS, Access, Handover, NODE_1, OLD_POD, WorkloadKind};
+use crate::{Run, Settings};
 
 pub struct Facts<'a> {
     pub trace: &'a Trace,

@@ -7,14 +7,13 @@ mod setup;
 mod waiting;
 
 use facts::Facts;
-
-use super::goals::{self, Verdict, happened};
-use super::outcomes;
-use super::web_app::{self, ACCESS_MODES, NODE_1, NODE_2};
-use super::{Advice, Goal, Outcome, Recap, Settings, Step, Story, Writer};
 use model::cluster::Time;
 use model::sim::{Key, Moment, State, Trace, What};
 use report::stretches;
+
+use super::goals::{self, Verdict, happened};
+use super::web_app::{self, ACCESS_MODES, NODE_1, NODE_2};
+use super::{Advice, Goal, Outcome, Recap, Settings, Step, Story, Writer, outcomes};
 
 const SHUTDOWN: (&str, &str) = (
     "Non-graceful Node shutdown",

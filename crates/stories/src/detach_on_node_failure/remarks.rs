@@ -1,10 +1,11 @@
 //! What the form should say of settings whose effect is not the one that their names suggest.
 
+use model::sim::{Actor, What};
+
 use super::facts::Facts;
 use super::setup::{FAIL, FORCE_DELETE_AT, Failure, TAINT_AT};
 use crate::web_app::HOME_ZONE;
 use crate::{Settings, Writer};
-use model::sim::{Actor, What};
 
 pub fn write(w: &mut Writer, facts: &Facts, settings: &Settings) {
     let old = facts.old;

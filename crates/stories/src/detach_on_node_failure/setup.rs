@@ -1,13 +1,14 @@
 //! node-1 falls silent at time zero, with the Pod and its disk on it.
 
+use model::cluster::{Name, OUT_OF_SERVICE, Time, Toleration, UNREACHABLE};
+use model::sim::{Key, Scenario, Trace, What, simulate};
+
 use crate::objects::run;
 use crate::settings::{
     ATTACH_REQUIRED, ATTACH_TAKES, Choices, DETACH_TAKES, FORCE_DETACH, KUBERNETES, Typed,
 };
 use crate::web_app::{self, ACCESS, Handover, NODE_1, OLD_POD, PREFER, WorkloadKind};
 use crate::{Milestones, Setting, Settings};
-use model::cluster::{Name, OUT_OF_SERVICE, Time, Toleration, UNREACHABLE};
-use model::sim::{Key, Scenario, Trace, What, simulate};
 
 pub const TAINT: &str =
     "kubectl taint node node-1 node.kubernetes.io/out-of-service=nodeshutdown:NoExecute";

@@ -1,5 +1,10 @@
 //! Steps 1 to 4: from the last heartbeat to the wait that no clock ends.
 
+use model::cluster::{OUT_OF_SERVICE, Time};
+use model::sim::{Actor, Change, Clock, Condition, HEARTBEAT, Key, Moment, Trace, Wait, What};
+use report::Listing;
+use scene::{Layout, Note, Tone, View};
+
 use super::STORY;
 use super::facts::{Facts, caused_by, on_node_1, run};
 use super::setup::{FAIL, Failure, LOST, Loss, TAINT_AT, TOLERATES_TAINT, WORKLOAD};
@@ -9,10 +14,6 @@ use crate::web_app::{
     self, ACCESS, Access, HOME_ZONE, Handover, NODE_1, NODE_2, OLD_POD, PREFER, VOLUME, node_name,
     pod_name,
 };
-use model::cluster::{OUT_OF_SERVICE, Time};
-use model::sim::{Actor, Change, Clock, Condition, HEARTBEAT, Key, Moment, Trace, Wait, What};
-use report::Listing;
-use scene::{Layout, Note, Tone, View};
 
 const IF_NOBODY_ACTS: &str = "If nobody acts";
 const AN_HOUR: Time = Time::seconds(3600);

@@ -5,12 +5,12 @@ mod setup;
 
 use std::rc::Rc;
 
-use super::goals::Verdict;
-use super::objects::app_label;
-use super::outcomes;
-use super::{Advice, Goal, Outcome, Recap, Settings, Step, Story, web_app};
 use model::cluster::{PersistentVolumeClaim, Time};
 use model::sim::{Moment, State, Trace};
+
+use super::goals::Verdict;
+use super::objects::app_label;
+use super::{Advice, Goal, Outcome, Recap, Settings, Step, Story, outcomes, web_app};
 
 pub static STORY: Story = Story {
     id: "drain",

@@ -1,5 +1,10 @@
 //! Every sentence is chosen and filled in from the trace.
 
+use model::cluster::{BudgetStatus, Time};
+use model::sim::{Change, Moment, Trace, What};
+use report::Listing;
+use scene::{Lanes, Layout, Note, Tone, Verdicts};
+
 use super::serving_replicas;
 use super::setup::{
     self, DISKS, MENDED_AT, MIN_AVAILABLE, SECOND_DRAIN_AT, Sequel, Strict, drained_at,
@@ -7,10 +12,6 @@ use super::setup::{
 use crate::objects::SPARE;
 use crate::web_app::node_name;
 use crate::{Run, Settings, Writer};
-use model::cluster::{BudgetStatus, Time};
-use model::sim::{Change, Moment, Trace, What};
-use report::Listing;
-use scene::{Lanes, Layout, Note, Tone, Verdicts};
 
 /// Long enough for any drain that can end to have ended.
 const A_WHILE: Time = Time::seconds(55);

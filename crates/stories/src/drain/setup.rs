@@ -1,13 +1,14 @@
 //! A database of three replicas in three zones, with a budget. Two of its Nodes are drained in turn.
 
-use crate::objects::{self, BUILT_AT, Binding, SPARE, ZONES, create, run};
-use crate::settings::{KUBERNETES, Typed};
-use crate::web_app::{add_node, pod_spec};
-use crate::{Milestones, Setting, Settings};
 use model::cluster::{
     Amount, AnyObject, LabelSelector, Meta, PodDisruptionBudget, PodSpec, Readiness, Time,
 };
 use model::sim::{Moment, NAMESPACE, Scenario, Trace, What};
+
+use crate::objects::{self, BUILT_AT, Binding, SPARE, ZONES, create, run};
+use crate::settings::{KUBERNETES, Typed};
+use crate::web_app::{add_node, pod_spec};
+use crate::{Milestones, Setting, Settings};
 
 pub const DB: &str = "db";
 pub const SECOND_DRAIN_AT: Time = Time::seconds(60);

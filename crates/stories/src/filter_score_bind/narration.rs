@@ -1,16 +1,17 @@
 //! Every sentence is chosen and filled in from the scheduler's own verdicts.
 
-use super::STORY;
-use super::setup::{self, Affinity, CPUS, MEMORY_GIB, PREFERENCE, SELECTOR, TOLERATES};
-use crate::settings::KUBERNETES;
-use crate::web_app::{NODE_1, WORKLOAD};
-use crate::{Run, Settings, Writer};
 use model::cluster::{CPU, PodSpec, Time};
 use model::phrases::{list, plural};
 use model::scheduler::{Refusal, Verdict};
 use model::sim::{Action, MachineType, Moment, Trace, What};
 use report::{Listing, percent, total};
 use scene::{Card, Layout, Note, Round, Tone};
+
+use super::STORY;
+use super::setup::{self, Affinity, CPUS, MEMORY_GIB, PREFERENCE, SELECTOR, TOLERATES};
+use crate::settings::KUBERNETES;
+use crate::web_app::{NODE_1, WORKLOAD};
+use crate::{Run, Settings, Writer};
 
 const WHY: Note = Note::Event("FailedScheduling");
 

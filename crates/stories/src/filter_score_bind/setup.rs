@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
+use model::cluster::{Labels, NodeSelectorTerm, PodSpec, Time, Toleration, ZONE};
+use model::sim::{Action, MachineType, Scenario};
+
 use crate::settings::{Choices, KUBERNETES, Typed};
 use crate::web_app::{self, WORKLOAD, pod_spec};
 use crate::{Setting, Settings};
-use model::cluster::{Labels, NodeSelectorTerm, PodSpec, Time, Toleration, ZONE};
-use model::sim::{Action, MachineType, Scenario};
 
 const DISK: &str = "disk";
 const TAINT: &str = "gpu";

@@ -3,13 +3,13 @@
 mod narration;
 mod setup;
 
-use super::goals::{self, Verdict};
-use super::outcomes;
-use super::web_app::{self, Handover};
-use super::{Advice, Goal, Recap, Settings, Step, Story};
 use model::cluster::Pod;
 use model::sim::{Moment, Trace};
 use report::stretches;
+
+use super::goals::{self, Verdict};
+use super::web_app::{self, Handover};
+use super::{Advice, Goal, Recap, Settings, Step, Story, outcomes};
 
 pub static STORY: Story = Story {
     id: "rollout",

@@ -1,13 +1,14 @@
 //! Every sentence is chosen and filled in from the trace.
 
-use super::setup::{self, FULL_NODES, MAX_UNAVAILABLE, STRATEGY, Update};
-use crate::settings::{ATTACH_REQUIRED, KUBERNETES};
-use crate::web_app::{ACCESS, Access, Handover, NODE_1, NODE_2, PREFER, WORKLOAD, node_name};
-use crate::{Run, Settings, Writer};
 use model::cluster::{Time, Version};
 use model::sim::{Trace, What};
 use report::Listing;
 use scene::{Card, Count, Lanes, Layout, Note, Tone};
+
+use super::setup::{self, FULL_NODES, MAX_UNAVAILABLE, STRATEGY, Update};
+use crate::settings::{ATTACH_REQUIRED, KUBERNETES};
+use crate::web_app::{ACCESS, Access, Handover, NODE_1, NODE_2, PREFER, WORKLOAD, node_name};
+use crate::{Run, Settings, Writer};
 
 fn layout(card: Card, lanes: Lanes) -> Layout {
     Layout { card, follows: Some(WORKLOAD.into()), lanes, ..Layout::default() }

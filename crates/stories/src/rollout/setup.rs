@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
+use model::cluster::{Name, Strategy, Time};
+use model::sim::{MachineType, Scenario, Trace, What};
+
 use crate::objects::run;
 use crate::settings::{ATTACH_REQUIRED, ATTACH_TAKES, Choices, DETACH_TAKES, KUBERNETES, Typed};
 use crate::web_app::{self, ACCESS, Handover, NODE_1, NODE_2, PREFER, WorkloadKind};
 use crate::{Milestones, Setting, Settings};
-use model::cluster::{Name, Strategy, Time};
-use model::sim::{MachineType, Scenario, Trace, What};
 
 pub const SET_IMAGE: &str = "kubectl set image deployment/web web=web:2";
 

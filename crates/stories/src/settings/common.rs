@@ -1,8 +1,9 @@
 //! The settings that mean the same in every story that offers them.
 
-use super::{Choices, Settings, Typed};
 use model::cluster::{Time, Version};
 use model::sim::Config;
+
+use super::{Choices, Settings, Typed};
 
 const RELEASES: Choices<&Version, { Version::ALL.len() }> = {
     const fn row(index: usize) -> (&'static Version, &'static str, &'static str) {

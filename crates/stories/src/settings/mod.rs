@@ -7,12 +7,11 @@ mod typed;
 use std::fmt;
 
 pub(super) use common::{ATTACH_REQUIRED, ATTACH_TAKES, DETACH_TAKES, FORCE_DETACH, KUBERNETES};
-pub use declaration::{Choice, Kind, Setting, parse_seconds};
-pub(super) use typed::{Choices, Typed};
-
 use declaration::Value;
+pub use declaration::{Choice, Kind, Setting, parse_seconds};
 use model::cluster::Time;
 use model::phrases::excerpt;
+pub(super) use typed::{Choices, Typed};
 
 /// Why a setting was not changed. It prints with the setting's name, for links and commands.
 #[derive(Clone, Debug, PartialEq)]

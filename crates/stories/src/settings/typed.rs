@@ -2,8 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::declaration::{Choice, Kind, Setting, Value, spell_numbers};
 use model::cluster::Time;
+
+use super::declaration::{Choice, Kind, Setting, Value, spell_numbers};
 
 type Text = &'static str;
 

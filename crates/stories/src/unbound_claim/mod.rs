@@ -3,11 +3,11 @@
 mod narration;
 mod setup;
 
-use super::goals::{self, Verdict};
-use super::outcomes;
-use super::{Advice, Goal, Recap, Settings, Step, Story, web_app};
 use model::cluster::Time;
 use model::sim::{Moment, Trace};
+
+use super::goals::{self, Verdict};
+use super::{Advice, Goal, Recap, Settings, Step, Story, outcomes, web_app};
 
 pub static STORY: Story = Story {
     id: "unbound-claim",

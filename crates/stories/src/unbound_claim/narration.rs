@@ -3,6 +3,11 @@
 
 use std::rc::Rc;
 
+use model::cluster::Time;
+use model::sim::{Moment, Scenario, Trace, What};
+use report::Listing;
+use scene::{ChainLink, Layout, Note, Tone};
+
 use super::setup::{
     self, DELETE_CLAIM, HAS_DEFAULT, MENDED_AT, NAMED_CLASS, PLUGIN, POD_DELETED_AT, PROVISIONER,
     RETAINS, UNKNOWN_CLASS,
@@ -10,10 +15,6 @@ use super::setup::{
 use crate::objects::{BINDING, Binding, CLASS};
 use crate::web_app::{WORKLOAD, node_name};
 use crate::{Run, Settings, Writer};
-use model::cluster::Time;
-use model::sim::{Moment, Scenario, Trace, What};
-use report::Listing;
-use scene::{ChainLink, Layout, Note, Tone};
 
 /// Long enough for a healthy claim's Pod to have started.
 const A_WHILE: Time = Time::seconds(30);

@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
+use model::cluster::{AnyObject, StorageClass, Time};
+use model::sim::{Action, DRIVER, Scenario, Trace, What};
+
 use crate::objects::{self, BINDING, BUILT_AT, Binding, CLASS, create, run};
 use crate::settings::{Choices, Typed};
 use crate::web_app::{self, HOME_ZONE, NODE_1, NODE_2, WORKLOAD, add_node, pod_spec};
 use crate::{Milestones, Setting, Settings};
-use model::cluster::{AnyObject, StorageClass, Time};
-use model::sim::{Action, DRIVER, Scenario, Trace, What};
 
 const CLAIM: &str = "data";
 pub const UNKNOWN_CLASS: &str = "fast";

@@ -3,11 +3,11 @@
 mod narration;
 mod setup;
 
-use super::goals::{self, Verdict};
-use super::outcomes;
-use super::web_app::{self, LIMITS};
-use super::{Advice, Goal, Recap, Step, Story};
 use model::sim::{Moment, NAMESPACE, Trace};
+
+use super::goals::{self, Verdict};
+use super::web_app::{self, LIMITS};
+use super::{Advice, Goal, Recap, Step, Story, outcomes};
 
 pub static STORY: Story = Story {
     id: "wrong-ceiling",

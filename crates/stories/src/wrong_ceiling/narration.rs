@@ -1,15 +1,16 @@
 //! Every sentence is chosen and filled in from the trace.
 
-use super::STORY;
-use super::setup::{self, CLAIMS, INTERFACES, LOAD, M7I, MACHINE, REFRESH, REPORTED};
-use crate::settings::{ATTACH_TAKES, DETACH_TAKES, KUBERNETES};
-use crate::web_app::{NODE_1, WORKLOAD, node_name, pod_name};
-use crate::{Beat, Run, Settings, Writer};
 use model::cluster::Time;
 use model::phrases::plural;
 use model::sim::{DRIVER, LIMIT_EXCEEDED, Machine, Moment, Trace, What};
 use report::Listing;
 use scene::{Card, Layout, Note, Tally, Verdicts};
+
+use super::STORY;
+use super::setup::{self, CLAIMS, INTERFACES, LOAD, M7I, MACHINE, REFRESH, REPORTED};
+use crate::settings::{ATTACH_TAKES, DETACH_TAKES, KUBERNETES};
+use crate::web_app::{NODE_1, WORKLOAD, node_name, pod_name};
+use crate::{Beat, Run, Settings, Writer};
 
 const FIRST_POD: &str = "web-a";
 

@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
+use model::cluster::Time;
+use model::sim::{Action, Config, Hardware, MachineType, Scenario, Trace, What};
+
 use crate::settings::{ATTACH_TAKES, Choices, DETACH_TAKES, KUBERNETES, Typed};
 use crate::web_app::{self, HOME_ZONE, NODE_1, NODE_2, WORKLOAD, create_volumes, pod_spec};
 use crate::{Milestones, Setting, Settings};
-use model::cluster::Time;
-use model::sim::{Action, Config, Hardware, MachineType, Scenario, Trace, What};
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Instance {

@@ -3,8 +3,7 @@
 mod narration;
 mod setup;
 
-use super::outcomes;
-use super::{Advice, Goal, Recap, Settings, Step, Story, goals, web_app};
+use super::{Advice, Goal, Recap, Settings, Step, Story, goals, outcomes, web_app};
 
 pub static STORY: Story = Story {
     id: "wrong-zone",

@@ -1,13 +1,14 @@
 //! Every sentence is chosen and filled in from the trace.
 
-use super::setup::{self, FIRST_NODE, LEAVES_AT, NODE_ELSEWHERE_AT, NODE_IN_ZONE_AT, Trouble};
-use crate::objects::{BINDING, Binding, SPARE};
-use crate::web_app::node_name;
-use crate::{Run, Settings, Writer};
 use model::cluster::Time;
 use model::sim::{Moment, Trace, What};
 use report::Listing;
 use scene::{Layout, Note, Verdicts};
+
+use super::setup::{self, FIRST_NODE, LEAVES_AT, NODE_ELSEWHERE_AT, NODE_IN_ZONE_AT, Trouble};
+use crate::objects::{BINDING, Binding, SPARE};
+use crate::web_app::node_name;
+use crate::{Run, Settings, Writer};
 
 /// Long enough for a Pod to stop, and its disk to come off.
 const A_WHILE: Time = Time::seconds(20);

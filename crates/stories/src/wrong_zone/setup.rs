@@ -2,15 +2,16 @@
 
 use std::rc::Rc;
 
-use crate::objects::{self, BINDING, BUILT_AT, Binding, CLASS, SPARE, ZONES, create, run};
-use crate::settings::{ATTACH_TAKES, Choices, KUBERNETES, Typed};
-use crate::web_app::{self, NODE_1, NODE_2, WORKLOAD, add_node, pod_spec};
-use crate::{Milestones, Setting, Settings};
 use model::cluster::{
     AnyObject, HOSTNAME, LabelSelector, Meta, NO_PROVISIONER, NodeSelectorTerm, PersistentVolume,
     PodSpec, SpreadConstraint, StorageClass, Time, ZONE,
 };
 use model::sim::{Action, MachineType, Scenario, Trace, What};
+
+use crate::objects::{self, BINDING, BUILT_AT, Binding, CLASS, SPARE, ZONES, create, run};
+use crate::settings::{ATTACH_TAKES, Choices, KUBERNETES, Typed};
+use crate::web_app::{self, NODE_1, NODE_2, WORKLOAD, add_node, pod_spec};
+use crate::{Milestones, Setting, Settings};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Trouble {

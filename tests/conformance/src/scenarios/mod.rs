@@ -14,13 +14,13 @@ use import::scenario::{self, ScenarioFile};
 use model::cluster::Time;
 use model::sim::Trace;
 use report::ties;
+use stage::Stage;
+use testing::scenario::differences;
 use tokio::sync::broadcast;
 
 use crate::control_plane::ControlPlane;
 use crate::report::Report;
-use crate::scenario::differences;
 use crate::stand_ins::duration;
-use stage::Stage;
 
 const WATCHED: [&str; 7] = [
     "Node",

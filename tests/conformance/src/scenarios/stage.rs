@@ -41,7 +41,7 @@ impl<'a> Stage<'a> {
         Self { plane, file, stand_ins, batches_applied: 0 }
     }
 
-    /// Gives a recording, as `tests/recorded/scenario.rs` describes it.
+    /// Gives a recording, as `testing::scenario` describes it.
     pub async fn play(&mut self, watched: Duration) -> Result<Value> {
         self.set_up().await?;
         let (zero, before) = (Instant::now(), state(&self.stand_ins.objects));

@@ -5,8 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use model::cluster::Time;
-use model::sim::Condition;
-use model::sim::HEARTBEAT;
+use model::sim::{Condition, HEARTBEAT};
 use serde_json::{Value, json};
 
 use super::{StandIns, Timer, duration};

@@ -9,13 +9,13 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use anyhow::Result;
+use kubelet::Kubelet;
 use model::cluster::Time;
 use serde_json::Value;
 use tokio::sync::broadcast;
 use tokio::time::{Instant, sleep_until};
 
 use crate::api::{Api, Seen, is_deleting, name, text, uid};
-use kubelet::Kubelet;
 
 pub fn duration(time: Time) -> Duration {
     Duration::from_millis(time.0.max(0) as u64)

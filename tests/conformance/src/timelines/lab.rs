@@ -8,6 +8,7 @@ use anyhow::{Result, ensure};
 use model::cluster::Time;
 use model::sim::{Trace, simulate};
 use serde_json::Value;
+use testing::timeline::{scenario, seconds};
 use tokio::sync::broadcast;
 use tokio::time::Instant;
 
@@ -16,7 +17,6 @@ use super::manifests::Manifests;
 use crate::api::{PATIENCE, Seen, list, name, object, text, uid, until};
 use crate::control_plane::ControlPlane;
 use crate::stand_ins::{StandIns, Takes};
-use crate::timeline::{scenario, seconds};
 
 /// Lets the node lifecycle controller see every Node healthy before the trouble starts.
 const CALM: Duration = Duration::from_secs(20);

@@ -10,14 +10,14 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use futures::future::try_join_all;
 use futures::{StreamExt, TryStreamExt};
+use lab::Lab;
 use serde_json::Value;
+use testing::timeline::{Comparison, scenario};
 use tokio::sync::broadcast;
 
 use crate::api::text;
 use crate::control_plane::ControlPlane;
 use crate::report::Report;
-use crate::timeline::{Comparison, scenario};
-use lab::Lab;
 
 const WATCHED: [&str; 7] =
     ["Node", "CSINode", "Pod", "PersistentVolumeClaim", "VolumeAttachment", "Deployment", "Event"];

@@ -1,5 +1,10 @@
 //! For each filter, the edits that can make a Node pass it.
 
+use model::cluster::quantity::amount;
+use model::cluster::{CPU, MEMORY, Name, OUT_OF_SERVICE, Pod, Taint, UNSCHEDULABLE};
+use model::scheduler::{Failure, NodeInfo, Plugin, Refusal, Rejection};
+use model::sim::SpecEdit;
+
 use super::plan::{DROP_RULE, EDIT_NODE, EDIT_POD, MOVE_POD, NEW_NODE, Plan, WAIT, remains};
 use super::trial;
 use crate::advice::some_of;
@@ -7,10 +12,6 @@ use crate::command::{Command, Names};
 use crate::diagnosis::Examination;
 use crate::diagnosis::filters::{Checks, barring, shortages};
 use crate::kinds::Kind;
-use model::cluster::quantity::amount;
-use model::cluster::{CPU, MEMORY, Name, OUT_OF_SERVICE, Pod, Taint, UNSCHEDULABLE};
-use model::scheduler::{Failure, NodeInfo, Plugin, Refusal, Rejection};
-use model::sim::SpecEdit;
 
 impl<'a> Examination<'a> {
     /// Each way to go on from `plan`, so that its Node passes one more filter.

@@ -7,13 +7,14 @@ mod plan;
 mod respec;
 pub(super) mod trial;
 
-use super::filters::{Checks, barring, shortages};
-use super::{DriverSlots, Examination};
-use crate::kinds::Kind;
 use model::cluster::{Meta, Node, Pod, Taint};
 use model::scheduler::{DEFAULT_PROFILE, Failure, NodeInfo, Plugin, Snapshot};
 use plan::{Plan, remains};
 pub(super) use respec::Change;
+
+use super::filters::{Checks, barring, shortages};
+use super::{DriverSlots, Examination};
+use crate::kinds::Kind;
 
 const MOST_OFFERED: usize = 4;
 /// For each way of failing, the Nodes that are looked at; and in all, the plans that are tried.

@@ -2,14 +2,15 @@
 
 use std::rc::Rc;
 
+use model::cluster::{HOSTNAME, Name, Node, Pod};
+use model::scheduler::NodeInfo;
+use model::sim::SpecEdit;
+
 use super::respec::Change;
 use super::trial;
 use crate::advice::{Fix, STOPPING_RISK, some_of};
 use crate::kinds::Kind;
 use crate::pod::full_name;
-use model::cluster::{HOSTNAME, Name, Node, Pod};
-use model::scheduler::NodeInfo;
-use model::sim::SpecEdit;
 
 /// What each edit weighs against the others. Moving a Pod weighs that much for each one.
 pub const WAIT: usize = 1;

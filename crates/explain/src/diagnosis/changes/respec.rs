@@ -1,11 +1,12 @@
 //! Where a change to a Pod's spec has to be made, and what that takes.
 
+use model::cluster::{Kind, Pod, Reference, Strategy};
+use model::sim::SpecEdit;
+
 use super::trial;
 use crate::advice::Fix;
 use crate::command::{Command, Names};
 use crate::diagnosis::Examination;
-use model::cluster::{Kind, Pod, Reference, Strategy};
-use model::sim::SpecEdit;
 
 const NEVER_RAN: &str = "None to the data, as it has never run.";
 

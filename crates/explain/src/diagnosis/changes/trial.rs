@@ -1,6 +1,5 @@
 //! Commands that carry a change out in a rehearsal, where its advice has no command to print.
 
-use crate::command::{Command, Names, quoted};
 use model::cluster::quantity::amount;
 use model::cluster::{
     CPU, Cluster, HOSTNAME, Kind, MEMORY, NOT_READY, Name, Node, PersistentVolume, Pod, Reference,
@@ -8,6 +7,8 @@ use model::cluster::{
 };
 use model::scheduler::volume_binding::reaches;
 use model::sim::{NodeSize, SpecEdit};
+
+use crate::command::{Command, Names, quoted};
 
 /// `add-node` has no way to say that there is no limit.
 const PLENTY_OF_SLOTS: u32 = 256;

@@ -1,7 +1,6 @@
 //! What becomes of a Pod whose Node is not Ready or is gone (taint eviction and PodGC).
 
 use const_format::formatcp;
-
 use model::cluster::{Effect, Name, Pod, Time};
 use model::sim::{self, LONGEST_FOR_ORPHAN, POD_GC_SWEEP};
 use report::{Cause, Deadline, Diagnosis};

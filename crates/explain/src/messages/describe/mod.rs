@@ -7,6 +7,8 @@ mod storage;
 
 use std::iter::Peekable;
 
+use model::cluster::quantity::Quantity;
+
 use super::event_row::EventRow;
 use super::lines::typed_command;
 use super::mentions::name;
@@ -16,7 +18,6 @@ use super::records::opens_a_message;
 use super::table::Table;
 use super::text::indent;
 use crate::command::Command;
-use model::cluster::quantity::Quantity;
 
 /// The keys that a description, or a piece cut from one, starts with.
 const FIRST_KEYS: [&str; 9] = [

@@ -1,11 +1,12 @@
 //! `kubectl describe node`: its conditions, its taints, and how full it is.
 
+use model::cluster::OUT_OF_SERVICE;
+
 use super::Description;
 use crate::command::Command;
 use crate::kinds::Kind;
 use crate::messages::paste::{Origin, Paste};
 use crate::messages::reason::Reason;
-use model::cluster::OUT_OF_SERVICE;
 
 /// From this share of a resource, few Pods still fit.
 const NEARLY_FULL_PERCENT: u32 = 90;

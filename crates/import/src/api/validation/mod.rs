@@ -4,14 +4,14 @@
 mod objects;
 mod pod;
 
+use model::cluster::syntax::{LONGEST_LABEL, is_label_key, is_label_value};
+use model::cluster::{Kind, Quantity};
+use model::phrases::excerpt;
 use serde_json::Value;
 
 use super::schema::Type;
 use super::{Fault, Path};
 use crate::common::{nearest, text_of};
-use model::cluster::syntax::{LONGEST_LABEL, is_label_key, is_label_value};
-use model::cluster::{Kind, Quantity};
-use model::phrases::excerpt;
 
 pub fn validate(kind: Kind, manifest: &Value) -> Vec<Fault> {
     let mut faults = Vec::new();

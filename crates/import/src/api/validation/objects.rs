@@ -1,10 +1,10 @@
 //! The checks of names, workloads, budgets, classes and volumes.
 
+use model::cluster::syntax::{is_dns_label, is_dns_subdomain};
+use model::cluster::{Kind, Quantity, Workload};
 use serde_json::Value;
 
 use super::Check;
-use model::cluster::syntax::{is_dns_label, is_dns_subdomain};
-use model::cluster::{Kind, Quantity, Workload};
 
 pub(super) const DNS_LABEL: &str = "must be up to 63 lower case letters, digits or '-', and \
     start and end with a letter or a digit";

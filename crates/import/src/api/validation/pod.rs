@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::Check;
-use super::objects::DNS_LABEL;
-use crate::common::{nearest, text_of};
 use model::cluster::syntax::is_dns_label;
 use model::cluster::{CPU, MEMORY, Quantity};
 use model::phrases::excerpt;
+
+use super::Check;
+use super::objects::DNS_LABEL;
+use crate::common::{nearest, text_of};
 
 const STANDARD_RESOURCES: [&str; 3] = [CPU, MEMORY, "ephemeral-storage"];
 const MOST_PORT: i64 = 65535;

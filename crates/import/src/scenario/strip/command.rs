@@ -1,5 +1,7 @@
 //! A command as it can be passed on: with no comment, and with only what is read of its patch.
 
+use model::cluster::Kind;
+use model::sim::{Command, Dialect, shell};
 use serde_json::{Value, json};
 
 use super::fields::Origin;
@@ -9,8 +11,6 @@ use crate::api::schema::Type;
 use crate::api::strict::unknown_fields;
 use crate::patch::{DIGEST, MOST_KEYS};
 use crate::{parse, patch};
-use model::cluster::Kind;
-use model::sim::{Command, Dialect, shell};
 
 const OPERATIONS: [&str; 6] = ["add", "remove", "replace", "copy", "move", "test"];
 

@@ -1,5 +1,6 @@
 //! What goes into the copy for each field of the schema.
 
+use model::cluster::Quantity;
 use serde_json::{Map, Value, json};
 
 use super::Stripper;
@@ -11,7 +12,6 @@ use crate::pod::{READY_AFTER, RESTARTED_AT};
 use crate::scenario::caveats::{is_assumed_annotation, is_set};
 use crate::scenario::harmless::is_harmless;
 use crate::storage::BETA_CLASS;
-use model::cluster::Quantity;
 
 const CSI_VOLUME: &str = "kubernetes.io/csi/";
 /// How migration begins the handle of a GCE disk, whose own name comes last.

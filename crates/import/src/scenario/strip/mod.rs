@@ -10,9 +10,10 @@ mod fields;
 
 use std::collections::{BTreeSet, HashMap};
 
-use serde_json::{Value, json};
-
 pub use command::patched_fields;
+use fields::Origin;
+use model::cluster::{Kind, Name};
+use serde_json::{Value, json};
 
 use super::limits::Gathered;
 use super::manifests::{HELM_HOOK, Manifest, collect};
@@ -22,8 +23,6 @@ use crate::api::defaults::as_stored;
 use crate::api::schema::Type;
 use crate::patch::DIGEST;
 use crate::snapshot::modelled_kind;
-use fields::Origin;
-use model::cluster::{Kind, Name};
 
 const TEMPLATE: &str = "/spec/template";
 

@@ -21,12 +21,12 @@ pub use error::CommandError;
 pub use grammar::{ACCIDENTS, KUBECTL, Takes, Usage, is_kubectl_verb};
 pub use inquiry::{Inquiry, Resource, Style};
 pub use parse::{DEFAULT_CLASS, Dialect, NodeSize};
+use selection::Selection;
 pub use spec_edit::SpecEdit;
 
 use super::{About, CommandKind, Condition, Invocation, What, World, machine};
 use crate::cluster::{AnyObject, Kind, Name, Node, Reference};
 use crate::sim::api_server::Cascade;
-use selection::Selection;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Command {

@@ -1,0 +1,12 @@
+//! Pastes, snapshots and rehearsals.
+
+mod all_clear;
+mod diagnosis;
+mod findings;
+mod messages;
+mod one_diagnoser;
+mod pastes;
+mod recaps;
+mod rehearsals;
+mod replays;
+mod trials;

@@ -1,0 +1,11 @@
+//! The model's rules, one at a time, at random, and against recordings of a real control plane.
+
+mod any_scenario;
+mod applying;
+mod controllers;
+mod invariants;
+mod requeue;
+mod rules;
+mod scenarios;
+mod scheduling;
+mod timelines;

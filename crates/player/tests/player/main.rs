@@ -1,0 +1,8 @@
+//! Playing, taking over, and links.
+
+mod goals;
+mod links;
+mod playing;
+mod prompt;
+mod released;
+mod takeover;

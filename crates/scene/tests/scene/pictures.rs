@@ -1,0 +1,51 @@
+//! The picture of a run that no story has staged.
+
+use import::{Source, scenario};
+use model::sim::Trace;
+use testing::drawn;
+
+fn play(text: String) -> Trace {
+    scenario::read(vec![Source { name: "test.yaml".into(), text }]).unwrap().play().unwrap()
+}
+
+#[test]
+fn every_state_of_every_recorded_scenario_is_drawn_truly() {
+    let folder = format!("{}/scenarios", testing::recorded::FOLDER);
+    let paths: Vec<_> = std::fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()).collect();
+    assert!(paths.len() >= 45);
+    for path in paths {
+        let trace = play(std::fs::read_to_string(&path).unwrap());
+        drawn::check_run(trace, usize::MAX, &path.display().to_string());
+    }
+}
+
+#[test]
+fn a_large_cluster_with_long_names_is_drawn_or_counted() {
+    let long = "a-name-as-long-as-a-cloud-provider-makes-them";
+    let node = |number| format!("- {{name: {long}-{number}, zone: {long}-{}}}\n", number % 4);
+    let nodes: String = (1..=50).map(node).collect();
+    let text = format!(
+        "apiVersion: stuckpod/v1
+kind: Scenario
+nodes:
+{nodes}steps:
+- run: kubectl drain {long}-7
+- run: power-off {long}-8
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata: {{name: {long}}}
+spec:
+  replicas: 150
+  podManagementPolicy: Parallel
+  selector: {{matchLabels: {{app: db}}}}
+  template:
+    metadata: {{labels: {{app: db}}}}
+    spec: {{containers: [{{name: db, image: db}}]}}
+  volumeClaimTemplates:
+  - metadata: {{name: data}}
+    spec: {{accessModes: [ReadWriteOnce], resources: {{requests: {{storage: 1Gi}}}}}}
+"
+    );
+    drawn::check_run(play(text), 12, "50 Nodes");
+}

@@ -1,0 +1,3 @@
+//! The telling of scenario files.
+
+mod narrator;

@@ -1,0 +1,8 @@
+//! The `stuckpod` command, run as a user runs it.
+#![cfg(not(target_arch = "wasm32"))]
+
+mod allowing;
+mod running;
+mod scenario_files;
+mod stills;
+mod strictness;

@@ -1,0 +1,41 @@
+//! The files in `tests/recorded`, which hold what a real control plane did.
+
+use std::fs;
+use std::io::read_to_string;
+
+use flate2::read::GzDecoder;
+use import::scenario::EXAMPLES;
+use serde_json::Value;
+
+pub const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../recorded");
+
+/// Reads a file, and unzips it if its name says so.
+pub fn text(name: &str) -> String {
+    let file = fs::File::open(format!("{FOLDER}/{name}")).unwrap();
+    if name.ends_with(".gz") {
+        read_to_string(GzDecoder::new(file)).unwrap()
+    } else {
+        read_to_string(file).unwrap()
+    }
+}
+
+/// Reads a file that has one JSON value on each line.
+pub fn lines(name: &str) -> Vec<Value> {
+    text(name).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+pub fn real_json() -> String {
+    text("pending-during-detach.json.gz")
+}
+
+/// The recorded scenarios and the examples, by name.
+pub fn files() -> Vec<(String, String)> {
+    let paths = fs::read_dir(format!("{FOLDER}/scenarios")).unwrap();
+    let recorded = paths.map(|entry| entry.unwrap().path()).map(|path| {
+        (path.file_stem().unwrap().display().to_string(), fs::read_to_string(path).unwrap())
+    });
+    let mut all: Vec<_> =
+        recorded.chain(EXAMPLES.map(|(id, text)| (id.into(), text.into()))).collect();
+    all.sort();
+    all
+}

@@ -1,0 +1,37 @@
+//! The snapshots that real rehearsals started from, and ways to change them.
+
+use serde_json::Value;
+
+use crate::scenario::name;
+
+pub fn cases() -> Vec<Value> {
+    crate::recorded::lines("rehearsals.jsonl.gz")
+}
+
+pub fn start(wanted: &str) -> Value {
+    cases().into_iter().find(|case| name(case) == wanted).unwrap()["start"].take()
+}
+
+pub fn items(snapshot: &mut Value) -> &mut Vec<Value> {
+    snapshot["list"]["items"].as_array_mut().unwrap()
+}
+
+pub fn without(mut snapshot: Value, kinds: &[&str]) -> Value {
+    items(&mut snapshot).retain(|item| kinds.iter().all(|kind| item["kind"] != *kind));
+    snapshot
+}
+
+pub fn edited(mut snapshot: Value, kind: &str, edit: impl FnMut(&mut Value)) -> Value {
+    items(&mut snapshot).iter_mut().filter(|item| item["kind"] == kind).for_each(edit);
+    snapshot
+}
+
+/// Three replicas of the StatefulSet pg, each with a disk, and a budget.
+pub fn database() -> Value {
+    start("drain-spare-in-zone")
+}
+
+/// Three replicas of the Deployment web on one Node, with no budget.
+pub fn web() -> Value {
+    without(start("drain-one-at-a-time"), &["PodDisruptionBudget"])
+}
