@@ -125,7 +125,7 @@ fn bad_input_gets_its_file_line_and_cause() {
         (
             "  labels: {app: pg}",
             "  labels: {app: db}",
-            "line 11: `selector` does not match template `labels`",
+            "line 21: in the StatefulSet \"pg\", spec.template.metadata.labels: `selector` does not",
         ),
         ("replicas: 1", "replicas: [1", "line 1"),
         ("replicas: 1", "replicas: 501", "line 11: this asks for more than the limit of 500 Pods"),

@@ -56,7 +56,9 @@ impl Input {
             match objects(text) {
                 Ok(more) if items.is_empty() => items = more,
                 Ok(more) => items.extend(more),
-                Err(Broken { cause, past_limit }) if past_limit || is_meant_as_snapshot(text) => {
+                Err(Broken { cause, fault, .. })
+                    if fault == parse::ParseFault::PastLimit || is_meant_as_snapshot(text) =>
+                {
                     let lead = how_cut(text).map(|how| format!(" {how}")).unwrap_or_default();
                     let stop = if lead.is_empty() { "" } else { "." };
                     return Err(format!("Can't read {name} as a snapshot: {cause}{stop}{lead}"));

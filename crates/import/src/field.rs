@@ -1,5 +1,5 @@
-//! One object's fields, between the parser and k8s-openapi. Were its types read straight from each
-//! parser, the page's bundle would hold them several times over.
+//! One object's fields, between the parser and k8s-openapi. If its types were read straight from
+//! each parser, the page's bundle would hold them several times over.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -7,11 +7,11 @@ use std::fmt;
 use serde::de::{self, DeserializeSeed, Deserializer, Error as _, Visitor};
 use serde_json::{Error, Number, Value};
 
-use super::api::fields::read_fields;
+use super::api::fields::api_type;
 use super::api::schema::{Shape, Type};
 use super::common::boolean_word;
 
-/// Lists and maps that make up much of a snapshot, and that no diagnosis reads.
+/// These lists and maps make up much of a snapshot, and no diagnosis reads them.
 fn is_unread(key: &str) -> bool {
     matches!(
         key,
@@ -40,7 +40,7 @@ pub enum Field<'de> {
     Probe(Type),
 }
 
-/// With nothing left out, as a manifest is small.
+/// Nothing is left out, as a manifest is small.
 impl<'de> From<&'de Value> for Field<'de> {
     fn from(value: &'de Value) -> Self {
         match value {
@@ -74,7 +74,7 @@ impl From<&Field<'_>> for Value {
 #[derive(Clone, Copy, Default)]
 pub struct Reader {
     unread: bool,
-    /// Within a Pod template, where a change to any field is a new revision.
+    /// This is set within a Pod template, where a change to any field is a new revision.
     whole: bool,
 }
 
@@ -173,7 +173,7 @@ impl<'de> Field<'de> {
         }
     }
 
-    /// Itself, unless it is a probe.
+    /// Returns the field itself, or for a probe a sample of this shape.
     fn asked_for(self, shape: impl FnOnce() -> Shape) -> Self {
         match self {
             Self::Probe(probe) => probe.answer(shape()),
@@ -181,10 +181,10 @@ impl<'de> Field<'de> {
         }
     }
 
-    /// With only the fields that are read.
+    /// Keeps only the fields that are read.
     fn into_struct(mut self, name: &'static str, fields: &[&'static str]) -> Self {
         if let Self::Map(entries) = &mut self {
-            let read = read_fields(name).unwrap_or_default();
+            let read = api_type(name).map(|api_type| api_type.read).unwrap_or_default();
             entries.retain(|(key, _)| read.contains(&&**key));
         }
         self.asked_for(|| Shape::of_struct(name, fields))
@@ -210,8 +210,10 @@ impl<'de> Deserializer<'de> for Field<'de> {
         match self.asked_for(|| Shape::IntOrString) {
             Self::Bool(value) => visitor.visit_bool(value),
             // Some support bundles write a big integer as `1.2e+09`.
-            Self::Number(number) => match number.as_f64().filter(|_| number.is_f64()) {
-                Some(float) if float.fract() == 0.0 => visitor.visit_i64(float as i64),
+            Self::Number(number) => match number.as_f64() {
+                Some(float) if number.is_f64() && float.fract() == 0.0 => {
+                    visitor.visit_i64(float as i64)
+                }
                 _ => number.deserialize_any(visitor),
             },
             Self::Text(text) => visitor.visit_string(text.into()),

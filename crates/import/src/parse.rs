@@ -2,25 +2,40 @@
 
 use std::borrow::Cow;
 
+use model::cluster::Kind;
 use model::phrases::excerpt;
 use serde::de::{Deserialize, DeserializeOwned, DeserializeSeed, Deserializer};
 use serde_json::{Map, Value};
 use serde_saphyr::{DuplicateKeyPolicy, MergeKeyPolicy, NonFiniteFloatPolicy};
 
-use super::field::{Field, Reader};
+use crate::api::schema::Type;
+use crate::api::strict::wrong_types;
+use crate::field::{Field, Reader};
+use crate::{kinds, marks};
 
-/// serde_json's own.
+/// This is serde_json's own limit.
 const JSON_DEPTH: usize = 127;
 const YAML_DEPTH: usize = 64;
 const ALIAS_EVENTS: usize = 100_000;
-/// How far down JSON is looked for, below lines that are not.
+/// JSON is looked for below up to this many lines of other text.
 const MOST_STRAY_LINES: usize = 50;
 
+/// Why a text does not parse.
+#[derive(Debug, thiserror::Error)]
+#[error("{cause}")]
 pub struct Broken {
-    /// With the line.
+    /// These are the parser's words, which name the line.
     pub cause: String,
+    pub line: Option<usize>,
+    pub fault: ParseFault,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ParseFault {
     /// Such input is refused, whether or not it was meant as a snapshot.
-    pub past_limit: bool,
+    PastLimit,
+    DuplicateKey,
+    Other,
 }
 
 /// KYAML starts with a brace too, but doesn't quote its keys.
@@ -63,7 +78,9 @@ fn merged(field: &Field) -> Value {
                             maps.iter().rev().filter_map(Value::as_object).flat_map(Map::clone),
                         );
                     }
-                    value => drop(map.insert(key.to_string(), value)),
+                    value => {
+                        map.insert(key.to_string(), value);
+                    }
                 }
             }
             map.into()
@@ -77,24 +94,22 @@ pub(super) fn manifests(text: &str, twice: DuplicateKeyPolicy) -> Result<Vec<Val
     Ok(documents.into_iter().map(|document| document.0).collect())
 }
 
-/// The documents alone, on the lines where they were.
+/// Returns the documents alone, on the lines where they were.
 pub(super) fn bare(text: &str) -> Cow<'_, str> {
     without_logs(unframed(text))
 }
 
-/// The text of `kubectl patch -p`, which may be YAML.
-pub(super) fn patch(text: &str) -> Result<Value, String> {
+/// Reads the text of `kubectl patch -p`, which may be YAML.
+pub(super) fn patch(text: &str) -> Result<Value, Broken> {
     let documents = json(text).or_else(|as_json| {
-        manifests(text, DuplicateKeyPolicy::Error).map_err(|as_yaml| {
-            let broken = if is_json(text) { as_json } else { as_yaml };
-            format!("the patch can't be read: {}", broken.cause)
-        })
+        let as_yaml = manifests(text, DuplicateKeyPolicy::Error);
+        as_yaml.map_err(|as_yaml| if is_json(text) { as_json } else { as_yaml })
     })?;
     Ok(documents.into_iter().next().unwrap_or_default())
 }
 
-/// Less the code fence that a chat or a ticket puts around it, and the line on which the command
-/// was typed. Line numbers stay as they were.
+/// Takes off the code fence that a chat or a ticket puts around it, and the line on which the
+/// command was typed. Line numbers stay as they were.
 fn unframed(text: &str) -> &str {
     let inner = text.strip_prefix("```").and_then(|rest| rest.trim_end().strip_suffix("```"));
     let text = inner.map_or(text, |inner| inner.trim_start_matches(char::is_alphabetic));
@@ -104,7 +119,7 @@ fn unframed(text: &str) -> &str {
     if is_typed { &text.trim_start()[first.len()..] } else { text }
 }
 
-/// Less the containers' logs that `kubectl cluster-info dump` prints between its lists. Line
+/// Takes out the containers' logs that `kubectl cluster-info dump` prints between its lists. Line
 /// numbers stay as they were.
 fn without_logs(text: &str) -> Cow<'_, str> {
     const START: &str = "\n==== START logs for container ";
@@ -114,10 +129,14 @@ fn without_logs(text: &str) -> Cow<'_, str> {
     if !text.contains(START) {
         return text.into();
     }
-    let (mut kept, mut in_log) = (String::new(), false);
+    let mut kept = String::new();
+    let mut in_log = false;
     for line in text.lines() {
         in_log |= line.starts_with(&START[1..]);
-        kept.extend([if in_log { "" } else { line }, "\n"]);
+        if !in_log {
+            kept.push_str(line);
+        }
+        kept.push('\n');
         // A log need not end its last line.
         in_log &= !line.contains(END);
     }
@@ -127,13 +146,16 @@ fn without_logs(text: &str) -> Cow<'_, str> {
 pub(super) fn json<T: DeserializeOwned>(text: &str) -> Result<Vec<T>, Broken> {
     let documents = serde_json::Deserializer::from_str(text).into_iter();
     documents.collect::<Result<_, _>>().map_err(|error: serde_json::Error| {
-        let past_limit = error.to_string().starts_with("recursion limit");
-        let hint = match error.is_eof() {
-            true => ". It seems to be cut off".into(),
-            false if past_limit => format!(". The limit is {JSON_DEPTH} levels of nesting"),
-            false => String::new(),
-        };
-        Broken { cause: format!("{error}{hint}"), past_limit }
+        let mut cause = error.to_string();
+        let mut fault = ParseFault::Other;
+        if error.is_eof() {
+            cause += ". It seems to be cut off";
+        } else if cause.starts_with("recursion limit") {
+            // serde_json tells this error from others only by its words.
+            cause += &format!(". The limit is {JSON_DEPTH} levels of nesting");
+            fault = ParseFault::PastLimit;
+        }
+        Broken { cause, line: Some(error.line()), fault }
     })
 }
 
@@ -151,7 +173,7 @@ fn stray_line(text: &str) -> Option<Broken> {
         excerpt(lines[stray]),
         stray + 1
     );
-    Some(Broken { cause, past_limit: false })
+    Some(Broken { cause, line: Some(stray + 1), fault: ParseFault::Other })
 }
 
 fn yaml<T: DeserializeOwned>(
@@ -159,26 +181,33 @@ fn yaml<T: DeserializeOwned>(
     twice: DuplicateKeyPolicy,
     merges: MergeKeyPolicy,
 ) -> Result<Vec<T>, Broken> {
-    parse_yaml(text, twice, merges).map_err(|error| {
-        if let Some(broken) = stray_line(text) {
-            return broken;
-        }
-        let cause = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
-        // An alias wraps the error that it met, and keeps only its words.
-        let words = error.to_string();
-        let limits = ["budget breached", "limit exceeded", "limit reached", "recursion limit"];
-        let past_limit = limits.iter().any(|limit| words.contains(limit));
-        let cause = match error.location() {
-            _ if past_limit => format!(
-                "{cause}. The limits are {YAML_DEPTH} levels of nesting, and {ALIAS_EVENTS} \
-                 parser events from aliases"
-            ),
-            Some(_) if cause.starts_with("unclosed") => format!("{cause}. It seems to be cut off"),
-            Some(_) => cause,
-            None => format!("{cause} at line {}", failing_line::<T>(text, &cause)),
-        };
-        Broken { cause, past_limit }
-    })
+    parse_yaml(text, twice, merges)
+        .map_err(|error| stray_line(text).unwrap_or_else(|| broken_yaml::<T>(text, &error)))
+}
+
+fn broken_yaml<T: DeserializeOwned>(text: &str, error: &serde_saphyr::Error) -> Broken {
+    let mut cause = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
+    let mut line = error.location().map(|location| location.line() as usize);
+    let mut fault = ParseFault::Other;
+    // An alias wraps the parser's error, and keeps only its words.
+    let words = error.to_string();
+    let limits = ["budget breached", "limit exceeded", "limit reached", "recursion limit"];
+    if limits.iter().any(|limit| words.contains(limit)) {
+        fault = ParseFault::PastLimit;
+        cause += &format!(
+            ". The limits are {YAML_DEPTH} levels of nesting, and {ALIAS_EVENTS} parser events \
+             from aliases"
+        );
+    } else if line.is_none() {
+        let failing = failing_line::<T>(text);
+        cause += &format!(" at line {failing}");
+        line = Some(failing);
+    } else if cause.starts_with("unclosed") {
+        cause += ". It seems to be cut off";
+    } else if cause.starts_with("duplicate") {
+        fault = ParseFault::DuplicateKey;
+    }
+    Broken { cause, line, fault }
 }
 
 /// Size is no danger, as objects are read one by one. Aliases are, and kubectl writes none.
@@ -208,17 +237,28 @@ fn parse_yaml<T: DeserializeOwned>(
     serde_saphyr::from_multiple_with_options(text, options)
 }
 
-/// The parser gives no place for an error in a document as a whole. So this finds the document, and
-/// in it the value that the cause quotes.
-fn failing_line<T: DeserializeOwned>(text: &str, cause: &str) -> usize {
-    let mut line = 1;
+/// The parser gives no place for an error in a document as a whole, so this finds the document.
+fn failing_line<T: DeserializeOwned>(text: &str) -> usize {
+    let mut lines_above = 0;
     for document in text.split_inclusive("\n---") {
         if parse_yaml::<T>(document, DuplicateKeyPolicy::Error, MergeKeyPolicy::Merge).is_err() {
-            let value = cause.split('"').nth(1).map(|value| value.trim_end_matches('…'));
-            let holds = |line: &str| value.is_some_and(|value| line.contains(value));
-            return line + document.lines().position(holds).unwrap_or(0);
+            return lines_above + line_of_fault(document).unwrap_or(1);
         }
-        line += document.matches('\n').count();
+        lines_above += document.matches('\n').count();
     }
     1
+}
+
+/// Returns the line of the field that keeps the document's one object from being read.
+fn line_of_fault(document: &str) -> Option<usize> {
+    let objects = parse_yaml(document, DuplicateKeyPolicy::Error, MergeKeyPolicy::Merge);
+    let Merged(object) = objects.ok()?.into_iter().next()?;
+    let kind = Kind::named(object["kind"].as_str()?);
+    let mut path = kinds::read(kind, Field::from(&object)).err()?.path;
+    if path.0.is_empty() {
+        path = wrong_types(&object, &Type::of(kind), &|_| None).into_iter().next()?.path;
+    }
+    // A path in a text starts with the number of the document.
+    path.0.insert(0, "0".into());
+    marks::line_of(document, &path.0)
 }

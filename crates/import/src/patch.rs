@@ -6,8 +6,8 @@ use model::sim::{CommandError, Patch, PatchType, Patched};
 use serde_json::{Map, Value, json};
 
 use super::api::Path;
-use super::export::export;
-use super::parse;
+use super::kinds::export;
+use super::parse::{self, Broken};
 use super::update::{Applied, update};
 
 /// The annotation that a shared copy has in place of what was taken out of a template.
@@ -16,17 +16,33 @@ pub const DELETED_FINALIZERS: &str = "$deleteFromPrimitiveList/finalizers";
 /// No path of the API is as long as this.
 pub const MOST_KEYS: usize = 64;
 
-/// Of `kubectl patch`.
+#[derive(Debug, thiserror::Error)]
+pub enum PatchError {
+    #[error("the patch can't be read: {0}")]
+    Broken(#[from] Broken),
+    #[error("a patch of type json is a list of operations")]
+    NotAList,
+    #[error(r#"the patch is not a map, such as {{"spec":{{"replicas":2}}}}"#)]
+    NotAMap,
+}
+
+/// Reads the patch of `kubectl patch`.
 pub fn read(text: &str, kind: PatchType) -> Result<Patch, String> {
+    parse_patch(text, kind).map_err(|error| error.to_string())
+}
+
+fn parse_patch(text: &str, kind: PatchType) -> Result<Patch, PatchError> {
     match (kind, parse::patch(text)?) {
         (PatchType::Json, Value::Array(operations)) => Ok(Patch(Rc::new(move |live| {
             let mut manifest = export(live);
-            operations.iter().try_for_each(|operation| operate(&mut manifest, operation))?;
+            for operation in &operations {
+                operate(&mut manifest, operation)?;
+            }
             Ok(update(live, manifest, None)?)
         }))),
-        (PatchType::Json, _) => Err("a patch of type json is a list of operations".into()),
+        (PatchType::Json, _) => Err(PatchError::NotAList),
         (_, body @ Value::Object(_)) => Ok(merging(body, kind == PatchType::Strategic, None)),
-        _ => Err("the patch is not a map, such as {\"spec\":{\"replicas\":2}}".into()),
+        _ => Err(PatchError::NotAMap),
     }
 }
 
@@ -53,7 +69,7 @@ fn merging(body: Value, is_strategic: bool, applied: Option<Applied>) -> Patch {
     }))
 }
 
-/// What tells apart the items of a list that a strategic patch merges. Other lists are replaced.
+/// Returns the key that tells apart the items of a list that is merged. Other lists are replaced.
 fn merge_key(list: &str) -> Option<&'static str> {
     match list {
         "containers" | "initContainers" | "volumes" | "env" | "imagePullSecrets"
@@ -71,8 +87,9 @@ fn merge_key(list: &str) -> Option<&'static str> {
 /// sends the list's order, and so calls the object configured.
 fn has_other_items(live: &Value, manifest: &Value, field: &str) -> bool {
     match (live, manifest) {
-        (Value::Array(own), Value::Array(items)) if merge_key(field).is_some() => {
-            own.len() > items.len() || own.iter().zip(items).any(|(a, b)| has_other_items(a, b, ""))
+        (Value::Array(existing), Value::Array(items)) if merge_key(field).is_some() => {
+            existing.len() > items.len()
+                || existing.iter().zip(items).any(|(a, b)| has_other_items(a, b, ""))
         }
         (_, Value::Object(map)) => map.iter().any(|(key, it)| has_other_items(&live[key], it, key)),
         _ => false,
@@ -96,8 +113,8 @@ fn clear_removed(body: &mut Value, last: &Value, field: &str) {
             for (key, old) in last {
                 clear_removed(body.entry(key).or_insert(Value::Null), old, key);
             }
-            if let Some((Value::Array(new), Value::Array(old))) =
-                body.get("finalizers").zip(last.get("finalizers"))
+            if let Some(Value::Array(new)) = body.get("finalizers")
+                && let Some(Value::Array(old)) = last.get("finalizers")
             {
                 let removed = old.iter().filter(|name| !new.contains(name)).cloned().collect();
                 body.insert(DELETED_FINALIZERS.into(), removed);
@@ -116,7 +133,8 @@ fn clear_removed(body: &mut Value, last: &Value, field: &str) {
     }
 }
 
-/// RFC 7386, and with `is_strategic` the lists and directives of `apimachinery/pkg/util/strategicpatch`.
+/// Applies a merge patch (RFC 7386). With `is_strategic`, it also follows the lists and directives
+/// of `apimachinery/pkg/util/strategicpatch`.
 fn merge(target: &mut Value, patch: &Value, field: &str, is_strategic: bool) {
     match (patch, &mut *target, merge_key(field)) {
         (Value::Object(entries), ..) => {
@@ -126,15 +144,16 @@ fn merge(target: &mut Value, patch: &Value, field: &str, is_strategic: bool) {
             } else if patch["$patch"] == "replace" {
                 map.clear();
             }
-            if let Some((Value::Array(own), Value::Array(deleted))) =
-                map.get_mut("finalizers").zip(patch.get(DELETED_FINALIZERS))
+            if let Some(Value::Array(existing)) = map.get_mut("finalizers")
+                && let Some(Value::Array(deleted)) = patch.get(DELETED_FINALIZERS)
             {
-                own.retain(|name| !deleted.contains(name));
+                existing.retain(|name| !deleted.contains(name));
             }
             for (key, value) in entries.iter().filter(|(key, _)| !key.starts_with('$')) {
-                match value {
-                    Value::Null => drop(map.remove(key)),
-                    _ => merge(map.entry(key).or_insert(Value::Null), value, key, is_strategic),
+                if value.is_null() {
+                    map.remove(key);
+                } else {
+                    merge(map.entry(key).or_insert(Value::Null), value, key, is_strategic);
                 }
             }
             *target = map.into();
@@ -143,9 +162,12 @@ fn merge(target: &mut Value, patch: &Value, field: &str, is_strategic: bool) {
             *target = merge_list(target.as_array().map_or(&[], Vec::as_slice), items, key).into();
         }
         // This is why an empty list takes no finalizer off, unless the type is merge.
-        (Value::Array(items), Value::Array(own), _) if is_strategic && field == "finalizers" => {
-            let added: Vec<_> = items.iter().filter(|item| !own.contains(item)).cloned().collect();
-            own.extend(added);
+        (Value::Array(items), Value::Array(existing), _)
+            if is_strategic && field == "finalizers" =>
+        {
+            let added: Vec<_> =
+                items.iter().filter(|item| !existing.contains(item)).cloned().collect();
+            existing.extend(added);
         }
         _ => *target = patch.clone(),
     }
@@ -153,9 +175,9 @@ fn merge(target: &mut Value, patch: &Value, field: &str, is_strategic: bool) {
 
 /// The patch's items come in its order, and each of the others before those that it was before
 /// (`normalizeElementOrder`). So a new item comes first.
-fn merge_list(own: &[Value], patch: &[Value], key: &str) -> Vec<Value> {
+fn merge_list(existing: &[Value], patch: &[Value], key: &str) -> Vec<Value> {
     let is_replacement = |item: &Value| *item == json!({"$patch": "replace"});
-    let mut others = if patch.iter().any(is_replacement) { Vec::new() } else { numbered(own) };
+    let mut others = if patch.iter().any(is_replacement) { Vec::new() } else { numbered(existing) };
     let mut patched = Vec::new();
     for item in patch.iter().filter(|item| !is_replacement(item)) {
         let (index, mut merged) = take_match(&mut others, item, key).unwrap_or_default();
@@ -164,7 +186,8 @@ fn merge_list(own: &[Value], patch: &[Value], key: &str) -> Vec<Value> {
             patched.push((index, merged));
         }
     }
-    let (mut others, mut all) = (others.into_iter().peekable(), Vec::new());
+    let mut others = others.into_iter().peekable();
+    let mut all = Vec::new();
     for (index, item) in patched {
         while let Some((_, earlier)) = others.next_if(|(other, _)| *other < index) {
             all.push(earlier);
@@ -175,7 +198,7 @@ fn merge_list(own: &[Value], patch: &[Value], key: &str) -> Vec<Value> {
     all
 }
 
-/// `add`, `replace` and `remove` of RFC 6902.
+/// Does the `add`, `replace` and `remove` of RFC 6902.
 fn operate(object: &mut Value, operation: &Value) -> Result<(), CommandError> {
     let verb = operation["op"].as_str().unwrap_or_default();
     if ["copy", "move", "test"].contains(&verb) {
@@ -205,16 +228,21 @@ fn operate(object: &mut Value, operation: &Value) -> Result<(), CommandError> {
         }
         .ok_or(CommandError::BadRequest)?;
     }
-    let (value, index) = (operation["value"].clone(), last.parse::<usize>().ok());
+    let value = operation["value"].clone();
+    let index = last.parse::<usize>().ok();
     match (verb, parent, index) {
-        ("add" | "replace", Value::Object(map), _) => drop(map.insert(last.clone(), value)),
+        ("add" | "replace", Value::Object(map), _) => {
+            map.insert(last.clone(), value);
+        }
         ("remove", Value::Object(map), _) => {
-            drop(map.remove(last).ok_or(CommandError::BadRequest)?)
+            map.remove(last).ok_or(CommandError::BadRequest)?;
         }
         ("add", Value::Array(items), None) if last == "-" => items.push(value),
         ("add", Value::Array(items), Some(at)) if at <= items.len() => items.insert(at, value),
         ("replace", Value::Array(items), Some(at)) if at < items.len() => items[at] = value,
-        ("remove", Value::Array(items), Some(at)) if at < items.len() => drop(items.remove(at)),
+        ("remove", Value::Array(items), Some(at)) if at < items.len() => {
+            items.remove(at);
+        }
         _ => return Err(CommandError::BadRequest),
     }
     Ok(())

@@ -6,21 +6,26 @@ use k8s_openapi::api::core::v1 as core;
 use k8s_openapi::apimachinery::pkg::api::resource;
 use model::cluster::{CPU, MEMORY, MIB, PodSpec, Quantity, Resources};
 
-use super::common::{each, is};
+use crate::common::{each, is};
+use crate::error::{Invalid, Problem};
 
-/// What a container that requests none is scored with.
+/// A container that requests none of these is scored as if it asked for this much.
 const NON_ZERO: [(&str, Quantity); 2] =
     [(CPU, Quantity::from_millis(100)), (MEMORY, Quantity::from_millis(200 * MIB * 1000))];
 
-/// Exact, since only the Pod's total is rounded.
+/// These are exact, since only the Pod's total is rounded.
 #[derive(Clone, Default)]
 pub struct Amounts<'a>(BTreeMap<&'a str, Quantity>);
 
 impl<'a> Amounts<'a> {
-    pub fn parse(list: Option<&'a BTreeMap<String, resource::Quantity>>) -> Result<Self, String> {
-        let amounts = list.into_iter().flatten();
-        let amounts = amounts.map(|(name, amount)| Ok((&**name, Quantity::parse(&amount.0)?)));
-        amounts.collect::<Result<_, _>>().map(Self)
+    pub fn parse(list: Option<&'a BTreeMap<String, resource::Quantity>>) -> Result<Self, Invalid> {
+        let mut amounts = BTreeMap::new();
+        for (name, text) in list.into_iter().flatten() {
+            let amount =
+                Quantity::parse(&text.0).map_err(|error| Problem::Unparsed(error.into()))?;
+            amounts.insert(name.as_str(), amount);
+        }
+        Ok(Self(amounts))
     }
 
     pub fn units(&self, resource: &str) -> i64 {
@@ -50,29 +55,39 @@ pub fn is_sidecar(container: &core::Container) -> bool {
     is(&container.restart_policy, "Always")
 }
 
-/// A spec with only its requests filled in.
-pub fn requests(spec: &core::PodSpec, status: &core::PodStatus) -> Result<PodSpec, String> {
+/// Returns a spec with only its requests filled in.
+pub fn requests(spec: &core::PodSpec, status: &core::PodStatus) -> Result<PodSpec, Invalid> {
     let pod_level = pod_level_requests(spec, status)?;
-    let overhead = Amounts::parse(spec.overhead.as_ref())?;
-    let total = |defaults: &[_], pod_level: &Amounts<'_>| {
-        let mut total = of_containers(spec, |container| {
-            let mut amounts = Amounts(defaults.iter().copied().collect());
-            amounts.0.extend(of_container(container, status)?.0);
-            Ok(amounts)
-        })?;
-        total.0.extend(&pod_level.0);
-        total.add(&overhead);
-        Ok::<_, String>(Resources::from(total))
-    };
-    let (requests, plain) = (total(&[], &pod_level)?, pod_level.0.is_empty());
+    let requests = total(spec, status, &[], &pod_level)?;
     let mut defaults = NON_ZERO.to_vec();
-    defaults.retain(|(name, _)| plain || requests.0.iter().all(|(other, _)| **other != **name));
+    let mut container_requests = None;
+    if !pod_level.0.is_empty() {
+        defaults.retain(|(name, _)| requests.0.iter().all(|(other, _)| other.as_str() != *name));
+        container_requests = Some(total(spec, status, &NON_ZERO, &Amounts::default())?);
+    }
     Ok(PodSpec {
         requests,
-        non_zero_requests: total(&defaults, &pod_level)?,
-        container_requests: (!plain).then(|| total(&NON_ZERO, &Amounts::default())).transpose()?,
+        non_zero_requests: total(spec, status, &defaults, &pod_level)?,
+        container_requests,
         ..PodSpec::default()
     })
+}
+
+/// A container gets `defaults` for what it leaves out, and `pod_level` overrides their sum.
+fn total<'a>(
+    spec: &'a core::PodSpec,
+    status: &'a core::PodStatus,
+    defaults: &[(&'a str, Quantity)],
+    pod_level: &Amounts<'a>,
+) -> Result<Resources, Invalid> {
+    let mut total = of_containers(spec, |container| {
+        let mut amounts = Amounts(defaults.iter().copied().collect());
+        amounts.0.extend(of_container(container, status)?.0);
+        Ok(amounts)
+    })?;
+    total.0.extend(&pod_level.0);
+    total.add(&Amounts::parse(spec.overhead.as_ref())?);
+    Ok(total.into())
 }
 
 /// `defaultPodRequests` in `pkg/apis/core/v1/defaults.go`: with any Pod-level limit, a request that
@@ -80,7 +95,7 @@ pub fn requests(spec: &core::PodSpec, status: &core::PodStatus) -> Result<PodSpe
 fn pod_level_requests<'a>(
     spec: &'a core::PodSpec,
     status: &'a core::PodStatus,
-) -> Result<Amounts<'a>, String> {
+) -> Result<Amounts<'a>, Invalid> {
     let Some(resources) = &spec.resources else { return Ok(Amounts::default()) };
     let mut amounts = Amounts::parse(resources.limits.as_ref())?;
     if !amounts.0.is_empty() {
@@ -93,8 +108,8 @@ fn pod_level_requests<'a>(
 }
 
 /// `PodLimits`, as `kubectl describe node` shows it. A container with no limit adds nothing.
-pub fn limits(spec: &core::PodSpec) -> Result<Resources, String> {
-    fn of(resources: &Option<core::ResourceRequirements>) -> Result<Amounts<'_>, String> {
+pub fn limits(spec: &core::PodSpec) -> Result<Resources, Invalid> {
+    fn of(resources: &Option<core::ResourceRequirements>) -> Result<Amounts<'_>, Invalid> {
         Amounts::parse(resources.as_ref().and_then(|resources| resources.limits.as_ref()))
     }
     let mut total = of_containers(spec, |container| of(&container.resources))?;
@@ -107,10 +122,11 @@ pub fn limits(spec: &core::PodSpec) -> Result<Resources, String> {
 
 fn of_containers<'a>(
     spec: &'a core::PodSpec,
-    of: impl Fn(&'a core::Container) -> Result<Amounts<'a>, String>,
-) -> Result<Amounts<'a>, String> {
+    of: impl Fn(&'a core::Container) -> Result<Amounts<'a>, Invalid>,
+) -> Result<Amounts<'a>, Invalid> {
     // Init containers run one at a time, each beside the sidecars that came before it.
-    let (mut total, mut peak) = (Amounts::default(), Amounts::default());
+    let mut total = Amounts::default();
+    let mut peak = Amounts::default();
     for container in each(&spec.init_containers) {
         let mut running = of(container)?;
         running.add(&total);
@@ -129,24 +145,26 @@ fn of_containers<'a>(
 fn of_container<'a>(
     container: &'a core::Container,
     status: &'a core::PodStatus,
-) -> Result<Amounts<'a>, String> {
+) -> Result<Amounts<'a>, Invalid> {
     // The API server makes a lone limit the request too, but a manifest may not have met it yet.
     let resources = container.resources.as_ref();
-    let mut amounts = Amounts::parse(resources.and_then(|r| r.limits.as_ref()))?;
-    amounts.0.extend(Amounts::parse(resources.and_then(|r| r.requests.as_ref()))?.0);
+    let mut amounts = Amounts::parse(resources.and_then(|resources| resources.limits.as_ref()))?;
+    amounts
+        .0
+        .extend(Amounts::parse(resources.and_then(|resources| resources.requests.as_ref()))?.0);
 
     // During a resize, a container holds the larger of what it has and what it asks for.
     let mut statuses =
         each(&status.container_statuses).chain(each(&status.init_container_statuses));
-    if let Some(own) = statuses.find(|status| status.name == container.name)
-        && let Some(actual) = &own.resources
+    if let Some(reported) = statuses.find(|status| status.name == container.name)
+        && let Some(actual) = &reported.resources
     {
         let mut conditions = each(&status.conditions);
-        if conditions.any(|c| c.type_ == "PodResizePending" && is(&c.reason, "Infeasible")) {
+        if conditions.any(|it| it.type_ == "PodResizePending" && is(&it.reason, "Infeasible")) {
             amounts = Amounts::default();
         }
         amounts.merge(&Amounts::parse(actual.requests.as_ref())?, Quantity::max);
-        amounts.merge(&Amounts::parse(own.allocated_resources.as_ref())?, Quantity::max);
+        amounts.merge(&Amounts::parse(reported.allocated_resources.as_ref())?, Quantity::max);
     }
     Ok(amounts)
 }

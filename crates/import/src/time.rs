@@ -11,12 +11,14 @@ use model::phrases::excerpt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Instant(pub i64);
 
+#[derive(Debug, thiserror::Error)]
+#[error("{} is not a time with its zone, such as 2026-03-01T14:05:00Z", excerpt(.0))]
+pub struct NotATime(String);
+
 impl Instant {
-    pub fn parse(text: &str) -> Result<Self, String> {
-        let time = text.trim().parse::<Timestamp>().map(|time| Self(time.as_second()));
-        time.map_err(|_| {
-            format!("{} is not a time with its zone, such as 2026-03-01T14:05:00Z", excerpt(text))
-        })
+    pub fn parse(text: &str) -> Result<Self, NotATime> {
+        let time: Timestamp = text.trim().parse().map_err(|_| NotATime(text.into()))?;
+        Ok(Self(time.as_second()))
     }
 
     pub fn of(time: &Option<meta::Time>) -> Option<Self> {
@@ -27,17 +29,17 @@ impl Instant {
         Self(self.0.saturating_add(seconds))
     }
 
-    /// A time since 1970 as a time of a run that starts now. Nothing there is in the future.
+    /// Turns a time since 1970 into a time of a run that starts now, and never into a later one.
     pub fn until(self, since_1970: Time) -> Time {
         (since_1970 - Time(self.0 * 1000)).min(Time::ZERO)
     }
 
-    /// A time of a run that starts now.
+    /// Returns the instant of a time in a run that starts now.
     pub fn after(self, time: Time) -> Self {
         self.plus(time.0.div_euclid(1000))
     }
 
-    /// As in `2026-03-01T14:05:00Z (3 min 5 s ago)`.
+    /// Writes it as in `2026-03-01T14:05:00Z (3 min 5 s ago)`.
     pub fn seen_from(self, now: Self) -> String {
         let seconds = self.0.abs_diff(now.0);
         let length = match seconds {

@@ -117,7 +117,8 @@ impl Session {
         match question {
             Question::Explain => *self = Self::default(),
             Question::Rehearse(_) if self.manifests.is_none() => {
-                self.manifests = Some(snapshot::manifests(&sources)?);
+                self.manifests =
+                    Some(snapshot::manifests(&sources).map_err(|error| error.to_string())?);
             }
             _ => {}
         }

@@ -175,7 +175,8 @@ impl Examination<'_> {
         commands: &[String],
         whole: &Rehearsal,
     ) -> Result<Option<&'static str>, String> {
-        let inventory = Inventory::of(items_of(&objects.into())?)?;
+        let inventory =
+            items_of(&objects.into()).and_then(Inventory::of).map_err(|error| error.to_string())?;
         let own = Examination::new(&inventory, self.now, Some(self.snapshot.version))
             .rehearse(commands)?;
         let ends = |it: &Rehearsal| {

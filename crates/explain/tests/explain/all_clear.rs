@@ -143,3 +143,59 @@ fn the_taint_follows_at_once_when_a_silent_node_is_found_to_be_off() {
     assert_eq!(plan.commands[1..], ["power-off node-1", TAINT]);
     assert_eq!(rehearse(&snapshot, &["power-off node-1", TAINT])["commands"][0]["t"], 0.0);
 }
+
+#[test]
+fn a_pod_that_is_parted_from_its_retained_volume_has_lost_its_data() {
+    let retained = edited(database(), "PersistentVolume", |volume| {
+        volume["spec"]["persistentVolumeReclaimPolicy"] = "Retain".into();
+    });
+    let doom = "kubectl delete pvc data-pg-0 --wait=false";
+    for commands in [&[doom][..], &[doom, "kubectl delete pod pg-0"]] {
+        assert!(has(&risks(&retained, commands), "loss"), "{commands:?}");
+    }
+}
+
+#[test]
+fn a_template_that_no_pod_is_made_from_is_unchecked() {
+    let paused = edited(web(), "Deployment", |web| web["spec"]["paused"] = true.into());
+    let on_delete = edited(database(), "StatefulSet", |pg| {
+        pg["spec"]["updateStrategy"] = json!({"type": "OnDelete"});
+    });
+    assert_eq!(risks(&paused, &["kubectl set image deploy/web *=new"]), json!(["unchecked"]));
+    assert_eq!(risks(&on_delete, &["kubectl set image sts/pg *=new"]), json!(["unchecked"]));
+}
+
+#[test]
+fn an_object_that_is_left_stuck_is_no_all_clear() {
+    let held = edited(web(), "Deployment", |web| web["metadata"]["finalizers"] = json!(["a.io/b"]));
+    let answer = rehearse(&held, &["kubectl delete deploy web --wait=false"]);
+    assert!(answer["ok"] == false && has(&answer["words"], "a.io/b"), "{answer:#}");
+}
+
+#[test]
+fn a_deployment_makes_its_last_replica_set_again() {
+    let answer = rehearse(&web(), &["kubectl delete rs --all"]);
+    assert_eq!(each(&answer["state"]["pods"], "status"), json!(["Running", "Running", "Running"]));
+}
+
+#[test]
+fn a_namespace_that_holds_pods_can_be_deleted_though_the_snapshot_lists_none() {
+    let mut snapshot = web();
+    for item in items(&mut snapshot) {
+        if item["metadata"]["namespace"].is_string() {
+            item["metadata"]["namespace"] = "shop".into();
+        }
+    }
+    let answer = rehearse(&snapshot, &["kubectl delete namespace shop"]);
+    assert_eq!(json!([answer["commands"][0]["exit"], answer["risks"]]), json!([0, ["loss"]]));
+}
+
+#[test]
+fn a_daemon_sets_pod_on_a_failed_node_is_not_newly_stuck() {
+    let owned = edited(without(web(), &["Deployment", "ReplicaSet"]), "Pod", |pod| {
+        pod["metadata"]["ownerReferences"][0]["kind"] = "DaemonSet".into();
+        pod["spec"]["tolerations"] = json!([{"operator": "Exists"}]);
+    });
+    let answer = rehearse(&owned, &["power-off node-1"]);
+    assert!(!has(&each(&answer["pods"], "newly_stuck"), "true"), "{answer:#}");
+}

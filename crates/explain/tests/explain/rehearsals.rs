@@ -22,7 +22,7 @@ const NEWER_KINDS: [&str; 6] = [
 pub fn try_rehearse(snapshot: &Value, commands: &[&str]) -> Result<Value, String> {
     let source = Source { name: "it".into(), text: snapshot["list"].to_string() };
     let Input::Snapshot(inventory) = Input::read(vec![source], true)? else { panic!() };
-    let now = Instant::parse(snapshot["at"].as_str().unwrap())?;
+    let now = Instant::parse(snapshot["at"].as_str().unwrap()).unwrap();
     let commands: Vec<_> = commands.iter().map(|it| it.to_string()).collect();
     let rehearsal = Examination::new(&inventory, now, None).rehearse(&commands)?;
     let mut answer = json!(rehearsal);

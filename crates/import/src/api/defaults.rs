@@ -24,18 +24,19 @@ const PLAIN: &[&str] = &[
     "failureThreshold",
 ];
 
-pub fn as_stored(manifest: &Value, own: &Type) -> Value {
-    match (own.shape(), manifest) {
+pub fn as_stored(manifest: &Value, schema: &Type) -> Value {
+    match (schema.shape(), manifest) {
         (Shape::Struct(..) | Shape::Map(_), Value::Object(map)) => {
             let mut stored = Map::new();
             for (key, value) in map {
-                let field = own.child(key);
+                let field = schema.child(key);
                 let value = field.map_or_else(|| value.clone(), |field| as_stored(value, field));
-                if !value.is_null() && !field.is_some_and(|it| is_omitted(own, key, it, &value)) {
+                if !value.is_null() && !field.is_some_and(|it| is_omitted(schema, key, it, &value))
+                {
                     stored.insert(key.clone(), value);
                 }
             }
-            for (key, value) in defaults(own.name(), &stored) {
+            for (key, value) in defaults(schema.name(), &stored) {
                 stored.entry(key).or_insert(value);
             }
             stored.into()
@@ -73,12 +74,12 @@ fn pull_policy(image: Option<&Value>) -> Value {
     if is_latest { "Always".into() } else { "IfNotPresent".into() }
 }
 
-fn defaults(type_name: &str, own: &Map<String, Value>) -> Vec<(&'static str, Value)> {
+fn defaults(type_name: &str, fields: &Map<String, Value>) -> Vec<(&'static str, Value)> {
     match type_name {
         "PodTemplateSpec" => vec![("metadata", json!({}))],
         "PodSpec" => {
             // These two are one field, under its name and its old name.
-            let account = own.get("serviceAccountName").or(own.get("serviceAccount"));
+            let account = fields.get("serviceAccountName").or(fields.get("serviceAccount"));
             let mut all = vec![
                 ("dnsPolicy", "ClusterFirst".into()),
                 ("restartPolicy", "Always".into()),
@@ -95,7 +96,7 @@ fn defaults(type_name: &str, own: &Map<String, Value>) -> Vec<(&'static str, Val
             all
         }
         "Container" => vec![
-            ("imagePullPolicy", pull_policy(own.get("image"))),
+            ("imagePullPolicy", pull_policy(fields.get("image"))),
             ("resources", json!({})),
             ("terminationMessagePath", "/dev/termination-log".into()),
             ("terminationMessagePolicy", "File".into()),
@@ -115,7 +116,7 @@ fn defaults(type_name: &str, own: &Map<String, Value>) -> Vec<(&'static str, Val
         | "DownwardAPIVolumeSource"
         | "ProjectedVolumeSource" => vec![("defaultMode", 0o644.into())],
         "ServiceAccountTokenProjection" => vec![("expirationSeconds", 3600.into())],
-        "ImageVolumeSource" => vec![("pullPolicy", pull_policy(own.get("reference")))],
+        "ImageVolumeSource" => vec![("pullPolicy", pull_policy(fields.get("reference")))],
         "ISCSIVolumeSource" => vec![("iscsiInterface", "default".into())],
         "RBDVolumeSource" => vec![
             ("pool", "rbd".into()),

@@ -1,9 +1,60 @@
-//! The fields that the model reads, by the API's name for their type. The rest are dropped before
-//! they are given types, so that a strange value in one can't refuse a snapshot, and they never go
-//! into a shared copy. To read another field, add it here.
+//! What the model makes of each field of the API. A field is read, or is known to be harmless, or
+//! else earns a caveat. Those that are not read are dropped before they are given types, so that a
+//! strange value in one can't refuse a snapshot, and they never go into a shared copy.
 
-use crate::pod::{READY_AFTER, RESTARTED_AT};
-use crate::storage::{BETA_CLASS, BETA_IS_DEFAULT_CLASS, IS_DEFAULT_CLASS};
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use super::validation::Check;
+use crate::kinds::API_TYPES;
+use crate::kinds::pod::{READY_AFTER, RESTARTED_AT};
+use crate::kinds::storage::BETA_CLASS;
+use crate::kinds::storage_class::{BETA_IS_DEFAULT_CLASS, IS_DEFAULT_CLASS};
+
+/// One struct of the API, such as `PodSpec`. The file of each kind lists those that it has.
+pub struct ApiType {
+    name: &'static str,
+    pub read: &'static [&'static str],
+    /// These change neither where a Pod runs nor what it waits for.
+    pub harmless: &'static [&'static str],
+    /// This makes the API server's checks of the fields that are read.
+    pub check: fn(&mut Check),
+}
+
+impl ApiType {
+    pub const fn new(name: &'static str, read: &'static [&'static str]) -> Self {
+        Self { name, read, harmless: &[], check: |_| {} }
+    }
+
+    pub const fn harmless(self, harmless: &'static [&'static str]) -> Self {
+        Self { harmless, ..self }
+    }
+
+    pub const fn checked_by(self, check: fn(&mut Check)) -> Self {
+        Self { check, ..self }
+    }
+}
+
+/// Returns `None` for a type that no field which is read leads to.
+pub fn api_type(name: &str) -> Option<&'static ApiType> {
+    static BY_NAME: LazyLock<HashMap<&str, &ApiType>> = LazyLock::new(|| {
+        API_TYPES.iter().copied().flatten().map(|api_type| (api_type.name, api_type)).collect()
+    });
+    BY_NAME.get(name).copied()
+}
+
+pub fn is_read(type_name: &str, field: &str) -> bool {
+    api_type(type_name).is_some_and(|api_type| api_type.read.contains(&field))
+}
+
+/// The rest of a probe says how to ask, the rest of a Node's status describes the machine, and the
+/// rest of a volume's source says how to mount it.
+pub fn is_harmless(type_name: &str, field: &str) -> bool {
+    ["apiVersion", "kind", "status"].contains(&field)
+        || ["Probe", "NodeStatus", "AttachedVolume"].contains(&type_name)
+        || type_name.ends_with("VolumeSource")
+        || api_type(type_name).is_some_and(|api_type| api_type.harmless.contains(&field))
+}
 
 /// Whether an object's annotation is read.
 pub fn is_read_annotation(key: &str) -> bool {
@@ -22,256 +73,4 @@ pub fn is_read_annotation(key: &str) -> bool {
         "deprecated.daemonset.template.generation",
     ]
     .contains(&key)
-}
-
-/// `None` for a type that no field which is read leads to.
-pub fn read_fields(type_name: &str) -> Option<&'static [&'static str]> {
-    Some(match type_name {
-        "Node"
-        | "Pod"
-        | "Deployment"
-        | "ReplicaSet"
-        | "StatefulSet"
-        | "DaemonSet"
-        | "PodDisruptionBudget"
-        | "PersistentVolume"
-        | "PersistentVolumeClaim"
-        | "VolumeAttachment" => &["metadata", "spec", "status"],
-        "CSIDriver" | "CSINode" | "PodTemplateSpec" | "PersistentVolumeClaimTemplate" => {
-            &["metadata", "spec"]
-        }
-        "Namespace" => &["metadata"],
-        "ObjectMeta" => &[
-            "name",
-            "namespace",
-            "uid",
-            "labels",
-            "annotations",
-            "ownerReferences",
-            "finalizers",
-            "creationTimestamp",
-            "deletionTimestamp",
-            "deletionGracePeriodSeconds",
-        ],
-        "OwnerReference" => &["kind", "name", "uid", "controller"],
-        "ObjectReference" => &["namespace", "name", "uid"],
-        "LabelSelector" => &["matchLabels", "matchExpressions"],
-        "LabelSelectorRequirement" | "NodeSelectorRequirement" => &["key", "operator", "values"],
-        "NodeSelector" => &["nodeSelectorTerms"],
-        "NodeSelectorTerm" => &["matchExpressions", "matchFields"],
-        "NodeSpec" => &["taints", "unschedulable"],
-        "Taint" => &["key", "value", "effect", "timeAdded"],
-        "NodeStatus" => &[
-            "allocatable",
-            "capacity",
-            "conditions",
-            "images",
-            "nodeInfo",
-            "volumesInUse",
-            "volumesAttached",
-        ],
-        "NodeCondition" => {
-            &["type", "status", "reason", "message", "lastTransitionTime", "lastHeartbeatTime"]
-        }
-        "NodeSystemInfo" => &["kubeletVersion"],
-        "ContainerImage" => &["names", "sizeBytes"],
-        "AttachedVolume" | "PodSchedulingGate" | "PodResourceClaim" => &["name"],
-        "PodSpec" => &[
-            "containers",
-            "initContainers",
-            "volumes",
-            "resources",
-            "overhead",
-            "resourceClaims",
-            "hostNetwork",
-            "nodeName",
-            "nodeSelector",
-            "affinity",
-            "tolerations",
-            "topologySpreadConstraints",
-            "priority",
-            "priorityClassName",
-            "terminationGracePeriodSeconds",
-            "preemptionPolicy",
-            "restartPolicy",
-            "schedulerName",
-            "schedulingGates",
-        ],
-        "Container" => {
-            &["name", "image", "ports", "resources", "restartPolicy", "readinessProbe", "lifecycle"]
-        }
-        "ContainerPort" => &["containerPort", "hostPort", "hostIP", "protocol"],
-        "ResourceRequirements" => &["requests", "limits"],
-        "Probe" => &["initialDelaySeconds"],
-        "Lifecycle" | "EmptyDirVolumeSource" | "ReplicaSetStatus" => &[],
-        "Toleration" => &["key", "operator", "value", "effect", "tolerationSeconds"],
-        "Affinity" => &["nodeAffinity", "podAffinity", "podAntiAffinity"],
-        "NodeAffinity" | "PodAffinity" | "PodAntiAffinity" => &[
-            "requiredDuringSchedulingIgnoredDuringExecution",
-            "preferredDuringSchedulingIgnoredDuringExecution",
-        ],
-        "PreferredSchedulingTerm" => &["weight", "preference"],
-        "WeightedPodAffinityTerm" => &["weight", "podAffinityTerm"],
-        "PodAffinityTerm" => &[
-            "labelSelector",
-            "matchLabelKeys",
-            "mismatchLabelKeys",
-            "namespaces",
-            "namespaceSelector",
-            "topologyKey",
-        ],
-        "TopologySpreadConstraint" => &[
-            "labelSelector",
-            "matchLabelKeys",
-            "maxSkew",
-            "minDomains",
-            "nodeAffinityPolicy",
-            "nodeTaintsPolicy",
-            "topologyKey",
-            "whenUnsatisfiable",
-        ],
-        "Volume" => &[
-            "name",
-            "persistentVolumeClaim",
-            "ephemeral",
-            "emptyDir",
-            "iscsi",
-            "rbd",
-            "awsElasticBlockStore",
-            "gcePersistentDisk",
-            "azureDisk",
-            "cinder",
-        ],
-        "PersistentVolumeClaimVolumeSource" => &["claimName"],
-        "EphemeralVolumeSource" => &["volumeClaimTemplate"],
-        "ISCSIVolumeSource" => &["iqn", "readOnly"],
-        "RBDVolumeSource" => &["image", "pool", "monitors", "readOnly"],
-        "AWSElasticBlockStoreVolumeSource"
-        | "CinderVolumeSource"
-        | "CinderPersistentVolumeSource" => &["volumeID"],
-        "GCEPersistentDiskVolumeSource" => &["pdName", "readOnly"],
-        "AzureDiskVolumeSource" => &["diskURI"],
-        "VsphereVirtualDiskVolumeSource" => &["volumePath"],
-        "PodStatus" => &[
-            "phase",
-            "reason",
-            "message",
-            "conditions",
-            "nominatedNodeName",
-            "containerStatuses",
-            "initContainerStatuses",
-            "ephemeralContainerStatuses",
-        ],
-        "PodCondition" => &["type", "status", "reason", "message", "lastTransitionTime"],
-        "ContainerStatus" => &[
-            "name",
-            "state",
-            "lastState",
-            "ready",
-            "restartCount",
-            "resources",
-            "allocatedResources",
-        ],
-        "ContainerState" => &["running", "waiting", "terminated"],
-        "ContainerStateRunning" => &["startedAt"],
-        "ContainerStateWaiting" => &["reason", "message"],
-        "ContainerStateTerminated" => &["reason", "message", "exitCode"],
-        "DeploymentSpec" => &[
-            "replicas",
-            "selector",
-            "template",
-            "strategy",
-            "minReadySeconds",
-            "paused",
-            "progressDeadlineSeconds",
-            "revisionHistoryLimit",
-        ],
-        "ReplicaSetSpec" => &["replicas", "selector", "template", "minReadySeconds"],
-        "StatefulSetSpec" => &[
-            "replicas",
-            "selector",
-            "template",
-            "updateStrategy",
-            "minReadySeconds",
-            "revisionHistoryLimit",
-            "serviceName",
-            "ordinals",
-            "podManagementPolicy",
-            "volumeClaimTemplates",
-            "persistentVolumeClaimRetentionPolicy",
-        ],
-        "DaemonSetSpec" => {
-            &["selector", "template", "updateStrategy", "minReadySeconds", "revisionHistoryLimit"]
-        }
-        "DeploymentStrategy" | "StatefulSetUpdateStrategy" | "DaemonSetUpdateStrategy" => {
-            &["type", "rollingUpdate"]
-        }
-        "RollingUpdateDeployment" | "RollingUpdateDaemonSet" => &["maxSurge", "maxUnavailable"],
-        "RollingUpdateStatefulSetStrategy" => &["partition"],
-        "StatefulSetOrdinals" => &["start"],
-        "StatefulSetPersistentVolumeClaimRetentionPolicy" => &["whenDeleted", "whenScaled"],
-        "DeploymentStatus" => &["conditions"],
-        "DeploymentCondition" => &["type", "status", "reason"],
-        "StatefulSetStatus" => &["currentRevision", "updateRevision"],
-        "DaemonSetStatus" => &["currentNumberScheduled", "updatedNumberScheduled"],
-        "PodDisruptionBudgetSpec" => {
-            &["selector", "minAvailable", "maxUnavailable", "unhealthyPodEvictionPolicy"]
-        }
-        "PodDisruptionBudgetStatus" => {
-            &["currentHealthy", "desiredHealthy", "disruptionsAllowed", "expectedPods"]
-        }
-        "PriorityClass" => &["metadata", "value", "globalDefault", "preemptionPolicy"],
-        "PersistentVolumeSpec" => &[
-            "accessModes",
-            "capacity",
-            "claimRef",
-            "nodeAffinity",
-            "persistentVolumeReclaimPolicy",
-            "storageClassName",
-            "volumeAttributesClassName",
-            "volumeMode",
-            "csi",
-            "awsElasticBlockStore",
-            "gcePersistentDisk",
-            "azureDisk",
-            "cinder",
-            "vsphereVolume",
-        ],
-        "VolumeNodeAffinity" => &["required"],
-        "CSIPersistentVolumeSource" => &["driver", "volumeHandle"],
-        "PersistentVolumeClaimSpec" => &[
-            "accessModes",
-            "resources",
-            "selector",
-            "storageClassName",
-            "volumeAttributesClassName",
-            "volumeMode",
-            "volumeName",
-        ],
-        "VolumeResourceRequirements" => &["requests"],
-        "PersistentVolumeStatus" | "PersistentVolumeClaimStatus" => &["phase"],
-        "StorageClass" => &[
-            "metadata",
-            "provisioner",
-            "reclaimPolicy",
-            "volumeBindingMode",
-            "allowedTopologies",
-            "allowVolumeExpansion",
-        ],
-        "TopologySelectorTerm" => &["matchLabelExpressions"],
-        "TopologySelectorLabelRequirement" => &["key", "values"],
-        "CSIDriverSpec" => &["attachRequired"],
-        "CSINodeSpec" => &["drivers"],
-        "CSINodeDriver" => &["name", "allocatable"],
-        "VolumeNodeResources" => &["count"],
-        "VolumeAttachmentSpec" => &["nodeName", "source"],
-        "VolumeAttachmentSource" => &["persistentVolumeName"],
-        "VolumeAttachmentStatus" => &["attached", "attachError", "detachError"],
-        "VolumeError" => &["message"],
-        _ => return None,
-    })
-}
-
-pub fn is_read(type_name: &str, field: &str) -> bool {
-    read_fields(type_name).is_some_and(|fields| fields.contains(&field))
 }

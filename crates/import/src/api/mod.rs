@@ -9,10 +9,18 @@ pub mod validation;
 
 pub use path::Path;
 
+use crate::error::Invalid;
+
 /// Why kubectl or the API server would refuse a manifest.
 #[derive(Debug, PartialEq)]
 pub struct Fault {
     pub path: Path,
-    /// It names the path too.
+    /// These are the server's words, which name the path too.
     pub cause: String,
+}
+
+impl From<Invalid> for Fault {
+    fn from(invalid: Invalid) -> Self {
+        Self { cause: invalid.to_string(), path: invalid.path }
+    }
 }

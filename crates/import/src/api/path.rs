@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde_json::Value;
 
-/// Longer than any key that Kubernetes has, so that only nonsense is cut short.
+/// This is longer than any key that Kubernetes has, so that only nonsense is cut short.
 const MOST_LETTERS: usize = 100;
 
 /// The keys and indexes that lead to a value in a manifest.
@@ -16,7 +16,7 @@ impl Path {
         path
     }
 
-    /// As RFC 6901 writes it.
+    /// Writes it as RFC 6901 does.
     pub fn pointer(&self) -> String {
         self.0.iter().map(|key| format!("/{}", key.replace('~', "~0").replace('/', "~1"))).collect()
     }
@@ -33,7 +33,7 @@ impl Path {
     }
 }
 
-/// As the API server writes it: `spec.containers[0].image`.
+/// Writes it as the API server does: `spec.containers[0].image`.
 impl fmt::Display for Path {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         for (index, key) in self.0.iter().enumerate() {

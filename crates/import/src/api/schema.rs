@@ -5,13 +5,13 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use k8s_openapi::api::{apps, core, policy, scheduling, storage};
 use model::cluster::Kind;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::Path;
 use crate::field::Field;
+use crate::kinds::learn_schema;
 
 /// The type of an object, or of a field of one.
 #[derive(Clone, Default)]
@@ -29,7 +29,7 @@ pub enum Shape {
     Any,
     List(Type),
     Map(Type),
-    /// With its name in the API, and its fields.
+    /// This has its name in the API, and its fields.
     Struct(&'static str, Vec<(&'static str, Type)>),
 }
 
@@ -37,43 +37,15 @@ thread_local! {
     static KINDS: RefCell<BTreeMap<Kind, Type>> = RefCell::default();
 }
 
-fn learn<'de, T: Deserialize<'de>>() -> Type {
-    let own = Type::default();
-    T::deserialize(Field::Probe(own.clone()))
-        .expect("every sample fits the type that asked for it");
-    own
-}
-
-fn learn_kind(kind: Kind) -> Type {
-    match kind {
-        Kind::Node => learn::<core::v1::Node>(),
-        Kind::Pod => learn::<core::v1::Pod>(),
-        Kind::Deployment => learn::<apps::v1::Deployment>(),
-        Kind::ReplicaSet => learn::<apps::v1::ReplicaSet>(),
-        Kind::StatefulSet => learn::<apps::v1::StatefulSet>(),
-        Kind::DaemonSet => learn::<apps::v1::DaemonSet>(),
-        Kind::PodDisruptionBudget => learn::<policy::v1::PodDisruptionBudget>(),
-        Kind::PriorityClass => learn::<scheduling::v1::PriorityClass>(),
-        Kind::PersistentVolumeClaim => learn::<core::v1::PersistentVolumeClaim>(),
-        Kind::PersistentVolume => learn::<core::v1::PersistentVolume>(),
-        Kind::StorageClass => learn::<storage::v1::StorageClass>(),
-        Kind::CsiDriver => learn::<storage::v1::CSIDriver>(),
-        Kind::Namespace => learn::<core::v1::Namespace>(),
-        Kind::CsiNode => learn::<storage::v1::CSINode>(),
-        Kind::VolumeAttachment => learn::<storage::v1::VolumeAttachment>(),
-        Kind::Other => Type::default(),
-    }
-}
-
 impl Shape {
-    /// A struct whose fields are yet to be learnt.
+    /// Returns a struct whose fields are yet to be learnt.
     pub(crate) fn of_struct(name: &'static str, fields: &[&'static str]) -> Self {
         let field = |name: &&'static str| {
-            let own = Type::default();
+            let schema = Type::default();
             if is_type_meta(name) {
-                own.0.get_or_init(|| Self::Text);
+                schema.0.get_or_init(|| Self::Text);
             }
-            (*name, own)
+            (*name, schema)
         };
         Self::Struct(name, fields.iter().map(field).collect())
     }
@@ -103,7 +75,14 @@ fn is_type_meta(field: &str) -> bool {
 
 impl Type {
     pub fn of(kind: Kind) -> Self {
-        KINDS.with_borrow_mut(|all| all.entry(kind).or_insert_with(|| learn_kind(kind)).clone())
+        KINDS.with_borrow_mut(|all| all.entry(kind).or_insert_with(|| learn_schema(kind)).clone())
+    }
+
+    pub(crate) fn learn<'de, T: Deserialize<'de>>() -> Self {
+        let schema = Self::default();
+        T::deserialize(Field::Probe(schema.clone()))
+            .expect("every sample fits the type that asked for it");
+        schema
     }
 
     pub fn of_template() -> Self {
@@ -119,7 +98,7 @@ impl Type {
         self.0.get_or_init(|| Shape::Any)
     }
 
-    /// Empty unless it is a struct.
+    /// The name is empty unless it is a struct.
     pub fn name(&self) -> &'static str {
         if let Shape::Struct(name, _) = self.shape() { name } else { "" }
     }
@@ -128,7 +107,7 @@ impl Type {
         if let Shape::Struct(_, fields) = self.shape() { fields } else { &[] }
     }
 
-    /// Of a struct's field, a map's value or a list's item.
+    /// Returns the type of a struct's field, a map's value or a list's item.
     pub fn child(&self, key: &str) -> Option<&Self> {
         match self.shape() {
             Shape::List(child) | Shape::Map(child) => Some(child),
@@ -137,7 +116,7 @@ impl Type {
     }
 
     pub fn at(&self, path: &Path) -> Option<&Self> {
-        path.0.iter().try_fold(self, |own, key| own.child(key))
+        path.0.iter().try_fold(self, |schema, key| schema.child(key))
     }
 
     /// Visits a value of this type, and each value within it that the schema has a place for.
@@ -162,9 +141,9 @@ impl Type {
             _ => return,
         };
         for (key, child) in children {
-            if let Some(own) = self.child(&key) {
+            if let Some(schema) = self.child(&key) {
                 path.0.push(key);
-                own.walk_from(child, path, visit);
+                schema.walk_from(child, path, visit);
                 path.0.pop();
             }
         }

@@ -1,4 +1,5 @@
-//! What `kubectl apply` refuses with `--validate=strict`, its default: unknown fields and wrong types.
+//! What `kubectl apply` refuses with its default of `--validate=strict`: unknown fields and wrong
+//! types.
 
 use model::cluster::Quantity;
 use model::phrases::list;
@@ -9,15 +10,15 @@ use super::{Fault, Path};
 use crate::common::{boolean_word, nearest};
 use crate::time::Instant;
 
-/// With no more fields than this, a type's are all named beside one that it lacks.
+/// The error for an unknown field lists the type's fields, if it has no more than this.
 const FEW_FIELDS: usize = 8;
 
-pub fn unknown_fields(manifest: &Value, own: &Type) -> Vec<Fault> {
+pub fn unknown_fields(manifest: &Value, schema: &Type) -> Vec<Fault> {
     let mut faults = Vec::new();
-    own.walk(manifest, &mut |within, value, path| {
+    schema.walk(manifest, &mut |within, value, path| {
         let (Shape::Struct(..), Value::Object(map)) = (within.shape(), value) else { return };
         for key in map.keys().filter(|key| within.child(key).is_none()) {
-            let hint = hint(own, path, key).map(|hint| format!(". {hint}")).unwrap_or_default();
+            let hint = hint(schema, path, key).map(|hint| format!(". {hint}")).unwrap_or_default();
             let path = path.at(key);
             faults.push(Fault { cause: format!("unknown field \"{path}\"{hint}"), path });
         }
@@ -25,21 +26,21 @@ pub fn unknown_fields(manifest: &Value, own: &Type) -> Vec<Fault> {
     faults
 }
 
-fn has_field(own: &Type, key: &str) -> bool {
-    match own.shape() {
+fn has_field(schema: &Type, key: &str) -> bool {
+    match schema.shape() {
         Shape::List(item) => has_field(item, key),
-        _ => own.fields().iter().any(|(name, _)| *name == key),
+        _ => schema.fields().iter().any(|(name, _)| *name == key),
     }
 }
 
-/// What may have been meant by a key of the struct at `path`.
+/// Says what may have been meant by a key of the struct at `path`.
 fn hint(root: &Type, path: &Path, key: &str) -> Option<String> {
-    let own = root.at(path)?;
-    let names: Vec<_> = own.fields().iter().map(|(name, _)| *name).collect();
+    let schema = root.at(path)?;
+    let names: Vec<_> = schema.fields().iter().map(|(name, _)| *name).collect();
     if let Some(near) = nearest(key, &names) {
         return Some(format!("Did you mean `{near}`?"));
     }
-    if own.name() == "LabelSelector" {
+    if schema.name() == "LabelSelector" {
         return Some("A selector's labels go under `matchLabels`".into());
     }
     let mut outer = path.clone();
@@ -48,11 +49,12 @@ fn hint(root: &Type, path: &Path, key: &str) -> Option<String> {
             return Some(format!("It belongs further out, in `{outer}`"));
         }
     }
-    let inner = own.fields().iter().filter(|(name, _)| *name != "status");
+    let inner = schema.fields().iter().filter(|(name, _)| *name != "status");
     if let Some((name, _)) = inner.clone().find(|(_, field)| has_field(field, key)) {
         return Some(format!("Does it belong under `{name}`?"));
     }
-    if own.child("template").and_then(|it| it.child("spec")).is_some_and(|it| has_field(it, key)) {
+    if schema.child("template").and_then(|it| it.child("spec")).is_some_and(|it| has_field(it, key))
+    {
         return Some("Does it belong under `template.spec`?".into());
     }
     if names.len() > FEW_FIELDS {
@@ -67,9 +69,9 @@ fn hint(root: &Type, path: &Path, key: &str) -> Option<String> {
 pub type IsQuoted<'a> = &'a dyn Fn(&Path) -> Option<bool>;
 
 /// No cause quotes a value, as the field may be one that must not be passed on.
-pub fn wrong_types(manifest: &Value, own: &Type, is_quoted: IsQuoted) -> Vec<Fault> {
+pub fn wrong_types(manifest: &Value, schema: &Type, is_quoted: IsQuoted) -> Vec<Fault> {
     let mut faults = Vec::new();
-    own.walk(manifest, &mut |field, value, path| {
+    schema.walk(manifest, &mut |field, value, path| {
         let is_boolean = match (value.as_str().and_then(boolean_word), field.shape()) {
             (None, _) => value.is_boolean(),
             (Some(_), Shape::Bool) => is_quoted(path) != Some(true),

@@ -7,14 +7,38 @@ use model::cluster::{AnyObject, Cluster, Kind, NO_PROVISIONER};
 use model::phrases::list;
 use serde_json::Value;
 
-use super::harmless::{HARMLESS_KINDS, is_harmless};
 use super::manifests::Manifest;
 use super::strip::patched_fields;
-use crate::api::fields::is_read;
+use crate::api::fields::{is_harmless, is_read};
 use crate::api::schema::{Shape, Type};
 
 const MOST_NAMED: usize = 3;
 const POD_SECURITY: &str = "pod-security.kubernetes.io/enforce";
+
+/// These change neither where a Pod runs nor what it waits for.
+const HARMLESS_KINDS: &[&str] = &[
+    "Service",
+    "Endpoints",
+    "EndpointSlice",
+    "Ingress",
+    "IngressClass",
+    "NetworkPolicy",
+    "ServiceAccount",
+    "Secret",
+    "ConfigMap",
+    "Role",
+    "RoleBinding",
+    "ClusterRole",
+    "ClusterRoleBinding",
+    "CustomResourceDefinition",
+    "Event",
+    "Lease",
+    "ControllerRevision",
+    "PodTemplate",
+    "FlowSchema",
+    "PriorityLevelConfiguration",
+    "CertificateSigningRequest",
+];
 
 /// Kinds that are skipped, and what each would have done.
 pub const UNMODELLED_KINDS: [(&[&str], &str); 6] = [
@@ -39,7 +63,7 @@ pub const UNMODELLED_KINDS: [(&[&str], &str); 6] = [
     ),
 ];
 
-/// What is assumed in place of a field or an annotation. Some of these are read in part.
+/// Says what is assumed in place of a field or an annotation. Some of these are read in part.
 fn assumption(key: &str) -> Option<&'static str> {
     Some(match key {
         "initContainers" => "init containers are taken to end at once",
@@ -75,16 +99,17 @@ pub fn is_set(value: &Value) -> bool {
         || value.as_array().is_some_and(Vec::is_empty))
 }
 
-/// For a snapshot that has any Node which is not Ready.
+/// Returns the caveat of a snapshot that has any Node which is not Ready.
 pub fn silent_nodes(cluster: &Cluster) -> Option<String> {
-    cluster.nodes.iter().any(|node| !node.ready).then(|| {
-        "A snapshot can't tell whether a Node that is not Ready is off. It is taken to be only cut \
-         off, with its containers still running, unless a command says otherwise."
-            .into()
-    })
+    if cluster.nodes.iter().all(|node| node.ready) {
+        return None;
+    }
+    let caveat = "A snapshot can't tell whether a Node that is not Ready is off. It is taken to be \
+        only cut off, with its containers still running, unless a command says otherwise.";
+    Some(caveat.into())
 }
 
-/// The kinds that are not modelled, by name.
+/// Lists the kinds that are not modelled.
 pub fn skipped(all: &[&Manifest]) -> Vec<String> {
     let skipped = all.iter().filter(|it| it.object.is_none() && !it.is_idle_hook());
     let kinds: BTreeSet<_> = skipped.map(|it| it.kind()).collect();
@@ -119,38 +144,42 @@ impl Caveats {
                     }
                 }
                 None => {
-                    of_skipped(manifest).into_iter().for_each(|words| self.add(&subject, words))
+                    if let Some(words) = of_skipped(manifest) {
+                        self.add(&subject, words);
+                    }
                 }
             }
         }
     }
 
-    /// Of a command, which may be no patch at all.
+    /// A command that is no patch adds nothing.
     pub fn add_patch(&mut self, subject: &str, command: &str) {
         for (kind, fields) in patched_fields(command) {
             self.add_fields(subject, &fields, &Type::of(kind));
         }
     }
 
-    fn add_fields(&mut self, subject: &str, value: &Value, own: &Type) {
-        if let (Shape::List(item), Value::Array(items)) = (own.shape(), value) {
-            items.iter().for_each(|value| self.add_fields(subject, value, item));
+    fn add_fields(&mut self, subject: &str, value: &Value, schema: &Type) {
+        if let (Shape::List(item), Value::Array(items)) = (schema.shape(), value) {
+            for value in items {
+                self.add_fields(subject, value, item);
+            }
         }
-        if own.name() == "ObjectMeta" {
+        if schema.name() == "ObjectMeta" {
             let keys = value["annotations"].as_object().into_iter().flat_map(|map| map.keys());
             for key in keys.filter(|key| is_assumed_annotation(key)) {
                 self.add(subject, assumption(key).unwrap_or_default());
             }
         }
-        for (key, field) in own.fields() {
+        for (key, field) in schema.fields() {
             // The API server drops the status of a new object.
             if !is_set(&value[key]) || *key == "status" {
                 continue;
             }
-            let is_read = is_read(own.name(), key);
+            let is_read = is_read(schema.name(), key);
             if let Some(words) = assumption(key) {
                 self.add(subject, words);
-            } else if !is_read && !is_harmless(own.name(), key) {
+            } else if !is_read && !is_harmless(schema.name(), key) {
                 self.add(
                     subject,
                     format!("its {key} is not modelled, and could change the result"),
@@ -194,7 +223,8 @@ fn of_skipped(manifest: &Manifest) -> Option<String> {
     }
     if manifest.is_custom() {
         return Some(
-            "an operator's custom resource makes no Pods here, so add the workloads that it would make"
+            "an operator's custom resource makes no Pods here, so add the workloads that it \
+             would make"
                 .into(),
         );
     }
@@ -204,7 +234,7 @@ fn of_skipped(manifest: &Manifest) -> Option<String> {
     Some("not modelled, and could change the result".into())
 }
 
-/// The caveats that depend on a field's value.
+/// Returns the caveats that depend on a field's value.
 fn of_object(object: &AnyObject, manifest: &Value, has_services: bool) -> Vec<&'static str> {
     let mut all = Vec::new();
     let spec = match object {
@@ -234,7 +264,8 @@ fn of_object(object: &AnyObject, manifest: &Value, has_services: bool) -> Vec<&'
         && *class.provisioner != *NO_PROVISIONER
     {
         all.push(
-            "its volumes are taken to be zonal, though such a provisioner may tie them to one Node or to none",
+            "its volumes are taken to be zonal, though such a provisioner may tie them to one \
+             Node or to none",
         );
     }
     all

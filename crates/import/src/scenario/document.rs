@@ -15,6 +15,7 @@ use crate::time::Instant;
 
 const API_VERSION: &str = "stuckpod/v1";
 const LONGEST_LATENCY: Time = Time::seconds(600);
+const MOST_TAINTS: usize = 100;
 const STATUSES: [&str; 8] = [
     "Pending",
     "ContainerCreating",
@@ -31,9 +32,9 @@ pub struct Document {
     pub title: Option<String>,
     pub config: Config,
     pub nodes: Option<Vec<FileNode>>,
-    /// What `snapshot` holds, running since before time zero.
+    /// This is what `snapshot` holds, which has been running since before time zero.
     pub running: Option<Cluster>,
-    /// Each with the objects that it applies.
+    /// Each step comes with the objects that it applies.
     pub steps: Vec<(FileStep, Vec<Manifest>)>,
 }
 
@@ -45,22 +46,29 @@ fn unknown(what: &str, word: &str, known: &[&str]) -> String {
     }
 }
 
-/// A value with its place.
-struct Entry<'a>(&'a Value, Place);
+struct Entry<'a> {
+    value: &'a Value,
+    place: Place,
+}
 
 impl<'a> Entry<'a> {
     fn with_keys(self, what: &str, known: &[&str]) -> Result<Self, Error> {
-        let map = self.0.as_object().ok_or_else(|| {
-            self.1.error(format!("{what} is a map of keys, such as `{}`", known[0]))
+        let map = self.value.as_object().ok_or_else(|| {
+            self.place.error(format!("{what} is a map of keys, such as `{}`", known[0]))
         })?;
         match map.keys().find(|key| !known.contains(&key.as_str())) {
-            Some(key) => Err(self.1.at(key).error(unknown(&format!("key of {what}"), key, known))),
+            Some(key) => {
+                Err(self.place.at(key).error(unknown(&format!("key of {what}"), key, known)))
+            }
             None => Ok(self),
         }
     }
 
     fn get(&self, key: &str) -> Option<Entry<'a>> {
-        self.0.get(key).filter(|value| !value.is_null()).map(|value| Entry(value, self.1.at(key)))
+        self.value
+            .get(key)
+            .filter(|value| !value.is_null())
+            .map(|value| Entry { value, place: self.place.at(key) })
     }
 
     fn parsed<T>(
@@ -69,7 +77,7 @@ impl<'a> Entry<'a> {
         wanted: &str,
         parse: impl Fn(&str) -> Option<T>,
     ) -> Result<Option<T>, Error> {
-        let parse = |Entry(value, place)| {
+        let parse = |Entry { value, place }| {
             let text = text_of(value);
             text.as_deref().and_then(&parse).ok_or_else(|| {
                 let found = text.map_or("a list or a map".into(), |text| excerpt(&text));
@@ -85,7 +93,7 @@ impl<'a> Entry<'a> {
 
     fn required(&self, key: &str) -> Result<String, Error> {
         let text = self.text(key)?.filter(|text| !text.is_empty());
-        text.ok_or_else(|| self.1.error(format!("`{key}` is missing")))
+        text.ok_or_else(|| self.place.error(format!("`{key}` is missing")))
     }
 
     fn time(&self, key: &str, most: Time) -> Result<Option<Time>, Error> {
@@ -98,20 +106,28 @@ impl<'a> Entry<'a> {
     }
 
     fn items(&self, key: &str, most: usize) -> Result<Option<Vec<Entry<'a>>>, Error> {
-        let Some(Entry(value, place)) = self.get(key) else { return Ok(None) };
+        let Some(Entry { value, place }) = self.get(key) else { return Ok(None) };
         let items = value.as_array().ok_or_else(|| place.error(format!("`{key}` takes a list")))?;
         if items.len() > most {
             return Err(place
                 .at(most)
                 .error(format!("there are {} {key}, and the limit is {most}", items.len())));
         }
-        Ok(Some(items.iter().enumerate().map(|(index, it)| Entry(it, place.at(index))).collect()))
+        Ok(Some(
+            items
+                .iter()
+                .enumerate()
+                .map(|(index, value)| Entry { value, place: place.at(index) })
+                .collect(),
+        ))
     }
 
     fn pairs(&self, key: &str) -> Result<Vec<(String, String)>, Error> {
         let Some(entry) = self.get(key) else { return Ok(Vec::new()) };
-        let map =
-            entry.0.as_object().ok_or_else(|| entry.1.error(format!("`{key}` takes a map")))?;
+        let map = entry
+            .value
+            .as_object()
+            .ok_or_else(|| entry.place.error(format!("`{key}` takes a map")))?;
         map.keys().map(|key| Ok((key.clone(), entry.text(key)?.unwrap_or_default()))).collect()
     }
 }
@@ -131,8 +147,12 @@ pub fn read(value: &Value, place: &Place) -> Result<Document, Error> {
         "kind",
         "metadata",
     ];
-    let entry = Entry(value, place.clone()).with_keys("a Scenario", &keys)?;
-    entry.parsed("apiVersion", API_VERSION, |text| (text == API_VERSION).then_some(()))?;
+    let entry = Entry { value, place: place.clone() }.with_keys("a Scenario", &keys)?;
+    entry.parsed(
+        "apiVersion",
+        API_VERSION,
+        |text| if text == API_VERSION { Some(()) } else { None },
+    )?;
     let releases = format!("one of {}", Version::NAMES.join(", "));
     let release = |text: &str| {
         let minor: Vec<_> = text.trim_start_matches('v').split('.').take(2).collect();
@@ -163,16 +183,16 @@ fn running(entry: &Entry) -> Result<Option<Cluster>, Error> {
     let (objects, now) = match (entry.items("snapshot", MOST_DOCUMENTS)?, now) {
         (None, None) => return Ok(None),
         (Some(objects), Some(now)) => (objects, now),
-        _ => return Err(entry.1.error("`snapshot` and `now`, its time, go together")),
+        _ => return Err(entry.place.error("`snapshot` and `now`, its time, go together")),
     };
     let mut items = Vec::new();
-    for Entry(value, place) in objects {
+    for Entry { value, place } in objects {
         if value.get("items").is_some() || !value.is_object() {
             return Err(place.error("`snapshot` takes single objects, such as a List's `items`"));
         }
         items.extend(items_of(value).map_err(|why| place.error(why))?);
     }
-    let place = entry.1.at("snapshot");
+    let place = entry.place.at("snapshot");
     let cluster = Inventory::of(items).map_err(|why| place.error(why))?.running(now).cluster;
     check_running(&cluster, &place)?;
     Ok(Some(cluster))
@@ -195,18 +215,20 @@ fn node(entry: Entry) -> Result<FileNode, Error> {
         slots: count("slots")?.unwrap_or(usual.slots),
     };
     let mut node = size.node(entry.required("name")?.into());
-    entry.pairs("labels")?.iter().for_each(|(key, value)| node.labels.set(key, value));
-    for taint in entry.items("taints", 100)?.unwrap_or_default() {
+    for (key, value) in entry.pairs("labels")? {
+        node.labels.set(&key, &value);
+    }
+    for taint in entry.items("taints", MOST_TAINTS)?.unwrap_or_default() {
         let taint = taint.with_keys("a taint", &["key", "value", "effect", "timeAdded"])?;
         let effect = Effect::parse(&taint.required("effect")?)
-            .map_err(|why| taint.1.at("effect").error(why))?;
+            .map_err(|why| taint.place.at("effect").error(why))?;
         node.taints.push(Taint::new(
             &taint.required("key")?,
             &taint.text("value")?.unwrap_or_default(),
             effect,
         ));
     }
-    Ok(FileNode { node, slots: size.slots, place: entry.1 })
+    Ok(FileNode { node, slots: size.slots, place: entry.place })
 }
 
 fn step(entry: Entry, narrates: bool) -> Result<(FileStep, Vec<Manifest>), Error> {
@@ -215,7 +237,7 @@ fn step(entry: Entry, narrates: bool) -> Result<(FileStep, Vec<Manifest>), Error
         &["run", "apply", "at", "title", "say", "then", "narrate", "expect"],
     )?;
     let mut applied = Gathered::default();
-    if let Some(Entry(value, place)) = entry.get("apply") {
+    if let Some(Entry { value, place }) = entry.get("apply") {
         if entry.get("run").is_some() {
             return Err(place.error("a step has `run` or `apply`, not both"));
         }
@@ -223,7 +245,7 @@ fn step(entry: Entry, narrates: bool) -> Result<(FileStep, Vec<Manifest>), Error
     }
     let expect = entry.pairs("expect")?;
     if let Some((name, status)) = expect.iter().find(|(_, status)| !STATUSES.contains(&&**status)) {
-        return Err(entry.1.at("expect").at(name).error(unknown("status", status, &STATUSES)));
+        return Err(entry.place.at("expect").at(name).error(unknown("status", status, &STATUSES)));
     }
     let step = FileStep {
         at: entry.time("at", HORIZON)?,
@@ -234,7 +256,7 @@ fn step(entry: Entry, narrates: bool) -> Result<(FileStep, Vec<Manifest>), Error
         run: entry.text("run")?,
         apply: super::values(&applied.manifests),
         expect,
-        place: entry.1,
+        place: entry.place,
     };
     Ok((step, applied.manifests))
 }

@@ -5,14 +5,15 @@ use model::cluster::{AnyObject, Cluster, Time};
 use super::manifests::Manifest;
 use super::{Error, FileNode, Place};
 
-/// For all files together.
-pub const MOST_BYTES: usize = 5_000_000;
-/// In one file.
+/// This is the limit for all files together.
+pub const MOST_MEGABYTES: usize = 5;
+pub const MOST_BYTES: usize = MOST_MEGABYTES * 1_000_000;
+/// This is the limit for one file.
 pub const MOST_DOCUMENTS: usize = 5000;
 pub const MOST_NODES: usize = 50;
 pub const MOST_PODS: u64 = 500;
 pub const MOST_STEPS: usize = 100;
-/// Of the steps, and of the setting up before them.
+/// The steps may take this long, and so may the setting up before them.
 pub const HORIZON: Time = Time::seconds(3 * 3600);
 
 /// Manifests in the order of their files, counted as they come.
@@ -38,31 +39,33 @@ fn count(cluster: &mut Cluster, manifest: &Manifest) -> Result<(), Error> {
         }
         Some(object) if manifest.makes_pods() => {
             cluster.put(object.clone());
-            match cluster.pods_wanted().max(cluster.pods.len() as u64) > MOST_PODS {
-                true => Err(manifest.place.error(too_many_pods())),
-                false => Ok(()),
+            if cluster.pods_wanted().max(cluster.pods.len() as u64) > MOST_PODS {
+                return Err(manifest.place.error(too_many_pods()));
             }
+            Ok(())
         }
         _ => Ok(()),
     }
 }
 
 pub fn check_nodes(count: usize, place: &Place) -> Result<(), Error> {
-    match count > MOST_NODES {
-        true => Err(place.error(format!("this is one more than the limit of {MOST_NODES} Nodes"))),
-        false => Ok(()),
+    if count > MOST_NODES {
+        return Err(place.error(format!("this is one more than the limit of {MOST_NODES} Nodes")));
     }
+    Ok(())
 }
 
-/// Again once every Node is known, as a DaemonSet has a Pod on each. What the steps ask for is
-/// counted as they are played.
+/// Counts the Pods again once every Node is known, as a DaemonSet has one on each. What the steps
+/// ask for is counted as they are played.
 pub fn check_pods(nodes: &[FileNode], setup: &[Vec<Manifest>]) -> Result<(), Error> {
     let mut cluster = Cluster::default();
-    nodes.iter().for_each(|it| cluster.put(AnyObject::Node(it.node.clone())));
+    for FileNode { node, .. } in nodes {
+        cluster.put(AnyObject::Node(node.clone()));
+    }
     setup.iter().flatten().try_for_each(|manifest| count(&mut cluster, manifest))
 }
 
-/// A DaemonSet may be for few of the Nodes, though it is counted for all. Its Pods are there already.
+/// A DaemonSet is counted for all Nodes though it may be for few, and its Pods are there already.
 pub fn most_wanted(running: &Cluster) -> u64 {
     MOST_PODS + (running.daemon_sets.len() * running.nodes.len()) as u64
 }
@@ -71,10 +74,10 @@ pub fn check_running(cluster: &Cluster, place: &Place) -> Result<(), Error> {
     if cluster.nodes.len() > MOST_NODES {
         return Err(place.error(format!("it has more than the limit of {MOST_NODES} Nodes")));
     }
-    match cluster.pods.len() as u64 > MOST_PODS || cluster.pods_wanted() > most_wanted(cluster) {
-        true => Err(place.error(too_many_pods())),
-        false => Ok(()),
+    if cluster.pods.len() as u64 > MOST_PODS || cluster.pods_wanted() > most_wanted(cluster) {
+        return Err(place.error(too_many_pods()));
     }
+    Ok(())
 }
 
 pub fn too_many_pods() -> String {

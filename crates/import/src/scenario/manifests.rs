@@ -1,6 +1,6 @@
 //! The documents of a file, as single objects of known or unknown kinds.
 
-use model::cluster::{AnyObject, Kind, Name};
+use model::cluster::{AnyObject, Kind, Node};
 use model::phrases::excerpt;
 use model::sim::{DRIVER, NodeSize};
 use serde_json::{Value, json};
@@ -10,13 +10,14 @@ use super::objections::faults;
 use super::place::{Error, Place};
 use crate::api::{Fault, Path};
 use crate::common::{nearest, text_of};
-use crate::storage::IS_DEFAULT_CLASS;
-use crate::{object, workload};
+use crate::error::{Invalid, Problem};
+use crate::kinds::storage_class::IS_DEFAULT_CLASS;
+use crate::kinds::{self, workload};
 
 pub struct Manifest {
     pub value: Value,
     pub place: Place,
-    /// `None` for a kind that is not modelled, and for a hook that is left out.
+    /// This is `None` for a kind that is not modelled, and for a hook that is left out.
     pub object: Option<AnyObject>,
     /// Why kubectl would refuse it, though the model can play it.
     pub faults: Vec<Fault>,
@@ -33,18 +34,21 @@ impl Manifest {
         self.value["metadata"]["name"].as_str().unwrap_or_default()
     }
 
-    /// `helm template` prints the hooks of tests, upgrades and deletes, which an install never applies.
+    /// `helm template` prints the hooks of tests, upgrades and deletes, which no install applies.
     pub fn is_idle_hook(&self) -> bool {
         let hooks = self.value["metadata"]["annotations"][HELM_HOOK].as_str();
         hooks.is_some_and(|hooks| !hooks.split(',').any(|hook| hook.trim().ends_with("-install")))
     }
 
     pub fn error(&self, fault: &Fault) -> Error {
-        let (kind, name) = (self.kind(), excerpt(self.name()));
-        self.place.along(&fault.path).error(format!("in the {kind} {name}, {}", fault.cause))
+        let subject = match self.name() {
+            "" => format!("a {}", self.kind()),
+            name => format!("the {} {}", self.kind(), excerpt(name)),
+        };
+        self.place.along(&fault.path).error(format!("in {subject}, {}", fault.cause))
     }
 
-    /// Drops `spec.resources` of its Pods, as an API server does while that gate is off. Gives
+    /// Drops `spec.resources` of its Pods, as an API server does while that gate is off. Returns
     /// whether there was any.
     pub fn drop_pod_level_resources(&mut self) -> Result<bool, Error> {
         let Some(kind) = self.object.as_ref().map(AnyObject::kind) else { return Ok(false) };
@@ -53,7 +57,7 @@ impl Manifest {
         if Path::of_pointer(spec).at("resources").remove_from(&mut value).is_none() {
             return Ok(false);
         }
-        self.object = Some(admit(kind, &value).map_err(|why| self.place.error(why))?);
+        self.object = Some(admit(kind, &value).map_err(|invalid| self.error(&invalid.into()))?);
         self.value = value;
         Ok(true)
     }
@@ -121,9 +125,7 @@ impl Manifest {
             (Ok(object), _) => Ok(Self { object: Some(object), ..manifest }),
             // A fault has the very line, and is likely to be what the model stumbled over.
             (Err(_), Some(fault)) => Err(manifest.error(fault)),
-            (Err(why), None) => {
-                Err(place.error_within(&manifest.value, why, |it| admit(kind, it).err()))
-            }
+            (Err(invalid), None) => Err(manifest.error(&invalid.into())),
         }
     }
 
@@ -157,42 +159,41 @@ fn group(value: &Value) -> &str {
     version.split_once('/').map_or("", |(group, _)| group)
 }
 
-/// As a new object, whatever an earlier life has left in its manifest.
-fn admit(kind: Kind, value: &Value) -> Result<AnyObject, String> {
-    let name = value["metadata"]["name"].as_str().map(excerpt).unwrap_or_default();
-    let invalid =
-        |why: &str| format!("{why}, in the {} {name}", kind.name()).trim_end().to_string();
-    let mut object = object(kind, value).map_err(|why| invalid(&why))?;
+/// Reads a manifest as a new object, whatever an earlier life has left in it.
+fn admit(kind: Kind, value: &Value) -> Result<AnyObject, Invalid> {
+    let mut object = kinds::read_manifest(kind, value)?;
+    object.terminating = false;
     match &mut object {
-        AnyObject::Workload(it) => workload::validate(it).map_err(invalid)?,
+        AnyObject::Workload(workload) => workload::validate(workload)?,
         AnyObject::Pod(pod) if pod.spec.images.is_empty() => {
-            return Err(invalid("it has no containers"));
+            return Err(Problem::Missing("containers").into());
         }
-        AnyObject::Pod(pod) => pod.terminating = false,
-        AnyObject::Claim(claim) => (claim.terminating, claim.selected_node) = (false, None),
-        AnyObject::Volume(volume) => volume.terminating = false,
-        AnyObject::StorageClass(class) if class.provisioner == Name::default() => {
-            return Err(invalid("it has no provisioner"));
+        AnyObject::Claim(claim) => claim.selected_node = None,
+        AnyObject::StorageClass(class) if class.provisioner.is_empty() => {
+            return Err(Problem::Missing("provisioner").into());
         }
-        AnyObject::Node(node) => {
-            // Its kubelet fills in what the manifest leaves out.
-            let usual = NodeSize::default().node(node.name);
-            for (key, value) in usual.meta.labels.0 {
-                if node.labels.get(&key).is_none() {
-                    node.labels.set(&key, &value);
-                }
-            }
-            let own = node.allocatable.0.clone();
-            let missing =
-                usual.allocatable.0.into_iter().filter(|it| own.iter().all(|own| own.0 != it.0));
-            node.allocatable.0.extend(missing);
-        }
+        AnyObject::Node(node) => register(node),
         _ => {}
     }
     Ok(object)
 }
 
-/// One object, a List, or an array of either.
+/// A Node's kubelet fills in what the manifest leaves out.
+fn register(node: &mut Node) {
+    let usual = NodeSize::default().node(node.name);
+    for (key, value) in usual.meta.labels.0 {
+        if node.labels.get(&key).is_none() {
+            node.labels.set(&key, &value);
+        }
+    }
+    for (resource, amount) in usual.allocatable.0 {
+        if node.allocatable.0.iter().all(|(stated, _)| *stated != resource) {
+            node.allocatable.0.push((resource, amount));
+        }
+    }
+}
+
+/// Gathers one object, a List, or an array of either.
 pub fn collect(mut value: Value, place: &Place, into: &mut Gathered) -> Result<(), Error> {
     let is_list = value["kind"].as_str().is_none_or(|kind| kind.ends_with("List"))
         && value.get("items").is_some();
@@ -217,7 +218,7 @@ pub fn collect(mut value: Value, place: &Place, into: &mut Gathered) -> Result<(
             }
             collect(items, &place.at("items"), into)?;
         }
-        // Empty, or the two lines that Helm prints first for a chart from a registry.
+        // The map is empty, or has the two lines that Helm prints first for a registry's chart.
         Value::Object(ref map) if map.keys().all(|key| key == "Pulled" || key == "Digest") => {}
         Value::Object(_) => into.add(Manifest::read(value, place)?)?,
         other => {

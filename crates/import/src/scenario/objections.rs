@@ -10,16 +10,16 @@ use crate::api::strict::{unknown_fields, wrong_types};
 use crate::api::validation::validate;
 use crate::api::{Fault, Path};
 use crate::common::nearest;
+use crate::kinds::pod::READY_AFTER;
 use crate::patch::DIGEST;
-use crate::pod::READY_AFTER;
 
-/// Each takes a search of the text for its line.
+/// There is a limit because the line of each takes a search of the text.
 pub const MOST_OBJECTIONS: usize = 10;
 
 pub fn faults(kind: Kind, manifest: &Value, place: &Place) -> Vec<Fault> {
-    let own = Type::of(kind);
-    let mut faults = unknown_fields(manifest, &own);
-    faults.extend(wrong_types(manifest, &own, &|path| place.along(path).is_quoted()));
+    let schema = Type::of(kind);
+    let mut faults = unknown_fields(manifest, &schema);
+    faults.extend(wrong_types(manifest, &schema, &|path| place.along(path).is_quoted()));
     // What a misspelt field leaves missing is no second fault.
     if faults.is_empty() {
         faults = validate(kind, manifest);
@@ -33,13 +33,13 @@ pub fn faults(kind: Kind, manifest: &Value, place: &Place) -> Vec<Fault> {
     faults
 }
 
-/// Stuckpod's own annotations, where they are misspelt or would not be read.
+/// Finds Stuckpod's own annotations where they are misspelt or would not be read.
 fn stray_annotations(kind: Kind, manifest: &Value) -> Vec<Fault> {
     let metadata = if kind == Kind::Pod { "/metadata" } else { "/spec/template/metadata" };
     let home = Path::of_pointer(metadata).at("annotations");
     let mut faults = Vec::new();
-    Type::of(kind).walk(manifest, &mut |own, value, path| {
-        if own.name() != "ObjectMeta" {
+    Type::of(kind).walk(manifest, &mut |schema, value, path| {
+        if schema.name() != "ObjectMeta" {
             return;
         }
         for map in ["annotations", "labels"] {

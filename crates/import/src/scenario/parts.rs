@@ -12,18 +12,19 @@ pub struct Part<'a> {
     /// How many lines of the file are above it.
     pub lines_above: usize,
     pub text: &'a str,
-    /// From its start to the end of the file.
+    /// This is the file from the start of the part on.
     rest: &'a str,
     pub is_json: bool,
 }
 
-/// Each YAML document, or each item of a List. JSON is quick to parse, and stays whole.
+/// A part is a YAML document or an item of a List. JSON is quick to parse, and stays whole.
 pub fn split(text: &str) -> Vec<Part<'_>> {
     if parse::is_json(text) && !text.contains("\n---") {
         return vec![Part { lines_above: 0, text, rest: text, is_json: true }];
     }
     let ranges = documents(text).into_iter().flat_map(|it| items(text, &it).unwrap_or(vec![it]));
-    let (mut lines_above, mut counted) = (0, 0);
+    let mut lines_above = 0;
+    let mut counted = 0;
     let part = |Range { start, end }| {
         lines_above += text[counted..start].matches('\n').count();
         counted = start;
@@ -32,7 +33,7 @@ pub fn split(text: &str) -> Vec<Part<'_>> {
     ranges.map(part).collect()
 }
 
-/// The lines in a range of the text, each with where it starts.
+/// Returns the lines in a range of the text, each with where it starts.
 fn lines<'a>(text: &'a str, range: &Range<usize>) -> Vec<(usize, &'a str)> {
     let mut next = range.start;
     let line = |line: &'a str| {
@@ -54,7 +55,8 @@ fn ranges(starts: impl Iterator<Item = usize>, end: usize) -> Vec<Range<usize>> 
 /// YAML allows `---` at the start of a line for nothing else. A directive, such as `%YAML 1.2`,
 /// belongs to the document below it.
 fn documents(text: &str) -> Vec<Range<usize>> {
-    let (mut starts, mut is_directed) = (vec![0], false);
+    let mut starts = vec![0];
+    let mut is_directed = false;
     for (start, line) in lines(text, &(0..text.len())) {
         is_directed |= line.starts_with('%');
         if begins_with(line, "---") && !std::mem::take(&mut is_directed) {
@@ -64,8 +66,8 @@ fn documents(text: &str) -> Vec<Range<usize>> {
     ranges(starts.into_iter(), text.len())
 }
 
-/// Of a List as kubectl prints it. Each is a sequence of one. Items that may share an anchor can't
-/// be read apart.
+/// Splits a List, as kubectl prints it, into sequences of one item. Items that may share an anchor
+/// can't be read apart.
 fn items(text: &str, document: &Range<usize>) -> Option<Vec<Range<usize>>> {
     let mut lines = lines(text, document);
     lines.retain(|(_, line)| !line.is_empty() && !line.trim_start().starts_with('#'));
@@ -98,7 +100,7 @@ impl Part<'_> {
             _ => DuplicateKeyPolicy::Error,
         };
         parse::manifests(self.text, twice).map_err(|broken| {
-            // In its place, so that the parser's words have the file's line and the file's end.
+            // It is parsed again in its place, so that the parser's words have the file's line.
             let in_place = "\n".repeat(self.lines_above) + self.rest;
             parse::manifests(&in_place, twice).err().unwrap_or(broken)
         })

@@ -7,33 +7,28 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use super::marks::{Spelling, line_of, spellings};
 use super::parts::Part;
 use crate::api::Path;
-use crate::common::text_of;
-
-const MOST_ALIKE: usize = 20;
+use crate::marks::{Spelling, line_of, spellings};
+use crate::parse::Broken;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Error {
     pub file: String,
     pub line: Option<u64>,
     pub cause: String,
+    /// Where text does not parse, the parser has put this line into the cause itself.
+    parser_line: Option<usize>,
 }
 
 impl Error {
-    /// The cause, with its full stop.
+    /// Returns the cause, with its full stop.
     pub fn sentence(&self) -> String {
         self.cause.clone() + if self.cause.ends_with(['.', '?']) { "" } else { "." }
     }
 
-    /// Also for text that does not parse, where the parser has put the line into its own words.
     pub fn at_line(&self) -> Option<usize> {
-        let in_words = || {
-            let (_, rest) = self.cause.rsplit_once(" at line ")?;
-            rest.split(|letter: char| !letter.is_ascii_digit()).next()?.parse().ok()
-        };
-        self.line.map(|line| line as usize).or_else(in_words)
+        self.line.map(|line| line as usize).or(self.parser_line)
     }
 }
 
@@ -50,17 +45,17 @@ impl std::error::Error for Error {}
 pub struct Place {
     file: Rc<str>,
     part: Rc<Text>,
-    /// The number of the document in that part, and then keys and indexes.
+    /// This has the number of the document in that part, and then keys and indexes.
     path: Vec<String>,
 }
 
-/// Of one part of a file.
+/// The text of one part of a file.
 #[derive(Default)]
 struct Text {
     text: String,
     lines_above: usize,
     is_json: bool,
-    /// Looked for only once a value is in doubt.
+    /// These are looked for only once a value is in doubt.
     spellings: OnceCell<HashMap<Vec<String>, Spelling>>,
 }
 
@@ -81,7 +76,7 @@ impl Place {
         place
     }
 
-    /// Of a number, or a word such as `yes`. `None` for one that comes by way of an alias.
+    /// Returns how a number or a word such as `yes` was spelled, unless it comes from an alias.
     fn spelling(&self) -> Option<&Spelling> {
         if self.part.is_json {
             return Some(&Spelling::Quoted);
@@ -129,48 +124,14 @@ impl Place {
         place
     }
 
-    pub fn error(&self, cause: impl Into<String>) -> Error {
+    pub fn error(&self, cause: impl ToString) -> Error {
         let line = line_of(&self.part.text, &self.path);
         let line = line.map(|line| (self.part.lines_above + line) as u64);
-        Error { file: self.file.to_string(), line, cause: cause.into() }
+        Error { file: self.file.to_string(), line, cause: cause.to_string(), parser_line: None }
     }
 
-    /// For a cause that quotes a value somewhere inside this one. Several may look alike, so `check`
-    /// is asked about the whole without each: the one that matters changes its answer.
-    pub fn error_within(
-        &self,
-        value: &Value,
-        cause: String,
-        check: impl Fn(&Value) -> Option<String>,
-    ) -> Error {
-        let own = cause.rsplit_once(", in the ").map_or(&*cause, |(own, _)| own);
-        let bare = || own.strip_prefix("found ")?.split(',').next();
-        let mut paths = Vec::new();
-        if let Some(word) = own.split(['"', '`']).nth(1).or_else(bare) {
-            find(value, word, &mut Vec::new(), &mut paths);
-        }
-        let matters = |path: &&Vec<String>| {
-            let mut without = value.clone();
-            without.pointer_mut(&Path(path.to_vec()).pointer()).map(Value::take);
-            check(&without).is_none_or(|other| other != cause)
-        };
-        let path = paths.iter().take(MOST_ALIKE).find(matters).or(paths.first());
-        path.into_iter().flatten().fold(self.clone(), |place, key| place.at(key)).error(cause)
-    }
-}
-
-/// Adds the path of each scalar that reads as the word.
-fn find(value: &Value, word: &str, path: &mut Vec<String>, found: &mut Vec<Vec<String>>) {
-    let children: Vec<_> = match value {
-        Value::Array(items) => {
-            items.iter().enumerate().map(|(index, it)| (index.to_string(), it)).collect()
-        }
-        Value::Object(map) => map.iter().map(|(key, it)| (key.clone(), it)).collect(),
-        _ => return found.extend(text_of(value).filter(|text| text == word).map(|_| path.clone())),
-    };
-    for (key, child) in children {
-        path.push(key);
-        find(child, word, path, found);
-        path.pop();
+    /// `hint` is added to the parser's words.
+    pub fn parse_error(&self, broken: Broken, hint: &str) -> Error {
+        Error { parser_line: broken.line, ..self.error(broken.cause + hint) }
     }
 }

@@ -24,8 +24,8 @@ impl ScenarioFile {
         match trace.ending {
             Ending::TooManyPods => Err(place.error(too_many_pods())),
             Ending::TooMuchWork => Err(place.error(
-                "by here the cluster has changed more often than one run can hold. Use fewer Pods or \
-                 steps, or end whatever replaces Pods without rest",
+                "by here the cluster has changed more often than one run can hold. Use fewer Pods \
+                 or steps, or end whatever replaces Pods without rest",
             )),
             Ending::OutOfTime if trace.steps.len() < self.steps.len() => {
                 Err(place.error("this does not come to rest within the limit of 3 simulated hours"))
@@ -34,13 +34,14 @@ impl ScenarioFile {
         }
     }
 
-    /// Each `expect` that the run does not bear out.
+    /// Returns an error for each `expect` that the run does not bear out.
     pub fn unmet(&self, trace: &Trace) -> Vec<Error> {
         let mut errors = Vec::new();
         for (index, step) in self.steps.iter().enumerate() {
             let cluster = &trace.state(trace.after_step(index)).cluster;
             for (name, wanted) in &step.expect {
-                let (found, subject) = (statuses(cluster, name, wanted), excerpt(name));
+                let found = statuses(cluster, name, wanted);
+                let subject = excerpt(name);
                 let cause = match &found[..] {
                     [only] if only == wanted => continue,
                     [] => {
@@ -55,8 +56,8 @@ impl ScenarioFile {
     }
 }
 
-/// The distinct statuses of what `NAME` or `NAMESPACE/NAME` names: a Pod, or else a claim, or else
-/// the Pods of a workload, whose own names can't be known beforehand.
+/// Returns the distinct statuses of what `NAME` or `NAMESPACE/NAME` names. That is a Pod, a claim,
+/// or the Pods of a workload, whose own names can't be known beforehand.
 fn statuses(cluster: &Cluster, subject: &str, wanted: &str) -> Vec<String> {
     let is_named = |namespace: Name, name: Name| match subject.split_once('/') {
         Some(both) => both == (&*namespace, &*name),
@@ -68,17 +69,13 @@ fn statuses(cluster: &Cluster, subject: &str, wanted: &str) -> Vec<String> {
         .pods
         .iter()
         .filter(|pod| pod.workload().is_some_and(|it| is_named(it.namespace, it.name)));
-    let mut kinds: [Vec<_>; 3] = [
-        pods.map(|pod| pod.shown_status()).collect(),
-        claims.map(|claim| claim.status()).collect(),
-        owned.map(|pod| pod.shown_status()).collect(),
-    ];
+    let pods: Vec<_> = pods.map(|pod| pod.shown_status()).collect();
+    let claims: Vec<_> = claims.map(|claim| claim.status()).collect();
+    let owned: Vec<_> = owned.map(|pod| pod.shown_status()).collect();
     // A claim often has the name of the Pod or the workload that uses it.
-    match wanted {
-        "Bound" | "Lost" => kinds.swap(0, 1),
-        _ => kinds.swap(1, 2),
-    }
-    let mut found = kinds.into_iter().find(|found| !found.is_empty()).unwrap_or_default();
+    let is_of_a_claim = wanted == "Bound" || wanted == "Lost";
+    let in_order = if is_of_a_claim { [claims, pods, owned] } else { [pods, owned, claims] };
+    let mut found = in_order.into_iter().find(|found| !found.is_empty()).unwrap_or_default();
     found.sort_unstable();
     found.dedup();
     found.into_iter().map(String::from).collect()

@@ -5,8 +5,9 @@ use std::ops::Range;
 use serde_json::{Map, Value};
 use serde_saphyr::granit_parser::{Event, Parser, StructureStyle};
 
-const DATA: [&str; 2] = ["data", "stringData"];
-/// It holds the whole Secret again.
+/// Any other key of a Secret may hold its values, as one that is misspelt or misplaced does.
+const HARMLESS_KEYS: [&str; 5] = ["apiVersion", "kind", "metadata", "type", "immutable"];
+/// This annotation holds the whole Secret again.
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 /// A value of the text, with where it ends.
@@ -36,7 +37,7 @@ impl Node {
     }
 }
 
-/// `None` if it has no such value.
+/// Returns `None` if the text has no such value.
 pub fn without_secret_values(text: &str) -> Option<String> {
     let mut kept = String::new();
     for document in text.split_inclusive("\n---") {
@@ -55,18 +56,53 @@ fn names_a_secret(document: &str) -> bool {
     document.split("kind").skip(1).any(is_secret)
 }
 
+/// Returns where the part of a command starts that may hold the values of a Secret.
+fn secret_arguments(text: &str) -> Option<usize> {
+    let mut starts = text.match_indices("kubectl ").map(|(start, _)| start);
+    starts.find_map(|start| {
+        let line = text[start..].lines().next()?;
+        let writes = line.contains(" create ") || line.contains(" patch ");
+        let end = line.to_ascii_lowercase().find(" secret")? + " secret".len();
+        if writes { Some(start + end) } else { None }
+    })
+}
+
+/// While a Secret is being typed there is no telling where its values end, so all goes from there.
+fn cut_short(document: &str) -> String {
+    let lower = document.to_ascii_lowercase();
+    let is_key = |start: &usize| !lower[..*start].ends_with("meta");
+    let mut starts = Vec::from_iter(secret_arguments(document));
+    if names_a_secret(document) {
+        for key in ["data:", "data\"", "stringdata", LAST_APPLIED] {
+            starts.extend(lower.match_indices(key).map(|(start, _)| start).filter(is_key));
+        }
+    }
+    match starts.into_iter().min() {
+        Some(start) => format!("{}\n", &document[..start]),
+        None => document.into(),
+    }
+}
+
+/// Returns the length of the comments at the start of a text, in which an old value may be kept.
+fn comments_length(text: &str) -> usize {
+    let mut length = 0;
+    let mut start = 0;
+    for line in text.split_inclusive('\n') {
+        if line.trim_start().starts_with('#') {
+            length = start + line.trim_end().len();
+        } else if !line.trim().is_empty() {
+            break;
+        }
+        start += line.len();
+    }
+    length
+}
+
 fn without_values(document: &str) -> String {
-    if !names_a_secret(document) {
+    if !names_a_secret(document) && secret_arguments(document).is_none() {
         return document.into();
     }
-    let Some(root) = parse(document) else {
-        // While it is being typed, there is no telling where the values end.
-        let keys = ["data:", "data\"", "stringData", LAST_APPLIED];
-        let is_key = |at: &usize| !document[..*at].ends_with("meta");
-        let starts =
-            keys.iter().filter_map(|key| document.match_indices(key).map(|it| it.0).find(is_key));
-        return starts.min().map_or(document.into(), |start| format!("{}\n", &document[..start]));
-    };
+    let Some(root) = parse(document) else { return cut_short(document) };
     let mut edits = Vec::new();
     add_edits(&root, false, &mut edits);
     edits.sort_by_key(|(range, _)| range.start);
@@ -74,13 +110,20 @@ fn without_values(document: &str) -> String {
     for (range, blank) in edits.into_iter().rev() {
         // A block of text takes in the line break and the indentation after it.
         let end = range.start + document[range.clone()].trim_end().len();
+        let end = end + comments_length(&document[end..]);
         kept.replace_range(range.start..end, &format!(": {blank}"));
     }
     kept
 }
 
-/// Each is from the end of a key to the end of its value, with what to put there.
+/// An edit reaches from the end of a key to the end of its value, and has what to put there.
 fn add_edits(node: &Node, is_secret_list_item: bool, edits: &mut Vec<(Range<usize>, Value)>) {
+    if let Some((key, command)) = node.get("run")
+        && let Some(end) = secret_arguments(&command.text)
+        && end < command.text.len()
+    {
+        edits.push((key.end..command.end, command.text[..end].into()));
+    }
     let kind = node.get("kind").map_or("", |(_, kind)| &kind.text);
     if !(kind.eq_ignore_ascii_case("Secret") || is_secret_list_item && node.is_map) {
         for child in &node.children {
@@ -89,12 +132,13 @@ fn add_edits(node: &Node, is_secret_list_item: bool, edits: &mut Vec<(Range<usiz
         }
         return;
     }
-    for (key, data) in
-        node.entries().filter(|(key, it)| DATA.contains(&&*key.text) && !it.is_blank())
-    {
-        let blank: Map<_, _> =
-            data.entries().map(|(key, _)| (key.text.clone(), "".into())).collect();
-        edits.push((key.end..data.end, blank.into()));
+    for (key, value) in node.entries() {
+        if HARMLESS_KEYS.contains(&key.text.as_str()) || value.is_blank() {
+            continue;
+        }
+        let blanks: Map<_, _> =
+            value.entries().map(|(key, _)| (key.text.clone(), "".into())).collect();
+        edits.push((key.end..value.end, blanks.into()));
     }
     let annotations = node.get("metadata").and_then(|(_, it)| it.get("annotations"));
     if let Some((key, value)) = annotations.and_then(|(_, it)| it.get(LAST_APPLIED))
@@ -104,7 +148,7 @@ fn add_edits(node: &Node, is_secret_list_item: bool, edits: &mut Vec<(Range<usiz
     }
 }
 
-/// A list of its documents, unless it does not parse.
+/// Returns a list of its documents, unless it does not parse.
 fn parse(document: &str) -> Option<Node> {
     let mut open = vec![(Node::default(), false)];
     for event in Parser::new_from_str(document) {
@@ -136,8 +180,10 @@ mod tests {
 
     #[test]
     fn only_the_values_go() {
-        let text = "# mine\nkind: Pod\n---\nkind: Secret\ndata:\n  a: b # c\n  é: |\n    d\n    e\ntype: x\n---\ndata: {f: g}\n";
-        let kept = "# mine\nkind: Pod\n---\nkind: Secret\ndata: {\"a\":\"\",\"é\":\"\"}\ntype: x\n---\ndata: {f: g}\n";
+        let text = "# mine\nkind: Pod\n---\nkind: Secret\ndata:\n  a: b # c\n  é: |\n    d\n    e\n\
+                    type: x\n---\ndata: {f: g}\n";
+        let kept = "# mine\nkind: Pod\n---\nkind: Secret\ndata: {\"a\":\"\",\"é\":\"\"}\n\
+                    type: x\n---\ndata: {f: g}\n";
         assert_eq!(without_secret_values(text).as_deref(), Some(kept));
         assert_eq!(without_secret_values(kept), None);
     }
@@ -150,9 +196,16 @@ mod tests {
             r#"{"kind": "List", "items": [{"data": {"a": "PRIVATE"}, "kind": "Secret"}]}"#,
             r#"{"kind":"SecretList","items":[{"data":{"a":"PRIVATE"}}]}"#,
             "kind: Scenario\nsteps:\n- apply:\n  - {kind: Secret, data: {a: PRIVATE}}\n- run: x",
-            "kind: Secret\nmetadata:\n  annotations:\n    kubectl.kubernetes.io/last-applied-configuration: |\n      PRIVATE\n  name: a",
+            "kind: Secret\nmetadata:\n  annotations:\n    \
+             kubectl.kubernetes.io/last-applied-configuration: |\n      PRIVATE\n  name: a",
             "kind: Secret\nmetadata: {name: a}\ndata:\n  a: \"PRIVATE",
             "kind: Secret\ndata: PRIVATE",
+            "kind: Secret\nstringdata:\n  a: PRIVATE",
+            "kind: Secret\nstringData:\npassword: PRIVATE",
+            "kind: Secret\ndata:\n  a: b # PRIVATE\n  # c: PRIVATE\ntype: Opaque",
+            "steps:\n- run: kubectl create secret generic a --from-literal=b=PRIVATE",
+            "steps:\n- run: |\n    kubectl patch secret/a -p '\n    {data: PRIVATE}'\n- run: x",
+            "steps: [\n- run: kubectl -n a patch secret a -p PRIVATE",
             "kind: Secret\ndata:\n- PRIVATE",
         ];
         for text in texts {

@@ -11,13 +11,13 @@ use model::sim::Trace;
 use script::Script;
 use serde_json::Value;
 
-use super::limits::Gathered;
+use super::limits::{Gathered, MOST_MEGABYTES};
 use super::place::Place;
 use super::strip::Stripper;
 use super::{Error, MOST_BYTES, Published, publish, read_source};
 use crate::Source;
 
-/// What a link's fragment starts with. The rest is the text, in zlib and then base64url.
+/// A link's fragment starts with this. The rest is the text, in zlib and then base64url.
 const PREFIX: &str = "scenario=";
 
 /// A scenario with only what the model reads.
@@ -38,7 +38,7 @@ fn strictly(Published { script, objection }: Published) -> Result<Script, Error>
     objection.map_or(Ok(script), Err)
 }
 
-/// Of every Pod that the run has at any time.
+/// Returns the images of every Pod that the run has at any time.
 fn images(trace: &Trace) -> BTreeSet<Name> {
     let changed = trace.changes.iter().flat_map(|change| &change.about.pod);
     let pods = trace.states[0].cluster.pods.iter().chain(changed);
@@ -46,12 +46,13 @@ fn images(trace: &Trace) -> BTreeSet<Name> {
 }
 
 impl Stripped {
-    /// Of a file that plays, and that kubectl would take.
+    /// The file must play, and be one that kubectl would take.
     pub fn of(name: &str, text: &str) -> Result<Self, Error> {
         let source = |text: &str| Source { name: name.into(), text: text.into() };
         let original = strictly(publish(source(text))?)?;
         let mut stripper = Stripper::new(images(&original.main.trace));
-        let (mut all, mut documents) = (Gathered::default(), Vec::new());
+        let mut all = Gathered::default();
+        let mut documents = Vec::new();
         read_source(&source(text), &mut all)?;
         for manifest in all.manifests {
             if manifest.is_scenario() {
@@ -70,37 +71,40 @@ impl Stripped {
         Ok(Self { title: original.title, yaml, plays_alike, documents })
     }
 
-    /// Without the `#`.
+    /// The fragment lacks its `#`.
     pub fn fragment(&self) -> String {
         format!("{PREFIX}{}", URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(self.yaml.as_bytes(), 9)))
     }
 
-    /// For a script element, where nothing can be escaped in HTML's way. A `<` could end it, and in
+    /// Writes it for a script element, where HTML has no escapes. A `<` could end that, and in
     /// Markdown so could a blank line. JSON can do without either.
     pub fn in_script(&self) -> String {
-        match self.yaml.contains('<') || self.yaml.lines().any(|line| line.trim().is_empty()) {
-            true => Value::from(self.documents.clone()).to_string().replace('<', "\\u003c") + "\n",
-            false => self.yaml.clone(),
+        if self.yaml.contains('<') || self.yaml.lines().any(|line| line.trim().is_empty()) {
+            Value::from(self.documents.clone()).to_string().replace('<', "\\u003c") + "\n"
+        } else {
+            self.yaml.clone()
         }
     }
 }
 
-/// The text in a link's fragment, or `None` if the fragment is not one of ours.
-pub fn unpack(fragment: &str) -> Option<Result<String, String>> {
-    let packed = fragment.trim_start_matches('#').strip_prefix(PREFIX)?;
-    let damaged = || "The scenario in this link is cut off or damaged.".to_string();
-    let unpack = || {
-        let bytes = URL_SAFE_NO_PAD.decode(packed).map_err(|_| damaged())?;
-        let bytes = decompress_to_vec_zlib_with_limit(&bytes, MOST_BYTES).map_err(|error| {
-            let limit = MOST_BYTES / 1_000_000;
-            match error.status {
-                TINFLStatus::HasMoreOutput => {
-                    format!("The scenario in this link is larger than the limit of {limit} MB.")
-                }
-                _ => damaged(),
-            }
-        })?;
-        String::from_utf8(bytes).map_err(|_| damaged())
-    };
-    Some(unpack())
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum UnpackError {
+    #[error("The scenario in this link is cut off or damaged.")]
+    Damaged,
+    #[error("The scenario in this link is larger than the limit of {MOST_MEGABYTES} MB.")]
+    TooLarge,
+}
+
+/// Returns the text in a link's fragment, or `None` if the fragment is not one of ours.
+pub fn unpack(fragment: &str) -> Option<Result<String, UnpackError>> {
+    fragment.trim_start_matches('#').strip_prefix(PREFIX).map(decode)
+}
+
+fn decode(packed: &str) -> Result<String, UnpackError> {
+    let zipped = URL_SAFE_NO_PAD.decode(packed).map_err(|_| UnpackError::Damaged)?;
+    match decompress_to_vec_zlib_with_limit(&zipped, MOST_BYTES) {
+        Ok(bytes) => String::from_utf8(bytes).map_err(|_| UnpackError::Damaged),
+        Err(error) if error.status == TINFLStatus::HasMoreOutput => Err(UnpackError::TooLarge),
+        Err(_) => Err(UnpackError::Damaged),
+    }
 }

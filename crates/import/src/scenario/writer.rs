@@ -1,4 +1,4 @@
-//! Turns a file's manifests and steps into actions, in order, since each can depend on those before.
+//! Turns a file's manifests and steps into actions, in order, as each depends on those before.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -21,7 +21,7 @@ pub struct Writer<'a> {
     nodes: BTreeSet<Name>,
     latest: Time,
     stripper: Stripper,
-    /// For each command whose words are not what its writer meant.
+    /// There is one for each command whose words are not what its writer meant.
     pub objections: Vec<Error>,
 }
 

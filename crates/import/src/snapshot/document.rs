@@ -5,18 +5,22 @@ use std::fmt;
 use std::rc::Rc;
 
 use model::cluster::{
-    CsiDriver, CsiNode, Kind, Name, Namespace, Node, PersistentVolume, PersistentVolumeClaim, Pod,
-    PodDisruptionBudget, PriorityClass, Reference, StorageClass, VolumeAttachment, Workload,
+    AnyObject, CsiDriver, CsiNode, Kind, Name, Namespace, Node, PersistentVolume,
+    PersistentVolumeClaim, Pod, Reference, StorageClass, VolumeAttachment, Workload,
 };
 use model::phrases::excerpt;
 use serde::de::{self, Deserialize, DeserializeSeed, MapAccess};
 
 use super::facts::{self, AttachmentFacts, Event, NodeFacts, PodFacts, VolumeFacts};
-use crate::common::controller;
+use crate::error::{Invalid, InvalidObject};
 use crate::field::{Field, Reader};
-use crate::live::{self, Revisions};
+use crate::kinds::workload::{self, Revisions};
+use crate::kinds::{
+    self, attachment, claim, csi_driver, csi_node, metadata, namespace, node, pod, storage_class,
+    typed, volume,
+};
+use crate::progress;
 use crate::time::Instant;
-use crate::{convert, node, progress, storage, workload};
 
 /// Pods are numbered only once every object is read, so until then uids are the API's own.
 pub enum Item {
@@ -29,7 +33,7 @@ pub enum Item {
         claim: Box<PersistentVolumeClaim>,
         controller: Option<String>,
     },
-    /// `None` if it names no PersistentVolume.
+    /// The attachment is `None` if it names no PersistentVolume.
     Attachment(Option<Rc<VolumeAttachment>>, AttachmentFacts),
     Namespace(Namespace),
     Pod {
@@ -39,12 +43,12 @@ pub enum Item {
     },
     Event {
         at: Option<Instant>,
-        /// With its object's kind, namespace and name, if it can explain a wait.
+        /// An Event that can explain a wait is kept, with its object's kind, namespace and name.
         kept: Option<((Name, Name, Name), Event)>,
     },
     /// What only a rehearsal needs. It makes no input a snapshot.
     Extra(Extra),
-    /// In place of any of those, for `Texts`.
+    /// `Texts` reads this in place of any of those.
     Text(Option<(Reference, String)>),
     /// The end of a List that has no `kind`.
     CutOff,
@@ -55,10 +59,10 @@ pub enum Item {
 
 pub enum Extra {
     Workload(Rc<Workload>, Box<Revisions>),
-    Budget(Rc<PodDisruptionBudget>),
-    PriorityClass(Rc<PriorityClass>),
-    /// Why one of those can't be read. A diagnosis does without it.
-    Unread(String),
+    /// This is any other kind that the model has, such as a budget.
+    Object(Box<AnyObject>),
+    /// One of those can't be read, and a diagnosis does without it.
+    Unread(Box<InvalidObject>),
     /// An object of a kind that the model lacks.
     Skipped(Name),
 }
@@ -84,7 +88,7 @@ impl<'de> Deserialize<'de> for Document {
     }
 }
 
-/// The same, with each object as JSON.
+/// The same document, with each object as JSON.
 pub struct Texts(pub Vec<(Reference, String)>);
 
 impl<'de> Deserialize<'de> for Texts {
@@ -95,7 +99,7 @@ impl<'de> Deserialize<'de> for Texts {
     }
 }
 
-/// In any case of letters, as a snapshot's kinds are read.
+/// A snapshot's kinds are read in any case of letters.
 pub fn modelled_kind(name: &str) -> Option<Kind> {
     let mut kinds = Kind::ALL.iter().copied();
     kinds.find(|kind| kind.name().eq_ignore_ascii_case(name))
@@ -109,22 +113,31 @@ fn text_of(kind: &str, fields: &Field) -> Option<(Reference, String)> {
     Some((reference, serde_json::Value::from(fields).to_string()))
 }
 
-type Read = fn(&str, Field) -> Result<Item, String>;
-
-fn collect<'de, D: de::Deserializer<'de>>(from: D, read: Read) -> Result<Vec<Item>, D::Error> {
-    let (mut items, mut kindless) = (Vec::new(), Vec::new());
-    Collector { read, items: &mut items, kind: None, kindless: &mut kindless }.deserialize(from)?;
-    if kindless.is_empty() { Ok(items) } else { Err(de::Error::custom(NO_KIND)) }
+#[derive(Debug, thiserror::Error)]
+enum ItemError {
+    #[error("an object has no `kind`")]
+    NoKind,
+    #[error("{} is not a kind", excerpt(.0))]
+    NotAKind(String),
+    #[error(transparent)]
+    Invalid(#[from] InvalidObject),
 }
 
-const NO_KIND: &str = "an object has no `kind`";
+type Read = fn(&str, Field) -> Result<Item, ItemError>;
+
+fn collect<'de, D: de::Deserializer<'de>>(from: D, read: Read) -> Result<Vec<Item>, D::Error> {
+    let mut items = Vec::new();
+    let mut kindless = Vec::new();
+    Collector { read, items: &mut items, kind: None, kindless: &mut kindless }.deserialize(from)?;
+    if kindless.is_empty() { Ok(items) } else { Err(de::Error::custom(ItemError::NoKind)) }
+}
 
 struct Collector<'a, 'de> {
     read: Read,
     items: &'a mut Vec<Item>,
-    /// That of the items of a typed list, such as a NodeList, which have none of their own.
+    /// The items of a typed list, such as a NodeList, have this kind and state none.
     kind: Option<&'a str>,
-    /// Items that wait for their list's kind, which in YAML comes after them.
+    /// These items wait for their list's kind, which in YAML comes after them.
     kindless: &'a mut Vec<Field<'de>>,
 }
 
@@ -164,12 +177,16 @@ impl<'de> de::Visitor<'de> for Collector<'_, 'de> {
                 progress::report(format_args!("Read {count} objects"));
             }
         }
-        items.extend((count == 0).then_some(Item::EmptyList));
+        if count == 0 {
+            items.push(Item::EmptyList);
+        }
         Ok(())
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        let (mut fields, mut kind, mut members) = (Vec::new(), None::<Cow<str>>, None);
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<(), A::Error> {
+        let mut fields = Vec::new();
+        let mut kind: Option<Cow<str>> = None;
+        let mut members = None;
         while let Some(key) = Reader::key(&mut map)? {
             if key == "items" {
                 let kind = kind.as_deref().and_then(kind_of_items);
@@ -190,26 +207,35 @@ impl<'de> de::Visitor<'de> for Collector<'_, 'de> {
                 _ => fields.push((key, value)),
             }
         }
-        let mut read = |kind: Option<&str>, fields| {
-            let item = (self.read)(kind.ok_or(NO_KIND)?, fields)?;
-            self.items.push(item);
-            Ok::<_, String>(())
+        let kind = kind.as_deref().filter(|kind| !kind.is_empty());
+        let added = match members {
+            Some(members) => self.end_list(kind, members),
+            None => self.add(kind.or(self.kind), Field::Map(fields)),
         };
-        match (members, kind.as_deref().filter(|kind| !kind.is_empty())) {
-            (Some(members), kind) => {
-                let of_items = kind.and_then(kind_of_items);
-                members
-                    .into_iter()
-                    .try_for_each(|member| read(of_items, member))
-                    .map_err(de::Error::custom)?;
-                self.items.extend(kind.is_none().then_some(Item::CutOff));
-                self.items
-                    .extend((of_items == Some("ReplicationController")).then_some(Item::Dump));
-            }
-            (None, None) if self.kind.is_none() => self.kindless.push(Field::Map(fields)),
-            (None, kind) => {
-                read(kind.or(self.kind), Field::Map(fields)).map_err(de::Error::custom)?
-            }
+        added.map_err(de::Error::custom)
+    }
+}
+
+impl<'de> Collector<'_, 'de> {
+    fn add(&mut self, kind: Option<&str>, fields: Field<'de>) -> Result<(), ItemError> {
+        match kind {
+            Some(kind) => self.items.push((self.read)(kind, fields)?),
+            None => self.kindless.push(fields),
+        }
+        Ok(())
+    }
+
+    /// `waiting` are the items that had no kind when they were met.
+    fn end_list(&mut self, kind: Option<&str>, waiting: Vec<Field<'de>>) -> Result<(), ItemError> {
+        let item_kind = kind.and_then(kind_of_items);
+        for fields in waiting {
+            self.add(Some(item_kind.ok_or(ItemError::NoKind)?), fields)?;
+        }
+        if kind.is_none() {
+            self.items.push(Item::CutOff);
+        }
+        if item_kind == Some("ReplicationController") {
+            self.items.push(Item::Dump);
         }
         Ok(())
     }
@@ -219,58 +245,79 @@ fn kind_of_items(list: &str) -> Option<&str> {
     list.strip_suffix("List").filter(|kind| !kind.is_empty())
 }
 
-fn read_object(kind: &str, fields: Field) -> Result<Item, String> {
+fn read_object(name: &str, fields: Field) -> Result<Item, ItemError> {
     // Skipping a mistyped kind as unknown would change the answer without a word.
-    if !kind.chars().all(|c| c.is_ascii_alphanumeric() || c == '-') {
-        return Err(format!("{} is not a kind", excerpt(kind)));
+    if !name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '-') {
+        return Err(ItemError::NotAKind(name.into()));
     }
-    match &*kind.to_ascii_lowercase() {
-        "node" => convert(fields, |it| {
-            Ok(Item::Node(Rc::new(live::node(it)?), Box::new(facts::node(it))))
-        }),
-        "csinode" => convert(fields, node::csi_node).map(Item::CsiNode),
-        "csidriver" => convert(fields, storage::csi_driver).map(Item::CsiDriver),
-        "storageclass" => convert(fields, live::class).map(Item::StorageClass),
-        "persistentvolume" => convert(fields, |it| {
-            let volume = storage::volume(it)?;
-            let about = facts::volume(it, &volume);
-            Ok(Item::Volume(Rc::new(volume), about))
-        }),
-        "persistentvolumeclaim" => convert(fields, |it| {
-            let claim = Box::new(live::claim(it)?);
-            let pod = controller(&it.metadata).filter(|owner| owner.kind == "Pod");
-            Ok(Item::Claim { claim, controller: pod.map(|pod| pod.uid.clone()) })
-        }),
-        "volumeattachment" => convert(fields, |it| {
-            Ok(Item::Attachment(live::attachment(it).map(Rc::new), facts::attachment(it)))
-        }),
-        "namespace" => convert(fields, node::namespace).map(Item::Namespace),
-        "pod" => convert(fields, |it| {
-            let (pod, about) = (Box::new(live::pod(it)?), Box::new(facts::pod(it)?));
-            let uid = it
-                .metadata
-                .uid
-                .clone()
-                .unwrap_or_else(|| format!("{}/{}", pod.namespace, pod.name));
-            Ok(Item::Pod { pod, uid, about })
-        }),
-        "event" => Ok(facts::event(&fields)),
-        _ => Ok(Item::Extra(read_extra(kind, fields).unwrap_or_else(Extra::Unread))),
+    if name.eq_ignore_ascii_case("Event") {
+        return Ok(facts::event(&fields));
     }
+    let Some(kind) = modelled_kind(name) else {
+        return Ok(Item::Extra(Extra::Skipped(name.into())));
+    };
+    if let Some(read) = diagnosed_reader(kind) {
+        return Ok(kinds::naming(kind, fields, read)?);
+    }
+    let extra = kinds::naming(kind, fields, |fields| read_extra(kind, fields));
+    Ok(Item::Extra(extra.unwrap_or_else(|error| Extra::Unread(Box::new(error)))))
 }
 
-fn read_extra(name: &str, fields: Field) -> Result<Extra, String> {
-    match modelled_kind(name) {
-        Some(Kind::PodDisruptionBudget) => {
-            convert(fields, live::budget).map(Rc::new).map(Extra::Budget)
+/// Returns the reader of a kind that a diagnosis can't do without.
+fn diagnosed_reader(kind: Kind) -> Option<fn(Field) -> Result<Item, Invalid>> {
+    Some(match kind {
+        Kind::Node => read_node,
+        Kind::Pod => read_pod,
+        Kind::PersistentVolume => read_volume,
+        Kind::PersistentVolumeClaim => read_claim,
+        Kind::VolumeAttachment => read_attachment,
+        Kind::CsiNode => |fields| Ok(Item::CsiNode(csi_node::read(&typed(fields)?)?)),
+        Kind::CsiDriver => |fields| Ok(Item::CsiDriver(csi_driver::read(&typed(fields)?))),
+        Kind::Namespace => |fields| Ok(Item::Namespace(namespace::read(&typed(fields)?))),
+        Kind::StorageClass => {
+            |fields| Ok(Item::StorageClass(storage_class::read_live(&typed(fields)?)))
         }
-        Some(Kind::PriorityClass) => {
-            convert(fields, workload::priority_class).map(Rc::new).map(Extra::PriorityClass)
-        }
-        Some(kind) if Kind::WORKLOADS.contains(&kind) => {
-            let (workload, revisions) = live::workload(kind, fields)?;
-            Ok(Extra::Workload(Rc::new(workload), Box::new(revisions)))
-        }
-        _ => Ok(Extra::Skipped(name.into())),
+        _ => return None,
+    })
+}
+
+fn read_node(fields: Field) -> Result<Item, Invalid> {
+    let live = typed(fields)?;
+    Ok(Item::Node(Rc::new(node::read_live(&live)?), Box::new(facts::node(&live))))
+}
+
+fn read_pod(fields: Field) -> Result<Item, Invalid> {
+    let live = typed(fields)?;
+    let pod = Box::new(pod::read_live(&live)?);
+    let about = Box::new(facts::pod(&live)?);
+    let uid = live.metadata.uid.unwrap_or_else(|| format!("{}/{}", pod.namespace, pod.name));
+    Ok(Item::Pod { pod, uid, about })
+}
+
+fn read_volume(fields: Field) -> Result<Item, Invalid> {
+    let live = typed(fields)?;
+    let volume = volume::read(&live)?;
+    let about = facts::volume(&live, &volume);
+    Ok(Item::Volume(Rc::new(volume), about))
+}
+
+fn read_claim(fields: Field) -> Result<Item, Invalid> {
+    let live = typed(fields)?;
+    let claim = Box::new(claim::read_live(&live)?);
+    let pod = metadata::controller(&live.metadata).filter(|owner| owner.kind == "Pod");
+    Ok(Item::Claim { claim, controller: pod.map(|pod| pod.uid.clone()) })
+}
+
+fn read_attachment(fields: Field) -> Result<Item, Invalid> {
+    let live = typed(fields)?;
+    Ok(Item::Attachment(attachment::read_live(&live).map(Rc::new), facts::attachment(&live)))
+}
+
+fn read_extra(kind: Kind, fields: Field) -> Result<Extra, Invalid> {
+    if Kind::WORKLOADS.contains(&kind) {
+        let (workload, revisions) = workload::read_live(kind, fields)?;
+        Ok(Extra::Workload(Rc::new(workload), Box::new(revisions)))
+    } else {
+        Ok(Extra::Object(Box::new(kinds::read(kind, fields)?)))
     }
 }

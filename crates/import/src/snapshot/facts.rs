@@ -9,9 +9,12 @@ use model::cluster::{CPU, MEMORY, Name, PersistentVolume, Reference, ZONE};
 
 use super::Item;
 use super::status::{Trouble, relapse, troubles};
-use crate::common::{controller, each, is, is_true, name, names, present};
+use crate::common::{each, is, is_true, names, present};
+use crate::error::{Invalid, InvalidObject, Problem};
 use crate::field::Field;
-use crate::live::Revisions;
+use crate::kinds::metadata::{controller, name};
+use crate::kinds::node::taints_of;
+use crate::kinds::workload::Revisions;
 use crate::requests;
 use crate::time::Instant;
 
@@ -20,19 +23,20 @@ pub const CLAIM: &str = "PersistentVolumeClaim";
 #[derive(Default)]
 pub struct Facts {
     pub nodes: HashMap<Name, NodeFacts>,
-    /// By namespace and name.
+    /// The key is the namespace and the name.
     pub pods: HashMap<(Name, Name), Box<PodFacts>>,
-    /// By volume and Node.
+    /// The key is the volume and the Node.
     pub attachments: HashMap<(Name, Name), AttachmentFacts>,
     pub volumes: HashMap<Name, VolumeFacts>,
-    /// Those that can explain a wait, by their object's kind, namespace and name, the oldest first.
+    /// These Events can explain a wait. The key is their object's kind, namespace and name, and
+    /// the oldest comes first.
     pub events: HashMap<(Name, Name, Name), Vec<Event>>,
     pub has_events: bool,
     pub revisions: HashMap<Reference, Revisions>,
     /// The kinds that are there, and that the model lacks.
     pub skipped: BTreeSet<Name>,
     /// Why each workload, budget or class that can't be read was left out.
-    pub unread: Vec<String>,
+    pub unread: Vec<InvalidObject>,
     /// The snapshot was taken no earlier than this.
     pub newest: Option<Instant>,
     /// Whether a List lacks the `kind` that kubectl prints after its items.
@@ -68,9 +72,9 @@ pub struct PodFacts {
     pub owner_kind: Option<Name>,
     /// Whether its status says Pending. A manifest says nothing.
     pub pending: bool,
-    /// The first that its status shows.
+    /// This is the first trouble that its status shows.
     pub trouble: Option<Box<Trouble>>,
-    /// Of a container that is ready for now, and keeps ending.
+    /// This is set for a container that is ready for now, and keeps ending.
     pub relapse: Option<Box<Trouble>>,
     /// The message of a PodScheduled condition that is False.
     pub refusal: Option<String>,
@@ -83,7 +87,7 @@ pub struct PodFacts {
 pub struct VolumeFacts {
     /// How a Node's status names it, if a CSI driver serves it.
     pub unique_name: Option<Name>,
-    /// `persistentVolumeReclaimPolicy: Retain`.
+    /// Whether its reclaim policy is Retain.
     pub is_retained: bool,
 }
 
@@ -105,7 +109,7 @@ pub struct Event {
 }
 
 impl VolumeFacts {
-    /// The driver that attaches it.
+    /// Returns the driver that attaches it.
     pub fn attacher(&self) -> Option<Name> {
         Some(self.unique_name?.strip_prefix("kubernetes.io/csi/")?.split_once('^')?.0.into())
     }
@@ -122,9 +126,9 @@ pub fn node(node: &core::Node) -> NodeFacts {
     let no_status = Default::default();
     let status = node.status.as_ref().unwrap_or(&no_status);
     let ready = each(&status.conditions).find(|condition| condition.type_ == "Ready");
-    let taints = node.spec.iter().flat_map(|spec| each(&spec.taints));
     let lost = ready.filter(|ready| !is_true(&ready.status));
-    let why_lost = lost.map(|ready| [&ready.reason, &ready.message]);
+    let why_lost = lost.into_iter().flat_map(|ready| [&ready.reason, &ready.message]);
+    let why_lost: Vec<&str> = why_lost.filter_map(Option::as_deref).collect();
     let ails = |condition: &&core::NodeCondition| {
         let is_bad =
             condition.type_.ends_with("Pressure") || condition.type_ == "NetworkUnavailable";
@@ -133,31 +137,28 @@ pub fn node(node: &core::Node) -> NodeFacts {
     NodeFacts {
         kubelet: status.node_info.as_ref().map(|info| info.kubelet_version.as_str().into()),
         lost: lost.is_some(),
-        why_lost: why_lost
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(String::as_str)
-            .collect::<Vec<_>>()
-            .join(": "),
+        why_lost: why_lost.join(": "),
         ailments: each(&status.conditions)
             .filter(ails)
             .map(|it| it.type_.as_str().into())
             .collect(),
         ready_changed: ready.and_then(|ready| Instant::of(&ready.last_transition_time)),
         heartbeat: ready.and_then(|ready| Instant::of(&ready.last_heartbeat_time)),
-        tainted: taints.filter_map(|taint| Instant::of(&taint.time_added)).max(),
+        tainted: taints_of(node).filter_map(|taint| Instant::of(&taint.time_added)).max(),
         volumes_in_use: names(&status.volumes_in_use),
-        volumes_attached: each(&status.volumes_attached).map(|v| v.name.as_str().into()).collect(),
+        volumes_attached: each(&status.volumes_attached)
+            .map(|it| it.name.as_str().into())
+            .collect(),
     }
 }
 
-pub fn pod(pod: &core::Pod) -> Result<PodFacts, String> {
-    let (metadata, no_status) = (&pod.metadata, Default::default());
-    let spec = pod.spec.as_ref().ok_or("it has no spec")?;
+pub fn pod(pod: &core::Pod) -> Result<PodFacts, Invalid> {
+    let metadata = &pod.metadata;
+    let no_status = core::PodStatus::default();
+    let spec = pod.spec.as_ref().ok_or(Problem::Missing("spec"))?;
     let status = pod.status.as_ref().unwrap_or(&no_status);
     let refusal =
-        each(&status.conditions).find(|c| c.type_ == "PodScheduled" && !is_true(&c.status));
+        each(&status.conditions).find(|it| it.type_ == "PodScheduled" && !is_true(&it.status));
     let grace_ends = Instant::of(&metadata.deletion_timestamp);
     let grace = metadata.deletion_grace_period_seconds.unwrap_or(0);
     let limits = requests::limits(spec)?;
@@ -201,7 +202,7 @@ fn unique_name(
         return Some(name("csi.vsphere.vmware.com", &volume.volume_path));
     }
     if spec.gce_persistent_disk.is_none() {
-        return (!driver.is_empty()).then(|| name(driver, handle));
+        return if driver.is_empty() { None } else { Some(name(driver, handle)) };
     }
     let label = |key: &str| metadata.labels.as_ref()?.get(key).map(String::as_str);
     let zones =
@@ -216,7 +217,8 @@ fn unique_name(
 }
 
 pub fn attachment(attachment: &storage::VolumeAttachment) -> AttachmentFacts {
-    let (metadata, status) = (&attachment.metadata, attachment.status.as_ref());
+    let metadata = &attachment.metadata;
+    let status = attachment.status.as_ref();
     let words = |error: &Option<storage::VolumeError>| error.as_ref()?.message.clone();
     AttachmentFacts {
         name: name(metadata),
@@ -227,7 +229,7 @@ pub fn attachment(attachment: &storage::VolumeAttachment) -> AttachmentFacts {
     }
 }
 
-/// Untyped, since two API groups serve Events, with different names for the same fields.
+/// An Event gets no type, since two API groups serve them, with different names for their fields.
 pub fn event(event: &Field) -> Item {
     let first = |paths: &[&[&str]]| paths.iter().find_map(|path| event.get(path));
     let object = |key| first(&[&["involvedObject", key], &["regarding", key]]).map(Name::from);
@@ -241,16 +243,16 @@ pub fn event(event: &Field) -> Item {
     let warning = event.get(&["type"]) == Some("Warning");
     let reason = event.get(&["reason"]).unwrap_or_default();
     let kind = object("kind").unwrap_or_default();
-    let tells = match &*kind {
+    let explains_a_wait = match &*kind {
         "Pod" => warning || matches!(reason, "TaintManagerEviction" | "Killing"),
         // A claim's causes are often Normal events.
         kind => kind == CLAIM,
     };
-    let kept = tells.then(|| {
-        let key =
-            (kind, object("namespace").unwrap_or_default(), object("name").unwrap_or_default());
-        let message = first(&[&["message"], &["note"]]).unwrap_or_default().into();
-        (key, Event { uid: object("uid"), warning, reason: reason.into(), message, at })
-    });
-    Item::Event { at, kept }
+    if !explains_a_wait {
+        return Item::Event { at, kept: None };
+    }
+    let key = (kind, object("namespace").unwrap_or_default(), object("name").unwrap_or_default());
+    let message = first(&[&["message"], &["note"]]).unwrap_or_default().into();
+    let event = Event { uid: object("uid"), warning, reason: reason.into(), message, at };
+    Item::Event { at, kept: Some((key, event)) }
 }

@@ -11,13 +11,13 @@ use model::cluster::{
 
 use super::owners::sample;
 
-/// For Pods with no label in common, as an empty selector would adopt every bare Pod.
+/// Pods with no label in common get this one, as an empty selector would adopt every bare Pod.
 const OWNER_LABEL: &str = "stuckpod/owner";
 
 /// With more of its ordinals missing than this, Pods are not taken for one StatefulSet.
 const MOST_MISSING: u32 = 100;
 
-/// The claims that a Pod would have whatever its name.
+/// Returns the claims that a Pod would have whatever its name.
 fn shared_claims(workload: &Workload, pod: &Pod) -> Vec<Name> {
     let is_own = |claim: &&Name| {
         let mut templates = workload.stateful.claim_templates.iter();
@@ -26,7 +26,7 @@ fn shared_claims(workload: &Workload, pod: &Pod) -> Vec<Name> {
     pod.spec.named_claims().filter(|claim| !is_own(claim)).copied().collect()
 }
 
-/// The spec of the sample, and the labels that all the Pods have. It has no source to patch.
+/// The template has the spec of the sample, the labels that all the Pods have, and no source.
 pub(super) fn template(workload: &Workload, pods: &[&Pod], sample: &Pod) -> Template {
     let mut labels = sample.labels.clone();
     labels.0.retain(|pair| pods.iter().all(|pod| pod.labels.0.contains(pair)));
@@ -43,11 +43,12 @@ pub(super) fn template(workload: &Workload, pods: &[&Pod], sample: &Pod) -> Temp
     Template { hash: format!("{}-{}", template.hash, sample.uid.0).into(), ..template }
 }
 
-/// A ReplicaSet, StatefulSet or DaemonSet. `None` if none could have made these Pods.
+/// Infers a ReplicaSet, StatefulSet or DaemonSet, unless none could have made these Pods.
 pub fn workload(cluster: &Cluster, owner: Reference, pods: &mut [Pod]) -> Option<Workload> {
     let blank = Template::new(Default::default(), Vec::new(), PodSpec::default(), "".into());
     let mut workload = Workload::new(owner.kind, owner.namespace, owner.name, blank);
-    let (all, newest) = (Vec::from_iter(&*pods), sample(&*pods)?);
+    let all: Vec<&Pod> = pods.iter().collect();
+    let newest = sample(&*pods)?;
     workload.created_at = all.iter().map(|pod| pod.created_at).min()?;
     match owner.kind {
         Kind::ReplicaSet => {
@@ -57,11 +58,13 @@ pub fn workload(cluster: &Cluster, owner: Reference, pods: &mut [Pod]) -> Option
         Kind::StatefulSet => {
             let ordinals: BTreeSet<_> =
                 all.iter().map(|pod| workload.ordinal_of(pod)).collect::<Option<_>>()?;
-            let (first, last) = (*ordinals.first()?, *ordinals.last()?);
+            let first = *ordinals.first()?;
+            let last = *ordinals.last()?;
             if last - first > all.len() as u32 + MOST_MISSING {
                 return None;
             }
-            (workload.stateful.first_ordinal, workload.replicas) = (first, last - first + 1);
+            workload.stateful.first_ordinal = first;
+            workload.replicas = last - first + 1;
             workload.stateful.claim_templates = claim_templates(cluster, newest);
         }
         Kind::DaemonSet => {}
@@ -78,15 +81,14 @@ pub fn workload(cluster: &Cluster, owner: Reference, pods: &mut [Pod]) -> Option
     }
     if template.labels.0.is_empty() {
         template.labels.set(OWNER_LABEL, &owner.name);
-        pods.iter_mut().for_each(|pod| pod.labels.set(OWNER_LABEL, &owner.name));
+        for pod in pods {
+            pod.labels.set(OWNER_LABEL, &owner.name);
+        }
     }
-    let (labels, selector) = (template.labels.clone(), LabelSelector::of(&template.labels));
-    Some(Workload {
-        meta: Meta { labels, ..workload.meta.clone() },
-        selector,
-        template: Rc::new(template),
-        ..workload
-    })
+    workload.labels = template.labels.clone();
+    workload.selector = LabelSelector::of(&template.labels);
+    workload.template = Rc::new(template);
+    Some(workload)
 }
 
 /// A StatefulSet names each claim after its template and its Pod.
@@ -106,32 +108,33 @@ fn claim_templates(cluster: &Cluster, pod: &Pod) -> Vec<Rc<PersistentVolumeClaim
 /// A DaemonSet's Pod names its one Node, in place of the template's affinity. So the DaemonSet is
 /// kept to the Nodes that it has, and gets a new one only if it has most of them.
 fn same_nodes(cluster: &Cluster, pods: &[&Pod]) -> NodeSelectorTerm {
-    let own: BTreeSet<_> = pods.iter().filter_map(|pod| model::sim::target_node(pod)).collect();
-    let others = cluster.nodes.iter().map(|node| node.name).filter(|name| !own.contains(name));
-    let (operator, values) = match own.len() * 2 > cluster.nodes.len() {
-        true => (Operator::NotIn, others.collect()),
-        false => (Operator::In, own.iter().copied().collect()),
+    let covered: BTreeSet<_> = pods.iter().filter_map(|pod| model::sim::target_node(pod)).collect();
+    let others = cluster.nodes.iter().map(|node| node.name).filter(|name| !covered.contains(name));
+    let (operator, values) = if covered.len() * 2 > cluster.nodes.len() {
+        (Operator::NotIn, others.collect())
+    } else {
+        (Operator::In, covered.iter().copied().collect())
     };
     let match_fields = vec![Requirement { key: "metadata.name".into(), operator, values }];
     NodeSelectorTerm { match_expressions: Vec::new(), match_fields }
 }
 
-/// `None` in the middle of a rollout, where its ReplicaSets don't tell what it wants.
-pub(super) fn deployment(own: Reference, sets: &[Workload]) -> Option<Workload> {
+/// Returns `None` in the middle of a rollout, where its ReplicaSets don't tell what it wants.
+pub(super) fn deployment(owner: Reference, sets: &[Workload]) -> Option<Workload> {
     let active: Vec<_> = sets.iter().filter(|set| set.replicas > 0).collect();
     let [set] = active[..] else { return None };
     let mut template = Template::clone(&set.template);
     template.labels.remove(POD_TEMPLATE_HASH);
     let mut selector = set.selector.clone();
     selector.0.retain(|rule| *rule.key != *POD_TEMPLATE_HASH);
-    let usual = Workload::new(Kind::Deployment, own.namespace, own.name, template);
-    let (replicas, created_at) = (set.replicas, set.created_at);
-    (!selector.0.is_empty()).then_some(Workload {
-        meta: Meta { created_at, ..usual.meta.clone() },
-        replicas,
-        selector,
-        ..usual
-    })
+    if selector.0.is_empty() {
+        return None;
+    }
+    let mut deployment = Workload::new(Kind::Deployment, owner.namespace, owner.name, template);
+    deployment.created_at = set.created_at;
+    deployment.replicas = set.replicas;
+    deployment.selector = selector;
+    Some(deployment)
 }
 
 /// Admission refuses a Pod whose class is missing, and each Pod has its class's value.
@@ -156,23 +159,13 @@ pub(super) fn priority_classes(cluster: &mut Cluster) {
 /// Each stand-in is tied to no Node and needs no attach.
 pub(super) fn storage(cluster: &mut Cluster) {
     if cluster.claims.is_empty() {
-        let running = cluster.pods.iter().filter(|pod| pod.phase == Phase::Running);
-        let used = running.flat_map(|pod| pod.spec.named_claims().map(|it| (pod.namespace, *it)));
-        let claim = |(namespace, name): (Name, Name)| {
-            let is_own = |it: &ClaimRef| (it.namespace, it.name) == (namespace, name);
-            let volume =
-                cluster.volumes.iter().find(|it| it.claim_ref.as_ref().is_some_and(is_own));
-            let uid = volume.and_then(|it| it.claim_ref?.uid).unwrap_or_default();
-            let volume_name = volume.map_or(format!("{namespace}-{name}").into(), |it| it.name);
-            let volume_name = Some(volume_name);
-            Rc::new(PersistentVolumeClaim {
-                meta: Meta::namespaced(namespace, name),
-                uid,
-                volume_name,
-                ..Default::default()
-            })
-        };
-        cluster.claims = Vec::from_iter(BTreeSet::from_iter(used).into_iter().map(claim)).into();
+        let mut claims = Vec::new();
+        for pod in cluster.pods.iter().filter(|pod| pod.phase == Phase::Running) {
+            for name in pod.spec.named_claims() {
+                claims.push(Rc::new(bound_claim(cluster, pod.namespace, *name)));
+            }
+        }
+        cluster.claims = claims.into();
     }
     if cluster.volumes.is_empty() {
         let volume = |claim: &Rc<PersistentVolumeClaim>| {
@@ -186,6 +179,17 @@ pub(super) fn storage(cluster: &mut Cluster) {
         };
         let bound = cluster.claims.iter().filter(|claim| claim.is_bound() && !claim.lost);
         cluster.volumes = Vec::from_iter(bound.filter_map(volume)).into();
+    }
+}
+
+fn bound_claim(cluster: &Cluster, namespace: Name, name: Name) -> PersistentVolumeClaim {
+    let is_this = |claim: ClaimRef| claim.namespace == namespace && claim.name == name;
+    let volume = cluster.volumes.iter().find(|volume| volume.claim_ref.is_some_and(is_this));
+    PersistentVolumeClaim {
+        meta: Meta::namespaced(namespace, name),
+        uid: volume.and_then(|volume| volume.claim_ref?.uid).unwrap_or_default(),
+        volume_name: Some(volume.map_or(format!("{namespace}-{name}").into(), |it| it.name)),
+        ..PersistentVolumeClaim::default()
     }
 }
 

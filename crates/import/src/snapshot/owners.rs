@@ -5,29 +5,30 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use model::cluster::{
-    Cluster, Kind, Meta, Name, Pod, PodSpec, Progress, REVISION_HASH, Readiness, Reference,
-    Rollout, Template, Time, Workload,
+    Cluster, Kind, Name, Pod, PodSpec, Progress, REVISION_HASH, Readiness, Reference, Rollout,
+    Template, Time, Workload,
 };
 
 use super::running::edited;
 use super::{Inventory, inference};
-use crate::live::Revisions;
+use crate::kinds::workload::Revisions;
 use crate::time::Instant;
 
 /// A cluster that the model can run, and what had to be guessed to make it one.
+#[derive(Default)]
 pub struct Running {
     pub cluster: Cluster,
     /// The workloads that are known only from their Pods.
     pub inferred: BTreeSet<Reference>,
-    /// Those whose Pods have other containers or requests than their template.
+    /// The workloads whose Pods have other containers or requests than their template.
     pub altered: BTreeSet<Reference>,
-    /// Those of which no Pod works, for a reason that the model lacks.
+    /// The workloads of which no Pod works, for a reason that the model lacks.
     pub failing: BTreeSet<Reference>,
 }
 
 pub(super) type Workloads = BTreeMap<Reference, Workload>;
 
-/// The Pod that shows best what the next one will be like.
+/// Returns the Pod that shows best what the next one will be like.
 pub(super) fn sample<'a>(pods: impl IntoIterator<Item = &'a Pod>) -> Option<&'a Pod> {
     pods.into_iter().max_by_key(|pod| (pod.is_active(), pod.node_name.is_some(), pod.created_at))
 }
@@ -36,57 +37,57 @@ impl Inventory {
     pub fn running(&self, now: Instant) -> Running {
         let mut cluster = self.objects_at(now);
         inference::storage(&mut cluster);
-        let (inferred, altered, failing) = Default::default();
-        let mut running = Running { cluster: cluster.clone(), inferred, altered, failing };
-        let stores = Kind::WORKLOADS.iter().filter_map(|kind| cluster.workloads(*kind));
-        let dated = |it: &Rc<Workload>| {
-            (
-                it.reference(),
-                Workload {
-                    meta: Meta { created_at: now.until(it.created_at), ..it.meta.clone() },
-                    ..(**it).clone()
-                },
-            )
-        };
-        let mut workloads: Workloads = stores.flat_map(|store| store.iter().map(dated)).collect();
-        let mut owned: BTreeMap<Reference, Vec<Pod>> = BTreeMap::new();
-        let mut pods = Vec::new();
-        for pod in cluster.pods.iter() {
-            match pod.owner.filter(|owner| Kind::WORKLOADS.contains(&owner.kind)) {
-                Some(owner) => owned.entry(owner).or_default().push(Pod::clone(pod)),
-                None => pods.push(pod.clone()),
-            }
+        let mut workloads = Workloads::new();
+        for workload in cluster.all_workloads() {
+            let mut workload = Workload::clone(workload);
+            workload.created_at = now.until(workload.created_at);
+            workloads.insert(workload.reference(), workload);
         }
-        for (owner, own) in &mut owned {
-            if !workloads.contains_key(owner) {
-                let Some(workload) = inference::workload(&cluster, *owner, own) else {
-                    own.iter_mut().for_each(|pod| {
-                        pod.owner = Some(Reference { kind: Kind::Other, ..*owner })
-                    });
-                    continue;
-                };
-                running.inferred.insert(*owner);
-                workloads.insert(*owner, workload);
-            }
-            if let Some(workload) = workloads.get_mut(owner) {
-                let revisions = self.revisions(*owner);
-                running.learn_from_pods(workload, own, revisions);
-            }
-        }
+        let mut running = Running { cluster, ..Running::default() };
+        self.join_pods(&mut running, &mut workloads);
         self.join_deployments(&mut workloads, &mut running.inferred);
-        pods.extend(owned.into_values().flatten().map(Rc::new));
+
         let cluster = &mut running.cluster;
-        cluster.pods = pods.into();
-        // Or else the garbage collector would take the owner to be deleted.
+        // The garbage collector would take an owner that the snapshot lacks to be deleted.
         let is_missing = |owner: &Reference| {
             Kind::WORKLOADS.contains(&owner.kind) && !workloads.contains_key(owner)
         };
-        cluster.claims =
-            edited(&cluster.claims, |claim| claim.owner = claim.owner.filter(|it| !is_missing(it)));
+        cluster.claims = edited(&cluster.claims, |claim| {
+            claim.owner = claim.owner.filter(|owner| !is_missing(owner));
+        });
         put_workloads(cluster, &Vec::from_iter(workloads.into_values().map(Rc::new)));
         inference::priority_classes(cluster);
         inference::namespaces(cluster);
         running
+    }
+
+    /// Infers the owners that the snapshot lacks, and has each workload learn from its Pods.
+    fn join_pods(&self, running: &mut Running, workloads: &mut Workloads) {
+        let mut by_owner: BTreeMap<Reference, Vec<Pod>> = BTreeMap::new();
+        let mut all = Vec::new();
+        for pod in running.cluster.pods.iter() {
+            match pod.owner.filter(|owner| Kind::WORKLOADS.contains(&owner.kind)) {
+                Some(owner) => by_owner.entry(owner).or_default().push(Pod::clone(pod)),
+                None => all.push(pod.clone()),
+            }
+        }
+        for (owner, mut pods) in by_owner {
+            if !workloads.contains_key(&owner)
+                && let Some(workload) = inference::workload(&running.cluster, owner, &mut pods)
+            {
+                running.inferred.insert(owner);
+                workloads.insert(owner, workload);
+            }
+            if let Some(workload) = workloads.get_mut(&owner) {
+                running.learn_from_pods(workload, &mut pods, self.revisions(owner));
+            } else {
+                for pod in &mut pods {
+                    pod.owner = Some(Reference { kind: Kind::Other, ..owner });
+                }
+            }
+            all.extend(pods.into_iter().map(Rc::new));
+        }
+        running.cluster.pods = all.into();
     }
 
     fn revisions(&self, workload: Reference) -> Revisions {
@@ -105,18 +106,19 @@ impl Inventory {
             sets.sort_by_key(|set| (self.revisions(set.reference()).number, set.created_at));
             let known = workloads.remove(&owner);
             let is_complete = known.is_none() || self.revisions(owner).complete;
-            inferred.extend(known.is_none().then_some(owner));
+            if known.is_none() {
+                inferred.insert(owner);
+            }
             let Some(mut deployment) = known.or_else(|| inference::deployment(owner, &sets)) else {
-                workloads.extend(sets.into_iter().map(|set| {
-                    (
-                        set.reference(),
-                        Workload { meta: Meta { owner: None, ..set.meta.clone() }, ..set },
-                    )
-                }));
+                for mut set in sets {
+                    set.owner = None;
+                    workloads.insert(set.reference(), set);
+                }
                 continue;
             };
             let hash = deployment.template.hash;
-            // One that is known only from its Pods has no text to compare, so the newest is taken to match.
+            // A ReplicaSet that is known only from its Pods has no text to compare, so the newest
+            // is taken to match.
             if sets.iter().all(|set| set.template.hash != hash)
                 && let Some(set) = sets.last_mut().filter(|set| inferred.contains(&set.reference()))
             {
@@ -129,34 +131,40 @@ impl Inventory {
                     set.status.sized_for = (deployment.replicas, deployment.replicas);
                 }
                 if set.template.hash == hash {
-                    let own = Rc::make_mut(&mut deployment.template);
-                    own.spec = Rc::new(as_admitted(&own.spec, &set.template.spec));
+                    let template = Rc::make_mut(&mut deployment.template);
+                    template.spec = Rc::new(as_admitted(&template.spec, &set.template.spec));
                 }
                 workloads.insert(set.reference(), set);
             }
-            let (all, stage) = (deployment.replicas, Rollout::Complete);
-            let done = Progress {
-                hash,
-                updated: all,
-                old: 0,
-                ready: all,
-                available: all,
-                at: Time::ZERO,
-                stage,
-            };
-            deployment.status.progress = is_complete.then_some(done);
+            if is_complete {
+                deployment.status.progress = Some(completed_rollout(&deployment));
+            }
             workloads.insert(owner, deployment);
         }
     }
 }
 
-pub fn put_workloads(cluster: &mut Cluster, all: &[Rc<Workload>]) {
-    let of = |kind| all.iter().filter(|it| it.kind == kind).cloned().collect::<Vec<_>>().into();
-    [cluster.deployments, cluster.replica_sets, cluster.stateful_sets, cluster.daemon_sets] =
-        Kind::WORKLOADS.map(of);
+fn completed_rollout(deployment: &Workload) -> Progress {
+    Progress {
+        hash: deployment.template.hash,
+        updated: deployment.replicas,
+        old: 0,
+        ready: deployment.replicas,
+        available: deployment.replicas,
+        at: Time::ZERO,
+        stage: Rollout::Complete,
+    }
 }
 
-/// A template's spec, with what webhooks, LimitRanges and RuntimeClasses gave to a Pod of it.
+pub fn put_workloads(cluster: &mut Cluster, all: &[Rc<Workload>]) {
+    let of = |kind| all.iter().filter(|it| it.kind == kind).cloned().collect::<Vec<_>>().into();
+    cluster.deployments = of(Kind::Deployment);
+    cluster.replica_sets = of(Kind::ReplicaSet);
+    cluster.stateful_sets = of(Kind::StatefulSet);
+    cluster.daemon_sets = of(Kind::DaemonSet);
+}
+
+/// Adds to a template's spec what webhooks, LimitRanges and RuntimeClasses gave to a Pod of it.
 fn as_admitted(template: &PodSpec, pod: &PodSpec) -> PodSpec {
     PodSpec {
         requests: pod.requests.clone(),
@@ -183,13 +191,15 @@ impl Running {
         };
         let updated = || pods.iter().filter(|pod| is_updated(pod) && pod.is_active());
         if let Some(pod) = sample(updated()) {
-            let (reference, template) =
-                (workload.reference(), Rc::make_mut(&mut workload.template));
-            let (own, real) = (&template.spec, &pod.spec);
-            if own.requests != real.requests || own.images.len() != real.images.len() {
+            let reference = workload.reference();
+            let template = Rc::make_mut(&mut workload.template);
+            let written = &template.spec;
+            if written.requests != pod.spec.requests
+                || written.images.len() != pod.spec.images.len()
+            {
                 self.altered.insert(reference);
             }
-            let mut spec = as_admitted(own, real);
+            let mut spec = as_admitted(written, &pod.spec);
             if updated().any(|pod| pod.stalled) && !updated().any(|pod| pod.ready) {
                 spec.readiness = Readiness::Never;
                 self.failing.insert(reference);

@@ -16,7 +16,7 @@ use crate::time::Instant;
 /// What has been under way for less than this, with no error, may only need more time.
 pub const STARTING_SECONDS: i64 = 300;
 
-/// The default `periodSeconds`, by which a Pod can be ready later than its probe's delay.
+/// A Pod can be ready later than its probe's delay by this much, the default `periodSeconds`.
 const PROBE_PERIOD: Time = Time::seconds(10);
 
 pub fn edited<T: Object + Clone>(store: &Store<T>, mut edit: impl FnMut(&mut T)) -> Store<T> {
@@ -39,12 +39,13 @@ impl Inventory {
         nodes.get(node).map_or(!nodes.is_empty(), |node| node.lost)
     }
 
-    /// The objects, with their times counted from `now`. What is stuck for a reason that the model
-    /// lacks is marked as stalled, so that the model does not cure it.
+    /// Returns the objects, with their times counted from `now`. What is stuck for a reason that
+    /// the model lacks is marked as stalled, so that the model does not cure it.
     pub fn objects_at(&self, now: Instant) -> Cluster {
         let mut cluster = self.cluster.clone();
         cluster.nodes = edited(&cluster.nodes, |node| {
-            (node.ready, node.created_at) = (!self.is_lost(&node.name), now.until(node.created_at));
+            node.ready = !self.is_lost(&node.name);
+            node.created_at = now.until(node.created_at);
             for taint in &mut node.taints {
                 taint.added_at = taint.added_at.map(|at| now.until(at));
             }
@@ -59,8 +60,8 @@ impl Inventory {
         }
         cluster.attachments = self.attachments_at(&cluster, now);
         cluster.pods = edited(&cluster.pods, |pod| {
-            (pod.created_at, pod.ready_since) =
-                (now.until(pod.created_at), now.until(pod.ready_since));
+            pod.created_at = now.until(pod.created_at);
+            pod.ready_since = now.until(pod.ready_since);
             pod.started_at = pod.started_at.map(|at| now.until(at));
             pod.deleted_at = pod.deleted_at.map(|at| now.until(at));
             // Between two restarts no container runs, but the Pod has its volumes all the same.
@@ -71,7 +72,8 @@ impl Inventory {
             }
             let about = self.about(pod);
             if pod.phase == Phase::Running && !about.tells_readiness && about.trouble.is_none() {
-                (pod.containers_ready, pod.ready) = (true, true);
+                pod.containers_ready = true;
+                pod.ready = true;
             }
             pod.stalled = self.is_stalled(&cluster, pod, now);
         });
@@ -118,25 +120,21 @@ impl Inventory {
         } else {
             &cluster.attachments
         };
-        edited(all, |it| {
-            (it.created_at, it.deleted_at) =
-                (now.until(it.created_at), it.deleted_at.map(|at| now.until(at)));
-            let about = self.facts.attachments.get(&(it.volume, it.node));
-            it.stalled = about.is_some_and(|about| match it.detaching {
-                true => about.detach_error.is_some() || it.deleted_at.is_some_and(is_long_ago),
-                false => {
-                    !it.attached && (about.attach_error.is_some() || is_long_ago(it.created_at))
-                }
-            });
-            let name = self.facts.volumes.get(&it.volume).and_then(|volume| volume.unique_name);
-            it.left_mounted = self.facts.nodes.get(&it.node).is_none_or(|node| {
-                !used.contains(&(it.volume, it.node))
-                    && name.is_some_and(|name| node.volumes_in_use.contains(&name))
+        edited(all, |attachment| {
+            let VolumeAttachment { volume, node, .. } = *attachment;
+            attachment.created_at = now.until(attachment.created_at);
+            attachment.deleted_at = attachment.deleted_at.map(|at| now.until(at));
+            let about = self.facts.attachments.get(&(volume, node));
+            attachment.stalled = about.is_some_and(|about| has_stalled(attachment, about));
+            let name = self.facts.volumes.get(&volume).and_then(|about| about.unique_name);
+            attachment.left_mounted = self.facts.nodes.get(&node).is_none_or(|about| {
+                !used.contains(&(volume, node))
+                    && name.is_some_and(|name| about.volumes_in_use.contains(&name))
             });
         })
     }
 
-    /// From the Nodes' status, and from the Pods that run.
+    /// Infers attachments from the Nodes' status, and from the Pods that run.
     fn inferred_attachments(&self, cluster: &Cluster) -> Store<VolumeAttachment> {
         let named =
             self.facts.volumes.iter().filter_map(|(name, it)| Some((it.unique_name?, *name)));
@@ -156,63 +154,93 @@ impl Inventory {
         pairs.into_iter().map(attachment).collect::<Vec<_>>().into()
     }
 
-    /// The snapshot that would be taken of a state of a run which began from this one at `zero`.
+    /// Returns the snapshot that would be taken of a state, in a run that began from this one at
+    /// `zero`.
     pub fn after(&self, state: &State, zero: Instant) -> Self {
-        let instant = |time: Time| zero.after(time);
+        let mut facts = self.storage_facts(state);
+        for pod in state.cluster.pods.iter() {
+            facts.pods.insert((pod.namespace, pod.name), Box::new(self.pod_facts(pod, zero)));
+        }
+        let since_1970 = |time: Time| Time(zero.after(time).0 * 1000);
         let mut cluster = state.cluster.clone();
+        cluster.nodes = edited(&cluster.nodes, |node: &mut Node| {
+            for taint in &mut node.taints {
+                taint.added_at = taint.added_at.map(since_1970);
+            }
+        });
+        cluster.pods = edited(&cluster.pods, |pod| {
+            pod.created_at = since_1970(pod.created_at);
+            pod.deleted_at = pod.deleted_at.map(since_1970);
+        });
+        Self { cluster, facts }
+    }
+
+    /// Returns the facts of a state's volumes, Nodes and attachments.
+    fn storage_facts(&self, state: &State) -> Facts {
+        let cluster = &state.cluster;
         let mut facts = Facts { has_events: true, ..Facts::default() };
         for volume in cluster.volumes.iter() {
-            let known = self.facts.volumes.get(&volume.name).and_then(|it| it.unique_name);
-            let unique_name = known.or((!volume.driver.is_empty()).then_some(volume.name));
-            facts.volumes.insert(
-                volume.name,
-                VolumeFacts { unique_name, is_retained: !volume.deleted_on_release },
-            );
+            let mut unique_name =
+                self.facts.volumes.get(&volume.name).and_then(|it| it.unique_name);
+            if unique_name.is_none() && !volume.driver.is_empty() {
+                unique_name = Some(volume.name);
+            }
+            let is_retained = !volume.deleted_on_release;
+            facts.volumes.insert(volume.name, VolumeFacts { unique_name, is_retained });
         }
         for node in cluster.nodes.iter() {
             facts.nodes.insert(node.name, NodeFacts { lost: !node.ready, ..NodeFacts::default() });
         }
-        let left =
-            cluster.attachments.iter().filter(|it| it.left_mounted).map(|it| (it.node, it.volume));
-        let posted = state
-            .machines
-            .iter()
-            .flat_map(|it| it.volumes_in_use.iter().map(|volume| (it.name, *volume)));
-        for (node, volume) in left.chain(posted) {
-            let name = facts.volumes.get(&volume).and_then(|it| it.unique_name);
-            facts.nodes.entry(node).and_modify(|node| node.volumes_in_use.extend(name));
-        }
+        let mut in_use = Vec::new();
         for attachment in cluster.attachments.iter() {
             let key = (attachment.volume, attachment.node);
-            let known: Option<&AttachmentFacts> = self.facts.attachments.get(&key);
-            facts
-                .attachments
-                .extend(known.filter(|_| attachment.stalled).map(|it| (key, it.clone())));
+            if attachment.left_mounted {
+                in_use.push(key);
+            }
+            if attachment.stalled
+                && let Some(known) = self.facts.attachments.get(&key)
+            {
+                facts.attachments.insert(key, known.clone());
+            }
         }
-        for pod in cluster.pods.iter() {
-            let known = self.cluster.current(pod).map(|pod| self.about(pod));
-            let owner_kind = pod.owner.map(|owner| owner.kind.name().into());
-            let about = PodFacts {
-                created: Some(instant(pod.created_at)),
-                deleted: pod.deleted_at.map(instant),
-                grace_ends: pod.deleted_at.map(instant),
-                owner_kind: known.and_then(|it| it.owner_kind).or(owner_kind),
-                pending: pod.phase == Phase::Pending,
-                trouble: known.filter(|_| pod.stalled).and_then(|it| it.trouble.clone()),
-                ..PodFacts::default()
-            };
-            facts.pods.insert((pod.namespace, pod.name), Box::new(about));
+        for machine in state.machines.iter() {
+            in_use.extend(machine.volumes_in_use.iter().map(|volume| (*volume, machine.name)));
         }
-        let since_1970 = |time: Time| Time(instant(time).0 * 1000);
-        cluster.nodes = edited(&cluster.nodes, |node: &mut Node| {
-            node.taints
-                .iter_mut()
-                .for_each(|taint| taint.added_at = taint.added_at.map(since_1970));
-        });
-        cluster.pods = edited(&cluster.pods, |pod| {
-            (pod.created_at, pod.deleted_at) =
-                (since_1970(pod.created_at), pod.deleted_at.map(since_1970));
-        });
-        Self { cluster, facts }
+        for (volume, node) in in_use {
+            if let Some(name) = facts.volumes.get(&volume).and_then(|about| about.unique_name)
+                && let Some(node) = facts.nodes.get_mut(&node)
+            {
+                node.volumes_in_use.push(name);
+            }
+        }
+        facts
+    }
+
+    fn pod_facts(&self, pod: &Pod, zero: Instant) -> PodFacts {
+        let deleted = pod.deleted_at.map(|at| zero.after(at));
+        let mut facts = PodFacts {
+            created: Some(zero.after(pod.created_at)),
+            deleted,
+            grace_ends: deleted,
+            owner_kind: pod.owner.map(|owner| owner.kind.name().into()),
+            pending: pod.phase == Phase::Pending,
+            ..PodFacts::default()
+        };
+        if let Some(original) = self.cluster.current(pod) {
+            let known = self.about(original);
+            facts.owner_kind = known.owner_kind.or(facts.owner_kind);
+            if pod.stalled {
+                facts.trouble = known.trouble.clone();
+            }
+        }
+        facts
+    }
+}
+
+fn has_stalled(attachment: &VolumeAttachment, about: &AttachmentFacts) -> bool {
+    if attachment.detaching {
+        about.detach_error.is_some() || attachment.deleted_at.is_some_and(is_long_ago)
+    } else {
+        !attachment.attached && (about.attach_error.is_some() || is_long_ago(attachment.created_at))
     }
 }

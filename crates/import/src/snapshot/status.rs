@@ -14,10 +14,10 @@ pub const MANY_RESTARTS: i32 = 2;
 pub struct Trouble {
     /// The kubelet's reason, or one that starts with `pod/` where it gives none.
     pub reason: Name,
-    /// As in the STATUS column of `kubectl get pods`, less any `Init:`.
+    /// This is as in the STATUS column of `kubectl get pods`, less any `Init:`.
     pub status: String,
     pub container: Option<Name>,
-    /// As in `container app, OOMKilled, exit code 137`.
+    /// This reads as in `container app, OOMKilled, exit code 137`.
     pub summary: String,
     /// The kubelet's own words, which may be none.
     pub message: String,
@@ -32,18 +32,24 @@ impl Trouble {
     }
 }
 
-/// The Pod's own reason if it has one, or else its containers', in their order.
+/// Returns the Pod's own reason if it has one, or else its containers', in their order.
 pub fn troubles(status: &core::PodStatus) -> Vec<Trouble> {
     if let Some(reason) = status.reason.as_ref().filter(|reason| !reason.is_empty()) {
         let message = status.message.clone().unwrap_or_default();
-        let (reason, status, summary) = (reason.as_str().into(), reason.clone(), reason.clone());
-        return vec![Trouble { reason, status, container: None, summary, message, running: None }];
+        return vec![Trouble {
+            reason: reason.as_str().into(),
+            status: reason.clone(),
+            container: None,
+            summary: reason.clone(),
+            message,
+            running: None,
+        }];
     }
     let has_ended = matches!(status.phase.as_deref(), Some("Failed" | "Succeeded"));
     let init = status.init_container_statuses.iter().flatten().map(|container| (container, true));
-    let own = status.container_statuses.iter().flatten().map(|container| (container, false));
+    let others = status.container_statuses.iter().flatten().map(|container| (container, false));
     let mut all: Vec<_> = init
-        .chain(own)
+        .chain(others)
         .filter_map(|(status, init)| of_container(status, init, has_ended))
         .collect();
     // One that merely runs is no cause while another has failed.
@@ -51,7 +57,7 @@ pub fn troubles(status: &core::PodStatus) -> Vec<Trouble> {
     all
 }
 
-/// Of a container that runs and is ready, but has ended several times before.
+/// Finds a container that runs and is ready, but has ended several times before.
 pub fn relapse(status: &core::PodStatus) -> Option<Trouble> {
     let mut containers = status.container_statuses.iter().flatten();
     let container = containers.find(|it| it.ready && it.restart_count >= MANY_RESTARTS)?;
@@ -92,14 +98,17 @@ fn of_container(status: &core::ContainerStatus, init: bool, pod_ended: bool) -> 
         "" => shown.to_string(),
         name => format!("container {name}, {shown}"),
     };
-    if let Some(end) = end.filter(|_| matches!(reason, "CrashLoopBackOff" | "pod/Error")) {
+    if let Some(end) = end
+        && matches!(reason, "CrashLoopBackOff" | "pod/Error")
+    {
         if let Some(own) = end_reason.filter(|own| *own != shown) {
             summary += &format!(" after {own}");
         }
         summary += &format!(", exit code {}", end.exit_code);
         // These say more than that it ended.
         if let Some(own @ ("OOMKilled" | "StartError" | "ContainerCannotRun")) = end_reason {
-            (reason, message) = (own, end.message.as_ref().or(message));
+            reason = own;
+            message = end.message.as_ref().or(message);
         }
     }
     let message = message.cloned().unwrap_or_default();

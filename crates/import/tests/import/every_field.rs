@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 
 use import::api::Path;
-use import::api::fields::{is_read, read_fields};
+use import::api::fields::{api_type, is_harmless, is_read};
 use import::api::schema::{Shape, Type};
-use import::scenario::harmless::{harmless_fields, is_harmless};
 use import::scenario::share::Stripped;
 use import::{Source, scenario};
 use model::cluster::Kind;
@@ -214,8 +213,9 @@ fn the_tables_name_only_fields_that_exist_and_cover_every_type_that_is_read() {
         match own.shape() {
             Shape::List(child) | Shape::Map(child) => check(child),
             Shape::Struct(name, _) => {
-                let read = read_fields(name).unwrap_or_else(|| panic!("{name} has no entry"));
-                for field in harmless_fields(name) {
+                let entry = api_type(name).unwrap_or_else(|| panic!("{name} has no entry"));
+                let read = entry.read;
+                for field in entry.harmless {
                     assert!(own.child(field).is_some() && !read.contains(field), "{name}.{field}");
                 }
                 for field in read {

@@ -109,7 +109,7 @@ fn an_authors_words_cannot_end_the_script_element() {
 fn a_link_that_is_cut_says_so() {
     let fragment = strip(PRIVATE).fragment();
     for end in [9, 10, fragment.len() / 2, fragment.len() - 1] {
-        assert_has(&unpack(&fragment[..end]).unwrap().unwrap_err(), &["cut off"]);
+        assert_has(&unpack(&fragment[..end]).unwrap().unwrap_err().to_string(), &["cut off"]);
     }
     assert_eq!(unpack("#top"), None);
 }

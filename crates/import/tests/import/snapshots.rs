@@ -66,7 +66,7 @@ fn an_error_gives_the_line_and_the_cause() {
         ("", &["kubectl get nodes,"]),
     ];
     for (text, parts) in cases {
-        let error = read(text).unwrap_err();
+        let error = read(text).unwrap_err().to_string();
         assert!(parts.iter().all(|part| error.contains(part)), "{error}");
     }
 }
@@ -76,7 +76,7 @@ fn nesting_and_aliases_have_limits() {
     let level = |n: u32| format!("a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(9));
     let bomb = format!("a0: &a0 [x]\n{}kind: List\n", (1..12).map(level).collect::<String>());
     for text in ["[".repeat(100_000), "- ".repeat(100_000), bomb] {
-        let error = read(&text).unwrap_err();
+        let error = read(&text).unwrap_err().to_string();
         assert!(error.contains("limit") || error.contains("too complex"), "{error}");
     }
 }

@@ -19,7 +19,7 @@ fn patched_kind(text: &str) -> Option<Kind> {
     Command::parse(text, dialect).ok()?.patched_kinds().first().copied()
 }
 
-/// For each word that holds a patch: its index, the flag that it starts with, and the patch.
+/// Returns the index of each word that holds a patch, the flag that it starts with, and the patch.
 fn patches(words: &[String]) -> Vec<(usize, &'static str, Value)> {
     let mut all = Vec::new();
     for (index, word) in words.iter().enumerate().skip(1) {
@@ -36,7 +36,7 @@ fn patches(words: &[String]) -> Vec<(usize, &'static str, Value)> {
     all
 }
 
-/// An object that has only the value of a JSON patch's operation, and the path to it there.
+/// Returns an object that has only the value of a JSON patch's operation, and the path to it.
 fn as_object(operation: &Value) -> (Value, Path) {
     let Path(mut keys) = Path::of_pointer(operation["path"].as_str().unwrap_or_default());
     keys.truncate(MOST_KEYS);
@@ -52,7 +52,7 @@ fn as_object(operation: &Value) -> (Value, Path) {
     (object, Path(keys))
 }
 
-/// What a command's patch sets, as parts of an object of the kind that it patches.
+/// Returns what a command's patch sets, as parts of an object of the kind that it patches.
 pub fn patched_fields(text: &str) -> Vec<(Kind, Value)> {
     let Some(kind) = patched_kind(text) else { return Vec::new() };
     let parts = match patches(&shell::split(text).unwrap_or_default()).pop() {
@@ -65,10 +65,10 @@ pub fn patched_fields(text: &str) -> Vec<(Kind, Value)> {
     parts.into_iter().map(|part| (kind, part)).collect()
 }
 
-/// What a patch changes in a template and its copy does not. An unknown field changes nothing.
-fn template_remainder(patch: &Value, copy: &Value, own: &Type) -> Vec<String> {
+/// Lists what a patch changes in a template and its copy does not. Unknown fields change nothing.
+fn template_remainder(patch: &Value, copy: &Value, schema: &Type) -> Vec<String> {
     let mut known = patch.clone();
-    for fault in unknown_fields(patch, own) {
+    for fault in unknown_fields(patch, schema) {
         fault.path.remove_from(&mut known);
     }
     let Some((known, kept)) = known.pointer(TEMPLATE).zip(copy.pointer(TEMPLATE)) else {
@@ -78,9 +78,10 @@ fn template_remainder(patch: &Value, copy: &Value, own: &Type) -> Vec<String> {
 }
 
 impl Stripper {
-    /// Of a command that parses.
+    /// The command must be one that parses.
     pub fn command(&mut self, text: &str) -> String {
-        let (text, kind) = (text.trim(), patched_kind(text));
+        let kind = patched_kind(text);
+        let text = text.trim();
         if kind.is_none() && !text.contains(['#', '\n']) {
             return text.into();
         }
@@ -93,24 +94,25 @@ impl Stripper {
         shell::join(&words)
     }
 
-    fn patch(&mut self, body: &Value, own: &Type) -> Value {
+    fn patch(&mut self, body: &Value, schema: &Type) -> Value {
         if let Value::Array(operations) = body {
-            return self.operations(operations, own).into();
+            return self.operations(operations, schema).into();
         }
-        let mut copy = self.copy(body, own, Origin::Patch);
-        if let Some(digest) = self.digest(template_remainder(body, &copy, own)) {
+        let mut copy = self.copy(body, schema, Origin::Patch);
+        if let Some(digest) = self.digest(template_remainder(body, &copy, schema)) {
             set_digest(&mut copy, digest);
         }
         copy
     }
 
-    fn operations(&mut self, operations: &[Value], own: &Type) -> Vec<Value> {
-        let (mut kept, mut left_out) = (Vec::new(), Vec::new());
+    fn operations(&mut self, operations: &[Value], schema: &Type) -> Vec<Value> {
+        let mut kept = Vec::new();
+        let mut left_out = Vec::new();
         for operation in operations {
             let verb = OPERATIONS.into_iter().find(|verb| operation["op"] == *verb);
             let (object, path) = as_object(operation);
-            let copy = self.copy(&object, own, Origin::Patch);
-            if !template_remainder(&object, &copy, own).is_empty() {
+            let copy = self.copy(&object, schema, Origin::Patch);
+            if !template_remainder(&object, &copy, schema).is_empty() {
                 left_out.push(operation.to_string());
             }
             let Some(value) = copy.pointer(&path.pointer()) else { continue };

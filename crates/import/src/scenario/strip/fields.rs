@@ -4,17 +4,16 @@ use model::cluster::Quantity;
 use serde_json::{Map, Value, json};
 
 use super::Stripper;
-use crate::api::fields::{is_read, is_read_annotation};
+use crate::api::fields::{is_harmless, is_read, is_read_annotation};
 use crate::api::schema::{Shape, Type};
 use crate::common::{boolean_word, text_of};
+use crate::kinds::pod::{READY_AFTER, RESTARTED_AT};
+use crate::kinds::storage::BETA_CLASS;
 use crate::patch::DELETED_FINALIZERS;
-use crate::pod::{READY_AFTER, RESTARTED_AT};
 use crate::scenario::caveats::{is_assumed_annotation, is_set};
-use crate::scenario::harmless::is_harmless;
-use crate::storage::BETA_CLASS;
 
 const CSI_VOLUME: &str = "kubernetes.io/csi/";
-/// How migration begins the handle of a GCE disk, whose own name comes last.
+/// Migration begins the handle of a GCE disk with this, and ends it with the disk's own name.
 const MIGRATED_GCE_DISK: &str = "projects/UNSPECIFIED/";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -44,9 +43,9 @@ fn is_played(type_name: &str, field: &str, origin: Origin) -> bool {
     }
 }
 
-/// The least that is set, so that the copy earns the same caveat.
-fn skeleton(own: &Type) -> Value {
-    match own.shape() {
+/// Returns the least value that counts as set, so that the copy earns the same caveat.
+fn skeleton(schema: &Type) -> Value {
+    match schema.shape() {
         Shape::Struct(..) | Shape::Map(_) | Shape::Any => json!({}),
         Shape::List(item) => json!([skeleton(item)]),
         Shape::Text | Shape::Time => "hidden".into(),
@@ -67,22 +66,22 @@ fn is_well_formed(text: &str, shape: &Shape) -> bool {
     }
 }
 
-/// A directive of a strategic patch, if it has one of the values that it can have.
-fn directive(key: &str, value: &Value, own: &Type) -> Option<Value> {
+/// Keeps a directive of a strategic patch, if it has one of the values that it can have.
+fn directive(key: &str, value: &Value, schema: &Type) -> Option<Value> {
     let names = || value.as_array().into_iter().flatten().filter_map(Value::as_str);
     match key {
         "$patch" if value == "delete" || value == "replace" => Some(value.clone()),
-        "$retainKeys" => Some(names().filter(|name| own.child(name).is_some()).collect()),
-        DELETED_FINALIZERS if own.name() == "ObjectMeta" => Some(names().collect()),
+        "$retainKeys" => Some(names().filter(|name| schema.child(name).is_some()).collect()),
+        DELETED_FINALIZERS if schema.name() == "ObjectMeta" => Some(names().collect()),
         _ => None,
     }
 }
 
 impl Stripper {
     /// A value of the wrong type stays one, so that a patch with it still fails, but is emptied.
-    pub(super) fn copy(&mut self, value: &Value, own: &Type, origin: Origin) -> Value {
-        match (own.shape(), value) {
-            (Shape::Struct(..), Value::Object(map)) => self.copy_struct(map, own, origin).into(),
+    pub(super) fn copy(&mut self, value: &Value, schema: &Type, origin: Origin) -> Value {
+        match (schema.shape(), value) {
+            (Shape::Struct(..), Value::Object(map)) => self.copy_struct(map, schema, origin).into(),
             (Shape::Map(child), Value::Object(map)) => {
                 map.iter().map(|(key, it)| (key, self.copy(it, child, origin))).collect()
             }
@@ -105,14 +104,14 @@ impl Stripper {
     fn copy_struct(
         &mut self,
         map: &Map<String, Value>,
-        own: &Type,
+        schema: &Type,
         origin: Origin,
     ) -> Map<String, Value> {
         let mut copy = Map::new();
         for (key, value) in map {
-            let kept = match own.child(key) {
-                Some(field) => self.copy_field(own.name(), key, value, field, origin),
-                None if origin == Origin::Patch => directive(key, value, own),
+            let kept = match schema.child(key) {
+                Some(field) => self.copy_field(schema.name(), key, value, field, origin),
+                None if origin == Origin::Patch => directive(key, value, schema),
                 None => None,
             };
             // A null deletes a field in a patch or an apply, and says nothing in a snapshot.
@@ -191,7 +190,10 @@ impl Stripper {
 
     fn number(&mut self, value: &mut Value, type_name: &str) {
         if let Value::Array(items) = value {
-            return items.iter_mut().for_each(|item| self.number(item, type_name));
+            for item in items {
+                self.number(item, type_name);
+            }
+            return;
         }
         let Some(text) = text_of(value) else { return };
         let attached = text.strip_prefix(CSI_VOLUME).and_then(|rest| rest.split_once('^'));

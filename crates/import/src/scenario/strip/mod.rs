@@ -21,6 +21,7 @@ use super::place::{Error, Place};
 use crate::api::Path;
 use crate::api::defaults::as_stored;
 use crate::api::schema::Type;
+use crate::common::items_at;
 use crate::patch::DIGEST;
 use crate::snapshot::modelled_kind;
 
@@ -78,7 +79,7 @@ impl Stripper {
         Self { images, ..Self::default() }
     }
 
-    /// `None` for an object that must not travel at all.
+    /// Returns `None` for an object that must not travel at all.
     pub fn object(&mut self, manifest: &Manifest) -> Option<Value> {
         if ["Secret", "ConfigMap"].contains(&manifest.kind()) {
             return None;
@@ -99,7 +100,7 @@ impl Stripper {
         Some(copy)
     }
 
-    /// An object of a running cluster, with what is read of its status. `None` if its kind is not.
+    /// Copies an object of a running cluster with what is read of its status, if its kind is read.
     pub fn running(&mut self, value: &Value) -> Option<Value> {
         let kind = modelled_kind(value["kind"].as_str()?)?;
         Some(self.whole(value, kind, Origin::Snapshot))
@@ -126,20 +127,20 @@ impl Stripper {
         Some(format!("n{}", self.remainders.entry(remainder).or_insert(next)))
     }
 
-    /// The `Scenario` document, whose steps can hold objects and patches. It has been read without
-    /// an error, so it has no key that is unknown.
+    /// Copies the `Scenario` document, whose steps can hold objects and patches. It has been read
+    /// without an error, so it has no key that is unknown.
     pub fn document(&mut self, mut value: Value, place: &Place) -> Result<Value, Error> {
         value["kind"] = "Scenario".into();
         Path::default().at("metadata").remove_from(&mut value);
-        for node in items_mut(&mut value, "nodes") {
-            for taint in items_mut(node, "taints") {
+        for node in items_at(&mut value, "/nodes") {
+            for taint in items_at(node, "/taints") {
                 Path::default().at("timeAdded").remove_from(taint);
             }
         }
         if let Some(Value::Array(objects)) = value.get_mut("snapshot") {
             *objects = objects.iter().filter_map(|it| self.running(it)).collect();
         }
-        for step in items_mut(&mut value, "steps") {
+        for step in items_at(&mut value, "/steps") {
             if let Some(apply) = step.get_mut("apply").filter(|apply| !apply.is_null()) {
                 let mut gathered = Gathered::default();
                 collect(apply.take(), place, &mut gathered)?;
@@ -151,8 +152,4 @@ impl Stripper {
         }
         Ok(value)
     }
-}
-
-fn items_mut<'a>(value: &'a mut Value, key: &str) -> impl Iterator<Item = &'a mut Value> + use<'a> {
-    value.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten()
 }

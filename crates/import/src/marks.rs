@@ -8,10 +8,11 @@ use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle};
 
 use crate::common::boolean_word;
 
-/// The line of a value, or as far along its path as the text goes. JSON is YAML too, so one parser
-/// serves both.
+/// Returns the line of a value, or of as much of its path as the text has. JSON is YAML too, so one
+/// parser serves both.
 pub fn line_of(text: &str, path: &[String]) -> Option<usize> {
-    let (mut marks, mut line) = (marks(text).peekable(), None);
+    let mut marks = marks(text).peekable();
+    let mut line = None;
     let mut within = Mark::List;
     for key in path {
         let Some(found) = seek(&mut marks, &within, key) else { break };
@@ -26,7 +27,7 @@ pub enum Spelling {
     Plain(String),
 }
 
-/// By their paths, the scalars that could be taken for a number or a boolean.
+/// Returns the scalars that could be taken for a number or a boolean, by their paths.
 pub fn spellings(text: &str) -> HashMap<Vec<String>, Spelling> {
     let mut all = HashMap::new();
     note_spellings(&mut marks(text).peekable(), Mark::List, &mut Vec::new(), &mut all);
@@ -72,7 +73,7 @@ enum Mark<'a> {
     Scalar { text: Cow<'a, str>, is_plain: bool },
 }
 
-/// The text's structure, with lines. It is parsed only as far as it is asked for.
+/// Returns the text's structure, with lines. It is parsed only as far as it is asked for.
 fn marks(text: &str) -> impl Iterator<Item = (Mark<'_>, usize)> {
     Parser::new_from_str(text).map_while(Result::ok).filter_map(|(event, span)| {
         let mark = match event {
@@ -89,18 +90,21 @@ fn marks(text: &str) -> impl Iterator<Item = (Mark<'_>, usize)> {
     })
 }
 
-/// Goes on to the value with this key or index, and gives its line.
+/// Goes on to the value with this key or index, and returns its line.
 fn seek<'a>(
     marks: &mut Peekable<impl Iterator<Item = (Mark<'a>, usize)>>,
     within: &Mark,
     key: &str,
 ) -> Option<usize> {
-    let next = |(mark, line): &(Mark, usize)| (*mark != Mark::End).then_some(*line);
+    let next = |(mark, line): &(Mark, usize)| if *mark == Mark::End { None } else { Some(*line) };
     let is_key =
         |(mark, _): &(Mark, usize)| matches!(mark, Mark::Scalar { text, .. } if text == key);
     match within {
         Mark::List => {
-            (0..key.parse().ok()?).for_each(|_: usize| skip(marks));
+            let index: usize = key.parse().ok()?;
+            for _ in 0..index {
+                skip(marks);
+            }
             marks.peek().and_then(next)
         }
         Mark::Map => loop {
