@@ -7,19 +7,20 @@ use yew::prelude::{
 use super::host::HostEvent;
 use super::player::PlayerView;
 use super::same::Same;
-use super::state::{Action, Content, State};
+use super::state::{AppAction, AppState, Content};
 
 #[derive(PartialEq, Properties)]
 pub struct AppProps {
-    /// Called once, with the way to send actions from outside.
-    pub on_ready: Callback<Callback<Action>>,
+    /// The app calls this once, with the callback that sends it actions from outside.
+    pub on_ready: Callback<Callback<AppAction>>,
     pub on_host: Callback<HostEvent>,
 }
 
 #[component]
 pub fn App(AppProps { on_ready, on_host }: &AppProps) -> Html {
-    let state = use_reducer(State::default);
-    let dispatch = Callback::clone(&use_memo((), |()| state.dispatcher().to_callback()));
+    let state = use_reducer(AppState::default);
+    let dispatch = use_memo((), |()| state.dispatcher().to_callback());
+    let dispatch = Callback::clone(&dispatch);
     use_effect_with((on_ready.clone(), dispatch.clone()), |(on_ready, dispatch)| {
         on_ready.emit(dispatch.clone());
     });
@@ -28,17 +29,24 @@ pub fn App(AppProps { on_ready, on_host }: &AppProps) -> Html {
         Content::Refused(message) => html! {
             <Refusal key={state.openings} message={message.clone()} {on_host} />
         },
-        Content::Open(session) => html! {
-            <PlayerView
-                key={state.openings}
-                session={Same(session.clone())}
-                viewport={state.viewport}
-                compact={state.attributes.compact}
-                site={session.player.story.and(state.attributes.site.clone()).map(AttrValue::from)}
-                {dispatch}
-                {on_host}
-            />
-        },
+        Content::Open(session) => {
+            // The site can open a link only to a built-in story.
+            let site = match &state.attributes.site {
+                Some(site) if session.player.story.is_some() => Some(AttrValue::from(site.clone())),
+                _ => None,
+            };
+            html! {
+                <PlayerView
+                    key={state.openings}
+                    session={Same(session.clone())}
+                    viewport={state.viewport}
+                    compact={state.attributes.compact}
+                    {site}
+                    {dispatch}
+                    {on_host}
+                />
+            }
+        }
     }
 }
 

@@ -1,20 +1,23 @@
 //! From the element's attributes to a player, or to the inputs that bring one up to date.
 
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use model::phrases::excerpt;
-use player::{Input, Link, Options, Player, Query, Source, parse_step_among};
+use player::{
+    Input, Link, LinkError, Options, OutOfRange, Player, Query, Source, parse_step_among,
+};
 use serde::Deserialize;
 use stories::{STEPS, Script};
 
 use super::host::Preferences;
 
-/// The element's attributes as the page wrote them, and what else the page decides.
+/// These are the element's attributes as the page wrote them, and what else the page decides.
 #[derive(Clone, Debug, Default, Deserialize, PartialEq)]
 #[serde(rename_all = "camelCase")]
 pub struct Attributes {
     pub story: String,
-    /// What `src` or a child script holds.
+    /// The file comes from `src` or from a child script.
     pub file: Option<File>,
     pub step: String,
     pub settings: String,
@@ -25,82 +28,115 @@ pub struct Attributes {
     pub looping: bool,
     pub compact: bool,
     pub reduced_motion: bool,
-    /// The address of the site's page, if it ships beside the player.
+    /// This is the address of the site's page, if the site ships beside the player.
     pub site: Option<String>,
     pub preferences: Option<Preferences>,
 }
 
-/// A scenario file.
+/// This is a scenario file, as the page's script has loaded it.
 #[derive(Clone, Debug, Default, Deserialize, PartialEq)]
 #[serde(default)]
 pub struct File {
     pub name: String,
     pub text: String,
-    /// Why there is no text.
+    /// The script says here why it could not load the text.
     pub failure: Option<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum AttributeError {
+    #[error("There is no theme {}. The themes are auto, light, dark.", excerpt(.theme))]
+    UnknownTheme { theme: String },
+    #[error(
+        "steps can't be {}. It takes all, one step from 1 to {count}, or two in order, as in 2-4.",
+        excerpt(.text)
+    )]
+    BadSteps { text: String, count: usize },
+    #[error(transparent)]
+    BadStep(#[from] OutOfRange),
+    #[error(transparent)]
+    BadLink(#[from] LinkError),
+    #[error("A scenario file takes no story and no settings attribute.")]
+    FileWithStory,
+    #[cfg(feature = "explain")]
+    #[error("{failure}")]
+    FileNotLoaded { failure: String },
+    #[cfg(feature = "explain")]
+    #[error(transparent)]
+    BadFile(Box<dyn std::error::Error>),
+    #[cfg(not(feature = "explain"))]
+    #[error("This bundle plays only the built-in stories.")]
+    FileNotSupported,
 }
 
 impl File {
     #[cfg(feature = "explain")]
-    fn tell(&self) -> Result<Script, String> {
-        self.failure.clone().map_or(Ok(()), Err)?;
+    fn script(&self) -> Result<Script, AttributeError> {
+        if let Some(failure) = &self.failure {
+            return Err(AttributeError::FileNotLoaded { failure: failure.clone() });
+        }
         let source = import::Source { name: self.name.clone(), text: self.text.clone() };
-        let published = import::scenario::publish(source);
-        published.map(|it| it.script).map_err(|error| error.to_string())
+        match import::scenario::publish(source) {
+            Ok(published) => Ok(published.script),
+            Err(error) => Err(AttributeError::BadFile(error.into())),
+        }
     }
 
     #[cfg(not(feature = "explain"))]
-    fn tell(&self) -> Result<Script, String> {
-        Err("This bundle plays only the built-in stories.".into())
+    fn script(&self) -> Result<Script, AttributeError> {
+        Err(AttributeError::FileNotSupported)
     }
+}
+
+/// Returns the indexes of the steps that the `steps` attribute names, out of `count`.
+fn parse_step_range(text: &str, count: usize) -> Option<RangeInclusive<usize>> {
+    if matches!(text.trim(), "" | "all") {
+        return Some(0..=count - 1);
+    }
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    let first = parse_step_among(first, count).ok()?;
+    let last = parse_step_among(last, count).ok()?;
+    if first <= last { Some(first..=last) } else { None }
 }
 
 impl Attributes {
     /// `script` is the file's, if there is one.
-    fn parse(&self, script: Option<Rc<Script>>) -> Result<(Link, Options), String> {
+    fn parse(&self, script: Option<Rc<Script>>) -> Result<(Link, Options), AttributeError> {
         if !["", "auto", "light", "dark"].contains(&self.theme.as_str()) {
-            let theme = excerpt(&self.theme);
-            return Err(format!("There is no theme {theme}. The themes are auto, light, dark."));
+            return Err(AttributeError::UnknownTheme { theme: self.theme.clone() });
         }
         let count = script.as_ref().map_or(STEPS, |script| script.titles.len());
-        let parse_step = |text| parse_step_among(text, count);
-        let unusable = |_| {
-            let steps = excerpt(&self.steps);
-            format!(
-                "steps can't be {steps}. It takes all, one step from 1 to {count}, or two in order, as in 2-4."
-            )
+        let Some(steps) = parse_step_range(&self.steps, count) else {
+            return Err(AttributeError::BadSteps { text: self.steps.clone(), count });
         };
-        let steps = match self.steps.split_once('-').unwrap_or((&self.steps, &self.steps)) {
-            _ if matches!(self.steps.trim(), "" | "all") => 0..=count - 1,
-            (first, last) => {
-                parse_step(first).map_err(unusable)?..=parse_step(last).map_err(unusable)?
-            }
-        };
-        if steps.is_empty() {
-            return Err(unusable(String::new()));
-        }
-        let mut link = match script {
-            None => self.story_link()?,
-            Some(_) if !self.story.is_empty() || !self.settings.is_empty() => {
-                return Err("A scenario file takes no story and no settings attribute.".into());
-            }
-            Some(script) => {
-                let step = if self.step.is_empty() { 0 } else { parse_step(&self.step)? };
-                Link { step, ..Link::start_of(Source::File(script)) }
-            }
-        };
-        link.step = link.step.clamp(*steps.start(), *steps.end());
         let options = Options {
             steps,
             looping: self.looping,
             unattended: self.autoplay,
             reduced_motion: self.reduced_motion,
         };
+        let mut link = match script {
+            Some(script) => self.file_link(script)?,
+            None => self.story_link()?,
+        };
+        link.step = options.nearest_step(link.step);
         Ok((link, options))
     }
 
-    fn story_link(&self) -> Result<Link, String> {
-        let mut query = Query::parse(&self.settings)?;
+    fn file_link(&self, script: Rc<Script>) -> Result<Link, AttributeError> {
+        if !self.story.is_empty() || !self.settings.is_empty() {
+            return Err(AttributeError::FileWithStory);
+        }
+        let count = script.titles.len();
+        let mut link = Link::start_of(Source::File(script));
+        if !self.step.is_empty() {
+            link.step = parse_step_among(&self.step, count)?;
+        }
+        Ok(link)
+    }
+
+    fn story_link(&self) -> Result<Link, LinkError> {
+        let mut query = Query::from_text(&self.settings)?;
         query.push("story", &self.story);
         if !self.step.is_empty() {
             query.push("step", &self.step);
@@ -108,19 +144,24 @@ impl Attributes {
         Link::from_query(&query)
     }
 
-    /// Whether this is the same file with another text, as while its author is typing.
-    pub(super) fn edits(&self, old: &Self) -> bool {
-        let files = self.file.as_ref().zip(old.file.as_ref());
-        self.step == old.step && files.is_some_and(|(new, old)| new.name == old.name)
+    /// Returns whether this is the same file with another text, as while its author is typing.
+    pub(super) fn is_edit_of(&self, old: &Self) -> bool {
+        match (&self.file, &old.file) {
+            (Some(file), Some(old_file)) => file.name == old_file.name && self.step == old.step,
+            _ => false,
+        }
     }
 
-    /// `place` is where to stand, as nearly as can be, if not on the `step`.
-    pub(super) fn open(&self, place: Option<Link>) -> Result<Player, String> {
-        let script = self.file.as_ref().map(File::tell).transpose()?;
-        let (mut link, options) = self.parse(script.map(Rc::new))?;
+    /// If there is a `place`, the player opens as near to it as it can, and not on the `step`.
+    pub(super) fn open(&self, place: Option<Link>) -> Result<Player, AttributeError> {
+        let script = match &self.file {
+            Some(file) => Some(Rc::new(file.script()?)),
+            None => None,
+        };
+        let (mut link, options) = self.parse(script)?;
         if let Some(place) = place {
-            (link.step, link.beat) =
-                (place.step.clamp(*options.steps.start(), *options.steps.end()), place.beat);
+            link.step = options.nearest_step(place.step);
+            link.beat = place.beat;
         }
         let mut player = Player::open(&link, options)?;
         if let Some(Preferences { speed, questions }) = self.preferences {
@@ -133,11 +174,13 @@ impl Attributes {
         Ok(player)
     }
 
-    /// `None` if the player has to be opened afresh.
+    /// Returns the inputs that bring the player up to date, or `None` if it must be opened anew.
     pub(super) fn changes_since(&self, old: &Self, player: &Player) -> Option<Vec<Input>> {
-        let is_same = self.story == old.story && self.file == old.file;
-        let script = self.file.as_ref().map(|_| player.script.clone());
-        let (link, options) = self.parse(script).ok().filter(|_| is_same)?;
+        if self.story != old.story || self.file != old.file {
+            return None;
+        }
+        let script = if self.file.is_some() { Some(player.script.clone()) } else { None };
+        let (link, options) = self.parse(script).ok()?;
         let mut inputs = vec![Input::Configure(options)];
         if self.settings != old.settings {
             if link.takeover.is_some() || link.beat > 0 {

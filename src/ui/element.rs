@@ -10,7 +10,7 @@ use yew::{Callback, Renderer};
 use super::app::{App, AppProps};
 use super::attributes::Attributes;
 use super::host::{HostEvent, Viewport};
-use super::state::Action;
+use super::state::AppAction;
 
 #[wasm_bindgen]
 pub fn styles() -> String {
@@ -25,10 +25,10 @@ pub fn styles() -> String {
     .into()
 }
 
-/// A Yew app on one root. It is empty until it is configured, and again once it is closed.
+/// This is a Yew app on one root. It is empty until it is configured, and again once it is closed.
 #[wasm_bindgen]
 pub struct Handle {
-    dispatch: Callback<Action>,
+    dispatch: Callback<AppAction>,
 }
 
 impl Handle {
@@ -40,15 +40,15 @@ impl Handle {
     }
 
     pub fn set_attributes(&self, attributes: Attributes) {
-        self.dispatch.emit(Action::Configure(Box::new(attributes)));
+        self.dispatch.emit(AppAction::Configure(Box::new(attributes)));
     }
 
     pub fn set_viewport(&self, viewport: Viewport) {
-        self.dispatch.emit(Action::Resize(viewport));
+        self.dispatch.emit(AppAction::Resize(viewport));
     }
 
     pub fn send(&self, input: Input) {
-        self.dispatch.emit(Action::Input(input));
+        self.dispatch.emit(AppAction::Input(input));
     }
 }
 
@@ -83,6 +83,6 @@ impl Handle {
     }
 
     pub fn close(&self) {
-        self.dispatch.emit(Action::Close);
+        self.dispatch.emit(AppAction::Close);
     }
 }

@@ -21,14 +21,21 @@ const READING_TICK_MS: u32 = 250;
 pub fn use_ticks(pace: Pace, on_input: &Callback<Input>) {
     use_effect_with((pace, on_input.clone()), |(pace, on_input)| {
         let tick = on_input.reform(Input::Tick);
-        let frames = (*pace == Pace::Moving).then(|| Frames::start(tick.clone()));
-        let timer = (*pace == Pace::Reading)
-            .then(|| Interval::new(READING_TICK_MS, move || tick.emit(READING_TICK_MS as i32)));
+        let mut frames = None;
+        let mut timer = None;
+        match pace {
+            Pace::Still => {}
+            Pace::Moving => frames = Some(Frames::start(tick)),
+            Pace::Reading => {
+                let on_interval = move || tick.emit(READING_TICK_MS as i32);
+                timer = Some(Interval::new(READING_TICK_MS, on_interval));
+            }
+        }
         move || drop((frames, timer))
     });
 }
 
-/// Gives the milliseconds between animation frames, until it is dropped.
+/// This reports the milliseconds between animation frames, until it is dropped.
 struct Frames {
     next: RefCell<Option<AnimationFrame>>,
     on_frame: Callback<i32>,
@@ -43,17 +50,24 @@ impl Frames {
 
     fn request(self: &Rc<Self>, last_ms: Option<f64>) {
         let frames = Rc::downgrade(self);
-        self.next.replace(Some(request_animation_frame(move |now_ms| {
-            let Some(frames) = frames.upgrade() else { return };
-            frames.request(Some(now_ms.round()));
-            if let Some(last_ms) = last_ms {
-                frames.on_frame.emit((now_ms.round() - last_ms).min(LONGEST_FRAME_MS) as i32);
+        let request = request_animation_frame(move |now_ms| {
+            if let Some(frames) = frames.upgrade() {
+                frames.advance(last_ms, now_ms.round());
             }
-        })));
+        });
+        self.next.replace(Some(request));
+    }
+
+    fn advance(self: &Rc<Self>, last_ms: Option<f64>, now_ms: f64) {
+        self.request(Some(now_ms));
+        if let Some(last_ms) = last_ms {
+            let gap_ms = (now_ms - last_ms).min(LONGEST_FRAME_MS);
+            self.on_frame.emit(gap_ms as i32);
+        }
     }
 }
 
-/// `None` until the element is on the page.
+/// Returns the element's size, which is `None` until the element is on the page.
 #[hook]
 pub fn use_size(node: &NodeRef) -> Option<Size> {
     let size = use_state_eq(|| None);
@@ -62,14 +76,16 @@ pub fn use_size(node: &NodeRef) -> Option<Size> {
         let element: Element = node.cast().expect("the node is an element");
         let measured = element.clone();
         let measure = move || {
-            let (width, height) = (measured.client_width(), measured.client_height());
+            let width = measured.client_width();
+            let height = measured.client_height();
             // An element that its page has hidden has no size, and keeps its last.
             if width > 0 {
                 setter.set(Some(Size { width: width as f32, height: height as f32 }));
             }
         };
         measure();
-        // The answer may resize the element again, which is an error within the observer's frame.
+        // Drawing at the new size may resize the element again. Within the observer's own frame
+        // that is an error, so the measuring waits for the next.
         let next_frame = RefCell::new(None);
         let on_resize = Closure::<dyn Fn()>::new(move || {
             let measure = measure.clone();

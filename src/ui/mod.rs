@@ -7,6 +7,7 @@
 mod app;
 mod attributes;
 mod browser;
+mod class;
 #[cfg(any(feature = "site", feature = "lab", not(feature = "explainer")))]
 mod element;
 #[cfg(feature = "explainer")]

@@ -2,8 +2,8 @@
 
 use std::ops::Deref;
 
-/// Wraps an `Rc` or a reference to something that is too large to compare, and is never changed in
-/// place. A component is then drawn again just when it is given another one.
+/// This wraps an `Rc` or a reference to something that is too large to compare, and is never
+/// changed in place. A component is then drawn again only when it is given another one.
 #[derive(Clone, Copy)]
 pub struct Same<P>(pub P);
 

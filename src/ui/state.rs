@@ -9,15 +9,15 @@ use yew::Reducible;
 use super::attributes::Attributes;
 use super::host::{Preferences, Status, Viewport};
 
-pub enum Action {
+pub enum AppAction {
     Configure(Box<Attributes>),
     Resize(Viewport),
     /// The element has left the page.
     Close,
     Input(Input),
-    Show(Option<Panel>),
-    Shared(Option<SharedLink>),
-    Define(Option<&'static Term>),
+    ShowPanel(Option<Panel>),
+    ShowLink(Option<SharedLink>),
+    ShowTerm(Option<&'static Term>),
 }
 
 /// Where there is no room for them all, one of these is shown at a time.
@@ -25,7 +25,7 @@ pub enum Action {
 pub enum Panel {
     Steps,
     WhatIf,
-    Desk,
+    Moves,
     Prompt,
     Kubectl,
 }
@@ -37,11 +37,11 @@ pub struct SharedLink {
 }
 
 #[derive(Clone, Default)]
-pub struct State {
+pub struct AppState {
     pub attributes: Rc<Attributes>,
     pub viewport: Viewport,
     pub content: Content,
-    /// Keys the content, so that nothing typed or told carries over to the next story.
+    /// This is the key of the content, so that no component's state carries over to the next story.
     pub openings: u32,
 }
 
@@ -50,98 +50,125 @@ pub enum Content {
     #[default]
     Empty,
     Refused(String),
-    Open(Rc<Session>),
+    Open(Rc<PlayerSession>),
 }
 
-/// A story that is open.
+/// This is a player that is open, and what the reader has opened around it.
 #[derive(Clone)]
-pub struct Session {
+pub struct PlayerSession {
     pub player: Player,
     pub panel: Option<Panel>,
-    /// What Share gave, until the reader changes what it leads to.
+    /// The link that Share gave stays until the reader changes what it leads to.
     pub shared: Option<SharedLink>,
-    /// The term whose meaning is open. Time stands still while there is one.
+    /// The meaning of this term is open. Time stands still while there is one.
     pub term: Option<&'static Term>,
+    /// `Status::jumps` says what this counts.
     jumps: u32,
 }
 
-impl Reducible for State {
-    type Action = Action;
+impl Reducible for AppState {
+    type Action = AppAction;
 
-    fn reduce(mut self: Rc<Self>, action: Action) -> Rc<Self> {
+    fn reduce(mut self: Rc<Self>, action: AppAction) -> Rc<Self> {
         let state = Rc::make_mut(&mut self);
-        match (action, &mut state.content) {
-            (Action::Configure(attributes), _) => state.configure(*attributes),
-            (Action::Resize(viewport), _) => state.viewport = viewport,
-            (Action::Close, content) => *content = Content::Empty,
-            (Action::Input(input), Content::Open(session)) => Rc::make_mut(session).apply(input),
-            (Action::Show(panel), Content::Open(session)) => Rc::make_mut(session).panel = panel,
-            (Action::Shared(link), Content::Open(session)) => Rc::make_mut(session).shared = link,
-            (Action::Define(term), Content::Open(session)) => Rc::make_mut(session).term = term,
-            (_, Content::Empty | Content::Refused(_)) => {}
+        match action {
+            AppAction::Configure(attributes) => state.configure(*attributes),
+            AppAction::Resize(viewport) => state.viewport = viewport,
+            AppAction::Close => state.content = Content::Empty,
+            AppAction::Input(input) => state.update_session(|session| session.apply(input)),
+            AppAction::ShowPanel(panel) => state.update_session(|session| session.panel = panel),
+            AppAction::ShowLink(link) => state.update_session(|session| session.shared = link),
+            AppAction::ShowTerm(term) => state.update_session(|session| session.term = term),
         }
         self
     }
 }
 
-impl State {
+impl AppState {
+    /// Does nothing if no player is open.
+    fn update_session(&mut self, update: impl FnOnce(&mut PlayerSession)) {
+        if let Content::Open(session) = &mut self.content {
+            update(Rc::make_mut(session));
+        }
+    }
+
     /// Attributes are live: the player keeps whatever a change does not touch.
     fn configure(&mut self, attributes: Attributes) {
         if let Content::Open(session) = &mut self.content
             && let Some(inputs) = attributes.changes_since(&self.attributes, &session.player)
         {
             let session = Rc::make_mut(session);
-            inputs.into_iter().for_each(|input| session.apply(input));
-        } else {
-            let place = match &self.content {
-                Content::Open(old) if attributes.edits(&self.attributes) => Some(old.player.link()),
-                _ => None,
-            };
-            let content = match attributes.open(place) {
-                Ok(player) => Content::Open(Rc::new(Session::new(player))),
-                Err(message) => Content::Refused(message),
-            };
-            // A refusal that still stands is not reported to the page again.
-            if !matches!((&self.content, &content), (Content::Refused(_), Content::Refused(_))) {
-                self.openings += 1;
+            for input in inputs {
+                session.apply(input);
             }
-            self.content = content;
+        } else {
+            self.open(&attributes);
         }
         self.attributes = Rc::new(attributes);
     }
+
+    fn open(&mut self, attributes: &Attributes) {
+        let mut place = None;
+        if let Content::Open(session) = &self.content
+            && attributes.is_edit_of(&self.attributes)
+        {
+            place = Some(session.player.link());
+        }
+        let was_refused = matches!(self.content, Content::Refused(_));
+        self.content = match attributes.open(place) {
+            Ok(player) => Content::Open(Rc::new(PlayerSession::new(player))),
+            Err(error) => Content::Refused(error.to_string()),
+        };
+        // A refusal that still stands is not reported to the page again.
+        let is_still_refused = was_refused && matches!(self.content, Content::Refused(_));
+        if !is_still_refused {
+            self.openings += 1;
+        }
+    }
 }
 
-impl Session {
+impl PlayerSession {
     fn new(player: Player) -> Self {
-        let panel = player.sandbox.as_ref().map(|_| Panel::Desk);
+        let panel = if player.sandbox.is_some() { Some(Panel::Moves) } else { None };
         Self { player, panel, shared: None, term: None, jumps: 0 }
     }
 
     fn apply(&mut self, input: Input) {
-        let (was_asking, had_moves) = (self.player.asking.is_some(), self.has_moves());
+        let was_asking = self.player.asking.is_some();
+        let had_moves = self.has_moves();
         self.player.apply(input.clone());
-        let player = &self.player;
 
         if !matches!(input, Input::Tick(_)) {
             self.shared = None;
             self.term = None;
         }
-        let left_moves = had_moves && player.sandbox.is_none();
-        let chose_step = matches!(input, Input::PlayFrom(_) | Input::GoTo(_))
-            || (matches!(input, Input::Number(_)) && !was_asking);
+        let left_moves = had_moves && self.player.sandbox.is_none();
+        let chose_step = match input {
+            Input::PlayFrom(_) | Input::GoTo(_) => true,
+            Input::Number(_) => !was_asking,
+            _ => false,
+        };
         if left_moves || chose_step {
             self.jumps += 1;
         }
-        // A panel makes way for what the reader should look at next.
-        self.panel = match input {
-            Input::TakeOver | Input::Challenge(_) | Input::Restore(_) | Input::Select(_) => {
-                Some(Panel::Desk)
-            }
-            Input::PlayFrom(_) => None,
-            _ if player.asking.is_some() && !was_asking => None,
-            _ if player.sandbox.is_some() => self.panel,
-            _ => self.panel.filter(|panel| !matches!(panel, Panel::Desk | Panel::Prompt)),
-        };
+        self.panel = self.panel_after(&input, was_asking);
+    }
+
+    /// A panel makes way for what the reader should look at next.
+    fn panel_after(&self, input: &Input, was_asking: bool) -> Option<Panel> {
+        if matches!(
+            input,
+            Input::TakeOver | Input::Challenge(_) | Input::Restore(_) | Input::Select(_)
+        ) {
+            return Some(Panel::Moves);
+        }
+        let starts_step = matches!(input, Input::PlayFrom(_));
+        let opens_question = self.player.asking.is_some() && !was_asking;
+        let needs_sandbox = matches!(self.panel, Some(Panel::Moves | Panel::Prompt));
+        if starts_step || opens_question || (needs_sandbox && self.player.sandbox.is_none()) {
+            return None;
+        }
+        self.panel
     }
 
     fn has_moves(&self) -> bool {

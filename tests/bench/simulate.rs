@@ -2,12 +2,12 @@
 #![cfg(target_arch = "wasm32")]
 
 use player::Link;
-use wasm_bindgen::prelude::wasm_bindgen;
+use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 
 /// Simulates every run of a link's story and writes its words. Returns the number of beats.
 #[wasm_bindgen]
-pub fn tell(query: &str) -> Result<usize, String> {
+pub fn tell(query: &str) -> Result<usize, JsError> {
     let link = Link::parse(query)?;
-    let story = link.source.story().ok_or("a link names a story")?;
+    let story = link.source.story().expect("a parsed link names a story");
     Ok(story.script(&link.settings).beats.len())
 }

@@ -1,4 +1,4 @@
-//! The desk of a reader who has taken over.
+//! The moves of a reader who has taken over.
 
 use wasm_bindgen_test::wasm_bindgen_test;
 

@@ -3,14 +3,14 @@
 use report::{Listing, Object};
 use stories::Settings;
 
-use super::{Move, Options, Player, SPEEDS};
+use super::{Move, NORMAL_SPEED, Options, Player, SPEEDS, parse_step};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {
     Play,
     Pause,
     Toggle,
-    /// One beat on. At a question, it goes on as the reader came: playing or stepping.
+    /// This goes one beat on. At a question it goes on as the reader came: playing or stepping.
     Next,
     Previous,
     NextStep,
@@ -19,14 +19,14 @@ pub enum Input {
     /// Steps count from 0.
     GoTo(usize),
     PlayFrom(usize),
-    /// A number key, from 0: an answer while a question is open, and otherwise a step.
+    /// A number key answers an open question, and otherwise goes to a step. It counts from 0.
     Number(usize),
-    /// To a notch in the story, or to a second after taking over.
+    /// This goes to a notch of the story, or to a second of the reader's own run.
     Scrub(i32),
     CycleSpeed,
-    /// In percent. One that the player does not offer is ignored.
+    /// The speed is a percentage. The player ignores one that it does not offer.
     Speed(i32),
-    /// Milliseconds have passed.
+    /// This many milliseconds have passed.
     Tick(i32),
     List(Listing),
     Configure(Options),
@@ -37,21 +37,21 @@ pub enum Input {
     Challenge(usize),
     Select(Option<Object>),
     Act(Move),
-    /// The whole text of the prompt.
+    /// This replaces the whole text of the prompt.
     Type(String),
     Submit,
     Undo,
     Redo,
     Return,
-    /// Goes back to a run that was set aside, by its index.
+    /// This goes back to the run with this index in `Player::set_aside`.
     Restore(usize),
     DismissNotice,
 }
 
 impl Input {
-    /// By `KeyboardEvent.key`. A presenter's clicker sends PageDown and PageUp.
+    /// `key` is a `KeyboardEvent.key`. A presenter's clicker sends PageDown and PageUp.
     pub fn for_key(key: &str, shift: bool) -> Option<Self> {
-        Some(match key {
+        let input = match key {
             " " | "k" | "K" => Self::Toggle,
             "ArrowRight" if shift => Self::NextStep,
             "ArrowLeft" if shift => Self::PreviousStep,
@@ -61,8 +61,9 @@ impl Input {
             "End" => Self::GoTo(usize::MAX),
             "s" | "S" => Self::CycleSpeed,
             "t" | "T" => Self::TakeOver,
-            _ => Self::Number(super::parse_step(key).ok()?),
-        })
+            _ => Self::Number(parse_step(key).ok()?),
+        };
+        Some(input)
     }
 }
 
@@ -78,22 +79,23 @@ impl Player {
                 self.speed = SPEEDS[(index + 1) % SPEEDS.len()];
             }
             Input::Speed(speed) if SPEEDS.contains(&speed) => self.speed = speed,
-            Input::List(listing) => self.listing = Some(listing),
+            Input::List(listing) => self.chosen_listing = Some(listing),
             Input::Settings(settings) => self.change_settings(settings),
             Input::TakeOver => self.take_over(),
             Input::Challenge(goal) => self.challenge(goal),
             Input::Restore(index) => self.restore(index),
             Input::Type(text) => self.draft = text,
             Input::DismissNotice => self.notice = None,
-            Input::Tick(ms) => self.steer(Input::Tick(ms * self.speed / 100)),
-            other => self.steer(other),
+            Input::Tick(ms) => self.route(Input::Tick(ms * self.speed / NORMAL_SPEED)),
+            other => self.route(other),
         }
     }
 
-    /// The reader's own run has the first say, and the story takes what that has no use for.
-    fn steer(&mut self, input: Input) {
-        if !self.steer_sandbox(&input) {
-            self.steer_story(input);
+    /// The reader's own run gets the input first. The story gets any that the run has no use for.
+    fn route(&mut self, input: Input) {
+        let is_used = self.apply_to_sandbox(&input);
+        if !is_used {
+            self.apply_to_story(input);
         }
     }
 }

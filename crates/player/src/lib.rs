@@ -1,6 +1,7 @@
 //! The player as a pure state machine: `Player::apply` takes an input, and nothing else changes it.
 
 mod completion;
+mod error;
 mod input;
 mod link;
 mod moves;
@@ -11,10 +12,11 @@ mod replay;
 mod sandbox;
 mod takeover;
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
 
 pub use completion::{complete, completions};
+pub use error::{LinkError, OutOfRange, QueryTooLong};
 pub use input::Input;
 pub use link::{Link, Source, parse_step, parse_step_among};
 use model::sim::Moment;
@@ -24,45 +26,47 @@ pub use query::Query;
 pub use replay::Refusal;
 use report::Listing;
 pub use sandbox::Sandbox;
-use scene::{Motion, Scene, Size};
+use scene::{Motion, Scene, Shot, Size};
 use stories::{Beat, Outcome, Question, Run, Script, Settings, Story, words};
 pub use takeover::Notice;
 
-/// 200 words a minute.
+/// The reader is taken to read 200 words a minute.
 const MS_PER_WORD: i32 = 300;
-/// Time to look at the picture, on top of the reading.
+/// The reader gets this long to look at the picture, on top of the reading time.
 const LOOK_MS: i32 = 900;
-/// In percent.
-const SPEEDS: [i32; 4] = [100, 150, 200, 50];
-/// The scrubber's range for each step, so that all steps are as wide.
+/// A speed is a percentage.
+pub const NORMAL_SPEED: i32 = 100;
+/// The speed button goes through these in turn.
+const SPEEDS: [i32; 4] = [NORMAL_SPEED, 150, 200, 50];
+/// The scrubber has this many positions for each step, so that all steps are equally wide.
 pub const NOTCHES: i32 = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Mode {
-    /// Paused on a beat whose motion the reader has not seen, so Play starts it afresh.
+    /// The player is paused on a beat whose motion the reader has not seen, so Play starts it anew.
     Parked,
     Paused,
-    /// Playing one beat's motion, to pause at its end.
+    /// The player plays one beat's motion, and will pause at its end.
     Stepping,
     Playing,
     Ended,
 }
 
-/// How often the player needs to be told that time has passed.
+/// This says how often the player needs to hear that time has passed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Pace {
-    /// Never: nothing at all should run.
+    /// It needs no ticks, so no timer should run.
     Still,
-    /// Now and then: the picture rests while the reader reads.
+    /// It needs a tick now and then, because the picture rests while the reader reads.
     Reading,
-    /// On every frame.
+    /// It needs a tick on every frame.
     Moving,
 }
 
-/// What the page decides, as against the reader.
+/// The page that holds the player decides these, and the reader can't change them.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Options {
-    /// From 0. The player cuts them to those that there are.
+    /// Steps count from 0. The player cuts the range to the steps that the script has.
     pub steps: RangeInclusive<usize>,
     pub looping: bool,
     pub unattended: bool,
@@ -76,9 +80,16 @@ impl Default for Options {
 }
 
 impl Options {
-    fn within(self, script: &Script) -> Self {
-        let (last, (start, end)) = (script.titles.len() - 1, self.steps.into_inner());
-        Self { steps: start.min(last)..=end.min(last), ..self }
+    /// Returns the offered step that is nearest to this one.
+    pub fn nearest_step(&self, step: usize) -> usize {
+        step.clamp(*self.steps.start(), *self.steps.end())
+    }
+
+    fn cut_to(self, script: &Script) -> Self {
+        let last_step = script.titles.len() - 1;
+        let start = last_step.min(*self.steps.start());
+        let end = last_step.min(*self.steps.end());
+        Self { steps: start..=end, ..self }
     }
 }
 
@@ -86,77 +97,84 @@ impl Options {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Asking {
     pub chosen: Option<usize>,
-    /// Whether the reader was playing, as against stepping.
+    /// This is false if the reader stepped to the question.
     was_playing: bool,
 }
 
 #[derive(Clone)]
 pub struct Player {
-    /// `None` for a scenario file.
+    /// A scenario file has no story.
     pub story: Option<&'static Story>,
     pub settings: Settings,
     pub script: Rc<Script>,
-    /// The outcome at the default settings.
-    pub usual: Option<Outcome>,
+    /// This is how the story ends with its default settings.
+    pub default_outcome: Option<Outcome>,
     pub options: Options,
     pub beat: usize,
     pub speed: i32,
     pub questions: bool,
     pub asking: Option<Asking>,
     pub sandbox: Option<Sandbox>,
-    /// Runs of the reader's whose moves would otherwise be lost, the oldest first.
+    /// These are runs of the reader's whose moves would otherwise be lost. The oldest is first.
     pub set_aside: Vec<Link>,
     pub notice: Option<Notice>,
-    /// What stands in the prompt.
+    /// This is the text in the prompt.
     pub draft: String,
-    /// One for each beat.
+    /// There is one for each beat.
     timings: Rc<[Timing]>,
     elapsed_ms: i32,
     mode: Mode,
-    /// Beats whose question has been answered or skipped.
+    /// The questions of these beats have been answered or skipped.
     asked: Vec<usize>,
-    /// The listing that the reader chose, until the next beat brings its own.
-    listing: Option<Listing>,
+    /// The reader's choice of listing lasts until the next beat.
+    chosen_listing: Option<Listing>,
 }
 
 struct Timing {
     motion: Rc<Motion>,
-    /// The reading time, or the motion's if that is longer, at normal speed.
+    /// At normal speed, a beat lasts this long: enough both to read it and to see its motion.
     length_ms: i32,
 }
 
 fn time_beats(script: &Script) -> Rc<[Timing]> {
-    let time = |(index, beat): (usize, &Beat)| {
-        let previous = index.checked_sub(1).map(|previous| &script.beats[previous].shot);
-        let motion = Motion::new(previous, beat.from, beat.shot.clone());
-        let words = words::plain(&beat.text).split_whitespace().count() as i32;
-        let length_ms = (words * MS_PER_WORD).max(motion.length_ms()) + LOOK_MS;
-        Timing { motion: Rc::new(motion), length_ms }
-    };
-    script.beats.iter().enumerate().map(time).collect()
+    let mut timings = Vec::new();
+    let mut previous_shot = None;
+    for beat in &script.beats {
+        let motion = Motion::new(previous_shot, beat.from, beat.shot.clone());
+        let word_count = words::plain(&beat.text).split_whitespace().count() as i32;
+        let reading_ms = word_count * MS_PER_WORD;
+        let length_ms = reading_ms.max(motion.length_ms()) + LOOK_MS;
+        timings.push(Timing { motion: Rc::new(motion), length_ms });
+        previous_shot = Some(&beat.shot);
+    }
+    timings.into()
+}
+
+/// `script` is the link's. It spares a second simulation if the link changes no setting.
+fn default_outcome(link: &Link, script: &Script) -> Option<Outcome> {
+    if link.settings.changed().is_empty() {
+        return script.outcome;
+    }
+    let story = link.source.story()?;
+    let scenario = (story.scenario)(&story.defaults());
+    Some((story.outcome)(&Run::of(scenario).trace))
 }
 
 impl Player {
-    pub fn open(link: &Link, options: Options) -> Result<Self, String> {
-        let (story, settings) = (link.source.story(), link.settings.clone());
+    pub fn open(link: &Link, options: Options) -> Result<Self, LinkError> {
         let script = match &link.source {
-            Source::Story(story) => Rc::new(story.script(&settings)),
+            Source::Story(story) => Rc::new(story.script(&link.settings)),
             Source::File(script) => script.clone(),
         };
-        let usual = if settings.changed().is_empty() {
-            script.outcome
-        } else {
-            story.map(|story| (story.outcome)(&Run::of((story.scenario)(&story.defaults())).trace))
-        };
         let mut player = Self {
-            story,
-            settings,
+            story: link.source.story(),
+            settings: link.settings.clone(),
+            default_outcome: default_outcome(link, &script),
             timings: time_beats(&script),
-            options: options.within(&script),
+            options: options.cut_to(&script),
             script,
-            usual,
             beat: 0,
-            speed: SPEEDS[0],
+            speed: NORMAL_SPEED,
             questions: true,
             asking: None,
             sandbox: None,
@@ -166,43 +184,53 @@ impl Player {
             elapsed_ms: 0,
             mode: Mode::Parked,
             asked: Vec::new(),
-            listing: None,
+            chosen_listing: None,
         };
         player.park(link.beat_in(&player.script));
         if let Some(takeover) = &link.takeover {
-            player.sandbox = Some(player.resume(takeover).map_err(|error| error.to_string())?);
+            match player.resume(takeover) {
+                Ok(sandbox) => player.sandbox = Some(sandbox),
+                Err(impossible) => return Err(LinkError::ImpossibleMove(Box::new(impossible))),
+            }
         } else if let Some(ms) = link.ms {
             player.pause_at(ms);
         }
         Ok(player)
     }
 
-    /// Opens to the picture that is on screen.
+    /// Returns a link that opens to the picture on screen.
     pub fn link(&self) -> Link {
+        let source = match self.story {
+            Some(story) => Source::Story(story),
+            None => Source::File(self.script.clone()),
+        };
         let mut link = Link {
-            source: self.story.map_or_else(|| Source::File(self.script.clone()), Source::Story),
+            source,
             settings: self.settings.clone(),
             step: self.step(),
             beat: self.beat - self.script.step(self.step()).start,
-            ms: (self.sandbox.is_none() && self.is_mid_motion()).then_some(self.elapsed_ms),
+            ms: None,
             takeover: self.sandbox.as_ref().map(Sandbox::takeover),
             run: None,
         };
+        if self.sandbox.is_none() && self.is_mid_motion() {
+            link.ms = Some(self.elapsed_ms);
+        }
         if link.beat_in(&self.script) != self.beat {
             link.run = Some(self.script.run_of(self.beat));
         }
         link
     }
 
-    /// The link for an address bar, which can't change on every frame. While the picture moves,
-    /// this opens to where it will come to rest.
+    /// Returns the link for an address bar, which can't change on every frame. While the picture
+    /// moves, the link opens to where it will come to rest.
     pub fn resting_link(&self) -> Link {
         let mut link = self.link();
         if self.is_moving() {
             link.ms = None;
         }
         if let Some(takeover) = &mut link.takeover {
-            takeover.at = self.frame().0.shot.moment.time;
+            takeover.at = self.shot().moment.time;
         }
         link
     }
@@ -211,29 +239,32 @@ impl Player {
         &self.script.beats[self.beat]
     }
 
-    /// From 0.
+    /// Returns the current step, which counts from 0.
     pub fn step(&self) -> usize {
         self.current().step
     }
 
     pub fn question(&self) -> Option<&Question> {
-        self.asking.and(self.current().question.as_ref())
+        if self.asking.is_some() { self.current().question.as_ref() } else { None }
     }
 
     pub fn is_playing(&self) -> bool {
-        self.sandbox.as_ref().map_or(self.mode == Mode::Playing, Sandbox::is_running)
+        match &self.sandbox {
+            Some(sandbox) => sandbox.is_running(),
+            None => self.mode == Mode::Playing,
+        }
     }
 
     pub fn has_ended(&self) -> bool {
         self.mode == Mode::Ended
     }
 
-    /// Whether it has ended at the story's own end, as against that of the steps on offer.
-    pub fn has_told_all(&self) -> bool {
+    /// Returns false if the player has only reached the end of the steps that the page offers.
+    pub fn has_ended_whole_story(&self) -> bool {
         self.has_ended() && self.beat + 1 == self.script.beats.len()
     }
 
-    /// Whether it will change by itself as time passes.
+    /// Returns whether the player will change by itself as time passes.
     pub fn is_moving(&self) -> bool {
         self.pace() != Pace::Still
     }
@@ -249,11 +280,15 @@ impl Player {
 
     pub fn listing(&self) -> Listing {
         let beat = if self.asking.is_some() { self.pictured_beat() } else { self.beat };
-        self.listing.unwrap_or(self.script.beats[beat].listing)
+        self.chosen_listing.unwrap_or(self.script.beats[beat].listing)
     }
 
     pub fn length_ms(&self, beat: usize) -> i32 {
         self.timings[beat].length_ms
+    }
+
+    fn total_ms(&self, beats: Range<usize>) -> i32 {
+        beats.map(|beat| self.length_ms(beat)).sum()
     }
 
     fn motion_ms(&self) -> i32 {
@@ -262,8 +297,8 @@ impl Player {
 
     /// With reduced motion a beat is shown finished, unless that would answer its question.
     fn shown_ms(&self) -> i32 {
-        let skips = self.options.reduced_motion && self.asking.is_none();
-        if skips { self.motion_ms() } else { self.elapsed_ms.min(self.motion_ms()) }
+        let skips_motion = self.options.reduced_motion && self.asking.is_none();
+        if skips_motion { self.motion_ms() } else { self.elapsed_ms.min(self.motion_ms()) }
     }
 
     fn is_mid_motion(&self) -> bool {
@@ -275,14 +310,21 @@ impl Player {
         if self.shown_ms() == 0 { self.beat.saturating_sub(1) } else { self.beat }
     }
 
-    /// The motion on screen, and how far into it the picture is.
+    /// Returns the motion on screen, and how far into it the picture is.
     pub fn frame(&self) -> (&Rc<Motion>, i32) {
         if let Some(sandbox) = &self.sandbox {
             return sandbox.frame();
         }
         let beat = self.pictured_beat();
         let motion = &self.timings[beat].motion;
-        (motion, if beat == self.beat { self.shown_ms() } else { motion.length_ms() })
+        let ms = if beat == self.beat { self.shown_ms() } else { motion.length_ms() };
+        (motion, ms)
+    }
+
+    /// Returns the shot on which the motion on screen ends.
+    pub fn shot(&self) -> &Shot {
+        let (motion, _) = self.frame();
+        &motion.shot
     }
 
     pub fn scene(&self, width: f32) -> Scene {
@@ -295,11 +337,10 @@ impl Player {
         motion.moment(ms)
     }
 
-    /// The scrubber's position, counted from the first step of the story.
+    /// Returns the scrubber's position, counted from the first step of the story.
     pub fn notch(&self) -> i32 {
         let beats = self.script.step(self.step());
-        let before: i32 = (beats.start..self.beat).map(|beat| self.length_ms(beat)).sum();
-        let all: i32 = beats.map(|beat| self.length_ms(beat)).sum();
-        self.step() as i32 * NOTCHES + (before + self.elapsed_ms) * NOTCHES / all
+        let ms_into_step = self.total_ms(beats.start..self.beat) + self.elapsed_ms;
+        self.step() as i32 * NOTCHES + ms_into_step * NOTCHES / self.total_ms(beats)
     }
 }

@@ -3,22 +3,22 @@
 use std::rc::Rc;
 
 use model::cluster::Time;
-use model::phrases::excerpt;
 use percent_encoding::percent_decode_str;
 use stories::{STEPS, Script, Settings, Story, parse_seconds, released_run, story};
 
 use super::replay::{MAX_COMMAND, MAX_MOVES};
 use super::sandbox::MAX_TIME;
-use super::{Move, Query, TimedMove, Verb};
+use super::{LinkError, Move, OutOfRange, Query, TimedMove, Verb};
 
-/// Far more than a step has, as a link may come from a release that tells it in more.
+/// No step has nearly this many beats, but a link may come from a release with longer steps.
 const MAX_BEATS: usize = 99;
+const MAX_NAME_BYTES: usize = 63;
 
-/// What a player plays.
+/// This is what a player plays.
 #[derive(Clone)]
 pub enum Source {
     Story(&'static Story),
-    /// A scenario file. No address holds one, so a link to it serves only within the player.
+    /// No address holds a scenario file, so a link to it serves only within the player.
     File(Rc<Script>),
 }
 
@@ -39,27 +39,24 @@ impl Source {
 pub struct Link {
     pub source: Source,
     pub settings: Settings,
-    /// From 0, as is the beat within it.
+    /// The step counts from 0, and so does the beat within it.
     pub step: usize,
     pub beat: usize,
-    /// Into the beat's motion, if that had not ended.
+    /// This says how far the beat's motion had come, if it had not ended.
     pub ms: Option<i32>,
     pub takeover: Option<Takeover>,
-    /// Which of the step's runs was taken over, where the beat would name another.
+    /// This says which of the step's runs was taken over, where the beat would suggest another.
     pub run: Option<usize>,
 }
 
 impl PartialEq for Link {
     fn eq(&self, other: &Self) -> bool {
-        (self.source.id(), &self.settings, self.step, self.beat, self.ms, &self.takeover)
-            == (
-                other.source.id(),
-                &other.settings,
-                other.step,
-                other.beat,
-                other.ms,
-                &other.takeover,
-            )
+        self.source.id() == other.source.id()
+            && self.settings == other.settings
+            && self.step == other.step
+            && self.beat == other.beat
+            && self.ms == other.ms
+            && self.takeover == other.takeover
             && self.run == other.run
     }
 }
@@ -72,28 +69,68 @@ pub struct Takeover {
     pub goal: Option<usize>,
 }
 
-/// From a step's number to its index.
-pub fn parse_step(text: &str) -> Result<usize, String> {
+/// Returns the index of the story's step that has this number.
+pub fn parse_step(text: &str) -> Result<usize, OutOfRange> {
     parse_step_among(text, STEPS)
 }
 
-pub fn parse_step_among(text: &str, count: usize) -> Result<usize, String> {
-    ordinal("step", text, count)
+pub fn parse_step_among(text: &str, count: usize) -> Result<usize, OutOfRange> {
+    parse_index("step", text, count)
 }
 
-fn ordinal(noun: &str, text: &str, most: usize) -> Result<usize, String> {
-    match text.trim().parse::<i32>() {
-        Ok(number) if (1..=most as i32).contains(&number) => Ok(number as usize - 1),
-        _ => Err(format!("There is no {noun} {}. The {noun}s are 1 to {most}.", excerpt(text))),
+/// A link counts from 1, and the index that this returns counts from 0.
+fn parse_index(noun: &'static str, text: &str, count: usize) -> Result<usize, OutOfRange> {
+    match text.trim().parse::<usize>() {
+        Ok(number) if (1..=count).contains(&number) => Ok(number - 1),
+        _ => Err(OutOfRange { noun, text: text.into(), count }),
     }
 }
 
-fn time(name: &str, text: &str) -> Result<Time, String> {
-    let most = MAX_TIME.as_seconds();
-    let seconds = parse_seconds(text, most);
-    seconds.map(Time::seconds).ok_or_else(|| {
-        format!("{name} can't be {}. It must be a time from 0 to {most} seconds.", excerpt(text))
-    })
+fn parse_time(name: &'static str, text: &str) -> Result<Time, LinkError> {
+    match parse_seconds(text, MAX_TIME.as_seconds()) {
+        Some(seconds) => Ok(Time::seconds(seconds)),
+        None => Err(LinkError::BadTime { name, text: text.into() }),
+    }
+}
+
+fn parse_milliseconds(text: &str) -> Result<i32, LinkError> {
+    match text.parse() {
+        Ok(ms) if ms >= 0 => Ok(ms),
+        _ => Err(LinkError::BadMilliseconds { text: text.into() }),
+    }
+}
+
+fn parse_moves(text: &str) -> Result<Vec<TimedMove>, LinkError> {
+    let items: Vec<_> = text.split(',').filter(|item| !item.is_empty()).collect();
+    if items.len() > MAX_MOVES {
+        return Err(LinkError::TooManyMoves { count: items.len() });
+    }
+    items.into_iter().map(parse_move).collect()
+}
+
+/// An item is `SECONDS:VERB:NAME`, as `TimedMove::in_link` writes it.
+fn parse_move(item: &str) -> Result<TimedMove, LinkError> {
+    let mut parts = item.trim().splitn(3, ':');
+    let seconds = parts.next().unwrap_or_default();
+    let verb_name = parts.next().unwrap_or_default();
+    let target = percent_decode_str(parts.next().unwrap_or_default()).decode_utf8_lossy();
+
+    let Some(verb) = Verb::all().find(|verb| verb.name() == verb_name) else {
+        return Err(LinkError::UnknownVerb { item: item.into() });
+    };
+    if verb == Verb::Run {
+        if target.is_empty() || target.len() > MAX_COMMAND {
+            return Err(LinkError::NeedsCommand { item: item.into() });
+        }
+    } else if verb.creates() {
+        if !target.is_empty() {
+            return Err(LinkError::TakesNoName { item: item.into() });
+        }
+    } else if target.is_empty() || target.len() > MAX_NAME_BYTES {
+        return Err(LinkError::NeedsName { item: item.into() });
+    }
+    let time = parse_time("An action's time", seconds)?;
+    Ok(TimedMove { time, action: Move::new(verb, &target) })
 }
 
 impl Link {
@@ -102,67 +139,77 @@ impl Link {
     }
 
     pub fn start_of(source: Source) -> Self {
-        let settings = Settings::defaults(source.story().map_or(&[], |story| story.settings));
+        let settings = match source.story() {
+            Some(story) => story.defaults(),
+            None => Settings::defaults(&[]),
+        };
         Self { source, settings, step: 0, beat: 0, ms: None, takeover: None, run: None }
     }
 
-    /// From an address, which may have passed through other sites.
-    pub fn parse(text: &str) -> Result<Self, String> {
-        Self::from_query(&Query::parse(text)?.without_foreign())
+    /// Reads the query of an address, to which other sites may have added parameters.
+    pub fn parse(text: &str) -> Result<Self, LinkError> {
+        Self::from_query(&Query::from_text(text)?.without_foreign())
     }
 
-    pub fn from_query(query: &Query) -> Result<Self, String> {
-        let get = |name| query.get(name).map(str::trim);
-        if let Some(format) = get("format").filter(|format| *format != "1") {
-            return Err(format!(
-                "This link is in format {}, and this Stuckpod reads format 1.",
-                excerpt(format)
-            ));
+    pub fn from_query(query: &Query) -> Result<Self, LinkError> {
+        let format = query.get("format").unwrap_or("1").trim();
+        if format != "1" {
+            return Err(LinkError::UnknownFormat { format: format.into() });
         }
-        let story = story(get("story").unwrap_or_default())?;
+        let id = query.get("story").unwrap_or_default().trim();
+        let story = story(id).map_err(|error| LinkError::UnknownStory(error.into()))?;
         let mut link = Self::to(story);
         for (name, value) in query.iter() {
-            match name {
-                "story" | "format" | "embed" => {}
-                "step" => link.step = parse_step(value)?,
-                "beat" => link.beat = ordinal("beat", value, MAX_BEATS)?,
-                "from-run" => link.run = Some(ordinal("run", value, MAX_BEATS)?),
-                "ms" => match value.parse() {
-                    Ok(ms @ 0..) => link.ms = Some(ms),
-                    _ => {
-                        return Err(format!(
-                            "ms can't be {}. It must be a whole number.",
-                            excerpt(value)
-                        ));
-                    }
-                },
-                "from" | "do" | "at" | "goal" => {
-                    link.takeover.get_or_insert_default().set(name, value, story)?
-                }
-                _ => link.settings.set(name, value).map_err(|error| error.to_string())?,
-            }
+            link.set(story, name, value)?;
         }
         if let Some(takeover) = &mut link.takeover {
             takeover.check_order()?;
-            if get("at").is_none() {
+            if query.get("at").is_none() {
                 takeover.at = takeover.moves.last().map_or(takeover.from, |last| last.time);
             }
         }
         Ok(link)
     }
 
-    /// The beat of the script to open on. A later release may tell a step in other beats, so this
-    /// is the nearest that there is, and for a run of the reader's the nearest that shows that run.
+    fn set(&mut self, story: &Story, name: &str, value: &str) -> Result<(), LinkError> {
+        match name {
+            "story" | "format" | "embed" => {}
+            "step" => self.step = parse_step(value)?,
+            "beat" => self.beat = parse_index("beat", value, MAX_BEATS)?,
+            "from-run" => self.run = Some(parse_index("run", value, MAX_BEATS)?),
+            "ms" => self.ms = Some(parse_milliseconds(value)?),
+            "from" => self.takeover_mut().from = parse_time("from", value)?,
+            "at" => self.takeover_mut().at = parse_time("at", value)?,
+            "do" => self.takeover_mut().moves = parse_moves(value)?,
+            "goal" => {
+                let goal = parse_index("goal", value, story.goals.len())?;
+                self.takeover_mut().goal = Some(goal);
+            }
+            _ => self.settings.set(name, value)?,
+        }
+        Ok(())
+    }
+
+    fn takeover_mut(&mut self) -> &mut Takeover {
+        self.takeover.get_or_insert_default()
+    }
+
+    /// Returns the beat of the script to open on. A later release may tell a step in other beats,
+    /// so this is the nearest that there is.
     pub(super) fn beat_in(&self, script: &Script) -> usize {
         let beats = script.step(self.step);
         let nearest = beats.start + self.beat.min(beats.len() - 1);
-        let forks = self.takeover.as_ref().is_some_and(|takeover| takeover.goal.is_none());
+        let forks_a_run = self.takeover.as_ref().is_some_and(|takeover| takeover.goal.is_none());
+        if !forks_a_run {
+            return nearest;
+        }
+        // The reader's moves make sense only in the run that they took over.
         let run = self.run.or(released_run(self.source.id(), self.step, self.beat));
-        let showing = beats.filter(|beat| forks && Some(script.run_of(*beat)) == run);
-        showing.min_by_key(|beat| beat.abs_diff(nearest)).unwrap_or(nearest)
+        let beats_of_run = beats.filter(|beat| Some(script.run_of(*beat)) == run);
+        beats_of_run.min_by_key(|beat| beat.abs_diff(nearest)).unwrap_or(nearest)
     }
 
-    /// Without the `?`.
+    /// Returns the link's query, without the `?`.
     pub fn query(&self) -> String {
         let mut query = Query::default();
         query.push("story", self.source.id());
@@ -195,63 +242,18 @@ impl Link {
 }
 
 impl Takeover {
-    fn set(&mut self, name: &str, value: &str, story: &Story) -> Result<(), String> {
-        match name {
-            "from" => self.from = time(name, value)?,
-            "at" => self.at = time(name, value)?,
-            "goal" => self.goal = Some(ordinal("goal", value, story.goals.len())?),
-            _ => {
-                let items = value.split(',').filter(|item| !item.is_empty());
-                if items.clone().count() > MAX_MOVES {
-                    return Err(format!(
-                        "This link has {} actions. The limit is {MAX_MOVES}.",
-                        items.count()
-                    ));
-                }
-                self.moves = items.map(Self::parse_move).collect::<Result<_, _>>()?;
-            }
-        }
-        Ok(())
-    }
-
-    fn check_order(&self) -> Result<(), String> {
+    fn check_order(&self) -> Result<(), LinkError> {
         if self.goal.is_some() && self.from != Time::ZERO {
-            return Err("A goal starts at time 0, so it can't be given with from.".into());
+            return Err(LinkError::GoalWithStartTime);
         }
         let mut latest = self.from;
-        for made in &self.moves {
-            if made.time < latest {
-                return Err(format!(
-                    "The action {} is out of order: it comes after time {}.",
-                    made.in_link(),
-                    latest.as_seconds()
-                ));
+        for timed_move in &self.moves {
+            if timed_move.time < latest {
+                let timed_move = timed_move.clone();
+                return Err(LinkError::OutOfOrder { timed_move, after: latest });
             }
-            latest = made.time;
+            latest = timed_move.time;
         }
         Ok(())
-    }
-
-    fn parse_move(item: &str) -> Result<TimedMove, String> {
-        let mut parts = item.trim().splitn(3, ':');
-        let mut next = || parts.next().unwrap_or_default();
-        let (time, verb, target) = (time("An action's time", next()), next(), next());
-        let Some(verb) = Verb::all().find(|known| known.name() == verb) else {
-            return Err(format!(
-                "The action {} is not SECONDS:VERB:NAME. The verbs are {}.",
-                excerpt(item),
-                Verb::all().map(Verb::name).collect::<Vec<_>>().join(", ")
-            ));
-        };
-        let target = &*percent_decode_str(target).decode_utf8_lossy();
-        let (longest, needs) = match verb {
-            Verb::Run => (MAX_COMMAND, format!("needs a command of up to {MAX_COMMAND} bytes")),
-            _ if verb.creates() => (0, "takes no name".into()),
-            _ => (63, "needs the name of its object".into()),
-        };
-        if verb.creates() != target.is_empty() || target.len() > longest {
-            return Err(format!("The action {} {needs}.", excerpt(item)));
-        }
-        Ok(TimedMove { time: time?, action: Move::new(verb, target) })
     }
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::rc::Rc;
 
-use model::cluster::{Meta, Name, OUT_OF_SERVICE, Time};
-use model::sim::{Condition, State, shell};
+use model::cluster::{Cluster, Meta, Name, OUT_OF_SERVICE, Time};
+use model::sim::{Condition, DEFAULT_CLASS, State, shell};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verb {
@@ -28,73 +28,93 @@ pub enum Verb {
     MakeDefault,
     StartProvisioner,
     StartPlugin,
-    /// A command that was typed.
+    /// This runs a command that the reader typed.
     Run,
 }
 
-/// Each verb's name in links, its label, and its command. `$` stands for the object.
-const VERBS: [(Verb, &str, &str, &str); 20] = [
-    (Verb::CutOff, "cut-off", "Cut off", "cut-off $"),
-    (Verb::PowerOff, "power-off", "Power off", "power-off $"),
-    (Verb::BringBack, "bring-back", "Bring back", "bring-back $"),
-    (Verb::Cordon, "cordon", "Cordon", "kubectl cordon $"),
-    (Verb::Uncordon, "uncordon", "Uncordon", "kubectl uncordon $"),
-    (Verb::Drain, "drain", "Drain", "kubectl drain $ --ignore-daemonsets"),
-    (
-        Verb::Taint,
-        "taint",
-        "Taint out of service",
-        "kubectl taint node $ node.kubernetes.io/out-of-service=nodeshutdown:NoExecute",
-    ),
-    (
-        Verb::Untaint,
-        "untaint",
-        "Remove the taint",
-        "kubectl taint node $ node.kubernetes.io/out-of-service-",
-    ),
-    (Verb::DeleteNode, "delete-node", "Delete Node", "kubectl delete node $"),
-    (Verb::AddNode, "add-node", "Add a Node", ""),
-    (Verb::AddNodeIn, "add-node-in", "Add a Node in $", ""),
-    (Verb::CreatePod, "create-pod", "Create a Pod", ""),
-    (Verb::DeletePod, "delete-pod", "Delete Pod", "kubectl delete pod $"),
-    (
-        Verb::ForceDeletePod,
-        "force-delete-pod",
-        "Force delete",
-        "kubectl delete pod $ --force --grace-period=0",
-    ),
-    (Verb::DeleteClaim, "delete-claim", "Delete claim $", "kubectl delete pvc $ --wait=false"),
-    (Verb::DeleteBudget, "delete-budget", "Delete budget $", "kubectl delete pdb $"),
-    (
-        Verb::MakeDefault,
-        "make-default",
-        "Make $ the default class",
-        "kubectl annotate storageclass $ storageclass.kubernetes.io/is-default-class=true --overwrite",
-    ),
-    (Verb::StartProvisioner, "start-provisioner", "Start the provisioner", ""),
-    (Verb::StartPlugin, "start-plugin", "Start the plugin on $", ""),
-    (Verb::Run, "run", "Run", "$"),
-];
-
 impl Verb {
+    /// Returns every verb, in the order in which the player offers them.
     pub fn all() -> impl Iterator<Item = Self> {
-        VERBS.iter().map(|row| row.0)
+        [
+            Self::CutOff,
+            Self::PowerOff,
+            Self::BringBack,
+            Self::Cordon,
+            Self::Uncordon,
+            Self::Drain,
+            Self::Taint,
+            Self::Untaint,
+            Self::DeleteNode,
+            Self::AddNode,
+            Self::AddNodeIn,
+            Self::CreatePod,
+            Self::DeletePod,
+            Self::ForceDeletePod,
+            Self::DeleteClaim,
+            Self::DeleteBudget,
+            Self::MakeDefault,
+            Self::StartProvisioner,
+            Self::StartPlugin,
+            Self::Run,
+        ]
+        .into_iter()
     }
 
+    /// Returns the verb's name in links.
     pub fn name(self) -> &'static str {
-        VERBS[self as usize].1
+        match self {
+            Self::CutOff => "cut-off",
+            Self::PowerOff => "power-off",
+            Self::BringBack => "bring-back",
+            Self::Cordon => "cordon",
+            Self::Uncordon => "uncordon",
+            Self::Drain => "drain",
+            Self::Taint => "taint",
+            Self::Untaint => "untaint",
+            Self::DeleteNode => "delete-node",
+            Self::AddNode => "add-node",
+            Self::AddNodeIn => "add-node-in",
+            Self::CreatePod => "create-pod",
+            Self::DeletePod => "delete-pod",
+            Self::ForceDeletePod => "force-delete-pod",
+            Self::DeleteClaim => "delete-claim",
+            Self::DeleteBudget => "delete-budget",
+            Self::MakeDefault => "make-default",
+            Self::StartProvisioner => "start-provisioner",
+            Self::StartPlugin => "start-plugin",
+            Self::Run => "run",
+        }
     }
 
-    /// Whether it makes an object, and so is given none.
+    /// Returns whether the verb makes an object, and so is given none.
     pub fn creates(self) -> bool {
         matches!(self, Self::AddNode | Self::CreatePod)
+    }
+
+    /// Returns whether the verb would change the machine or the Node of this name.
+    fn changes_node(self, state: &State, name: &str) -> bool {
+        let cluster = &state.cluster;
+        let node = cluster.nodes.get(name);
+        let condition = state.machine(name).map(|machine| machine.condition);
+        match self {
+            Self::CutOff => condition == Some(Condition::Up),
+            Self::PowerOff => condition.is_some() && condition != Some(Condition::PoweredOff),
+            Self::BringBack => condition.is_some() && condition != Some(Condition::Up),
+            Self::Cordon => node.is_some_and(|node| !node.unschedulable),
+            Self::Uncordon => node.is_some_and(|node| node.unschedulable),
+            Self::Drain => node.is_some() && cluster.pods.iter().any(|pod| pod.is_on(name)),
+            Self::Taint => node.is_some_and(|node| !node.has_taint(OUT_OF_SERVICE)),
+            Self::Untaint => node.is_some_and(|node| node.has_taint(OUT_OF_SERVICE)),
+            Self::DeleteNode => node.is_some(),
+            _ => false,
+        }
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Move {
     pub verb: Verb,
-    /// Empty for a verb that creates, and the command for one that was typed.
+    /// This names the object. It is empty for a verb that creates, and the command for `Run`.
     pub target: Rc<str>,
     /// This is set where the target is not in the namespace of the prompt.
     pub namespace: Option<Name>,
@@ -105,86 +125,133 @@ impl Move {
         Self { verb, target: target.into(), namespace: None }
     }
 
-    /// `prompt` is the namespace of a command that names none.
-    fn on_object(verb: Verb, object: &Meta, prompt: Name) -> Self {
-        let namespace = if object.namespace == prompt { None } else { Some(object.namespace) };
-        Self { namespace, ..Self::new(verb, &object.name) }
+    fn on_object(verb: Verb, object: &Meta, prompt_namespace: Name) -> Self {
+        let mut action = Self::new(verb, &object.name);
+        if object.namespace != prompt_namespace {
+            action.namespace = Some(object.namespace);
+        }
+        action
     }
 
     pub fn typed(command: &str) -> Self {
         Self::new(Verb::Run, command)
     }
 
-    /// The moves that would change the Node or Pod of this name.
-    pub fn on(state: &State, name: &str, prompt: Name) -> Vec<Self> {
-        let cluster = &state.cluster;
-        let (node, pod) = (cluster.nodes.get(name), cluster.pod_named(name));
-        let condition = state.machine(name).map(|machine| machine.condition);
-        let applies = |verb: &Verb| match verb {
-            Verb::CutOff => condition == Some(Condition::Up),
-            Verb::PowerOff => condition.is_some_and(|condition| condition != Condition::PoweredOff),
-            Verb::BringBack => condition.is_some_and(|condition| condition != Condition::Up),
-            Verb::Cordon => node.is_some_and(|node| !node.unschedulable),
-            Verb::Uncordon => node.is_some_and(|node| node.unschedulable),
-            Verb::Drain => node.is_some() && cluster.pods.iter().any(|pod| pod.is_on(name)),
-            Verb::Taint => node.is_some_and(|node| !node.has_taint(OUT_OF_SERVICE)),
-            Verb::Untaint => node.is_some_and(|node| node.has_taint(OUT_OF_SERVICE)),
-            Verb::DeleteNode => node.is_some(),
-            Verb::DeletePod => pod.is_some_and(|pod| !pod.terminating),
-            Verb::ForceDeletePod => pod.is_some(),
-            _ => false,
-        };
-        let claims = pod.iter().flat_map(|pod| {
-            pod.spec.claims.iter().filter_map(|claim| cluster.claims.get_in(&pod.namespace, claim))
-        });
-        // Without a class, nothing could ever take a claim's place.
-        let claims = claims.filter(|claim| !claim.terminating && cluster.class_of(claim).is_some());
-        let own = Verb::all().filter(applies).map(|verb| match (verb, pod) {
-            (Verb::DeletePod | Verb::ForceDeletePod, Some(pod)) => {
-                Self::on_object(verb, pod, prompt)
-            }
-            _ => Self::new(verb, name),
-        });
-        own.chain(claims.map(|claim| Self::on_object(Verb::DeleteClaim, claim, prompt))).collect()
-    }
-
-    /// The moves that belong to no Node or Pod that the reader could select.
-    pub fn on_cluster(state: &State, prompt: Name) -> Vec<Self> {
-        let cluster = &state.cluster;
-        let each = |verb, names: Vec<Name>| names.into_iter().map(move |it| Self::new(verb, &it));
-        let classes = cluster.storage_classes.iter().filter(|_| cluster.default_class().is_none());
-        let stopped = state.machines.iter().filter(|machine| machine.plugin_stopped);
-        let mut moves: Vec<_> = each(Verb::MakeDefault, classes.map(|it| it.name).collect())
-            .chain(each(Verb::StartProvisioner, state.stopped_provisioners.clone()))
-            .chain(each(Verb::StartPlugin, stopped.map(|it| it.name).collect()))
-            .collect();
-        let zones: BTreeSet<_> = state.machines.iter().map(|machine| machine.zone).collect();
-        // Only a provisioned volume is tied to its zone.
-        match !cluster.storage_classes.is_empty() && zones.len() > 1 {
-            true => moves.extend(zones.iter().map(|zone| Self::new(Verb::AddNodeIn, zone))),
-            false => moves.push(Self::new(Verb::AddNode, "")),
-        }
-        moves.push(Self::new(Verb::CreatePod, ""));
-        moves.extend(
-            cluster.budgets.iter().map(|it| Self::on_object(Verb::DeleteBudget, it, prompt)),
-        );
+    /// Returns the moves that would change the Node or Pod of this name.
+    pub fn on(state: &State, name: &str, prompt_namespace: Name) -> Vec<Self> {
+        let node_verbs = Verb::all().filter(|verb| verb.changes_node(state, name));
+        let mut moves: Vec<_> = node_verbs.map(|verb| Self::new(verb, name)).collect();
+        moves.extend(Self::on_pod(&state.cluster, name, prompt_namespace));
         moves
     }
 
-    pub fn label(&self) -> String {
-        VERBS[self.verb as usize].2.replace('$', &self.target)
+    fn on_pod(cluster: &Cluster, name: &str, prompt_namespace: Name) -> Vec<Self> {
+        let Some(pod) = cluster.pod_named(name) else { return Vec::new() };
+        let mut moves = Vec::new();
+        if !pod.terminating {
+            moves.push(Self::on_object(Verb::DeletePod, pod, prompt_namespace));
+        }
+        moves.push(Self::on_object(Verb::ForceDeletePod, pod, prompt_namespace));
+        for claim_name in pod.spec.claims.iter() {
+            let Some(claim) = cluster.claims.get_in(&pod.namespace, claim_name) else { continue };
+            // Without a class, nothing could ever take a claim's place.
+            if !claim.terminating && cluster.class_of(claim).is_some() {
+                moves.push(Self::on_object(Verb::DeleteClaim, claim, prompt_namespace));
+            }
+        }
+        moves
     }
 
-    /// As it could be typed at the prompt, if it can.
+    /// Returns the moves that belong to no Node or Pod that the reader could select.
+    pub fn on_cluster(state: &State, prompt_namespace: Name) -> Vec<Self> {
+        let cluster = &state.cluster;
+        let mut moves = Vec::new();
+        if cluster.default_class().is_none() {
+            for class in cluster.storage_classes.iter() {
+                moves.push(Self::new(Verb::MakeDefault, &class.name));
+            }
+        }
+        for provisioner in &state.stopped_provisioners {
+            moves.push(Self::new(Verb::StartProvisioner, provisioner));
+        }
+        for machine in state.machines.iter() {
+            if machine.plugin_stopped {
+                moves.push(Self::new(Verb::StartPlugin, &machine.name));
+            }
+        }
+        // The zone of a new Node matters only to a provisioned volume, which is tied to its own.
+        let zones: BTreeSet<_> = state.machines.iter().map(|machine| machine.zone).collect();
+        if !cluster.storage_classes.is_empty() && zones.len() > 1 {
+            for zone in &zones {
+                moves.push(Self::new(Verb::AddNodeIn, zone));
+            }
+        } else {
+            moves.push(Self::new(Verb::AddNode, ""));
+        }
+        moves.push(Self::new(Verb::CreatePod, ""));
+        for budget in cluster.budgets.iter() {
+            moves.push(Self::on_object(Verb::DeleteBudget, budget, prompt_namespace));
+        }
+        moves
+    }
+
+    /// Returns the words on the move's button. They leave out a Node or Pod that is selected.
+    pub fn label(&self) -> String {
+        let target = &self.target;
+        let label = match self.verb {
+            Verb::CutOff => "Cut off",
+            Verb::PowerOff => "Power off",
+            Verb::BringBack => "Bring back",
+            Verb::Cordon => "Cordon",
+            Verb::Uncordon => "Uncordon",
+            Verb::Drain => "Drain",
+            Verb::Taint => "Taint out of service",
+            Verb::Untaint => "Remove the taint",
+            Verb::DeleteNode => "Delete Node",
+            Verb::AddNode => "Add a Node",
+            Verb::AddNodeIn => &format!("Add a Node in {target}"),
+            Verb::CreatePod => "Create a Pod",
+            Verb::DeletePod => "Delete Pod",
+            Verb::ForceDeletePod => "Force delete",
+            Verb::DeleteClaim => &format!("Delete claim {target}"),
+            Verb::DeleteBudget => &format!("Delete budget {target}"),
+            Verb::MakeDefault => &format!("Make {target} the default class"),
+            Verb::StartProvisioner => "Start the provisioner",
+            Verb::StartPlugin => &format!("Start the plugin on {target}"),
+            Verb::Run => "Run",
+        };
+        label.into()
+    }
+
+    /// Returns the move as it could be typed at the prompt, if it can be.
     pub fn command(&self) -> Option<String> {
-        let template = VERBS[self.verb as usize].3;
-        if template.is_empty() {
-            return None;
-        }
-        if self.verb == Verb::Run {
-            return Some(self.target.to_string());
-        }
-        let mut command = template.replace('$', &shell::quoted(&self.target));
+        let name = shell::quoted(&self.target);
+        let mut command = match self.verb {
+            Verb::CutOff => format!("cut-off {name}"),
+            Verb::PowerOff => format!("power-off {name}"),
+            Verb::BringBack => format!("bring-back {name}"),
+            Verb::Cordon => format!("kubectl cordon {name}"),
+            Verb::Uncordon => format!("kubectl uncordon {name}"),
+            Verb::Drain => format!("kubectl drain {name} --ignore-daemonsets"),
+            Verb::Taint => {
+                format!("kubectl taint node {name} {OUT_OF_SERVICE}=nodeshutdown:NoExecute")
+            }
+            Verb::Untaint => format!("kubectl taint node {name} {OUT_OF_SERVICE}-"),
+            Verb::DeleteNode => format!("kubectl delete node {name}"),
+            Verb::DeletePod => format!("kubectl delete pod {name}"),
+            Verb::ForceDeletePod => format!("kubectl delete pod {name} --force --grace-period=0"),
+            Verb::DeleteClaim => format!("kubectl delete pvc {name} --wait=false"),
+            Verb::DeleteBudget => format!("kubectl delete pdb {name}"),
+            Verb::MakeDefault => {
+                format!("kubectl annotate storageclass {name} {DEFAULT_CLASS}=true --overwrite")
+            }
+            Verb::Run => return Some(self.target.to_string()),
+            Verb::AddNode
+            | Verb::AddNodeIn
+            | Verb::CreatePod
+            | Verb::StartProvisioner
+            | Verb::StartPlugin => return None,
+        };
         if let Some(namespace) = self.namespace {
             command += &format!(" --namespace={}", shell::quoted(&namespace));
         }
@@ -192,16 +259,32 @@ impl Move {
     }
 }
 
+/// In a list of moves nothing is selected, so the words name the Node or Pod.
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (label, target) = (self.label(), &self.target);
+        let label = self.label();
+        let target = &self.target;
         match self.verb {
-            Verb::AddNode | Verb::CreatePod | Verb::StartProvisioner => f.write_str(&label),
-            verb if VERBS[verb as usize].2.contains('$') => f.write_str(&label),
+            Verb::CutOff
+            | Verb::PowerOff
+            | Verb::BringBack
+            | Verb::Cordon
+            | Verb::Uncordon
+            | Verb::Drain
+            | Verb::DeleteNode
+            | Verb::DeletePod
+            | Verb::ForceDeletePod => write!(f, "{label} {target}"),
             Verb::Taint => write!(f, "Taint {target} out of service"),
             Verb::Untaint => write!(f, "{label} from {target}"),
             Verb::Run => f.write_str(target),
-            _ => write!(f, "{label} {target}"),
+            Verb::AddNode
+            | Verb::AddNodeIn
+            | Verb::CreatePod
+            | Verb::DeleteClaim
+            | Verb::DeleteBudget
+            | Verb::MakeDefault
+            | Verb::StartProvisioner
+            | Verb::StartPlugin => f.write_str(&label),
         }
     }
 }
@@ -213,7 +296,7 @@ pub struct TimedMove {
 }
 
 impl TimedMove {
-    /// `SECONDS:VERB:NAME`. A comma would end it, so one in a command is escaped.
+    /// Returns `SECONDS:VERB:NAME`. A comma would end it, so one in a command is escaped.
     pub(super) fn in_link(&self) -> String {
         let Move { verb, target, .. } = &self.action;
         let colon = if target.is_empty() { "" } else { ":" };
@@ -225,13 +308,5 @@ impl TimedMove {
 impl fmt::Display for TimedMove {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "“{}” at {}", self.action, self.time)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_table_is_in_the_order_of_the_enum() {
-        assert!(super::Verb::all().enumerate().all(|(index, verb)| verb as usize == index));
     }
 }

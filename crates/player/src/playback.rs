@@ -1,51 +1,33 @@
 //! Moving through the story, and stopping at its questions.
 
-use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use stories::Settings;
 
-use super::{Asking, Input, Mode, NOTCHES, Player, time_beats};
+use super::{Asking, Input, Mode, NOTCHES, Options, Player, time_beats};
 
 impl Player {
-    pub(super) fn steer_story(&mut self, input: Input) {
-        let (first, last) = self.beats().into_inner();
+    pub(super) fn apply_to_story(&mut self, input: Input) {
         match input {
             Input::Play => self.play(),
             Input::Pause => self.pause(),
             Input::Next => self.next(),
             Input::Previous => self.jump(self.beat.saturating_sub(1)),
-            Input::NextStep if self.step() == *self.options.steps.end() => self.jump(last),
-            Input::NextStep => {
-                let was_playing = self.was_playing();
-                self.jump(self.start_of(self.step() + 1));
-                self.ask_if_due(was_playing);
-            }
+            Input::NextStep => self.next_step(),
             Input::PreviousStep => self.jump(self.start_of(self.step().saturating_sub(1))),
             Input::Restart => {
                 self.asked.clear();
-                self.jump(first);
+                self.jump(self.first_beat());
             }
             Input::GoTo(step) => self.jump(self.start_of(step)),
             Input::PlayFrom(step) => self.begin(self.start_of(step), true),
             Input::Scrub(notch) => self.scrub(notch),
             Input::Tick(ms) if self.is_moving() => self.tick(ms),
-            Input::Configure(options) => {
-                self.options = options.within(&self.script);
-                if !self.beats().contains(&self.beat) {
-                    self.jump(self.start_of(self.step()));
-                }
-            }
-            Input::Answer(choice) => {
-                let valid = self.question().is_some_and(|question| choice < question.choices.len());
-                if let Some(asking) = self.asking.as_mut().filter(|_| valid) {
-                    asking.chosen.get_or_insert(choice);
-                    self.asked.push(self.beat);
-                }
-            }
-            Input::Questions(on) => {
-                self.questions = on;
-                if !on && self.asking.is_some() {
+            Input::Configure(options) => self.configure(options),
+            Input::Answer(choice) => self.answer(choice),
+            Input::Questions(are_on) => {
+                self.questions = are_on;
+                if !are_on && self.asking.is_some() {
                     self.next();
                 }
             }
@@ -54,26 +36,48 @@ impl Player {
         }
     }
 
-    /// Those of the steps that the page offers.
-    fn beats(&self) -> RangeInclusive<usize> {
-        let steps = &self.options.steps;
-        self.script.step(*steps.start()).start..=self.script.step(*steps.end()).end - 1
+    /// Returns the first beat of the steps that the page offers.
+    fn first_beat(&self) -> usize {
+        self.script.step(*self.options.steps.start()).start
     }
 
+    /// Returns the last beat of the steps that the page offers.
+    fn last_beat(&self) -> usize {
+        self.script.step(*self.options.steps.end()).end - 1
+    }
+
+    /// Returns the first beat of the offered step that is nearest to this one.
     fn start_of(&self, step: usize) -> usize {
-        let steps = &self.options.steps;
-        self.script.step(step.clamp(*steps.start(), *steps.end())).start
+        self.script.step(self.options.nearest_step(step)).start
+    }
+
+    fn configure(&mut self, options: Options) {
+        self.options = options.cut_to(&self.script);
+        if self.beat < self.first_beat() || self.beat > self.last_beat() {
+            self.jump(self.start_of(self.step()));
+        }
+    }
+
+    fn answer(&mut self, choice: usize) {
+        let is_valid = self.question().is_some_and(|question| choice < question.choices.len());
+        if is_valid && let Some(asking) = &mut self.asking {
+            // Only the first answer counts.
+            asking.chosen.get_or_insert(choice);
+            self.asked.push(self.beat);
+        }
     }
 
     /// Every change of beat passes through here, so that none can drop the reader's moves.
     fn go(&mut self, beat: usize, mode: Mode) {
         self.leave_sandbox();
-        let beats = self.beats();
-        let beat = beat.clamp(*beats.start(), *beats.end());
+        let beat = beat.clamp(self.first_beat(), self.last_beat());
         if beat != self.beat {
-            self.listing = None;
+            self.chosen_listing = None;
         }
-        (self.beat, self.elapsed_ms, self.mode, self.asking) = (beat, 0, mode, None);
+        self.beat = beat;
+        self.elapsed_ms = 0;
+        self.mode = mode;
+        self.asking = None;
     }
 
     /// A still shows the end of its beat's motion, which is what the words describe.
@@ -82,17 +86,22 @@ impl Player {
         self.elapsed_ms = self.motion_ms();
     }
 
-    /// Where a question is put, a link puts it again.
+    /// A link that was made at a question has `ms=0`, so the question is asked again there.
     pub(super) fn pause_at(&mut self, ms: i32) {
-        (self.elapsed_ms, self.mode) = (ms.min(self.length_ms(self.beat) - 1), Mode::Paused);
+        self.elapsed_ms = ms.min(self.length_ms(self.beat) - 1);
+        self.mode = Mode::Paused;
         if ms == 0 {
             self.ask_if_due(false);
         }
     }
 
-    /// Goes on playing if it was.
+    /// The player goes on playing if it was playing.
     fn jump(&mut self, beat: usize) {
-        if self.mode == Mode::Playing { self.go(beat, Mode::Playing) } else { self.park(beat) }
+        if self.mode == Mode::Playing {
+            self.go(beat, Mode::Playing);
+        } else {
+            self.park(beat);
+        }
     }
 
     /// Starts a beat that the reader has come to in the story's order.
@@ -119,7 +128,10 @@ impl Player {
     }
 
     fn was_playing(&self) -> bool {
-        self.asking.map_or(self.mode == Mode::Playing, |asking| asking.was_playing)
+        match self.asking {
+            Some(asking) => asking.was_playing,
+            None => self.mode == Mode::Playing,
+        }
     }
 
     fn play(&mut self) {
@@ -144,7 +156,7 @@ impl Player {
     fn next(&mut self) {
         if self.asking.is_some() {
             self.run(self.was_playing());
-        } else if self.beat < *self.beats().end() {
+        } else if self.beat < self.last_beat() {
             self.begin(self.beat + 1, self.was_playing());
         } else if self.options.looping {
             self.begin(0, self.was_playing());
@@ -153,14 +165,26 @@ impl Player {
         }
     }
 
+    fn next_step(&mut self) {
+        if self.step() == *self.options.steps.end() {
+            self.jump(self.last_beat());
+            return;
+        }
+        let was_playing = self.was_playing();
+        self.jump(self.start_of(self.step() + 1));
+        self.ask_if_due(was_playing);
+    }
+
     fn finish(&mut self) {
-        (self.elapsed_ms, self.mode) = (self.length_ms(self.beat), Mode::Ended);
+        self.elapsed_ms = self.length_ms(self.beat);
+        self.mode = Mode::Ended;
     }
 
     fn tick(&mut self, ms: i32) {
         self.elapsed_ms += ms;
         if self.mode == Mode::Stepping && self.elapsed_ms >= self.motion_ms() {
-            (self.elapsed_ms, self.mode) = (self.motion_ms(), Mode::Paused);
+            self.elapsed_ms = self.motion_ms();
+            self.mode = Mode::Paused;
         } else if self.elapsed_ms >= self.length_ms(self.beat) {
             self.next();
         }
@@ -168,32 +192,37 @@ impl Player {
 
     /// A question stands at the start of its beat, and so over the picture of the beat before.
     fn ask_if_due(&mut self, was_playing: bool) {
-        let welcome = self.questions && !self.options.unattended && !self.options.looping;
-        if welcome && self.current().question.is_some() && !self.asked.contains(&self.beat) {
-            (self.elapsed_ms, self.mode) = (0, Mode::Paused);
+        let may_ask = self.questions && !self.options.unattended && !self.options.looping;
+        if may_ask && self.current().question.is_some() && !self.asked.contains(&self.beat) {
+            self.elapsed_ms = 0;
+            self.mode = Mode::Paused;
             self.asking = Some(Asking { chosen: None, was_playing });
         }
     }
 
     fn scrub(&mut self, notch: i32) {
-        let step = self.script.beats[self.start_of((notch.max(0) / NOTCHES) as usize)].step;
+        let step = self.options.nearest_step((notch.max(0) / NOTCHES) as usize);
         let beats = self.script.step(step);
-        let all: i32 = beats.clone().map(|beat| self.length_ms(beat)).sum();
-        let within = (notch - step as i32 * NOTCHES).clamp(0, NOTCHES);
-        // Rounded up, so that the scrubber reads back the notch that it was given.
-        let mut ms = ((within * all + NOTCHES - 1) / NOTCHES).min(all - 1);
+        let step_ms = self.total_ms(beats.clone());
+        let notches_into_step = (notch - step as i32 * NOTCHES).clamp(0, NOTCHES);
+        // The time is rounded up, so that the scrubber reads back the notch that it was given.
+        let rounded_up = (notches_into_step * step_ms + NOTCHES - 1) / NOTCHES;
+        let mut ms = rounded_up.min(step_ms - 1);
         let mut beat = beats.start;
         while ms >= self.length_ms(beat) {
             ms -= self.length_ms(beat);
             beat += 1;
         }
-        self.go(beat, if self.is_playing() { Mode::Playing } else { Mode::Paused });
+        let mode = if self.is_playing() { Mode::Playing } else { Mode::Paused };
+        self.go(beat, mode);
         self.elapsed_ms = ms;
     }
 
     /// Runs the story again, and parks on a beat of a step, or on the last that the step now has.
-    pub(super) fn retell(&mut self, settings: Settings, step: usize, beat: usize) {
-        if let Some(story) = self.story.filter(|_| settings != self.settings) {
+    pub(super) fn simulate_again(&mut self, settings: Settings, step: usize, beat: usize) {
+        if let Some(story) = self.story
+            && settings != self.settings
+        {
             self.script = Rc::new(story.script(&settings));
             self.timings = time_beats(&self.script);
             self.settings = settings;
@@ -205,9 +234,11 @@ impl Player {
 
     /// Keeps the reader's place, and makes their moves again.
     pub(super) fn change_settings(&mut self, settings: Settings) {
-        let (before, mode, asking) = (self.link(), self.mode, self.asking);
+        let before = self.link();
+        let mode = self.mode;
+        let asking = self.asking;
         let sandbox = self.sandbox.take();
-        self.retell(settings, before.step, before.beat);
+        self.simulate_again(settings, before.step, before.beat);
         if let Some(sandbox) = sandbox {
             self.replay(sandbox, before);
         } else if let Some(asking) = asking {

@@ -3,10 +3,12 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use stories::STORIES;
 
-const MAX_BYTES: usize = 8000;
+use super::QueryTooLong;
 
-/// The names of format 1 that are not settings.
-const OWN_NAMES: [&str; 11] =
+pub(super) const MAX_BYTES: usize = 8000;
+
+/// These are the names in format 1 that are not settings.
+const RESERVED_NAMES: [&str; 11] =
     ["story", "step", "beat", "ms", "from", "from-run", "do", "at", "goal", "embed", "format"];
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -16,38 +18,46 @@ pub struct Query {
 
 impl Query {
     /// Drops only well-known tracking parameters, so that any other stray name can be reported.
-    pub fn parse(text: &str) -> Result<Self, String> {
+    pub fn from_text(text: &str) -> Result<Self, QueryTooLong> {
         if text.len() > MAX_BYTES {
-            let bytes = text.len();
-            return Err(format!("This link is {bytes} bytes long. The limit is {MAX_BYTES}."));
+            return Err(QueryTooLong { bytes: text.len() });
         }
-        let pairs = text.trim_start_matches('?').split('&').filter(|pair| !pair.trim().is_empty());
-        let pairs = pairs.map(|pair| pair.split_once('=').unwrap_or((pair, "")));
-        let pairs = pairs.map(|(name, value)| (decode(name.trim()), decode(value)));
-        let is_tracker = |name: &str| name.starts_with("utm_") || name.ends_with("clid");
-        Ok(Self { pairs: pairs.filter(|(name, _)| !is_tracker(name)).collect() })
+        let mut pairs = Vec::new();
+        for pair in text.trim_start_matches('?').split('&') {
+            if pair.trim().is_empty() {
+                continue;
+            }
+            let (name, value) = pair.split_once('=').unwrap_or((pair, ""));
+            let name = decode(name.trim());
+            let is_tracker = name.starts_with("utm_") || name.ends_with("clid");
+            if !is_tracker {
+                pairs.push((name, decode(value)));
+            }
+        }
+        Ok(Self { pairs })
+    }
+
+    /// This is `from_text` for a page that keeps only the message of an error.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        Self::from_text(text).map_err(|error| error.to_string())
     }
 
     /// Other sites add parameters to a link that they pass on. A name that is close to one of
     /// ours stays, as it is more likely a typing mistake.
     pub fn without_foreign(mut self) -> Self {
-        self.pairs.retain(|(name, _)| {
-            let name = name.to_ascii_lowercase();
-            let settings = STORIES.iter().flat_map(|story| story.settings);
-            let mut known = settings.map(|setting| setting.name).chain(OWN_NAMES);
-            known.any(|known| resembles(&name, known))
-        });
+        self.pairs.retain(|(name, _)| resembles_a_known_name(name));
         self
     }
 
-    /// Of a name given twice, the last counts.
+    /// Returns the last value if the name is given twice.
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.iter().rfind(|pair| pair.0 == name).map(|pair| pair.1)
+        let (_, value) = self.iter().rfind(|(other, _)| *other == name)?;
+        Some(value)
     }
 
     pub fn take(&mut self, name: &str) -> Option<String> {
         let value = self.get(name).map(String::from);
-        self.pairs.retain(|pair| pair.0 != name);
+        self.pairs.retain(|(other, _)| other != name);
         value
     }
 
@@ -63,7 +73,7 @@ impl Query {
         encode(value).len()
     }
 
-    /// Text that parses to this query again.
+    /// Returns text that parses to this query again.
     pub fn encode(&self) -> String {
         let pairs = self.iter().map(|(name, value)| format!("{}={}", encode(name), encode(value)));
         pairs.collect::<Vec<_>>().join("&")
@@ -86,9 +96,16 @@ fn encode(text: &str) -> String {
     utf8_percent_encode(text, ESCAPED).to_string().replace(' ', "+")
 }
 
-/// A longer name leaves room for more slips. One of two letters is close to far too much.
+fn resembles_a_known_name(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    let settings = STORIES.iter().flat_map(|story| story.settings);
+    let mut known_names = settings.map(|setting| setting.name).chain(RESERVED_NAMES);
+    known_names.any(|known| resembles(&name, known))
+}
+
 fn resembles(name: &str, known: &str) -> bool {
-    let slips = (known.len() + 2) / 5;
+    // A name of two letters must match exactly, or almost any short name would resemble it.
+    let allowed_typos = (known.len() + 2) / 5;
     let is_first_word = known.split_once('-').is_some_and(|(first, _)| first == name);
-    is_first_word || strsim::osa_distance(name, known) <= slips
+    is_first_word || strsim::osa_distance(name, known) <= allowed_typos
 }

@@ -1,5 +1,6 @@
 //! The reader's own run: the story up to the moment of taking over, and then their moves.
 
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use model::cluster::{Name, Time};
@@ -13,25 +14,25 @@ use super::replay::{Impossible, Refusal, Replay};
 use super::{Exchange, Move, Pace, TimedMove, Verb};
 
 pub const MAX_TIME: Time = Time::seconds(3 * 3600);
-/// How far time runs when nothing is due.
+/// Time runs on this far when nothing is due.
 const IDLE_STRETCH: Time = Time::seconds(60);
-/// The rest at each event while time runs.
+/// While time runs, the picture rests this long at each event.
 const REST_MS: i32 = 1500;
 
 #[derive(Clone)]
 pub struct Sandbox {
     pub selected: Option<Object>,
-    /// To the last command that was typed, if that was no move.
+    /// This is the reply to the last command that was typed, if that command was not a move.
     pub(super) reply: Option<Exchange>,
     story: Option<&'static Story>,
-    /// Without the story's actions after `from`: the reader is in charge now.
+    /// This lacks the story's actions after `from`, because the reader is in charge from then on.
     base: Rc<Scenario>,
     from: Time,
     goal: Option<usize>,
     moves: Vec<TimedMove>,
-    /// Taken back by Undo. The last is the first to be made again.
+    /// Undo took these back. Redo makes the last of them first.
     undone: Vec<TimedMove>,
-    /// Ends on the present moment.
+    /// The motion ends on the present moment.
     motion: Rc<Motion>,
     elapsed_ms: i32,
     running: bool,
@@ -49,16 +50,18 @@ impl Sandbox {
         goal: Option<usize>,
     ) -> Self {
         let from = whole_seconds(time).clamp(Time::ZERO, MAX_TIME);
-        let mut base = match story.zip(goal) {
-            Some((story, goal)) => {
-                (story.scenario)(&(story.goals[goal].settings)(&story.defaults()))
-            }
-            None => Scenario::clone(&beat.run.scenario),
+        let mut base = if let Some(story) = story
+            && let Some(goal) = goal
+        {
+            let settings = (story.goals[goal].settings)(&story.defaults());
+            (story.scenario)(&settings)
+        } else {
+            Scenario::clone(&beat.run.scenario)
         };
         base.drop_after(from);
         base.keep_steps(&beat.run.trace.steps, Moment { time: from, ..beat.shot.moment });
         let mut run = Run::of(base);
-        // A file has its own limit.
+        // A scenario file has its own limit on Pods.
         if story.is_some() {
             Replay::limit_pods(Rc::make_mut(&mut run.scenario), &run.trace);
         }
@@ -94,14 +97,15 @@ impl Sandbox {
     }
 
     /// Inherits what a link does not hold from the run that it replaces.
-    pub(super) fn succeeding(self, old: Self) -> Self {
+    pub(super) fn inherit_from(self, old: Self) -> Self {
         Self { selected: old.selected, undone: old.undone, ..self }
     }
 
     /// Shows the run with these moves at this time. If one can't be made, nothing changes.
     fn replace_moves(&mut self, moves: Vec<TimedMove>, time: Time) -> Result<(), Impossible> {
         let trace = self.simulate(&moves)?;
-        (self.moves, self.reply) = (moves, None);
+        self.moves = moves;
+        self.reply = None;
         self.show(&trace, time);
         Ok(())
     }
@@ -122,19 +126,22 @@ impl Sandbox {
         whole_seconds(self.moment().time)
     }
 
-    /// The times that the scrubber offers.
-    pub fn span(&self) -> (Time, Time) {
+    /// Returns the times that the scrubber offers.
+    pub fn span(&self) -> RangeInclusive<Time> {
         let end = self.trace().end().time.max(self.from) + IDLE_STRETCH;
-        (self.from, end.max(self.motion.shot.moment.time).min(MAX_TIME))
+        let shown = self.motion.shot.moment.time;
+        self.from..=end.max(shown).min(MAX_TIME)
     }
 
     pub fn challenge(&self) -> Option<&'static Goal> {
         self.story?.goals.get(self.goal?)
     }
 
-    /// The challenge, and how it stands now.
+    /// Returns the challenge, and how it stands now.
     pub fn goal(&self) -> Option<(&'static Goal, Result<(), &'static str>)> {
-        self.challenge().map(|goal| (goal, (goal.check)(self.trace(), self.moment())))
+        let goal = self.challenge()?;
+        let progress = (goal.check)(self.trace(), self.moment());
+        Some((goal, progress))
     }
 
     pub fn moves(&self) -> &[TimedMove] {
@@ -145,9 +152,10 @@ impl Sandbox {
         &self.undone
     }
 
-    /// The moves up to now. After scrubbing back, the later ones are still to come.
+    /// Returns the moves up to now. After scrubbing back, the later ones are still to come.
     fn past_moves(&self) -> &[TimedMove] {
-        &self.moves[..self.moves.partition_point(|made| made.time <= self.now())]
+        let count = self.moves.partition_point(|timed_move| timed_move.time <= self.now());
+        &self.moves[..count]
     }
 
     pub fn namespace(&self) -> Name {
@@ -159,16 +167,18 @@ impl Sandbox {
         self.story.is_some() || action.verb != Verb::CreatePod
     }
 
-    /// The limit that this move would break if it were made now.
+    /// Returns the limit that this move would break if it were made now.
     pub fn refusal(&self, action: &Move) -> Option<Refusal> {
         let mut replay = Replay::of(self.story, &self.base, self.past_moves()).ok()?;
         replay.push(&TimedMove { time: self.now(), action: action.clone() }).err()
     }
 
     fn simulate(&self, moves: &[TimedMove]) -> Result<Rc<Trace>, Impossible> {
-        let refuse =
-            |(index, why)| Impossible { index, refused: TimedMove::clone(&moves[index]), why };
-        Replay::of(self.story, &self.base, moves)?.run().map(Rc::new).map_err(refuse)
+        let replay = Replay::of(self.story, &self.base, moves)?;
+        match replay.run() {
+            Ok(trace) => Ok(Rc::new(trace)),
+            Err((index, why)) => Err(Impossible { index, refused: moves[index].clone(), why }),
+        }
     }
 
     pub(super) fn frame(&self) -> (&Rc<Motion>, i32) {
@@ -199,7 +209,9 @@ impl Sandbox {
 
     fn show(&mut self, trace: &Rc<Trace>, time: Time) {
         let shot = self.shot_at(trace, time.clamp(self.from, MAX_TIME));
-        (self.motion, self.elapsed_ms, self.running) = (Rc::new(Motion::still(shot)), 0, false);
+        self.motion = Rc::new(Motion::still(shot));
+        self.elapsed_ms = 0;
+        self.running = false;
     }
 
     pub(super) fn seek(&mut self, time: Time) {
@@ -218,11 +230,8 @@ impl Sandbox {
 
     fn next_event(&self) -> Option<Time> {
         let here = self.motion.shot.moment.time;
-        self.trace()
-            .states
-            .iter()
-            .map(|state| state.time)
-            .find(|time| *time > here && *time <= MAX_TIME)
+        let mut times = self.trace().states.iter().map(|state| state.time);
+        times.find(|time| *time > here && *time <= MAX_TIME)
     }
 
     /// Goes to the next thing that happens.
@@ -234,26 +243,32 @@ impl Sandbox {
     }
 
     pub(super) fn skip_back(&mut self) {
-        let earlier =
-            self.trace().states.iter().map(|state| state.time).rfind(|time| *time < self.now());
+        let mut times = self.trace().states.iter().map(|state| state.time);
+        let earlier = times.rfind(|time| *time < self.now());
         self.seek(earlier.unwrap_or(self.from));
     }
 
     pub(super) fn tick(&mut self, ms: i32) {
         self.elapsed_ms += ms;
         if self.running && self.elapsed_ms >= self.motion.length_ms() + REST_MS {
-            if self.next_event().is_some() { self.skip() } else { self.pause() }
+            if self.next_event().is_some() {
+                self.skip();
+            } else {
+                self.pause();
+            }
         }
     }
 
-    /// Acting in the past drops the old future. Returns how many moves that held.
+    /// Returns how many later moves were dropped, because acting in the past drops the old future.
     pub(super) fn act(&mut self, action: Move) -> Result<usize, Refusal> {
         self.pause();
         let before = self.motion.shot.moment;
-        let moves = [self.past_moves(), &[TimedMove { time: before.time, action }]].concat();
+        let mut moves = self.past_moves().to_vec();
+        let dropped = self.moves.len() - moves.len();
+        moves.push(TimedMove { time: before.time, action });
         let trace = self.simulate(&moves).map_err(|error| error.why)?;
-        let dropped = self.moves.len() + 1 - moves.len();
-        (self.moves, self.reply) = (moves, None);
+        self.moves = moves;
+        self.reply = None;
         self.undone.clear();
         self.motion = Rc::new(Motion::new(None, Some(before), self.shot_at(&trace, before.time)));
         Ok(dropped)
@@ -261,19 +276,20 @@ impl Sandbox {
 
     /// Takes back the last move, and returns it.
     pub(super) fn undo(&mut self) -> Option<TimedMove> {
-        let (last, earlier) = self.moves.split_last()?;
-        let last = last.clone();
-        self.replace_moves(earlier.to_vec(), last.time.min(self.now())).ok()?;
+        let mut moves = self.moves.clone();
+        let last = moves.pop()?;
+        self.replace_moves(moves, last.time.min(self.now())).ok()?;
         self.undone.push(last.clone());
         Some(last)
     }
 
     pub(super) fn redo(&mut self) -> Result<(), Impossible> {
-        if let Some(again) = self.undone.last() {
-            let time = again.time.max(self.now());
-            self.replace_moves(self.moves.iter().chain([again]).cloned().collect(), time)?;
-            self.undone.pop();
-        }
+        let Some(redone) = self.undone.last() else { return Ok(()) };
+        let time = redone.time.max(self.now());
+        let mut moves = self.moves.clone();
+        moves.push(redone.clone());
+        self.replace_moves(moves, time)?;
+        self.undone.pop();
         Ok(())
     }
 }

@@ -8,7 +8,7 @@ use super::link::Takeover;
 use super::replay::Impossible;
 use super::{Input, Link, Move, Player, Refusal, Sandbox, TimedMove};
 
-/// Something that the player did and the reader may not expect.
+/// This is something that the player did and the reader may not expect.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Notice {
     /// The reader took over while the story's cluster was still being built.
@@ -25,7 +25,7 @@ pub enum Notice {
 }
 
 impl Notice {
-    /// Whether it tells of the newest run in `Player::set_aside`.
+    /// Returns whether the notice is about the newest run in `Player::set_aside`.
     pub fn sets_aside(&self) -> bool {
         matches!(self, Self::Left(_) | Self::ActedEarlier(_) | Self::RuledOut(_))
     }
@@ -58,13 +58,14 @@ impl fmt::Display for Notice {
 }
 
 impl Player {
-    /// False for an input that means the same with or without a sandbox.
-    pub(super) fn steer_sandbox(&mut self, input: &Input) -> bool {
+    /// Returns false if there is no sandbox, or if the input means the same without one.
+    pub(super) fn apply_to_sandbox(&mut self, input: &Input) -> bool {
         match input {
-            // A button that can't be used says why itself.
-            Input::Act(action) => drop(self.act(action.clone())),
+            // The refusal is not needed here, because a button that can't be used says why itself.
+            Input::Act(action) => _ = self.act(action.clone()),
             Input::Submit => self.submit(),
-            Input::Undo | Input::Redo => self.edit_moves(input),
+            Input::Undo => self.undo(),
+            Input::Redo => self.redo(),
             _ => {}
         }
         let Some(sandbox) = &mut self.sandbox else { return false };
@@ -88,30 +89,41 @@ impl Player {
 
     pub(super) fn act(&mut self, action: Move) -> Result<(), Refusal> {
         let before = self.link();
-        let dropped = self.sandbox.as_mut().ok_or(Refusal::NoEffect)?.act(action)?;
-        self.notice = (dropped > 0).then_some(Notice::ActedEarlier(dropped));
+        let Some(sandbox) = &mut self.sandbox else { return Err(Refusal::NoEffect) };
+        let dropped = sandbox.act(action)?;
+        self.notice = None;
         if dropped > 0 {
-            self.keep(before);
+            self.notice = Some(Notice::ActedEarlier(dropped));
+            self.set_run_aside(before);
         }
         Ok(())
     }
 
-    fn edit_moves(&mut self, input: &Input) {
+    fn undo(&mut self) {
         let Some(sandbox) = &mut self.sandbox else { return };
         let now = sandbox.now();
-        self.notice = match input {
-            Input::Undo => sandbox.undo().filter(|last| last.time > now).map(Notice::UndidLater),
-            _ => sandbox.redo().err().map(|error| Notice::CannotRedo(error.refused)),
+        self.notice = match sandbox.undo() {
+            Some(undone) if undone.time > now => Some(Notice::UndidLater(undone)),
+            _ => None,
+        };
+    }
+
+    fn redo(&mut self) {
+        let Some(sandbox) = &mut self.sandbox else { return };
+        self.notice = match sandbox.redo() {
+            Ok(()) => None,
+            Err(impossible) => Some(Notice::CannotRedo(impossible.refused)),
         };
     }
 
     pub(super) fn take_over(&mut self) {
-        if self.sandbox.is_none() {
-            let time = self.moment().time;
-            self.park(self.pictured_beat());
-            self.sandbox = Some(Sandbox::start(self.story, self.current(), time, None));
-            self.notice = (time < Time::ZERO).then_some(Notice::SkippedToZero);
+        if self.sandbox.is_some() {
+            return;
         }
+        let time = self.moment().time;
+        self.park(self.pictured_beat());
+        self.sandbox = Some(Sandbox::start(self.story, self.current(), time, None));
+        self.notice = if time < Time::ZERO { Some(Notice::SkippedToZero) } else { None };
     }
 
     pub(super) fn challenge(&mut self, goal: usize) {
@@ -129,31 +141,35 @@ impl Player {
     pub(super) fn leave_sandbox(&mut self) {
         let Some(sandbox) = &self.sandbox else { return };
         let count = sandbox.moves().len();
-        self.notice.take_if(|notice| !notice.sets_aside());
+        // A notice that offers to restore a run is still of use in the story.
+        if !self.notice.as_ref().is_some_and(Notice::sets_aside) {
+            self.notice = None;
+        }
         if count > 0 {
-            self.keep(self.link());
+            self.set_run_aside(self.link());
             self.notice = Some(Notice::Left(count));
         }
         self.sandbox = None;
     }
 
-    fn keep(&mut self, run: Link) {
+    fn set_run_aside(&mut self, run: Link) {
         self.set_aside.retain(|kept| *kept != run);
         self.set_aside.push(run);
     }
 
     /// Carries a run over to new settings, with those of its moves that can still be made.
     pub(super) fn replay(&mut self, old: Sandbox, before: Link) {
-        let (mut takeover, mut ruled_out) = (old.takeover(), Vec::new());
+        let mut takeover = old.takeover();
+        let mut ruled_out = Vec::new();
         let sandbox = loop {
             match self.resume(&takeover) {
                 Ok(sandbox) => break sandbox,
                 Err(error) => ruled_out.push(takeover.moves.remove(error.index)),
             }
         };
-        self.sandbox = Some(sandbox.succeeding(old));
+        self.sandbox = Some(sandbox.inherit_from(old));
         if !ruled_out.is_empty() {
-            self.keep(before);
+            self.set_run_aside(before);
             self.notice = Some(Notice::RuledOut(ruled_out));
         }
     }
@@ -164,7 +180,7 @@ impl Player {
             let run = self.set_aside.remove(index);
             self.notice = None;
             self.leave_sandbox();
-            self.retell(run.settings, run.step, run.beat);
+            self.simulate_again(run.settings, run.step, run.beat);
             self.sandbox = run.takeover.and_then(|takeover| self.resume(&takeover).ok());
         }
     }

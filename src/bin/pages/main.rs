@@ -9,21 +9,40 @@ mod poster;
 
 use std::error::Error;
 use std::path::PathBuf;
-use std::{env, fs};
+use std::process::ExitCode;
+use std::{env, fs, io};
 
 use stories::STORIES;
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let site = env::var_os("TRUNK_STAGING_DIR").ok_or("Trunk runs this: use scripts/build")?;
-    let site = PathBuf::from(site);
-    let mut index = fs::read_to_string(site.join("index.html"))?;
-    for (place, html) in [
-        ("<template id=\"opening\"></template>", front::opening()?),
-        ("<template id=\"cards\"></template>", front::stories()?),
-    ] {
-        let (before, after) = index.split_once(place).ok_or(format!("index.html lacks {place}"))?;
-        index = [before, &html, after].concat();
+#[derive(Debug, thiserror::Error)]
+enum PagesError {
+    #[error("Trunk runs this: use scripts/build")]
+    NotRunByTrunk,
+    #[error("index.html lacks {template}")]
+    NoTemplate { template: String },
+    #[error("each story needs a picture, {path}: {cause}")]
+    NoPicture { path: String, cause: io::Error },
+    #[error("static/room.js has no rules")]
+    NoRoomRules,
+}
+
+fn main() -> ExitCode {
+    match write_site() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
     }
+}
+
+fn write_site() -> Result<(), Box<dyn Error>> {
+    let site = env::var_os("TRUNK_STAGING_DIR").ok_or(PagesError::NotRunByTrunk)?;
+    let site = PathBuf::from(site);
+
+    let index = fs::read_to_string(site.join("index.html"))?;
+    let index = fill_template(&index, "opening", &front::opening()?)?;
+    let index = fill_template(&index, "cards", &front::stories()?)?;
     fs::write(site.join("index.html"), index)?;
 
     fs::create_dir_all(site.join("stories"))?;
@@ -34,4 +53,13 @@ fn main() -> Result<(), Box<dyn Error>> {
         fs::write(site.join(plain::path(story)), plain::page(story))?;
     }
     Ok(())
+}
+
+/// Returns the page with the HTML in place of the empty `<template>` that has this id.
+fn fill_template(page: &str, id: &str, html: &str) -> Result<String, PagesError> {
+    let template = format!(r#"<template id="{id}"></template>"#);
+    match page.split_once(&template) {
+        Some((before, after)) => Ok(format!("{before}{html}{after}")),
+        None => Err(PagesError::NoTemplate { template }),
+    }
 }

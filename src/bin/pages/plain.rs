@@ -3,9 +3,9 @@
 use still::passages::{self, Passage};
 use still::{Still, escape};
 use stories::words::{Span, spans};
-use stories::{self, DOCS_SITE, Recap, STEPS, Script, Story, glossary, unbreakable};
+use stories::{DOCS_SITE, Recap, STEPS, Script, Story, glossary, unbreakable};
 
-/// `static/site.css` shows the one that fits.
+/// Each picture is drawn at both of these widths, and `static/site.css` shows the one that fits.
 pub const WIDE: f32 = 720.0;
 pub const NARROW: f32 = 344.0;
 
@@ -16,15 +16,15 @@ pub fn path(story: &Story) -> String {
 pub fn page(story: &Story) -> String {
     let script = story.script(&story.defaults());
     let steps: String = (0..STEPS).map(|index| step(story, &script, index)).collect();
-    let (id, title, question) = (story.id, escape(story.title), escape(story.question));
+    let id = story.id;
+    let title = escape(story.title);
+    let question = escape(story.question);
     let aside = if story.aside.is_empty() { String::new() } else { paragraph(story.aside) };
-    let next = stories::story(story.next).map(|next| {
-        let (id, question) = (next.id, escape(next.question));
-        format!("<p class=\"next\">Next: <a href=\"{id}.html\">{question}</a></p>\n")
-    });
-    let (next, questions) = (next.unwrap_or_default(), questions(&script));
-    let (recap, challenges, terms) =
-        (recap(&story.recap), challenges(story), terms(story, &script));
+    let recap = recap(&story.recap);
+    let challenges = challenges(story);
+    let terms = terms(story, &script);
+    let questions = questions(&script);
+    let next = next_story(story);
     format!(
         r#"<!doctype html>
 <html lang="en">
@@ -54,28 +54,43 @@ pub fn page(story: &Story) -> String {
     )
 }
 
-pub fn paragraph(text: &str) -> String {
-    let print = |span| match span {
-        Span::Plain(words) | Span::Mention { words, .. } => escape(words),
-        Span::Code(words) => format!("<code>{}</code>", escape(words)),
-    };
-    format!("<p>{}</p>\n", spans(text).into_iter().map(print).collect::<String>())
+fn next_story(story: &Story) -> String {
+    let Ok(next) = stories::story(story.next) else { return String::new() };
+    let id = next.id;
+    let question = escape(next.question);
+    format!("<p class=\"next\">Next: <a href=\"{id}.html\">{question}</a></p>\n")
 }
 
-fn command(command: &str) -> String {
-    let pieces = unbreakable(command).map(|piece| format!("<span>{}</span>", escape(piece)));
-    format!("<pre>{}</pre>\n", pieces.collect::<String>())
+pub fn paragraph(text: &str) -> String {
+    let mut html = String::new();
+    for span in spans(text) {
+        html += &match span {
+            Span::Plain(words) | Span::Mention { words, .. } => escape(words),
+            Span::Code(words) => format!("<code>{}</code>", escape(words)),
+        };
+    }
+    format!("<p>{html}</p>\n")
+}
+
+fn command_line(command: &str) -> String {
+    let mut html = String::new();
+    for piece in unbreakable(command) {
+        html += &format!("<span>{}</span>", escape(piece));
+    }
+    format!("<pre>{html}</pre>\n")
+}
+
+fn exercise_item(lead: &str, lines: &[String]) -> String {
+    let lines: String = lines.iter().map(|line| paragraph(line)).collect();
+    format!("<li>{}<div class=\"choices\">{lines}</div></li>\n", paragraph(lead))
 }
 
 fn questions(script: &Script) -> String {
-    let item = |lead: &str, lines: &[String]| {
-        let lines: String = lines.iter().map(|line| paragraph(line)).collect();
-        format!("<li>{}<div class=\"choices\">{lines}</div></li>\n", paragraph(lead))
-    };
-    let (mut asked, mut key) = (String::new(), String::new());
+    let mut asked = String::new();
+    let mut key = String::new();
     for exercise in passages::exercises(script) {
-        asked += &item(&exercise.prompt, &exercise.choices);
-        key += &item(&exercise.key[0], &exercise.key[1..]);
+        asked += &exercise_item(&exercise.prompt, &exercise.choices);
+        key += &exercise_item(&exercise.key[0], &exercise.key[1..]);
     }
     format!(
         r#"<section id="questions">
@@ -98,7 +113,7 @@ fn recap(recap: &Recap) -> String {
             rows += &format!("<p class=\"risk\"><strong>{}</strong> {risk}</p>", Recap::WARNING);
         }
         if let Some(command) = advice.command {
-            rows += &self::command(command);
+            rows += &command_line(command);
         }
         rows += "</dd></div>\n";
     }
@@ -110,7 +125,8 @@ fn recap(recap: &Recap) -> String {
 fn challenges(story: &Story) -> String {
     let mut items = String::new();
     for (goal, number) in story.goals.iter().zip(1..) {
-        let (id, title) = (story.id, escape(goal.title));
+        let id = story.id;
+        let title = escape(goal.title);
         items += &format!(
             "<li><a href=\"../index.html?story={id}&amp;goal={number}\">{title}</a></li>\n"
         );
@@ -129,22 +145,30 @@ fn terms(story: &Story, script: &Script) -> String {
 }
 
 fn step(story: &Story, script: &Script, index: usize) -> String {
-    let (id, number, step) = (story.id, index + 1, &story.steps[index]);
-    let (title, docs, path) = (escape(step.title), escape(step.docs.0), step.docs.1);
-    let print = |passage| match passage {
-        Passage::Words(words) => paragraph(words),
-        Passage::Command(line) => command(line),
-        Passage::Quote(quote) => format!("<blockquote>{}</blockquote>\n", escape(&quote)),
-    };
-    let words: String = passages::of_step(script, index).into_iter().map(print).collect();
+    let id = story.id;
+    let number = index + 1;
+    let step = &story.steps[index];
+    let title = escape(step.title);
+    let (docs_title, docs_path) = step.docs;
+    let docs_link =
+        format!(r#"<a href="{DOCS_SITE}{docs_path}" rel="noreferrer">{}</a>"#, escape(docs_title));
+    let mut words = String::new();
+    for passage in passages::of_step(script, index) {
+        words += &match passage {
+            Passage::Words(text) => paragraph(text),
+            Passage::Command(command) => command_line(command),
+            Passage::Quote(quote) => format!("<blockquote>{}</blockquote>\n", escape(&quote)),
+        };
+    }
     let still = Still::of_step(script, index);
-    let (wide, narrow) = (still.inline(WIDE), still.inline(NARROW));
+    let wide = still.inline(WIDE);
+    let narrow = still.inline(NARROW);
     format!(
         r#"<section id="step-{number}">
 <h2>{number}. {title}</h2>
 {words}<figure class="wide">{wide}</figure>
 <figure class="narrow">{narrow}</figure>
-<p class="sources"><span>Kubernetes docs: <a href="{DOCS_SITE}{path}" rel="noreferrer">{docs}</a></span>
+<p class="sources"><span>Kubernetes docs: {docs_link}</span>
 <a href="../index.html?story={id}&amp;step={number}">Play from step {number}</a></p>
 </section>
 "#

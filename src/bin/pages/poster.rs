@@ -2,8 +2,9 @@
 
 use serde_json::json;
 use still::{Still, escape};
-use stories::Story;
+use stories::{Script, Story};
 
+use crate::PagesError;
 use crate::plain::{NARROW, WIDE, paragraph};
 
 const STYLES: [&str; 3] = [
@@ -13,30 +14,34 @@ const STYLES: [&str; 3] = [
 ];
 const ROOM_JS: &str = include_str!("../../../static/room.js");
 
-/// For `static/poster.js`. It is one file, as each further request would cost a round trip.
+/// `static/poster.js` reads this. It is one file, as each further request would cost a round trip.
 pub fn json(story: &Story) -> String {
     let script = story.script(&story.defaults());
-    let (title, lead) = (escape(&script.title), escape(&script.lead));
+    let css = STYLES.concat().replace(":root, .root", ".poster");
+    json!({"css": css, "wide": poster(&script, WIDE), "narrow": poster(&script, NARROW)})
+        .to_string()
+}
+
+fn poster(script: &Script, width: f32) -> String {
+    let title = escape(&script.title);
+    let lead = escape(&script.lead);
+    let picture = Still::of_beat(script, 0).inline(width);
     let words = paragraph(&script.beats[0].text);
-    let [wide, narrow] = [WIDE, NARROW].map(|width| {
-        let picture = Still::of_beat(&script, 0).inline(width);
-        format!(
-            r#"<div part="header"><strong>{title}</strong><p>{lead}</p></div>
+    format!(
+        r#"<div part="header"><strong>{title}</strong><p>{lead}</p></div>
 <div class="poster-card">
 <div part="stage">{picture}</div>
 <div class="poster-words"><p role="status">Loading the story…</p>{words}</div>
 <button type="button" aria-label="Play"></button>
 </div>"#
-        )
-    });
-    let css = STYLES.concat().replace(":root, .root", ".poster");
-    json!({"css": css, "wide": wide, "narrow": narrow}).to_string()
+    )
 }
 
-/// The loader's own rules for the room, made to hold for an element that it has yet to define.
-pub fn room_css() -> Result<String, &'static str> {
+/// Returns the loader's rules for a player's room, rewritten for an element not yet defined.
+pub fn room_css() -> Result<String, PagesError> {
     const BOX: &str = "stuckpod-player:not(:defined)";
-    let rules = ROOM_JS.rsplit('`').nth(1).ok_or("static/room.js has no rules")?;
+    // The rules are the last template literal in the script.
+    let rules = ROOM_JS.rsplit('`').nth(1).ok_or(PagesError::NoRoomRules)?;
     let rules = rules
         .replace("slot,.root", "slot")
         .replace(

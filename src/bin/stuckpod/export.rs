@@ -1,45 +1,54 @@
+//! `stuckpod export`.
+
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use still::{Still, markdown};
 
-use crate::render::Look;
-use crate::story::{Inputs, Told, catalogue};
+use crate::error::{AnyError, CommandError};
+use crate::render::PictureArgs;
+use crate::story::{InputArgs, LoadedScript, catalogue};
 use crate::timeline::Answer;
 
-const EXAMPLE: &str = "Examples:\n  stuckpod export attach-limits docs/storage\n  stuckpod export drain.yaml docs/drain";
+const EXAMPLE: &str = "Examples:\n  stuckpod export attach-limits docs/storage\n  \
+    stuckpod export drain.yaml docs/drain";
 
 /// Write a whole story or scenario as Markdown, with a picture for each step
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLE, after_long_help = format!("{EXAMPLE}\n\n{}", catalogue()))]
-pub struct Options {
+pub struct ExportArgs {
     #[command(flatten)]
-    inputs: Inputs,
+    inputs: InputArgs,
     /// The folder for NAME.md, NAME-1.svg and so on, which are replaced if they exist
     dir: PathBuf,
     #[command(flatten)]
-    look: Look,
+    picture: PictureArgs,
 }
 
-pub fn run(options: &Options) -> Result<Answer, String> {
-    let Told { story, script, name, unmet } = options.inputs.tell()?;
+/// The answer lists the files that were written.
+pub fn run(args: &ExportArgs) -> Result<Answer, AnyError> {
+    let LoadedScript { story, script, name, unmet } = args.inputs.load_script()?;
     if !unmet.is_empty() {
         return Ok(Answer { lines: Vec::new(), unmet });
     }
-    let mut files = vec![(format!("{name}.md"), markdown::write(&name, story.as_ref(), &script))];
-    files.extend((0..script.titles.len()).map(|step| {
-        let still = Still::of_step(&script, step);
-        (markdown::picture_file(&name, step), options.look.draw(&still))
-    }));
+    let folder = &args.dir;
+    if let Err(cause) = fs::create_dir_all(folder) {
+        return Err(CommandError::CannotMakeFolder { folder: folder.clone(), cause }.into());
+    }
+    let page = markdown::write(&name, story.as_ref(), &script);
+    let mut paths = vec![write_file(folder, &format!("{name}.md"), &page)?];
+    for step in 0..script.titles.len() {
+        let picture = args.picture.draw(&Still::of_step(&script, step));
+        paths.push(write_file(folder, &markdown::picture_file(&name, step), &picture)?);
+    }
+    Ok(Answer::of(paths))
+}
 
-    let dir = &options.dir;
-    fs::create_dir_all(dir)
-        .map_err(|error| format!("can't make the folder {}: {error}", dir.display()))?;
-    let write = |(name, text): (String, String)| {
-        let path = dir.join(name);
-        fs::write(&path, text)
-            .map_err(|error| format!("can't write {}: {error}", path.display()))?;
-        Ok(path.display().to_string())
-    };
-    Ok(Answer { lines: files.into_iter().map(write).collect::<Result<_, String>>()?, unmet })
+/// Returns the file's path, for printing.
+fn write_file(folder: &Path, name: &str, text: &str) -> Result<String, CommandError> {
+    let file = folder.join(name);
+    match fs::write(&file, text) {
+        Ok(()) => Ok(file.display().to_string()),
+        Err(cause) => Err(CommandError::CannotWriteFile { file, cause }),
+    }
 }

@@ -1,11 +1,12 @@
-//! The `stuckpod` command. Each subcommand is a file with its `Options` and a `run`, which gives
-//! its answer or else what was wrong with the input.
+//! The `stuckpod` command. Each subcommand is a file with its arguments and a function `run`.
 #![cfg_attr(target_arch = "wasm32", no_main)]
 #![cfg(not(target_arch = "wasm32"))]
 
 mod blocks;
+mod error;
 mod explain;
 mod export;
+mod files;
 mod rehearse;
 mod render;
 mod scenario;
@@ -13,65 +14,77 @@ mod story;
 mod terminal;
 mod timeline;
 
-use std::io::{ErrorKind, stderr, stdout};
+use std::io::stderr;
 use std::process::ExitCode;
 
 use clap::Parser;
 
-const UNMET: u8 = 1;
-const BAD_INPUT: u8 = 2;
+use crate::error::AnyError;
+use crate::timeline::Answer;
+
+const EXIT_CHECK_FAILED: u8 = 1;
+const EXIT_BAD_INPUT: u8 = 2;
+
+const EXIT_STATUS_HELP: &str = "The exit status is 0 when it answered, 1 if a scenario's `expect` \
+    fails or a rehearsal gives no all-clear, and 2 for bad input.";
 
 /// Shows why a Kubernetes Pod is stuck, and what ends the wait.
 #[derive(Parser)]
-#[command(name = "stuckpod", version)]
-#[command(
-    after_help = "The exit status is 0 when it answered, 1 if a scenario's `expect` fails or a rehearsal gives no all-clear, and 2 for bad input."
-)]
+#[command(name = "stuckpod", version, after_help = EXIT_STATUS_HELP)]
 enum Command {
-    Timeline(timeline::Options),
-    Explain(explain::Options),
-    Rehearse(rehearse::Options),
-    Render(render::Options),
-    Export(export::Options),
+    Timeline(timeline::TimelineArgs),
+    Explain(explain::ExplainArgs),
+    Rehearse(rehearse::RehearseArgs),
+    Render(render::RenderArgs),
+    Export(export::ExportArgs),
 }
 
 fn main() -> ExitCode {
-    let print = |lines: Vec<String>| terminal::print(stdout().lock(), &lines);
-    let (mut unmet, mut went_well) = (Vec::new(), true);
-    let mut give = |answer: timeline::Answer| {
-        unmet = answer.unmet;
-        print(answer.lines)
+    let result = match Command::try_parse() {
+        Ok(command) => run(command),
+        // clap's messages quote arguments as they came, so they too go through `terminal`.
+        Err(error) if error.use_stderr() => {
+            print_errors(&terminal::lines(&error.to_string()));
+            return ExitCode::from(EXIT_BAD_INPUT);
+        }
+        Err(help) => print_answer(Answer::of(terminal::lines(&help.to_string()))),
     };
-    let answer = match Command::try_parse() {
-        Ok(Command::Timeline(options)) => timeline::run(&options).map(&mut give),
-        Ok(Command::Explain(options)) => explain::run(&options, stdout().lock()),
-        Ok(Command::Rehearse(options)) => {
-            rehearse::run(&options, stdout().lock()).map(|(ok, written)| {
-                went_well = ok;
-                written
-            })
+    match result {
+        Ok(exit_code) => exit_code,
+        Err(error) => {
+            print_errors(&[format!("error: {error}")]);
+            ExitCode::from(EXIT_BAD_INPUT)
         }
-        Ok(Command::Render(options)) => render::run(&options).map(&mut give),
-        Ok(Command::Export(options)) => export::run(&options).map(&mut give),
-        // clap quotes arguments as they came.
-        Err(error) if error.use_stderr() => return fail(&terminal::lines(&error.to_string())),
-        Err(help) => Ok(print(terminal::lines(&help.to_string()))),
-    };
-    match answer {
-        Ok(Err(error)) if error.kind() != ErrorKind::BrokenPipe => {
-            fail(&[format!("error: can't write the answer: {error}")])
-        }
-        Ok(_) if unmet.is_empty() && went_well => ExitCode::SUCCESS,
-        Ok(_) => {
-            fail(&unmet);
-            ExitCode::from(UNMET)
-        }
-        Err(message) => fail(&[format!("error: {message}")]),
     }
 }
 
-fn fail(lines: &[String]) -> ExitCode {
+fn run(command: Command) -> Result<ExitCode, AnyError> {
+    match command {
+        Command::Timeline(args) => print_answer(timeline::run(&args)?),
+        Command::Render(args) => print_answer(render::run(&args)?),
+        Command::Export(args) => print_answer(export::run(&args)?),
+        Command::Explain(args) => {
+            explain::run(&args)?;
+            Ok(ExitCode::SUCCESS)
+        }
+        Command::Rehearse(args) => {
+            let is_all_clear = rehearse::run(&args)?;
+            Ok(exit_code(is_all_clear))
+        }
+    }
+}
+
+fn print_answer(answer: Answer) -> Result<ExitCode, AnyError> {
+    terminal::print_answer(&answer.lines)?;
+    print_errors(&answer.unmet);
+    Ok(exit_code(answer.unmet.is_empty()))
+}
+
+fn exit_code(checks_passed: bool) -> ExitCode {
+    if checks_passed { ExitCode::SUCCESS } else { ExitCode::from(EXIT_CHECK_FAILED) }
+}
+
+fn print_errors(lines: &[String]) {
     // There is nowhere left to report that this failed.
     let _ = terminal::print(stderr().lock(), lines);
-    ExitCode::from(BAD_INPUT)
 }

@@ -1,24 +1,28 @@
-use std::io::{self, Write};
+//! `stuckpod rehearse`.
+
 use std::path::PathBuf;
 
 use explain::outline::Block;
 use explain::{Examination, Input, Instant, Rehearsal, Risk, outline};
 use import::snapshot::KUBECTL;
 
-use crate::explain::{answer, present, read};
+use crate::error::{AnyError, CommandError};
+use crate::explain::{current_time, print_report};
+use crate::files::read_sources;
 
 /// Run a drain, a failure or any command on a snapshot of your cluster, and see what would happen
 #[derive(clap::Args)]
 #[command(after_help = format!(
-    "It contacts no cluster. The exit status is 0 if it was checked, and the commands leave nothing \
-     stuck, down, lost or at risk. It is 1 if not, and 2 for bad input.\n\nExample:\n  {KUBECTL} |\n    stuckpod rehearse - \
-     --run 'kubectl drain node-1 --ignore-daemonsets'"
+    "It contacts no cluster. The exit status is 0 if it was checked, and the commands leave \
+     nothing stuck, down, lost or at risk. It is 1 if not, and 2 for bad input.\n\nExample:\n  \
+     {KUBECTL} |\n    stuckpod rehearse - --run 'kubectl drain node-1 --ignore-daemonsets'"
 ))]
-pub struct Options {
+pub struct RehearseArgs {
     /// A snapshot in JSON or YAML, or a dump's folder; - is standard input
     #[arg(value_name = "SNAPSHOT", required = true)]
     files: Vec<PathBuf>,
-    /// A kubectl command, or power-off, cut-off, bring-back, add-node or edit-spec. Each runs when the last has come to rest
+    /// A kubectl command, or power-off, cut-off, bring-back, add-node or edit-spec. Each runs when
+    /// the last has come to rest
     #[arg(long, value_name = "COMMAND", required = true)]
     run: Vec<String>,
     /// Accept these risks: outage, loss or unchecked, with commas between them
@@ -32,15 +36,16 @@ pub struct Options {
     json: bool,
 }
 
-/// Whether it goes through, and whether the answer could be written.
-pub fn run(options: &Options, out: impl Write) -> Result<(bool, io::Result<()>), String> {
-    let Input::Snapshot(inventory) = Input::read(read(&options.files)?, true)? else {
-        return Err(format!("The input is no snapshot. One comes from: {KUBECTL}"));
+/// Prints the rehearsal, and returns whether it gives the all-clear.
+pub fn run(args: &RehearseArgs) -> Result<bool, AnyError> {
+    let Input::Snapshot(inventory) = Input::read(read_sources(&args.files)?, true)? else {
+        return Err(CommandError::NotASnapshot.into());
     };
-    let examination =
-        Examination::new(Box::leak(inventory), options.now.unwrap_or_else(present), None);
-    let rehearsal = examination.rehearse(&options.run)?.allowing(&options.allow);
-    Ok((rehearsal.ok, answer(out, options.json, &rehearsal, describe)))
+    let now = args.now.unwrap_or_else(current_time);
+    let examination = Examination::new(Box::leak(inventory), now, None);
+    let rehearsal = examination.rehearse(&args.run)?.allowing(&args.allow);
+    print_report(&rehearsal, describe, args.json)?;
+    Ok(rehearsal.ok)
 }
 
 fn describe(rehearsal: &Rehearsal) -> Vec<Block> {

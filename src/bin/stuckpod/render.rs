@@ -1,21 +1,25 @@
+//! `stuckpod render`.
+
 use player::parse_step_among;
 use scene::MIN_WIDTH;
 use still::{Still, Theme};
 
-use crate::story::{Inputs, Told, catalogue};
+use crate::error::{AnyError, CommandError};
+use crate::story::{InputArgs, LoadedScript, catalogue};
 use crate::terminal;
 use crate::timeline::Answer;
 
-const EXAMPLE: &str = "Examples:\n  stuckpod render attach-limits --step 4 --set ceiling=16 > step-4.svg\n  \
+const EXAMPLE: &str = "Examples:\n  \
+    stuckpod render attach-limits --step 4 --set ceiling=16 > step-4.svg\n  \
     stuckpod render drain.yaml --step 2 > drain.svg";
 const MOST_PIXELS: i64 = 8000;
 
 /// Print one step of a story or a scenario as a standalone SVG
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLE, after_long_help = format!("{EXAMPLE}\n\n{}", catalogue()))]
-pub struct Options {
+pub struct RenderArgs {
     #[command(flatten)]
-    inputs: Inputs,
+    inputs: InputArgs,
     /// The step, from 1. The picture shows where it ends
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     step: String,
@@ -23,11 +27,11 @@ pub struct Options {
     #[arg(long, value_name = "N")]
     beat: Option<usize>,
     #[command(flatten)]
-    look: Look,
+    picture: PictureArgs,
 }
 
 #[derive(clap::Args)]
-pub struct Look {
+pub struct PictureArgs {
     /// The colours
     #[arg(long, default_value = "light", value_parser = ["light", "dark"])]
     theme: String,
@@ -37,29 +41,27 @@ pub struct Look {
     width: u16,
 }
 
-impl Look {
+impl PictureArgs {
     pub fn draw(&self, still: &Still) -> String {
         let theme = if self.theme == "dark" { Theme::Dark } else { Theme::Light };
         still.standalone(self.width.into(), theme)
     }
 }
 
-pub fn run(options: &Options) -> Result<Answer, String> {
-    let Told { script, unmet, .. } = options.inputs.tell()?;
-    let step = parse_step_among(&options.step, script.titles.len())?;
+pub fn run(args: &RenderArgs) -> Result<Answer, AnyError> {
+    let LoadedScript { script, unmet, .. } = args.inputs.load_script()?;
+    let step = parse_step_among(&args.step, script.titles.len())?;
     if !unmet.is_empty() {
         return Ok(Answer { lines: Vec::new(), unmet });
     }
     let beats = script.step(step);
-    let still = match options.beat {
+    let count = beats.len();
+    let still = match args.beat {
         None => Still::of_step(&script, step),
-        Some(beat) if (1..=beats.len()).contains(&beat) => {
+        Some(beat) if (1..=count).contains(&beat) => {
             Still::of_beat(&script, beats.start + beat - 1)
         }
-        Some(beat) => {
-            let (step, most) = (step + 1, beats.len());
-            return Err(format!("There is no beat {beat}. Step {step} has beats 1 to {most}."));
-        }
+        Some(beat) => return Err(CommandError::NoSuchBeat { beat, step: step + 1, count }.into()),
     };
-    Ok(Answer { lines: terminal::lines(&options.look.draw(&still)), unmet })
+    Ok(Answer::of(terminal::lines(&args.picture.draw(&still))))
 }

@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use stories::{self, STORIES, Script, Settings, Story, excerpt};
+use stories::{STORIES, Script, Settings, Story};
 
+use crate::error::{AnyError, CommandError};
 use crate::scenario;
 use crate::terminal::table;
 
 #[derive(clap::Args)]
-pub struct Inputs {
+pub struct InputArgs {
     /// A story, which --help lists, or the files of one scenario; - is standard input
     #[arg(required = true, value_name = "STORY|FILE")]
     inputs: Vec<String>,
@@ -17,82 +18,93 @@ pub struct Inputs {
     set: Vec<String>,
 }
 
-pub enum Source<'a> {
+pub enum StoryOrFiles<'a> {
     Story(&'static Story, Settings),
     Files(&'a [String]),
 }
 
-/// A story or a scenario, ready to be drawn.
-pub struct Told {
+/// This is a story or a scenario that is ready to be drawn.
+pub struct LoadedScript {
     pub story: Option<(&'static Story, Settings)>,
     pub script: Script,
-    /// For the files that are written of it.
+    /// The names of exported files start with this.
     pub name: String,
-    /// A line for each `expect` that failed.
+    /// There is a line for each `expect` that failed.
     pub unmet: Vec<String>,
 }
 
-impl Inputs {
-    pub fn resolve(&self) -> Result<Source<'_>, String> {
-        // A word that is no story, no file and no path gets the error that lists the stories.
-        let is_story = |word: &str| {
-            stories::story(word).is_ok()
-                || !(word == "-" || word.contains(['.', '/', '\\']) || Path::new(word).exists())
-        };
-        match &self.inputs[..] {
-            [word] if is_story(word) => {
+impl InputArgs {
+    pub fn resolve(&self) -> Result<StoryOrFiles<'_>, AnyError> {
+        match self.inputs.as_slice() {
+            // A word that is neither a story nor a path gets the error that lists the stories.
+            [word] if is_story(word) || !looks_like_path(word) => {
                 let story = stories::story(word)?;
-                Ok(Source::Story(story, self.settings(story)?))
+                Ok(StoryOrFiles::Story(story, self.settings(story)?))
             }
-            [story, extra, ..] if stories::story(story).is_ok() => {
-                Err(format!("A story takes no {}. A setting goes after --set.", excerpt(extra)))
+            [first, second, ..] if is_story(first) => {
+                Err(CommandError::ArgumentAfterStory { argument: second.clone() }.into())
             }
-            _ if !self.set.is_empty() => {
-                Err("--set is for a story. A scenario's settings go in its Scenario document."
-                    .into())
-            }
-            files => Ok(Source::Files(files)),
+            _ if !self.set.is_empty() => Err(CommandError::SetWithScenario.into()),
+            files => Ok(StoryOrFiles::Files(files)),
         }
     }
 
-    fn settings(&self, story: &Story) -> Result<Settings, String> {
+    fn settings(&self, story: &Story) -> Result<Settings, AnyError> {
         let mut settings = story.defaults();
         for pair in &self.set {
-            let (name, value) = pair.split_once('=').ok_or_else(|| {
-                format!("--set takes NAME=VALUE, such as kubernetes=1.31, not {}.", excerpt(pair))
-            })?;
-            settings.set(name, value).map_err(|error| error.to_string())?;
+            let Some((name, value)) = pair.split_once('=') else {
+                return Err(CommandError::BadSet { text: pair.clone() }.into());
+            };
+            settings.set(name, value)?;
         }
         Ok(settings)
     }
 
-    pub fn tell(&self) -> Result<Told, String> {
+    pub fn load_script(&self) -> Result<LoadedScript, AnyError> {
         match self.resolve()? {
-            Source::Story(story, settings) => {
-                let (script, name) = (story.script(&settings), story.id.into());
-                Ok(Told { story: Some((story, settings)), script, name, unmet: Vec::new() })
-            }
-            Source::Files(paths) => {
-                let told = scenario::read(paths)?.tell().map_err(|error| error.to_string())?;
-                let first = paths.iter().find(|path| *path != "-");
-                let name = first.and_then(|path| Path::new(path).file_stem()?.to_str());
-                let (name, unmet) =
-                    (name.unwrap_or("scenario").into(), scenario::lines(&told.unmet));
-                Ok(Told { story: None, script: told.script, name, unmet })
+            StoryOrFiles::Story(story, settings) => Ok(LoadedScript {
+                script: story.script(&settings),
+                story: Some((story, settings)),
+                name: story.id.into(),
+                unmet: Vec::new(),
+            }),
+            StoryOrFiles::Files(paths) => {
+                let narrated = scenario::read(paths)?.tell()?;
+                Ok(LoadedScript {
+                    script: narrated.script,
+                    story: None,
+                    name: first_file_stem(paths).unwrap_or("scenario").into(),
+                    unmet: scenario::lines(&narrated.unmet),
+                })
             }
         }
     }
 }
 
-/// Every story with its settings and their defaults, for `--help`.
+fn is_story(word: &str) -> bool {
+    stories::story(word).is_ok()
+}
+
+fn looks_like_path(word: &str) -> bool {
+    word == "-" || word.contains(['.', '/', '\\']) || Path::new(word).exists()
+}
+
+fn first_file_stem(paths: &[String]) -> Option<&str> {
+    let path = paths.iter().find(|path| *path != "-")?;
+    Path::new(path).file_stem()?.to_str()
+}
+
+/// Returns every story with its settings and their defaults, for `--help`.
 pub fn catalogue() -> String {
-    let describe = |story: &&Story| {
-        let rows = story.settings.iter().map(|setting| {
+    let mut sections = Vec::new();
+    for story in STORIES {
+        let mut rows = Vec::new();
+        for setting in story.settings {
             let default = format!("  {}={}", setting.name, setting.default);
-            vec![default, format!("{}: {}", setting.label, setting.valid())]
-        });
-        format!("{}\n{}", story.id, table(&rows.collect::<Vec<_>>()).join("\n"))
-    };
-    let stories: Vec<_> = STORIES.iter().map(describe).collect();
-    format!("Stories, with their settings and defaults:\n\n{}", stories.join("\n\n"))
+            let meaning = format!("{}: {}", setting.label, setting.valid());
+            rows.push(vec![default, meaning]);
+        }
+        sections.push(format!("{}\n{}", story.id, table(&rows).join("\n")));
+    }
+    format!("Stories, with their settings and defaults:\n\n{}", sections.join("\n\n"))
 }

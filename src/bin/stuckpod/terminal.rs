@@ -1,75 +1,107 @@
 //! Everything that the command prints goes through here, so that a user's text stays text.
 
-use std::io::{BufWriter, Result, Write};
+use std::io::{self, BufWriter, ErrorKind, Write, stdout};
 
 use explain::outline::is_unprintable;
+use serde::Serialize;
+
+use crate::error::CommandError;
+
+/// This many spaces stand between two columns of a table.
+const COLUMN_GAP: usize = 2;
 
 pub fn lines(text: &str) -> Vec<String> {
     text.lines().map(String::from).collect()
 }
 
-pub fn json(value: &impl serde::Serialize) -> Vec<String> {
+pub fn json(value: &impl Serialize) -> Vec<String> {
     lines(&serde_json::to_string_pretty(value).expect("every key is a string"))
 }
 
-/// As `print` would print `json`, without holding it all: it can be a hundred times its input.
-pub fn print_json(out: impl Write, value: &impl serde::Serialize) -> Result<()> {
-    let mut out = Printable(BufWriter::new(out));
-    serde_json::to_writer_pretty(&mut out, value)?;
-    writeln!(out)?;
-    out.flush()
-}
-
-/// Takes whole characters, as serde_json writes them, and lets only the line feed through unspelled.
-struct Printable<W>(W);
-
-impl<W: Write> Write for Printable<W> {
-    fn write(&mut self, bytes: &[u8]) -> Result<usize> {
-        spell(&mut self.0, &String::from_utf8_lossy(bytes), |c| c != '\n' && is_unprintable(c))?;
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> Result<()> {
-        self.0.flush()
-    }
-}
-
-/// Pads every column but the last.
+/// Returns the rows as lines, with every column but the last padded.
 pub fn table(rows: &[Vec<String>]) -> Vec<String> {
-    let width = |column: usize| {
-        rows.iter().filter_map(|row| Some(row.get(column)?.chars().count())).fold(0, usize::max)
-    };
-    let widths: Vec<_> = (0..rows.iter().map(Vec::len).fold(0, usize::max)).map(width).collect();
-    let line = |row: &Vec<String>| {
-        let pad = |(cell, width): (&String, &usize)| {
-            cell.clone() + &" ".repeat(width - cell.chars().count() + 2)
-        };
-        row.iter().zip(&widths).map(pad).collect::<String>().trim_end().to_string()
-    };
-    rows.iter().map(line).collect()
+    let column_count = rows.iter().map(Vec::len).max().unwrap_or(0);
+    let mut widths = vec![0; column_count];
+    for row in rows {
+        for (column, cell) in row.iter().enumerate() {
+            widths[column] = cell.chars().count().max(widths[column]);
+        }
+    }
+    let mut lines = Vec::new();
+    for row in rows {
+        let mut line = String::new();
+        for (cell, width) in row.iter().zip(&widths) {
+            line += cell;
+            line += &" ".repeat(width - cell.chars().count() + COLUMN_GAP);
+        }
+        lines.push(line.trim_end().to_string());
+    }
+    lines
 }
 
-pub fn print(out: impl Write, lines: &[String]) -> Result<()> {
+pub fn print_answer(lines: &[String]) -> Result<(), CommandError> {
+    check_written(print(stdout().lock(), lines))
+}
+
+/// The JSON is printed as it is made, because it can be a hundred times as large as the input.
+pub fn print_json_answer(value: &impl Serialize) -> Result<(), CommandError> {
+    check_written(print_json(stdout().lock(), value))
+}
+
+/// It is no error if the reader has stopped reading, as `head` does.
+fn check_written(result: io::Result<()>) -> Result<(), CommandError> {
+    match result {
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+            Err(CommandError::CannotWriteAnswer { cause })
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn print(out: impl Write, lines: &[String]) -> io::Result<()> {
     let mut out = BufWriter::new(out);
     for line in lines {
-        spell(&mut out, line, is_unprintable)?;
+        write_escaped(&mut out, line, is_unprintable)?;
         writeln!(out)?;
     }
     out.flush()
 }
 
-/// Writes the text, with some characters spelled as JSON spells them.
-fn spell(out: &mut impl Write, text: &str, is_spelled: fn(char) -> bool) -> Result<()> {
-    for piece in text.split_inclusive(is_spelled) {
-        match piece.chars().next_back().filter(|last| is_spelled(*last)) {
-            Some(last) => write!(
-                out,
-                "{}\\u{:04x}",
-                &piece[..piece.len() - last.len_utf8()],
-                u32::from(last)
-            )?,
-            None => out.write_all(piece.as_bytes())?,
+fn print_json(out: impl Write, value: &impl Serialize) -> io::Result<()> {
+    let mut out = EscapingWriter(BufWriter::new(out));
+    serde_json::to_writer_pretty(&mut out, value)?;
+    writeln!(out)?;
+    out.flush()
+}
+
+/// This escapes every unprintable character but the line feed. It must be given whole characters,
+/// which is how serde_json writes.
+struct EscapingWriter<W>(W);
+
+impl<W: Write> Write for EscapingWriter<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let needs_escape = |character| character != '\n' && is_unprintable(character);
+        write_escaped(&mut self.0, &String::from_utf8_lossy(bytes), needs_escape)?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+/// Writes the text, with some of its characters escaped as in JSON.
+fn write_escaped(
+    out: &mut impl Write,
+    text: &str,
+    needs_escape: fn(char) -> bool,
+) -> io::Result<()> {
+    let mut written_up_to = 0;
+    for (index, character) in text.char_indices() {
+        if needs_escape(character) {
+            write!(out, "{}\\u{:04x}", &text[written_up_to..index], u32::from(character))?;
+            written_up_to = index + character.len_utf8();
         }
     }
-    Ok(())
+    out.write_all(&text.as_bytes()[written_up_to..])
 }

@@ -3,41 +3,46 @@
 use explain::Fix;
 use explain::outline::{Block, OTHER_WAYS, is_unprintable};
 use gloo_timers::callback::Timeout;
-use web_sys::{HtmlElement, Node};
+use web_sys::HtmlElement;
+use yew::functional::UseStateSetter;
 use yew::platform::spawn_local;
 use yew::prelude::{
-    AttrValue, Html, Properties, component, html, use_effect_with, use_node_ref, use_state,
+    AttrValue, Html, NodeRef, Properties, component, html, use_effect_with, use_node_ref, use_state,
 };
 
 use super::pictures::{Share, Slots};
 use super::rehearsal::TryIt;
 use crate::ui::browser::copy;
 
-/// How long the Copy button tells what it did.
+/// The Copy button tells what it did for this long.
 const COPIED_MS: u32 = 2000;
 
 pub fn printable(text: &str) -> String {
     text.replace(is_unprintable, "\u{fffd}")
 }
 
-/// Text in which backticks mark code.
+/// Backticks in the text mark code, unless one of them has no partner.
 fn prose(text: &str) -> Html {
     let text = printable(text);
     if text.matches('`').count() % 2 == 1 {
         return text.into();
     }
-    let piece = |(index, piece): (usize, &str)| match index % 2 {
-        0 => piece.into(),
-        _ => html! { <code>{ piece }</code> },
-    };
-    text.split('`').enumerate().map(piece).collect()
+    html! {
+        for (index, piece) in text.split('`').enumerate() {
+            if index % 2 == 1 {
+                <code>{ piece }</code>
+            } else {
+                { piece }
+            }
+        }
+    }
 }
 
 pub fn fact(label: &str, text: &str) -> Html {
     html! { <p><strong>{ format!("{}: ", printable(label)) }</strong>{ prose(text) }</p> }
 }
 
-fn fix(fix: &Fix) -> Html {
+fn fix_step(fix: &Fix) -> Html {
     html! {
         <>
             <p>{ prose(&fix.action) }</p>
@@ -45,36 +50,57 @@ fn fix(fix: &Fix) -> Html {
                 <CommandLine text={command.clone()} />
             }
             <div class="soft">
-                { fix.cost.as_ref().map(|cost| fact("Cost", cost)) }
-                { fix.risk.as_ref().map(|risk| fact("Risk", risk)) }
+                if let Some(cost) = &fix.cost {
+                    { fact("Cost", cost) }
+                }
+                if let Some(risk) = &fix.risk {
+                    { fact("Risk", risk) }
+                }
             </div>
         </>
     }
 }
 
-fn fixes(label: &str, all: &[Fix]) -> Html {
-    let list = html! {
-        <@{if all.len() > 1 { "ol" } else { "ul" }}>
-            for one in all {
-                <li>
-                    { fix(one) }
-                    <TryIt fix={one.clone()} />
-                    { for std::iter::successors(one.then.as_deref(), |it| it.then.as_deref()).map(fix) }
-                </li>
-            }
-        </@>
-    };
-    // A Pod's card would otherwise bury the next Pod's.
-    match label == OTHER_WAYS {
-        true => {
-            html! { <details><summary>{ format!("{label} ({})", all.len()) }</summary>{ list }</details> }
-        }
-        false => html! { <>{ fact(label, "") }{ list }</> },
+fn fix_item(fix: &Fix) -> Html {
+    let mut later_steps = Vec::new();
+    let mut next = &fix.then;
+    while let Some(step) = next {
+        later_steps.push(fix_step(step));
+        next = &step.then;
+    }
+    html! {
+        <li>
+            { fix_step(fix) }
+            <TryIt fix={fix.clone()} />
+            { for later_steps }
+        </li>
     }
 }
 
-pub fn block(one: &Block) -> Html {
-    match one {
+fn fix_list(label: &str, fixes: &[Fix]) -> Html {
+    let tag = if fixes.len() > 1 { "ol" } else { "ul" };
+    let list = html! { <@{tag}>{ for fixes.iter().map(fix_item) }</@> };
+    // The lesser fixes are folded away, or one Pod's card would bury the next Pod's.
+    if label == OTHER_WAYS {
+        let summary = format!("{label} ({})", fixes.len());
+        return html! { <details><summary>{ summary }</summary>{ list }</details> };
+    }
+    html! { <>{ fact(label, "") }{ list }</> }
+}
+
+fn table_row(cells: &[String], is_heading: bool) -> Html {
+    let tag = if is_heading { "th" } else { "td" };
+    html! {
+        <tr>
+            for cell in cells {
+                <@{tag}>{ printable(cell) }</@>
+            }
+        </tr>
+    }
+}
+
+pub fn view_block(block: &Block) -> Html {
+    match block {
         Block::Heading(text) => html! { <h2>{ printable(text) }</h2> },
         Block::Text(text) => html! { <p>{ prose(text) }</p> },
         Block::Fact(label, text) => fact(label, text),
@@ -82,8 +108,8 @@ pub fn block(one: &Block) -> Html {
         Block::Quote(text) => html! { <blockquote>{ printable(text) }</blockquote> },
         Block::Command(text) => html! { <CommandLine text={text.clone()} /> },
         Block::Share(nodes, total) => html! { <Share nodes={*nodes} total={*total} /> },
-        Block::Fixes(label, all) => fixes(label, all),
-        // In a tab of its own, since leaving this one would lose the input.
+        Block::Fixes(label, fixes) => fix_list(label, fixes),
+        // The story opens in a tab of its own, since leaving this one would lose the input.
         Block::Story(story) => html! {
             <a class="story" href={story.link.clone()} target="_blank">
                 { format!("Watch it in a story: {}", story.title) }
@@ -92,16 +118,15 @@ pub fn block(one: &Block) -> Html {
         Block::Table(rows) => html! {
             <table>
                 for (index, row) in rows.iter().enumerate() {
-                    <tr>
-                        for cell in row {
-                            <@{if index == 0 { "th" } else { "td" }}>{ printable(cell) }</@>
-                        }
-                    </tr>
+                    { table_row(row, index == 0) }
                 }
             </table>
         },
-        Block::Card(title, inner) => html! {
-            <section class="card"><h3><span>{ prose(title) }</span></h3>{ for inner.iter().map(block) }</section>
+        Block::Card(title, blocks) => html! {
+            <section class="card">
+                <h3><span>{ prose(title) }</span></h3>
+                { for blocks.iter().map(view_block) }
+            </section>
         },
         Block::Slots(_, slots) => html! { <Slots slots={slots.clone()} /> },
     }
@@ -114,7 +139,7 @@ pub struct BlocksProps {
 
 #[component]
 pub fn Blocks(BlocksProps { blocks }: &BlocksProps) -> Html {
-    blocks.iter().map(block).collect()
+    blocks.iter().map(view_block).collect()
 }
 
 #[derive(PartialEq, Properties)]
@@ -122,7 +147,7 @@ pub struct TextProps {
     pub text: AttrValue,
 }
 
-/// The heading of an answer. It takes the focus on arrival, which also brings it into view.
+/// This is the heading of an answer. It takes the focus on arrival, and comes into view.
 #[component]
 pub fn Title(TextProps { text }: &TextProps) -> Html {
     let node = use_node_ref();
@@ -137,32 +162,45 @@ pub fn Title(TextProps { text }: &TextProps) -> Html {
 
 #[component]
 pub fn CommandLine(TextProps { text }: &TextProps) -> Html {
-    let (code, outcome) = (use_node_ref(), use_state(|| None));
-    use_effect_with(outcome.clone(), |outcome| {
-        let setter = outcome.setter();
-        let timer = outcome.map(|_| Timeout::new(COPIED_MS, move || setter.set(None)));
+    let code = use_node_ref();
+    // For a while after a click, the button says what the click did.
+    let feedback = use_state(|| None);
+    use_effect_with(feedback.clone(), |feedback| {
+        let mut timer = None;
+        if feedback.is_some() {
+            let feedback = feedback.setter();
+            timer = Some(Timeout::new(COPIED_MS, move || feedback.set(None)));
+        }
         move || drop(timer)
     });
     let onclick = {
-        let (text, code, outcome) = (text.clone(), code.clone(), outcome.setter());
-        move |_| {
-            let (text, code, outcome) = (text.clone(), code.clone(), outcome.clone());
-            spawn_local(async move {
-                let worked = copy(&text).await;
-                let selection = gloo_utils::window().get_selection().ok().flatten();
-                if let Some((selection, code)) =
-                    selection.zip(code.cast::<Node>()).filter(|_| !worked)
-                {
-                    _ = selection.select_all_children(&code);
-                }
-                outcome.set(Some(if worked { "Copied" } else { "Selected" }));
-            });
-        }
+        let text = text.clone();
+        let code = code.clone();
+        let feedback = feedback.setter();
+        move |_| spawn_local(copy_or_select(text.clone(), code.clone(), feedback.clone()))
     };
     html! {
         <div class="command">
             <code ref={code}>{ printable(text) }</code>
-            <button type="button" {onclick}>{ outcome.unwrap_or("Copy") }</button>
+            <button type="button" {onclick}>{ feedback.unwrap_or("Copy") }</button>
         </div>
     }
+}
+
+/// Where the browser won't copy, this selects the code so that the reader can.
+async fn copy_or_select(
+    text: AttrValue,
+    code: NodeRef,
+    feedback: UseStateSetter<Option<&'static str>>,
+) {
+    if copy(&text).await {
+        feedback.set(Some("Copied"));
+        return;
+    }
+    if let Ok(Some(selection)) = gloo_utils::window().get_selection()
+        && let Some(code) = code.get()
+    {
+        _ = selection.select_all_children(&code);
+    }
+    feedback.set(Some("Selected"));
 }

@@ -11,41 +11,79 @@ use web_sys::{Event, HtmlSelectElement};
 use yew::prelude::{Callback, Html, Properties, TargetCast, component, html, use_state};
 
 use super::blocks::{Blocks, printable};
-use super::list::{Filter, Pages, finds};
+use super::list::{Filter, Pages, indexes_where, matches_filter};
 use super::pictures::{Slots, bar};
 use super::rehearsal::PlanButton;
 use crate::ui::same::Same;
 
-type Measure = fn(&Capacity) -> i64;
-
-/// Each puts the highest first, and the rest in the order of fullness.
-const SORTS: [(&str, Measure); 5] = [
-    ("Fullest", |node| node.fullness),
-    ("Slots", |node| node.slots.iter().map(DriverSlots::percent).max().unwrap_or(0)),
-    ("CPU", |node| node.resources[0].percent()),
-    ("Memory", |node| node.resources[1].percent()),
-    ("Limits", |node| node.resources.iter().filter_map(|r| r.limits_percent()).max().unwrap_or(0)),
-];
-
-/// Its zone and its status.
-fn groups_of(node: &Capacity) -> impl Iterator<Item = &str> {
-    node.zone.as_deref().into_iter().chain([outline::state(node)])
+#[derive(Clone, Copy)]
+enum SortBy {
+    Fullness,
+    Slots,
+    Cpu,
+    Memory,
+    Limits,
 }
 
-fn select(
-    label: &'static str,
-    options: impl Iterator<Item = String>,
-    on_change: Callback<usize>,
-) -> Html {
+impl SortBy {
+    const ALL: [Self; 5] = [Self::Fullness, Self::Slots, Self::Cpu, Self::Memory, Self::Limits];
+
+    fn label(self) -> &'static str {
+        match self {
+            Self::Fullness => "Fullest",
+            Self::Slots => "Slots",
+            Self::Cpu => "CPU",
+            Self::Memory => "Memory",
+            Self::Limits => "Limits",
+        }
+    }
+
+    fn percent(self, node: &Capacity) -> i64 {
+        // A Node's resources always start with CPU and memory.
+        const CPU: usize = 0;
+        const MEMORY: usize = 1;
+        match self {
+            Self::Fullness => node.fullness,
+            Self::Slots => node.slots.iter().map(DriverSlots::percent).max().unwrap_or(0),
+            Self::Cpu => node.resources[CPU].percent(),
+            Self::Memory => node.resources[MEMORY].percent(),
+            Self::Limits => {
+                let limits = node.resources.iter().filter_map(|usage| usage.limits_percent());
+                limits.max().unwrap_or(0)
+            }
+        }
+    }
+}
+
+/// A Node is in the group of its status, and in that of its zone.
+fn groups_of(node: &Capacity) -> Vec<&str> {
+    let mut groups = vec![outline::state(node)];
+    if let Some(zone) = &node.zone {
+        groups.push(zone);
+    }
+    groups
+}
+
+fn group_sizes(nodes: &[Capacity]) -> BTreeMap<&str, usize> {
+    let mut sizes = BTreeMap::new();
+    for group in nodes.iter().flat_map(groups_of) {
+        *sizes.entry(group).or_default() += 1;
+    }
+    sizes
+}
+
+/// `on_change` is given the index of the chosen option.
+fn select(label: &'static str, options: &[String], on_change: Callback<usize>) -> Html {
     let onchange = on_change.reform(|event: Event| {
-        event.target_unchecked_into::<HtmlSelectElement>().selected_index().max(0) as usize
+        let select: HtmlSelectElement = event.target_unchecked_into();
+        select.selected_index().max(0) as usize
     });
     html! {
         <label>
             <span>{ label }</span>
             <select {onchange}>
-                for (index, option) in options.enumerate() {
-                    <option selected={index == 0}>{ printable(&option) }</option>
+                for (index, option) in options.iter().enumerate() {
+                    <option selected={index == 0}>{ printable(option) }</option>
                 }
             </select>
         </label>
@@ -59,61 +97,79 @@ pub struct NodesProps {
 
 #[component]
 pub fn Nodes(NodesProps { answer }: &NodesProps) -> Html {
-    // The first choice of a group is all of them.
-    let (sort, group, typed) = (use_state(|| 0), use_state(|| 0_usize), use_state(String::new));
-    let all = &answer.nodes;
-    let mut counts = BTreeMap::<_, usize>::new();
-    all.iter().flat_map(groups_of).for_each(|group| *counts.entry(group).or_default() += 1);
-    let chosen = group.checked_sub(1).and_then(|index| counts.keys().nth(index));
-    let is_found = |node: &Capacity| {
-        finds(&typed, [&node.name])
-            && chosen.is_none_or(|group| groups_of(node).any(|own| own == *group))
+    let sort_by = use_state(|| SortBy::Fullness);
+    let group_option = use_state(|| 0_usize);
+    let typed = use_state(String::new);
+    let nodes = &answer.nodes;
+
+    let sizes = group_sizes(nodes);
+    let mut group_labels = vec![format!("All ({})", nodes.len())];
+    for (group, size) in &sizes {
+        group_labels.push(format!("{group} ({size})"));
+    }
+    let group = match *group_option {
+        0 => None,
+        option => sizes.keys().nth(option - 1),
     };
-    let mut found: Vec<_> = (0..all.len()).filter(|index| is_found(&all[*index])).collect();
-    found.sort_by_key(|index| Reverse(SORTS[*sort].1(&all[*index])));
+    let mut found = indexes_where(nodes, |node| {
+        let is_in_group = group.is_none_or(|group| groups_of(node).contains(group));
+        is_in_group && matches_filter(&typed, [&node.name])
+    });
+    // The sort is stable, so Nodes that tie stay in the order of their fullness.
+    found.sort_by_key(|index| Reverse(sort_by.percent(&nodes[*index])));
 
     let count = found.len();
     let draw = {
         let answer = answer.clone();
-        Callback::from(move |range: Range<usize>| {
-            let card = |index: &usize| html! { <NodeCard key={*index} node={answer.nodes[*index].clone()} /> };
-            html! { <ul class="nodes">{ for found[range].iter().map(card) }</ul> }
-        })
+        Callback::from(move |range: Range<usize>| node_cards(&answer.nodes, &found[range]))
     };
-    let groups = [("All", all.len())]
-        .into_iter()
-        .chain(counts)
-        .map(|(name, count)| format!("{name} ({count})"));
-    let (set_sort, set_group, set_typed) = (sort.setter(), group.setter(), typed.setter());
+    let key = format!("{} {} {}", sort_by.label(), *group_option, *typed);
+    let sort_labels = SortBy::ALL.map(|sort_by| sort_by.label().to_string());
+    let on_sort = Callback::from(move |index: usize| sort_by.set(SortBy::ALL[index]));
+    let on_group = Callback::from(move |index| group_option.set(index));
+    let value = (*typed).clone();
+    let on_change = Callback::from(move |text| typed.set(text));
     html! {
         <>
             <h2>{ "Capacity" }</h2>
             <div class="controls">
-                { select("Sort by", SORTS.iter().map(|(name, _)| name.to_string()), Callback::from(move |index| set_sort.set(index))) }
-                { select("Zone or status", groups, Callback::from(move |index| set_group.set(index))) }
-                <Filter label="Filter by name" value={(*typed).clone()} on_change={move |text| set_typed.set(text)} />
+                { select("Sort by", &sort_labels, on_sort) }
+                { select("Zone or status", &group_labels, on_group) }
+                <Filter label="Filter by name" {value} {on_change} />
             </div>
-            <div><Pages key={format!("{} {} {}", *sort, *group, *typed)} {count} if_none="No Node matches." {draw} /></div>
-            { zones(all) }
+            <div><Pages {key} {count} if_none="No Node matches." {draw} /></div>
+            { zone_buttons(nodes) }
             <Blocks blocks={answer.failure.clone()} />
         </>
     }
 }
 
-fn zones(nodes: &[Capacity]) -> Html {
-    let mut zones = BTreeMap::<_, Vec<_>>::new();
+fn zone_buttons(nodes: &[Capacity]) -> Html {
+    let mut names_by_zone = BTreeMap::<_, Vec<_>>::new();
     for node in nodes {
-        node.zone.iter().for_each(|zone| zones.entry(zone).or_default().push(&*node.name));
+        if let Some(zone) = &node.zone {
+            names_by_zone.entry(zone).or_default().push(node.name.as_str());
+        }
     }
     html! {
-        if !zones.is_empty() {
+        if !names_by_zone.is_empty() {
             <div class="controls">
                 <span class="soft">{ "A whole zone:" }</span>
-                for (zone, nodes) in zones {
-                    <PlanButton label={format!("Fail {zone}")} plan={Plan::fail(zone, nodes)} />
+                for (zone, names) in names_by_zone {
+                    <PlanButton label={format!("Fail {zone}")} plan={Plan::fail(zone, names)} />
                 }
             </div>
         }
+    }
+}
+
+fn node_cards(nodes: &[Capacity], indexes: &[usize]) -> Html {
+    html! {
+        <ul class="nodes">
+            for index in indexes {
+                <NodeCard key={*index} node={nodes[*index].clone()} />
+            }
+        </ul>
     }
 }
 
@@ -124,12 +180,16 @@ struct NodeCardProps {
 
 #[component]
 fn NodeCard(NodeCardProps { node }: &NodeCardProps) -> Html {
-    let tone = match (node.ready, node.cordoned) {
-        (false, _) => "chip bad",
-        (true, true) => "chip wait",
-        (true, false) => "soft",
+    let tone = if !node.ready {
+        "chip bad"
+    } else if node.cordoned {
+        "chip wait"
+    } else {
+        "soft"
     };
     let name = &node.name;
+    let drain = Plan::drain(name);
+    let failure = Plan::fail(name, [name.as_str()]);
     html! {
         <li class="node">
             <p class="split">
@@ -149,8 +209,8 @@ fn NodeCard(NodeCardProps { node }: &NodeCardProps) -> Html {
             <p class="soft">{ format!("Limits: {}", outline::limits(node)) }</p>
             <p class="split">
                 <span class="rehearse">
-                    <PlanButton label="Drain" subject={name.clone()} plan={Plan::drain(name)} />
-                    <PlanButton label="Fail" subject={name.clone()} plan={Plan::fail(name, [&**name])} />
+                    <PlanButton label="Drain" subject={name.clone()} plan={drain} />
+                    <PlanButton label="Fail" subject={name.clone()} plan={failure} />
                 </span>
                 <span class="soft">{ node.zone.as_deref().map(printable) }</span>
             </p>

@@ -7,18 +7,18 @@ use explain::Plan;
 use explain::page::{Group, SnapshotAnswer};
 use web_sys::HtmlElement;
 use yew::prelude::{
-    Callback, ContextProvider, Html, MouseEvent, Properties, TargetCast, component, html,
+    Callback, ContextProvider, Html, MouseEvent, Properties, TargetCast, component, hook, html,
     use_effect_with, use_mut_ref, use_state,
 };
 
 use super::blocks::{Blocks, Title, fact, printable};
 use super::capacity::Nodes;
-use super::list::{Filter, Pages, finds};
+use super::list::{Filter, Pages, indexes_where, matches_filter};
 use super::pictures::waiting_pod;
 use super::rehearsal::PlanButton;
 use crate::ui::same::Same;
 
-/// Up to this many Pods need no filter, and up to this many names no fold.
+/// Up to this many Pods need no filter, and up to this many names are not folded away.
 const FEW: usize = 4;
 
 #[derive(PartialEq, Properties)]
@@ -32,38 +32,33 @@ pub struct OverviewProps {
 pub fn Overview(props: &OverviewProps) -> Html {
     let OverviewProps { answer, hidden, on_pod } = props;
     let typed = use_state(String::new);
-    // The button that opened an answer in front gets the focus back when that is closed.
-    let opener = use_mut_ref(|| None::<HtmlElement>);
-    use_effect_with(*hidden, {
-        let opener = opener.clone();
-        move |hidden| _ = opener.borrow_mut().take_if(|_| !hidden).map(|button| button.focus())
-    });
-    let onclick = move |event: MouseEvent| drop(opener.replace(event.target_dyn_into()));
+    let onclick = use_opener_focus(*hidden);
 
-    let is_found = |group: &Group| finds(&typed, group.pods.iter().chain([&group.keywords]));
-    let found: Vec<_> =
-        (0..answer.groups.len()).filter(|index| is_found(&answer.groups[*index])).collect();
+    let found = indexes_where(&answer.groups, |group| {
+        matches_filter(&typed, &group.pods) || matches_filter(&typed, [&group.keywords])
+    });
     let count = found.len();
     let draw = {
-        let (answer, on_open) = (answer.clone(), on_pod.clone());
-        Callback::from(move |range: Range<usize>| {
-            let card = |index: &usize| html! { <Card key={*index} group={answer.groups[*index].clone()} on_open={&on_open} /> };
-            found[range].iter().map(card).collect::<Html>()
-        })
+        let answer = answer.clone();
+        let on_pod = on_pod.clone();
+        Callback::from(move |range: Range<usize>| cards(&answer.groups, &found[range], &on_pod))
     };
+    let value = (*typed).clone();
     let on_change = {
         let typed = typed.setter();
         move |text| typed.set(text)
     };
+    let pod_count: usize = answer.groups.iter().map(|group| group.pods.len()).sum();
+    let cluster_plan = Plan { title: "The cluster".into(), ..Plan::default() };
     html! {
         <div hidden={*hidden} {onclick}>
             <Title text={answer.heading.clone()} />
-            <ContextProvider<Plan> context={Plan { title: "The cluster".into(), ..Plan::default() }}>
+            <ContextProvider<Plan> context={cluster_plan}>
                 <Blocks blocks={answer.lead.clone()} />
             </ContextProvider<Plan>>
-            if answer.groups.iter().map(|group| group.pods.len()).sum::<usize>() > FEW {
+            if pod_count > FEW {
                 <div class="controls">
-                    <Filter label="Filter by Pod, Node, status or cause" value={(*typed).clone()} {on_change} />
+                    <Filter label="Filter by Pod, Node, status or cause" {value} {on_change} />
                 </div>
             }
             if !answer.groups.is_empty() {
@@ -78,6 +73,30 @@ pub fn Overview(props: &OverviewProps) -> Html {
     }
 }
 
+/// The button that opened a detail gets the focus back when the overview is shown again. The
+/// callback that this returns must hear every click, to know which button that was.
+#[hook]
+fn use_opener_focus(hidden: bool) -> Callback<MouseEvent> {
+    let opener = use_mut_ref(|| None::<HtmlElement>);
+    use_effect_with(hidden, {
+        let opener = opener.clone();
+        move |hidden| {
+            if !hidden && let Some(button) = opener.take() {
+                _ = button.focus();
+            }
+        }
+    });
+    Callback::from(move |event: MouseEvent| *opener.borrow_mut() = event.target_dyn_into())
+}
+
+fn cards(groups: &[Group], indexes: &[usize], on_open: &Callback<String>) -> Html {
+    html! {
+        for index in indexes {
+            <Card key={*index} group={groups[*index].clone()} {on_open} />
+        }
+    }
+}
+
 #[derive(PartialEq, Properties)]
 struct CardProps {
     group: Group,
@@ -86,8 +105,10 @@ struct CardProps {
 
 #[component]
 fn Card(CardProps { group, on_open }: &CardProps) -> Html {
-    let (first, others) = (group.pods[0].clone(), &group.pods[1..]);
+    let first = group.pods[0].clone();
+    let others = &group.pods[1..];
     let plan = Plan::watch(&first);
+    let onclick = on_open.reform(move |_| first.clone());
     let (named, folded) = others.split_at(others.len().min(FEW));
     html! {
         <section class="card">
@@ -107,9 +128,7 @@ fn Card(CardProps { group, on_open }: &CardProps) -> Html {
             <div class="controls">
                 <PlanButton label="Play from here" {plan} />
                 if group.waits_for_a_node {
-                    <button type="button" onclick={on_open.reform(move |_| first.clone())}>
-                        { "Try it on every Node" }
-                    </button>
+                    <button type="button" {onclick}>{ "Try it on every Node" }</button>
                 }
             </div>
         </section>

@@ -4,9 +4,9 @@ use explain::{DriverSlots, Holder, outline};
 use model::phrases::plural;
 use yew::prelude::{Html, Properties, component, html};
 
-use super::blocks::{block, printable};
+use super::blocks::{printable, view_block};
 
-/// Past these, slots and Nodes become a counted bar.
+/// If there are more slots or Nodes than these, a bar stands for them.
 const MOST_SLOTS_DRAWN: u32 = 32;
 const MOST_NODES_DRAWN: u32 = 48;
 
@@ -33,46 +33,50 @@ pub struct ShareProps {
     pub total: Option<u32>,
 }
 
-/// So many Nodes crossed out, of the total.
+/// This draws the Nodes, and crosses out as many as `nodes`.
 #[component]
 pub fn Share(&ShareProps { nodes, total }: &ShareProps) -> Html {
+    let count = total.unwrap_or(0).max(nodes);
+    let words = match total {
+        Some(total) => format!("{nodes} of {}", plural(total, "Node")),
+        None => plural(nodes, "Node"),
+    };
+    let picture = if count > MOST_NODES_DRAWN {
+        let percent = i64::from(nodes) * 100 / i64::from(count);
+        bar(percent.max(1), "bad solid")
+    } else {
+        (0..count).map(|index| node_icon(index < nodes)).collect()
+    };
+    html! { <div class="share"><strong>{ words }</strong>{ picture }</div> }
+}
+
+fn node_icon(is_crossed_out: bool) -> Html {
     const CARD: &str = "M5 1h14q4 0 4 4v18q0 4-4 4h-14q-4 0-4-4v-18q0-4 4-4z";
-    let all = total.unwrap_or(0).max(nodes);
-    let words = total.map_or_else(
-        || plural(nodes, "Node"),
-        |total| format!("{nodes} of {}", plural(total, "Node")),
-    );
+    let class = if is_crossed_out { "bad tint" } else { "sunk" };
     html! {
-        <div class="share">
-            <strong>{ words }</strong>
-            if all > MOST_NODES_DRAWN {
-                { bar((i64::from(nodes) * 100 / i64::from(all)).max(1), "bad solid") }
-            } else {
-                for index in 0..all {
-                    <svg viewBox="0 0 24 28" width="24" height="28" aria-hidden="true">
-                        <path class={if index < nodes { "bad tint" } else { "sunk" }} d={CARD} />
-                        if index < nodes {
-                            <path class="bad stroke" d="M8 10l8 8m0-8l-8 8" />
-                        }
-                    </svg>
-                }
+        <svg viewBox="0 0 24 28" width="24" height="28" aria-hidden="true">
+            <path {class} d={CARD} />
+            if is_crossed_out {
+                <path class="bad stroke" d="M8 10l8 8m0-8l-8 8" />
             }
-        </div>
+        </svg>
     }
+}
+
+fn slot_frame(class: &'static str) -> Html {
+    html! { <rect {class} x="1" y="1" width="28" height="44" rx="6" /> }
 }
 
 fn slot(holder: Option<&Holder>) -> Html {
     const DISK: &str = "M8 27a7 2.5 0 0 1 14 0v11a7 2.5 0 0 1-14 0zm0 0a7 2.5 0 0 0 14 0";
-    let frame =
-        |class: &'static str| html! { <rect {class} x="1" y="1" width="28" height="44" rx="6" /> };
     let shapes = match holder {
-        None => frame("bare vacant dashed"),
+        None => slot_frame("bare vacant dashed"),
         Some(holder) if holder.pods.is_empty() => html! {
-            <>{ frame("wait tint dashed") }<path class="wait tint" d={DISK} /></>
+            <>{ slot_frame("wait tint dashed") }<path class="wait tint" d={DISK} /></>
         },
         Some(_) => html! {
             <>
-                { frame("plain") }
+                { slot_frame("plain") }
                 <path class="disk stroke thin" d="M15 19v6" />
                 <path class="pod tint" d="M15 5l6 3.5v7l-6 3.5l-6-3.5v-7z" />
                 <path class="disk tint" d={DISK} />
@@ -99,10 +103,17 @@ pub fn Slots(SlotsProps { slots }: &SlotsProps) -> Html {
             if count > MOST_SLOTS_DRAWN {
                 { bar(slots.percent(), "disk solid") }
             } else {
-                <div class="slots">{ for (0..count as usize).map(|index| slot(slots.holders.get(index))) }</div>
+                <div class="slots">
+                    for index in 0..count as usize {
+                        { slot(slots.holders.get(index)) }
+                    }
+                </div>
             }
             if let Some(table) = outline::holders(slots) {
-                <details><summary>{ "Who holds each slot" }</summary>{ block(&table) }</details>
+                <details>
+                    <summary>{ "Who holds each slot" }</summary>
+                    { view_block(&table) }
+                </details>
             }
         </div>
     }

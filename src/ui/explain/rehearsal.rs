@@ -9,10 +9,10 @@ use yew::prelude::{
     AttrValue, Callback, ContextProvider, Html, Properties, component, html, use_context,
 };
 
-use super::blocks::{Blocks, Title, block, printable};
+use super::blocks::{Blocks, Title, printable, view_block};
 use crate::ui::same::Same;
 
-const HAS_NAMES: &str = "The file plays in the lab, in the element and with `stuckpod export`. It \
+const FILE_NOTE: &str = "The file plays in the lab, in the element and with `stuckpod export`. It \
     has your cluster's names, labels and images, and no Secret, ConfigMap, environment, arguments \
     or messages.";
 
@@ -22,7 +22,7 @@ pub struct OnPlan(pub Callback<Plan>);
 #[derive(PartialEq, Properties)]
 pub struct PlanButtonProps {
     pub label: AttrValue,
-    /// What it acts on, where the label leaves that to the button's place.
+    /// This tells a screen reader what the button acts on, where only its place shows that.
     #[prop_or_default]
     pub subject: Option<String>,
     pub plan: Plan,
@@ -30,8 +30,13 @@ pub struct PlanButtonProps {
 
 #[component]
 pub fn PlanButton(PlanButtonProps { label, subject, plan }: &PlanButtonProps) -> Html {
-    let (on_plan, plan) = (use_context::<OnPlan>(), plan.clone());
-    let onclick = move |_| on_plan.iter().for_each(|it| it.0.emit(plan.clone()));
+    let on_plan = use_context::<OnPlan>();
+    let plan = plan.clone();
+    let onclick = move |_| {
+        if let Some(OnPlan(on_plan)) = &on_plan {
+            on_plan.emit(plan.clone());
+        }
+    };
     let name = subject.as_ref().map(|subject| format!("{label} {}", printable(subject)));
     html! { <button type="button" aria-label={name} {onclick}>{ printable(label) }</button> }
 }
@@ -41,11 +46,15 @@ pub struct TryItProps {
     pub fix: Fix,
 }
 
-/// Within a `Plan`'s context, for a fix that the model can run after that plan.
+/// The button appears only in the context of a `Plan`, if the model can run the fix after it.
 #[component]
 pub fn TryIt(TryItProps { fix }: &TryItProps) -> Html {
     let plan = use_context::<Plan>().and_then(|plan| plan.then(fix));
-    html! { if let Some(plan) = plan { <p><PlanButton label="Try it" {plan} /></p> } }
+    html! {
+        if let Some(plan) = plan {
+            <p><PlanButton label="Try it" {plan} /></p>
+        }
+    }
 }
 
 #[derive(PartialEq, Properties)]
@@ -59,22 +68,8 @@ pub struct RehearsalProps {
 pub fn Rehearsal(RehearsalProps { answer, on_back, on_download }: &RehearsalProps) -> Html {
     let RehearsalAnswer { plan, verdict, details, replay } = &*answer.0;
     let picture = match replay {
-        Ok(replay) => {
-            let file = replay.file.clone();
-            html! {
-                <>
-                    <stuckpod-player><script type="text/yaml">{ &replay.file }</script></stuckpod-player>
-                    { for replay.notes.iter().map(|note| block(&Block::Note(note.clone()))) }
-                    <div class="controls">
-                        <button type="button" onclick={on_download.reform(move |_| file.clone())}>
-                            { "Download as a scenario" }
-                        </button>
-                        <div class="soft">{ block(&Block::Text(HAS_NAMES.into())) }</div>
-                    </div>
-                </>
-            }
-        }
-        Err(why) => block(&Block::Note(format!("There is no picture of this. {why}"))),
+        Ok(replay) => player(&replay.file, &replay.notes, on_download),
+        Err(why) => view_block(&Block::Note(format!("There is no picture of this. {why}"))),
     };
     html! {
         <div class="rehearsal">
@@ -90,5 +85,22 @@ pub fn Rehearsal(RehearsalProps { answer, on_back, on_download }: &RehearsalProp
                 <Blocks blocks={details.clone()} />
             </ContextProvider<Plan>>
         </div>
+    }
+}
+
+fn player(file: &str, notes: &[String], on_download: &Callback<String>) -> Html {
+    let download = file.to_owned();
+    let onclick = on_download.reform(move |_| download.clone());
+    html! {
+        <>
+            <stuckpod-player><script type="text/yaml">{ file }</script></stuckpod-player>
+            for note in notes {
+                { view_block(&Block::Note(note.clone())) }
+            }
+            <div class="controls">
+                <button type="button" {onclick}>{ "Download as a scenario" }</button>
+                <div class="soft">{ view_block(&Block::Text(FILE_NOTE.into())) }</div>
+            </div>
+        </>
     }
 }

@@ -9,21 +9,21 @@ use yew::prelude::Reducible;
 use super::worker::Reply;
 
 #[derive(Clone, Default)]
-pub enum Shown {
+pub enum MainAnswer {
     #[default]
     Nothing,
     Messages(Vec<Block>),
     Snapshot(Rc<SnapshotAnswer>),
 }
 
-/// An answer about the snapshot, which stands in front of it.
+/// This answers a further question about the snapshot, and stands in front of its overview.
 #[derive(Clone)]
-pub enum Front {
+pub enum DetailAnswer {
     Pod(Rc<PodAnswer>),
     Rehearsal(Rc<RehearsalAnswer>),
 }
 
-impl Front {
+impl DetailAnswer {
     pub fn question(&self) -> Question {
         match self {
             Self::Pod(answer) => Question::Pod(answer.pod.clone()),
@@ -33,65 +33,81 @@ impl Front {
 }
 
 #[derive(Clone, Default)]
-pub struct State {
-    pub shown: Shown,
-    pub front: Option<Front>,
+pub struct PageState {
+    pub main: MainAnswer,
+    pub detail: Option<DetailAnswer>,
     pub problem: Option<String>,
     pub progress: String,
-    /// How many questions the worker has yet to answer. Only the last answer is shown.
+    /// The worker has yet to answer this many questions. Only the last answer is shown.
     pub unanswered: usize,
 }
 
-pub enum Action {
-    /// With whether it is about new input, which ends the old answer.
+pub enum PageAction {
+    /// A question about new input ends the old answer.
     Asked {
-        anew: bool,
+        about_new_input: bool,
     },
-    Heard(Reply),
+    Replied(Reply),
     /// The input was refused before the worker saw it.
     Refused(String),
     /// The worker was ended, with all that it had been asked.
     Cancelled,
-    CloseFront,
+    CloseDetail,
 }
 
-impl Reducible for State {
-    type Action = Action;
+impl Reducible for PageState {
+    type Action = PageAction;
 
-    fn reduce(self: Rc<Self>, action: Action) -> Rc<Self> {
+    fn reduce(self: Rc<Self>, action: PageAction) -> Rc<Self> {
         let mut state = Rc::unwrap_or_clone(self);
         match action {
-            Action::Asked { anew } => {
-                let unanswered = state.unanswered + 1;
-                let kept = if anew { Self::default() } else { state };
-                state = Self { unanswered, problem: None, progress: "Working".into(), ..kept };
-            }
-            Action::Heard(Reply::Progress(words)) => state.progress = words,
-            Action::Heard(reply) => {
-                state.unanswered = state.unanswered.saturating_sub(1);
-                match reply {
-                    Reply::Answer(answer) if state.unanswered == 0 => state.show(answer),
-                    Reply::Problem(problem) if state.unanswered == 0 => {
-                        state.problem = Some(problem)
-                    }
-                    _ => {}
-                }
-            }
-            Action::Refused(problem) => state.problem = Some(problem),
-            Action::Cancelled => state.unanswered = 0,
-            Action::CloseFront => state.front = None,
+            PageAction::Asked { about_new_input } => state.start_waiting(about_new_input),
+            PageAction::Replied(reply) => state.receive(reply),
+            PageAction::Refused(problem) => state.problem = Some(problem),
+            PageAction::Cancelled => state.unanswered = 0,
+            PageAction::CloseDetail => state.detail = None,
         }
         Rc::new(state)
     }
 }
 
-impl State {
+impl PageState {
+    pub fn is_busy(&self) -> bool {
+        self.unanswered > 0
+    }
+
+    fn start_waiting(&mut self, about_new_input: bool) {
+        if about_new_input {
+            self.main = MainAnswer::Nothing;
+            self.detail = None;
+        }
+        self.problem = None;
+        self.progress = "Working".into();
+        self.unanswered += 1;
+    }
+
+    fn receive(&mut self, reply: Reply) {
+        if let Reply::Progress(words) = reply {
+            self.progress = words;
+            return;
+        }
+        self.unanswered = self.unanswered.saturating_sub(1);
+        if self.is_busy() {
+            return;
+        }
+        match reply {
+            Reply::Answer(answer) => self.show(answer),
+            Reply::Problem(problem) => self.problem = Some(problem),
+            Reply::Progress(_) => {}
+        }
+    }
+
     fn show(&mut self, answer: Answer) {
         match answer {
-            Answer::Messages(blocks) => self.shown = Shown::Messages(blocks),
-            Answer::Snapshot(answer) => self.shown = Shown::Snapshot(answer.into()),
-            Answer::Pod(answer) => self.front = Some(Front::Pod(answer.into())),
-            Answer::Rehearsal(answer) => self.front = Some(Front::Rehearsal(answer.into())),
+            Answer::Messages(blocks) => self.main = MainAnswer::Messages(blocks),
+            Answer::Snapshot(answer) => self.main = MainAnswer::Snapshot(answer.into()),
+            Answer::Pod(answer) => self.detail = Some(DetailAnswer::Pod(answer.into())),
+            Answer::Rehearsal(answer) => self.detail = Some(DetailAnswer::Rehearsal(answer.into())),
         }
     }
 }

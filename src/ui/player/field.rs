@@ -1,10 +1,11 @@
 //! One setting in the form.
 
-use stories::{Kind, Setting, Settings};
-use web_sys::{Event, HtmlInputElement, InputEvent};
-use yew::prelude::{Callback, Html, Properties, TargetCast, component, html, use_state};
+use stories::{Choice, Kind, Setting, Settings};
+use web_sys::{Event, InputEvent};
+use yew::prelude::{Callback, Html, Properties, UseStateHandle, component, html, use_state};
 
-use super::select::Select;
+use super::select::{Select, SelectOption};
+use crate::ui::browser::input_value;
 
 #[derive(PartialEq, Properties)]
 pub struct FieldProps {
@@ -14,88 +15,40 @@ pub struct FieldProps {
     pub on_change: Callback<Settings>,
 }
 
-/// What the reader has typed and the story has not taken.
+/// This is what the reader has typed and the story has not taken.
 struct Draft {
     text: String,
-    /// Why it was refused, once the reader has finished with it.
+    /// This says why the text was refused, once the reader has finished with it.
     error: Option<String>,
 }
 
 /// A typed value counts on Enter or on leaving the field, so that no part of one is ever applied.
 #[component]
 pub fn Field(FieldProps { setting, settings, remarks, on_change }: &FieldProps) -> Html {
-    let Setting { name, label, kind, .. } = **setting;
+    let name = setting.name;
     let draft = use_state(|| None::<Draft>);
     let commit = {
-        let (draft, settings, on_change) = (draft.clone(), settings.clone(), on_change.clone());
+        let draft = draft.clone();
+        let settings = settings.clone();
+        let on_change = on_change.clone();
         Callback::from(move |text: String| {
             let mut changed = settings.clone();
-            let error = changed.set(name, &text).err().map(|error| error.with_label());
-            draft.set(error.map(|error| Draft { text, error: Some(error) }));
+            match changed.set(name, &text) {
+                Ok(()) => draft.set(None),
+                Err(error) => draft.set(Some(Draft { text, error: Some(error.with_label()) })),
+            }
             if changed != settings {
                 on_change.emit(changed);
             }
         })
     };
-    let error = draft.as_ref().and_then(|draft| draft.error.clone());
-    let error_id = format!("{name}-error");
-    let text_input = |value: String, inputmode: &'static str| {
-        let typed = |event: &Event| event.target_unchecked_into::<HtmlInputElement>().value();
-        let setter = draft.setter();
-        let oninput =
-            move |event: InputEvent| setter.set(Some(Draft { text: typed(&event), error: None }));
-        html! {
-            <input
-                id={name}
-                value={draft.as_ref().map_or(value, |draft| draft.text.clone())}
-                {inputmode}
-                autocomplete="off"
-                enterkeyhint="done"
-                aria-invalid={error.is_some().to_string()}
-                aria-describedby={error.as_ref().map(|_| error_id.clone())}
-                {oninput}
-                onchange={commit.reform(move |event: Event| typed(&event))}
-            />
-        }
-    };
-    let value = settings.text(name).to_owned();
-    let control = match kind {
-        Kind::Choice(choices) => {
-            let options = choices.iter().map(|choice| (choice.name.into(), choice.label.into()));
-            let options: Vec<_> = options.collect();
-            html! { <Select id={name} {options} {value} on_change={&commit} /> }
-        }
-        Kind::Count { min, max, words } => {
-            let count = settings.count(name) as i32;
-            let nudge = |verb, sign: &'static str, by: i32| {
-                let onclick = commit.reform(move |_| (count + by).clamp(min, max).to_string());
-                html! { <button aria-label={format!("{verb} {label}")} {onclick}>{ sign }</button> }
-            };
-            html! {
-                <>
-                    <div class="stepper">
-                        { nudge("Decrease", "−", -1) }
-                        { text_input(count.to_string(), "numeric") }
-                        { nudge("Increase", "+", 1) }
-                    </div>
-                    if !words.is_empty() {
-                        <Select class="presets" label={format!("Presets for {label}")}
-                            options={presets(words, count)} {value} on_change={&commit} />
-                    }
-                </>
-            }
-        }
-        Kind::Length { .. } | Kind::Times { .. } => {
-            let times: Vec<_> = settings.times(name).map(|time| time.to_string()).collect();
-            text_input(if times.is_empty() { value } else { times.join(", ") }, "text")
-        }
-    };
+    let control = Control { setting, settings, draft, commit };
     html! {
         <div class="field">
-            <label for={name}>{ label }</label>
-            { control }
-            if let Some(error) = &error {
-                <p id={error_id.clone()} class="error" role="alert">{ error }</p>
+            <label for={name}>{ setting.label }</label>
+            { control.view() }
+            if let Some(error) = control.error() {
+                <p id={control.error_id()} class="error" role="alert">{ error }</p>
             }
             for remark in remarks {
                 <p class="remark" role="status">{ remark }</p>
@@ -104,8 +57,114 @@ pub fn Field(FieldProps { setting, settings, remarks, on_change }: &FieldProps) 
     }
 }
 
+/// This is the part of a field that takes the value. Each kind of setting has its own.
+struct Control<'a> {
+    setting: &'static Setting,
+    settings: &'a Settings,
+    draft: UseStateHandle<Option<Draft>>,
+    commit: Callback<String>,
+}
+
+impl Control<'_> {
+    fn view(&self) -> Html {
+        match self.setting.kind {
+            Kind::Choice(choices) => self.choice_list(choices),
+            Kind::Count { min, max, words } => self.stepper(min, max, words),
+            Kind::Length { .. } | Kind::Times { .. } => self.text_input(self.times_text(), "text"),
+        }
+    }
+
+    fn value(&self) -> String {
+        self.settings.text(self.setting.name).to_owned()
+    }
+
+    fn error(&self) -> Option<String> {
+        self.draft.as_ref()?.error.clone()
+    }
+
+    fn error_id(&self) -> String {
+        format!("{}-error", self.setting.name)
+    }
+
+    fn times_text(&self) -> String {
+        let times = self.settings.times(self.setting.name);
+        let times: Vec<_> = times.map(|time| time.to_string()).collect();
+        if times.is_empty() { self.value() } else { times.join(", ") }
+    }
+
+    fn choice_list(&self, choices: &[Choice]) -> Html {
+        let mut options = Vec::new();
+        for choice in choices {
+            options.push(SelectOption { value: choice.name.into(), label: choice.label.into() });
+        }
+        let value = self.value();
+        html! {
+            <Select id={self.setting.name} {options} {value} on_change={&self.commit} />
+        }
+    }
+
+    fn stepper(&self, min: i32, max: i32, presets: &[(&str, i32)]) -> Html {
+        let label = self.setting.label;
+        let count = self.settings.count(self.setting.name) as i32;
+        let decrease = self.commit.reform(move |_| (count - 1).clamp(min, max).to_string());
+        let increase = self.commit.reform(move |_| (count + 1).clamp(min, max).to_string());
+        html! {
+            <>
+                <div class="stepper">
+                    <button aria-label={format!("Decrease {label}")} onclick={decrease}>
+                        { "−" }
+                    </button>
+                    { self.text_input(count.to_string(), "numeric") }
+                    <button aria-label={format!("Increase {label}")} onclick={increase}>
+                        { "+" }
+                    </button>
+                </div>
+                if !presets.is_empty() {
+                    <Select
+                        class="presets"
+                        label={format!("Presets for {label}")}
+                        options={preset_options(presets, count)}
+                        value={self.value()}
+                        on_change={&self.commit}
+                    />
+                }
+            </>
+        }
+    }
+
+    fn text_input(&self, accepted_text: String, inputmode: &'static str) -> Html {
+        let value = match self.draft.as_ref() {
+            Some(draft) => draft.text.clone(),
+            None => accepted_text,
+        };
+        let is_invalid = self.error().is_some();
+        let described_by = if is_invalid { Some(self.error_id()) } else { None };
+        let draft = self.draft.setter();
+        let oninput = move |event: InputEvent| {
+            draft.set(Some(Draft { text: input_value(&event), error: None }));
+        };
+        let onchange = self.commit.reform(|event: Event| input_value(&event));
+        html! {
+            <input
+                id={self.setting.name}
+                {value}
+                {inputmode}
+                autocomplete="off"
+                enterkeyhint="done"
+                aria-invalid={is_invalid.to_string()}
+                aria-describedby={described_by}
+                {oninput}
+                {onchange}
+            />
+        }
+    }
+}
+
 /// The first option stands for a number of the reader's own.
-fn presets(words: &[(&str, i32)], count: i32) -> Vec<(String, String)> {
-    let named = words.iter().map(|(word, number)| (word.to_string(), format!("{word} ({number})")));
-    [(count.to_string(), "Presets".into())].into_iter().chain(named).collect()
+fn preset_options(presets: &[(&str, i32)], count: i32) -> Vec<SelectOption> {
+    let mut options = vec![SelectOption { value: count.to_string(), label: "Presets".into() }];
+    for (name, number) in presets {
+        options.push(SelectOption { value: name.to_string(), label: format!("{name} ({number})") });
+    }
+    options
 }

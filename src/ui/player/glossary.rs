@@ -3,7 +3,7 @@
 use gloo_events::EventListener;
 use stories::glossary::Term;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, KeyboardEvent};
+use web_sys::{Element, Event, KeyboardEvent};
 use yew::prelude::{
     Callback, Html, MouseEvent, PointerEvent, Properties, TargetCast, component, html,
     use_effect_with,
@@ -11,13 +11,14 @@ use yew::prelude::{
 
 use crate::ui::browser::focus_in_place;
 
-/// Opens a term's meaning, or with `None` closes it.
+/// This opens a term's meaning, or with `None` closes it.
 pub type OnTerm = Callback<Option<&'static Term>>;
 
-/// It opens when the pointer moves on it, so words that appear under a resting one open nothing.
+/// The meaning opens only when the pointer moves, so words that appear under it open nothing.
 pub fn term_button(words: &str, term: &'static Term, on_term: &OnTerm) -> Html {
     let onclick = on_term.reform(move |event: MouseEvent| {
-        // Safari would not focus it, and it is losing the focus that closes it after a tap.
+        // After a tap, the meaning closes when the button loses the focus. Safari would not give
+        // it the focus to begin with.
         focus_in_place(&event.target_unchecked_into());
         Some(term)
     });
@@ -36,13 +37,21 @@ pub fn term_button(words: &str, term: &'static Term, on_term: &OnTerm) -> Html {
 pub fn on_leave(on_term: &OnTerm) -> Callback<PointerEvent> {
     let on_term = on_term.clone();
     Callback::from(move |event: PointerEvent| {
-        let entered = event.related_target().and_then(|target| target.dyn_into::<Element>().ok());
-        let within = entered.and_then(|entered| entered.closest(".words, .meaning").ok()?);
         // A finger leaves whenever it is lifted.
-        if within.is_none() && event.pointer_type() != "touch" {
+        if event.pointer_type() != "touch" && !enters_words_or_meaning(&event) {
             on_term.emit(None);
         }
     })
+}
+
+fn enters_words_or_meaning(event: &PointerEvent) -> bool {
+    let Some(entered) = event.related_target() else { return false };
+    let Some(element) = entered.dyn_ref::<Element>() else { return false };
+    matches!(element.closest(".words, .meaning"), Ok(Some(_)))
+}
+
+fn is_escape(event: &Event) -> bool {
+    event.dyn_ref::<KeyboardEvent>().is_some_and(|event| event.key() == "Escape")
 }
 
 #[derive(PartialEq, Properties)]
@@ -53,11 +62,11 @@ pub struct MeaningProps {
 
 #[component]
 pub fn Meaning(MeaningProps { term, on_term }: &MeaningProps) -> Html {
-    // A pointer can open it while the focus is outside the player.
+    // The whole document listens, as a pointer can open this while the focus is outside the player.
     use_effect_with(on_term.clone(), |on_term| {
         let on_term = on_term.clone();
         let listener = EventListener::new(&gloo_utils::document(), "keydown", move |event| {
-            if event.dyn_ref::<KeyboardEvent>().is_some_and(|event| event.key() == "Escape") {
+            if is_escape(event) {
                 on_term.emit(None);
             }
         });

@@ -8,95 +8,114 @@ use report::{Object, Situation, chain, state_of};
 use yew::prelude::{Callback, Html, Properties, component, html};
 
 use super::on_click;
-use super::select::Select;
+use super::select::{Select, SelectOption};
 use crate::ui::same::Same;
 
-/// Besides the one that the words give.
+/// At most this many waits are listed, besides the first, which stands under the picture.
 const MOST_WAITS: usize = 4;
 
-/// A run that is asked which moves it refuses. That depends on its moves and on the second shown.
-pub struct Offering(pub Sandbox);
+/// Two of these are equal if they refuse the same moves, which depends only on the moves already
+/// made and on the second shown.
+pub struct SandboxProp(pub Sandbox);
 
-impl PartialEq for Offering {
-    fn eq(&self, Self(other): &Self) -> bool {
-        (self.0.moves(), self.0.now()) == (other.moves(), other.now())
+impl PartialEq for SandboxProp {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.moves() == other.0.moves() && self.0.now() == other.0.now()
     }
 }
 
 #[derive(PartialEq, Properties)]
-pub struct ActionsProps {
+pub struct InspectorProps {
     pub trace: Same<Rc<Trace>>,
     pub moment: Moment,
     pub selected: Option<Object>,
-    pub sandbox: Offering,
+    pub sandbox: SandboxProp,
     pub on_input: Callback<Input>,
 }
 
 #[component]
-pub fn Actions(props: &ActionsProps) -> Html {
-    let ActionsProps { trace, moment, selected, sandbox, on_input } = props;
+pub fn Inspector(props: &InspectorProps) -> Html {
+    let InspectorProps { trace, moment, selected, sandbox: SandboxProp(sandbox), on_input } = props;
     let state = trace.state(*moment);
-    let objects = objects(state, selected.as_ref());
-    let named = objects
-        .iter()
-        .map(|object| (object.name().to_string(), format!("{} {}", object.kind(), object.name())));
-    let options: Vec<_> =
-        [(String::new(), "Select an object…".into())].into_iter().chain(named).collect();
-    let value = selected.as_ref().map(|object| object.name().to_string()).unwrap_or_default();
-    let on_change = on_input.reform(move |name: String| {
-        Input::Select(objects.iter().find(|object| **object.name() == name).cloned())
-    });
-    let offer = |action: Move| {
-        let refusal = sandbox.0.refusal(&action);
-        html! {
-            <button aria-disabled={refusal.is_some().to_string()}
-                onclick={on_click(on_input, Input::Act(action.clone()))}>
-                { action.label() }
-                if let Some(command) = action.command() {
-                    { " " }<code>{ command }</code>
-                }
-                if let Some(why) = refusal {
-                    <small>{ format!(" ({why})") }</small>
-                }
-            </button>
-        }
-    };
-    let prompt = sandbox.0.namespace();
-    let creations = Move::on_cluster(state, prompt).into_iter().filter(|it| sandbox.0.offers(it));
+    let namespace = sandbox.namespace();
+    let mut cluster_moves = Move::on_cluster(state, namespace);
+    cluster_moves.retain(|action| sandbox.offers(action));
     html! {
         <>
-            <Select label="Object to act on" {options} {value} {on_change} />
+            { object_select(state, selected.as_ref(), on_input) }
             if let Some(object) = selected {
                 <div class="inspector">
-                    <div class="offers">
-                        { for Move::on(state, object.name(), prompt).into_iter().map(offer) }
-                    </div>
+                    { move_buttons(Move::on(state, object.name(), namespace), sandbox, on_input) }
                     <p>
                         <strong>{ object.name().to_string() }</strong>
                         { format!(": {}", state_of(trace, *moment, object)) }
                     </p>
                 </div>
             }
-            <div class="offers">{ for creations.map(offer) }</div>
+            { move_buttons(cluster_moves, sandbox, on_input) }
         </>
     }
 }
 
-/// Every Node and Pod. Of the volumes, which may be hundreds, only those that stand out.
-fn objects(state: &State, selected: Option<&Object>) -> Vec<Object> {
+fn object_select(state: &State, selected: Option<&Object>, on_input: &Callback<Input>) -> Html {
+    let objects = selectable_objects(state, selected);
+    let mut options =
+        vec![SelectOption { value: String::new(), label: "Select an object…".into() }];
+    for object in &objects {
+        let label = format!("{} {}", object.kind(), object.name());
+        options.push(SelectOption { value: object.name().to_string(), label });
+    }
+    let value = selected.map(|object| object.name().to_string()).unwrap_or_default();
+    let on_change = on_input.reform(move |name: String| {
+        let chosen = objects.iter().find(|object| **object.name() == name);
+        Input::Select(chosen.cloned())
+    });
+    html! { <Select label="Object to act on" {options} {value} {on_change} /> }
+}
+
+/// Returns every Node and Pod. Volumes may number hundreds, so one is listed only if it is the
+/// cluster's only volume, is detaching or is selected.
+fn selectable_objects(state: &State, selected: Option<&Object>) -> Vec<Object> {
     let cluster = &state.cluster;
-    let nodes = state.machines.iter().map(|machine| Object::Node(machine.name));
-    let mut objects: Vec<_> =
-        nodes.chain(cluster.pods.iter().map(|pod| Object::Pod(pod.name))).collect();
-    let only = cluster.volumes.first().filter(|_| cluster.volumes.len() == 1);
-    let leaving = cluster.attachments.iter().filter(|attachment| attachment.detaching);
-    let volumes = only.map(|volume| volume.name).into_iter().chain(leaving.map(|a| a.volume));
-    for object in volumes.map(Object::Volume).chain(selected.cloned()) {
-        if !objects.contains(&object) {
-            objects.push(object);
+    let mut objects = Vec::new();
+    objects.extend(state.machines.iter().map(|machine| Object::Node(machine.name)));
+    objects.extend(cluster.pods.iter().map(|pod| Object::Pod(pod.name)));
+    if cluster.volumes.len() == 1 {
+        objects.extend(cluster.volumes.iter().map(|volume| Object::Volume(volume.name)));
+    }
+    for attachment in cluster.attachments.iter() {
+        let volume = Object::Volume(attachment.volume);
+        if attachment.detaching && !objects.contains(&volume) {
+            objects.push(volume);
         }
     }
+    if let Some(selected) = selected
+        && !objects.contains(selected)
+    {
+        objects.push(selected.clone());
+    }
     objects
+}
+
+fn move_buttons(moves: Vec<Move>, sandbox: &Sandbox, on_input: &Callback<Input>) -> Html {
+    let buttons = moves.iter().map(|action| move_button(action, sandbox, on_input));
+    html! { <div class="offers">{ for buttons }</div> }
+}
+
+fn move_button(action: &Move, sandbox: &Sandbox, on_input: &Callback<Input>) -> Html {
+    let refusal = sandbox.refusal(action);
+    let onclick = on_click(on_input, Input::Act(action.clone()));
+    html! {
+        <button aria-disabled={refusal.is_some().to_string()} {onclick}>
+            { action.label() }
+            if let Some(command) = action.command() {
+                { " " }<code>{ command }</code>
+            }
+            if let Some(refusal) = refusal {
+                <small>{ format!(" ({refusal})") }</small>
+            }
+        </button>
+    }
 }
 
 #[derive(PartialEq, Properties)]

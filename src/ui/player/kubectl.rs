@@ -1,5 +1,6 @@
 //! The strip that shows what `kubectl get` would print for the picture.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use model::sim::{Moment, Trace};
@@ -12,15 +13,20 @@ use yew::prelude::{
 };
 
 use super::{on_click, whole_second};
+use crate::ui::class::class_if;
 use crate::ui::same::Same;
 
 /// A longer listing is cut around its subject.
 const MOST_ROWS: usize = 200;
 
 pub fn kubectl(player: &Player, on_input: &Callback<Input>) -> Html {
-    let (listing, shot) = (player.listing(), &player.frame().0.shot);
+    let listing = player.listing();
+    let shot = player.shot();
     let selected = player.sandbox.as_ref().and_then(|sandbox| sandbox.selected.as_ref());
-    let names = selected.map_or_else(|| shot.focus.clone(), |it| vec![it.name().to_string()]);
+    let names = match selected {
+        Some(object) => vec![object.name().to_string()],
+        None => shot.focus.clone(),
+    };
     html! {
         <div class="kubectl" part="kubectl">
             <Tabs {listing} {on_input} />
@@ -61,7 +67,7 @@ struct OutputProps {
     listing: Listing,
     trace: Same<Rc<Trace>>,
     moment: Moment,
-    /// What the words speak of, or what the reader has selected.
+    /// These name what the words speak of, or what the reader has selected.
     names: Vec<String>,
     beat: usize,
 }
@@ -71,19 +77,20 @@ fn Output(OutputProps { listing, trace, moment, names, beat }: &OutputProps) -> 
     let table = listing.table(trace, *moment, names);
     let output = use_node_ref();
     use_effect_with((output.clone(), *listing, *beat, table.subject), |(output, ..)| {
-        output.cast::<HtmlElement>().iter().for_each(scroll_to_subject);
+        if let Some(output) = output.cast::<HtmlElement>() {
+            scroll_to_subject(&output);
+        }
     });
     let count = table.rows.len();
-    let end = table.subject.map_or(count, |row| (row + MOST_ROWS / 2).max(MOST_ROWS).min(count));
-    let shown = end.saturating_sub(MOST_ROWS)..end;
+    let shown = rows_to_show(count, table.subject);
     let left_out = count - shown.len();
-    let class = classes!("output", (*listing == Listing::Events).then_some("wraps"));
+    let class = classes!("output", class_if(*listing == Listing::Events, "wraps"));
     html! {
         <div ref={output} {class} tabindex="0" role="group" aria-label="Output of kubectl">
             <div>
-                <pre class={classes!((count > 0).then_some("columns"))}>{ &table.header }</pre>
+                <pre class={classes!(class_if(count > 0, "columns"))}>{ &table.header }</pre>
                 for index in shown {
-                    <pre class={classes!((table.subject == Some(index)).then_some("subject"))}>
+                    <pre class={classes!(class_if(table.subject == Some(index), "subject"))}>
                         { &table.rows[index] }
                     </pre>
                 }
@@ -95,14 +102,29 @@ fn Output(OutputProps { listing, trace, moment, names, beat }: &OutputProps) -> 
     }
 }
 
+fn rows_to_show(count: usize, subject: Option<usize>) -> Range<usize> {
+    let end = match subject {
+        Some(row) => (row + MOST_ROWS / 2).max(MOST_ROWS).min(count),
+        None => count,
+    };
+    end.saturating_sub(MOST_ROWS)..end
+}
+
 /// Puts the subject at the foot of the strip, or its start at the top if it is too long for that.
 /// With no subject the listing ends there, as in a terminal. The page itself must not scroll.
 fn scroll_to_subject(output: &HtmlElement) {
-    let find = |selector| output.query_selector(selector).ok()??.dyn_into::<HtmlElement>().ok();
-    let header = find(".columns").map_or(0, |header| header.offset_height());
     output.set_scroll_left(0);
-    output.set_scroll_top(find(".subject").map_or(output.scroll_height(), |row| {
-        let at_foot = row.offset_top() + row.offset_height() - output.client_height();
-        at_foot.min(row.offset_top() - header)
-    }));
+    let Some(row) = find(output, ".subject") else {
+        output.set_scroll_top(output.scroll_height());
+        return;
+    };
+    let header_height = find(output, ".columns").map_or(0, |header| header.offset_height());
+    let at_top = row.offset_top() - header_height;
+    let at_foot = row.offset_top() + row.offset_height() - output.client_height();
+    output.set_scroll_top(at_foot.min(at_top));
+}
+
+fn find(parent: &HtmlElement, selector: &str) -> Option<HtmlElement> {
+    let found = parent.query_selector(selector).ok()?;
+    found?.dyn_into().ok()
 }

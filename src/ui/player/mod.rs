@@ -1,12 +1,13 @@
 //! The player's components. `PlayerView` places them, and the rest only read their props.
 
 mod controls;
-mod desk;
 mod field;
 mod glossary;
 mod icon;
 mod inspector;
 mod kubectl;
+mod markup;
+mod moves;
 mod notices;
 mod openers;
 mod panels;
@@ -32,9 +33,10 @@ fn on_click(on_input: &Callback<Input>, input: Input) -> Callback<MouseEvent> {
     on_input.reform(move |_| input.clone())
 }
 
-/// The moment on screen to the second, so that text is not drawn again on every frame.
+/// Returns the moment on screen to the second, so that text is not drawn again on every frame.
 fn whole_second(player: &Player) -> Moment {
     let moment = player.moment();
-    let since = player.frame().0.shot.trace.state(moment).time;
-    Moment { time: Time::seconds(moment.time.as_seconds()).max(since), ..moment }
+    let state_began = player.shot().trace.state(moment).time;
+    let second = Time::seconds(moment.time.as_seconds());
+    Moment { time: second.max(state_began), ..moment }
 }

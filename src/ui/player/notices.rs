@@ -4,28 +4,28 @@ use player::{Input, Notice};
 use yew::prelude::{Callback, Html, Properties, component, html};
 
 use super::icon::{self, icon_button};
-use crate::ui::state::{Action, SharedLink};
+use crate::ui::state::{AppAction, SharedLink};
 
 #[derive(PartialEq, Properties)]
 pub struct NoticesProps {
     pub notice: Option<Notice>,
-    /// Its index.
+    /// This is an index into `Player::set_aside`.
     pub newest_set_aside: Option<usize>,
     pub shared: Option<SharedLink>,
-    pub dispatch: Callback<Action>,
+    pub dispatch: Callback<AppAction>,
 }
 
 #[component]
 pub fn Notices(props: &NoticesProps) -> Html {
     let NoticesProps { notice, newest_set_aside, shared, dispatch } = props;
-    let send = |input: Input| dispatch.reform(move |_| Action::Input(input.clone()));
-    let close_link = dispatch.reform(|_| Action::Shared(None));
+    let send = |input: Input| dispatch.reform(move |_| AppAction::Input(input.clone()));
+    let close_link = dispatch.reform(|_| AppAction::ShowLink(None));
     html! {
         <div class="notices" role="status">
             if let Some(notice) = notice {
                 <div class="notice">
                     <p>{ notice.to_string() }</p>
-                    if let Some(index) = newest_set_aside.filter(|_| notice.sets_aside()) {
+                    if notice.sets_aside() && let Some(index) = *newest_set_aside {
                         <button onclick={send(Input::Restore(index))}>{ "Restore" }</button>
                     }
                     { icon_button("Dismiss", icon::CLOSE, "quiet", send(Input::DismissNotice)) }

@@ -4,55 +4,56 @@ use player::Input;
 use yew::prelude::{Callback, Html, MouseEvent, Properties, component, html};
 
 use super::icon::{self, icon};
-use crate::ui::state::{Action, Panel};
+use crate::ui::state::{AppAction, Panel};
 
 #[derive(PartialEq, Properties)]
 pub struct OpenersProps {
     pub open: Option<Panel>,
-    /// How many the reader has made, if they have taken over.
-    pub moves: Option<usize>,
+    /// This is `None` unless the reader has taken over.
+    pub move_count: Option<usize>,
     pub has_settings: bool,
-    /// The panels are all in view then, and need no buttons.
+    /// In two columns the panels are all in view, and need no buttons.
     pub two_columns: bool,
     pub compact: bool,
     pub with_kubectl: bool,
-    pub dispatch: Callback<Action>,
+    pub dispatch: Callback<AppAction>,
 }
 
-/// Each has the name of the part that it opens, so that a page which hides the one hides both.
+/// Each button has the `part` name of what it opens, so that a page which hides one hides both.
 #[component]
 pub fn Openers(props: &OpenersProps) -> Html {
-    let &OpenersProps { open, moves, two_columns, compact, with_kubectl, ref dispatch, .. } = props;
     let opener = |panel, part: &'static str, label: Html| {
-        let is_open = open == Some(panel);
-        let onclick = dispatch.reform(move |_| Action::Show((!is_open).then_some(panel)));
+        let is_open = props.open == Some(panel);
+        let after_click = if is_open { None } else { Some(panel) };
+        let onclick = props.dispatch.reform(move |_| AppAction::ShowPanel(after_click));
         html! { <button {part} aria-expanded={is_open.to_string()} {onclick}>{ label }</button> }
     };
-    let send = |input: Input| dispatch.reform(move |_| Action::Input(input.clone()));
-    let has_more = !two_columns && !compact;
+    let send = |input: Input| props.dispatch.reform(move |_| AppAction::Input(input.clone()));
+    let has_taken_over = props.move_count.is_some();
+    let opens_panels = !props.two_columns && !props.compact;
     html! {
         <>
-            if moves.is_some() {
+            if has_taken_over {
                 <button part="desk opener" aria-label="Return to the story"
                     onclick={send(Input::Return)}>
                     { "Return" }<span class="wordy">{ " to the story" }</span>
                 </button>
-            } else if has_more {
+            } else if opens_panels {
                 { opener(Panel::Steps, "steps opener", "Steps".into()) }
             }
-            if has_more && props.has_settings {
+            if opens_panels && props.has_settings {
                 { opener(Panel::WhatIf, "settings opener", "What if…".into()) }
             }
-            if moves.is_none() {
+            if !has_taken_over {
                 <button part="desk opener" title="Act on the cluster yourself"
                     onclick={send(Input::TakeOver)}>
                     { "Take over" }
                 </button>
-            } else if let Some(count) = moves && !two_columns {
-                { opener(Panel::Desk, "desk opener", moves_label(count)) }
+            } else if let Some(count) = props.move_count && !props.two_columns {
+                { opener(Panel::Moves, "desk opener", moves_label(count)) }
                 { opener(Panel::Prompt, "desk opener", prompt_label()) }
             }
-            if has_more && with_kubectl {
+            if opens_panels && props.with_kubectl {
                 { opener(Panel::Kubectl, "kubectl opener", "kubectl".into()) }
             }
         </>
@@ -60,7 +61,14 @@ pub fn Openers(props: &OpenersProps) -> Html {
 }
 
 fn moves_label(count: usize) -> Html {
-    html! { <>{ "Moves" } if count > 0 { { " " }<span class="count">{ count }</span> }</> }
+    html! {
+        <>
+            { "Moves" }
+            if count > 0 {
+                { " " }<span class="count">{ count }</span>
+            }
+        </>
+    }
 }
 
 fn prompt_label() -> Html {

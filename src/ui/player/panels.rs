@@ -1,4 +1,4 @@
-//! The steps, the what-ifs and the desk: beside the picture, or one at a time in a sheet.
+//! The steps, the settings and the moves: beside the picture, or one at a time in a sheet.
 
 use std::rc::Rc;
 
@@ -6,17 +6,17 @@ use player::Input;
 use web_sys::Element;
 use yew::prelude::{Callback, Html, Properties, component, html, use_effect_with, use_node_ref};
 
-use super::desk::desk;
 use super::kubectl::kubectl;
+use super::moves::moves_panel;
 use super::prompt::prompt;
 use super::steps::{Challenges, Steps};
 use super::what_if::WhatIf;
 use crate::ui::same::Same;
-use crate::ui::state::{Panel, Session};
+use crate::ui::state::{Panel, PlayerSession};
 
 #[derive(PartialEq, Properties)]
 pub struct PanelsProps {
-    pub session: Same<Rc<Session>>,
+    pub session: Same<Rc<PlayerSession>>,
     /// Beside the picture there is room for all of them.
     pub beside: bool,
     pub compact: bool,
@@ -29,21 +29,27 @@ pub struct PanelsProps {
 pub fn Panels(props: &PanelsProps) -> Html {
     let PanelsProps { session, beside, compact, with_kubectl, on_input } = props;
     let player = &session.player;
-    let (story, script) = (player.story.map(Same), Same(player.script.clone()));
+    let story = player.story.map(Same);
     let shows = |panel| *beside || session.panel == Some(panel);
-    let in_challenge = player.sandbox.as_ref().is_some_and(|run| run.challenge().is_some());
-    // What has just been opened or selected is at the top.
-    let (node, selected) =
-        (use_node_ref(), player.sandbox.as_ref().map(|run| run.selected.clone()));
-    use_effect_with((node.clone(), session.panel.filter(|_| !beside), selected), |(node, ..)| {
-        node.cast::<Element>().iter().for_each(|panels| panels.set_scroll_top(0));
+    let sandbox = player.sandbox.as_ref();
+    let in_challenge = sandbox.is_some_and(|sandbox| sandbox.challenge().is_some());
+
+    // What has just been opened or selected is at the top, so the panels scroll there.
+    let node = use_node_ref();
+    let sheet = if *beside { None } else { session.panel };
+    let selected = sandbox.map(|sandbox| sandbox.selected.clone());
+    use_effect_with((node.clone(), sheet, selected), |(node, ..)| {
+        if let Some(panels) = node.cast::<Element>() {
+            panels.set_scroll_top(0);
+        }
     });
+
     let class = if *beside { "card panels side" } else { "panels sheet" };
     html! {
         <div ref={node} {class} hidden={!beside && session.panel.is_none()}>
-            if let Some(sandbox) = &player.sandbox {
-                <div class="panel" hidden={!shows(Panel::Desk)}>
-                    { desk(player, sandbox, on_input) }
+            if let Some(sandbox) = sandbox {
+                <div class="panel" hidden={!shows(Panel::Moves)}>
+                    { moves_panel(player, sandbox, on_input) }
                 </div>
                 if !beside {
                     <div hidden={!shows(Panel::Prompt)}>{ prompt(player, on_input) }</div>
@@ -51,7 +57,7 @@ pub fn Panels(props: &PanelsProps) -> Html {
             } else if !compact {
                 <div class="panel" hidden={!shows(Panel::Steps)}>
                     <Steps
-                        titles={script.titles.clone()}
+                        titles={player.script.titles.clone()}
                         offered={player.options.steps.clone()}
                         current={player.step()}
                         {on_input}
@@ -61,13 +67,13 @@ pub fn Panels(props: &PanelsProps) -> Html {
                     }
                 </div>
             }
-            if let Some(story) = story.filter(|_| !compact) {
+            if !compact && let Some(story) = story {
                 <div class="panel" hidden={!shows(Panel::WhatIf)}>
                     <WhatIf
                         {story}
-                        {script}
+                        script={Same(player.script.clone())}
                         settings={player.settings.clone()}
-                        usual={player.usual}
+                        default_outcome={player.default_outcome}
                         locked={in_challenge}
                         taken_over={player.sandbox.is_some()}
                         {on_input}

@@ -5,20 +5,23 @@ use std::rc::Rc;
 use model::cluster::Name;
 use model::sim::Trace;
 use player::{Exchange, Input, Player, complete, completions};
-use web_sys::{HtmlElement, HtmlInputElement, InputEvent, KeyboardEvent, SubmitEvent};
+use web_sys::{HtmlElement, InputEvent, KeyboardEvent, SubmitEvent};
 use yew::prelude::{
-    Callback, Html, MouseEvent, NodeRef, Properties, TargetCast, classes, component, html,
-    use_effect_with, use_mut_ref, use_node_ref,
+    Callback, Html, MouseEvent, NodeRef, Properties, classes, component, html, use_effect_with,
+    use_mut_ref, use_node_ref,
 };
 
 use super::whole_second;
-use crate::ui::browser::focus_in_place;
+use crate::ui::browser::{focus_node_in_place, input_value};
+use crate::ui::class::class_if;
 use crate::ui::same::Same;
 
-/// Typing more narrows them down.
+/// Typing more narrows the completions down.
 const MOST_COMPLETIONS: usize = 20;
-/// Of one command's output.
+/// At most this many lines of one command's output are shown.
 const MOST_LINES: usize = 300;
+/// A line that is longer than this is not taken for the row of a table.
+const LONGEST_ROW: usize = 120;
 
 pub fn prompt(player: &Player, on_input: &Callback<Input>) -> Html {
     let Some(sandbox) = &player.sandbox else { return Html::default() };
@@ -50,10 +53,10 @@ fn Scrollback(ScrollbackProps { exchanges }: &ScrollbackProps) -> Html {
             output.set_scroll_top(output.scroll_height());
         }
     });
-    let is_empty = exchanges.is_empty();
+    let class = classes!("output", class_if(exchanges.is_empty(), "unseen"));
+    let tabindex = if exchanges.is_empty() { None } else { Some("0") };
     html! {
-        <div ref={output} class={classes!("output", is_empty.then_some("unseen"))} role="log"
-            tabindex={(!is_empty).then_some("0")} aria-label="Output of your commands">
+        <div ref={output} {class} role="log" {tabindex} aria-label="Output of your commands">
             { for exchanges.iter().map(exchange) }
         </div>
     }
@@ -61,15 +64,10 @@ fn Scrollback(ScrollbackProps { exchanges }: &ScrollbackProps) -> Html {
 
 fn exchange(Exchange { command, lines, succeeded, .. }: &Exchange) -> Html {
     let (shown, left_out) = lines.split_at(lines.len().min(MOST_LINES));
-    // A table keeps its columns, but a sentence is better wrapped than scrolled.
-    let line = |line: &String| {
-        let is_prose = !line.contains("  ") || line.len() > 120;
-        html! { <pre class={classes!(is_prose.then_some("prose"))}>{ line }{ "\n" }</pre> }
-    };
     html! {
-        <section class={classes!((*succeeded == Some(false)).then_some("failed"))}>
+        <section class={classes!(class_if(*succeeded == Some(false), "failed"))}>
             <pre class="prose typed">{ format!("$ {command}") }</pre>
-            { for shown.iter().map(line) }
+            { for shown.iter().map(|line| output_line(line)) }
             if !left_out.is_empty() {
                 <pre>{ format!("({} more lines are not shown)", left_out.len()) }</pre>
             }
@@ -80,50 +78,90 @@ fn exchange(Exchange { command, lines, succeeded, .. }: &Exchange) -> Html {
     }
 }
 
+/// A table keeps its columns, but a sentence is better wrapped than scrolled.
+fn output_line(line: &str) -> Html {
+    let is_prose = !line.contains("  ") || line.len() > LONGEST_ROW;
+    html! { <pre class={classes!(class_if(is_prose, "prose"))}>{ line }{ "\n" }</pre> }
+}
+
 #[derive(PartialEq, Properties)]
 struct CommandLineProps {
     draft: String,
     trace: Same<Rc<Trace>>,
+    /// This is an index into the trace's states.
     state: usize,
     namespace: Name,
     on_input: Callback<Input>,
 }
 
-/// What has been entered, and how far back in that the arrow keys have gone.
+/// The arrow keys go through these commands, as in a shell.
 #[derive(Default)]
 struct History {
     entered: Vec<String>,
-    back: usize,
-    /// What was being typed before the first press.
+    /// This is 1 while the newest command is shown, and 0 while none is.
+    steps_back: usize,
+    /// The reader was typing this before they went back.
     unfinished: String,
 }
 
 impl History {
-    fn recall(&mut self, draft: &str, earlier: bool) -> Option<String> {
-        let back = if earlier { self.back + 1 } else { self.back.checked_sub(1)? };
-        let index = self.entered.len().checked_sub(back)?;
-        if std::mem::replace(&mut self.back, back) == 0 {
+    fn record(&mut self, command: &str) {
+        if !command.trim().is_empty() {
+            self.entered.push(command.into());
+        }
+        self.steps_back = 0;
+    }
+
+    fn go_back(&mut self, draft: &str) -> Option<String> {
+        if self.steps_back == self.entered.len() {
+            return None;
+        }
+        if self.steps_back == 0 {
             self.unfinished = draft.into();
         }
-        Some(self.entered.get(index).unwrap_or(&self.unfinished).clone())
+        self.steps_back += 1;
+        Some(self.shown())
     }
+
+    fn go_forward(&mut self) -> Option<String> {
+        if self.steps_back == 0 {
+            return None;
+        }
+        self.steps_back -= 1;
+        Some(self.shown())
+    }
+
+    fn shown(&self) -> String {
+        let index = self.entered.len() - self.steps_back;
+        self.entered.get(index).unwrap_or(&self.unfinished).clone()
+    }
+}
+
+/// Returns the text that Tab makes of the draft, if Tab is to stay in the field.
+fn text_after_tab(draft: &str, completions: &[String]) -> Option<String> {
+    let has_begun_a_word = !draft.is_empty() && !draft.ends_with(' ');
+    if !has_begun_a_word {
+        return None;
+    }
+    Some(complete(draft, completions.first()?))
 }
 
 #[component]
 fn CommandLine(props: &CommandLineProps) -> Html {
     let CommandLineProps { draft, trace, state, namespace, on_input } = props;
-    let (field, history) = (use_node_ref(), use_mut_ref(History::default));
+    let field = use_node_ref();
+    let history = use_mut_ref(History::default);
     let words = completions(draft, &trace.states[*state].cluster, *namespace);
-    // With no word begun, Tab must still lead out of the field.
-    let has_begun = !draft.is_empty() && !draft.ends_with(' ');
-    let on_tab = words.first().filter(|_| has_begun).map(|word| complete(draft, word));
     let onkeydown = {
-        let (draft, history, on_input) = (draft.clone(), history.clone(), on_input.clone());
+        let after_tab = text_after_tab(draft, &words);
+        let draft = draft.clone();
+        let history = history.clone();
+        let on_input = on_input.clone();
         move |event: KeyboardEvent| {
             let text = match event.key().as_str() {
-                "Tab" if !event.shift_key() => on_tab.clone(),
-                "ArrowUp" => history.borrow_mut().recall(&draft, true),
-                "ArrowDown" => history.borrow_mut().recall(&draft, false),
+                "Tab" if !event.shift_key() => after_tab.clone(),
+                "ArrowUp" => history.borrow_mut().go_back(&draft),
+                "ArrowDown" => history.borrow_mut().go_forward(),
                 _ => None,
             };
             if let Some(text) = text {
@@ -136,22 +174,19 @@ fn CommandLine(props: &CommandLineProps) -> Html {
         let draft = draft.clone();
         move |event: SubmitEvent| {
             event.prevent_default();
-            let mut history = history.borrow_mut();
-            history.entered.extend(Some(draft.clone()).filter(|it| !it.trim().is_empty()));
-            history.back = 0;
+            history.borrow_mut().record(&draft);
             Input::Submit
         }
     });
-    let oninput = on_input.reform(|event: InputEvent| {
-        Input::Type(event.target_unchecked_into::<HtmlInputElement>().value())
-    });
+    let oninput = on_input.reform(|event: InputEvent| Input::Type(input_value(&event)));
     html! {
         <form {onsubmit}>
             <div class="line">
                 <span aria-hidden="true">{ "$" }</span>
                 <input ref={&field} value={draft.clone()} aria-label="Command"
                     placeholder="kubectl get pods" autocomplete="off" autocapitalize="none"
-                    autocorrect="off" spellcheck="false" enterkeyhint="send" {oninput} {onkeydown} />
+                    autocorrect="off" spellcheck="false" enterkeyhint="send"
+                    {oninput} {onkeydown} />
                 <button type="submit">{ "Run" }</button>
             </div>
             <div class="completions" role="group" aria-label="Completions">
@@ -163,11 +198,12 @@ fn CommandLine(props: &CommandLineProps) -> Html {
     }
 }
 
-/// For a pointer: a keyboard has Tab. The focus stays in the field, and so does a phone's keyboard.
+/// This button is for a pointer, as a keyboard has Tab. It leaves the focus in the field, so that
+/// a phone's keyboard stays open.
 fn completion(word: &str, text: String, field: &NodeRef, on_input: &Callback<Input>) -> Html {
     let field = field.clone();
     let onclick = on_input.reform(move |_| {
-        field.cast::<HtmlElement>().iter().for_each(focus_in_place);
+        focus_node_in_place(&field);
         Input::Type(text.clone())
     });
     let onmousedown = |event: MouseEvent| event.prevent_default();

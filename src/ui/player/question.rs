@@ -13,7 +13,7 @@ use yew::prelude::{
 use super::on_click;
 use super::steps::challenge_buttons;
 use super::transcript::next_story;
-use crate::ui::browser::{focus_in_place, focused_beside};
+use crate::ui::browser::{focus_in_place, focus_node_in_place, focused_beside, has_focus_within};
 use crate::ui::keys::FIELDS;
 use crate::ui::same::Same;
 
@@ -31,14 +31,14 @@ pub fn Prediction(PredictionProps { script, beat, chosen, on_input }: &Predictio
     use_borrowed_focus(&group);
     let beat = &script.beats[*beat];
     let Some(question) = &beat.question else { return Html::default() };
-    let answer = |index| {
-        let (group, on_input) = (group.clone(), on_input.clone());
-        Callback::from(move |_| {
+    let on_answer = on_input.reform({
+        let group = group.clone();
+        move |index| {
             // The button is about to go, and Enter should then go on.
-            group.cast::<HtmlElement>().iter().for_each(focus_in_place);
-            on_input.emit(Input::Answer(index));
-        })
-    };
+            focus_node_in_place(&group);
+            Input::Answer(index)
+        }
+    });
     let go_on = on_click(on_input, Input::Next);
     html! {
         <div ref={&group} class="question" part="question" role="group" tabindex="-1"
@@ -51,10 +51,7 @@ pub fn Prediction(PredictionProps { script, beat, chosen, on_input }: &Predictio
                     <button class="primary" onclick={&go_on}>{ "Continue" }</button>
                 } else {
                     for (index, (label, _)) in question.choices.iter().enumerate() {
-                        <button class="choice" aria-keyshortcuts={(index + 1).to_string()}
-                            onclick={answer(index)}>
-                            <kbd aria-hidden="true">{ index + 1 }</kbd>{ *label }
-                        </button>
+                        { choice_button(index, label, &on_answer) }
                     }
                 }
             </div>
@@ -70,14 +67,25 @@ pub fn Prediction(PredictionProps { script, beat, chosen, on_input }: &Predictio
     }
 }
 
+fn choice_button(index: usize, label: &'static str, on_answer: &Callback<usize>) -> Html {
+    let number = index + 1;
+    let onclick = on_answer.reform(move |_| index);
+    html! {
+        <button class="choice" aria-keyshortcuts={number.to_string()} {onclick}>
+            <kbd aria-hidden="true">{ number }</kbd>{ label }
+        </button>
+    }
+}
+
 fn verdict(question: &Question, chosen: usize) -> Html {
-    let right = question.choices[question.answer].0;
-    let (tone, word, why) = if chosen == question.answer {
-        ("disk", "Right.", format!(" {right}. Watch why."))
-    } else {
-        ("bad", "Not quite.", format!(" {} The answer: {right}.", question.choices[chosen].1))
-    };
-    html! { <p class="answer"><b class={tone}>{ word }</b>{ why }</p> }
+    let (right_answer, _) = question.choices[question.answer];
+    if chosen == question.answer {
+        let reason = format!(" {right_answer}. Watch why.");
+        return html! { <p class="answer"><b class="disk">{ "Right." }</b>{ reason }</p> };
+    }
+    let (_, why_wrong) = question.choices[chosen];
+    let reason = format!(" {why_wrong} The answer: {right_answer}.");
+    html! { <p class="answer"><b class="bad">{ "Not quite." }</b>{ reason }</p> }
 }
 
 /// Takes the focus from elsewhere in the player, and gives it back on leaving. It never takes it
@@ -86,15 +94,17 @@ fn verdict(question: &Question, chosen: usize) -> Html {
 fn use_borrowed_focus(node: &NodeRef) {
     use_effect_with(node.clone(), |node| {
         let group: HtmlElement = node.cast().expect("the node is an element");
-        let lender = focused_beside(&group).filter(|focused| focused.matches(FIELDS) != Ok(true));
-        if lender.is_some() {
+        let previous = focused_beside(&group).filter(|focused| focused.matches(FIELDS) != Ok(true));
+        if previous.is_some() {
             focus_in_place(&group);
         }
         move || {
+            let Some(previous) = previous else { return };
             let document = gloo_utils::document();
             let is_lost = document.active_element() == document.body().map(Into::into);
-            let is_here = focused_beside(&group).is_some_and(|at| group.contains(Some(&at)));
-            lender.iter().filter(|_| is_lost || is_here).for_each(focus_in_place);
+            if is_lost || has_focus_within(&group) {
+                focus_in_place(&previous);
+            }
         }
     });
 }

@@ -1,11 +1,11 @@
 //! The recap, which takes the picture's place at the story's end, and is in the transcript.
 
-use stories::{Recap, unbreakable};
+use stories::{Advice, Recap, unbreakable};
 use yew::prelude::{Html, html};
 
-use super::words::sentence;
+use super::markup::sentence;
 
-/// It can take the focus, so that keys can scroll it on a screen too short for it.
+/// The recap can take the focus, so that keys can scroll it on a screen too short for it.
 pub fn closing_recap(recap: &Recap) -> Html {
     html! {
         <div class="closing" role="group" aria-label="Recap" tabindex="0">
@@ -23,19 +23,27 @@ pub fn recap_list(recap: &Recap) -> Html {
             for (label, advice) in recap.rows() {
                 <div>
                     <dt>{ label }</dt>
-                    <dd>
-                        { sentence(advice.words) }
-                        if let Some(risk) = advice.risk {
-                            <p class="risk"><strong>{ Recap::WARNING }</strong>{ " " }{ risk }</p>
-                        }
-                        if let Some(command) = advice.command {
-                            <pre>
-                                for piece in unbreakable(command) { <span>{ piece }</span> }
-                            </pre>
-                        }
-                    </dd>
+                    { advice_entry(&advice) }
                 </div>
             }
         </dl>
+    }
+}
+
+fn advice_entry(advice: &Advice) -> Html {
+    html! {
+        <dd>
+            { sentence(advice.words) }
+            if let Some(risk) = advice.risk {
+                <p class="risk"><strong>{ Recap::WARNING }</strong>{ " " }{ risk }</p>
+            }
+            if let Some(command) = advice.command {
+                <pre>
+                    for piece in unbreakable(command) {
+                        <span>{ piece }</span>
+                    }
+                </pre>
+            }
+        </dd>
     }
 }

@@ -6,16 +6,21 @@ use yew::prelude::{
     use_node_ref,
 };
 
+#[derive(PartialEq)]
+pub struct SelectOption {
+    pub value: String,
+    pub label: String,
+}
+
 #[derive(PartialEq, Properties)]
 pub struct SelectProps {
-    /// Each value, and its label.
-    pub options: Vec<(String, String)>,
+    pub options: Vec<SelectOption>,
     pub value: String,
     pub on_change: Callback<String>,
-    /// For one that has a `<label>`.
+    /// A `<label>` names the select by this.
     #[prop_or_default]
     pub id: Option<AttrValue>,
-    /// For one that has none.
+    /// This names a select that has no `<label>`.
     #[prop_or_default]
     pub label: Option<AttrValue>,
     #[prop_or_default]
@@ -27,15 +32,20 @@ pub fn Select(SelectProps { options, value, on_change, id, label, class }: &Sele
     let node = use_node_ref();
     // The `selected` attribute stops counting once the reader has made a choice.
     use_effect({
-        let (node, value) = (node.clone(), value.clone());
-        move || node.cast::<HtmlSelectElement>().iter().for_each(|select| select.set_value(&value))
+        let node = node.clone();
+        let value = value.clone();
+        move || {
+            if let Some(select) = node.cast::<HtmlSelectElement>() {
+                select.set_value(&value);
+            }
+        }
     });
     let onchange =
         on_change.reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().value());
     html! {
         <select ref={node} {id} class={class.clone()} aria-label={label} {onchange}>
-            for (value, label) in options {
-                <option value={value.clone()}>{ label }</option>
+            for option in options {
+                <option value={option.value.clone()}>{ &option.label }</option>
             }
         </select>
     }

@@ -24,18 +24,24 @@ pub fn Steps(StepsProps { titles, offered, current, on_input }: &StepsProps) -> 
             <p class="eyebrow">{ "Play from step" }</p>
             <ol>
                 for step in offered.clone() {
-                    <li>
-                        <button
-                            aria-label={format!("Play from step {}: {}", step + 1, titles[step])}
-                            aria-current={(step == *current).then_some("step")}
-                            onclick={on_click(on_input, Input::PlayFrom(step))}
-                        >
-                            <span>{ step + 1 }</span>{ " " }{ &titles[step] }
-                        </button>
-                    </li>
+                    <li>{ step_button(step, &titles[step], step == *current, on_input) }</li>
                 }
             </ol>
         </div>
+    }
+}
+
+fn step_button(step: usize, title: &str, is_current: bool, on_input: &Callback<Input>) -> Html {
+    let number = step + 1;
+    let current = if is_current { Some("step") } else { None };
+    html! {
+        <button
+            aria-label={format!("Play from step {number}: {title}")}
+            aria-current={current}
+            onclick={on_click(on_input, Input::PlayFrom(step))}
+        >
+            <span>{ number }</span>{ " " }{ title }
+        </button>
     }
 }
 

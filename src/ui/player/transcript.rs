@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use stories::{self, Beat, DOCS_SITE, Script, Story, glossary};
+use stories::{Beat, DOCS_SITE, Script, Story, glossary};
 use yew::prelude::{AttrValue, Html, Properties, component, html};
 
+use super::markup::sentence;
 use super::recap::recap_list;
-use super::words::sentence;
 use crate::ui::same::Same;
 
 const KEYS: &str = "Keys: Space plays and pauses. ← and →, or Page Up and Page Down, move by \
@@ -30,17 +30,13 @@ pub fn Transcript(TranscriptProps { story, script, site }: &TranscriptProps) -> 
                     <li>
                         <p class="heading">{ title }</p>
                         { for script.beats[script.step(index)].iter().map(beat) }
-                        if let Some((page, path)) = story.map(|story| story.steps[index].docs) {
-                            <p class="source">
-                                { "Kubernetes docs: " }
-                                <a href={format!("{DOCS_SITE}{path}")} target="_blank"
-                                    rel="noreferrer">{ page }</a>
-                            </p>
+                        if let Some(story) = story {
+                            { docs_link(story, index) }
                         }
                     </li>
                 }
             </ol>
-            if let Some(story) = story.filter(|story| !story.aside.is_empty()) {
+            if let Some(story) = story && !story.aside.is_empty() {
                 <p class="aside">{ story.aside }</p>
             }
             for note in &script.notes {
@@ -74,16 +70,27 @@ fn beat(beat: &Beat) -> Html {
     }
 }
 
-/// A link to the story whose question this one raises, if there is a site to link to.
-pub fn next_story(story: &Story, site: Option<&str>) -> Html {
-    // A frame has no room for the site.
-    let window = gloo_utils::window();
-    let target = (window.top().ok().flatten() != Some(window)).then_some("_blank");
+fn docs_link(story: &Story, step: usize) -> Html {
+    let (title, path) = story.steps[step].docs;
     html! {
-        if let (Ok(next), Some(site)) = (stories::story(story.next), site) {
-            <p class="next">
-                { "Next: " }<a href={format!("{site}?story={}", next.id)} {target}>{ next.question }</a>
-            </p>
-        }
+        <p class="source">
+            { "Kubernetes docs: " }
+            <a href={format!("{DOCS_SITE}{path}")} target="_blank" rel="noreferrer">{ title }</a>
+        </p>
     }
+}
+
+/// Returns a link to the story whose question this one raises, if there is a site to link to.
+pub fn next_story(story: &Story, site: Option<&str>) -> Html {
+    let Some(site) = site else { return Html::default() };
+    let Ok(next) = stories::story(story.next) else { return Html::default() };
+    let href = format!("{site}?story={}", next.id);
+    // A frame has no room for the site.
+    let target = if is_in_frame() { Some("_blank") } else { None };
+    html! { <p class="next">{ "Next: " }<a {href} {target}>{ next.question }</a></p> }
+}
+
+fn is_in_frame() -> bool {
+    let window = gloo_utils::window();
+    window.top().ok().flatten() != Some(window)
 }

@@ -3,14 +3,15 @@
 use std::rc::Rc;
 
 use player::{Input, Pace};
-use web_sys::{HtmlElement, KeyboardEvent};
+use scene::Size;
+use web_sys::KeyboardEvent;
 use yew::prelude::{
-    AttrValue, Callback, Classes, Html, MouseEvent, NodeRef, Properties, classes, component, html,
-    use_callback, use_effect_with, use_node_ref,
+    AttrValue, Callback, Classes, Html, MouseEvent, NodeRef, Properties, classes, component, hook,
+    html, use_callback, use_effect_with, use_node_ref,
 };
 
 use super::controls::Controls;
-use super::glossary::Meaning;
+use super::glossary::{Meaning, OnTerm};
 use super::kubectl::kubectl;
 use super::notices::Notices;
 use super::openers::{Openers, share_button};
@@ -20,23 +21,24 @@ use super::recap::closing_recap;
 use super::stage::layers;
 use super::transcript::Transcript;
 use super::words::Words;
-use crate::ui::browser::{copy, focus_in_place};
+use crate::ui::browser::{copy, focus_node_in_place};
+use crate::ui::class::class_if;
 use crate::ui::hooks::{use_size, use_ticks};
 use crate::ui::host::{HostEvent, Viewport};
 use crate::ui::keys;
 use crate::ui::same::Same;
-use crate::ui::state::{Action, Panel, Session, SharedLink};
+use crate::ui::state::{AppAction, Panel, PlayerSession, SharedLink};
 
 /// From this width the panels stand beside the picture. `static/stuckpod.js` has the same figure.
 const TWO_COLUMNS_FROM: f32 = 1000.0;
 
 #[derive(PartialEq, Properties)]
 pub struct PlayerViewProps {
-    pub session: Same<Rc<Session>>,
+    pub session: Same<Rc<PlayerSession>>,
     pub viewport: Viewport,
     pub compact: bool,
     pub site: Option<AttrValue>,
-    pub dispatch: Callback<Action>,
+    pub dispatch: Callback<AppAction>,
     pub on_host: Callback<HostEvent>,
 }
 
@@ -49,156 +51,230 @@ impl PlayerViewProps {
         !self.two_columns() && self.session.panel.is_some()
     }
 
+    /// Returns whether the end of the story offers its recap and challenges.
     fn offers_more(&self) -> bool {
         let player = &self.session.player;
         !self.compact && !player.options.unattended && player.story.is_some()
     }
 
     fn shows_recap(&self) -> bool {
-        self.offers_more() && self.session.player.has_told_all()
+        self.offers_more() && self.session.player.has_ended_whole_story()
+    }
+
+    /// Time stands still while the player is out of sight, or the reader looks up a term.
+    fn pace(&self) -> Pace {
+        let is_watched = self.viewport.visible && self.session.term.is_none();
+        if is_watched { self.session.player.pace() } else { Pace::Still }
     }
 
     fn classes(&self) -> Classes {
+        let player = &self.session.player;
         classes!(
             "player",
-            self.two_columns().then_some("two-columns"),
-            self.viewport.fullscreen.then_some("fullscreen"),
-            self.has_sheet().then_some("has-sheet"),
-            (self.session.panel == Some(Panel::Prompt)).then_some("prompting"),
-            self.session.player.sandbox.as_ref().map(|_| "in-charge"),
-            self.session.player.asking.map(|_| "asking"),
-            self.shows_recap().then_some("recapping"),
+            class_if(self.two_columns(), "two-columns"),
+            class_if(self.viewport.fullscreen, "fullscreen"),
+            class_if(self.has_sheet(), "has-sheet"),
+            class_if(self.session.panel == Some(Panel::Prompt), "prompting"),
+            class_if(player.sandbox.is_some(), "in-charge"),
+            class_if(player.asking.is_some(), "asking"),
+            class_if(self.shows_recap(), "recapping"),
         )
     }
 }
 
-#[component]
-pub fn PlayerView(props: &PlayerViewProps) -> Html {
-    let PlayerViewProps { session, viewport, compact, site, dispatch, on_host } = props;
-    let (player, story) = (&session.player, session.player.story.map(Same));
-    let (root, stage) = (use_node_ref(), use_node_ref());
-    let stage_size = use_size(&stage);
+/// These stay the same from one frame to the next, so that they make no component draw again.
+struct Callbacks {
+    on_input: Callback<Input>,
+    on_fullscreen: Callback<()>,
+    on_term: OnTerm,
+}
+
+#[hook]
+fn use_callbacks(props: &PlayerViewProps, root: &NodeRef) -> Callbacks {
+    let dispatch = &props.dispatch;
     let on_input = use_callback((dispatch.clone(), root.clone()), |input, (dispatch, root)| {
-        send(input, dispatch, root);
+        // If the step's button kept the focus, Space would start the step again and not pause.
+        if matches!(input, Input::PlayFrom(_)) {
+            focus_node_in_place(root);
+        }
+        dispatch.emit(AppAction::Input(input));
     });
-    let on_fullscreen = use_callback(on_host.clone(), |(), on_host| {
+    let on_fullscreen = use_callback(props.on_host.clone(), |(), on_host| {
         on_host.emit(HostEvent::ToggleFullscreen);
     });
     let on_term = use_callback(dispatch.clone(), |term, dispatch| {
-        dispatch.emit(Action::Define(term));
+        dispatch.emit(AppAction::ShowTerm(term));
     });
-    let is_watched = viewport.visible && session.term.is_none();
-    let pace = if is_watched { player.pace() } else { Pace::Still };
-    use_ticks(pace, &on_input);
+    Callbacks { on_input, on_fullscreen, on_term }
+}
+
+#[component]
+pub fn PlayerView(props: &PlayerViewProps) -> Html {
+    let PlayerViewProps { session, viewport, compact, site, on_host, .. } = props;
+    let player = &session.player;
+    let root = use_node_ref();
+    let stage_node = use_node_ref();
+    let stage_size = use_size(&stage_node);
+    let callbacks = use_callbacks(props, &root);
+    let on_input = &callbacks.on_input;
+    use_ticks(props.pace(), on_input);
+
     // The page hears nothing until there is a picture.
-    use_effect_with(
-        (stage_size.map(|_| session.status()), on_host.clone()),
-        |(status, on_host)| {
-            if let Some(status) = status {
-                on_host.emit(HostEvent::Status(status.clone()));
-            }
-        },
-    );
-    let panels = |beside: bool| {
-        let with_kubectl = viewport.fullscreen;
-        let (session, on_input) = (session.clone(), &on_input);
-        html! { <Panels {session} {beside} {compact} {with_kubectl} {on_input} /> }
-    };
+    let status = if stage_size.is_some() { Some(session.status()) } else { None };
+    use_effect_with((status, on_host.clone()), |(status, on_host)| {
+        if let Some(status) = status {
+            on_host.emit(HostEvent::Status(status.clone()));
+        }
+    });
+
+    let script = &player.script;
     html! {
-        <div ref={root} class={props.classes()} role="group" tabindex="0" aria-label={player.script.title.clone()}
-            onkeydown={on_key(props)}>
+        <div
+            ref={root}
+            class={props.classes()}
+            role="group"
+            tabindex="0"
+            aria-label={script.title.clone()}
+            onkeydown={on_key(props)}
+        >
             if !compact {
                 <div class="header" part="header">
-                    <strong>{ &player.script.title }</strong>
-                    <p>{ &player.script.lead }</p>
+                    <strong>{ &script.title }</strong>
+                    <p>{ &script.lead }</p>
                 </div>
             }
             <div class="card main">
-                <div class="screen">
-                    if let Some(warning) = &player.script.warning {
-                        <p class="warning" part="warning" role="status" tabindex="0">{ warning }</p>
-                    }
-                    <div ref={stage} class="stage" part="stage">
-                        { stage_size.map(|size| layers(player, size, pace != Pace::Still, &on_input)) }
-                        if let Some(story) = story.filter(|_| props.shows_recap()) {
-                            { closing_recap(&story.recap) }
-                        }
-                        if let Some(term) = session.term {
-                            <Meaning {term} on_term={&on_term} />
-                        }
-                    </div>
-                    <Words
-                        session={session.clone()}
-                        width={stage_size.map_or(viewport.width, |size| size.width)}
-                        offers_more={props.offers_more()}
-                        on_term={&on_term}
-                        {site}
-                        on_input={&on_input}
-                    />
-                    <Notices
-                        notice={player.notice.clone()}
-                        newest_set_aside={player.set_aside.len().checked_sub(1)}
-                        shared={session.shared.clone()}
-                        {dispatch}
-                    />
-                    <div class="bar">
-                        <Controls
-                            session={session.clone()}
-                            on_input={&on_input}
-                            on_fullscreen={viewport.fullscreen_allowed.then_some(on_fullscreen)}
-                        />
-                        if !compact || player.sandbox.is_some() { { openers(props) } }
-                    </div>
-                    if props.two_columns() { { prompt(player, &on_input) } } else { { panels(false) } }
-                </div>
-                if !compact && !viewport.fullscreen { { kubectl(player, &on_input) } }
+                { screen(props, &callbacks, &stage_node, stage_size) }
+                if !compact && !viewport.fullscreen {
+                    { kubectl(player, on_input) }
+                }
             </div>
-            if props.two_columns() { { panels(true) } }
-            // A compact player has it only for print.
-            <Transcript {story} script={Same(player.script.clone())} {site} />
+            if props.two_columns() {
+                { panels(props, on_input) }
+            }
+            // A compact player has the transcript only for print.
+            <Transcript story={player.story.map(Same)} script={Same(script.clone())} {site} />
         </div>
     }
 }
 
+/// Returns the picture with its words and controls.
+fn screen(
+    props: &PlayerViewProps,
+    callbacks: &Callbacks,
+    stage_node: &NodeRef,
+    stage_size: Option<Size>,
+) -> Html {
+    let PlayerViewProps { session, viewport, site, dispatch, .. } = props;
+    let Callbacks { on_input, on_term, .. } = callbacks;
+    let player = &session.player;
+    let is_live = props.pace() != Pace::Still;
+    let width = stage_size.map_or(viewport.width, |size| size.width);
+    html! {
+        <div class="screen">
+            if let Some(warning) = &player.script.warning {
+                <p class="warning" part="warning" role="status" tabindex="0">{ warning }</p>
+            }
+            <div ref={stage_node} class="stage" part="stage">
+                if let Some(size) = stage_size {
+                    { layers(player, size, is_live, on_input) }
+                }
+                if props.shows_recap() && let Some(story) = player.story {
+                    { closing_recap(&story.recap) }
+                }
+                if let Some(term) = session.term {
+                    <Meaning {term} {on_term} />
+                }
+            </div>
+            <Words
+                session={session.clone()}
+                {width}
+                offers_more={props.offers_more()}
+                {on_term}
+                {site}
+                {on_input}
+            />
+            <Notices
+                notice={player.notice.clone()}
+                newest_set_aside={player.set_aside.len().checked_sub(1)}
+                shared={session.shared.clone()}
+                {dispatch}
+            />
+            { control_bar(props, callbacks) }
+            if props.two_columns() {
+                { prompt(player, on_input) }
+            } else {
+                { panels(props, on_input) }
+            }
+        </div>
+    }
+}
+
+fn control_bar(props: &PlayerViewProps, callbacks: &Callbacks) -> Html {
+    let on_input = &callbacks.on_input;
+    let mut on_fullscreen = None;
+    if props.viewport.fullscreen_allowed {
+        on_fullscreen = Some(callbacks.on_fullscreen.clone());
+    }
+    html! {
+        <div class="bar">
+            <Controls session={props.session.clone()} {on_input} {on_fullscreen} />
+            if !props.compact || props.session.player.sandbox.is_some() {
+                { openers(props) }
+            }
+        </div>
+    }
+}
+
+fn panels(props: &PlayerViewProps, on_input: &Callback<Input>) -> Html {
+    html! {
+        <Panels
+            session={props.session.clone()}
+            beside={props.two_columns()}
+            compact={props.compact}
+            with_kubectl={props.viewport.fullscreen}
+            {on_input}
+        />
+    }
+}
+
 fn openers(props: &PlayerViewProps) -> Html {
+    let player = &props.session.player;
+    let move_count = player.sandbox.as_ref().map(|sandbox| sandbox.moves().len());
     html! {
         <div class="openers">
             <Openers
                 open={props.session.panel}
-                moves={props.session.player.sandbox.as_ref().map(|run| run.moves().len())}
-                has_settings={props.session.player.story.is_some()}
+                {move_count}
+                has_settings={player.story.is_some()}
                 two_columns={props.two_columns()}
                 compact={props.compact}
                 with_kubectl={props.viewport.fullscreen}
                 dispatch={&props.dispatch}
             />
-            { props.site.as_ref().map(|site| share_button(on_share(props, site))) }
+            if let Some(site) = &props.site {
+                { share_button(on_share(props, site)) }
+            }
         </div>
     }
 }
 
-fn send(input: Input, dispatch: &Callback<Action>, root: &NodeRef) {
-    // If the step's button kept the focus, Space would start the step again instead of pausing.
-    if let (Input::PlayFrom(_), Some(root)) = (&input, root.cast::<HtmlElement>()) {
-        focus_in_place(&root);
-    }
-    dispatch.emit(Action::Input(input));
-}
-
 /// A key that is taken has its default prevented, and `static/mounted.js` keeps it from the page.
 fn on_key(props: &PlayerViewProps) -> Callback<KeyboardEvent> {
-    let (dispatch, on_host) = (props.dispatch.clone(), props.on_host.clone());
-    let (is_asking, has_sheet) = (props.session.player.asking.is_some(), props.has_sheet());
+    let dispatch = props.dispatch.clone();
+    let on_host = props.on_host.clone();
+    let is_asking = props.session.player.asking.is_some();
+    let has_sheet = props.has_sheet();
     let has_term = props.session.term.is_some();
     Callback::from(move |event: KeyboardEvent| {
         match event.key().as_str() {
-            "Escape" if has_term => dispatch.emit(Action::Define(None)),
-            "Escape" if has_sheet => dispatch.emit(Action::Show(None)),
+            "Escape" if has_term => dispatch.emit(AppAction::ShowTerm(None)),
+            "Escape" if has_sheet => dispatch.emit(AppAction::ShowPanel(None)),
             _ if !keys::is_free(&event) => return,
             "f" | "F" => on_host.emit(HostEvent::ToggleFullscreen),
-            "Enter" if is_asking => dispatch.emit(Action::Input(Input::Next)),
+            "Enter" if is_asking => dispatch.emit(AppAction::Input(Input::Next)),
             key => match Input::for_key(key, event.shift_key()) {
-                Some(input) => dispatch.emit(Action::Input(input)),
+                Some(input) => dispatch.emit(AppAction::Input(input)),
                 None => return,
             },
         }
@@ -207,13 +283,15 @@ fn on_key(props: &PlayerViewProps) -> Callback<KeyboardEvent> {
 }
 
 fn on_share(props: &PlayerViewProps, site: &AttrValue) -> Callback<MouseEvent> {
-    let (session, site, dispatch) = (props.session.clone(), site.clone(), props.dispatch.clone());
+    let session = props.session.clone();
+    let site = site.clone();
+    let dispatch = props.dispatch.clone();
     Callback::from(move |_| {
-        let (url, dispatch) =
-            (format!("{site}?{}", session.player.link().query()), dispatch.clone());
+        let url = format!("{site}?{}", session.player.link().query());
+        let dispatch = dispatch.clone();
         yew::platform::spawn_local(async move {
             let copied = copy(&url).await;
-            dispatch.emit(Action::Shared(Some(SharedLink { url, copied })));
+            dispatch.emit(AppAction::ShowLink(Some(SharedLink { url, copied })));
         });
     })
 }

@@ -15,63 +15,56 @@ pub struct WhatIfProps {
     pub story: Same<&'static Story>,
     pub script: Same<Rc<Script>>,
     pub settings: Settings,
-    pub usual: Option<Outcome>,
-    /// During a challenge, which has settings of its own.
+    pub default_outcome: Option<Outcome>,
+    /// The form is locked during a challenge, which has settings of its own.
     pub locked: bool,
-    /// The outcome is then the story's, and not that of the run on screen.
+    /// After a takeover the outcome is still the story's, and not that of the run on screen.
     pub taken_over: bool,
     pub on_input: Callback<Input>,
 }
 
 #[component]
 pub fn WhatIf(props: &WhatIfProps) -> Html {
-    let WhatIfProps { story, script, settings, usual, locked, taken_over, on_input } = props;
-    // Keys the fields, so that Reset also clears a value that was refused.
+    let WhatIfProps { story, script, settings, on_input, .. } = props;
+    // The count is in each field's key, so that Reset also clears a value that was refused.
     let resets = use_state(|| 0_u32);
     let reset = {
-        let (story, resets) = (*story, resets.clone());
+        let story = *story;
+        let resets = resets.clone();
         on_input.reform(move |_| {
             resets.set(*resets + 1);
             Input::Settings(story.defaults())
         })
     };
-    let field = |setting: &'static Setting| {
-        let remarks = script.remarks.iter().filter(|remark| remark.setting == setting.name);
-        html! {
-            <Field
-                key={format!("{}-{}", setting.name, *resets)}
-                {setting}
-                settings={settings.clone()}
-                remarks={remarks.map(|remark| remark.text.clone()).collect::<Vec<_>>()}
-                on_change={on_input.reform(Input::Settings)}
-            />
-        }
-    };
     let (main, more) = story.settings.split_at(story.main_settings);
+    let hidden_remarks: usize = more.iter().map(|setting| remarks_on(setting, script).len()).sum();
     let is_changed = !settings.changed().is_empty();
-    let notes = script.remarks.iter().filter(|r| more.iter().any(|s| s.name == r.setting)).count();
+    let compared_with = if is_changed { props.default_outcome } else { None };
+    let outcome = script.outcome.map(|outcome| compare(outcome, compared_with));
     html! {
         <div class="what-if" part="settings">
             <p class="eyebrow">{ "What if…" }</p>
-            if *locked {
+            if props.locked {
                 <p class="hint locked">
                     { "A challenge has its own settings. Return to the story to change them." }
                 </p>
             } else {
-                <div class="fields">{ for main.iter().map(field) }</div>
+                <div class="fields">{ fields(props, main, *resets) }</div>
                 <details class="more">
                     <summary>
                         { "More" }
-                        if notes > 0 {
-                            <span class="remark">{ plural(notes as u32, "note") }</span>
+                        if hidden_remarks > 0 {
+                            <span class="remark">{ plural(hidden_remarks as u32, "note") }</span>
                         }
                     </summary>
-                    <div class="fields">{ for more.iter().map(field) }</div>
+                    <div class="fields">{ fields(props, more, *resets) }</div>
                 </details>
                 <div class="outcome">
                     <p role="status">
-                        if *taken_over { <span class="hint">{ "In the story · " }</span> }
-                        { script.outcome.map(|it| compare(it, usual.filter(|_| is_changed))) }
+                        if props.taken_over {
+                            <span class="hint">{ "In the story · " }</span>
+                        }
+                        { outcome }
                     </p>
                     if is_changed {
                         <button class="quiet" onclick={reset}>{ "Reset" }</button>
@@ -80,4 +73,23 @@ pub fn WhatIf(props: &WhatIfProps) -> Html {
             }
         </div>
     }
+}
+
+fn fields(props: &WhatIfProps, declared: &'static [Setting], resets: u32) -> Html {
+    html! {
+        for setting in declared {
+            <Field
+                key={format!("{}-{resets}", setting.name)}
+                {setting}
+                settings={props.settings.clone()}
+                remarks={remarks_on(setting, &props.script)}
+                on_change={props.on_input.reform(Input::Settings)}
+            />
+        }
+    }
+}
+
+fn remarks_on(setting: &Setting, script: &Script) -> Vec<String> {
+    let remarks = script.remarks.iter().filter(|remark| remark.setting == setting.name);
+    remarks.map(|remark| remark.text.clone()).collect()
 }

@@ -1,16 +1,16 @@
 //! Link format 1.
 
-use player::{Link, Options, Player};
+use player::{Link, Move, Options, Player, Verb};
 use proptest::prelude::{prop_assert, proptest};
 use report::describe;
 use testing::links::open;
 use testing::seeded;
 
 fn refusal(query: &str) -> String {
-    Link::parse(query)
-        .and_then(|link| Player::open(&link, Options::default()))
-        .err()
-        .unwrap_or_default()
+    match Link::parse(query).and_then(|link| Player::open(&link, Options::default())) {
+        Ok(_) => String::new(),
+        Err(error) => error.to_string(),
+    }
 }
 
 /// People have stored links like these. Add to the list, and never change or remove an entry.
@@ -70,6 +70,15 @@ fn another_sites_parameter_is_ignored_and_a_mistyped_setting_is_named() {
 }
 
 #[test]
+fn every_verb_has_its_own_name_and_is_read_back() {
+    for verb in Verb::all() {
+        let target = if verb.creates() { "" } else { "x" };
+        let link = Link::parse(&format!("story=drain&do=5:{}:{target}", verb.name())).unwrap();
+        assert_eq!(link.takeover.unwrap().moves[0].action, Move::new(verb, target));
+    }
+}
+
+#[test]
 fn a_bad_link_names_its_bad_part() {
     assert!(
         refusal("story=nope")
@@ -85,6 +94,9 @@ fn a_bad_link_names_its_bad_part() {
         ("at=99999", "from 0 to 10800 seconds"),
         ("do=5:explode:node-1", "\"5:explode:node-1\" is not"),
         ("do=5:cordon", "needs the name"),
+        ("do=5:add-node:x", "\"5:add-node:x\" takes no name."),
+        ("do=x:add-node", "An action's time can't be \"x\""),
+        ("goal=1&from=5", "can't be given with from"),
         ("do=5:cordon:node-9", "5:cordon:node-9 can't be made"),
         ("do=9:add-node,5:add-node", "5:add-node is out of order"),
         (&format!("do={}", "1:add-node,".repeat(11)), "the limit is 13 Nodes"),

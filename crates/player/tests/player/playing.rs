@@ -11,7 +11,9 @@ const STORY: &str = "story=detach-on-node-failure";
 
 fn after(query: &str, inputs: impl IntoIterator<Item = Input>) -> Player {
     let mut player = open(query);
-    inputs.into_iter().for_each(|input| player.apply(input));
+    for input in inputs {
+        player.apply(input);
+    }
     player
 }
 
@@ -88,7 +90,9 @@ fn a_range_of_steps_bounds_playback_and_can_loop() {
     assert_eq!(settle(&mut player), beats.clone().collect::<Vec<_>>());
     player.apply(Input::Configure(Options { looping: true, ..options }));
     player.apply(Input::Play);
-    beats.clone().for_each(|_| player.apply(Input::Tick(60_000)));
+    for _ in beats.clone() {
+        player.apply(Input::Tick(60_000));
+    }
     assert!(player.is_playing() && player.beat == beats.start);
 }
 
@@ -107,7 +111,8 @@ fn frames_are_needed_only_while_the_picture_moves() {
 fn a_question_waits_once_and_blocks_nothing() {
     let mut player = after(STORY, [Input::Play]);
     settle(&mut player);
-    let (beat, wrong) = (player.beat, (player.question().unwrap().answer + 1) % 3);
+    let beat = player.beat;
+    let wrong = (player.question().unwrap().answer + 1) % 3;
     for input in
         [Input::Next, Input::Previous, Input::Play, Input::GoTo(4), Input::Questions(false)]
     {
@@ -122,14 +127,16 @@ fn a_question_waits_once_and_blocks_nothing() {
     assert!(settle(&mut player).contains(&(beat + 1)));
 }
 
-/// Each story, paused at each of its questions, as a reader who steps through it comes to them.
+/// Returns each story paused at each of its questions, as a reader who steps through it comes to them.
 fn at_each_question() -> Vec<Player> {
     let mut stops = Vec::new();
     for story in STORIES {
         let mut player = open(&format!("story={}", story.id));
         while !player.has_ended() {
             player.apply(Input::Next);
-            stops.extend(player.asking.map(|_| player.clone()));
+            if player.asking.is_some() {
+                stops.push(player.clone());
+            }
         }
     }
     stops
@@ -154,7 +161,8 @@ fn stepping_asks_every_question_and_goes_on_stepping() {
 fn a_question_survives_going_back_and_a_reload() {
     for mut player in at_each_question() {
         let prompt = |player: &Player| player.question().map(|question| question.prompt.clone());
-        let (asked, reopened) = (prompt(&player), open(&player.resting_link().query()));
+        let asked = prompt(&player);
+        let reopened = open(&player.resting_link().query());
         assert_eq!(
             (prompt(&reopened), reopened.scene(800.0)),
             (asked.clone(), player.scene(800.0))
@@ -165,7 +173,7 @@ fn a_question_survives_going_back_and_a_reload() {
     }
 }
 
-/// With its story's query.
+/// Returns the story's query and the step.
 fn step_that_opens_with_a_question() -> (String, usize) {
     let queries = STORIES.iter().map(|story| format!("story={}", story.id));
     let mut found = queries.filter_map(|query| {
@@ -191,7 +199,9 @@ fn a_question_stands_over_a_picture_that_does_not_answer_it() {
         let options = Options { reduced_motion, ..Options::default() };
         let shown = |story, inputs: &[Input]| {
             let mut player = after(story, [Input::Configure(options.clone())]);
-            inputs.iter().for_each(|input| player.apply(input.clone()));
+            for input in inputs {
+                player.apply(input.clone());
+            }
             assert!(player.question().is_some());
             describe(&player.frame().0.shot.trace, player.moment())
         };

@@ -4,7 +4,7 @@
 use player::Player;
 use testing::links::open;
 
-/// The step and, for a run of the reader's, its state. Beats and words are free to change.
+/// Returns the step and, for a run of the reader's, its state. Beats and words are free to change.
 fn reached(player: &Player) -> String {
     let mut parts = vec![format!("step {}", player.step() + 1)];
     if let Some(sandbox) = &player.sandbox {

@@ -194,7 +194,9 @@ fn with_reduced_motion_a_move_is_made_at_the_time_shown() {
 #[test]
 fn nodes_stop_at_the_storys_limit() {
     let mut player = taken_over();
-    (0..5).for_each(|_| act(&mut player, 60, Verb::AddNode, ""));
+    for _ in 0..5 {
+        act(&mut player, 60, Verb::AddNode, "");
+    }
     assert_eq!(actions(&player), "60:add-node,60:add-node");
     assert_eq!(
         player.sandbox.unwrap().refusal(&Move::new(Verb::AddNode, "")).unwrap().to_string(),
