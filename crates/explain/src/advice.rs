@@ -7,15 +7,15 @@ use serde::{Deserialize, Serialize};
 use super::command::{Command, Names};
 use super::waits::POD_GC;
 
-/// Something to do, before it is told of which objects.
+/// This is something to do, before it has been fitted with the names of objects.
 #[derive(Clone, Copy)]
 pub struct Advice {
     action: &'static str,
     pub command: Option<Command>,
-    /// What carries it out in a rehearsal, where `command` does not.
+    /// This carries it out in a rehearsal, where `command` does not.
     trial: Option<Command>,
-    /// The cost and the risk.
-    price: Option<(&'static str, &'static str)>,
+    cost: Option<&'static str>,
+    risk: Option<&'static str>,
     then: Option<&'static Advice>,
     /// Whether it helps only a Pod that may go to another Node, as a DaemonSet's may not.
     pub needs_another_node: bool,
@@ -26,7 +26,8 @@ pub const fn advise(action: &'static str) -> Advice {
         action,
         command: None,
         trial: None,
-        price: None,
+        cost: None,
+        risk: None,
         then: None,
         needs_another_node: false,
     }
@@ -37,29 +38,41 @@ impl Advice {
         Self { command: Some(command), ..self }
     }
 
+    pub const fn without_command(self) -> Self {
+        Self { command: None, ..self }
+    }
+
     pub const fn tried_by(self, command: Command) -> Self {
         Self { trial: Some(command), ..self }
     }
 
     pub const fn weighed(self, cost: &'static str, risk: &'static str) -> Self {
-        Self { price: Some((cost, risk)), ..self }
+        Self { cost: Some(cost), risk: Some(risk), ..self }
     }
 
     pub const fn then(self, next: &'static Advice) -> Self {
         Self { then: Some(next), ..self }
     }
 
+    /// Marks it as helping only a Pod that may go to another Node.
     pub const fn elsewhere(self) -> Self {
         Self { needs_another_node: true, ..self }
     }
 
+    /// Whether its command, or that of the step after it, has a word in capitals for a name.
+    pub fn has_placeholder(&self, names: &Names) -> bool {
+        self.command.is_some_and(|command| command.has_placeholder(names))
+            || self.then.is_some_and(|next| next.has_placeholder(names))
+    }
+
     pub fn about(&self, names: &Names) -> Fix {
+        let trial = self.trial.filter(|command| !command.lacks_a_name(names));
         Fix {
             action: self.action.into(),
             command: self.command.map(|command| command.line(names)),
-            cost: self.price.map(|(cost, _)| cost.into()),
-            risk: self.price.map(|(_, risk)| risk.into()),
-            trial: self.trial.filter(|it| !it.lacks_a_name(names)).map(|it| vec![it.line(names)]),
+            cost: self.cost.map(String::from),
+            risk: self.risk.map(String::from),
+            trial: trial.map(|command| vec![command.line(names)]),
             then: self.then.map(|next| Box::new(next.about(names))),
             uncordons: None,
         }
@@ -72,13 +85,14 @@ pub struct Fix {
     pub command: Option<String>,
     pub cost: Option<String>,
     pub risk: Option<String>,
-    /// The step that has to follow it.
+    /// This step has to follow it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub then: Option<Box<Fix>>,
-    /// What carries it out in a rehearsal, where `command` does not. It is not for a real cluster.
+    /// These lines carry it out in a rehearsal, where `command` does not. They are not for a real
+    /// cluster.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trial: Option<Vec<String>>,
-    /// The Node that it uncordons, if it does.
+    /// It uncordons this Node.
     #[serde(skip)]
     pub uncordons: Option<Name>,
 }
@@ -102,7 +116,7 @@ impl Fix {
     }
 }
 
-/// The risk of any advice to stop a Pod.
+/// This is the risk of any advice to stop a Pod.
 pub const STOPPING_RISK: &str = "A Pod's emptyDir data goes with it, and a Pod with no controller \
                                  is not made again. Scaling down or deleting a StatefulSet also \
                                  deletes its claims, and so the data, if it owns them: look for \
@@ -118,7 +132,7 @@ pub const REVIVE: Advice =
         .tried_by(Command::BRING_BACK)
         .weighed("As long as the repair takes. Its kubelet then lets go within seconds.", "None.");
 
-/// The only advice that offers the taint, so that it never comes without its first and last steps
+/// Only this advice offers the taint, so that it never comes without its first and last steps
 /// (`node-shutdown.md` in kubernetes/website).
 pub const OUT_OF_SERVICE: Advice = advise(
     "First make sure that the machine is off, in the cloud console or at its power switch. Only \
@@ -146,10 +160,12 @@ pub const FORCE_DELETE: Advice =
              they share.",
         );
 
-/// A few names, and how many more there are.
+/// Returns a few of the names, and how many more there are.
 pub fn some_of<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
+    const MOST_SHOWN: usize = 5;
     let mut names = names.into_iter();
-    let shown: Vec<_> = names.by_ref().take(5).map(|name| name.as_ref().to_string()).collect();
+    let shown: Vec<_> =
+        names.by_ref().take(MOST_SHOWN).map(|name| name.as_ref().to_string()).collect();
     match names.count() {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),

@@ -1,9 +1,11 @@
-//! Every command that the explainer prints. `scripts/conformance commands` gives each one to a real
-//! kubectl, and gives what it printed back to the explainer.
+//! Every command that the explainer prints. `scripts/conformance commands` gives each one to a
+//! real kubectl, and gives what it printed back to the explainer.
 
+use const_format::concatcp;
+use import::snapshot::KUBECTL;
 use model::cluster::{Name, Pod};
 
-/// A template, in which a word or the end of one in capitals stands for a name.
+/// This is a template, in which a word or the end of one in capitals stands for a name.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Command(&'static str);
 
@@ -17,8 +19,8 @@ macro_rules! commands {
 }
 
 commands! {
-    SNAPSHOT = import::snapshot::KUBECTL;
-    SAVE_SNAPSHOT = "kubectl get nodes,csinodes,csidrivers,storageclasses,pv,pvc,pods,volumeattachments,events,pdb,deploy,rs,sts,ds,priorityclasses -A -o json > snapshot.json";
+    SNAPSHOT = KUBECTL;
+    SAVE_SNAPSHOT = concatcp!(KUBECTL, " > snapshot.json");
 
     DESCRIBE_POD = "kubectl describe pod/POD --namespace=NAMESPACE";
     DESCRIBE_CLAIM = "kubectl describe pvc/CLAIM --namespace=NAMESPACE";
@@ -47,26 +49,42 @@ commands! {
 
     LOG = "kubectl logs pod/POD --namespace=NAMESPACE --container=CONTAINER";
     LAST_LOG = "kubectl logs pod/POD --namespace=NAMESPACE --container=CONTAINER --previous";
+    ALL_LOGS =
+        "kubectl logs pod/POD --namespace=NAMESPACE --all-containers --prefix --ignore-errors";
+    ALL_LAST_LOGS = concatcp!(Command::ALL_LOGS.0, " --previous");
 
     CORDON = "kubectl cordon node/NODE";
     UNCORDON = "kubectl uncordon node/NODE";
     LABEL_NODE = "kubectl label node/NODE -- LABEL";
     TAINT = "kubectl taint node LOST_NODE node.kubernetes.io/out-of-service=nodeshutdown:NoExecute";
-    UNTAINT = "kubectl taint node LOST_NODE node.kubernetes.io/out-of-service=nodeshutdown:NoExecute-";
+    UNTAINT =
+        "kubectl taint node LOST_NODE node.kubernetes.io/out-of-service=nodeshutdown:NoExecute-";
     DELETE_NODE = "kubectl delete node/LOST_NODE";
     DRAIN = "kubectl drain node/NODE --ignore-daemonsets";
     DELETE_POD = "kubectl delete pod/POD --namespace=NAMESPACE";
     FORCE_DELETE_POD = "kubectl delete pod/POD --namespace=NAMESPACE --force --grace-period=0";
-    FREE_POD = r#"kubectl patch pod/POD --namespace=NAMESPACE --type=merge -p '{"metadata":{"finalizers":null}}'"#;
-    FREE_ATTACHMENT = r#"kubectl patch volumeattachment/ATTACHMENT --type=merge -p '{"metadata":{"finalizers":null}}'"#;
-    RETAIN_VOLUME = r#"kubectl patch pv/VOLUME -p '{"spec":{"persistentVolumeReclaimPolicy":"Retain"}}'"#;
-    RECREATE = r#"kubectl patch deployment/DEPLOYMENT --namespace=NAMESPACE -p '{"spec":{"strategy":{"type":"Recreate","rollingUpdate":null}}}'"#;
+    FREE_POD = concat!(
+        "kubectl patch pod/POD --namespace=NAMESPACE --type=merge -p ",
+        r#"'{"metadata":{"finalizers":null}}'"#
+    );
+    FREE_ATTACHMENT = concat!(
+        "kubectl patch volumeattachment/ATTACHMENT --type=merge -p ",
+        r#"'{"metadata":{"finalizers":null}}'"#
+    );
+    RETAIN_VOLUME = concat!(
+        "kubectl patch pv/VOLUME -p ",
+        r#"'{"spec":{"persistentVolumeReclaimPolicy":"Retain"}}'"#
+    );
+    RECREATE = concat!(
+        "kubectl patch deployment/DEPLOYMENT --namespace=NAMESPACE -p ",
+        r#"'{"spec":{"strategy":{"type":"Recreate","rollingUpdate":null}}}'"#
+    );
     SCALE = "kubectl scale WORKLOAD --namespace=NAMESPACE --replicas=REPLICAS";
     PATCH_BUDGET = "kubectl patch pdb/BUDGET --namespace=NAMESPACE --type=merge -p PATCH";
     UNDO_ROLLOUT = "kubectl rollout undo deployment/DEPLOYMENT --namespace=NAMESPACE";
 }
 
-/// For a command that only looks, the wider one to give where its object's name is not known.
+/// Each pair has a command that only looks, and the wider one to give if a name is not known.
 const WIDER: [(Command, Command); 6] = [
     (Command::DESCRIBE_CLAIM, Command::DESCRIBE_CLAIMS),
     (Command::DESCRIBE_VOLUME, Command::DESCRIBE_VOLUMES),
@@ -76,7 +94,7 @@ const WIDER: [(Command, Command); 6] = [
     (Command::GET_CSI_NODE, Command::GET_CSI_NODES),
 ];
 
-/// The objects that a piece of advice is about.
+/// These are the objects that a piece of advice is about.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Names {
     pub namespace: Option<Name>,
@@ -87,12 +105,12 @@ pub struct Names {
     pub attachment: Option<Name>,
     pub deployment: Option<Name>,
     pub node: Option<Name>,
-    /// The Node that has failed or that holds the disk. It is kept apart from `node`, so that a
+    /// This Node has failed, or holds the disk. It is kept apart from `node`, so that a
     /// waiting Pod's own, healthy Node is never put out of service in its place.
     pub lost_node: Option<Name>,
-    /// As in `key=value`.
+    /// This has the form `key=value`.
     pub label: Option<Name>,
-    /// As in `statefulset.apps/db`.
+    /// This has its resource before it, as in `statefulset.apps/db`.
     pub workload: Option<Name>,
     pub replicas: Option<Name>,
     pub budget: Option<Name>,
@@ -101,11 +119,15 @@ pub struct Names {
 
 impl Names {
     pub fn of(pod: &Pod) -> Self {
-        let (namespace, node) = (Some(pod.namespace), pod.node_name);
-        Self { namespace, pod: Some(pod.name), node, ..Self::default() }
+        Self {
+            namespace: Some(pod.namespace),
+            pod: Some(pod.name),
+            node: pod.node_name,
+            ..Self::default()
+        }
     }
 
-    /// With the other's names where it has none.
+    /// Returns these names, with the other's where it has none.
     pub fn or(self, other: Self) -> Self {
         Self {
             namespace: self.namespace.or(other.namespace),
@@ -125,8 +147,8 @@ impl Names {
         }
     }
 
-    /// The placeholder that ends this word of a template, and its name if that is known.
-    fn slot<'a>(&self, word: &'a str) -> Option<(&'a str, Option<Name>)> {
+    /// Returns `None` if this word of a template doesn't end in a placeholder.
+    fn slot(&self, word: &'static str) -> Option<Slot> {
         let placeholder = word.rsplit(['/', '=']).next()?;
         let name = match placeholder {
             "NAMESPACE" => self.namespace,
@@ -145,12 +167,27 @@ impl Names {
             "PATCH" => self.patch,
             _ => return None,
         };
-        Some((placeholder, name))
+        Some(Slot { lead: word.strip_suffix(placeholder)?, placeholder, name })
     }
 }
 
+/// This is a word of a template that takes a name, such as `--namespace=NAMESPACE`.
+struct Slot {
+    lead: &'static str,
+    placeholder: &'static str,
+    name: Option<Name>,
+}
+
+/// This is what a command does about a name that is not known.
+#[derive(PartialEq)]
+enum WithoutName {
+    KeepPlaceholder,
+    OmitFlag,
+    AllNamespaces,
+}
+
 impl Command {
-    /// For a rehearsal only, so it is not among `ALL`.
+    /// This is for a rehearsal only, so it is not among `ALL`.
     pub const BRING_BACK: Self = Self("bring-back LOST_NODE");
 
     pub const fn template(self) -> &'static str {
@@ -161,51 +198,82 @@ impl Command {
         matches!(self.0.split(' ').nth(1), Some("get" | "describe" | "logs"))
     }
 
-    /// The placeholders of its objects, which are those that no flag holds, with their names.
-    fn objects(self, names: &Names) -> impl Iterator<Item = (&'static str, Option<Name>)> {
-        self.0.split(' ').filter(|word| !word.starts_with('-')).filter_map(|word| names.slot(word))
+    /// Returns the command that reads the logs of all a Pod's containers, if this reads one's.
+    pub fn for_every_container(self) -> Self {
+        match self {
+            Self::LOG => Self::ALL_LOGS,
+            Self::LAST_LOG => Self::ALL_LAST_LOGS,
+            other => other,
+        }
     }
 
+    fn slots(self, names: &Names) -> impl Iterator<Item = Slot> {
+        self.0.split(' ').filter_map(|word| names.slot(word))
+    }
+
+    /// Returns the slots that name its objects, which are those that no flag holds.
+    fn objects(self, names: &Names) -> impl Iterator<Item = Slot> {
+        self.slots(names).filter(|slot| !slot.lead.starts_with('-'))
+    }
+
+    /// Whether the name of one of its objects is not known.
     pub fn lacks_a_name(self, names: &Names) -> bool {
-        self.objects(names).any(|(_, name)| name.is_none())
+        self.objects(names).any(|slot| slot.name.is_none())
     }
 
-    /// Itself, or a wider one that needs no name which is lacking.
+    /// Returns this command, or a wider one that needs no name which is lacking.
     pub fn fitted(self, names: &Names) -> Self {
-        let wider = WIDER.iter().find(|(narrow, _)| *narrow == self && self.lacks_a_name(names));
-        wider.map_or(self, |(_, wide)| *wide)
+        match WIDER.iter().find(|(narrow, _)| *narrow == self) {
+            Some((_, wide)) if self.lacks_a_name(names) => *wide,
+            _ => self,
+        }
     }
 
-    /// For a POSIX shell. A name that is not known stays in capitals, unless the command only looks
-    /// and can do without it.
+    /// A command that changes something never guesses a namespace.
+    fn without_name(self, slot: &Slot, names: &Names) -> WithoutName {
+        match slot.placeholder {
+            "CONTAINER" => WithoutName::OmitFlag,
+            "NAMESPACE" if self.objects(names).next().is_none() => WithoutName::AllNamespaces,
+            "NAMESPACE" if self.only_looks() && !self.lacks_a_name(names) => WithoutName::OmitFlag,
+            _ => WithoutName::KeepPlaceholder,
+        }
+    }
+
+    /// Whether its line has a word in capitals in place of a name.
+    pub fn has_placeholder(self, names: &Names) -> bool {
+        let command = self.fitted(names);
+        let mut unnamed = command.slots(names).filter(|slot| slot.name.is_none());
+        unnamed.any(|slot| command.without_name(&slot, names) == WithoutName::KeepPlaceholder)
+    }
+
+    /// Returns the line to give a POSIX shell.
     pub fn line(self, names: &Names) -> String {
         let command = self.fitted(names);
-        let can_omit = command.only_looks() && !command.lacks_a_name(names);
-        let names_no_object = command.objects(names).next().is_none();
         let mut words = Vec::new();
         for word in command.0.split(' ') {
-            match names.slot(word) {
-                Some((placeholder, Some(name))) => {
-                    let lead = &word[..word.len() - placeholder.len()];
-                    // A name that stands alone could otherwise pass for a flag.
-                    if lead.is_empty() && name.starts_with('-') && !command.0.contains(" -- ") {
-                        words.push("--".into());
-                    }
-                    words.push(format!("{lead}{}", quoted(&name)));
+            let Some(slot) = names.slot(word) else {
+                words.push(word.to_string());
+                continue;
+            };
+            let Some(name) = slot.name else {
+                match command.without_name(&slot, names) {
+                    WithoutName::KeepPlaceholder => words.push(word.into()),
+                    WithoutName::AllNamespaces => words.push("--all-namespaces".into()),
+                    WithoutName::OmitFlag => {}
                 }
-                Some(("NAMESPACE", None)) if names_no_object => {
-                    words.push("--all-namespaces".into())
-                }
-                Some(("CONTAINER", None)) => {}
-                Some(("NAMESPACE", None)) if can_omit => {}
-                _ => words.push(word.into()),
+                continue;
+            };
+            // A name that stands alone could otherwise pass for a flag.
+            if slot.lead.is_empty() && name.starts_with('-') && !command.0.contains(" -- ") {
+                words.push("--".into());
             }
+            words.push(format!("{}{}", slot.lead, quoted(&name)));
         }
         words.join(" ")
     }
 }
 
-/// One word for a POSIX shell, whatever the text holds.
+/// Returns one word for a POSIX shell, whatever the text holds.
 pub fn quoted(text: &str) -> String {
     model::sim::shell::quoted(&text.replace(char::is_control, "?"))
 }
@@ -225,7 +293,8 @@ mod tests {
 
     #[test]
     fn only_a_command_that_looks_does_without_a_namespace() {
-        let (none, pod) = (Names::default(), Names { pod: Some("a".into()), ..Names::default() });
+        let none = Names::default();
+        let pod = Names { pod: Some("a".into()), ..none };
         assert_eq!(Command::DESCRIBE_POD.line(&pod), "kubectl describe pod/a");
         assert_eq!(Command::DELETE_POD.line(&pod), "kubectl delete pod/a --namespace=NAMESPACE");
         assert_eq!(

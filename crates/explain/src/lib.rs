@@ -24,7 +24,7 @@ pub use diagnosis::{Capacity, DriverSlots, Examination, GETTERS, Holder, Overvie
 pub use import::time::Instant;
 #[cfg(not(target_arch = "wasm32"))]
 pub use input::decode;
-pub use input::{Input, MOST_BYTES, Source, check_size, holds_objects};
+pub use input::{Input, InputError, MOST_BYTES, Source, check_size, holds_objects};
 pub use messages::Messages;
-pub use pod::Explanation;
+pub use pod::{Explanation, FindPodError};
 pub use rehearsal::{Plan, Rehearsal, Replay, Risk};

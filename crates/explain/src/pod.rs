@@ -15,9 +15,9 @@ pub struct Explanation<'a> {
     pub pod: &'a Pod,
     pub version: &'static Version,
     pub outcome: Outcome,
-    /// Why the real scheduler might answer otherwise.
+    /// These say why the real scheduler might answer otherwise.
     pub caveats: Vec<String>,
-    /// How many of those, from the first, put the verdict itself in doubt.
+    /// So many of those, from the first, put the verdict itself in doubt.
     pub(super) doubts: usize,
 }
 
@@ -28,7 +28,11 @@ pub enum Outcome {
 
 impl<'a> Explanation<'a> {
     /// `name` is `NAMESPACE/NAME`, or a name that only one Pod has.
-    pub fn of(cluster: &'a Cluster, name: &str, version: &'static Version) -> Result<Self, String> {
+    pub fn of(
+        cluster: &'a Cluster,
+        name: &str,
+        version: &'static Version,
+    ) -> Result<Self, FindPodError> {
         Ok(Self::within(&Snapshot::new(cluster, version), find(cluster, name)?))
     }
 
@@ -42,19 +46,20 @@ impl<'a> Explanation<'a> {
             };
             return Self { pod, version, outcome, doubts: caveats.len(), caveats };
         }
-        let (decision, mut all) = (snapshot.schedule(&DEFAULT_PROFILE, pod), doubts(snapshot, pod));
+        let decision = snapshot.schedule(&DEFAULT_PROFILE, pod);
+        let mut all = doubts(snapshot, pod);
         let doubts = all.len();
         all.extend(caveats(snapshot, pod, &decision));
         Self { pod, version, outcome: Outcome::Decided(decision), caveats: all, doubts }
     }
 
-    /// In one sentence.
+    /// Returns the answer in one sentence.
     pub(super) fn verdict(&self) -> String {
-        let (pod, subject) = (self.pod, full_name(self.pod));
+        let subject = full_name(self.pod);
         let decision = match &self.outcome {
             Outcome::Decided(decision) => decision,
             Outcome::NotQueued(NotQueued::Bound) => {
-                let node = pod.node_name.as_deref().unwrap_or_default();
+                let node = self.pod.node_name.as_deref().unwrap_or_default();
                 return format!(
                     "{subject} is already bound to {node}, so it is not waiting for the scheduler."
                 );
@@ -63,109 +68,134 @@ impl<'a> Explanation<'a> {
                 return format!("{subject} is not in the default scheduler's queue.");
             }
         };
-        let feasible = || decision.verdicts.iter().filter(|verdict| verdict.refused.is_none());
-        let best = feasible().map(Verdict::total).max();
-        let release = format!("on Kubernetes {}, {subject}", self.version.name);
-        match (
-            &decision.outcome,
-            feasible().filter(|verdict| Some(verdict.total()) == best).count(),
-        ) {
-            (Ok(node), 1) => format!("By this snapshot, {release} goes to {node}."),
-            (Ok(node), tied) => format!(
-                "By this snapshot, {release} goes to any of the {tied} best Nodes, such as {node}."
-            ),
-            (Err(_), _) => format!("By this snapshot, {release} fits no Node."),
+        let lead = format!("By this snapshot, on Kubernetes {}, {subject}", self.version.name);
+        let Ok(node) = &decision.outcome else { return format!("{lead} fits no Node.") };
+        let best = feasible(decision).map(Verdict::total).max();
+        match feasible(decision).filter(|verdict| Some(verdict.total()) == best).count() {
+            1 => format!("{lead} goes to {node}."),
+            tied => format!("{lead} goes to any of the {tied} best Nodes, such as {node}."),
         }
     }
 
     pub fn to_json(&self) -> Value {
-        let (node, message, feasible, scores) = match &self.outcome {
-            Outcome::NotQueued(reason) => {
-                let node = self.pod.node_name.as_deref();
-                (node, reason.message(), Vec::from_iter(node), Map::new())
-            }
-            Outcome::Decided(Decision { verdicts, outcome, .. }) => {
-                let feasible = verdicts.iter().filter(|verdict| verdict.refused.is_none());
-                let scored = verdicts.iter().filter(|verdict| !verdict.scores.is_empty());
-                let row = |verdict: &Verdict| {
-                    let scores =
-                        verdict.scores.iter().map(|(plugin, points)| (plugin.to_string(), *points));
-                    (verdict.node.to_string(), Value::from_iter(scores))
-                };
-                (
-                    outcome.as_deref().ok(),
-                    outcome.as_ref().err().map(|error| &*error.message),
-                    feasible.map(|verdict| &*verdict.node).collect(),
-                    scored.map(row).collect(),
-                )
-            }
+        let placement = match &self.outcome {
+            Outcome::NotQueued(reason) => Placement::not_queued(self.pod, *reason),
+            Outcome::Decided(decision) => Placement::decided(decision),
         };
         json!({
             "pod": full_name(self.pod),
             "kubernetes": self.version.name,
-            "schedulable": node.is_some(),
+            "schedulable": placement.node.is_some(),
             "bound": self.pod.node_name.is_some(),
-            "message": message,
-            "feasible": feasible,
-            "node": node,
-            "scores": (!scores.is_empty()).then_some(scores),
+            "message": placement.message,
+            "feasible": placement.feasible,
+            "node": placement.node,
+            "scores": placement.scores,
             "certain": self.doubts == 0,
             "caveats": self.caveats,
         })
     }
 }
 
+/// This is the part of the JSON that depends on the outcome.
+struct Placement<'a> {
+    node: Option<&'a str>,
+    message: Option<&'a str>,
+    feasible: Vec<&'a str>,
+    /// These are the points of each plugin, by Node.
+    scores: Option<Map<String, Value>>,
+}
+
+impl<'a> Placement<'a> {
+    fn not_queued(pod: &'a Pod, reason: NotQueued) -> Self {
+        let node = pod.node_name.as_deref();
+        Self { node, message: reason.message(), feasible: node.into_iter().collect(), scores: None }
+    }
+
+    fn decided(decision: &'a Decision) -> Self {
+        let mut scores = Map::new();
+        for verdict in decision.verdicts.iter().filter(|verdict| !verdict.scores.is_empty()) {
+            let points =
+                verdict.scores.iter().map(|(plugin, points)| (plugin.to_string(), *points));
+            scores.insert(verdict.node.to_string(), points.collect());
+        }
+        Self {
+            node: decision.outcome.as_deref().ok(),
+            message: decision.outcome.as_ref().err().map(|error| &*error.message),
+            feasible: feasible(decision).map(|verdict| &*verdict.node).collect(),
+            scores: if scores.is_empty() { None } else { Some(scores) },
+        }
+    }
+}
+
+fn feasible(decision: &Decision) -> impl Iterator<Item = &Verdict> {
+    decision.verdicts.iter().filter(|verdict| verdict.refused.is_none())
+}
+
 pub(super) fn full_name(pod: &Pod) -> String {
     format!("{}/{}", pod.namespace, pod.name)
 }
 
-pub(super) fn find<'a>(cluster: &'a Cluster, wanted: &str) -> Result<&'a Pod, String> {
-    let some = |pods: &[&Pod]| some_of(pods.iter().map(|pod| full_name(pod)));
-    let pods = cluster.pods.iter().map(|pod| &**pod);
-    let found: Vec<_> = match wanted.split_once('/') {
-        Some((namespace, name)) => {
-            Vec::from_iter(cluster.pods.get_in(namespace, name).map(|p| &**p))
-        }
-        None => pods.clone().filter(|pod| *pod.name == *wanted).collect(),
+/// The lists have the Pods' full names.
+#[derive(Debug, thiserror::Error)]
+pub enum FindPodError {
+    #[error("The snapshot has no Pod {}. It holds no Pods at all.", excerpt(.wanted))]
+    NoPods { wanted: String },
+    #[error("The snapshot has no Pod {}. Each of its Pods has a Node.", excerpt(.wanted))]
+    NoneWaits { wanted: String },
+    #[error(
+        "The snapshot has no Pod {}. Those without a Node are {}.",
+        excerpt(.wanted),
+        some_of(.waiting)
+    )]
+    OthersWait { wanted: String, waiting: Vec<String> },
+    #[error("Several Pods are named {}. Give one of {}.", excerpt(.wanted), some_of(.found))]
+    Ambiguous { wanted: String, found: Vec<String> },
+}
+
+pub(super) fn find<'a>(cluster: &'a Cluster, wanted: &str) -> Result<&'a Pod, FindPodError> {
+    let is_wanted = |pod: &&Pod| match wanted.split_once('/') {
+        Some((namespace, name)) => *pod.namespace == *namespace && *pod.name == *name,
+        None => *pod.name == *wanted,
     };
-    match found[..] {
-        [pod] => Ok(pod),
-        [] => {
-            let waiting: Vec<_> = pods.filter(|pod| pod.node_name.is_none()).collect();
-            let hint = match waiting.len() {
-                _ if cluster.pods.is_empty() => "It holds no Pods at all".into(),
-                0 => "Each of its Pods has a Node".into(),
-                _ => format!("Those without a Node are {}", some(&waiting)),
-            };
-            Err(format!("The snapshot has no Pod {}. {hint}.", excerpt(wanted)))
-        }
-        _ => Err(format!(
-            "Several Pods are named {}. Give one of {}.",
-            excerpt(wanted),
-            some(&found)
-        )),
+    let pods = cluster.pods.iter().map(|pod| &**pod);
+    let found: Vec<_> = pods.clone().filter(is_wanted).collect();
+    if let [pod] = found[..] {
+        return Ok(pod);
+    }
+    let wanted = wanted.to_string();
+    let waiting: Vec<_> = pods.filter(|pod| pod.node_name.is_none()).map(full_name).collect();
+    if !found.is_empty() {
+        Err(FindPodError::Ambiguous { wanted, found: found.into_iter().map(full_name).collect() })
+    } else if cluster.pods.is_empty() {
+        Err(FindPodError::NoPods { wanted })
+    } else if waiting.is_empty() {
+        Err(FindPodError::NoneWaits { wanted })
+    } else {
+        Err(FindPodError::OthersWait { wanted, waiting })
     }
 }
 
 fn caveats(snapshot: &Snapshot, pod: &Pod, decision: &Decision) -> Vec<String> {
     let spec = &pod.spec;
-    let feasible = decision.verdicts.iter().filter(|verdict| verdict.refused.is_none()).count();
-    let outranks = || snapshot.placed().any(|(_, other)| other.spec.priority < spec.priority);
-    let all = [
-        (
-            feasible == 0 && !spec.never_preempts && outranks(),
-            "Pods of lower priority are running, and this answer leaves out evicting them (preemption).",
-        ),
-        (
-            feasible > 1
-                && pod.owner.is_some_and(|owner| snapshot.cluster.workload(owner).is_none())
-                && spec.topology_spread.is_empty(),
-            "The scores leave out the default spreading of a controller's Pods.",
-        ),
-        (
-            feasible > ALL_TRIED_UP_TO,
-            "With so many feasible Nodes, the real scheduler scores only a sample of them.",
-        ),
-    ];
-    all.into_iter().filter(|(applies, _)| *applies).map(|(_, caveat)| caveat.into()).collect()
+    let feasible_nodes = feasible(decision).count();
+    let mut caveats = Vec::new();
+    if feasible_nodes == 0
+        && !spec.never_preempts
+        && snapshot.placed().any(|(_, other)| other.spec.priority < spec.priority)
+    {
+        caveats.push(
+            "Pods of lower priority are running, and this answer leaves out evicting them \
+             (preemption).",
+        );
+    }
+    let lacks_its_owner = pod.owner.is_some_and(|owner| snapshot.cluster.workload(owner).is_none());
+    if feasible_nodes > 1 && lacks_its_owner && spec.topology_spread.is_empty() {
+        caveats.push("The scores leave out the default spreading of a controller's Pods.");
+    }
+    if feasible_nodes > ALL_TRIED_UP_TO {
+        caveats
+            .push("With so many feasible Nodes, the real scheduler scores only a sample of them.");
+    }
+    caveats.into_iter().map(String::from).collect()
 }

@@ -3,16 +3,21 @@
 pub struct Squashed<'a> {
     text: &'a str,
     letters: String,
-    /// Where in the text each letter is.
+    /// This has the offset in the text of each letter.
     offsets: Vec<usize>,
 }
 
 impl<'a> Squashed<'a> {
     pub fn new(text: &'a str) -> Self {
-        let kept = text.char_indices().filter(|(_, c)| !c.is_whitespace());
-        let (offsets, letters) = kept
-            .map(|(at, c)| (at, if c.is_ascii() { c.to_ascii_lowercase() } else { '?' }))
-            .unzip();
+        let mut letters = String::new();
+        let mut offsets = Vec::new();
+        for (offset, letter) in text.char_indices() {
+            if !letter.is_whitespace() {
+                // Each letter must take one byte, so that its index is its offset.
+                letters.push(if letter.is_ascii() { letter.to_ascii_lowercase() } else { '?' });
+                offsets.push(offset);
+            }
+        }
         Self { text, letters, offsets }
     }
 
@@ -20,20 +25,23 @@ impl<'a> Squashed<'a> {
         self.text
     }
 
-    /// In lower case, with no white space.
+    /// Returns the text in lower case, with no white space.
     pub fn letters(&self) -> &str {
         &self.letters
     }
 
-    /// Where in the text the letter at this index is.
+    /// Returns the offset in the text of the letter at this index.
     pub fn offset(&self, index: usize) -> usize {
         self.offsets.get(index).copied().unwrap_or(self.text.len())
     }
 
-    /// Where in the text the first of these phrases starts. They are written as `letters` are.
+    /// Returns the offset in the text of the earliest phrase. Phrases are written as `letters` are.
     pub fn find(&self, phrases: &[impl AsRef<str>]) -> Option<usize> {
-        let found = phrases.iter().map(AsRef::as_ref).filter(|p| self.letters.contains(p));
-        found.filter_map(|phrase| self.letters.find(phrase)).min().map(|index| self.offset(index))
+        let phrases = phrases.iter().map(AsRef::as_ref);
+        // Most phrases are absent, which `contains` finds out much faster than `find` does.
+        let present = phrases.filter(|phrase| self.letters.contains(phrase));
+        let index = present.filter_map(|phrase| self.letters.find(phrase)).min()?;
+        Some(self.offset(index))
     }
 
     pub fn has(&self, phrases: &[impl AsRef<str>]) -> bool {

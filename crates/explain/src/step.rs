@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Its title is repeated here so that the stories stay out of the explainer's bundle.
+/// This is a step of a story. Its title is repeated here so that the stories stay out of the
+/// explainer's bundle.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Step {
     story: &'static str,
@@ -10,9 +11,9 @@ pub struct Step {
     title: &'static str,
 }
 
-/// Relative to the site.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StoryLink {
+    /// This is relative to the site.
     pub link: String,
     pub title: String,
 }

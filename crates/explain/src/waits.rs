@@ -4,12 +4,12 @@ use const_format::concatcp;
 use model::sim;
 
 pub const FORCE_DETACH: &str = concatcp!(sim::MAX_WAIT_FOR_UNMOUNT.as_minutes(), " minutes");
-/// Before a noun such as "clock".
+/// This form goes before a noun such as "clock".
 pub const FORCE_DETACH_LONG: &str = concatcp!(sim::MAX_WAIT_FOR_UNMOUNT.as_minutes(), "-minute");
 pub const TOLERATION: &str = concatcp!(sim::DEFAULT_TOLERATION.as_minutes(), " minutes");
 pub const MOUNT_TIMEOUT: &str = concatcp!(sim::MOUNT_TIMEOUT.as_minutes(), " minutes");
 pub const POD_GC: &str = concatcp!(sim::POD_GC_SWEEP.as_seconds(), " s");
-/// From the deletion of a Node until its Pods go.
+/// This is the time from the deletion of a Node until its Pods go.
 pub const ORPHAN: &str = concatcp!(
     sim::SHORTEST_FOR_ORPHAN.as_seconds(),
     " to ",

@@ -10,7 +10,6 @@ use super::findings::lost_node::{DELETE_NODE, how_lost};
 use crate::advice::{Fix, OUT_OF_SERVICE, REVIVE, counted, some_of};
 use crate::command::{Command, Names};
 use crate::kinds::{About, Kind};
-use crate::squashed::Squashed;
 
 pub struct CommonCause {
     pub title: String,
@@ -29,14 +28,13 @@ impl Examination<'_> {
         let mut by_kind: BTreeMap<Kind, Vec<Name>> = BTreeMap::new();
         for info in &self.snapshot.nodes {
             let (name, facts) = (info.node.name, &self.inventory.facts.nodes[&info.node.name]);
-            let reason = match facts.ailments.first() {
-                _ if facts.lost => "node/NotReady",
-                Some(ailment) if ailment.ends_with("Pressure") => "node/Pressure",
-                Some(_) => "node/NetworkUnavailable",
+            let kind = match facts.ailments.first() {
+                _ if facts.lost => Kind::NodeNotReady.refined(&facts.why_lost),
+                Some(ailment) if ailment.ends_with("Pressure") => Kind::NodePressure,
+                Some(_) => Kind::NodeNetwork,
                 None => continue,
             };
-            let kind = Kind::under(reason, &Squashed::new(&facts.why_lost));
-            by_kind.entry(kind.unwrap_or(Kind::general(reason))).or_default().push(name);
+            by_kind.entry(kind).or_default().push(name);
         }
         let cause = |(kind, mut nodes): (Kind, Vec<Name>)| {
             nodes.sort_by_key(|node| std::cmp::Reverse(held.get(node)));
@@ -58,7 +56,7 @@ impl Examination<'_> {
         if !facts.why_lost.is_empty() {
             text += &format!(" Its condition says: {}.", facts.why_lost.trim_end_matches('.'));
         }
-        let mut title = kind.title.to_string();
+        let mut title = kind.title().to_string();
         if nodes.len() > 1 {
             let zone = |node: &Name| self.snapshot.cluster.nodes.get(node)?.labels.get(ZONE);
             let zones: BTreeSet<_> = nodes.iter().map(zone).collect();
@@ -78,7 +76,7 @@ impl Examination<'_> {
             .nodes
             .get(&first)
             .is_some_and(|it| it.has_taint(cluster::OUT_OF_SERVICE));
-        let fixes = if kind != Kind::general("node/NotReady") {
+        let fixes = if kind != Kind::NodeNotReady {
             kind.guide(&about).fixes
         } else if is_out_of_service {
             vec![REVIVE.about(&names)]

@@ -1,8 +1,10 @@
 //! What an answer rests on, and what the snapshot leaves out.
 
+use std::collections::HashSet;
+
 use import::snapshot::Inventory;
 use import::time::Instant;
-use model::cluster::{Pod, Version};
+use model::cluster::{Cluster, Pod, Version};
 use model::phrases::excerpt;
 use model::scheduler::Snapshot;
 use serde::Serialize;
@@ -98,19 +100,17 @@ impl Basis {
         let assumptions = cut_off.iter().cloned().chain([time, modelled]).collect();
         let newest_modelled = Version::ALL.iter().filter_map(|version| minor(version.name)).max();
         let is_newer = newest_kubelet(inventory).map(|(minor, _)| minor) > newest_modelled;
-        let doubts = those([
-            (
-                is_newer,
+        let mut doubts: Vec<_> = cut_off.iter().cloned().collect();
+        if is_newer {
+            doubts.push(
                 "The cluster is newer than the model, and later releases of the scheduler have \
-                 more rules.",
-            ),
-            (
-                facts.is_dump,
-                "Without --all-namespaces, a dump holds the Pods of only two namespaces, so Nodes \
-                 may be fuller than they look.",
-            ),
-        ]);
-        let doubts = cut_off.iter().cloned().chain(doubts.map(String::from)).collect();
+                 more rules."
+                    .into(),
+            );
+        }
+        if facts.is_dump {
+            doubts.push(doubt_of_dump(cluster));
+        }
         let missing = those([
             (cluster.nodes.is_empty(), NODES),
             (cluster.csi_nodes.is_empty(), CSI_NODES),
@@ -125,6 +125,23 @@ impl Basis {
         let missing = missing.collect();
         (version, Self { now, kubernetes: version.name, assumptions, missing, cut_off, doubts })
     }
+}
+
+/// A dump doesn't say which flags it was taken with.
+fn doubt_of_dump(cluster: &Cluster) -> String {
+    // By default a dump has kube-system and the current namespace.
+    const NAMESPACES_BY_DEFAULT: usize = 2;
+    let namespaces: HashSet<_> = cluster.pods.iter().map(|pod| pod.namespace).collect();
+    if namespaces.len() <= NAMESPACES_BY_DEFAULT {
+        return "Without --all-namespaces, a dump holds the Pods of only two namespaces, so Nodes \
+                may be fuller than they look."
+            .into();
+    }
+    format!(
+        "This dump holds the Pods of {} namespaces. Unless it was taken with --all-namespaces, \
+         there can be more, and Nodes may be fuller than they look.",
+        namespaces.len()
+    )
 }
 
 fn minor(version: &str) -> Option<u32> {

@@ -162,6 +162,7 @@ impl<'a> Examination<'a> {
             shown: Some(Command::SAVE_SNAPSHOT),
             pinned: facts.is_tied_to_node() || names_its_node,
             stateful: facts.owner_kind.as_deref() == Some("StatefulSet"),
+            ..About::default()
         }
     }
 
@@ -171,7 +172,7 @@ impl<'a> Examination<'a> {
 
     /// `name` is `NAMESPACE/NAME`, or a name that only one Pod has.
     pub fn pod(&self, name: &str) -> Result<PodReport, String> {
-        let pod = find(self.snapshot.cluster, name)?;
+        let pod = find(self.snapshot.cluster, name).map_err(|error| error.to_string())?;
         let explanation = self.explanation(pod);
         let attention = Findings::of(self).of_pod(pod);
         let nodes = match &explanation.outcome {

@@ -1,16 +1,16 @@
 //! A disk that is not attached or detached, in the words of the attach/detach controller and of
 //! the drivers. A gRPC code proves nothing: GCE gives ResourceExhausted for quotas too.
 
-use super::{ROW, Row, Stage};
+use super::{BLANK, Definition, Kind, Stage};
 use crate::advice::{Advice, OUT_OF_SERVICE, advise};
 use crate::command::Command;
 use crate::step::Step;
 
-const ATTACH: Row = Row {
+const ATTACH: Definition = Definition {
     stage: Stage::Attach,
     reasons: &["FailedAttachVolume"],
     confirm: Command::DESCRIBE_ATTACHMENT,
-    ..ROW
+    ..BLANK
 };
 
 const GO_ELSEWHERE: Advice =
@@ -32,12 +32,11 @@ const BY_HAND: Advice =
             "If the machine still has it mounted, data can be lost or corrupted.",
         );
 
-pub const ROWS: &[Row] = &[
-    Row {
-        name: "detach-failed",
-        reasons: &["attachment/DetachError"],
+pub const DEFINITIONS: &[Definition] = &[
+    Definition {
+        kind: Kind::DetachFailed,
+        reasons: &[],
         signs: &["DetachVolume.Detach failed"],
-        general: true,
         title: "The driver fails to detach the disk",
         meaning: "It tries for ever, and until it succeeds a ReadWriteOnce disk can go to no \
                   other Node. Some drivers never succeed once the old machine has been removed.",
@@ -57,15 +56,15 @@ pub const ROWS: &[Row] = &[
         story: Some(Step::DISK_MOVES),
         ..ATTACH
     },
-    Row {
-        name: "multi-attach",
+    Definition {
+        kind: Kind::MultiAttach,
         signs: &[
             "Multi-Attach error",
             "Waiting for detach",
             "already exclusively attached",
             "Volume is already used by",
         ],
-        once: true,
+        is_said_once: true,
         follows: &[Stage::Attach],
         title: "The disk is still attached to another Node",
         meaning: "A ReadWriteOnce disk is on one Node at a time, and the old Node has not let go. \
@@ -87,8 +86,8 @@ pub const ROWS: &[Row] = &[
         story: Some(Step::DOUBT),
         ..ATTACH
     },
-    Row {
-        name: "attach-limit-exceeded",
+    Definition {
+        kind: Kind::AttachLimitExceeded,
         reasons: &["FailedAttachVolume", "VolumeAttachmentLimitExceeded"],
         words: &["VolumeLimitExceeded", "too many volumes", "too many disks", "No device name"],
         signs: &[
@@ -128,8 +127,8 @@ pub const ROWS: &[Row] = &[
         story: Some(Step::ATTACH_FAILS),
         ..ATTACH
     },
-    Row {
-        name: "volume-in-use",
+    Definition {
+        kind: Kind::VolumeInUse,
         reasons: &["FailedAttachVolume", "FailedMount", "FailedMapVolume"],
         words: &[
             "is already being used by",
@@ -173,8 +172,8 @@ pub const ROWS: &[Row] = &[
         story: Some(Step::DOUBT),
         ..ATTACH
     },
-    Row {
-        name: "attach-wrong-zone",
+    Definition {
+        kind: Kind::AttachWrongZone,
         words: &[
             "same availability zone",
             "same zone as",
@@ -195,8 +194,8 @@ pub const ROWS: &[Row] = &[
         ],
         ..ATTACH
     },
-    Row {
-        name: "driver-not-registered",
+    Definition {
+        kind: Kind::DriverNotInCsiNode,
         signs: &["does not contain driver"],
         title: "The disk's driver is not registered on the Node",
         meaning: "The Node's CSINode doesn't list the driver, so nothing can be attached to it.",
@@ -204,8 +203,8 @@ pub const ROWS: &[Row] = &[
         fixes: super::mounting::START_THE_DRIVER,
         ..ATTACH
     },
-    Row {
-        name: "volume-unhealthy",
+    Definition {
+        kind: Kind::VolumeUnhealthy,
         words: &["not scheduled", "replica scheduling failed", "faulted"],
         signs: &["is not ready for workloads"],
         title: "The storage says that the volume itself is not usable",
@@ -217,8 +216,8 @@ pub const ROWS: &[Row] = &[
         )],
         ..ATTACH
     },
-    Row {
-        name: "attach-busy",
+    Definition {
+        kind: Kind::AttachBusy,
         words: &[
             "already has a pending event",
             "server is locked",
@@ -234,8 +233,8 @@ pub const ROWS: &[Row] = &[
         )],
         ..ATTACH
     },
-    Row {
-        name: "attach-timeout",
+    Definition {
+        kind: Kind::AttachTimeout,
         words: &["timed out", "timeout", "deadline exceeded"],
         signs: &["waiting for external-attacher", "Attach timeout for"],
         follows: &[Stage::Attach],
@@ -251,8 +250,8 @@ pub const ROWS: &[Row] = &[
         story: Some(Step::ATTACH_FAILS),
         ..ATTACH
     },
-    Row {
-        name: "attach-failed",
+    Definition {
+        kind: Kind::AttachFailed,
         signs: &[
             "AttachVolume.Attach failed",
             "Attach failed for volume",
@@ -260,7 +259,7 @@ pub const ROWS: &[Row] = &[
             "failed to publish volume",
             "Error attaching PD",
         ],
-        general: true,
+        is_general: true,
         title: "The driver refuses to attach the disk",
         meaning: "The Pod has its Node, and is never moved from it. The message ends in the \
                   storage's own error, and the attach is tried again by itself.",
@@ -277,8 +276,8 @@ pub const ROWS: &[Row] = &[
         story: Some(Step::ATTACH_FAILS),
         ..ATTACH
     },
-    Row {
-        name: "attach-pending",
+    Definition {
+        kind: Kind::DeviceNotFound,
         reasons: &["FailedMount", "FailedMapVolume"],
         words: &["not attached to node", "Failed to find device path", "is not attached to"],
         signs: &[
@@ -295,10 +294,9 @@ pub const ROWS: &[Row] = &[
         )],
         ..ATTACH
     },
-    Row {
-        name: "attach-pending",
-        reasons: &["attachment/Pending"],
-        general: true,
+    Definition {
+        kind: Kind::AttachPending,
+        reasons: &[],
         follows: &[Stage::Attach],
         title: "A disk is not attached yet",
         meaning: "Kubernetes has asked the driver, which has not confirmed it. That should take \
@@ -311,10 +309,9 @@ pub const ROWS: &[Row] = &[
         story: Some(Step::ATTACH_FAILS),
         ..ATTACH
     },
-    Row {
-        name: "detaching",
-        reasons: &["attachment/Detaching"],
-        general: true,
+    Definition {
+        kind: Kind::Detaching,
+        reasons: &[],
         title: "A disk is being detached",
         meaning: "Kubernetes has asked the driver, which has given no answer. That should take \
                   seconds, and until then a ReadWriteOnce disk can go to no other Node.",
@@ -324,7 +321,6 @@ pub const ROWS: &[Row] = &[
                  csi-attacher.",
             )
             .by(Command::GET_PODS_EVERYWHERE),
-            BY_HAND,
             BY_HAND,
         ],
         story: Some(Step::DISK_MOVES),

@@ -1,13 +1,14 @@
 //! A claim that has no volume (`pkg/controller/volume/persistentvolume/pv_controller.go`, and the
 //! external provisioner's library). Its causes are on the claim, often as Normal events.
 
-use super::{ROW, Row, Stage};
-use crate::advice::{Advice, STOPPING_RISK, advise};
+use super::{BLANK, Definition, Kind, Stage};
+use crate::advice::{Advice, advise};
 use crate::command::Command;
 use crate::step::Step;
 
-const CLAIM: Row = Row { stage: Stage::Claim, confirm: Command::DESCRIBE_CLAIM, ..ROW };
-const FAILED: Row = Row { reasons: &["ProvisioningFailed"], ..CLAIM };
+const CLAIM: Definition =
+    Definition { stage: Stage::Claim, confirm: Command::DESCRIBE_CLAIM, ..BLANK };
+const FAILED: Definition = Definition { reasons: &["ProvisioningFailed"], ..CLAIM };
 
 const REMAKE: Advice = advise(
     "A claim's spec can hardly be edited. To change it, delete the claim and create it again.",
@@ -49,12 +50,10 @@ pub const FIND_THE_DISK: &[Advice] = &[
         .weighed("The Pod has to be made again too.", "A new claim starts empty."),
 ];
 
-pub const ROWS: &[Row] = &[
-    Row {
-        name: "pvc-being-deleted",
+pub const DEFINITIONS: &[Definition] = &[
+    Definition {
+        kind: Kind::PvcBeingDeleted,
         stage: Stage::Stop,
-        reasons: &["claim/Terminating"],
-        general: true,
         title: "A claim is being deleted",
         meaning: "The pvc-protection finalizer keeps it for as long as any Pod uses it, even one \
                   that has ended. No new Pod can use it, and the deletion can't be taken back.",
@@ -62,20 +61,20 @@ pub const ROWS: &[Row] = &[
         story: Some(Step::WAY_BACK),
         ..CLAIM
     },
-    Row {
-        name: "pvc-lost",
-        reasons: &["ClaimLost", "ClaimMisbound", "claim/Lost"],
+    Definition {
+        kind: Kind::PvcLost,
+        reasons: &["ClaimLost", "ClaimMisbound"],
         signs: &["Bound claim has lost", "Two claims are bound to the same volume"],
-        general: true,
+        is_general: true,
         title: "A claim has lost its volume",
         meaning: "The PersistentVolume that it was bound to is gone, or belongs to another claim. \
                   The disk itself may still exist.",
         fixes: FIND_THE_DISK,
         ..CLAIM
     },
-    Row {
-        name: "no-storage-class",
-        reasons: &["FailedBinding", "claim/NoClass"],
+    Definition {
+        kind: Kind::NoStorageClass,
+        reasons: &["FailedBinding"],
         signs: &["no storage class is set"],
         title: "The claim has no class, and no volume matches it",
         meaning: "With no StorageClass, nothing makes a volume for it. Either the cluster has no \
@@ -95,8 +94,8 @@ pub const ROWS: &[Row] = &[
         story: Some(Step::NO_CLASS),
         ..CLAIM
     },
-    Row {
-        name: "storage-class-not-found",
+    Definition {
+        kind: Kind::StorageClassNotFound,
         signs: &["storageclass.storage.k8s.io \""],
         title: "The claim's StorageClass doesn't exist",
         meaning: "Nothing makes a volume for a class that is not there. The name is often another \
@@ -110,8 +109,8 @@ pub const ROWS: &[Row] = &[
         story: Some(Step::NO_CLASS),
         ..FAILED
     },
-    Row {
-        name: "provisioning-quota",
+    Definition {
+        kind: Kind::ProvisioningQuota,
         words: &["quota", "LimitExceeded", "limit exceeded", "exceeds the limit", "volume limit"],
         signs: &["VolumeLimitExceeded", "VolumeSizeExceedsAvailableQuota"],
         unless: &["RequestLimitExceeded", "rate limit"],
@@ -126,8 +125,8 @@ pub const ROWS: &[Row] = &[
         ],
         ..FAILED
     },
-    Row {
-        name: "provisioning-denied",
+    Definition {
+        kind: Kind::ProvisioningDenied,
         words: &[
             "Unauthorized",
             "not authorized",
@@ -146,8 +145,8 @@ pub const ROWS: &[Row] = &[
         )],
         ..FAILED
     },
-    Row {
-        name: "provisioning-topology",
+    Definition {
+        kind: Kind::ProvisioningTopology,
         words: &["accessibility requirements", "topology"],
         title: "The provisioner can't tell where to make the volume",
         meaning: "The driver is not registered on the chosen Node, or the class's \
@@ -160,8 +159,8 @@ pub const ROWS: &[Row] = &[
         ],
         ..FAILED
     },
-    Row {
-        name: "provisioning-unsupported",
+    Definition {
+        kind: Kind::ProvisioningUnsupported,
         words: &["capabilit", "AccessMode", "access mode", "multi writer", "multi-node"],
         title: "The driver can't make this kind of volume",
         meaning: "Most often the claim asks for ReadWriteMany, which a block disk doesn't offer.",
@@ -171,18 +170,18 @@ pub const ROWS: &[Row] = &[
         ],
         ..FAILED
     },
-    Row {
-        name: "not-enough-storage",
+    Definition {
+        kind: Kind::NoRoomToProvision,
         words: &["not enough", "no space left", "insufficient", "out of space"],
         title: "The storage has no room for the volume",
         meaning: "The pool, the volume group or the zone has less free than the claim asks for.",
         fixes: &[advise("Add capacity there, or ask for a smaller volume."), REMAKE],
         ..FAILED
     },
-    Row {
-        name: "provisioning-failed",
+    Definition {
+        kind: Kind::ProvisioningFailed,
         signs: &["failed to provision volume", "no volume plugin matched"],
-        general: true,
+        is_general: true,
         title: "The volume could not be made",
         meaning: "The provisioner tried, and the message ends in its own error. It keeps trying, \
                   with pauses of up to 5 minutes.",
@@ -192,11 +191,11 @@ pub const ROWS: &[Row] = &[
         )],
         ..FAILED
     },
-    Row {
-        name: "volume-mismatch",
+    Definition {
+        kind: Kind::VolumeMismatch,
         reasons: &["VolumeMismatch", "FailedBinding"],
         signs: &["Cannot bind to requested volume", "already bound to a different claim"],
-        general: true,
+        is_general: true,
         title: "The claim can't have the volume that it names",
         meaning: "The volume's class, size or mode differs from the claim's, or the volume is \
                   still reserved for another claim. A Released volume is never bound again by \
@@ -211,11 +210,11 @@ pub const ROWS: &[Row] = &[
         ],
         ..CLAIM
     },
-    Row {
-        name: "provisioning",
+    Definition {
+        kind: Kind::Provisioning,
         reasons: &["Provisioning"],
         signs: &["External provisioner is provisioning volume"],
-        general: true,
+        is_general: true,
         follows: &[Stage::Claim],
         title: "The provisioner is making the volume",
         meaning: "It has taken the claim up, and has not answered yet. That takes seconds, or \
@@ -224,11 +223,11 @@ pub const ROWS: &[Row] = &[
         story: Some(Step::LINKS),
         ..CLAIM
     },
-    Row {
-        name: "no-provisioner",
+    Definition {
+        kind: Kind::NoProvisioner,
         reasons: &["ExternalProvisioning"],
         signs: &["waiting for a volume to be created"],
-        general: true,
+        is_general: true,
         follows: &[Stage::Claim],
         title: "No provisioner has answered for the claim",
         meaning: "Kubernetes has asked the provisioner that the message names. If that has lasted \
@@ -245,10 +244,10 @@ pub const ROWS: &[Row] = &[
         story: Some(Step::NO_PROVISIONER),
         ..CLAIM
     },
-    Row {
-        name: "waits-for-consumer",
+    Definition {
+        kind: Kind::WaitsForScheduling,
         reasons: &["WaitForPodScheduled"],
-        general: true,
+        is_general: true,
         follows: &[Stage::Claim],
         title: "The claim waits for its Pod to get a Node",
         meaning: "Its class is WaitForFirstConsumer, so the claim is Pending on purpose. The \
@@ -258,11 +257,11 @@ pub const ROWS: &[Row] = &[
         story: Some(Step::ON_PURPOSE),
         ..CLAIM
     },
-    Row {
-        name: "waits-for-consumer",
+    Definition {
+        kind: Kind::WaitsForConsumer,
         reasons: &["WaitForFirstConsumer"],
         signs: &["waiting for first consumer"],
-        general: true,
+        is_general: true,
         follows: &[Stage::Claim],
         title: "The claim waits for a Pod to be scheduled with it",
         meaning: "Its class is WaitForFirstConsumer, so it is Pending on purpose until the \
@@ -278,10 +277,8 @@ pub const ROWS: &[Row] = &[
         story: Some(Step::ON_PURPOSE),
         ..CLAIM
     },
-    Row {
-        name: "unbound-pvc",
-        reasons: &["claim/Pending"],
-        general: true,
+    Definition {
+        kind: Kind::ClaimPending,
         follows: &[Stage::Claim],
         title: "A claim has no volume yet",
         meaning: "That is normal until its first Pod is scheduled, if its class is \
@@ -294,10 +291,8 @@ pub const ROWS: &[Row] = &[
         story: Some(Step::REQUEST),
         ..CLAIM
     },
-    Row {
-        name: "volume-released",
-        reasons: &["volume/Released"],
-        general: true,
+    Definition {
+        kind: Kind::VolumeReleased,
         title: "A volume's claim is gone, and no other can have it",
         meaning: "A Released volume keeps its data and the name of its old claim, so it is never \
                   bound again by itself. That matters only if a claim waits for it.",
@@ -309,11 +304,11 @@ pub const ROWS: &[Row] = &[
         story: Some(Step::WAY_BACK),
         ..CLAIM
     },
-    Row {
-        name: "volume-being-deleted",
+    Definition {
+        kind: Kind::VolumeBeingDeleted,
         stage: Stage::Stop,
-        reasons: &["VolumeFailedDelete", "volume/Terminating", "volume/Failed"],
-        general: true,
+        reasons: &["VolumeFailedDelete"],
+        is_general: true,
         title: "A volume can't be removed yet",
         meaning: "It stays while a claim is bound to it, while it is attached, and until its \
                   driver has removed the disk.",
@@ -326,43 +321,5 @@ pub const ROWS: &[Row] = &[
             .weighed("Its Pod stops.", "With reclaimPolicy: Delete, the disk and its data go."),
         ],
         ..CLAIM
-    },
-    Row {
-        name: "exceeded-quota",
-        stage: Stage::Create,
-        reasons: &["FailedCreate", "quota/Full"],
-        words: &["is used up"],
-        signs: &["exceeded quota:", "failed quota:"],
-        title: "The namespace's quota is used up",
-        meaning: "The API server refuses to create what would pass it, or what sets no requests \
-                  under it. A refused Pod doesn't exist, so it is not Pending, and only its \
-                  controller has the event.",
-        confirm: Command::DESCRIBE_QUOTAS,
-        fixes: &[
-            advise(
-                "Lower the requests or limits that the message names, or set them if they are \
-                 missing.",
-            ),
-            advise("In a rollout, set maxSurge to 0 and maxUnavailable to 1."),
-            advise("Raise the quota."),
-            advise("Scale down what you don't need.").weighed("Those Pods stop.", STOPPING_RISK),
-        ],
-        ..ROW
-    },
-    Row {
-        name: "create-refused",
-        stage: Stage::Create,
-        reasons: &["FailedCreate"],
-        signs: &["Error creating: pods"],
-        general: true,
-        title: "The API server refuses to create the Pod",
-        meaning: "The Pod doesn't exist, so only its controller has the event. The message names \
-                  who refused: Pod Security, a webhook, a LimitRange or a missing ServiceAccount.",
-        confirm: Command::GET_EVENTS,
-        fixes: &[advise(
-            "Mend what the message names, in the Pod's template or in the namespace. The \
-             controller keeps trying.",
-        )],
-        ..ROW
     },
 ];

@@ -3,29 +3,30 @@
 
 use const_format::formatcp;
 
-use super::{ROW, Row, Stage};
-use crate::advice::advise;
+use super::{BLANK, Definition, Kind, Stage};
+use crate::advice::{Advice, advise};
 use crate::command::Command;
 use crate::step::Step;
 use crate::waits::EVICTION_RETRY;
 
-const DRAIN: Row = Row { stage: Stage::Drain, reasons: &["drain/Error"], ..ROW };
-const REFUSED: Row = Row { name: "drain-refused", confirm: Command::GET_PODS_EVERYWHERE, ..DRAIN };
+const DRAIN: Definition = Definition { stage: Stage::Drain, ..BLANK };
+const ERROR: Definition = Definition { refines: Some(Kind::DrainFailed), ..DRAIN };
+const REFUSED: Definition = Definition { confirm: Command::GET_PODS_EVERYWHERE, ..ERROR };
 
-pub const ROWS: &[Row] = &[
-    Row {
-        name: "disruption-budget",
+const GIVE_UP: Advice = advise("To give up instead, open the Node again.").by(Command::UNCORDON);
+
+pub const DEFINITIONS: &[Definition] = &[
+    Definition {
+        kind: Kind::SeveralBudgets,
         signs: &["more than one PodDisruptionBudget"],
         title: "Two budgets select the same Pod",
         meaning: "The eviction API refuses such a Pod, however much either budget allows.",
         confirm: Command::GET_BUDGETS,
         fixes: &[advise("Change the selectors so that each Pod has one budget, and drain again.")],
-        ..DRAIN
+        ..ERROR
     },
-    Row {
-        name: "disruption-budget",
-        reasons: &["drain/Error", "budget/Exhausted"],
-        words: &["allows no disruption"],
+    Definition {
+        kind: Kind::DisruptionBudget,
         signs: &["would violate the pod's disruption budget"],
         title: "A PodDisruptionBudget allows no eviction",
         meaning: formatcp!(
@@ -49,9 +50,10 @@ pub const ROWS: &[Row] = &[
                 ),
         ],
         story: Some(Step::BUDGET),
-        ..DRAIN
+        ..ERROR
     },
-    Row {
+    Definition {
+        kind: Kind::DrainRefusesDaemonSet,
         signs: &["DaemonSet-managed Pods (use --ignore-daemonsets"],
         title: "The drain won't start, as the Node has DaemonSet Pods",
         meaning: "Nearly every Node has some. They are never evicted, and kubectl only wants to \
@@ -62,7 +64,8 @@ pub const ROWS: &[Row] = &[
         )],
         ..REFUSED
     },
-    Row {
+    Definition {
+        kind: Kind::DrainRefusesEmptyDir,
         signs: &["Pods with local storage (use --delete-"],
         title: "The drain won't start, as Pods have emptyDir volumes",
         meaning: "What they hold can't move with them. The Node is cordoned already.",
@@ -76,7 +79,8 @@ pub const ROWS: &[Row] = &[
         )],
         ..REFUSED
     },
-    Row {
+    Definition {
+        kind: Kind::DrainRefusesBarePod,
         signs: &["no controller (use --force", "or StatefulSet (use --force"],
         title: "The drain won't start, as some Pods have no controller",
         meaning: "Nothing would make them again. The Node is cordoned already.",
@@ -89,8 +93,8 @@ pub const ROWS: &[Row] = &[
         )],
         ..REFUSED
     },
-    Row {
-        name: "drain-blocked",
+    Definition {
+        kind: Kind::DrainBlocked,
         reasons: &["FailedDraining", "DisruptionBlocked"],
         words: &["do-not-evict", "do-not-disrupt"],
         title: "A Pod's annotation keeps the autoscaler from draining its Node",
@@ -99,11 +103,49 @@ pub const ROWS: &[Row] = &[
             .weighed("It is then evicted.", "Its unfinished work and its emptyDir data are lost.")],
         ..DRAIN
     },
-    Row {
-        name: "drain-waits",
-        reasons: &["drain/Waiting", "FailedDraining"],
+    Definition {
+        kind: Kind::DrainTimedOutWaiting,
+        reasons: &["FailedDraining"],
+        words: &[
+            "to terminate: global timeout reached",
+            "terminating: global timeout reached",
+            "to terminate: context deadline exceeded",
+        ],
+        follows: &[Stage::Node, Stage::Stop],
+        title: "The drain's timeout ran out before an evicted Pod had gone",
+        meaning: "The eviction was accepted, so no budget is in the way, and the Pod goes on \
+                  stopping. Its grace period may be longer than the timeout, or a finalizer or a \
+                  Node that is not Ready may hold it. The Node stays cordoned.",
+        fixes: &[
+            advise("If the Pod has gone by now, drain again, with a longer --timeout."),
+            advise("Otherwise give Stuckpod its description.").by(Command::DESCRIBE_POD),
+            GIVE_UP,
+        ],
+        ..ERROR
+    },
+    Definition {
+        kind: Kind::DrainTimedOut,
+        words: &["global timeout reached", "rate limiter Wait returned an error"],
+        signs: &["drain did not complete within"],
+        follows: &[Stage::Drain],
+        title: "The drain's own timeout ran out",
+        meaning: "The limit is the drain's --timeout, or that of the tool which runs it. The \
+                  message doesn't say why the evictions took so long. The likeliest guess is a \
+                  budget that lets Pods go one at a time, or not at all. The Node stays cordoned.",
+        confirm: Command::GET_BUDGETS,
+        fixes: &[
+            advise("See whether a budget of these Pods allows no disruption.")
+                .by(Command::GET_BUDGETS),
+            advise("Drain again, with a timeout that lets each Pod's replacement get ready."),
+            GIVE_UP,
+        ],
+        ..ERROR
+    },
+    Definition {
+        kind: Kind::DrainWaits,
+        reasons: &["FailedDraining"],
         signs: &["error when waiting for pod"],
-        general: true,
+        is_general: true,
         follows: &[Stage::Node, Stage::Drain, Stage::Stop],
         title: "The drain waits for an evicted Pod to go",
         meaning: "That takes up to the Pod's grace period. It takes for ever if the Node is not \
@@ -111,19 +153,16 @@ pub const ROWS: &[Row] = &[
         fixes: &[advise("Give Stuckpod that Pod's description.")],
         ..DRAIN
     },
-    Row {
-        name: "drain-failed",
+    Definition {
+        kind: Kind::DrainFailed,
         signs: &["error when evicting pod", "unable to drain node"],
-        general: true,
+        is_general: true,
         follows: &[Stage::Drain],
         title: "The drain gave up",
         meaning: "An eviction failed, or was still being refused at --timeout, most often by a \
                   budget. The Node stays cordoned.",
         confirm: Command::GET_BUDGETS,
-        fixes: &[
-            advise("Mend what the error names, and drain again."),
-            advise("To give up instead, open the Node again.").by(Command::UNCORDON),
-        ],
+        fixes: &[advise("Mend what the error names, and drain again."), GIVE_UP],
         ..DRAIN
     },
 ];

@@ -1,13 +1,12 @@
 //! Why a Node fails one of the scheduler's filters (`pkg/scheduler/framework/plugins/`). The
 //! run-together phrases are the predicates' names of 2018 and before.
 
-use super::{FILTER, Kind, ROW, Row, Stage};
+use super::{BLANK, Definition, Kind, Stage};
 use crate::advice::{Advice, STOPPING_RISK, advise};
 use crate::command::Command;
-use crate::squashed::Squashed;
 use crate::step::Step;
 
-const REFUSAL: Row = Row { stage: Stage::Schedule, reasons: &[FILTER], ..ROW };
+const REFUSAL: Definition = Definition { stage: Stage::Schedule, is_listed: true, ..BLANK };
 
 const MAKE_ROOM: Advice = advise("Stop a Pod there, or scale down what you don't need.")
     .weighed("Those Pods stop, or start again elsewhere.", STOPPING_RISK);
@@ -15,8 +14,7 @@ const OLD_POD_FIRST: Advice = advise(
     "In a rollout, set maxSurge to 0 and maxUnavailable to 1, so that an old Pod leaves first.",
 );
 
-const SHORT: Row = Row {
-    general: true,
+const SHORT: Definition = Definition {
     meaning: "What the Pods there already request, plus this Pod's request, is more than the Node \
               has allocatable. Real use doesn't count, so the Node can look idle.",
     confirm: Command::DESCRIBE_NODES,
@@ -33,7 +31,7 @@ const SHORT: Row = Row {
     ..REFUSAL
 };
 
-const OUT_OF_REACH: Row = Row {
+const OUT_OF_REACH: Definition = Definition {
     title: "The Pod's volume can't be reached from the Node",
     meaning: "The volume exists already, in one zone or on one machine, and the Pod must go to \
               it. What matters is why the Nodes that can reach it were refused, if there are any.",
@@ -54,9 +52,9 @@ const OUT_OF_REACH: Row = Row {
     ..REFUSAL
 };
 
-pub const ROWS: &[Row] = &[
-    Row {
-        name: "node-not-ready",
+pub const DEFINITIONS: &[Definition] = &[
+    Definition {
+        kind: Kind::UnwellNodeRefuses,
         words: &[
             "node(s) were not ready",
             "node(s) had disk pressure",
@@ -68,8 +66,8 @@ pub const ROWS: &[Row] = &[
         fixes: &[advise("Repair the Node.")],
         ..REFUSAL
     },
-    Row {
-        name: "max-volume-count",
+    Definition {
+        kind: Kind::MaxVolumeCount,
         words: &["max volume count"],
         title: "No free attach slot",
         meaning: "The Node has as many volumes as its CSI driver says it can attach, or would \
@@ -89,21 +87,14 @@ pub const ROWS: &[Row] = &[
         story: Some(Step::SLOTS),
         ..REFUSAL
     },
-    Row {
-        name: "insufficient-cpu",
-        reasons: &["scheduler/cpu"],
-        title: "Not enough CPU left to request",
-        ..SHORT
-    },
-    Row {
-        name: "insufficient-memory",
-        reasons: &["scheduler/memory"],
+    Definition { kind: Kind::InsufficientCpu, title: "Not enough CPU left to request", ..SHORT },
+    Definition {
+        kind: Kind::InsufficientMemory,
         title: "Not enough memory left to request",
         ..SHORT
     },
-    Row {
-        name: "insufficient-resource",
-        reasons: &["scheduler/resource"],
+    Definition {
+        kind: Kind::InsufficientResource,
         title: "Not enough of another resource",
         meaning: "The Pod requests something, such as a GPU, huge pages or ephemeral storage, \
                   that the Node has promised to other Pods or doesn't offer at all.",
@@ -115,8 +106,8 @@ pub const ROWS: &[Row] = &[
         ],
         ..SHORT
     },
-    Row {
-        name: "too-many-pods",
+    Definition {
+        kind: Kind::TooManyPods,
         words: &["Too many pods", "Insufficient pods"],
         title: "The Node's Pod count is reached",
         meaning: "A Node takes a fixed number of Pods, however small. On some clouds the number \
@@ -130,11 +121,9 @@ pub const ROWS: &[Row] = &[
         story: Some(Step::OTHER_WAITS),
         ..REFUSAL
     },
-    Row {
-        name: "node-unschedulable",
-        reasons: &["node/Cordoned", FILTER],
+    Definition {
+        kind: Kind::NodeUnschedulable,
         words: &["were unschedulable", "NodeUnschedulable"],
-        general: true,
         title: "The Node is cordoned",
         meaning: "A person, an upgrade or an autoscaler has closed the Node to new Pods.",
         confirm: Command::GET_NODES,
@@ -144,18 +133,18 @@ pub const ROWS: &[Row] = &[
         ],
         ..REFUSAL
     },
-    Row {
-        name: "volume-node-affinity",
+    Definition {
+        kind: Kind::VolumeNodeAffinity,
         words: &["volume node affinity conflict", "match PersistentVolume's node affinity"],
         ..OUT_OF_REACH
     },
-    Row {
-        name: "volume-zone",
+    Definition {
+        kind: Kind::VolumeZone,
         words: &["no available volume zone", "NoVolumeZoneConflict"],
         ..OUT_OF_REACH
     },
-    Row {
-        name: "node-affinity",
+    Definition {
+        kind: Kind::NodeAffinity,
         words: &["match Pod's node affinity", "match node selector"],
         title: "The Node lacks the labels that the Pod asks for",
         meaning: "The Pod's nodeSelector or required node affinity rules the Node out. That is \
@@ -169,8 +158,8 @@ pub const ROWS: &[Row] = &[
         story: Some(Step::NONE_PASSES),
         ..REFUSAL
     },
-    Row {
-        name: "no-pv-to-bind",
+    Definition {
+        kind: Kind::NoPvToBind,
         words: &["find available persistent volumes", "VolumeBindingNoMatch"],
         title: "No volume for the claim on this Node",
         meaning: "No free PersistentVolume that the Node can reach has the claim's class, size \
@@ -183,8 +172,8 @@ pub const ROWS: &[Row] = &[
         ],
         ..REFUSAL
     },
-    Row {
-        name: "not-enough-storage",
+    Definition {
+        kind: Kind::NotEnoughStorage,
         words: &["not have enough free storage"],
         title: "The Node's storage has no room for the claim",
         meaning: "The driver publishes its free capacity, and has reported less than the claim \
@@ -199,8 +188,8 @@ pub const ROWS: &[Row] = &[
         ],
         ..REFUSAL
     },
-    Row {
-        name: "disk-conflict",
+    Definition {
+        kind: Kind::DiskConflict,
         words: &["no available disk", "NoDiskConflict"],
         title: "Another Pod on the Node has the same disk",
         meaning: "The disk is written into both Pods' specs, and its type can't be shared so.",
@@ -208,8 +197,8 @@ pub const ROWS: &[Row] = &[
         fixes: &[OLD_POD_FIRST, advise("Give each Pod a disk of its own, through a claim.")],
         ..REFUSAL
     },
-    Row {
-        name: "host-port",
+    Definition {
+        kind: Kind::HostPort,
         words: &["have free ports", "PodFitsHostPorts"],
         title: "Its host port is taken",
         meaning: "Another Pod on the Node has the same hostPort, or has it through hostNetwork.",
@@ -221,8 +210,8 @@ pub const ROWS: &[Row] = &[
         ],
         ..REFUSAL
     },
-    Row {
-        name: "pod-anti-affinity",
+    Definition {
+        kind: Kind::PodAntiAffinity,
         words: &[
             "match pod anti-affinity",
             "existing pods anti-affinity",
@@ -239,8 +228,8 @@ pub const ROWS: &[Row] = &[
         ],
         ..REFUSAL
     },
-    Row {
-        name: "pod-affinity",
+    Definition {
+        kind: Kind::PodAffinity,
         words: &[
             "match pod affinity",
             "MatchInterPodAffinity",
@@ -259,8 +248,8 @@ pub const ROWS: &[Row] = &[
         ],
         ..REFUSAL
     },
-    Row {
-        name: "topology-spread",
+    Definition {
+        kind: Kind::TopologySpread,
         words: &["match pod topology spread"],
         title: "It would spread its replicas too unevenly",
         meaning: "The Node's zone or host would be more than maxSkew ahead of the emptiest, or \
@@ -274,8 +263,8 @@ pub const ROWS: &[Row] = &[
         ],
         ..REFUSAL
     },
-    Row {
-        name: "rwop-conflict",
+    Definition {
+        kind: Kind::RwopConflict,
         words: &["ReadWriteOncePod access mode"],
         title: "Another Pod has the ReadWriteOncePod claim",
         meaning: "Only one Pod in the cluster may use the claim. A Terminating Pod still counts.",
@@ -288,8 +277,8 @@ pub const ROWS: &[Row] = &[
         ],
         ..REFUSAL
     },
-    Row {
-        name: "resource-claim",
+    Definition {
+        kind: Kind::ResourceClaim,
         words: &["cannot allocate all claims", "resourceclaim \""],
         title: "Its devices can't be allocated",
         meaning: "The Pod has a ResourceClaim that doesn't exist yet, or that no free device \
@@ -300,8 +289,8 @@ pub const ROWS: &[Row] = &[
         )],
         ..REFUSAL
     },
-    Row {
-        name: "no-nodes",
+    Definition {
+        kind: Kind::NoNodes,
         words: &["no nodes available to schedule"],
         title: "The cluster has no Nodes",
         meaning: "The scheduler has nothing to choose from. In a new cluster this passes when the \
@@ -316,26 +305,3 @@ pub const ROWS: &[Row] = &[
         ..REFUSAL
     },
 ];
-
-/// Of `Insufficient cpu` and the like.
-pub fn of_resource(item: &Squashed) -> Option<(Kind, usize)> {
-    let (before, rest) = item.letters().split_once("insufficient")?;
-    let resource = rest.split(|c: char| !c.is_alphanumeric() && !"./-_".contains(c)).next()?;
-    let (text, at) = (item.text(), item.offset(before.len()));
-    // Clouds have their own `InsufficientInstanceCapacity` and `insufficient permissions`.
-    let word =
-        text[item.offset(before.len() + "insufficient".len())..].split_whitespace().next()?;
-    let is = |name: &str| resource.trim_end_matches('.') == name || word == name;
-    let is_resource = resource.trim_end_matches('.').contains(['/', '-']) || is("storage");
-    let is_counted = before.is_empty() && word.starts_with(char::is_lowercase) && {
-        let cut_off = ["cpu", "memory", "pods"].iter().any(|name| name.starts_with(resource));
-        !cut_off && text[at..].starts_with('I') && text.split_whitespace().count() == 2
-    };
-    let reason = match () {
-        _ if is("cpu") => "scheduler/cpu",
-        _ if is("memory") => "scheduler/memory",
-        _ if is_resource || is_counted => "scheduler/resource",
-        _ => return None,
-    };
-    Some((Kind::general(reason), at))
-}

@@ -1,10 +1,15 @@
-//! The table of the kinds of reason: how each is told, what it means and what to do about it.
-//! Pasted messages and snapshots both draw on it. `docs/explain.md` says how to add a row.
+//! The catalogue of the kinds of reason: how each is recognised, what it means and what to do about
+//! it. Pasted messages and snapshots both draw on it. `docs/explain.md` says how to add a kind.
 
 mod attaching;
 mod claims;
+mod creating;
 mod draining;
 mod filters;
+mod from_model;
+mod from_text;
+mod guide;
+mod kind;
 mod mounting;
 mod nodes;
 mod running;
@@ -13,23 +18,23 @@ mod starting;
 mod statuses;
 mod stopping;
 mod taints;
+mod unknown;
+mod workloads;
 
 use std::sync::LazyLock;
 
-use import::snapshot::status::Trouble;
-use model::cluster::Version;
-use model::scheduler::Refusal;
-use serde::Serialize;
+pub use from_text::ListItem;
+pub use guide::{About, Guide};
+pub use kind::Kind;
 
-use super::advice::{Advice, Fix};
-use super::command::{Command, Names};
-use super::squashed::Squashed;
-use super::step::{Step, StoryLink};
+use crate::advice::Advice;
+use crate::command::Command;
+use crate::step::Step;
 
-/// In the order in which a Pod goes through them.
+/// The stages are in the order in which a Pod goes through them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Stage {
-    /// Trouble with a Node, which can strike at any of the others.
+    /// Trouble with a Node can strike at any of the other stages.
     Node,
     Create,
     Claim,
@@ -44,50 +49,55 @@ pub enum Stage {
     Drain,
     Stop,
     Gone,
-    /// Not known to belong to any.
+    /// The reason is not known to belong to any stage.
     Other,
 }
 
-/// Phrases match whatever their case and spacing.
-pub struct Row {
-    /// The `kind` in JSON. Rows that differ only in their advice share one.
-    pub name: &'static str,
-    pub stage: Stage,
-    /// The reasons of the events that can have it, the likeliest first. Those with a slash stand for
-    /// a status, as `pod/Pending` does.
+/// This is all that is known of one kind. Its phrases match whatever their case and spacing.
+struct Definition {
+    kind: Kind,
+    stage: Stage,
+    /// Events and statuses with these reasons can be of this kind. The likeliest comes first.
     reasons: &'static [&'static str],
-    /// Phrases that tell it from the other kinds of those reasons.
+    /// Whether it takes every message with those reasons that no earlier kind took.
+    is_general: bool,
+    /// It is a special case of this other kind, and its phrases tell it from that one.
+    refines: Option<Kind>,
+    /// Whether it is an item of the scheduler's list, which its `words` then identify.
+    is_listed: bool,
+    /// These phrases count only under one of its reasons, or within the kind that it refines.
     words: &'static [&'static str],
-    /// Phrases that tell it even with no reason beside them, as in a log. No application may use them.
+    /// These phrases count anywhere, as in a log, so no application may use them.
     signs: &'static [&'static str],
-    /// Phrases that rule it out.
+    /// These phrases rule it out.
     unless: &'static [&'static str],
-    /// Whether it takes every message of its reasons that no earlier row took.
-    general: bool,
-    /// It is only an effect, if an earlier row of one of these stages holds too.
-    pub follows: &'static [Stage],
-    /// It is said once and never withdrawn, so any later word from its stage ends it.
-    pub once: bool,
-    pub title: &'static str,
-    pub meaning: &'static str,
-    pub confirm: Command,
-    /// The cheapest first.
-    pub fixes: &'static [Advice],
-    /// Only a step that shows this very reason.
-    pub story: Option<Step>,
+    /// It is only an effect if an earlier kind of one of these stages holds too.
+    follows: &'static [Stage],
+    /// Whether Kubernetes says it once and never withdraws it. Later news of its stage ends it.
+    is_said_once: bool,
+    title: &'static str,
+    meaning: &'static str,
+    /// This command shows more of it.
+    confirm: Command,
+    /// The cheapest comes first.
+    fixes: &'static [Advice],
+    /// A step is named only if it shows this very reason.
+    story: Option<Step>,
 }
 
-/// What a row has unless it says otherwise.
-const ROW: Row = Row {
-    name: "unknown",
+/// A definition has these values unless it says otherwise.
+const BLANK: Definition = Definition {
+    kind: Kind::UnknownWarning,
     stage: Stage::Other,
     reasons: &[],
+    is_general: false,
+    refines: None,
+    is_listed: false,
     words: &[],
     signs: &[],
     unless: &[],
-    general: false,
     follows: &[],
-    once: false,
+    is_said_once: false,
     title: "",
     meaning: "",
     confirm: Command::DESCRIBE_POD,
@@ -95,233 +105,113 @@ const ROW: Row = Row {
     story: None,
 };
 
-/// A row, with its phrases as `Squashed` has them.
-struct Entry {
-    row: &'static Row,
-    words: Vec<String>,
-    signs: Vec<String>,
-    unless: Vec<String>,
-}
-
-/// Causes come before their effects, and of two rows that match, the first counts.
-static TABLE: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+/// The definitions are in the order of `Kind`, which a test checks.
+static CATALOGUE: LazyLock<Vec<&Definition>> = LazyLock::new(|| {
     let parts = [
-        nodes::ROWS,
-        claims::ROWS,
-        taints::ROWS,
-        filters::ROWS,
-        scheduling::ROWS,
-        attaching::ROWS,
-        mounting::ROWS,
-        starting::ROWS,
-        running::ROWS,
-        stopping::ROWS,
-        draining::ROWS,
-        statuses::ROWS,
+        nodes::DEFINITIONS,
+        claims::DEFINITIONS,
+        creating::DEFINITIONS,
+        taints::DEFINITIONS,
+        filters::DEFINITIONS,
+        scheduling::DEFINITIONS,
+        attaching::DEFINITIONS,
+        mounting::DEFINITIONS,
+        starting::DEFINITIONS,
+        running::DEFINITIONS,
+        stopping::DEFINITIONS,
+        draining::DEFINITIONS,
+        statuses::DEFINITIONS,
+        workloads::DEFINITIONS,
+        unknown::DEFINITIONS,
     ];
-    let squash = |all: &[&str]| all.iter().map(|one| Squashed::new(one).letters().into()).collect();
-    let entry = |row: &'static Row| Entry {
-        row,
-        words: squash(row.words),
-        signs: squash(row.signs),
-        unless: squash(row.unless),
-    };
-    parts.into_iter().flatten().map(entry).collect()
+    parts.into_iter().flatten().collect()
 });
 
-/// The reason under which the items of the scheduler's list are found.
-const FILTER: &str = "scheduler/Filter";
-
-/// A row of the table, by its place.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Kind(usize);
-
-impl std::ops::Deref for Kind {
-    type Target = Row;
-
-    fn deref(&self) -> &Row {
-        TABLE[self.0].row
-    }
-}
-
-fn entries() -> impl Iterator<Item = (Kind, &'static Entry)> {
-    TABLE.iter().enumerate().map(|(index, entry)| (Kind(index), entry))
-}
-
 impl Kind {
-    pub fn all() -> impl Iterator<Item = Self> {
-        entries().map(|(kind, _)| kind)
+    fn definition(self) -> &'static Definition {
+        CATALOGUE[self as usize]
     }
 
-    pub fn of_trouble(trouble: &Trouble) -> Self {
-        Self::of(Some(&trouble.reason), &Squashed::new(&trouble.message))
-            .unwrap_or_else(|| Self::general(&trouble.reason))
+    pub fn stage(self) -> Stage {
+        self.definition().stage
     }
 
-    pub fn knows(reason: &str) -> bool {
-        Self::all().any(|kind| kind.reasons.contains(&reason))
+    pub fn title(self) -> &'static str {
+        self.definition().title
     }
 
-    /// The reason decides first. Failing that, the earliest sign in the text stands for a reason.
-    pub fn of(reason: Option<&str>, text: &Squashed) -> Option<Self> {
-        // Early releases reported a failed attach as a failed mount.
-        let is_attach = || {
-            text.has(&["attachvolume.attachfailed", "multi-attacherror", "failedtoattachvolume"])
-        };
-        let reason = reason.filter(|reason| !(*reason == "FailedMount" && is_attach()));
-        reason.and_then(|reason| Self::under(reason, text)).or_else(|| {
-            let signed = entries().filter(|(_, entry)| !text.has(&entry.unless));
-            let (_, kind) =
-                signed.filter_map(|(kind, e)| Some((text.find(&e.signs)?, kind))).min()?;
-            Self::under(kind.reasons[0], text)
-        })
+    pub fn meaning(self) -> &'static str {
+        self.definition().meaning
     }
 
-    pub fn under(reason: &str, text: &Squashed) -> Option<Self> {
-        let matches = |entry: &Entry| {
-            entry.row.reasons.contains(&reason)
-                && (entry.row.general || text.has(&entry.words) || text.has(&entry.signs))
-                && !text.has(&entry.unless)
-        };
-        entries().find(|(_, entry)| matches(entry)).map(|(kind, _)| kind)
+    /// Returns the stages whose troubles can have this one as their mere effect.
+    pub fn follows(self) -> &'static [Stage] {
+        self.definition().follows
     }
 
-    /// Where the first of its signs is in a text.
-    pub fn sign_in(self, text: &Squashed) -> Option<usize> {
-        text.find(&TABLE[self.0].signs)
+    pub fn is_said_once(self) -> bool {
+        self.definition().is_said_once
     }
 
-    /// The general row of a reason, or else the row for what is not known.
-    pub fn general(reason: &str) -> Self {
-        Self::under(reason, &Squashed::new("")).unwrap_or(Self(TABLE.len() - 1))
-    }
-
-    /// Of one item of the scheduler's list, with where in it the known words start.
-    pub fn of_filter(item: &str) -> Option<(Self, usize)> {
-        let item = Squashed::new(item);
-        let mut rows = entries().filter(|(_, entry)| entry.row.reasons.contains(&FILTER));
-        let listed = rows.find_map(|(kind, entry)| Some((kind, item.find(&entry.words)?)));
-        let refined = listed.map(|(kind, at)| {
-            (if kind.name == "untolerated-taint" { Self::of_taint(item.text()) } else { kind }, at)
-        });
-        refined.or_else(|| scheduling::of_claim(&item)).or_else(|| filters::of_resource(&item))
-    }
-
-    pub fn of_refusal(refusal: &Refusal, version: &Version) -> Self {
-        match refusal {
-            Refusal::Taint(taint) => Self::of_taint(&taint.key),
-            Refusal::NotNamed => Self::general("scheduler/Pinned"),
-            _ => {
-                let listed = Self::of_filter(&refusal.message(version).unwrap_or_default());
-                listed.map_or(Self::general("FailedScheduling"), |(kind, _)| kind)
-            }
-        }
-    }
-
-    /// By a taint's key, or by any text that holds it.
-    pub fn of_taint(key: &str) -> Self {
-        Self::under(taints::TAINT, &Squashed::new(key)).expect("one row takes any taint")
-    }
-
-    /// Whether it is a taint that says how its Node is doing, which no Pod should be told to tolerate.
+    /// Whether it is a taint that says how its Node is doing, which no Pod should tolerate.
     pub fn is_passing_taint(self) -> bool {
-        self.reasons.contains(&taints::TAINT) && !self.general
+        self.definition().refines == Some(Self::UntoleratedTaint)
     }
 
-    /// A failing readiness probe is the only trouble of a running container that does not end it.
+    /// Whether a Node that a DaemonSet's Pod is not meant for gives this refusal. Earlier releases
+    /// word the Pod's pin as they do a selector.
+    pub fn may_be_a_pin(self) -> bool {
+        matches!(self, Self::NodeAffinity | Self::PinnedToNode)
+    }
+
+    /// Whether it is an error that the kubelet met while it stopped a Pod.
+    pub fn is_failure_to_stop(self) -> bool {
+        matches!(
+            self,
+            Self::NetworkTeardownFailed
+                | Self::ContainerWontStop
+                | Self::KillFailed
+                | Self::UnmountFailed
+                | Self::PreStopHookFailed
+        )
+    }
+
+    /// A failing readiness probe is the only warning about a running container that doesn't end it.
     pub fn ends_a_container(self) -> bool {
-        self.stage == Stage::Run && self != Self::general("Unhealthy")
+        self.stage() == Stage::Run && self != Self::ReadinessProbe
     }
-
-    pub fn is_leaving_taint(self) -> bool {
-        self.reasons.contains(&taints::LEAVING)
-    }
-
-    pub fn guide(self, about: &About) -> Guide {
-        let names = &about.names;
-        // The reader has just given the output of `shown`, so to ask for it would be a circle.
-        let shown = about.shown.map(|command| command.line(names));
-        let is_shown = |command: Command| {
-            let is_of_all =
-                (command, about.shown) == (Command::DESCRIBE_NODES, Some(Command::DESCRIBE_NODE));
-            is_of_all || Some(command.line(names)) == shown
-        };
-        let fix = |advice: &Advice| {
-            let fix = advice.about(names);
-            Fix { command: fix.command.filter(|_| !advice.command.is_some_and(is_shown)), ..fix }
-        };
-        let helps = |advice: &&Advice| {
-            let asks_again =
-                advice.command == Some(Command::SAVE_SNAPSHOT) && is_shown(Command::SAVE_SNAPSHOT);
-            !(asks_again || about.pinned && advice.needs_another_node)
-        };
-        let confirmed = is_shown(self.confirm);
-        Guide {
-            title: self.title,
-            meaning: self.meaning,
-            confirm: if confirmed { Command::SAVE_SNAPSHOT } else { self.confirm }.line(names),
-            confirmed,
-            fixes: self.fixes.iter().filter(helps).map(fix).collect(),
-            story: self.story.map(|step| step.link(about.stateful)),
-        }
-    }
-}
-
-/// What advice is fitted to.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct About {
-    pub names: Names,
-    /// The command whose output is being read.
-    pub shown: Option<Command>,
-    /// Only one Node will do, as for a DaemonSet's Pod.
-    pub pinned: bool,
-    /// It is a StatefulSet's.
-    pub stateful: bool,
-}
-
-/// A row, fitted to the objects in question.
-#[derive(Serialize)]
-pub struct Guide {
-    pub title: &'static str,
-    pub meaning: &'static str,
-    pub confirm: String,
-    /// The input was the output of the row's own command, so `confirm` only takes a snapshot.
-    #[serde(skip)]
-    pub confirmed: bool,
-    pub fixes: Vec<Fix>,
-    pub story: Option<StoryLink>,
 }
 
 #[cfg(test)]
 mod tests {
+    use std::collections::HashSet;
+
     use super::*;
+    use crate::command::Names;
 
     #[test]
-    fn no_row_is_hidden_by_an_earlier_one() {
-        for kind in Kind::all() {
-            let phrases = kind.words.iter().chain(kind.signs).chain(kind.general.then_some(&""));
-            for phrase in phrases {
-                let found = match kind.reasons.contains(&FILTER) && !phrase.is_empty() {
-                    true => Kind::of_filter(phrase).map(|(found, _)| found),
-                    false => Kind::under(kind.reasons[0], &Squashed::new(phrase)),
-                };
-                assert_eq!(found.map(|found| found.title), Some(kind.title), "{phrase}");
-            }
-            assert!(!kind.meaning.is_empty() && !kind.fixes.is_empty(), "{}", kind.title);
+    fn each_kind_has_its_definition_in_its_place() {
+        for (index, definition) in CATALOGUE.iter().enumerate() {
+            let kind = definition.kind;
+            let fixes = definition.fixes.iter().map(|advice| advice.about(&Names::default()));
+            let actions: HashSet<_> = fixes.map(|fix| fix.action).collect();
+            assert_eq!(actions.len(), definition.fixes.len(), "{kind:?} has a fix twice");
+            assert_eq!(kind as usize, index, "{kind:?} is out of order");
+            assert!(!definition.meaning.is_empty() && !definition.fixes.is_empty(), "{kind:?}");
         }
+        assert_eq!(CATALOGUE.len(), Kind::UnknownWarning as usize + 1);
     }
 
     #[test]
     fn what_can_lose_data_states_its_risk() {
         let harmless = [Command::CORDON, Command::UNCORDON, Command::RETAIN_VOLUME];
+        let is_risky = |command: Command| !command.only_looks() && !harmless.contains(&command);
         let verbs = ["delet", "scale down", "stop a", "detach it", "--force", "repair the file"];
-        for kind in Kind::all() {
-            for advice in kind.fixes {
-                let fix = advice.about(&Names::default());
-                let changes =
-                    advice.command.is_some_and(|c| !c.only_looks() && !harmless.contains(&c));
-                let sounds_so = verbs.iter().any(|verb| fix.action.to_lowercase().contains(verb));
-                assert!(fix.risk.is_some() || !(changes || sounds_so), "{}", fix.action);
+        for advice in CATALOGUE.iter().flat_map(|definition| definition.fixes) {
+            let fix = advice.about(&Names::default());
+            let sounds_risky = verbs.iter().any(|verb| fix.action.to_lowercase().contains(verb));
+            if sounds_risky || advice.command.is_some_and(is_risky) {
+                assert!(fix.risk.is_some(), "{}", fix.action);
             }
         }
     }
@@ -329,8 +219,9 @@ mod tests {
     #[test]
     fn the_manual_lists_every_kind() {
         let manual = include_str!("../../../../docs/explain.md");
-        for kind in Kind::all() {
-            assert!(manual.contains(&format!("`{}`", kind.name)), "{}", kind.name);
+        for definition in CATALOGUE.iter() {
+            let name = serde_json::json!(definition.kind);
+            assert!(manual.contains(&format!("`{}`", name.as_str().unwrap())), "{name}");
         }
     }
 }

@@ -3,13 +3,14 @@
 use const_format::formatcp;
 
 use super::claims::KEEP_THE_DATA;
-use super::{ROW, Row, Stage};
+use super::{BLANK, Definition, Kind, Stage};
 use crate::advice::{Advice, advise};
 use crate::command::Command;
 use crate::step::Step;
 use crate::waits::MOUNT_TIMEOUT;
 
-const MOUNT: Row = Row { stage: Stage::Mount, reasons: &["FailedMount", "FailedMapVolume"], ..ROW };
+const MOUNT: Definition =
+    Definition { stage: Stage::Mount, reasons: &["FailedMount", "FailedMapVolume"], ..BLANK };
 
 pub const START_THE_DRIVER: &[Advice] = &[
     advise(
@@ -23,9 +24,9 @@ pub const START_THE_DRIVER: &[Advice] = &[
     ),
 ];
 
-pub const ROWS: &[Row] = &[
-    Row {
-        name: "driver-not-registered",
+pub const DEFINITIONS: &[Definition] = &[
+    Definition {
+        kind: Kind::DriverNotRegistered,
         words: &["csi.sock: connect", "error dialing CSI"],
         signs: &["not found in the list of registered CSI drivers"],
         title: "The volume's driver is not running on the Node",
@@ -36,8 +37,8 @@ pub const ROWS: &[Row] = &[
         story: Some(Step::NO_PLUGIN),
         ..MOUNT
     },
-    Row {
-        name: "config-not-found",
+    Definition {
+        kind: Kind::ConfigNotFound,
         words: &[
             ": secret \"",
             ": configmap \"",
@@ -69,8 +70,8 @@ pub const ROWS: &[Row] = &[
         ],
         ..MOUNT
     },
-    Row {
-        name: "kubelet-cache",
+    Definition {
+        kind: Kind::KubeletCache,
         words: &["\" not registered"],
         signs: &["failed to sync secret cache", "failed to sync configmap cache"],
         follows: &[Stage::Mount],
@@ -82,8 +83,8 @@ pub const ROWS: &[Row] = &[
         )],
         ..MOUNT
     },
-    Row {
-        name: "mount-helper-missing",
+    Definition {
+        kind: Kind::MountHelperMissing,
         words: &["unknown filesystem type", "executable file not found", "iscsiadm: not found"],
         signs: &["mount.<type> helper program", "rpc.statd is not running"],
         title: "The Node lacks the program for this kind of mount",
@@ -94,8 +95,8 @@ pub const ROWS: &[Row] = &[
         )],
         ..MOUNT
     },
-    Row {
-        name: "device-busy",
+    Definition {
+        kind: Kind::DeviceBusy,
         words: &["device or resource busy"],
         signs: &["already mounted or mount point busy", "is apparently in use by the system"],
         title: "Something else on the Node holds the device",
@@ -112,8 +113,8 @@ pub const ROWS: &[Row] = &[
         ],
         ..MOUNT
     },
-    Row {
-        name: "filesystem-damaged",
+    Definition {
+        kind: Kind::FilesystemDamaged,
         reasons: &["FailedMount", "FailedMountOnFilesystemMismatch"],
         words: &[
             "bad superblock",
@@ -141,8 +142,8 @@ pub const ROWS: &[Row] = &[
         ],
         ..MOUNT
     },
-    Row {
-        name: "share-unreachable",
+    Definition {
+        kind: Kind::ShareUnreachable,
         words: &[
             "mount.nfs",
             "mount error(",
@@ -158,8 +159,8 @@ pub const ROWS: &[Row] = &[
         )],
         ..MOUNT
     },
-    Row {
-        name: "host-path",
+    Definition {
+        kind: Kind::HostPath,
         signs: &["hostPath type check failed"],
         title: "A hostPath is not on the Node",
         meaning: "The path doesn't exist on this machine, or is not of the type that the Pod asks \
@@ -170,11 +171,21 @@ pub const ROWS: &[Row] = &[
         )],
         ..MOUNT
     },
-    Row {
-        name: "ownership-change",
+    Definition {
+        kind: Kind::DownwardApiContainerMissing,
+        words: &["\" : container "],
+        unless: &["rpc error"],
+        title: "A volume seems to refer to a container that the Pod doesn't have",
+        meaning: "Most likely it is a downwardAPI volume, whose resourceFieldRef has a wrong or \
+                  empty containerName. No disk or driver is then at fault.",
+        fixes: &[advise("Correct containerName in the Pod's template, and create the Pod again.")],
+        ..MOUNT
+    },
+    Definition {
+        kind: Kind::OwnershipChange,
         reasons: &["VolumePermissionChangeInProgress"],
         signs: &["Setting volume ownership for"],
-        general: true,
+        is_general: true,
         title: "The kubelet is changing the owner of every file",
         meaning: "With fsGroup, it walks the whole volume at each start. For millions of files \
                   that takes from minutes to hours, and ends by itself.",
@@ -187,8 +198,8 @@ pub const ROWS: &[Row] = &[
         ],
         ..MOUNT
     },
-    Row {
-        name: "pvc-being-deleted",
+    Definition {
+        kind: Kind::MountOfDeletedClaim,
         signs: &["PVC is being deleted"],
         title: "The kubelet won't mount a claim that is being deleted",
         meaning: "The deletion can't be taken back, and the claim goes once no Pod uses it.",
@@ -196,10 +207,10 @@ pub const ROWS: &[Row] = &[
         fixes: KEEP_THE_DATA,
         ..MOUNT
     },
-    Row {
-        name: "unbound-pvc",
-        reasons: &["FailedMount", "pod/BypassesScheduler"],
-        words: &["has non-bound phase", "bypasses the scheduler"],
+    Definition {
+        kind: Kind::SchedulerBypassed,
+        reasons: &["FailedMount"],
+        words: &["has non-bound phase"],
         signs: &["PVC is not bound"],
         title: "The Pod has a Node, but its claim has no volume",
         meaning: "The scheduler would have waited for the claim, so most likely nodeName bypassed \
@@ -211,8 +222,8 @@ pub const ROWS: &[Row] = &[
         )],
         ..MOUNT
     },
-    Row {
-        name: "mount-hangs",
+    Definition {
+        kind: Kind::MountHangs,
         words: &["already in progress", "operation with the given"],
         signs: &["operation with the given Volume ID"],
         follows: &[Stage::Attach, Stage::Mount],
@@ -230,8 +241,8 @@ pub const ROWS: &[Row] = &[
         ],
         ..MOUNT
     },
-    Row {
-        name: "mount-failed",
+    Definition {
+        kind: Kind::MountFailed,
         signs: &[
             "MountVolume.SetUp failed",
             "MountVolume.MountDevice failed",
@@ -246,8 +257,8 @@ pub const ROWS: &[Row] = &[
         fixes: MEND_THE_MOUNT,
         ..MOUNT
     },
-    Row {
-        name: "mount-timeout",
+    Definition {
+        kind: Kind::MountTimeout,
         signs: &["unmounted volumes", "Unable to attach or mount", "Unable to mount volumes"],
         follows: &[Stage::Claim, Stage::Attach, Stage::Mount],
         title: "The kubelet tired of waiting for a volume",
@@ -266,9 +277,9 @@ pub const ROWS: &[Row] = &[
         ],
         ..MOUNT
     },
-    Row {
-        name: "mount-failed",
-        general: true,
+    Definition {
+        kind: Kind::OtherMountFailure,
+        is_general: true,
         title: "The kubelet can't mount a volume",
         meaning: "It tries again, with pauses of up to 2 minutes.",
         fixes: MEND_THE_MOUNT,

@@ -2,18 +2,19 @@
 
 use const_format::formatcp;
 
-use super::{ROW, Row, Stage};
+use super::{BLANK, Definition, Kind, Stage};
 use crate::advice::{OUT_OF_SERVICE, REVIVE, STOPPING_RISK, advise};
 use crate::command::Command;
 use crate::step::Step;
 use crate::waits::TOLERATION;
 
-const NODE: Row = Row { stage: Stage::Node, confirm: Command::DESCRIBE_NODE, ..ROW };
+const NODE: Definition =
+    Definition { stage: Stage::Node, confirm: Command::DESCRIBE_NODE, ..BLANK };
 
-pub const ROWS: &[Row] = &[
-    Row {
-        name: "node-not-ready",
-        reasons: &["node/NotReady"],
+pub const DEFINITIONS: &[Definition] = &[
+    Definition {
+        kind: Kind::NetworkPluginNotReady,
+        refines: Some(Kind::NodeNotReady),
         words: &["NetworkPluginNotReady", "NetworkReady=false", "cni plugin not initialized"],
         title: "The Node's network plugin is not ready",
         meaning: "The kubelet runs, but no network plugin (CNI) has set the Node up, so the Node \
@@ -24,9 +25,9 @@ pub const ROWS: &[Row] = &[
         .by(Command::GET_PODS_EVERYWHERE)],
         ..NODE
     },
-    Row {
-        name: "node-not-ready",
-        reasons: &["node/NotReady"],
+    Definition {
+        kind: Kind::KubeletUnwell,
+        refines: Some(Kind::NodeNotReady),
         words: &["KubeletNotReady"],
         title: "The Node's kubelet says that it is unwell",
         meaning: "The machine is on and reporting, so its disks must not be forced off it. The \
@@ -37,15 +38,15 @@ pub const ROWS: &[Row] = &[
         ],
         ..NODE
     },
-    Row {
-        name: "node-not-ready",
-        reasons: &["NodeNotReady", "node/NotReady", "NodeLost", "pod/Unknown"],
+    Definition {
+        kind: Kind::NodeNotReady,
+        reasons: &["NodeNotReady", "NodeLost"],
         signs: &[
             "Node is not ready",
             "Kubelet stopped posting node status",
             "which was running pod",
         ],
-        general: true,
+        is_general: true,
         title: "A Node stopped being Ready",
         meaning: formatcp!(
             "If it stays so, its Pods are marked for deletion when their tolerations run out, \
@@ -60,10 +61,9 @@ pub const ROWS: &[Row] = &[
         story: Some(Step::NO_TIMER),
         ..NODE
     },
-    Row {
-        name: "node-pressure",
+    Definition {
+        kind: Kind::NodePressure,
         reasons: &[
-            "node/Pressure",
             "NodeHasDiskPressure",
             "NodeHasInsufficientMemory",
             "NodeHasInsufficientPID",
@@ -72,7 +72,7 @@ pub const ROWS: &[Row] = &[
             "ImageGCFailed",
             "SystemOOM",
         ],
-        general: true,
+        is_general: true,
         title: "The Node is running out of disk, memory or processes",
         meaning: "Under pressure, the kubelet evicts Pods and the Node is tainted to keep new \
                   ones off. Both end by themselves, 5 minutes after there is enough again.",
@@ -85,10 +85,8 @@ pub const ROWS: &[Row] = &[
         ],
         ..NODE
     },
-    Row {
-        name: "node-network",
-        reasons: &["node/NetworkUnavailable"],
-        general: true,
+    Definition {
+        kind: Kind::NodeNetwork,
         title: "The Node's network is not set up",
         meaning: "Its network plugin or the cloud's route controller has not given it a route, so \
                   it is tainted to keep Pods off.",
@@ -98,11 +96,9 @@ pub const ROWS: &[Row] = &[
         .by(Command::GET_PODS_EVERYWHERE)],
         ..NODE
     },
-    Row {
-        name: "node-full",
+    Definition {
+        kind: Kind::NodeFull,
         stage: Stage::Schedule,
-        reasons: &["node/Full"],
-        general: true,
         title: "The Node has little left to request",
         meaning: "A Pod that requests more than is left will not be placed here, however idle the \
                   Node looks. The Pods that it has are not harmed.",

@@ -1,17 +1,26 @@
 //! A container that started, and ends or is not ready (`pkg/kubelet/prober/`).
 
-use super::{ROW, Row, Stage};
-use crate::advice::advise;
+use super::{BLANK, Definition, Kind, Stage};
+use crate::advice::{Advice, advise};
 use crate::command::Command;
 
-const RUN: Row = Row { stage: Stage::Run, ..ROW };
+const RUN: Definition = Definition { stage: Stage::Run, ..BLANK };
 
-pub const ROWS: &[Row] = &[
-    Row {
-        name: "oom-killed",
+pub const END_THE_SIDECAR: &[Advice] = &[
+    advise(
+        "In the template, move the sidecar to initContainers with restartPolicy: Always. From \
+         1.29, the kubelet then stops it when the work is done.",
+    ),
+    advise("If a webhook injects it, have that do the same, or leave this Job's Pods alone."),
+    advise("For a Pod that waits now, ask the sidecar to quit, in the way that its docs give."),
+];
+
+pub const DEFINITIONS: &[Definition] = &[
+    Definition {
+        kind: Kind::OomKilled,
         reasons: &["OOMKilled"],
         signs: &["OOMKilled"],
-        general: true,
+        is_general: true,
         title: "A container is killed for its memory",
         meaning: "The kernel killed it at its memory limit, or, if it has none, when the Node ran \
                   out. Its own log will not show that.",
@@ -24,8 +33,8 @@ pub const ROWS: &[Row] = &[
         ],
         ..RUN
     },
-    Row {
-        name: "liveness-probe",
+    Definition {
+        kind: Kind::LivenessProbe,
         reasons: &["Unhealthy", "Killing"],
         signs: &[
             "Liveness probe failed",
@@ -46,11 +55,11 @@ pub const ROWS: &[Row] = &[
         ],
         ..RUN
     },
-    Row {
-        name: "crash-loop",
+    Definition {
+        kind: Kind::CrashLoop,
         reasons: &["CrashLoopBackOff", "Error"],
         signs: &["Back-off restarting failed container", "CrashLoopBackOff"],
-        general: true,
+        is_general: true,
         follows: &[Stage::Start, Stage::Run],
         title: "A container keeps ending",
         meaning: "The Pod has its Node and its volumes, and the cause lies in the program. The \
@@ -62,10 +71,8 @@ pub const ROWS: &[Row] = &[
         .by(Command::LAST_LOG)],
         ..RUN
     },
-    Row {
-        name: "container-failed",
-        reasons: &["pod/Error"],
-        general: true,
+    Definition {
+        kind: Kind::ContainerFailed,
         follows: &[Stage::Start, Stage::Run],
         title: "A container ended with an error",
         meaning: "The Pod had its Node and its volumes, so the cause most likely lies in the \
@@ -74,11 +81,20 @@ pub const ROWS: &[Row] = &[
             .by(Command::LOG)],
         ..RUN
     },
-    Row {
-        name: "readiness-probe",
+    Definition {
+        kind: Kind::JobSidecar,
+        title: "A Job's container has finished, and another keeps its Pod running",
+        meaning: "A Job completes only when every container of its Pod has ended. If the one that \
+                  runs is a sidecar, such as a proxy, it never does. Deleting the Pod is no way \
+                  out, as the Job can then do its work a second time.",
+        fixes: END_THE_SIDECAR,
+        ..RUN
+    },
+    Definition {
+        kind: Kind::ReadinessProbe,
         reasons: &["Unhealthy"],
         signs: &["Readiness probe failed", "Readiness probe errored"],
-        general: true,
+        is_general: true,
         follows: &[Stage::Run],
         title: "A readiness probe fails",
         meaning: "The container runs and is not restarted, but the Pod gets no traffic, and a \

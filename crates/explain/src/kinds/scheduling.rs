@@ -3,24 +3,18 @@
 use const_format::formatcp;
 
 use super::claims::{FIND_THE_DISK, KEEP_THE_DATA};
-use super::{FILTER, Kind, ROW, Row, Stage};
+use super::{BLANK, Definition, Kind, Stage};
 use crate::advice::{TAKE_A_SNAPSHOT, advise};
 use crate::command::Command;
-use crate::squashed::Squashed;
 use crate::step::Step;
 use crate::waits::GRACE_PERIOD;
 
-/// The reason under which the words after `persistentvolumeclaim "NAME"` are found.
-const CLAIM_IS: &str = "scheduler/Claim";
+const WAITS: Definition = Definition { stage: Stage::Schedule, ..BLANK };
+const FOR_CLAIM: Definition = Definition { confirm: Command::DESCRIBE_CLAIM, ..WAITS };
 
-const WAITS: Row = Row { stage: Stage::Schedule, ..ROW };
-const FOR_CLAIM: Row = Row { confirm: Command::DESCRIBE_CLAIM, ..WAITS };
-
-pub const ROWS: &[Row] = &[
-    Row {
-        name: "pvc-not-found",
-        reasons: &[CLAIM_IS],
-        words: &["not found"],
+pub const DEFINITIONS: &[Definition] = &[
+    Definition {
+        kind: Kind::PvcNotFound,
         title: "A claim doesn't exist",
         meaning: "The Pod names a PersistentVolumeClaim that is not in its own namespace.",
         confirm: Command::GET_CLAIMS,
@@ -30,19 +24,17 @@ pub const ROWS: &[Row] = &[
         ],
         ..FOR_CLAIM
     },
-    Row {
-        name: "pvc-being-deleted",
-        reasons: &[CLAIM_IS],
-        words: &["is being deleted"],
+    Definition {
+        kind: Kind::PodClaimBeingDeleted,
         title: "The Pod's claim is being deleted",
         meaning: "No new Pod can use it, and the deletion can't be taken back. The claim stays \
                   for as long as an earlier Pod uses it.",
         fixes: KEEP_THE_DATA,
         ..FOR_CLAIM
     },
-    Row {
-        name: "pvc-lost",
-        reasons: &[FILTER],
+    Definition {
+        kind: Kind::PodClaimLost,
+        is_listed: true,
         words: &["bound to non-existent p"],
         title: "The Pod's claim has lost its volume",
         meaning: "The PersistentVolume that the claim was bound to is gone. The disk itself may \
@@ -50,9 +42,9 @@ pub const ROWS: &[Row] = &[
         fixes: FIND_THE_DISK,
         ..FOR_CLAIM
     },
-    Row {
-        name: "ephemeral-claim",
-        reasons: &[FILTER],
+    Definition {
+        kind: Kind::EphemeralClaim,
+        is_listed: true,
         words: &["waiting for ephemeral volume controller", "(pod is not owner)"],
         title: "The claim of its ephemeral volume has not been made",
         meaning: "A controller makes that claim, named after the Pod and the volume, within a \
@@ -70,9 +62,9 @@ pub const ROWS: &[Row] = &[
         ],
         ..FOR_CLAIM
     },
-    Row {
-        name: "unbound-pvc",
-        reasons: &[FILTER],
+    Definition {
+        kind: Kind::UnboundPvc,
+        is_listed: true,
         words: &["pod has unbound", "unbound immediate Persistent", "claim is not bound"],
         follows: &[Stage::Claim],
         title: "The Pod's claim has no volume yet",
@@ -89,8 +81,8 @@ pub const ROWS: &[Row] = &[
         story: Some(Step::REQUEST),
         ..FOR_CLAIM
     },
-    Row {
-        name: "volume-binding-timeout",
+    Definition {
+        kind: Kind::VolumeBindingTimeout,
         reasons: &["FailedScheduling", "SchedulerError"],
         signs: &["binding volumes:"],
         follows: &[Stage::Claim],
@@ -105,11 +97,11 @@ pub const ROWS: &[Row] = &[
         ],
         ..FOR_CLAIM
     },
-    Row {
-        name: "scheduling-gated",
+    Definition {
+        kind: Kind::SchedulingGated,
         reasons: &["SchedulingGated"],
         signs: &["Scheduling is blocked due to non-empty scheduling gates"],
-        general: true,
+        is_general: true,
         title: "The Pod has scheduling gates",
         meaning: "No scheduler looks at it until they are removed.",
         confirm: Command::GET_POD,
@@ -119,9 +111,26 @@ pub const ROWS: &[Row] = &[
         )],
         ..WAITS
     },
-    Row {
+    Definition {
+        kind: Kind::OtherScheduler,
+        title: "Another scheduler has the Pod, and has not placed it",
+        meaning: "The Pod's schedulerName hands it to that scheduler, so the default one ignores \
+                  it. Its rules, such as queues, quotas and groups of Pods, are its own.",
+        confirm: Command::GET_POD,
+        fixes: &[
+            advise("Read that scheduler's log, and the events of the Pod's queue or group.")
+                .by(Command::GET_PODS_EVERYWHERE),
+            advise(
+                "If the Pod doesn't need that scheduler, remove schedulerName from its template, \
+                 and create it again.",
+            ),
+        ],
+        ..WAITS
+    },
+    Definition {
+        kind: Kind::UnknownRefusal,
         reasons: &["FailedScheduling", "Unschedulable", "SchedulerError"],
-        general: true,
+        is_general: true,
         title: "A scheduler's reason that Stuckpod doesn't know",
         meaning: "It is shown as it came. It may be cut off, or come from another scheduler or a \
                   plugin.",
@@ -131,11 +140,10 @@ pub const ROWS: &[Row] = &[
         ],
         ..WAITS
     },
-    Row {
-        name: "node-affinity",
-        reasons: &["scheduler/Pinned", FILTER],
+    Definition {
+        kind: Kind::PinnedToNode,
+        is_listed: true,
         words: &["satisfy plugin(s) [NodeAffinity]"],
-        general: true,
         follows: &[Stage::Schedule],
         title: "The Pod is pinned to one Node, so the others don't count",
         meaning: "A DaemonSet makes one Pod for each Node, and names that Node in the Pod's \
@@ -150,10 +158,8 @@ pub const ROWS: &[Row] = &[
         ],
         ..WAITS
     },
-    Row {
-        name: "preempting",
-        reasons: &["scheduler/Preempting"],
-        general: true,
+    Definition {
+        kind: Kind::Preempting,
         title: "Room is being made for the Pod",
         meaning: "The scheduler has chosen a Node, and is evicting Pods of lower priority there. \
                   The Pod is placed once they have gone, so adding Nodes is not needed.",
@@ -167,10 +173,8 @@ pub const ROWS: &[Row] = &[
         ],
         ..WAITS
     },
-    Row {
-        name: "events-missing",
-        reasons: &["pod/Unscheduled"],
-        general: true,
+    Definition {
+        kind: Kind::EventsMissing,
         follows: &[Stage::Claim, Stage::Schedule],
         title: "The Pod has no Node, and the text doesn't say why",
         meaning: "Its events are missing: they are cut off, or have expired, as they do after an \
@@ -179,10 +183,8 @@ pub const ROWS: &[Row] = &[
         fixes: &[advise("Give Stuckpod the Pod's YAML, which has that message."), TAKE_A_SNAPSHOT],
         ..WAITS
     },
-    Row {
-        name: "unclaimed",
-        reasons: &["pod/Unclaimed"],
-        general: true,
+    Definition {
+        kind: Kind::Unclaimed,
         follows: &[Stage::Claim, Stage::Schedule],
         title: "No scheduler seems to have looked at this Pod",
         meaning: "It has no Node and no PodScheduled condition, which a scheduler sets when it \
@@ -199,8 +201,8 @@ pub const ROWS: &[Row] = &[
         story: Some(Step::OTHER_WAITS),
         ..WAITS
     },
-    Row {
-        name: "autoscaler",
+    Definition {
+        kind: Kind::Autoscaler,
         stage: Stage::ScaleUp,
         reasons: &["NotTriggerScaleUp", "TriggeredScaleUp", "FailedScaleUp"],
         signs: &[
@@ -216,7 +218,7 @@ pub const ROWS: &[Row] = &[
             "pod should schedule on",
             "FailedScaleUp",
         ],
-        general: true,
+        is_general: true,
         title: "The autoscaler's answer",
         meaning: "This says whether a new Node is coming, and not why the present ones refused \
                   the Pod. Its counts are of node groups, not of Nodes.",
@@ -228,15 +230,6 @@ pub const ROWS: &[Row] = &[
             )
             .elsewhere(),
         ],
-        ..ROW
+        ..BLANK
     },
 ];
-
-/// Of `persistentvolumeclaim "NAME" not found` and the like.
-pub fn of_claim(item: &Squashed) -> Option<(Kind, usize)> {
-    let (before, rest) = item.letters().split_once("persistentvolumeclaim")?;
-    let (_, after) = rest.trim_start_matches('s').strip_prefix('"')?.split_once('"')?;
-    // On 1.34 a stray "not found" can follow any of these, so only the first words count.
-    let first = after.split('.').next().unwrap_or_default();
-    Some((Kind::under(CLAIM_IS, &Squashed::new(first))?, item.offset(before.len())))
-}

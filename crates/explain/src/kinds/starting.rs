@@ -1,32 +1,25 @@
-//! From the sandbox to the start of a container (`pkg/kubelet/kuberuntime/`, `pkg/kubelet/images/`).
+//! From the sandbox to the start of a container (`pkg/kubelet/kuberuntime/`, `pkg/kubelet/images/`,
+//! and the CRI server of containerd).
 
-use super::{ROW, Row, Stage};
+use super::{BLANK, Definition, Kind, Stage};
 use crate::advice::{STOPPING_RISK, advise};
 use crate::command::Command;
 
-const SANDBOX: Row = Row {
+const SANDBOX: Definition = Definition {
     stage: Stage::Sandbox,
     reasons: &["FailedCreatePodSandBox", "NetworkNotReady", "FailedCreatePodContainer"],
-    ..ROW
+    ..BLANK
 };
 
-const IMAGE: Row = Row {
-    name: "image-pull",
-    stage: Stage::Image,
-    reasons: &["ErrImagePull", "ImagePullBackOff"],
-    ..ROW
-};
+const IMAGE: Definition =
+    Definition { stage: Stage::Image, reasons: &["ErrImagePull", "ImagePullBackOff"], ..BLANK };
 
-const CONFIG: Row = Row {
-    name: "container-config",
-    stage: Stage::Start,
-    reasons: &["CreateContainerConfigError"],
-    ..ROW
-};
+const CONFIG: Definition =
+    Definition { stage: Stage::Start, reasons: &["CreateContainerConfigError"], ..BLANK };
 
-pub const ROWS: &[Row] = &[
-    Row {
-        name: "no-pod-address",
+pub const DEFINITIONS: &[Definition] = &[
+    Definition {
+        kind: Kind::NoPodAddress,
         words: &[
             "no IP addresses available",
             "no available IP",
@@ -40,7 +33,6 @@ pub const ROWS: &[Row] = &[
             "unable to allocate IP",
             "Failed to allocate address",
         ],
-        signs: &["failed to assign an IP address to container"],
         title: "The Node has no address left for the Pod",
         meaning: "The subnet, the Node's range or its network interfaces are out of addresses. \
                   The scheduler counts only the Node's Pod limit, so it keeps sending Pods there.",
@@ -58,8 +50,51 @@ pub const ROWS: &[Row] = &[
         ],
         ..SANDBOX
     },
-    Row {
-        name: "pod-network",
+    Definition {
+        kind: Kind::AddressNotAssigned,
+        signs: &["failed to assign an IP address to container"],
+        title: "The network plugin gave the Pod no address",
+        meaning: "The message doesn't say why. The likeliest guess is that the subnet or the \
+                  Node's network interfaces are out of addresses. A plugin that is broken or \
+                  wrongly set up, as after an upgrade, says the same.",
+        fixes: &[
+            advise("Read the log of the network plugin's Pod on that Node, which has the cause.")
+                .by(Command::GET_PODS_EVERYWHERE),
+            advise(
+                "If addresses ran out, add some to the subnet, or lower the kubelet's maxPods to \
+                 what the machine can hold.",
+            ),
+            advise("Otherwise look at what last changed in the plugin's version or settings."),
+        ],
+        ..SANDBOX
+    },
+    Definition {
+        kind: Kind::SandboxImage,
+        signs: &["failed to get sandbox image"],
+        title: "The runtime can't get the sandbox's own image",
+        meaning: "Every Pod starts with a \"pause\" image, which is named in the container \
+                  runtime's settings and not in the Pod. Without it, no Pod starts on this Node, \
+                  and a Pod's pull secret doesn't help.",
+        fixes: &[advise(
+            "From the machine, check the way to that image's registry, or name a mirror of the \
+             image in the runtime's settings.",
+        )],
+        ..SANDBOX
+    },
+    Definition {
+        kind: Kind::SandboxNameReserved,
+        signs: &["failed to reserve sandbox name"],
+        title: "The runtime still holds an earlier sandbox of the Pod",
+        meaning: "The kubelet gave up on one try, and the runtime has not finished with it. The \
+                  likeliest guess is a slow disk or a network plugin that hangs.",
+        fixes: &[advise(
+            "Wait a few minutes. Then read the container runtime's log on the Node, for the first \
+             error about this Pod.",
+        )],
+        ..SANDBOX
+    },
+    Definition {
+        kind: Kind::PodNetwork,
         words: &["network", "cni"],
         signs: &["network is not ready: container runtime", "failed to setup network for sandbox"],
         title: "The Pod's network can't be set up",
@@ -72,10 +107,17 @@ pub const ROWS: &[Row] = &[
         .by(Command::GET_PODS_EVERYWHERE)],
         ..SANDBOX
     },
-    Row {
-        name: "sandbox-failed",
-        signs: &["Failed to create pod sandbox"],
-        general: true,
+    Definition {
+        kind: Kind::SandboxFailed,
+        signs: &[
+            "Failed to create pod sandbox",
+            "Failed create pod sandbox",
+            "Failed to create sandbox for pod",
+            "failed to \"CreatePodSandbox\"",
+            "RunPodSandbox from runtime service failed",
+            "failed to start sandbox",
+        ],
+        is_general: true,
         title: "The Pod's sandbox can't be made",
         meaning: "The container runtime failed before any of the Pod's own containers began.",
         fixes: &[advise(
@@ -84,7 +126,8 @@ pub const ROWS: &[Row] = &[
         )],
         ..SANDBOX
     },
-    Row {
+    Definition {
+        kind: Kind::PullRateLimited,
         words: &["toomanyrequests", "429 Too Many", "pull rate limit", "QPS exceeded"],
         title: "An image can't be pulled: too many pulls",
         meaning: "The registry or the kubelet limits the rate. The kubelet keeps trying, with \
@@ -92,14 +135,16 @@ pub const ROWS: &[Row] = &[
         fixes: &[advise("Wait, or pull with an account's pull secret, or through a mirror.")],
         ..IMAGE
     },
-    Row {
+    Definition {
+        kind: Kind::ImageWrongPlatform,
         words: &["no match for platform", "no matching manifest for"],
         title: "An image is not built for the Node's processor",
         meaning: "The tag exists, but not for this Node's architecture.",
         fixes: &[advise("Build it for that architecture, or select Nodes by kubernetes.io/arch.")],
         ..IMAGE
     },
-    Row {
+    Definition {
+        kind: Kind::PullDenied,
         words: &[
             "unauthorized",
             "denied",
@@ -116,14 +161,16 @@ pub const ROWS: &[Row] = &[
         )],
         ..IMAGE
     },
-    Row {
+    Definition {
+        kind: Kind::ImageNotFound,
         words: &["not found", "manifest unknown"],
         title: "An image can't be pulled: it doesn't exist",
         meaning: "The registry answered, and has no such name or tag.",
         fixes: &[advise("Correct the image's name and tag in the Pod's template, or push it.")],
         ..IMAGE
     },
-    Row {
+    Definition {
+        kind: Kind::RegistryUnreachable,
         words: &["no such host", "i/o timeout", "connection refused", "x509:", "HTTP response to"],
         title: "An image can't be pulled: no way to the registry",
         meaning: "The machine itself pulls, with its own DNS, routes, proxy and certificates.",
@@ -133,10 +180,11 @@ pub const ROWS: &[Row] = &[
         )],
         ..IMAGE
     },
-    Row {
+    Definition {
+        kind: Kind::ImageInvalid,
         reasons: &["ErrImageNeverPull", "InvalidImageName", "InspectFailed"],
         signs: &["ErrImageNeverPull", "InvalidImageName", "invalid reference format"],
-        general: true,
+        is_general: true,
         title: "An image can't be pulled as it is given",
         meaning: "Its name is malformed, or it is not on the Node and imagePullPolicy is Never.",
         fixes: &[advise(
@@ -145,14 +193,17 @@ pub const ROWS: &[Row] = &[
         )],
         ..IMAGE
     },
-    Row {
+    Definition {
+        kind: Kind::ImagePull,
         signs: &[
             "Failed to pull image",
             "Back-off pulling image",
+            "is waiting to start: trying and failing to pull image",
+            "is waiting to start: image can't be pulled",
             "ErrImagePull",
             "ImagePullBackOff",
         ],
-        general: true,
+        is_general: true,
         follows: &[Stage::Image],
         title: "An image can't be pulled",
         meaning: "The Pod has its Node. The kubelet keeps trying, with pauses of up to 5 minutes.",
@@ -161,7 +212,8 @@ pub const ROWS: &[Row] = &[
         )],
         ..IMAGE
     },
-    Row {
+    Definition {
+        kind: Kind::RunsAsRoot,
         signs: &["container has runAsNonRoot", "runAsUser breaks non-root policy"],
         title: "The Pod demands a non-root user, and the image doesn't give one",
         meaning: "With runAsNonRoot, the kubelet won't start an image whose user is root, or is a \
@@ -172,8 +224,8 @@ pub const ROWS: &[Row] = &[
         )],
         ..CONFIG
     },
-    Row {
-        name: "config-not-found",
+    Definition {
+        kind: Kind::EnvironmentNotFound,
         words: &["secret \"", "configmap \"", "find key"],
         signs: &["Error: secret \"", "Error: configmap \"", "Error: couldn't find key"],
         title: "A Secret or ConfigMap for its environment is missing",
@@ -184,13 +236,14 @@ pub const ROWS: &[Row] = &[
         )],
         ..CONFIG
     },
-    Row {
+    Definition {
+        kind: Kind::ContainerConfig,
         signs: &[
             "CreateContainerConfigError",
             "failed to prepare subPath",
             "failed to create subPath",
         ],
-        general: true,
+        is_general: true,
         follows: &[Stage::Start],
         title: "A container can't be configured",
         meaning: "The kubelet can't build its settings from the Pod's spec.",
@@ -200,15 +253,15 @@ pub const ROWS: &[Row] = &[
         )],
         ..CONFIG
     },
-    Row {
-        name: "container-start",
+    Definition {
+        kind: Kind::ContainerStart,
         reasons: &["RunContainerError", "CreateContainerError", "StartError", "ContainerCannotRun"],
         signs: &[
             "OCI runtime create failed",
             "failed to create containerd task",
             "exec format error",
         ],
-        general: true,
+        is_general: true,
         title: "The runtime can't start a container",
         meaning: "Its program never ran, so it has no log. The message ends in the cause.",
         fixes: &[advise(
@@ -217,10 +270,10 @@ pub const ROWS: &[Row] = &[
         )],
         ..CONFIG
     },
-    Row {
-        name: "hook-failed",
+    Definition {
+        kind: Kind::PostStartHookFailed,
         reasons: &["FailedPostStartHook", "PostStartHookError"],
-        general: true,
+        is_general: true,
         title: "A container's postStart hook fails",
         meaning: "The kubelet then kills the container, and starts it again.",
         fixes: &[advise("Mend the hook. It may run before the container's own program is up.")],

@@ -1,12 +1,12 @@
 //! A Pod that was stopped, or that should have gone and has not.
 
-use super::{ROW, Row, Stage};
+use super::{BLANK, Definition, Kind, Stage};
 use crate::advice::{Advice, FORCE_DELETE, TAKE_A_SNAPSHOT, advise};
 use crate::command::Command;
 use crate::step::Step;
 
-const STOP: Row = Row { stage: Stage::Stop, ..ROW };
-const EVICTED: Row = Row { name: "evicted", reasons: &["Evicted"], ..STOP };
+const STOP: Definition = Definition { stage: Stage::Stop, ..BLANK };
+const EVICTED: Definition = Definition { reasons: &["Evicted"], ..STOP };
 
 const CLEAR_AWAY: Advice = advise(
     "The Failed Pod is only a record, and its controller makes another. Delete it when you have \
@@ -15,8 +15,9 @@ const CLEAR_AWAY: Advice = advise(
 .by(Command::DELETE_POD)
 .weighed("None.", "Its logs go with it, and a Pod with no controller is not made again.");
 
-pub const ROWS: &[Row] = &[
-    Row {
+pub const DEFINITIONS: &[Definition] = &[
+    Definition {
+        kind: Kind::EvictedForStorage,
         signs: &[
             "exceeded its local ephemeral storage limit",
             "ephemeral local storage usage exceeds",
@@ -34,7 +35,8 @@ pub const ROWS: &[Row] = &[
         ],
         ..EVICTED
     },
-    Row {
+    Definition {
+        kind: Kind::RejectedUnderPressure,
         signs: &["The node had condition"],
         title: "The kubelet turned the Pod away, as its Node is under pressure",
         meaning: "The Pod never started. Its message names what the Node was short of.",
@@ -42,9 +44,10 @@ pub const ROWS: &[Row] = &[
         fixes: &[advise("Free that on the machine, or give it more."), CLEAR_AWAY],
         ..EVICTED
     },
-    Row {
+    Definition {
+        kind: Kind::Evicted,
         signs: &["The node was low on resource"],
-        general: true,
+        is_general: true,
         title: "The kubelet evicted the Pod",
         meaning: "Most often its Node ran short of memory or disk, and Pods that use more than \
                   they request go first. The Pod's message names what was short.",
@@ -58,8 +61,8 @@ pub const ROWS: &[Row] = &[
         ],
         ..EVICTED
     },
-    Row {
-        name: "pod-rejected",
+    Definition {
+        kind: Kind::PodRejected,
         reasons: &[
             "UnexpectedAdmissionError",
             "OutOfcpu",
@@ -71,7 +74,7 @@ pub const ROWS: &[Row] = &[
             "TopologyAffinityError",
         ],
         signs: &["Node didn't have enough resource"],
-        general: true,
+        is_general: true,
         title: "The kubelet turned the Pod away",
         meaning: "It checks again that a Pod fits, and this one didn't. That happens after a \
                   restart, or when nodeName or a second scheduler has placed a Pod.",
@@ -84,8 +87,29 @@ pub const ROWS: &[Row] = &[
         ],
         ..STOP
     },
-    Row {
-        name: "pod-ended",
+    Definition {
+        kind: Kind::EndedByShutdown,
+        reasons: &["Terminated", "Shutdown", "NodeShutdown"],
+        signs: &["in response to imminent node shutdown", "as the node is shutting down"],
+        title: "The kubelet ended the Pod, as its Node was shutting down",
+        meaning: "The Pod stays as a record, and never starts again, even if the Node comes back. \
+                  Kubernetes' own controllers make another. An operator may not, while this one \
+                  exists.",
+        fixes: &[
+            advise("Check that its controller has made another, and that it runs.")
+                .by(Command::GET_PODS),
+            advise("If it has not, delete the Pod that has ended.")
+                .by(Command::DELETE_POD)
+                .weighed(
+                    "None.",
+                    "Its logs go with it, and a Pod with no controller is not made again.",
+                ),
+        ],
+        ..STOP
+    },
+    Definition {
+        kind: Kind::PodEnded,
+        unless: &["Job was active longer"],
         reasons: &[
             "Preempted",
             "Preempting",
@@ -94,7 +118,7 @@ pub const ROWS: &[Row] = &[
             "Terminated",
             "DeadlineExceeded",
         ],
-        general: true,
+        is_general: true,
         title: "Kubernetes ended the Pod",
         meaning: "It made way for a Pod of higher priority, its Node shut down, or it ran past \
                   its activeDeadlineSeconds. The message says which.",
@@ -102,15 +126,63 @@ pub const ROWS: &[Row] = &[
             .by(Command::GET_PODS)],
         ..STOP
     },
-    Row {
-        name: "kill-failed",
+    Definition {
+        kind: Kind::NetworkTeardownFailed,
+        reasons: &["FailedKillPod"],
+        signs: &[
+            "failed to destroy network for sandbox",
+            "failed to destroy network for pod sandbox",
+            "failed to teardown pod \"",
+        ],
+        title: "The Pod's network can't be torn down",
+        meaning: "The runtime asks the network plugin (CNI) to release the Pod's address, and that \
+                  fails with the error at the end of the message. No process is at fault. The \
+                  kubelet keeps trying.",
+        fixes: &[
+            advise("Check that the network plugin's Pod on that Node is ready, and read its log.")
+                .by(Command::GET_PODS_EVERYWHERE),
+            advise(
+                "If the plugin or the runtime was changed after the Pod started, it may lack its \
+                 record of the Pod. Read the runtime's log, and the notes for that upgrade.",
+            ),
+            FORCE_DELETE,
+        ],
+        ..STOP
+    },
+    Definition {
+        kind: Kind::ContainerWontStop,
+        reasons: &["FailedKillPod"],
+        signs: &[
+            "an error occurs during waiting for container",
+            "tried to kill container, but did not receive an exit event",
+        ],
+        title: "The runtime killed a container, and has not seen it end",
+        meaning: "Until it does, a Pod that is being deleted stays Terminating. The message \
+                  doesn't say why. Either a process hangs in the kernel, as on a dead mount, or \
+                  the runtime has lost track of it.",
+        fixes: &[
+            advise("On the machine, look for the container's processes, and for any in state D."),
+            advise("If there are none, read the runtime's log, and restart the runtime.").weighed(
+                "No container starts or stops on the Node meanwhile.",
+                "containerd and CRI-O leave the other containers running. Docker can end them all.",
+            ),
+            FORCE_DELETE,
+        ],
+        ..STOP
+    },
+    Definition {
+        kind: Kind::KillFailed,
         reasons: &["FailedKillPod", "ExceededGracePeriod"],
         signs: &[
             "error killing pod",
             "failed to \"KillPodSandbox\"",
             "failed to \"KillContainer\"",
+            "StopContainer from runtime service failed",
+            "StopPodSandbox from runtime service failed",
+            "failed to stop sandbox container",
+            "failed to kill container \"",
         ],
-        general: true,
+        is_general: true,
         title: "The kubelet can't stop the Pod",
         meaning: "The runtime can't kill a container, as when a process hangs on a dead mount, or \
                   the network plugin can't tear the sandbox down. The kubelet keeps trying.",
@@ -126,15 +198,15 @@ pub const ROWS: &[Row] = &[
         ],
         ..STOP
     },
-    Row {
-        name: "unmount-failed",
+    Definition {
+        kind: Kind::UnmountFailed,
         reasons: &["FailedUnmount"],
         signs: &[
             "UnmountVolume.TearDown failed",
             "UnmountVolume.UnmountDevice failed",
             "UnmountDevice failed",
         ],
-        general: true,
+        is_general: true,
         title: "The kubelet can't unmount a volume",
         meaning: "Until it can, the Pod stays Terminating and its disk is not detached.",
         fixes: &[advise(
@@ -144,19 +216,17 @@ pub const ROWS: &[Row] = &[
         .by(Command::GET_PODS_EVERYWHERE)],
         ..STOP
     },
-    Row {
-        name: "hook-failed",
+    Definition {
+        kind: Kind::PreStopHookFailed,
         reasons: &["FailedPreStopHook"],
-        general: true,
+        is_general: true,
         title: "A container's preStop hook fails",
         meaning: "The container is stopped all the same, at the latest when its grace period ends.",
         fixes: &[advise("Mend the hook, if the container needs it to stop cleanly.")],
         ..STOP
     },
-    Row {
-        name: "finalizer",
-        reasons: &["pod/Finalizers"],
-        general: true,
+    Definition {
+        kind: Kind::Finalizer,
         follows: &[Stage::Node, Stage::Stop],
         title: "A finalizer keeps the Pod from going",
         meaning: "A Pod that is being removed stays until the controller that owns each finalizer \
@@ -180,10 +250,8 @@ pub const ROWS: &[Row] = &[
         ],
         ..STOP
     },
-    Row {
-        name: "terminating",
-        reasons: &["pod/Terminating"],
-        general: true,
+    Definition {
+        kind: Kind::Terminating,
         follows: &[Stage::Node, Stage::Stop],
         title: "The Pod is being deleted, and has not gone",
         meaning: "It stays until its kubelet confirms that it has stopped, and its finalizers are \

@@ -2,27 +2,22 @@
 
 use model::cluster::OUT_OF_SERVICE;
 
-use super::{FILTER, ROW, Row, Stage};
+use super::{BLANK, Definition, Kind, Stage};
 use crate::advice::advise;
 use crate::command::Command;
 use crate::step::Step;
 
-/// The reason under which a taint is found by its key.
-pub const TAINT: &str = "scheduler/Taint";
-pub const LEAVING: &str = "node/Leaving";
-
-const TAINTED: Row = Row {
-    name: "untolerated-taint",
-    reasons: &[TAINT],
+const TAINTED: Definition = Definition {
+    refines: Some(Kind::UntoleratedTaint),
     confirm: Command::DESCRIBE_NODES,
     story: Some(Step::FILTER),
     stage: Stage::Schedule,
-    ..ROW
+    ..BLANK
 };
 
-pub const ROWS: &[Row] = &[
-    Row {
-        reasons: &[TAINT, LEAVING],
+pub const DEFINITIONS: &[Definition] = &[
+    Definition {
+        kind: Kind::LeavingTaint,
         words: &[
             "ToBeDeletedByClusterAutoscaler",
             "karpenter.sh/disrupt",
@@ -39,7 +34,8 @@ pub const ROWS: &[Row] = &[
         ],
         ..TAINTED
     },
-    Row {
+    Definition {
+        kind: Kind::StartupTaint,
         words: &[
             "/agent-not-ready",
             "/csi-not-ready",
@@ -60,7 +56,8 @@ pub const ROWS: &[Row] = &[
         ],
         ..TAINTED
     },
-    Row {
+    Definition {
+        kind: Kind::OutOfServiceTaint,
         words: &[OUT_OF_SERVICE],
         title: "The Node is marked out of service",
         meaning: "Someone put this taint on a Node that was shut down, so that its Pods and disks \
@@ -80,7 +77,8 @@ pub const ROWS: &[Row] = &[
         ],
         ..TAINTED
     },
-    Row {
+    Definition {
+        kind: Kind::ConditionTaint,
         words: &["node.kubernetes.io/"],
         title: "The Node is unwell or closed",
         meaning: "A taint under node.kubernetes.io/ is Kubernetes' own. It says that the Node is \
@@ -88,10 +86,11 @@ pub const ROWS: &[Row] = &[
         fixes: &[advise("Repair or reopen the Node, and the taint goes by itself.")],
         ..TAINTED
     },
-    Row {
-        reasons: &[TAINT, FILTER],
+    Definition {
+        kind: Kind::UntoleratedTaint,
+        refines: None,
+        is_listed: true,
         words: &["untolerated taint", "had taint", "PodToleratesNodeTaints"],
-        general: true,
         title: "A taint that the Pod doesn't tolerate",
         meaning: "The Node keeps Pods off, often on purpose, as on a control plane or in a pool \
                   of GPUs. Newer releases don't name the taint, so read it on the Node.",

@@ -1,83 +1,100 @@
-//! Follows the progress that `kubectl drain` prints, which tells which of its errors are over.
+//! Follows the progress that `kubectl drain` prints, which shows which of its errors are over.
+
+use std::collections::BTreeSet;
 
 use model::cluster::Name;
 
 use super::mentions::{name, qualified};
-use super::paste::{Object, Paste};
-use crate::command::Names;
-use crate::kinds::Stage;
+use super::object::Object;
+use super::paste::Paste;
+use crate::kinds::{Kind, Stage};
 
-pub enum Step {
-    Cordoned(Name),
-    Evicting(Option<Name>, Name),
-    Evicted(Name),
+pub enum DrainLine {
+    Cordoned { node: Name },
+    Evicting { pod: Object },
+    Evicted { pod: Object },
     Drained,
+}
+
+impl DrainLine {
+    pub fn parse(line: &str) -> Option<Self> {
+        let words: Vec<_> = line.split_whitespace().take(4).collect();
+        match words[..] {
+            ["evicting", "pod", word] => {
+                let pod = match qualified(word) {
+                    Some(pod) => Object::pod(Some(pod.namespace), pod.name),
+                    None => Object::pod(None, name(word.trim_matches('"'))?),
+                };
+                Some(Self::Evicting { pod })
+            }
+            [word, "evicted" | "deleted"] => {
+                Some(Self::Evicted { pod: Object::pod(None, name(word.strip_prefix("pod/")?)?) })
+            }
+            [word, "cordoned"] | [word, "already", "cordoned"] => {
+                Some(Self::Cordoned { node: name(word.strip_prefix("node/")?)? })
+            }
+            [word, "drained"] if word.strip_prefix("node/").and_then(name).is_some() => {
+                Some(Self::Drained)
+            }
+            _ => None,
+        }
+    }
 }
 
 #[derive(Default)]
 pub struct Drain {
     node: Option<Name>,
-    /// The subjects of the Pods that it has tried to evict, once for each try.
-    evicting: Vec<usize>,
-    /// How many of the paste's entries came before its last eviction began, and before it ended well.
-    before_evicting: usize,
-    before_drained: usize,
+    /// These are the subjects of the Pods that it has tried to evict.
+    evicting: BTreeSet<usize>,
+    /// The paste had so many entries when its last eviction began.
+    entries_before_evicting: usize,
+    /// The paste had so many entries when it last ended well.
+    entries_before_drained: usize,
 }
 
 impl Drain {
-    pub fn step(line: &str) -> Option<Step> {
-        let words: Vec<_> = line.split_whitespace().take(4).collect();
-        let named = |word: &str, kind: &str| name(word.strip_prefix(kind)?);
-        match words[..] {
-            ["evicting", "pod", pod] => match qualified(pod) {
-                Some((namespace, pod)) => Some(Step::Evicting(Some(namespace), pod)),
-                None => Some(Step::Evicting(None, name(pod.trim_matches('"'))?)),
-            },
-            [pod, "evicted" | "deleted"] => named(pod, "pod/").map(Step::Evicted),
-            [node, "cordoned"] | [node, "already", "cordoned"] => {
-                named(node, "node/").map(Step::Cordoned)
-            }
-            [node, "drained"] => named(node, "node/").map(|_| Step::Drained),
-            _ => None,
-        }
-    }
-
-    pub fn read(&mut self, step: Step, paste: &mut Paste) {
+    pub fn read(&mut self, line: DrainLine, paste: &mut Paste) {
         paste.is_recognised = true;
-        let mut pod = |namespace, name| paste.subject(Some(Object::new("pod", namespace, name)));
-        match step {
-            Step::Cordoned(node) => self.node = Some(node),
-            Step::Evicting(namespace, name) => {
-                self.evicting.push(pod(namespace, name));
-                self.before_evicting = paste.entries.len();
+        match line {
+            DrainLine::Cordoned { node } => self.node = Some(node),
+            DrainLine::Evicting { pod } => {
+                self.evicting.insert(paste.subject(Some(pod)));
+                self.entries_before_evicting = paste.entries.len();
             }
-            Step::Evicted(name) => {
-                let subject = pod(None, name);
+            DrainLine::Evicted { pod } => {
+                let subject = paste.subject(Some(pod));
                 paste.subjects[subject].reached = Some(Stage::Gone);
             }
-            Step::Drained => {
+            DrainLine::Drained => {
                 self.evicting.clear();
-                self.before_drained = paste.entries.len();
+                self.entries_before_drained = paste.entries.len();
             }
         }
     }
 
-    pub fn finish(mut self, paste: &mut Paste) {
-        self.evicting.sort_unstable();
-        self.evicting.dedup();
+    pub fn finish(self, paste: &mut Paste) {
         for subject in self.evicting {
-            let pod = paste.subjects[subject].about.names.pod.unwrap_or_default();
             if paste.subjects[subject].reached != Some(Stage::Gone) {
-                paste.state(subject, "drain/Waiting", &format!("evicting pod {pod}"));
+                let pod = paste.names(subject).pod.unwrap_or_default();
+                paste.add_status(subject, Kind::DrainWaits, &format!("evicting pod {pod}"));
             }
         }
-        let entries = paste.entries.iter_mut().enumerate();
-        for (index, entry) in entries.filter(|(_, entry)| entry.reason.kind.stage == Stage::Drain) {
+        for (index, entry) in paste.entries.iter_mut().enumerate() {
             let reason = &mut entry.reason;
-            let has_started = reason.kind.name == "drain-refused" && index < self.before_evicting;
-            reason.past |= has_started || index < self.before_drained;
-            reason.about.names =
-                reason.about.names.or(Names { node: self.node, ..Names::default() });
+            if reason.kind.stage() != Stage::Drain {
+                continue;
+            }
+            let has_started_since =
+                is_refusal_to_start(reason.kind) && index < self.entries_before_evicting;
+            reason.past |= has_started_since || index < self.entries_before_drained;
+            reason.about.names.node = reason.about.names.node.or(self.node);
         }
     }
+}
+
+fn is_refusal_to_start(kind: Kind) -> bool {
+    matches!(
+        kind,
+        Kind::DrainRefusesDaemonSet | Kind::DrainRefusesEmptyDir | Kind::DrainRefusesBarePod
+    )
 }

@@ -1,154 +1,196 @@
 //! Reads the scheduler's list of reasons (`FitError`), whole or with either end cut off.
 
+use super::mentions::LONGEST_NAME;
 use super::reason::Reason;
-use crate::kinds::Kind;
+use crate::kinds::{Kind, ListItem};
 use crate::squashed::Squashed;
 
-const HEADS: &[&str] = &["nodesareavailable", "nodesareunavailable", "predicates:"];
+/// A list starts after one of these.
+const HEADS: &[&str] = &["nodesareavailable:", "nodesareunavailable:", "predicates:"];
 /// What follows these is PostFilter's, and is about the same Nodes again.
 const POST_FILTER: &[&str] = &["preemption:", "nonewclaimstodeallocate", "stillnotschedulable"];
 const PREEMPTION: &[&str] = &["preemptionvictims", "preemptionisnothelpful"];
-const LONGEST_NAME: usize = 253;
 
-fn unknown() -> Kind {
-    Kind::general("FailedScheduling")
+fn is_digit(letter: char) -> bool {
+    letter.is_ascii_digit()
 }
 
-/// Every list in one record, each with the total that it starts with.
+/// Returns every list in one record.
 pub fn lists(text: &str) -> Vec<Vec<Reason>> {
     let squashed = Squashed::new(text);
     let letters = squashed.letters();
     let mut heads: Vec<_> = HEADS.iter().flat_map(|head| letters.match_indices(head)).collect();
-    heads.retain(|(at, head)| letters[at + head.len()..].starts_with(':') || head.ends_with(':'));
-    heads.sort_by_key(|(at, _)| *at);
+    heads.sort_unstable();
     let mut lists = Vec::new();
-    for (index, (at, head)) in heads.iter().enumerate() {
-        let before = letters[..*at].trim_end_matches(|c: char| c.is_ascii_digit());
-        let total = letters[before.len()..*at].parse().ok().filter(|_| before.ends_with('/'));
-        let start = at + head.trim_end_matches(':').len() + 1;
-        let end = heads.get(index + 1).map_or(letters.len(), |(next, _)| start.max(*next));
-        if !before.trim_end_matches(['/', '0']).ends_with("preemption:") {
-            let mut reasons = list(&text[squashed.offset(start)..squashed.offset(end)], total);
-            if reasons.is_empty() {
-                let whole = &text[squashed.offset(before.trim_end_matches(['/', '0']).len())
-                    ..squashed.offset(end)];
-                reasons.push(Reason { of: total, ..Reason::new(unknown(), whole) });
-            }
-            lists.push(reasons);
+    for (index, &(head_start, head)) in heads.iter().enumerate() {
+        // A head comes after a count such as `0/12`.
+        let before_total = letters[..head_start].trim_end_matches(is_digit);
+        let before_count = before_total.trim_end_matches(['/', '0']);
+        if before_count.ends_with("preemption:") {
+            continue;
         }
+        let mut total = None;
+        if before_total.ends_with('/') {
+            total = letters[before_total.len()..head_start].parse().ok();
+        }
+        let start = head_start + head.len();
+        let end = heads.get(index + 1).map_or(letters.len(), |(next, _)| start.max(*next));
+        let end_offset = squashed.offset(end);
+        let mut reasons = list(&text[squashed.offset(start)..end_offset], total);
+        if reasons.is_empty() {
+            let whole = &text[squashed.offset(before_count.len())..end_offset];
+            reasons.push(Reason { of: total, ..Reason::new(Kind::UnknownRefusal, whole) });
+        }
+        lists.push(reasons);
     }
-    if lists.is_empty() {
-        lists.extend(fragment(&text[..squashed.find(POST_FILTER).unwrap_or(text.len())]));
+    if lists.is_empty()
+        && let Some(reasons) = headless_list(before_post_filter(text))
+    {
+        lists.push(reasons);
     }
     lists
 }
 
-/// A list without its head. It takes one known reason to tell that it is a list at all.
-fn fragment(text: &str) -> Option<Vec<Reason>> {
-    let mut pieces = text.split_inclusive(',').scan(0, |at, piece| {
-        *at += piece.len();
-        Some((*at - piece.len(), piece))
-    });
-    let mut run = None;
-    let start = pieces.find_map(|(at, piece)| {
-        let known = Kind::of_filter(piece).map(|(_, known)| known);
-        let count = count_before(&piece[..known.unwrap_or(piece.len())], known.is_some());
-        // Unknown items that lead up to the known one belong to the list too.
-        run = count
-            .map(|count| run.filter(|_| piece[..count].trim().is_empty()).unwrap_or(at + count));
-        let phrase = || piece[..known.unwrap_or(0)].rfind([':', '=']).map_or(0, |colon| colon + 1);
-        known.map(|_| run.unwrap_or_else(|| at + phrase()))
-    })?;
-    let mut reasons = list(&text[start..], None);
-    if reasons.iter().all(|reason| reason.kind == unknown()) {
-        // Something before the known words looked like the end of a list.
-        reasons = vec![Reason::new(Kind::of_filter(text)?.0, text)];
-    }
-    Some(reasons)
+fn before_post_filter(text: &str) -> &str {
+    &text[..Squashed::new(text).find(POST_FILTER).unwrap_or(text.len())]
 }
 
-/// Where the count of an item is, in the text up to its known words.
-fn count_before(text: &str, adjacent: bool) -> Option<usize> {
-    let mut end = text.len();
-    let mut following: Option<&str> = None;
-    for word in text.rsplit(' ') {
+/// Returns the part of a message that is about preemption, and about the same Nodes again.
+pub fn post_filter(text: &str) -> Option<&str> {
+    let squashed = Squashed::new(text);
+    let start = squashed.find(POST_FILTER).or_else(|| squashed.find(PREEMPTION))?;
+    Some(&text[start..])
+}
+
+fn headless_list(text: &str) -> Option<Vec<Reason>> {
+    let reasons = list(&text[start_of_headless_list(text)?..], None);
+    if reasons.iter().any(|reason| reason.kind != Kind::UnknownRefusal) {
+        return Some(reasons);
+    }
+    // Something before the known words looked like the end of a list.
+    Some(vec![Reason::new(ListItem::recognise(text)?.kind, text)])
+}
+
+/// It takes one known item to show that the text is a list at all. Unknown items that lead up to
+/// that one belong to the list too, if each has a count.
+fn start_of_headless_list(text: &str) -> Option<usize> {
+    let mut piece_start = 0;
+    let mut run_start = None;
+    for piece in text.split_inclusive(',') {
+        let known = ListItem::recognise(piece);
+        let lead = known.as_ref().map_or(piece, |item| &piece[..item.start]);
+        run_start = match count_offset(lead, known.is_some()) {
+            None => None,
+            Some(offset) if run_start.is_some() && piece[..offset].trim().is_empty() => run_start,
+            Some(offset) => Some(piece_start + offset),
+        };
+        if known.is_some() {
+            let after_label = lead.rfind([':', '=']).map_or(0, |separator| separator + 1);
+            return Some(run_start.unwrap_or(piece_start + after_label));
+        }
+        piece_start += piece.len();
+    }
+    None
+}
+
+/// Finds an item's count of Nodes. `lead` is the text before its known words, or all of an unknown
+/// item.
+fn count_offset(lead: &str, is_known: bool) -> Option<usize> {
+    let mut end = lead.len();
+    let mut next_word: Option<&str> = None;
+    for word in lead.rsplit(' ') {
         let start = end - word.len();
         let digits = word.trim_start_matches(['"', '\'']);
-        let leads = following.is_none_or(|next| next.starts_with("node") || next == "plugin");
-        let first = !adjacent && text[..start].trim().is_empty();
-        if digits.parse::<u32>().is_ok() && (leads && (adjacent || following.is_some()) || first) {
+        let leads_the_words = match next_word {
+            Some(next) => next.starts_with("node") || next == "plugin",
+            None => is_known,
+        };
+        let opens_the_item = !is_known && lead[..start].trim().is_empty();
+        if digits.parse::<u32>().is_ok() && (leads_the_words || opens_the_item) {
             return Some(end - digits.len());
         }
-        following = Some(word).filter(|word| !word.is_empty()).or(following);
+        if !word.is_empty() {
+            next_word = Some(word);
+        }
         end = start.saturating_sub(1);
     }
     None
 }
 
-/// Reasons can hold commas, dots and quotes, so only a comma before a count parts two of them.
 fn list(text: &str, total: Option<u32>) -> Vec<Reason> {
-    let text = &text[..Squashed::new(text).find(POST_FILTER).unwrap_or(text.len())];
-    let (mut items, mut start, mut end) = (Vec::new(), 0, text.len());
-    let (mut in_braces, mut in_quotes) = (false, false);
-    for (at, c) in text.char_indices() {
-        let after = &text[at + c.len_utf8()..];
-        match c {
-            '{' | '}' => in_braces = c == '{',
-            ',' if count_first(after).is_some() || count_last(&text[start..at]).is_some() => {
-                items.push(&text[start..at]);
-                (start, in_braces) = (at + 1, false);
+    items(before_post_filter(text)).into_iter().filter_map(|item| reason(item, total)).collect()
+}
+
+/// An item can hold commas, dots and quotes, so only a comma beside a count parts two of them.
+fn items(text: &str) -> Vec<&str> {
+    let mut items = Vec::new();
+    let mut start = 0;
+    let mut end = text.len();
+    let mut in_braces = false;
+    let mut in_quotes = false;
+    for (offset, letter) in text.char_indices() {
+        let item = &text[start..offset];
+        let after = &text[offset + letter.len_utf8()..];
+        match letter {
+            '{' => in_braces = true,
+            '}' => in_braces = false,
+            ',' if leading_count(after).is_some() || trailing_count(item).is_some() => {
+                items.push(item);
+                start = offset + 1;
+                in_braces = false;
             }
             _ if in_braces => {}
-            '"' if in_quotes || text[..at].ends_with(' ') => in_quotes = !in_quotes,
+            '"' if in_quotes || text[..offset].ends_with(' ') => in_quotes = !in_quotes,
             _ if in_quotes => {}
             '.' if !ends_sentence(after) => {}
             '.' | '"' | ';' => {
-                end = at;
+                end = offset;
                 break;
             }
             _ => {}
         }
     }
     items.push(&text[start..end]);
-    items.into_iter().filter_map(|item| reason(item, total)).collect()
+    items
 }
 
 /// A wrap can also fall after the dot of `nvidia.com/gpu`.
-fn ends_sentence(after: &str) -> bool {
-    let near = &after[..after.floor_char_boundary(LONGEST_NAME)];
-    let next = near.split_whitespace().next().unwrap_or_default();
-    let is_domain = next.starts_with(char::is_lowercase) && next.contains('/');
-    !after.starts_with(char::is_alphanumeric) && !is_domain
+fn ends_sentence(after_dot: &str) -> bool {
+    let near = &after_dot[..after_dot.floor_char_boundary(LONGEST_NAME)];
+    let next_word = near.split_whitespace().next().unwrap_or_default();
+    let is_domain = next_word.starts_with(char::is_lowercase) && next_word.contains('/');
+    !after_dot.starts_with(char::is_alphanumeric) && !is_domain
 }
 
-fn count_first(item: &str) -> Option<(u32, &str)> {
+/// Splits `2 Insufficient cpu`. A wrap can add a space within the count, or take the one after it.
+fn leading_count(item: &str) -> Option<(u32, &str)> {
     let item = item.trim_start();
-    let rest = item.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ');
-    let digits = &item[..item.len() - rest.len()];
-    let is_apart = digits.ends_with(' ') || rest.is_empty() || rest.starts_with(['n', 'I']);
-    Some((digits.replace(' ', "").parse().ok().filter(|_| is_apart)?, rest))
+    let words = item.trim_start_matches(|letter| is_digit(letter) || letter == ' ');
+    let digits = &item[..item.len() - words.len()];
+    let is_apart = digits.ends_with(' ') || words.is_empty() || words.starts_with(['n', 'I']);
+    if !is_apart {
+        return None;
+    }
+    Some((digits.replace(' ', "").parse().ok()?, words))
 }
 
-/// As in `Insufficient cpu (2)`, up to v1.8.
-fn count_last(item: &str) -> Option<(u32, &str)> {
-    let inner = item.trim_end().strip_suffix(')')?;
-    let rest = inner.trim_end_matches(|c: char| c.is_ascii_digit());
-    Some((inner[rest.len()..].parse().ok()?, rest.strip_suffix('(')?))
+/// Splits `Insufficient cpu (2)`, which is the form up to v1.8.
+fn trailing_count(item: &str) -> Option<(u32, &str)> {
+    let unclosed = item.trim_end().strip_suffix(')')?;
+    let before_digits = unclosed.trim_end_matches(is_digit);
+    let count = unclosed[before_digits.len()..].parse().ok()?;
+    Some((count, before_digits.strip_suffix('(')?))
 }
 
 fn reason(item: &str, total: Option<u32>) -> Option<Reason> {
-    let item = item.trim_matches(|c: char| c.is_whitespace() || ",':…".contains(c));
-    let counted = count_first(item).or_else(|| count_last(item));
-    let words = counted.map_or(item, |(_, words)| words).trim();
+    let item = item.trim_matches(|letter: char| letter.is_whitespace() || ",':…".contains(letter));
+    let (nodes, words) = match leading_count(item).or_else(|| trailing_count(item)) {
+        Some((count, words)) => (Some(count), words.trim()),
+        None => (None, item),
+    };
     if words.is_empty() || Squashed::new(words).has(PREEMPTION) {
         return None;
     }
-    let kind = Kind::of_filter(words).map_or_else(unknown, |(kind, _)| kind);
-    Some(Reason { nodes: counted.map(|(count, _)| count), of: total, ..Reason::new(kind, words) })
-}
-
-/// The part of a message that is about preemption, and about the same Nodes again.
-pub fn post_filter(text: &str) -> Option<&str> {
-    let squashed = Squashed::new(text);
-    squashed.find(POST_FILTER).or_else(|| squashed.find(PREEMPTION)).map(|at| &text[at..])
+    let kind = ListItem::recognise(words).map_or(Kind::UnknownRefusal, |item| item.kind);
+    Some(Reason { nodes, of: total, ..Reason::new(kind, words) })
 }

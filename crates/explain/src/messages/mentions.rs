@@ -4,70 +4,109 @@ use model::cluster::Name;
 
 use crate::command::Names;
 
-/// The text, if it could be an object's name. Anything else is kept out of commands.
+pub const LONGEST_NAME: usize = 253;
+
+const ASSIGNED: &str = "Successfully assigned ";
+
+// Each list has the words that come just before a name of that sort.
+const BEFORE_QUALIFIED_POD: &[&str] = &[
+    ASSIGNED,
+    "Error scheduling ",
+    "pod=\"",
+    "pod=",
+    "pod: \"",
+    "\"pod\":\"",
+    "\"pod\": \"",
+    " in pod ",
+    " drain node, pod ",
+    " for pod \"",
+    " teardown pod \"",
+];
+const BEFORE_POD: &[&str] = &[
+    "evicting pods/\"",
+    "evicting pod \"",
+    "waiting for pod \"",
+    "controller waiting for pod ",
+    "\" in pod \"",
+];
+const BEFORE_QUALIFIED_CLAIM: &[&str] = &["error processing PVC ", "for claim \""];
+const BEFORE_CLAIM: &[&str] = &["persistentvolumeclaim \""];
+const BEFORE_NAMESPACE: &[&str] = &["\" -n \"", "\" in namespace \""];
+const BEFORE_CONTAINER: &[&str] = &["failed container=", "failed container ", ", container: "];
+const BEFORE_DISK: &[&str] =
+    &["Attach failed for volume \"", "error for volume \"", "MountDevice failed for volume \""];
+const BEFORE_REQUESTED_VOLUME: &[&str] = &["requested volume \""];
+const BEFORE_NODE: &[&str] =
+    &["unable to drain node \"", "pending pods in node \"", " kubelet, ", " CSINode "];
+const BEFORE_DEPLOYMENT: &[&str] = &["error: deployment \""];
+
+/// Returns the text if it could be an object's name. Anything else is kept out of commands.
 pub fn name(text: &str) -> Option<Name> {
-    let is_inner = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-' || c == '.';
-    let is_outer = |c: char| c.is_ascii_alphanumeric();
-    let is_name = text.len() <= 253
-        && text.chars().all(is_inner)
-        && text.starts_with(is_outer)
-        && text.ends_with(is_outer);
-    is_name.then(|| text.into())
+    let is_allowed = |letter: char| matches!(letter, 'a'..='z' | '0'..='9' | '-' | '.');
+    let is_name = (1..=LONGEST_NAME).contains(&text.len())
+        && text.chars().all(is_allowed)
+        && !text.starts_with(['-', '.'])
+        && !text.ends_with(['-', '.']);
+    if is_name { Some(text.into()) } else { None }
 }
 
-/// The word after the first of these leads that the text has.
-fn after<'a>(text: &'a str, leads: &[&str]) -> Option<&'a str> {
-    let rest = leads.iter().find_map(|lead| Some(text.split_once(lead)?.1))?;
+/// Returns the text if it could name the component that raised an event.
+pub fn component(text: &str) -> Option<Name> {
+    let is_allowed = |letter: char| letter.is_ascii_alphanumeric() || "-./_".contains(letter);
+    let is_component = (1..=LONGEST_NAME).contains(&text.len()) && text.chars().all(is_allowed);
+    if is_component { Some(text.into()) } else { None }
+}
+
+#[derive(Clone, Copy)]
+pub struct QualifiedName {
+    pub namespace: Name,
+    pub name: Name,
+}
+
+/// Reads `namespace/name`, or the kubelet's `name_namespace`.
+pub fn qualified(word: &str) -> Option<QualifiedName> {
+    if let Some((namespace, object)) = word.split_once('/') {
+        return Some(QualifiedName { namespace: name(namespace)?, name: name(object)? });
+    }
+    let (object, namespace) = word.split_once('_')?;
+    Some(QualifiedName { namespace: name(namespace)?, name: name(object)? })
+}
+
+/// Returns the word after the first of these leads that the text has.
+fn word_after<'a>(text: &'a str, leads: &[&str]) -> Option<&'a str> {
+    let (_, rest) = leads.iter().find_map(|lead| text.split_once(lead))?;
     rest.split([' ', '"', '(', ')', ',', ':', ';']).next()
 }
 
-/// The namespace and the name, from `namespace/name` or from the kubelet's `name_namespace`.
-pub fn qualified(word: &str) -> Option<(Name, Name)> {
-    let swapped = word.split_once('_').map(|(own, namespace)| (namespace, own));
-    let (namespace, own) = word.split_once('/').or(swapped)?;
-    Some((name(namespace)?, name(own)?))
-}
-
-/// The first thing in quotes, which is the volume or the image in the messages about those.
+/// Returns the first thing in quotes, which is the volume or the image in the messages about those.
 pub fn first_quoted(text: &str) -> Option<Name> {
     text.split('"').nth(1).map(Name::from)
 }
 
 pub fn mentions(text: &str) -> Names {
-    const POD: &[&str] = &[
-        "Successfully assigned ",
-        "Error scheduling ",
-        "pod=\"",
-        "pod=",
-        "pod: \"",
-        "\"pod\":\"",
-        "\"pod\": \"",
-        " in pod ",
-        " drain node, pod ",
-        " for pod \"",
-    ];
-    const CONTAINER: &[&str] = &["failed container=", "failed container ", ", container: "];
-    const NODE: &[&str] = &["unable to drain node \"", " kubelet, ", " CSINode "];
-    let named = |leads: &[&str]| after(text, leads).and_then(name);
-    let pod = after(text, POD).and_then(qualified);
-    let claim = after(text, &["error processing PVC ", "for claim \""]).and_then(qualified);
-    let assigned = text.split_once("Successfully assigned ").map(|(_, rest)| rest);
-    let of_a_disk =
-        ["Attach failed for volume \"", "error for volume \"", "MountDevice failed for volume \""];
-    Names {
-        namespace: pod.or(claim).map(|(namespace, _)| namespace).or_else(|| named(&["\" -n \""])),
-        pod: (pod.map(|(_, pod)| pod)).or_else(|| {
-            named(&[
-                "evicting pods/\"",
-                "evicting pod \"",
-                "waiting for pod \"",
-                "controller waiting for pod ",
-            ])
-        }),
-        container: named(CONTAINER),
-        claim: claim.map(|(_, claim)| claim).or_else(|| named(&["persistentvolumeclaim \""])),
-        volume: named(&of_a_disk).or_else(|| named(&["requested volume \""])),
-        node: assigned.and_then(|rest| name(after(rest, &[" to "])?)).or_else(|| named(NODE)),
+    let name_after = |leads| word_after(text, leads).and_then(name);
+    let mut names = Names {
+        namespace: name_after(BEFORE_NAMESPACE),
+        pod: name_after(BEFORE_POD),
+        container: name_after(BEFORE_CONTAINER),
+        claim: name_after(BEFORE_CLAIM),
+        volume: name_after(BEFORE_DISK).or_else(|| name_after(BEFORE_REQUESTED_VOLUME)),
+        node: assigned_node(text).or_else(|| name_after(BEFORE_NODE)),
+        deployment: name_after(BEFORE_DEPLOYMENT),
         ..Names::default()
+    };
+    if let Some(claim) = word_after(text, BEFORE_QUALIFIED_CLAIM).and_then(qualified) {
+        names.namespace = Some(claim.namespace);
+        names.claim = Some(claim.name);
     }
+    if let Some(pod) = word_after(text, BEFORE_QUALIFIED_POD).and_then(qualified) {
+        names.namespace = Some(pod.namespace);
+        names.pod = Some(pod.name);
+    }
+    names
+}
+
+fn assigned_node(text: &str) -> Option<Name> {
+    let (_, rest) = text.split_once(ASSIGNED)?;
+    name(word_after(rest, &[" to "])?)
 }

@@ -1,133 +1,186 @@
 //! Reads one message, of an event, a condition or a log, into its reasons or its progress.
 
+use model::cluster::Name;
+
 use super::fit_error;
 use super::mentions::{first_quoted, mentions};
-use super::paste::{Origin, Paste, Progress};
+use super::paste::{Origin, Paste, Progress, Topic};
 use super::reason::Reason;
 use crate::command::Names;
 use crate::kinds::{Kind, Stage};
 use crate::squashed::Squashed;
 
+/// These say that a Pod can't be scheduled even if it has the default schedulerName.
+const USUAL_SOURCES: [&str; 4] =
+    ["default-scheduler", "scheduler", "cluster-autoscaler", "karpenter"];
+
 pub struct Message<'a> {
     pub subject: usize,
     pub origin: Origin,
     pub reason: Option<&'a str>,
+    /// This component raised it.
+    pub source: Option<Name>,
     pub text: &'a str,
     /// Whether Kubernetes reports it as trouble.
-    pub warns: bool,
+    pub is_warning: bool,
 }
 
-/// Normal events that end a stage.
-const PASSES: [(&str, Stage); 12] = [
-    ("NodeReady", Stage::Node),
-    ("NodeHasNoDiskPressure", Stage::Node),
-    ("SuccessfulCreate", Stage::Create),
-    ("ProvisioningSucceeded", Stage::Claim),
-    ("Scheduled", Stage::Schedule),
-    ("SuccessfulAttachVolume", Stage::Attach),
-    ("SuccessfulMountVolume", Stage::Mount),
-    ("AddedInterface", Stage::Sandbox),
-    ("Pulling", Stage::Sandbox),
-    ("Pulled", Stage::Image),
-    ("Created", Stage::Sandbox),
-    ("Started", Stage::Start),
-];
-
-impl Message<'_> {
-    pub fn read(self, paste: &mut Paste) {
-        let Self { subject, origin, reason, text, warns } = self;
-        if let Some((reason, stage)) = PASSES.into_iter().find(|(own, _)| Some(*own) == reason) {
-            if stage == Stage::Schedule {
-                paste.name(subject, mentions(text));
-            }
-            let topic = match reason {
-                "NodeReady" => Some("node-not-ready".into()),
-                "NodeHasNoDiskPressure" => Some("node-pressure".into()),
-                _ => first_quoted(text).filter(|_| has_topics(stage)),
-            };
-            let (time, place) = (origin.time(), paste.next_place());
-            paste.progress.push(Progress { subject, time, place, stage, topic });
-            return;
-        }
-        let lists = reasons_in(reason, text, warns);
-        if lists.is_empty() {
-            return;
-        }
-        let names = mentions(text);
-        // The events of one description are all its Pod's, whichever of them names it.
-        if matches!(origin, Origin::Event(_)) && names.pod.is_some() {
-            paste.name(
-                subject,
-                Names { pod: names.pod, namespace: names.namespace, ..Names::default() },
-            );
-        }
-        for list in lists {
-            let place = paste.next_place();
-            if let Some(part) = fit_error::post_filter(text) {
-                paste.post_filters.insert(place, part.into());
-            }
-            for mut found in list {
-                let (kind, stage) = (found.kind, found.kind.stage);
-                found.about.names = names;
-                let entry = paste.add(subject, origin, found);
-                entry.place = place;
-                entry.weak = reason.is_some() && !warns && stage != Stage::ScaleUp;
-                entry.topic = match stage {
-                    Stage::Node => Some(kind.name.into()),
-                    _ if has_topics(stage) => first_quoted(text),
-                    _ => None,
-                };
-            }
-        }
+/// Returns the stage that a Normal event with this reason ends.
+fn stage_passed_by(reason: &str) -> Option<Stage> {
+    match reason {
+        "NodeReady" | "NodeHasNoDiskPressure" => Some(Stage::Node),
+        "SuccessfulCreate" => Some(Stage::Create),
+        "ProvisioningSucceeded" => Some(Stage::Claim),
+        "Scheduled" => Some(Stage::Schedule),
+        "SuccessfulAttachVolume" => Some(Stage::Attach),
+        "SuccessfulMountVolume" => Some(Stage::Mount),
+        "AddedInterface" | "Pulling" | "Created" => Some(Stage::Sandbox),
+        "Pulled" => Some(Stage::Image),
+        "Started" => Some(Stage::Start),
+        _ => None,
     }
 }
 
-impl Origin {
-    pub fn time(self) -> Option<i64> {
-        match self {
-            Self::Event(time) => time,
+impl<'a> Message<'a> {
+    /// Makes a message that counts only if its own words are known.
+    pub fn loose(subject: usize, text: &'a str) -> Self {
+        Self { subject, origin: Origin::Loose, reason: None, source: None, text, is_warning: false }
+    }
+
+    /// Makes the message of a condition that reports trouble.
+    pub fn of_condition(subject: usize, reason: &'a str, text: &'a str) -> Self {
+        let reason = Some(reason);
+        Self { subject, origin: Origin::Status, reason, source: None, text, is_warning: true }
+    }
+
+    pub fn read(&self, paste: &mut Paste) {
+        match self.reason.and_then(stage_passed_by) {
+            Some(stage) => self.read_progress(paste, stage),
+            None => self.read_reasons(paste),
+        }
+    }
+
+    fn read_progress(&self, paste: &mut Paste, stage: Stage) {
+        if stage == Stage::Schedule {
+            paste.add_names(self.subject, mentions(self.text));
+        }
+        let topic = match self.reason {
+            Some("NodeReady") => Some(Topic::NodeTrouble(Kind::NodeNotReady)),
+            Some("NodeHasNoDiskPressure") => Some(Topic::NodeTrouble(Kind::NodePressure)),
+            _ => self.volume_or_image(stage),
+        };
+        let position = paste.next_position();
+        let time = self.origin.time();
+        paste.progress.push(Progress { subject: self.subject, time, position, stage, topic });
+    }
+
+    fn read_reasons(&self, paste: &mut Paste) {
+        let lists = reasons_in(self.reason, self.text, self.is_warning);
+        if lists.is_empty() {
+            return;
+        }
+        let names = mentions(self.text);
+        // The events of one description are all its Pod's, whichever of them names it.
+        if self.origin.is_event() && names.pod.is_some() {
+            let of_the_pod =
+                Names { pod: names.pod, namespace: names.namespace, ..Names::default() };
+            paste.add_names(self.subject, of_the_pod);
+        }
+        let post_filter = fit_error::post_filter(self.text);
+        for list in lists {
+            let position = paste.next_position();
+            if let Some(post_filter) = post_filter {
+                paste.post_filters.insert(position, post_filter.into());
+            }
+            for mut reason in list {
+                reason.about.names = names;
+                self.add(paste, reason, position);
+            }
+        }
+    }
+
+    fn add(&self, paste: &mut Paste, mut reason: Reason, position: usize) {
+        reason.source = self.source;
+        let is_another_schedulers =
+            self.source.is_some_and(|source| !USUAL_SOURCES.contains(&source.as_str()));
+        if reason.kind == Kind::UnknownRefusal && is_another_schedulers && !reason.is_list_item() {
+            reason.kind = Kind::OtherScheduler;
+        }
+        let kind = reason.kind;
+        let is_normal_event = self.reason.is_some() && !self.is_warning;
+        let entry = paste.add(self.subject, self.origin, reason);
+        entry.position = position;
+        // An autoscaler gives even its refusals as Normal events.
+        entry.is_weak = is_normal_event && kind != Kind::Autoscaler;
+        entry.topic = match kind.stage() {
+            Stage::Node => Some(Topic::NodeTrouble(kind)),
+            stage => self.volume_or_image(stage),
+        };
+    }
+
+    /// A Pod goes through these stages once for each volume or image.
+    fn volume_or_image(&self, stage: Stage) -> Option<Topic> {
+        match stage {
+            Stage::Attach | Stage::Mount | Stage::Image => {
+                first_quoted(self.text).map(Topic::VolumeOrImage)
+            }
             _ => None,
         }
     }
 }
 
-/// Whether a Pod goes through the stage once for each volume or image.
-fn has_topics(stage: Stage) -> bool {
-    matches!(stage, Stage::Attach | Stage::Mount | Stage::Image)
-}
-
-/// One list for each of the scheduler's attempts, and a list of one for any other reason.
-pub fn reasons_in(reason: Option<&str>, text: &str, warns: bool) -> Vec<Vec<Reason>> {
+/// Returns one list for each of the scheduler's attempts, and a list of one for any other reason.
+pub fn reasons_in(reason: Option<&str>, text: &str, is_warning: bool) -> Vec<Vec<Reason>> {
     let squashed = Squashed::new(text);
-    let whole = |kind| vec![vec![Reason::new(kind, text)]];
-    // A drain gives all its refusals in one line.
-    if squashed.letters().matches("(use--").nth(1).is_some() {
-        let refusal =
-            |part| Some(Reason::new(Kind::under("drain/Error", &Squashed::new(part))?, part));
-        let refusals = text.split("cannot delete").filter(|part| part.contains("(use"));
-        return refusals.filter_map(refusal).map(|reason| vec![reason]).collect();
+    if squashed.letters().matches("(use--").count() > 1 {
+        return drain_refusals(text);
     }
     let is_schedulers =
         matches!(reason, Some("FailedScheduling" | "Unschedulable" | "SchedulerError"));
-    let by_reason = Kind::of(reason, &squashed);
-    let by_words = if is_schedulers { Kind::of(None, &squashed) } else { by_reason };
-    // An autoscaler borrows the scheduler's words, but counts node groups.
-    if let Some(scaler) = by_words.filter(|kind| kind.stage == Stage::ScaleUp) {
-        match (squashed.find(&["nodesareavailable"]), scaler.sign_in(&squashed)) {
-            (Some(head), Some(at)) if head < at => {
-                return [fit_error::lists(&text[..at]), whole(scaler)]
-                    .into_iter()
-                    .flatten()
-                    .collect();
-            }
-            (None, _) => return whole(scaler),
-            _ => {}
+    let kind = Kind::of_message(reason, &squashed);
+    // An autoscaler can use the scheduler's reason, and then only its words give it away.
+    let by_words = if is_schedulers { Kind::of_message(None, &squashed) } else { kind };
+    if by_words == Some(Kind::Autoscaler)
+        && let Some(lists) = with_autoscalers_answer(&squashed)
+    {
+        return lists;
+    }
+    if is_schedulers || kind.is_none() || squashed.has(&["nodesare"]) {
+        let lists = fit_error::lists(text);
+        if !lists.is_empty() {
+            return lists;
         }
     }
-    let lists = || Some(fit_error::lists(text)).filter(|lists| !lists.is_empty());
-    let known = match is_schedulers || squashed.has(&["nodesare"]) {
-        true => lists().or_else(|| by_reason.map(whole)),
-        false => by_reason.map(whole).or_else(lists),
-    };
-    known.or_else(|| warns.then(|| whole(Kind::general("event/Unknown")))).unwrap_or_default()
+    match kind {
+        Some(kind) => vec![vec![Reason::new(kind, text)]],
+        None if is_warning => vec![vec![Reason::new(Kind::UnknownWarning, text)]],
+        None => Vec::new(),
+    }
+}
+
+/// A drain gives all its refusals in one line.
+fn drain_refusals(text: &str) -> Vec<Vec<Reason>> {
+    let mut lists = Vec::new();
+    for part in text.split("cannot delete").filter(|part| part.contains("(use")) {
+        if let Some(kind) = Kind::DrainFailed.special_case(&Squashed::new(part)) {
+            lists.push(vec![Reason::new(kind, part)]);
+        }
+    }
+    lists
+}
+
+/// An autoscaler borrows the scheduler's words, but counts node groups, so its part of the text is
+/// not read as a list. Returns `None` if a list of the scheduler's own comes after that part.
+fn with_autoscalers_answer(squashed: &Squashed) -> Option<Vec<Vec<Reason>>> {
+    let text = squashed.text();
+    let mut lists = Vec::new();
+    if let Some(list_start) = squashed.find(&["nodesareavailable"]) {
+        let answer_start = Kind::Autoscaler.sign_in(squashed)?;
+        if answer_start <= list_start {
+            return None;
+        }
+        lists = fit_error::lists(&text[..answer_start]);
+    }
+    lists.push(vec![Reason::new(Kind::Autoscaler, text)]);
+    Some(lists)
 }

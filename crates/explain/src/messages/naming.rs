@@ -2,72 +2,126 @@
 
 use std::collections::{HashMap, HashSet};
 
+use model::cluster::Name;
+
+use super::object::{ObjectKind, WorkloadKind, possible_owners};
 use super::paste::{Entry, Paste};
 use crate::command::Names;
 use crate::kinds::{About, Kind, Stage};
 
 pub fn fit(paste: &mut Paste) {
-    let pinned = Kind::general("scheduler/Pinned");
-    let pinned_places: HashSet<_> = paste
-        .entries
-        .iter()
-        .filter(|entry| entry.reason.kind == pinned)
-        .map(|entry| entry.place)
-        .collect();
-    let sole = sole_subject(paste);
-    let mentioned = paste.entries.iter().map(|entry| entry.reason.about.names);
-    let namespaces: HashMap<_, _> = mentioned.filter_map(|it| it.pod.zip(it.namespace)).collect();
-    for Entry { reason, subject, place, .. } in &mut paste.entries {
-        let subject = &paste.subjects[*subject];
-        let mut names = reason.about.names.or(subject.about.names);
-        if let Some(sole) = sole.filter(|sole| {
-            subject.object.is_none() && names.pod.is_none_or(|pod| sole.pod == Some(pod))
-        }) {
-            names = names.or(sole);
-        }
-        names.namespace = names.namespace.or_else(|| namespaces.get(&names.pod?).copied());
-        // A disk that is held elsewhere has its attachment there, and any other has it here.
-        let is_held = reason.kind.name == "multi-attach";
-        if let Some(own) = names.volume.and_then(|volume| paste.attachments.get(&(volume, is_held)))
-        {
-            names.attachment = names.attachment.or(own.attachment);
-            if is_held && own.node != names.node {
-                names.lost_node = own.node;
-            }
-        }
-        if reason.kind.stage == Stage::Node {
-            names.lost_node = names.node;
-        }
-        let is_pinned = subject.about.pinned || pinned_places.contains(place);
-        let shown = reason.about.shown.or(subject.about.shown);
-        reason.about = About { names, shown, pinned: is_pinned, ..subject.about };
-        // Earlier releases word a DaemonSet's pin as they do a selector.
-        if is_pinned && reason.kind.name == pinned.name {
-            reason.kind = pinned;
-        }
+    add_names(paste);
+    mark_pinned_pods(paste);
+    guess_at_sidecars(paste);
+    if let Some(fact) = paste.entries.iter().find_map(holder_of_disk) {
+        paste.facts.push(fact);
     }
-    let held = paste
-        .entries
-        .iter()
-        .filter(|entry| entry.reason.kind.name == "multi-attach" && !entry.reason.past);
-    let holder = |entry: &Entry| {
-        let Names { volume, lost_node, attachment, .. } = entry.reason.about.names;
-        Some(format!(
-            "{} is attached to {}, by {}. If that Node is gone and this stays, the detach is \
-             failing, which a table doesn't show and the VolumeAttachment's description does.",
-            volume?, lost_node?, attachment?
-        ))
-    };
-    paste.facts.extend(held.filter_map(holder).take(1));
 }
 
-/// The names of the one Pod or claim that has trouble, to which messages that name none belong.
-fn sole_subject(paste: &Paste) -> Option<Names> {
-    let is_named = |subject: &usize| {
-        let object = paste.subjects[*subject].object;
-        object.is_some_and(|object| matches!(&*object.kind, "pod" | "persistentvolumeclaim"))
-    };
-    let mut named = paste.entries.iter().map(|entry| entry.subject).filter(is_named);
-    let first = named.next()?;
-    named.all(|other| other == first).then(|| paste.subjects[first].about.names)
+fn add_names(paste: &mut Paste) {
+    let sole = sole_troubled_object(paste);
+    let namespaces = namespaces_of_pods(paste);
+    for entry in &mut paste.entries {
+        let subject = &paste.subjects[entry.subject];
+        let reason = &mut entry.reason;
+        let mut names = reason.about.names.or(subject.about.names);
+        if let Some(sole) = sole
+            && subject.object.is_none()
+            && (names.pod.is_none() || names.pod == sole.pod)
+        {
+            names = names.or(sole);
+        }
+        if let Some(pod) = names.pod
+            && names.namespace.is_none()
+        {
+            names.namespace = namespaces.get(&pod).copied().flatten();
+        }
+        // A disk that is held elsewhere has its attachment there, and any other has it here.
+        let is_held = reason.kind == Kind::MultiAttach;
+        if let Some(volume) = names.volume
+            && let Some(attachment) = paste.attachments.get(&(volume, is_held))
+        {
+            names.attachment = names.attachment.or(attachment.attachment);
+            if is_held && attachment.node != names.node {
+                names.lost_node = attachment.node;
+            }
+        }
+        if reason.kind.stage() == Stage::Node {
+            names.lost_node = names.node;
+        }
+        let shown = reason.about.shown.or(subject.about.shown);
+        reason.about = About { names, shown, ..subject.about };
+    }
+}
+
+/// Returns the names of the one Pod or claim that has trouble. Messages that name none are its own.
+fn sole_troubled_object(paste: &Paste) -> Option<Names> {
+    let mut troubled = HashSet::new();
+    for entry in &paste.entries {
+        let kind = paste.subjects[entry.subject].object.map(|object| object.kind);
+        if matches!(kind, Some(ObjectKind::Pod | ObjectKind::Claim)) {
+            troubled.insert(entry.subject);
+        }
+    }
+    match Vec::from_iter(troubled)[..] {
+        [subject] => Some(paste.names(subject)),
+        _ => None,
+    }
+}
+
+/// Returns the namespace of each Pod's name, or `None` for a name that is seen in several.
+fn namespaces_of_pods(paste: &Paste) -> HashMap<Name, Option<Name>> {
+    let mentioned = paste.entries.iter().map(|entry| entry.reason.about.names);
+    let of_subjects = paste.subjects.iter().map(|subject| subject.about.names);
+    let mut namespaces = HashMap::new();
+    for names in mentioned.chain(of_subjects) {
+        let (Some(pod), Some(namespace)) = (names.pod, names.namespace) else { continue };
+        let known = namespaces.entry(pod).or_insert(Some(namespace));
+        if *known != Some(namespace) {
+            *known = None;
+        }
+    }
+    namespaces
+}
+
+/// A Pod is pinned if its owner shows that, or if any item of the same list does.
+fn mark_pinned_pods(paste: &mut Paste) {
+    let pins = paste.entries.iter().filter(|entry| entry.reason.kind == Kind::PinnedToNode);
+    let lists_with_a_pin: HashSet<_> = pins.map(|entry| entry.position).collect();
+    for entry in &mut paste.entries {
+        let reason = &mut entry.reason;
+        reason.about.pinned |= lists_with_a_pin.contains(&entry.position);
+        if reason.about.pinned && reason.kind.may_be_a_pin() {
+            reason.kind = Kind::PinnedToNode;
+        }
+    }
+}
+
+/// A Job's Pod seldom has a probe, so a container of it that is not ready has most likely ended.
+fn guess_at_sidecars(paste: &mut Paste) {
+    let objects = paste.subjects.iter().filter_map(|subject| subject.object);
+    let jobs = objects.filter(|object| object.kind == ObjectKind::Workload(WorkloadKind::Job));
+    let jobs: HashSet<_> = jobs.map(|job| job.name.as_str()).collect();
+    for entry in &mut paste.entries {
+        let Some(pod) = entry.reason.about.names.pod else { continue };
+        if entry.reason.kind == Kind::NotReady
+            && paste.subjects[entry.subject].is_partly_ready
+            && possible_owners(pod).any(|owner| jobs.contains(owner))
+        {
+            entry.reason.kind = Kind::LikelyJobSidecar;
+        }
+    }
+}
+
+/// Says which Node has a disk that a Pod waits for, if the paste shows that.
+fn holder_of_disk(entry: &Entry) -> Option<String> {
+    if entry.reason.kind != Kind::MultiAttach || entry.reason.past {
+        return None;
+    }
+    let Names { volume, lost_node, attachment, .. } = entry.reason.about.names;
+    Some(format!(
+        "{} is attached to {}, by {}. If that Node is gone and this stays, the detach is failing, \
+         which a table doesn't show and the VolumeAttachment's description does.",
+        volume?, lost_node?, attachment?
+    ))
 }

@@ -1,31 +1,50 @@
 //! What a Pod's own state says, whether it was pasted as a description or as YAML.
 
-use import::snapshot::status::{relapse, troubles};
-use k8s_openapi::api::core::v1 as core;
+use import::snapshot::status::{Trouble, relapse, troubles};
+use k8s_openapi::api::core::v1::{ContainerStatus, PodCondition, PodStatus};
 use model::cluster::Name;
 
+use super::mentions::name;
 use super::message::Message;
-use super::paste::{Origin, Paste};
-use super::reason::Reason;
+use super::object::WorkloadKind;
+use super::paste::Paste;
 use crate::command::Names;
 use crate::kinds::{Kind, Stage};
 
-#[derive(Default)]
+#[derive(Clone, Copy, PartialEq)]
+pub enum Placement {
+    NotShown,
+    NoNode,
+    On(Name),
+}
+
 pub struct PodState {
-    pub status: core::PodStatus,
-    /// The inner `None` is for a Pod that is shown to have no Node.
-    pub node: Option<Option<Name>>,
-    /// The line which says that it is being deleted.
-    pub terminating: Option<String>,
+    pub status: PodStatus,
+    pub placement: Placement,
+    /// This is the line which says that it is being deleted.
+    pub deletion: Option<String>,
     pub finalizers: Vec<String>,
-    pub owner_kind: Option<String>,
+    pub owner: Option<WorkloadKind>,
     pub claims: Vec<Name>,
     /// Whether the text goes on to where its conditions would be.
     pub shows_conditions: bool,
 }
 
+fn is_running(container: &ContainerStatus) -> bool {
+    container.state.as_ref().is_some_and(|state| state.running.is_some())
+}
+
+fn is_waiting(container: &ContainerStatus) -> bool {
+    container.state.as_ref().is_some_and(|state| state.waiting.is_some())
+}
+
+fn has_completed(container: &ContainerStatus) -> bool {
+    let ending = container.state.as_ref().and_then(|state| state.terminated.as_ref());
+    ending.is_some_and(|ending| ending.exit_code == 0)
+}
+
 impl PodState {
-    fn condition(&self, name: &str) -> Option<&core::PodCondition> {
+    fn condition(&self, name: &str) -> Option<&PodCondition> {
         self.status.conditions.iter().flatten().find(|condition| condition.type_ == name)
     }
 
@@ -33,117 +52,164 @@ impl PodState {
         self.condition(name).map(|condition| condition.status.eq_ignore_ascii_case("True"))
     }
 
-    fn containers(&self) -> impl Iterator<Item = &core::ContainerStatus> {
-        let lists = [&self.status.init_container_statuses, &self.status.container_statuses];
-        lists.into_iter().flatten().flatten()
+    /// Returns the containers that are not init containers.
+    fn app_containers(&self) -> &[ContainerStatus] {
+        self.status.container_statuses.as_deref().unwrap_or_default()
+    }
+
+    fn containers(&self) -> impl Iterator<Item = &ContainerStatus> {
+        self.status.init_container_statuses.iter().flatten().chain(self.app_containers())
+    }
+
+    fn has_ended(&self) -> bool {
+        matches!(self.status.phase.as_deref(), Some("Failed" | "Succeeded"))
     }
 
     pub fn read(&self, paste: &mut Paste, subject: usize) {
-        let claim = self.claims.first().filter(|_| self.claims.len() == 1).copied();
-        let mut containers = self.status.container_statuses.iter().flatten();
-        let only = containers.next().filter(|_| containers.next().is_none());
-        let container = only.and_then(|only| super::mentions::name(&only.name));
-        paste.name(
-            subject,
-            Names { node: self.node.flatten(), claim, container, ..Names::default() },
-        );
-        let reached = self.tell(paste, subject);
-        let own = &mut paste.subjects[subject];
-        own.reached = reached;
-        own.relapses = relapse(&self.status).is_some();
-        own.knows_its_node = self.holds("Ready") == Some(true);
-        own.about.pinned |= self.owner_kind.as_deref() == Some("DaemonSet");
-        own.about.stateful = self.owner_kind.as_deref() == Some("StatefulSet");
+        let reached = self.add_reasons(paste, subject);
+        paste.add_names(subject, self.names());
+        let pod = &mut paste.subjects[subject];
+        pod.reached = reached;
+        pod.relapses = relapse(&self.status).is_some();
+        pod.knows_its_node = self.holds("Ready") == Some(true);
+        pod.about.pinned |= self.owner == Some(WorkloadKind::DaemonSet);
+        pod.about.stateful = self.owner == Some(WorkloadKind::StatefulSet);
+        pod.about.has_several_containers |= self.containers().count() > 1;
     }
 
-    /// Adds its reasons, and returns how far it has got.
-    fn tell(&self, paste: &mut Paste, subject: usize) -> Option<Stage> {
-        if let Some(line) = &self.terminating {
-            let runs =
-                |it: &core::ContainerStatus| it.state.as_ref().is_some_and(|s| s.running.is_some());
-            if !self.finalizers.is_empty() && !self.containers().any(runs) {
-                let text = format!("{line}, finalizers: {}", self.finalizers.join(", "));
-                paste.state(subject, "pod/Finalizers", &text);
-            }
-            self.unreported(paste, subject);
-            paste.state(subject, "pod/Terminating", line);
+    /// A claim or a container is named only if there is no other that could be meant.
+    fn names(&self) -> Names {
+        let mut names = Names::default();
+        if let Placement::On(node) = self.placement {
+            names.node = Some(node);
+        }
+        if let [claim] = self.claims[..] {
+            names.claim = Some(claim);
+        }
+        // While the Pod is being initialized, its own container has no log.
+        if let [container] = self.app_containers()
+            && self.holds("Initialized") != Some(false)
+        {
+            names.container = name(&container.name);
+        }
+        names
+    }
+
+    /// Returns the stage that the Pod has reached.
+    fn add_reasons(&self, paste: &mut Paste, subject: usize) -> Option<Stage> {
+        if let Some(deletion) = &self.deletion {
+            self.add_terminating(paste, subject, deletion);
             return Some(Stage::Stop);
         }
-        let has_ended = matches!(self.status.phase.as_deref(), Some("Failed" | "Succeeded"));
-        if !has_ended && (self.node == Some(None) || self.holds("PodScheduled") == Some(false)) {
-            self.unscheduled(paste, subject);
+        let has_no_node =
+            self.placement == Placement::NoNode || self.holds("PodScheduled") == Some(false);
+        if has_no_node && !self.has_ended() {
+            self.add_unscheduled(paste, subject);
             return None;
         }
         let troubles = troubles(&self.status);
-        for trouble in &troubles {
-            let gap = if trouble.message.is_empty() { "" } else { ": " };
-            let text = format!("{}{gap}{}", trouble.summary, trouble.message);
-            let entry =
-                paste.add(subject, Origin::Status, Reason::new(Kind::of_trouble(trouble), &text));
-            entry.reason.about.names.container = trouble.container;
-        }
-        let first = troubles.iter().min_by_key(|trouble| Kind::of_trouble(trouble).stage);
-        paste.name(
-            subject,
-            Names { container: first.and_then(|it| it.container), ..Names::default() },
-        );
-        if let Some(first) = first {
-            return Some(if has_ended {
-                Stage::Drain
-            } else {
-                Kind::of_trouble(first).stage.clamp(Stage::Attach, Stage::Run)
-            });
-        }
-        self.recovered(paste, subject);
-        let is_waiting =
-            |it: &core::ContainerStatus| it.state.as_ref().is_some_and(|s| s.waiting.is_some());
-        let has_node = self.node.is_some() || self.holds("PodScheduled") == Some(true);
-        if self.containers().any(is_waiting)
-            || has_node && self.status.phase.as_deref() == Some("Pending")
+        if !troubles.iter().any(Trouble::has_failed)
+            && let Some((kind, text)) = self.lingering_sidecar()
         {
-            paste.state(subject, "pod/Creating", "Status: Pending, and no container has started");
+            paste.add_status(subject, kind, &text);
+            return Some(Stage::Run);
+        }
+        if let Some(stage) = add_troubles(paste, subject, &troubles) {
+            if self.has_ended() {
+                return Some(Stage::Drain);
+            }
+            return Some(stage.clamp(Stage::Attach, Stage::Run));
+        }
+        self.add_earlier_oom_kills(paste, subject);
+        let has_node =
+            self.placement != Placement::NotShown || self.holds("PodScheduled") == Some(true);
+        let is_pending = self.status.phase.as_deref() == Some("Pending");
+        if self.containers().any(is_waiting) || has_node && is_pending {
+            let text = "Status: Pending, and no container has started";
+            paste.add_status(subject, Kind::ContainerCreating, text);
             let has_sandbox = self.holds("PodReadyToStartContainers") == Some(true);
             return Some(if has_sandbox { Stage::Image } else { Stage::Attach });
         }
-        self.unreported(paste, subject);
-        let all_ready = self.containers().next().is_some();
-        (has_ended || all_ready || self.holds("Ready") == Some(true))
-            .then_some(Stage::Drain)
-            .or(has_node.then_some(Stage::Attach))
-    }
-
-    fn unscheduled(&self, paste: &mut Paste, subject: usize) {
-        let condition = self.condition("PodScheduled");
-        if let Some(condition) = condition
-            && let Some(text) = &condition.message
-        {
-            let reason = Some(condition.reason.as_deref().unwrap_or("Unschedulable"));
-            return Message { subject, origin: Origin::Status, reason, text, warns: true }
-                .read(paste);
+        self.add_unreported(paste, subject);
+        let shows_containers = self.containers().next().is_some();
+        if self.has_ended() || shows_containers || self.holds("Ready") == Some(true) {
+            return Some(Stage::Drain);
         }
-        match condition {
-            Some(_) => paste.state(subject, "pod/Unscheduled", "PodScheduled: False"),
-            None if self.shows_conditions => paste.state(subject, "pod/Unclaimed", "Node: <none>"),
-            None => paste.state(subject, "pod/Unscheduled", "Node: <none>"),
-        };
+        if has_node { Some(Stage::Attach) } else { None }
     }
 
-    /// The node lifecycle controller turns Ready to False, and leaves the rest as the kubelet had it.
-    fn unreported(&self, paste: &mut Paste, subject: usize) {
-        if (self.holds("Ready"), self.holds("ContainersReady")) == (Some(false), Some(true)) {
-            paste.state(subject, "pod/Unreported", "Ready: False, ContainersReady: True");
+    fn add_terminating(&self, paste: &mut Paste, subject: usize, deletion: &str) {
+        if !self.finalizers.is_empty() && !self.containers().any(is_running) {
+            let text = format!("{deletion}, finalizers: {}", self.finalizers.join(", "));
+            paste.add_status(subject, Kind::Finalizer, &text);
+        }
+        self.add_unreported(paste, subject);
+        paste.add_status(subject, Kind::Terminating, deletion);
+    }
+
+    fn add_unscheduled(&self, paste: &mut Paste, subject: usize) {
+        let Some(condition) = self.condition("PodScheduled") else {
+            let kind = if self.shows_conditions { Kind::Unclaimed } else { Kind::EventsMissing };
+            paste.add_status(subject, kind, "Node: <none>");
+            return;
+        };
+        if let Some(message) = &condition.message {
+            let reason = condition.reason.as_deref().unwrap_or("Unschedulable");
+            Message::of_condition(subject, reason, message).read(paste);
+        } else {
+            paste.add_status(subject, Kind::EventsMissing, "PodScheduled: False");
+        }
+    }
+
+    /// Returns the kind and the text to quote, if one container has done its work and another runs.
+    fn lingering_sidecar(&self) -> Option<(Kind, String)> {
+        let kind = match self.owner {
+            Some(WorkloadKind::Job) => Kind::JobSidecar,
+            None => Kind::LikelyJobSidecar,
+            // The kubelet starts any other workload's containers again.
+            Some(_) => return None,
+        };
+        let completed = self.app_containers().iter().find(|it| has_completed(it))?;
+        let running = self.app_containers().iter().find(|it| is_running(it))?;
+        let text = format!(
+            "container {}, Completed, exit code 0; container {}, Running",
+            completed.name, running.name
+        );
+        Some((kind, text))
+    }
+
+    /// The node lifecycle controller makes Ready False, and leaves the rest as the kubelet had it.
+    fn add_unreported(&self, paste: &mut Paste, subject: usize) {
+        if self.holds("Ready") == Some(false) && self.holds("ContainersReady") == Some(true) {
+            let text = "Ready: False, ContainersReady: True";
+            paste.add_status(subject, Kind::ReadinessUnreported, text);
         }
     }
 
     /// A container that runs again may be killed again.
-    fn recovered(&self, paste: &mut Paste, subject: usize) {
+    fn add_earlier_oom_kills(&self, paste: &mut Paste, subject: usize) {
         for container in self.containers() {
             let last = container.last_state.as_ref().and_then(|last| last.terminated.as_ref());
             if last.is_some_and(|last| last.reason.as_deref() == Some("OOMKilled")) {
                 let text = format!("container {}, Running after OOMKilled", container.name);
-                let reason = Reason::new(Kind::general("OOMKilled"), &text);
-                paste.add(subject, Origin::Status, reason).weak = false;
+                paste.add_status(subject, Kind::OomKilled, &text).is_weak = false;
             }
         }
     }
+}
+
+/// Returns the earliest stage of any of the troubles.
+fn add_troubles(paste: &mut Paste, subject: usize, troubles: &[Trouble]) -> Option<Stage> {
+    for trouble in troubles {
+        let mut text = trouble.summary.clone();
+        if !trouble.message.is_empty() {
+            text += &format!(": {}", trouble.message);
+        }
+        let entry = paste.add_status(subject, Kind::of_trouble(trouble), &text);
+        entry.reason.about.names.container = trouble.container;
+    }
+    let earliest = troubles.iter().min_by_key(|trouble| Kind::of_trouble(trouble).stage())?;
+    // An event that names no container is about this one.
+    paste.add_names(subject, Names { container: earliest.container, ..Names::default() });
+    Some(Kind::of_trouble(earliest).stage())
 }

@@ -1,46 +1,75 @@
 //! One reason that a paste gives.
 
-use serde::Serialize;
+use model::cluster::Name;
+use serde::{Serialize, Serializer};
 
-use crate::kinds::{About, Guide, Kind};
+use crate::kinds::{About, Guide, Kind, Stage};
 
-/// In characters. Only a paste that is no message at all gets this long.
-const LONGEST_QUOTE: usize = 2000;
+/// Only a paste that is no message at all gets this long.
+const MOST_QUOTED_CHARACTERS: usize = 2000;
 
 pub struct Reason {
     pub kind: Kind,
+    /// So many Nodes give this reason to the scheduler.
     pub nodes: Option<u32>,
-    /// The total of the message that it is from.
+    /// The scheduler's message counts so many Nodes in all.
     pub of: Option<u32>,
     pub text: String,
-    /// A later event or the status shows that it is over.
+    /// Whether a later event or the status shows that it is over.
     pub past: bool,
-    /// It is only the effect of another reason in the paste.
+    /// Whether a later message says the same of the same object, and still holds.
+    pub is_repeated: bool,
+    /// Whether it is only the effect of another reason in the paste.
     pub follows: bool,
+    /// This component raised the event.
+    pub source: Option<Name>,
+    /// The last Normal event before this one showed that the object had passed this stage.
+    pub after: Option<Stage>,
     pub about: About,
 }
 
 impl Reason {
     pub fn new(kind: Kind, text: &str) -> Self {
-        let mut words =
-            text.split_whitespace().flat_map(|word| [" ", word]).skip(1).flat_map(str::chars);
-        let mut text: String = words.by_ref().take(LONGEST_QUOTE).collect();
-        text.extend(words.next().map(|_| '…'));
-        let about = About::default();
-        Self { kind, nodes: None, of: None, text, past: false, follows: false, about }
+        Self {
+            kind,
+            nodes: None,
+            of: None,
+            text: quote(text),
+            past: false,
+            is_repeated: false,
+            follows: false,
+            source: None,
+            after: None,
+            about: About::default(),
+        }
     }
 
     pub fn guide(&self) -> Guide {
         self.kind.guide(&self.about)
     }
+
+    /// Whether it is one item of the scheduler's list, and not a whole message.
+    pub fn is_list_item(&self) -> bool {
+        self.nodes.is_some() || self.of.is_some()
+    }
+}
+
+/// Returns the text on one line, cut off if it is very long.
+fn quote(text: &str) -> String {
+    let mut quote = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    if let Some((end, _)) = quote.char_indices().nth(MOST_QUOTED_CHARACTERS) {
+        quote.truncate(end);
+        quote.push('…');
+    }
+    quote
 }
 
 /// The guide is made only as it is written, since a paste can hold many thousands of reasons.
-impl serde::Serialize for Reason {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+impl Serialize for Reason {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[derive(Serialize)]
         struct Json<'a> {
-            kind: &'a str,
+            kind: Kind,
             nodes: Option<u32>,
             of: Option<u32>,
             text: &'a str,
@@ -49,6 +78,6 @@ impl serde::Serialize for Reason {
             guide: Guide,
         }
         let Self { kind, nodes, of, ref text, past, .. } = *self;
-        Json { kind: kind.name, nodes, of, text, past, guide: self.guide() }.serialize(serializer)
+        Json { kind, nodes, of, text, past, guide: self.guide() }.serialize(serializer)
     }
 }

@@ -1,4 +1,6 @@
-//! What the state of a claim, a volume or a VolumeAttachment says, as a description or as YAML.
+//! What the state of a claim, a volume or a VolumeAttachment says, in any shape of text.
+//!
+//! A phase here is as kubectl shows it, so it can be Terminating.
 
 use model::cluster::Name;
 
@@ -6,62 +8,84 @@ use super::paste::Paste;
 use crate::command::Names;
 use crate::kinds::{Kind, Stage};
 
-/// `phase` is as kubectl shows it, so it can be Terminating.
-pub fn claim(paste: &mut Paste, subject: usize, phase: &str) {
-    let reason = format!("claim/{phase}");
-    if Kind::knows(&reason) {
-        paste.state(subject, &reason, &format!("Status: {phase}"));
+pub fn kind_of_claim_phase(phase: &str) -> Option<Kind> {
+    match phase {
+        "Pending" => Some(Kind::ClaimPending),
+        "Lost" => Some(Kind::PvcLost),
+        "Terminating" => Some(Kind::PvcBeingDeleted),
+        _ => None,
     }
-    paste.subjects[subject].reached =
-        matches!(phase, "Bound" | "Terminating").then_some(Stage::Schedule);
 }
 
-/// `terms` are those of its node affinity, in words.
-pub fn volume(paste: &mut Paste, subject: usize, phase: &str, policy: &str, terms: &[String]) {
-    let reason = format!("volume/{phase}");
-    if Kind::knows(&reason) {
-        paste.state(subject, &reason, &format!("Status: {phase}"));
+pub fn kind_of_volume_phase(phase: &str) -> Option<Kind> {
+    match phase {
+        "Released" => Some(Kind::VolumeReleased),
+        "Terminating" | "Failed" => Some(Kind::VolumeBeingDeleted),
+        _ => None,
     }
-    let names = paste.subjects[subject].about.names;
-    let volume = names.volume.as_deref().unwrap_or("The volume");
-    let reach = match terms {
-        [] => "has no node affinity, so the scheduler takes any Node to reach it".into(),
-        _ => format!("can be reached only from a Node with {}", terms.join(", or ")),
-    };
-    let fate = if policy == "Delete" { " Its disk is deleted when its claim is." } else { "" };
-    paste.facts.push(format!("{volume} {reach}.{fate}"));
+}
+
+pub fn read_claim(paste: &mut Paste, subject: usize, phase: &str) {
+    if let Some(kind) = kind_of_claim_phase(phase) {
+        paste.add_status(subject, kind, &format!("Status: {phase}"));
+    }
+    let has_a_volume = matches!(phase, "Bound" | "Terminating");
+    paste.subjects[subject].reached = if has_a_volume { Some(Stage::Schedule) } else { None };
+}
+
+pub struct VolumeState<'a> {
+    pub phase: &'a str,
+    pub reclaim_policy: &'a str,
+    /// These are the terms of its node affinity, in words.
+    pub terms: Vec<String>,
+}
+
+impl VolumeState<'_> {
+    pub fn read(&self, paste: &mut Paste, subject: usize) {
+        if let Some(kind) = kind_of_volume_phase(self.phase) {
+            paste.add_status(subject, kind, &format!("Status: {}", self.phase));
+        }
+        let volume = paste.names(subject).volume.map_or("The volume", Name::as_str);
+        let mut fact = if self.terms.is_empty() {
+            format!("{volume} has no node affinity, so the scheduler takes any Node to reach it.")
+        } else {
+            format!("{volume} can be reached only from a Node with {}.", self.terms.join(", or "))
+        };
+        if self.reclaim_policy == "Delete" {
+            fact += " Its disk is deleted when its claim is.";
+        }
+        paste.facts.push(fact);
+    }
 }
 
 pub struct AttachmentState<'a> {
     pub volume: Option<Name>,
     pub node: Option<Name>,
-    pub attached: bool,
-    pub terminating: bool,
+    pub is_attached: bool,
+    pub is_terminating: bool,
     pub attach_error: Option<&'a str>,
     pub detach_error: Option<&'a str>,
 }
 
 impl AttachmentState<'_> {
     pub fn read(&self, paste: &mut Paste, subject: usize) {
-        paste.name(subject, Names { volume: self.volume, node: self.node, ..Names::default() });
-        let names = paste.subjects[subject].about.names;
-        paste.attachments.extend(self.volume.map(|volume| ((volume, self.attached), names)));
-        let [volume, node] = [self.volume, self.node].map(Option::unwrap_or_default);
-        if self.attached && !self.terminating && self.detach_error.is_none() {
+        let names = Names { volume: self.volume, node: self.node, ..Names::default() };
+        paste.add_names(subject, names);
+        paste.add_attachment(paste.names(subject), self.is_attached);
+        let volume = self.volume.unwrap_or_default();
+        let node = self.node.unwrap_or_default();
+        if let Some(error) = self.detach_error {
+            paste.add_status(subject, Kind::DetachFailed, error);
+        } else if self.is_terminating {
+            paste.add_status(subject, Kind::Detaching, &format!("{volume} is leaving {node}"));
+        } else if self.is_attached {
             let fact = format!("{volume} is attached to {node}, and no detach has been asked for.");
-            return paste.facts.push(fact);
+            paste.facts.push(fact);
+        } else if let Some(error) = self.attach_error {
+            paste.add_status(subject, Kind::of_attach_error(error), error);
+        } else {
+            let text = format!("{volume} is not attached to {node}");
+            paste.add_status(subject, Kind::AttachPending, &text);
         }
-        match (self.detach_error, self.attach_error) {
-            (Some(error), _) => paste.state(subject, "attachment/DetachError", error),
-            _ if self.terminating => {
-                paste.state(subject, "attachment/Detaching", &format!("{volume} is leaving {node}"))
-            }
-            (_, Some(error)) => paste.state(subject, "FailedAttachVolume", error),
-            _ => paste.state(
-                subject,
-                "attachment/Pending",
-                &format!("{volume} is not attached to {node}"),
-            ),
-        };
     }
 }

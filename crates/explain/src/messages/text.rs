@@ -1,53 +1,83 @@
 //! Undoes what terminals, YAML and logs do to a line.
 
+/// Each pair has a text as it is pasted, and as it was meant.
+const ESCAPES: [(&str, &str); 13] = [
+    ("\\\\", "\\"),
+    ("\\\"", "\""),
+    ("\\u0027", "'"),
+    ("\\'", "'"),
+    ("\\n", " "),
+    ("\\r", " "),
+    ("\\t", " "),
+    ("''", "'"),
+    ("’", "'"),
+    ("“", "\""),
+    ("”", "\""),
+    ("&#39;", "'"),
+    ("\u{a0}", " "),
+];
+
+/// A colour is set by an escape, a bracket, numbers and one letter.
 fn without_colours(line: &str) -> String {
     let mut parts = line.split("\u{1b}[");
-    let first = parts.next().unwrap_or_default();
-    let rest = parts.map(|part| part.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';'));
-    [first].into_iter().chain(rest.map(|part| part.get(1..).unwrap_or_default())).collect()
+    let mut plain = String::from(parts.next().unwrap_or_default());
+    for part in parts {
+        let from_letter = part.trim_start_matches(|letter| matches!(letter, '0'..='9' | ';'));
+        plain.push_str(from_letter.get(1..).unwrap_or_default());
+    }
+    plain
+}
+
+/// A terminal's panes are drawn with these.
+fn is_frame(letter: char) -> bool {
+    matches!(letter, '\u{2500}'..='\u{259f}' | '|')
+}
+
+fn is_left_margin(letter: char) -> bool {
+    is_frame(letter) || matches!(letter, '>' | '#' | '`' | '\\' | '\u{feff}')
+}
+
+fn is_right_margin(letter: char) -> bool {
+    is_frame(letter) || letter.is_whitespace() || letter == '\\'
 }
 
 pub fn clean(line: &str) -> String {
-    let is_frame = |c: char| matches!(c, '\u{2500}'..='\u{259f}' | '|');
     let mut line = without_colours(line);
-    for (written, meant) in [
-        ("\\\\", "\\"),
-        ("\\\"", "\""),
-        ("\\u0027", "'"),
-        ("\\'", "'"),
-        ("\\n", " "),
-        ("\\r", " "),
-        ("\\t", " "),
-        ("''", "'"),
-        ("’", "'"),
-        ("“", "\""),
-        ("”", "\""),
-        ("&#39;", "'"),
-        ("\u{a0}", " "),
-    ] {
-        if line.contains(written) {
-            line = line.replace(written, meant);
+    for (pasted, meant) in ESCAPES {
+        if line.contains(pasted) {
+            line = line.replace(pasted, meant);
         }
     }
-    let line = line.trim_end_matches(|c: char| is_frame(c) || c.is_whitespace() || c == '\\');
-    let is_margin = |c: char| is_frame(c) || matches!(c, '>' | '#' | '`' | '\\' | '\u{feff}');
-    match line.trim_start() {
-        framed if framed.starts_with(is_margin) => framed.trim_start_matches(is_margin).into(),
-        _ => line.into(),
+    let line = line.trim_end_matches(is_right_margin);
+    if line.trim_start().starts_with(is_left_margin) {
+        return line.trim_start().trim_start_matches(is_left_margin).into();
     }
+    line.into()
 }
 
+/// Reads a field of YAML, of JSON or of a description.
 pub fn key_and_value(line: &str) -> Option<(&str, &str)> {
     let (key, value) = line.trim_start_matches([' ', '-']).split_once(':')?;
     let key = key.trim_matches('"');
     let is_key = key.starts_with(char::is_alphabetic)
-        && key.chars().all(|c| c.is_ascii_alphanumeric() || "-./_".contains(c))
-        && (value.is_empty() || value.starts_with([' ', '\t']))
-        // A wrap can put these words of the scheduler's at the start of a line.
-        && !["preemption", "available", "predicates"].iter().any(|word| word.ends_with(key));
-    is_key.then(|| (key, value.trim().trim_matches(['"', '\'', ','])))
+        && key.chars().all(|letter| letter.is_ascii_alphanumeric() || "-./_".contains(letter));
+    // A wrap can put the ends of these words of the scheduler's at the start of a line.
+    let is_wrapped = ["preemption", "available", "predicates"].iter().any(|it| it.ends_with(key));
+    if !is_key || is_wrapped || !is_value(value) {
+        return None;
+    }
+    Some((key, value.trim().trim_matches(['"', '\'', ','])))
+}
+
+/// Whether the text after a colon is a field's value, and not the rest of a time or an address.
+pub fn is_value(after_colon: &str) -> bool {
+    after_colon.is_empty() || after_colon.starts_with([' ', '\t'])
 }
 
 pub fn indent(line: &str) -> usize {
     line.len() - line.trim_start().len()
+}
+
+pub fn starts_with_any(text: &str, starts: &[&str]) -> bool {
+    starts.iter().any(|start| text.starts_with(start))
 }

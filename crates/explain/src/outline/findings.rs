@@ -3,11 +3,12 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Block, OTHER_WAYS, fact};
-use crate::advice::{Fix, counted, some_of};
+use crate::advice::{counted, some_of};
 use crate::diagnosis::{Finding, Overview};
 
-/// How many groups the list tells in full, and how many of a group's Pods it names.
+/// The list gives so many groups in full.
 const MOST_GROUPS: usize = 25;
+/// It names so many of a group's other Pods.
 const MOST_NAMED: usize = 20;
 
 pub fn common_causes(overview: &Overview) -> Vec<Block> {
@@ -36,15 +37,18 @@ pub fn attention_heading(overview: &Overview) -> String {
 
 /// Pods go together only if all that is said of one holds for the others.
 pub fn groups<'a>(findings: impl Iterator<Item = &'a Finding>) -> Vec<Vec<&'a Finding>> {
-    let (mut groups, mut places) = (Vec::<Vec<_>>::new(), HashMap::new());
+    let mut groups: Vec<Vec<_>> = Vec::new();
+    let mut indices = HashMap::new();
     for finding in findings {
         let Finding { status, cause, message, next, caveats, .. } = finding;
         let disks: Vec<_> = finding.disks.iter().map(|disk| &disk.volume).collect();
         let clock = finding.clock.as_ref().map(|clock| (clock.runs, clock.earliest, clock.latest));
         let key = (status, cause, message, &next.action, caveats, disks, clock);
-        let place = *places.entry(key).or_insert(groups.len());
-        groups.resize_with(groups.len().max(place + 1), Vec::new);
-        groups[place].push(finding);
+        let index = *indices.entry(key).or_insert(groups.len());
+        if index == groups.len() {
+            groups.push(Vec::new());
+        }
+        groups[index].push(finding);
     }
     groups
 }
@@ -54,80 +58,112 @@ pub fn title(finding: &Finding) -> String {
     format!("{}: {}{node}", finding.pod, finding.status)
 }
 
-/// With every one of its remedies.
+/// Returns the finding with every one of its remedies.
 pub fn finding(finding: &Finding) -> Vec<Block> {
-    with_untold_remedies(finding, &mut HashMap::new())
+    with_new_remedies(finding, &mut GivenRemedies::new())
 }
 
-/// `told` has, for each remedy that was given, under what.
-fn with_untold_remedies<'a>(
-    finding: &'a Finding,
-    told: &mut HashMap<&'a str, &'a str>,
-) -> Vec<Block> {
+/// This has the action of each remedy that has been given, and the Pod or title that it is under.
+type GivenRemedies<'a> = HashMap<&'a str, &'a str>;
+
+fn with_new_remedies<'a>(finding: &'a Finding, given: &mut GivenRemedies<'a>) -> Vec<Block> {
     let label = if finding.certain { "Cause" } else { "Possible cause" };
     let mut blocks = vec![fact(label, &finding.cause)];
-    blocks.extend(finding.message.clone().map(Block::Quote));
-    blocks.extend(finding.disks.iter().map(|disk| {
+    if let Some(message) = &finding.message {
+        blocks.push(Block::Quote(message.clone()));
+    }
+    for disk in &finding.disks {
         let pods = if disk.pods.is_empty() { "no Pod".into() } else { some_of(&disk.pods) };
-        fact("Disk", format!("{} is attached to {}, for {pods}.", disk.volume, disk.node))
-    }));
-    blocks.extend(finding.clock.iter().map(|clock| fact("Clock", &clock.text)));
-    let earlier = told.get(&*finding.next.action).copied();
-    blocks.push(match earlier {
-        Some(earlier) => fact("Next", format!("As under \"{earlier}\" above.")),
-        None => Block::Fixes("Next".into(), vec![finding.next.clone()]),
-    });
-    told.entry(&finding.next.action).or_insert(&finding.pod);
-    let is_new = |fix: &&'a Fix| *told.entry(&fix.action).or_insert(&finding.pod) == finding.pod;
-    let others: Vec<_> = finding.alternatives.iter().filter(is_new).cloned().collect();
-    blocks.extend((!others.is_empty()).then(|| Block::Fixes(OTHER_WAYS.into(), others)));
+        let text = format!("{} is attached to {}, for {pods}.", disk.volume, disk.node);
+        blocks.push(fact("Disk", text));
+    }
+    if let Some(clock) = &finding.clock {
+        blocks.push(fact("Clock", &clock.text));
+    }
+    if let Some(earlier) = given.get(&*finding.next.action) {
+        blocks.push(fact("Next", format!("As under \"{earlier}\" above.")));
+    } else {
+        blocks.push(Block::Fixes("Next".into(), vec![finding.next.clone()]));
+        given.insert(&finding.next.action, &finding.pod);
+    }
+    let mut others = Vec::new();
+    for fix in &finding.alternatives {
+        let given_under = *given.entry(&fix.action).or_insert(&finding.pod);
+        if given_under == finding.pod {
+            others.push(fix.clone());
+        }
+    }
+    if !others.is_empty() {
+        blocks.push(Block::Fixes(OTHER_WAYS.into(), others));
+    }
     blocks.extend(finding.caveats.iter().cloned().map(Block::Note));
-    blocks.extend(finding.story.clone().map(Block::Story));
+    if let Some(story) = &finding.story {
+        blocks.push(Block::Story(story.clone()));
+    }
     blocks
 }
 
-/// A list of bounded length, however many Pods are stuck.
+/// Returns a list of bounded length, however many Pods are stuck.
 pub fn list(overview: &Overview) -> Vec<Block> {
     let groups = groups(overview.pods.iter());
-    // The first group of each sort is told, however far down it is, and then the rest in order.
-    let mut sorts = HashSet::new();
-    let mut order: Vec<_> = groups
-        .iter()
-        .enumerate()
-        .map(|(index, group)| {
-            (!sorts.insert((group[0].wait, &group[0].status, &group[0].next.action)), index)
-        })
-        .collect();
-    order.sort_unstable();
-    let untold = order.split_off(order.len().min(MOST_GROUPS));
-    order.sort_unstable_by_key(|(_, index)| *index);
+    let mut shown = by_importance(&groups);
+    let left_out = shown.split_off(shown.len().min(MOST_GROUPS));
+    shown.sort_unstable();
 
-    let causes = overview.common.iter();
-    let mut told = causes
-        .flat_map(|cause| cause.fixes.iter().map(|fix| (&*fix.action, &*cause.title)))
-        .collect();
+    let mut given = GivenRemedies::new();
+    for cause in &overview.common {
+        for fix in &cause.fixes {
+            given.insert(&fix.action, &cause.title);
+        }
+    }
     let mut blocks = Vec::new();
-    for group in order.into_iter().map(|(_, index)| &groups[index]) {
-        let mut inner = with_untold_remedies(group[0], &mut told);
+    for index in shown {
+        let group = &groups[index];
+        let mut inner = with_new_remedies(group[0], &mut given);
         if group.len() > 1 {
-            let names: Vec<_> =
-                group[1..].iter().take(MOST_NAMED).map(|finding| &*finding.pod).collect();
-            let more = group.len() - 1 - names.len();
-            let more = if more > 0 { format!(" and {more} more") } else { String::new() };
-            inner.push(fact("Likewise", names.join(", ") + &more));
+            inner.push(likewise(&group[1..]));
         }
         blocks.push(Block::Card(title(group[0]), inner));
     }
-    let mut counts: Vec<(&str, usize)> = Vec::new();
-    for group in untold.iter().map(|(_, index)| &groups[*index]) {
-        match counts.iter_mut().find(|(status, _)| *status == group[0].status) {
-            Some((_, count)) => *count += group.len(),
-            None => counts.push((&group[0].status, group.len())),
-        }
-    }
-    if !counts.is_empty() {
-        let counts = some_of(counts.iter().map(|(status, count)| format!("{count} {status}")));
-        blocks.push(Block::Text(format!("Not told above: {counts}.")));
+    if !left_out.is_empty() {
+        let findings = left_out.iter().flat_map(|index| &groups[*index]).copied();
+        blocks.push(Block::Text(format!("Not told above: {}.", counts_by_status(findings))));
     }
     blocks
+}
+
+/// Returns the groups' indices. The first of each sort comes before the rest, however far down.
+fn by_importance(groups: &[Vec<&Finding>]) -> Vec<usize> {
+    let mut sorts = HashSet::new();
+    let mut firsts = Vec::new();
+    let mut rest = Vec::new();
+    for (index, group) in groups.iter().enumerate() {
+        let finding = group[0];
+        if sorts.insert((finding.wait, &finding.status, &finding.next.action)) {
+            firsts.push(index);
+        } else {
+            rest.push(index);
+        }
+    }
+    [firsts, rest].concat()
+}
+
+fn likewise(others: &[&Finding]) -> Block {
+    let names: Vec<_> = others.iter().take(MOST_NAMED).map(|finding| &*finding.pod).collect();
+    let mut text = names.join(", ");
+    if others.len() > MOST_NAMED {
+        text += &format!(" and {} more", others.len() - MOST_NAMED);
+    }
+    fact("Likewise", text)
+}
+
+fn counts_by_status<'a>(findings: impl Iterator<Item = &'a Finding>) -> String {
+    let mut counts: Vec<(&str, usize)> = Vec::new();
+    for finding in findings {
+        match counts.iter_mut().find(|(status, _)| *status == finding.status) {
+            Some((_, count)) => *count += 1,
+            None => counts.push((&finding.status, 1)),
+        }
+    }
+    some_of(counts.iter().map(|(status, count)| format!("{count} {status}")))
 }

@@ -2,6 +2,7 @@
 
 mod findings;
 mod messages;
+mod provenance;
 mod rehearsal;
 mod snapshot;
 
@@ -21,22 +22,22 @@ pub const OTHER_WAYS: &str = "Other ways out";
 pub enum Block {
     Heading(String),
     Text(String),
-    /// A sentence after its label.
+    /// This is a label, and the sentence after it.
     Fact(String, String),
     Note(String),
-    /// Someone else's words.
+    /// These are someone else's words.
     Quote(String),
     Command(String),
-    /// So many Nodes, of a total if one is known.
+    /// This is a number of Nodes, and their total if one is known.
     Share(u32, Option<u32>),
-    /// In order, under a label.
+    /// This is a label, and the fixes under it in order.
     Fixes(String, Vec<Fix>),
     Story(StoryLink),
     /// Its first row is the heading.
     Table(Vec<Vec<String>>),
-    /// A title, and what belongs under it.
+    /// This is a title, and what belongs under it.
     Card(String, Vec<Block>),
-    /// A Node's slots for one driver, with who holds each.
+    /// This is a Node's name, and its slots for one driver with who holds each.
     Slots(String, DriverSlots),
 }
 
@@ -44,8 +45,23 @@ fn fact(label: &str, text: impl Into<String>) -> Block {
     Block::Fact(label.into(), text.into())
 }
 
-/// Controls, and the marks that reverse the direction of text. With either, a name could read as
-/// another.
-pub fn is_unprintable(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+/// Returns the blocks under their heading, or nothing if there are none.
+fn section(heading: &str, mut blocks: Vec<Block>) -> Vec<Block> {
+    if !blocks.is_empty() {
+        blocks.insert(0, Block::Heading(heading.into()));
+    }
+    blocks
+}
+
+/// Returns `None` if there are no rows.
+fn table(heading: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Option<Block> {
+    let mut all = vec![heading.iter().map(|cell| cell.to_string()).collect()];
+    all.extend(rows);
+    if all.len() > 1 { Some(Block::Table(all)) } else { None }
+}
+
+/// Whether it is a control character, or a mark that reverses the direction of text. With either,
+/// a name could read as another.
+pub fn is_unprintable(letter: char) -> bool {
+    letter.is_control() || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }

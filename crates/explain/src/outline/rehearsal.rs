@@ -4,30 +4,25 @@ use model::cluster::Time;
 use model::phrases::list;
 use report::{CommandRow, OutageRow};
 
-use super::{Block, fact};
+use super::{Block, fact, section, table};
 use crate::advice::{counted, some_of};
 use crate::rehearsal::{Affected, Outcome, Rehearsal, Risk};
 
-/// JSON has them all.
+/// The words stop at these limits, and the JSON has everything.
 const MOST_ROWS: usize = 100;
 const MOST_CARDS: usize = 25;
 const MOST_LINES: usize = 12;
 
+fn time(seconds: f64) -> Time {
+    Time((seconds * 1000.0) as i64)
+}
+
 fn length(seconds: f64) -> String {
-    Time((seconds * 1000.0) as i64).spoken().replace('\u{a0}', " ")
+    time(seconds).spoken().replace('\u{a0}', " ")
 }
 
 fn name(pod: &Affected) -> String {
     format!("{}/{}", pod.namespace, pod.name)
-}
-
-fn count(rehearsal: &Rehearsal, which: impl Fn(&Affected) -> bool) -> usize {
-    rehearsal.pods.iter().filter(|pod| which(pod)).count()
-}
-
-/// As in `2 Pods would be replaced`, unless there are none.
-fn would(count: usize, what: &str) -> Option<String> {
-    (count > 0).then(|| format!("{} would {what}", counted(count, "Pod")))
 }
 
 fn headline(rehearsal: &Rehearsal) -> String {
@@ -61,40 +56,58 @@ fn outage(outage: &OutageRow) -> String {
     format!("{}/{} {time}", outage.namespace, outage.name)
 }
 
-pub fn verdict(rehearsal: &Rehearsal) -> Vec<Block> {
-    let mut text = Vec::new();
-    let failed = rehearsal.commands.iter().filter(|command| command.exit != Some(0));
-    text.extend(failed.map(|it| {
-        format!("`{}` would {}.", it.run, if it.exit.is_some() { "fail" } else { "never end" })
-    }));
-    text.extend(rehearsal.unfinished.iter().cloned());
-    if rehearsal.leaves_objects_stuck && text.is_empty() {
-        text.extend(rehearsal.waits.first().cloned());
+/// Returns a sentence on each thing that would not come to its end.
+fn unfinished(rehearsal: &Rehearsal) -> Vec<String> {
+    let mut sentences = Vec::new();
+    for command in &rehearsal.commands {
+        match command.exit {
+            Some(0) => {}
+            Some(_) => sentences.push(format!("`{}` would fail.", command.run)),
+            None => sentences.push(format!("`{}` would never end.", command.run)),
+        }
     }
-    text.extend(
-        rehearsal
-            .repeats
-            .then(|| "The same Pods would be replaced again and again, until someone acts.".into()),
-    );
-    let with = |outcome| count(rehearsal, |pod| pod.outcome == outcome && !pod.newly_stuck);
-    let parts = [
-        would(count(rehearsal, |pod| pod.newly_stuck), "be newly stuck"),
-        would(with(Outcome::Blocked), "not be evicted"),
-        would(with(Outcome::Stuck), "stay stuck"),
-        would(with(Outcome::Gone), "be gone for good"),
-        would(with(Outcome::Unknown), "depend on a controller that is not modelled"),
-        would(with(Outcome::Replaced), "be replaced"),
-        would(with(Outcome::Recovered), "recover"),
-        would(with(Outcome::Added), "be added"),
-        would(with(Outcome::Removed), "be removed"),
+    sentences.extend(rehearsal.unfinished.iter().cloned());
+    if rehearsal.leaves_objects_stuck
+        && sentences.is_empty()
+        && let Some(wait) = rehearsal.waits.first()
+    {
+        sentences.push(wait.clone());
+    }
+    if rehearsal.repeats {
+        sentences
+            .push("The same Pods would be replaced again and again, until someone acts.".into());
+    }
+    sentences
+}
+
+/// Returns a sentence such as `2 Pods would be replaced and 1 Pod would be added.`
+fn count_of_outcomes(pods: &[Affected]) -> String {
+    let with =
+        |outcome| pods.iter().filter(|pod| pod.outcome == outcome && !pod.newly_stuck).count();
+    let counts = [
+        (pods.iter().filter(|pod| pod.newly_stuck).count(), "be newly stuck"),
+        (with(Outcome::Blocked), "not be evicted"),
+        (with(Outcome::Stuck), "stay stuck"),
+        (with(Outcome::Gone), "be gone for good"),
+        (with(Outcome::Unknown), "depend on a controller that is not modelled"),
+        (with(Outcome::Replaced), "be replaced"),
+        (with(Outcome::Recovered), "recover"),
+        (with(Outcome::Added), "be added"),
+        (with(Outcome::Removed), "be removed"),
     ];
-    let parts: Vec<_> = parts.into_iter().flatten().collect();
-    text.push(if parts.is_empty() {
-        "No Pod would be affected.".into()
-    } else {
-        format!("{}.", list(&parts))
-    });
-    let mut blocks = vec![Block::Heading(headline(rehearsal)), Block::Text(text.join(" "))];
+    let mut parts = Vec::new();
+    for (count, predicate) in counts {
+        if count > 0 {
+            parts.push(format!("{} would {predicate}", counted(count, "Pod")));
+        }
+    }
+    if parts.is_empty() { "No Pod would be affected.".into() } else { format!("{}.", list(&parts)) }
+}
+
+pub fn verdict(rehearsal: &Rehearsal) -> Vec<Block> {
+    let mut sentences = unfinished(rehearsal);
+    sentences.push(count_of_outcomes(&rehearsal.pods));
+    let mut blocks = vec![Block::Heading(headline(rehearsal)), Block::Text(sentences.join(" "))];
     if !rehearsal.outages.is_empty() {
         blocks.push(fact("With no ready Pod", some_of(rehearsal.outages.iter().map(outage)) + "."));
     }
@@ -125,84 +138,105 @@ fn outcome(pod: &Affected) -> &'static str {
     }
 }
 
-fn table(pods: &[Affected], outages: &[OutageRow]) -> Vec<Block> {
-    let row = |pod: &Affected| {
-        let is_own = |it: &OutageRow| it.namespace == pod.namespace && Some(it.name) == pod.owner;
-        let down = match (pod.down, pod.outcome) {
-            (_, Outcome::Stuck) => "until someone acts".into(),
-            (_, Outcome::Unknown) => "unknown".into(),
-            (_, Outcome::Blocked) | (None, _) => "-".into(),
-            (Some(0.0), _) if outages.iter().any(is_own) => "while it starts".into(),
-            (Some(down), _) => length(down),
-        };
-        let node = |node: Option<&str>| node.unwrap_or("-").to_string();
-        vec![name(pod), outcome(pod).into(), node(pod.from), node(pod.to), down]
+fn time_down(pod: &Affected, outages: &[OutageRow]) -> String {
+    let is_its_workloads =
+        |outage: &OutageRow| outage.namespace == pod.namespace && Some(outage.name) == pod.owner;
+    match (pod.down, pod.outcome) {
+        (_, Outcome::Stuck) => "until someone acts".into(),
+        (_, Outcome::Unknown) => "unknown".into(),
+        (_, Outcome::Blocked) | (None, _) => "-".into(),
+        (Some(0.0), _) if outages.iter().any(is_its_workloads) => "while it starts".into(),
+        (Some(down), _) => length(down),
+    }
+}
+
+fn each_pod(rehearsal: &Rehearsal) -> Vec<Block> {
+    let mut rows = Vec::new();
+    for pod in rehearsal.pods.iter().take(MOST_ROWS) {
+        rows.push(vec![
+            name(pod),
+            outcome(pod).into(),
+            pod.from.unwrap_or("-").into(),
+            pod.to.unwrap_or("-").into(),
+            time_down(pod, &rehearsal.outages),
+        ]);
+    }
+    let Some(table) = table(&["Pod", "Outcome", "From", "To", "Down"], rows) else {
+        return Vec::new();
     };
-    let heading = ["Pod", "Outcome", "From", "To", "Down"].map(String::from).into();
-    let mut blocks = vec![Block::Table(
-        [heading].into_iter().chain(pods.iter().take(MOST_ROWS).map(row)).collect(),
-    )];
-    blocks.extend(
-        (pods.len() > MOST_ROWS)
-            .then(|| Block::Text(format!("And {} more.", pods.len() - MOST_ROWS))),
-    );
+    let mut blocks = vec![table];
+    if rehearsal.pods.len() > MOST_ROWS {
+        blocks.push(Block::Text(format!("And {} more.", rehearsal.pods.len() - MOST_ROWS)));
+    }
     blocks
 }
 
-/// Pods go together if the same is said of them, and each remedy is given once.
+fn are_alike(a: &Affected, b: &Affected) -> bool {
+    a.outcome == b.outcome
+        && a.namespace == b.namespace
+        && a.cause == b.cause
+        && a.message == b.message
+}
+
+/// Pods go together if the same is said of them.
 fn cards(pods: &[Affected]) -> Vec<Block> {
     let mut groups: Vec<Vec<&Affected>> = Vec::new();
+    let mut left_out = 0;
     for pod in pods.iter().filter(|pod| pod.cause.is_some() && pod.outcome != Outcome::Gone) {
-        let is_alike = |other: &Affected| {
-            (other.outcome, other.namespace, &other.cause, &other.message)
-                == (pod.outcome, pod.namespace, &pod.cause, &pod.message)
-        };
-        match groups.iter_mut().take(MOST_CARDS).find(|group| is_alike(group[0])) {
-            Some(group) => group.push(pod),
-            None => groups.push(vec![pod]),
+        if let Some(group) = groups.iter_mut().find(|group| are_alike(group[0], pod)) {
+            group.push(pod);
+        } else if groups.len() < MOST_CARDS {
+            groups.push(vec![pod]);
+        } else {
+            left_out += 1;
         }
     }
     let mut blocks = Vec::new();
-    for (index, group) in groups.iter().take(MOST_CARDS).enumerate() {
-        let pod = group[0];
-        let mut inner = Vec::from_iter(pod.cause.iter().map(|cause| fact("Cause", cause)));
-        inner.extend(pod.message.clone().map(Block::Quote));
-        let has_same_first = |other: &&Vec<&Affected>| other[0].fixes.first() == pod.fixes.first();
-        match groups[..index].iter().find(has_same_first) {
-            _ if pod.fixes.is_empty() => {}
-            Some(earlier) => {
-                inner.push(fact("What helps", format!("As for {} above.", name(earlier[0]))))
-            }
-            None => inner.push(Block::Fixes("What helps".into(), pod.fixes.clone())),
-        }
-        inner.extend(
-            (group.len() > 1)
-                .then(|| fact("Likewise", some_of(group[1..].iter().map(|pod| name(pod))))),
-        );
-        blocks.push(Block::Card(format!("{}: {}", name(pod), outcome(pod)), inner));
+    for (index, group) in groups.iter().enumerate() {
+        blocks.push(card(group, &groups[..index]));
     }
-    blocks.extend((groups.len() > MOST_CARDS).then(|| {
-        Block::Text(format!("Not told above: {}.", counted(groups.len() - MOST_CARDS, "Pod")))
-    }));
+    if left_out > 0 {
+        blocks.push(Block::Text(format!("Not told above: {}.", counted(left_out, "Pod"))));
+    }
     blocks
 }
 
-/// The lines of one that ended well say nothing that the table doesn't.
+/// A remedy that an earlier group has is not given again.
+fn card(group: &[&Affected], earlier_groups: &[Vec<&Affected>]) -> Block {
+    let pod = group[0];
+    let mut blocks = Vec::new();
+    if let Some(cause) = &pod.cause {
+        blocks.push(fact("Cause", cause));
+    }
+    if let Some(message) = &pod.message {
+        blocks.push(Block::Quote(message.clone()));
+    }
+    if let Some(first_fix) = pod.fixes.first() {
+        let mut earlier_pods = earlier_groups.iter().map(|group| group[0]);
+        blocks.push(match earlier_pods.find(|other| other.fixes.first() == Some(first_fix)) {
+            Some(earlier) => fact("What helps", format!("As for {} above.", name(earlier))),
+            None => Block::Fixes("What helps".into(), pod.fixes.clone()),
+        });
+    }
+    if group.len() > 1 {
+        blocks.push(fact("Likewise", some_of(group[1..].iter().copied().map(name))));
+    }
+    Block::Card(format!("{}: {}", name(pod), outcome(pod)), blocks)
+}
+
 fn command(command: &CommandRow) -> Block {
     let ending = match command.exit.zip(command.ended) {
         Some((0, at)) => format!("ends well after {}", length(at - command.t)),
         Some((_, at)) => format!("fails after {}", length(at - command.t)),
         None => "never ends".into(),
     };
-    let shown = if command.exit == Some(0) { 0 } else { MOST_LINES };
-    let lines = command.output[command.output.len().saturating_sub(shown)..]
-        .iter()
-        .cloned()
-        .map(Block::Quote);
-    Block::Card(
-        format!("At {}, `{}` {ending}.", Time((command.t * 1000.0) as i64), command.run),
-        lines.collect(),
-    )
+    let title = format!("At {}, `{}` {ending}.", time(command.t), command.run);
+    // The output of a command that ended well says nothing that the table doesn't.
+    if command.exit == Some(0) {
+        return Block::Card(title, Vec::new());
+    }
+    let last_lines = &command.output[command.output.len().saturating_sub(MOST_LINES)..];
+    Block::Card(title, last_lines.iter().cloned().map(Block::Quote).collect())
 }
 
 pub fn rehearsal(rehearsal: &Rehearsal) -> Vec<Block> {
@@ -210,24 +244,16 @@ pub fn rehearsal(rehearsal: &Rehearsal) -> Vec<Block> {
 }
 
 pub fn details(rehearsal: &Rehearsal) -> Vec<Block> {
-    let mut blocks = Vec::new();
-    let mut section = |heading: &str, inner: Vec<Block>| {
-        blocks.extend((!inner.is_empty()).then(|| Block::Heading(heading.into())));
-        blocks.extend(inner);
-    };
-    section(
-        "Each Pod",
-        if rehearsal.pods.is_empty() {
-            Vec::new()
-        } else {
-            table(&rehearsal.pods, &rehearsal.outages)
-        },
-    );
-    let waits = rehearsal.waits.iter().take(MOST_CARDS).cloned().map(Block::Text);
-    section("What is in the way", cards(&rehearsal.pods).into_iter().chain(waits).collect());
-    section("Commands", rehearsal.commands.iter().map(command).collect());
-    let others = rehearsal.caveats.iter().filter(|caveat| !rehearsal.unchecked.contains(caveat));
-    let basis = others.chain(&rehearsal.assumptions).cloned().map(Block::Text);
-    section("What this rests on", basis.collect());
-    blocks
+    let mut obstacles = cards(&rehearsal.pods);
+    obstacles.extend(rehearsal.waits.iter().take(MOST_CARDS).cloned().map(Block::Text));
+    // The verdict has the caveats that are unchecked.
+    let caveats = rehearsal.caveats.iter().filter(|caveat| !rehearsal.unchecked.contains(caveat));
+    let basis = caveats.chain(&rehearsal.assumptions).cloned().map(Block::Text);
+    [
+        section("Each Pod", each_pod(rehearsal)),
+        section("What is in the way", obstacles),
+        section("Commands", rehearsal.commands.iter().map(command).collect()),
+        section("What this rests on", basis.collect()),
+    ]
+    .concat()
 }

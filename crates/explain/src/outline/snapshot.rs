@@ -2,12 +2,12 @@
 
 use const_format::formatcp;
 
-use super::{Block, finding, title};
+use super::{Block, finding, table, title};
 use crate::advice::{counted, some_of};
 use crate::diagnosis::{Basis, Capacity, DriverSlots, Failure, NodeVerdict, PodReport};
 use crate::waits::TOLERATION;
 
-/// What is wrong with the snapshot itself, which comes before any answer.
+/// Says what is wrong with the snapshot itself, which comes before any answer.
 pub fn warning(basis: &Basis) -> Option<Block> {
     let no_nodes = basis.missing.iter().find(|missing| missing.kind == "Nodes");
     let text = basis.cut_off.clone().or(no_nodes.map(|missing| missing.sentence()))?;
@@ -15,15 +15,20 @@ pub fn warning(basis: &Basis) -> Option<Block> {
 }
 
 pub fn basis(basis: &Basis) -> Vec<Block> {
-    let untold = &basis.assumptions[usize::from(basis.cut_off.is_some())..];
-    let mut blocks = vec![Block::Text(untold.join(" "))];
+    let mut assumptions = basis.assumptions.clone();
+    // That it is cut off has been said above the answer.
+    assumptions.retain(|assumption| Some(assumption) != basis.cut_off.as_ref());
+    let mut blocks = vec![Block::Text(assumptions.join(" "))];
     blocks.extend(basis.missing.iter().map(|missing| Block::Note(missing.sentence())));
     blocks
 }
 
-/// What is said of a Pod before its Nodes.
+/// Returns what is said of a Pod before its Nodes.
 pub fn pod(report: &PodReport) -> Vec<Block> {
-    let mut blocks = Vec::from_iter(warning(&report.basis));
+    let mut blocks = Vec::new();
+    if let Some(warning) = warning(&report.basis) {
+        blocks.push(warning);
+    }
     blocks.push(Block::Text(report.verdict.clone()));
     blocks.push(match &report.attention {
         Some(found) => Block::Card(title(found), finding(found)),
@@ -36,35 +41,34 @@ pub fn pod(report: &PodReport) -> Vec<Block> {
     blocks
 }
 
-fn table(heading: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Option<Block> {
-    let heading = heading.iter().map(|cell| cell.to_string()).collect();
-    let rows: Vec<_> = [heading].into_iter().chain(rows).collect();
-    (rows.len() > 1).then_some(Block::Table(rows))
-}
-
 pub fn verdicts(nodes: &[&NodeVerdict]) -> Vec<Block> {
-    let scores =
-        nodes.iter().filter(|node| node.failures.is_empty()).map(|node| match node.score() {
-            Some((total, parts)) => vec![node.node.clone(), total.to_string(), parts],
-            None => vec![
-                node.node.clone(),
-                "none".into(),
-                "the only Node that fits is not scored".into(),
-            ],
-        });
-    let failures = nodes.iter().flat_map(|node| {
-        node.failures
-            .iter()
-            .map(|failed| vec![node.node.clone(), failed.filter.clone(), failed.words()])
-    });
+    let mut scores = Vec::new();
+    let mut failures = Vec::new();
+    let mut slots = Vec::new();
+    for verdict in nodes {
+        if verdict.failures.is_empty() {
+            scores.push(row_of_scores(verdict));
+        }
+        for failed in &verdict.failures {
+            failures.push(vec![verdict.node.clone(), failed.filter.clone(), failed.words()]);
+        }
+        for of_driver in &verdict.slots {
+            slots.push(Block::Slots(verdict.node.clone(), of_driver.clone()));
+        }
+    }
     let tables = [
         table(&["Node", "Score", "By plugin"], scores),
         table(&["Node", "Failing filter", "Reason"], failures),
     ];
-    let slots = nodes.iter().flat_map(|node| {
-        node.slots.iter().map(|slots| Block::Slots(node.node.clone(), slots.clone()))
-    });
     tables.into_iter().flatten().chain(slots).collect()
+}
+
+fn row_of_scores(verdict: &NodeVerdict) -> Vec<String> {
+    let node = verdict.node.clone();
+    match verdict.score() {
+        Some((total, parts)) => vec![node, total.to_string(), parts],
+        None => vec![node, "none".into(), "the only Node that fits is not scored".into()],
+    }
 }
 
 pub fn holders(slots: &DriverSlots) -> Option<Block> {
@@ -84,63 +88,71 @@ pub fn state(node: &Capacity) -> &'static str {
 }
 
 pub fn limits(node: &Capacity) -> String {
-    let parts = node.resources.iter().filter_map(|usage| {
-        let percent = usage.limits_percent()?;
-        let over = if usage.limits > Some(usage.allocatable) { " (overcommitted)" } else { "" };
-        Some(format!("{} {percent}%{over}", usage.resource))
-    });
-    parts.collect::<Vec<_>>().join(", ")
+    let mut parts = Vec::new();
+    for usage in &node.resources {
+        let Some(percent) = usage.limits_percent() else { continue };
+        let remark = if usage.limits > Some(usage.allocatable) { " (overcommitted)" } else { "" };
+        parts.push(format!("{} {percent}%{remark}", usage.resource));
+    }
+    parts.join(", ")
 }
 
 pub fn capacity(nodes: &[Capacity]) -> Option<Block> {
-    let row = |node: &Capacity| {
-        let requests =
-            node.resources.iter().map(|usage| format!("{} {}", usage.resource, usage.words()));
-        let slots = node.slots.iter().map(|slots| format!("{} {}", slots.driver, slots.words()));
-        let (requests, slots) = (some_of(requests), some_of(slots));
-        vec![
-            node.name.clone(),
-            state(node).into(),
-            format!("{}%", node.fullness),
-            slots,
-            requests,
-            limits(node),
-        ]
-    };
-    table(
-        &["Node", "Status", "Full", "Slots", "Requested of allocatable", "Limits"],
-        nodes.iter().map(row),
-    )
+    let heading = ["Node", "Status", "Full", "Slots", "Requested of allocatable", "Limits"];
+    table(&heading, nodes.iter().map(row_of_capacity))
 }
 
-pub fn failure(failure: &Failure) -> Vec<Block> {
-    let parts = [
+fn row_of_capacity(node: &Capacity) -> Vec<String> {
+    let requests =
+        node.resources.iter().map(|usage| format!("{} {}", usage.resource, usage.words()));
+    let slots = node.slots.iter().map(|slots| format!("{} {}", slots.driver, slots.words()));
+    vec![
+        node.name.clone(),
+        state(node).into(),
+        format!("{}%", node.fullness),
+        some_of(slots),
+        some_of(requests),
+        limits(node),
+    ]
+}
+
+fn summary_of_failure(failure: &Failure) -> String {
+    const PLACED: &str =
+        formatcp!("would find a place, once evicted (after {TOLERATION} by default)");
+    let outcomes = [
         (failure.homeless.len(), "would find no place"),
         (failure.waiting.len(), "would stay down until someone acts"),
         (failure.unowned.len(), "would never be made again"),
-        (
-            failure.placed,
-            formatcp!("would find a place, once evicted (after {TOLERATION} by default)"),
-        ),
+        (failure.placed, PLACED),
     ];
-    let parts = parts.iter().filter(|(count, _)| *count > 0);
-    let parts: Vec<_> =
-        parts.map(|(count, what)| format!("{} {what}", counted(*count, "Pod"))).collect();
-    let summary = match (parts.is_empty(), failure.certain) {
+    let mut parts = Vec::new();
+    for (count, outcome) in outcomes {
+        if count > 0 {
+            parts.push(format!("{} {outcome}", counted(count, "Pod")));
+        }
+    }
+    match (parts.is_empty(), failure.certain) {
         (true, true) => "It has no Pod that would need another Node.".into(),
         (true, false) => "The snapshot shows no Pod on it that would need another Node.".into(),
         (false, true) => format!("{}.", parts.join("; ")),
         (false, false) => format!("As far as the snapshot shows, {}.", parts.join("; ")),
-    };
-    let mut blocks =
-        vec![Block::Heading(format!("If {} failed", failure.node)), Block::Text(summary)];
-    let held_up = failure.homeless.iter().chain(&failure.waiting).map(|pod| {
-        let reasons = pod.message.split(". ").next().unwrap_or_default();
-        vec![pod.pod.clone(), reasons.into()]
-    });
-    let unowned =
-        failure.unowned.iter().map(|pod| vec![pod.clone(), "It has no controller".into()]);
-    blocks.extend(table(&["Pod", "Why it would not come back"], held_up.chain(unowned)));
+    }
+}
+
+pub fn failure(failure: &Failure) -> Vec<Block> {
+    let heading = Block::Heading(format!("If {} failed", failure.node));
+    let mut blocks = vec![heading, Block::Text(summary_of_failure(failure))];
+    let mut rows = Vec::new();
+    for pod in failure.homeless.iter().chain(&failure.waiting) {
+        let first_sentence = pod.message.split(". ").next().unwrap_or_default();
+        rows.push(vec![pod.pod.clone(), first_sentence.into()]);
+    }
+    for pod in &failure.unowned {
+        rows.push(vec![pod.clone(), "It has no controller".into()]);
+    }
+    if let Some(table) = table(&["Pod", "Why it would not come back"], rows) {
+        blocks.push(table);
+    }
     blocks.extend(failure.caveats.iter().cloned().map(Block::Note));
     blocks.push(Block::Note(
         "Pods are placed one by one, and another order can strand others. DaemonSet Pods, Pods \

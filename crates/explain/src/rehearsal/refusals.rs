@@ -9,7 +9,6 @@ use super::affected::Affected;
 use crate::advice::{Fix, some_of};
 use crate::command::{Command, Names};
 use crate::kinds::{self, About};
-use crate::squashed::Squashed;
 
 pub(super) fn explain(trace: &Trace, pod: &Pod, row: &mut Affected) {
     let cluster = &trace.state(trace.end()).cluster;
@@ -22,8 +21,7 @@ pub(super) fn explain(trace: &Trace, pod: &Pod, row: &mut Affected) {
         .flat_map(|drain| drain.refused.iter().map(move |(own, why)| (drain, own, why)))
         .rfind(|(_, own, _)| own.uid == pod.uid);
     if let Some((drain, _, why)) = outright {
-        let kind = kinds::Kind::under("drain/Error", &Squashed::new(why.message()))
-            .unwrap_or(kinds::Kind::general("drain/Error"));
+        let kind = kinds::Kind::of_drain_refusal(why);
         let guide = kind.guide(&About { names: Names::of(pod), ..About::default() });
         row.cause = Some(format!("{}. {}", guide.title, guide.meaning));
         let trial = why.overriding_flag().map(|flag| vec![format!("{} {flag}", drain.text)]);

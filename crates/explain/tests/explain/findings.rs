@@ -377,3 +377,20 @@ fn a_snapshot_that_is_not_whole_gets_no_all_clear() {
     let no_nodes = told(&format!("{LATE_CLASS}\n---\n{}", web("", "nodeName: a", "")));
     assert!(has(&no_nodes[0], "has no Nodes") && has(&no_nodes[1], "can't tell"), "{no_nodes}");
 }
+
+#[test]
+fn a_dump_is_said_to_have_two_namespaces_only_if_it_has_no_more() {
+    let dump = |namespaces: u32| {
+        let in_namespace = |number| {
+            web("", "", "").replace("name: web", &format!("name: web, namespace: team-{number}"))
+        };
+        let mut objects: Vec<_> = (0..namespaces).map(in_namespace).collect();
+        objects.push("kind: ReplicationControllerList\nitems: []".into());
+        let objects: Vec<_> = objects.iter().map(String::as_str).collect();
+        pod(&cluster(&objects), "team-0/web")
+    };
+    assert!(has(&dump(2), "only two namespaces"));
+    let wide = dump(5);
+    assert!(has(&wide, "the Pods of 5 namespaces") && !has(&wide, "only two"), "{wide:#}");
+    assert_eq!(wide["certain"], false);
+}

@@ -5,6 +5,7 @@ mod diagnosis;
 mod findings;
 mod messages;
 mod one_diagnoser;
+mod paste_shapes;
 mod pastes;
 mod recaps;
 mod rehearsals;

@@ -20,6 +20,7 @@ const LONG: &str = "0/14 nodes are available: 1 node(s) had taint {pool: a.b}, t
 const LONG_READ: &str = "14: 1 untolerated-taint, 11 insufficient-resource, 2 topology-spread";
 
 #[test]
+#[expect(clippy::too_many_lines, reason = "it is one flat table")]
 fn reads_each_shape() {
     for (text, expected) in [
         (LONG, LONG_READ),
@@ -123,7 +124,7 @@ fn says_what_is_hidden_and_keeps_what_is_unknown() {
     assert!(
         ["first failing filter", "add up to 3", "not a second problem"]
             .iter()
-            .all(|n| notes.contains(n))
+            .all(|words| notes.contains(words))
     );
     assert_eq!(read.reasons[1].text, "too, hot");
 }
@@ -147,7 +148,7 @@ fn only_nodes_make_a_snapshot() {
     };
     let deep = format!("{{\"kind\": \"Node\",\n\"x\": {{\"env\": {}", "[".repeat(200));
     let long = format!("{{\"items\": [{}\n    }}", "\n    ".repeat(3_000_000));
-    let level = |n: u32| format!("a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(9));
+    let level = |at: u32| format!("a{at}: &a{at} [{}]\n", format!("*a{},", at - 1).repeat(9));
     let bomb = format!("a0: &a0 [x]\n{}", (1..12).map(level).collect::<String>());
     for (text, expected) in [
         ("kind: Node\nmetadata: {name: a}", "snapshot"),
@@ -218,6 +219,11 @@ fn piece() -> impl Strategy<Value = String> {
         "\nevicting pod a/b\n",
         "\nReady False ",
         "\nRoles: a\n",
+        "\nNAME READY UP-TO-DATE\n",
+        "\nNAME STATUS COMPLETIONS\n",
+        "\na 0/1 0 5m",
+        "\nReplicas: 1 desired | 0 total",
+        "\nPods Statuses: ",
     ];
     prop_oneof![
         proptest::sample::select(known.to_vec()).prop_map(String::from),

@@ -91,7 +91,9 @@ fn own_wait<'a>(
 ) -> Option<(&'static str, Option<&'a Clock>)> {
     let cluster = &trace.state(moment).cluster;
     let running = |wait, key| trace.running(wait, key, moment);
-    let Some(node) = pod.node_name else { return pod.is_active().then_some(("scheduler", None)) };
+    let Some(node) = pod.node_name else {
+        return if pod.is_active() { Some(("scheduler", None)) } else { None };
+    };
     let is_lost = |node: &str| cluster.nodes.get(node).is_none_or(|it| !it.ready);
     if is_lost(&node) {
         let is_tied = pod.owner.is_some_and(|it| it.kind == model::cluster::Kind::DaemonSet);

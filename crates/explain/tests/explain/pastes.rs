@@ -4,39 +4,45 @@ use explain::outline::{self, Block};
 use explain::{Command, Input, Messages, Source};
 use serde_json::json;
 
-/// The kinds in the input's order, as in `(unbound-pvc) ~mount-timeout attach-failed`: what is over
-/// is in brackets, and a mere effect has a tilde.
-fn kinds(text: &str) -> String {
-    let kinds = Messages::read(text).reasons.into_iter().map(|reason| match reason.kind.name {
-        name if reason.past => format!("({name})"),
-        name if reason.follows => format!("~{name}"),
-        name => name.into(),
-    });
-    kinds.collect::<Vec<_>>().join(" ")
+/// Returns the kinds in the input's order, as in `(unbound-pvc) ~mount-timeout attach-failed`.
+/// What is over is in brackets, and a mere effect has a tilde.
+pub fn kinds(text: &str) -> String {
+    let mut kinds = Vec::new();
+    for reason in Messages::read(text).reasons {
+        let kind = json!(reason.kind);
+        let name = kind.as_str().unwrap();
+        kinds.push(match (reason.past, reason.follows) {
+            (true, _) => format!("({name})"),
+            (false, true) => format!("~{name}"),
+            (false, false) => name.into(),
+        });
+    }
+    kinds.join(" ")
 }
 
-/// Everything that a reader is told.
-fn words(text: &str) -> String {
+/// Returns everything that a reader is told.
+pub fn words(text: &str) -> String {
     json!(outline::messages(&Messages::read(text))).to_string()
 }
 
-fn check(cases: &[(&str, &str)]) {
+pub fn check(cases: &[(&str, &str)]) {
     let wrong = cases.iter().map(|(text, wanted)| (kinds(text), wanted, text));
     let wrong: Vec<_> = wrong.filter(|(got, wanted, _)| got != *wanted).collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
-fn pod(node: &str, middle: &str, events: &str) -> String {
+pub fn pod(node: &str, middle: &str, events: &str) -> String {
     format!(
         "Name:  api-1\nNamespace:  billing\nNode:  {node}\n{middle}\nVolumes:  <none>\nEvents:\n{events}\n"
     )
 }
 
-fn container(state: &str) -> String {
+pub fn container(state: &str) -> String {
     format!("Status:  Running\nContainers:\n  server:\n    Image:  api:2\n    {state}")
 }
 
 #[test]
+#[expect(clippy::too_many_lines, reason = "it is one flat table")]
 fn an_events_reason_decides_and_its_words_refine() {
     let cases = [
         (
@@ -309,6 +315,7 @@ fn events_are_weighed_against_the_status() {
 }
 
 #[test]
+#[expect(clippy::too_many_lines, reason = "it is one flat table")]
 fn claims_nodes_tables_objects_and_drains_are_read() {
     let claim = |status, events| {
         format!(

@@ -46,7 +46,9 @@ fn differences(case: &Value, snapshot: &Value) -> Vec<String> {
     let (real, answer) = (real(case), rehearse(snapshot, &commands(case)));
     let mut all = state_differences(list(&real["rests"]).last().unwrap(), &answer["state"]);
     let [real, own] = [&real, &answer].map(|it| each(&it["commands"], "exit"));
-    all.extend((real != own).then(|| format!("exits with {real}, but {own} in the model")));
+    if real != own {
+        all.push(format!("exits with {real}, but {own} in the model"));
+    }
     all.iter().map(|difference| format!("{}: {difference}", name(case))).collect()
 }
 
@@ -226,7 +228,7 @@ fn what_is_not_modelled_gets_no_all_clear() {
     assert_eq!(rehearse(&plain, &commands)["certain"], true);
     let owned = |kind: &str| {
         edited(without(plain.clone(), &NEWER_KINDS[..4]), "Pod", |pod| {
-            pod["metadata"]["ownerReferences"][0]["kind"] = kind.into()
+            pod["metadata"]["ownerReferences"][0]["kind"] = kind.into();
         })
     };
     let with = |kind: &str| {
@@ -235,10 +237,10 @@ fn what_is_not_modelled_gets_no_all_clear() {
         snapshot
     };
     let injected = edited(plain.clone(), "Pod", |pod| {
-        pod["spec"]["containers"].as_array_mut().unwrap().push(json!({"name": "proxy"}))
+        pod["spec"]["containers"].as_array_mut().unwrap().push(json!({"name": "proxy"}));
     });
     let scaled = edited(plain.clone(), "Node", |node| {
-        node["metadata"]["labels"]["karpenter.sh/nodepool"] = "a".into()
+        node["metadata"]["labels"]["karpenter.sh/nodepool"] = "a".into();
     });
     for (snapshot, words) in [
         (owned("Job"), "backoffLimit"),
@@ -280,7 +282,7 @@ fn a_budget_over_an_operators_pods_keeps_its_real_count() {
         each(&rehearse(snapshot, &["add-node spare"])["state"]["budgets"], "allowed")
     };
     let operated = edited(snapshot.clone(), "Pod", |pod| {
-        pod["metadata"]["ownerReferences"][0]["kind"] = "Cluster".into()
+        pod["metadata"]["ownerReferences"][0]["kind"] = "Cluster".into();
     });
     assert_eq!((allowed(&snapshot), allowed(&operated)), (json!([1, 1]), json!([1, 1])));
 }
@@ -288,7 +290,7 @@ fn a_budget_over_an_operators_pods_keeps_its_real_count() {
 #[test]
 fn a_workload_that_cannot_be_read_refuses_no_snapshot() {
     let snapshot = edited(start("drain-one-at-a-time"), "ReplicaSet", |it| {
-        it["spec"]["replicas"] = "many".into()
+        it["spec"]["replicas"] = "many".into();
     });
     let at = snapshot["at"].as_str().unwrap();
     assert_eq!(
@@ -336,7 +338,7 @@ fn a_failure_of_too_many_nodes_is_refused_before_it_is_run() {
 #[test]
 fn an_operators_pod_with_nowhere_to_go_counts_as_stuck() {
     let snapshot = edited(without(start("drain-three-zones"), &NEWER_KINDS[..4]), "Pod", |pod| {
-        pod["metadata"]["ownerReferences"][0]["kind"] = "Cluster".into()
+        pod["metadata"]["ownerReferences"][0]["kind"] = "Cluster".into();
     });
     let answer = rehearse(&snapshot, &[DRAIN]);
     assert_eq!(json!([answer["ok"], answer["pods"][0]["outcome"]]), json!([false, "unknown"]));

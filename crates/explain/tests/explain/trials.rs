@@ -226,7 +226,9 @@ fn each_fix_for_a_recorded_cluster_is_tried_or_is_beyond_the_model() {
                 }
                 None => BEYOND_THE_MODEL.iter().any(|words| fix.action.contains(words)),
             };
-            wrong.extend((!works).then(|| format!("{}: {fix:?}", name(&case))));
+            if !works {
+                wrong.push(format!("{}: {fix:?}", name(&case)));
+            }
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));

@@ -133,7 +133,7 @@ fn uncordon(mut plan: Plan) -> Plan {
 /// `None` for a Node that is leaving.
 fn without_taint<'a>(mut plan: Plan<'a>, taint: &Taint) -> Option<Plan<'a>> {
     let (name, kind) = (plan.node.name, Kind::of_taint(&taint.key));
-    if kind.is_leaving_taint() {
+    if kind == Kind::LeavingTaint {
         return None;
     }
     if kind.is_passing_taint() {

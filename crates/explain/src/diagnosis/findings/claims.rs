@@ -7,46 +7,41 @@ use super::Findings;
 use super::status::most_telling;
 use crate::diagnosis::finding::{Finding, Wait};
 use crate::kinds::{Kind, Stage};
-use crate::squashed::Squashed;
 
 /// Returns `None` for a claim that is not there, since a snapshot may only have left it out.
 pub fn finding(findings: &Findings, pod: &Pod, claim: Name, fault: ClaimFault) -> Option<Finding> {
     let claim = findings.inventory.cluster.claims.get_in(&pod.namespace, &claim)?;
-    let under = |reason, words| Kind::under(reason, &Squashed::new(words));
     let has_classes = !findings.inventory.cluster.storage_classes.is_empty();
-    let (kind, predicate) = match fault {
+    let mut kind = Kind::of_claim_fault(fault);
+    let predicate = match fault {
         ClaimFault::Missing => return None,
-        ClaimFault::Terminating => {
-            (Kind::general("claim/Terminating"), being_deleted(findings, claim))
+        ClaimFault::Terminating => being_deleted(findings, claim),
+        ClaimFault::Lost => "has lost its volume.".into(),
+        ClaimFault::NoConsumer => "waits for the scheduler to choose a Node, which never happens: \
+                                   the Pod's nodeName bypasses the scheduler."
+            .into(),
+        _ if let Some((of_event, predicate)) = from_events(findings, claim) => {
+            kind = of_event;
+            predicate
         }
-        ClaimFault::Lost => (Kind::general("claim/Lost"), "has lost its volume.".into()),
-        ClaimFault::NoConsumer => {
-            let words = "waits for the scheduler to choose a Node, which never happens: the Pod's \
-                         nodeName bypasses the scheduler.";
-            (under("pod/BypassesScheduler", words)?, words.into())
+        ClaimFault::NoDefaultClass | ClaimFault::DefaultClassDue | ClaimFault::NoClass => {
+            "has no volume, and no StorageClass to make one.".into()
         }
-        _ if let Some(found) = from_events(findings, claim) => found,
-        ClaimFault::NoDefaultClass | ClaimFault::DefaultClassDue | ClaimFault::NoClass => (
-            under("FailedBinding", "no storage class is set")?,
-            "has no volume, and no StorageClass to make one.".into(),
-        ),
-        ClaimFault::UnknownClass(class) if has_classes => (
-            under("ProvisioningFailed", "storageclass.storage.k8s.io \"")?,
-            format!("has no volume, and its StorageClass, {class}, doesn't exist."),
-        ),
-        ClaimFault::Provisioning { node: Some(node) } => (
-            Kind::general("claim/Pending"),
-            format!("waits for the provisioner to make its volume, for {node}."),
-        ),
+        ClaimFault::UnknownClass(class) if has_classes => {
+            format!("has no volume, and its StorageClass, {class}, doesn't exist.")
+        }
+        ClaimFault::Provisioning { node: Some(node) } => {
+            format!("waits for the provisioner to make its volume, for {node}.")
+        }
+        // A snapshot with no classes at all may only have left this one out.
         ClaimFault::UnknownClass(_) | ClaimFault::Provisioning { node: None } => {
-            (Kind::general("claim/Pending"), "has no volume yet.".into())
+            kind = Kind::ClaimPending;
+            "has no volume yet.".into()
         }
         ClaimFault::NamedVolume(_)
         | ClaimFault::NoProvisioner
         | ClaimFault::ProvisionerDown(_)
-        | ClaimFault::Selector => {
-            (Kind::general("claim/Pending"), format!("{}.", fault.predicate(|it| it.to_string())))
-        }
+        | ClaimFault::Selector => format!("{}.", fault.predicate(|it| it.to_string())),
     };
     Some(of_claim(findings, pod, claim, kind, &predicate))
 }
@@ -88,7 +83,10 @@ fn being_deleted(findings: &Findings, claim: &PersistentVolumeClaim) -> String {
 
 /// That a claim waits for its Pod is no cause.
 fn from_events(findings: &Findings, claim: &PersistentVolumeClaim) -> Option<(Kind, String)> {
-    let is_cause = |kind: Kind| kind.stage == Stage::Claim && kind.name != "waits-for-consumer";
+    let is_cause = |kind: Kind| {
+        kind.stage() == Stage::Claim
+            && !matches!(kind, Kind::WaitsForScheduling | Kind::WaitsForConsumer)
+    };
     let (kind, event) = most_telling(findings.inventory.events_of(claim).rev(), is_cause)?;
-    Some((kind, format!("has no volume. {}: {}", kind.title, event.message)))
+    Some((kind, format!("has no volume. {}: {}", kind.title(), event.message)))
 }

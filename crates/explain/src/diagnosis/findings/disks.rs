@@ -13,7 +13,6 @@ use crate::diagnosis::finding::{Clock, Finding, HeldDisk, Wait};
 use crate::diagnosis::gaps;
 use crate::kinds::{Guide, Kind};
 use crate::pod::full_name;
-use crate::squashed::Squashed;
 use crate::step::Step;
 
 pub fn finding(findings: &Findings, pod: &Pod, wait: &DiskWait) -> Finding {
@@ -81,9 +80,9 @@ fn attaching(findings: &Findings, pod: &Pod, wait: &DiskWait) -> Finding {
     let warning =
         warnings.find(|words| words.contains("Attach failed") && words.contains(&**volume));
     let error = facts.and_then(|facts| facts.attach_error.as_ref()).or(warning);
-    let kind = error.and_then(|error| Kind::under("FailedAttachVolume", &Squashed::new(error)));
+    let kind = error.map(|error| Kind::of_attach_error(error));
     let cause = match (kind, facts) {
-        (Some(kind), _) => format!("The attach of {volume} to {node} fails. {}.", kind.title),
+        (Some(kind), _) => format!("The attach of {volume} to {node} fails. {}.", kind.title()),
         (None, _) if matches!(wait.hold, DiskHold::AttachRefused(_)) => {
             format!("The attach of {volume} to {node} fails.")
         }
@@ -94,7 +93,7 @@ fn attaching(findings: &Findings, pod: &Pod, wait: &DiskWait) -> Finding {
             "No attach of {volume} to {node} has been asked for, as far as the snapshot shows."
         ),
     };
-    let guide = guide(findings, pod, wait, kind.unwrap_or(Kind::general("attachment/Pending")));
+    let guide = guide(findings, pod, wait, kind.unwrap_or(Kind::of_disk_hold(&wait.hold)));
     Finding::guided(pod, Wait::Attach, cause, guide)
         .quoting(error.map(String::as_str))
         .timed(Clock::none("The attach is tried until it works, and a bound Pod is never moved."))
@@ -106,16 +105,16 @@ fn detaching(findings: &Findings, pod: &Pod, wait: &DiskWait) -> Finding {
     let error = facts.and_then(|facts| facts.detach_error.as_deref());
     let since = since(findings, facts.and_then(|facts| facts.deleted));
     let mut cause = format!("{volume} has been detaching from {node}{since}.");
-    let (reason, clock) = if error.is_some() {
+    let (kind, clock) = if error.is_some() {
         cause += " The detach fails, with the error below.";
-        ("attachment/DetachError", "The detach is tried for ever, whether or not it can work.")
+        (Kind::DetachFailed, "The detach is tried for ever, whether or not it can work.")
     } else {
-        ("attachment/Detaching", "It takes as long as the driver takes.")
+        (Kind::of_disk_hold(&wait.hold), "It takes as long as the driver takes.")
     };
     if findings.inventory.is_lost(node) {
         cause += &format!(" That Node {}.", lost_node::how_lost(findings.examination, node));
     }
-    let guide = guide(findings, pod, wait, Kind::general(reason));
+    let guide = guide(findings, pod, wait, kind);
     Finding::guided(pod, Wait::Detach, cause, guide).quoting(error).timed(Clock::none(clock))
 }
 

@@ -17,6 +17,7 @@ use report::{Cause, Deadline, Diagnosis, Situation};
 
 use super::Examination;
 use super::finding::Finding;
+use crate::kinds::Kind;
 
 /// A snapshot, with the diagnoser that is asked about its Pods.
 pub struct Findings<'a> {
@@ -63,8 +64,9 @@ impl<'a> Findings<'a> {
         let facts = self.inventory.about(pod);
         // A container that has got anywhere has its volumes, whatever the snapshot lacks.
         let needs_volumes = facts.pending && facts.trouble.is_none();
+        let kind = Kind::of_cause(&diagnosis.cause);
         match &diagnosis.cause {
-            Cause::SchedulingGates => Some(unscheduled::gated(self, pod)),
+            Cause::SchedulingGates => Some(unscheduled::gated(self, pod, kind)),
             Cause::OtherScheduler { name } => {
                 Some(unscheduled::of_other_scheduler(self, pod, *name))
             }
@@ -90,7 +92,7 @@ impl<'a> Findings<'a> {
             | Cause::DeletedNode { node }
             | Cause::Unconfirmed { node } => Some(lost_node::finding(self, pod, *node, diagnosis)),
             Cause::Stopping => terminating::not_stopped(self, pod),
-            Cause::Finalizers(finalizers) => terminating::kept(self, pod, finalizers),
+            Cause::Finalizers(finalizers) => terminating::kept(self, pod, kind, finalizers),
             Cause::Claim { .. }
             | Cause::Disk(_)
             | Cause::PluginDown { .. }

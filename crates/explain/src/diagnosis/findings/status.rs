@@ -18,7 +18,7 @@ pub fn finding(findings: &Findings, pod: &Pod) -> Option<Finding> {
     match facts.trouble.as_deref() {
         // A Job's Pod that fails by its own error is not Kubernetes' doing.
         Some(trouble)
-            if pod.is_finished() && Kind::of_trouble(trouble) == Kind::general("pod/Error") =>
+            if pod.is_finished() && Kind::of_trouble(trouble) == Kind::ContainerFailed =>
         {
             None
         }
@@ -43,7 +43,7 @@ fn is_only_starting(findings: &Findings, pod: &Pod, trouble: &Trouble) -> bool {
     let is_new =
         |since: Option<_>| since.is_none_or(|since| findings.now.plus(-STARTING_SECONDS) < since);
     pod.phase == Phase::Running
-        && Kind::of_trouble(trouble) == Kind::general("pod/NotReady")
+        && Kind::of_trouble(trouble) == Kind::NotReady
         && trouble.running.is_some_and(is_new)
         && telling_warning(findings, pod, &[Stage::Run]).is_none()
 }
@@ -56,7 +56,7 @@ pub fn telling_warning<'a>(
     stages: &[Stage],
 ) -> Option<(Kind, &'a Event)> {
     let warnings = findings.inventory.warnings(pod);
-    most_telling(warnings, |kind| stages.contains(&kind.stage))
+    most_telling(warnings, |kind| stages.contains(&kind.stage()))
 }
 
 /// `events` has the latest first.
@@ -65,21 +65,21 @@ pub fn most_telling<'a>(
     counts: impl Fn(Kind) -> bool,
 ) -> Option<(Kind, &'a Event)> {
     let known = events.filter_map(|event| {
-        Some((Kind::of(Some(&event.reason), &Squashed::new(&event.message))?, event))
+        Some((Kind::of_message(Some(&event.reason), &Squashed::new(&event.message))?, event))
     });
     let counted = known.filter(|(kind, _)| counts(*kind));
-    counted.min_by_key(|(kind, _)| if kind.follows.is_empty() { None } else { Some(*kind) })
+    counted.min_by_key(|(kind, _)| if kind.follows().is_empty() { None } else { Some(*kind) })
 }
 
 /// Goes by the status, or by a warning that says more of the same.
 fn of_trouble(findings: &Findings, pod: &Pod, trouble: &Trouble) -> Finding {
     let own = Kind::of_trouble(trouble);
-    let stages: &[_] = if own.follows.is_empty() { &[] } else { &[own.stage] };
+    let stages: &[_] = if own.follows().is_empty() { &[] } else { &[own.stage()] };
     let (kind, message) = match telling_warning(findings, pod, stages) {
         Some((kind, event)) if kind < own => (kind, &event.message),
         _ => (own, &trouble.message),
     };
-    let cause = format!("{} ({}).", kind.title, trouble.summary);
+    let cause = format!("{} ({}).", kind.title(), trouble.summary);
     let mut finding =
         Finding::guided(pod, Wait::Other, cause, kind.guide(&findings.examination.about(pod)));
     if trouble.running.is_none() {
@@ -100,9 +100,9 @@ fn not_started(findings: &Findings, pod: &Pod) -> Finding {
     let of_a_disk = telling_warning(findings, pod, &[Stage::Attach])
         .filter(|(_, event)| !doubts.is_empty() || *event.reason == *"FailedMount");
     let warnings = on_the_node.into_iter().chain(of_a_disk);
-    let finding = match warnings.max_by_key(|(kind, event)| (kind.follows.is_empty(), event.at)) {
+    let finding = match warnings.max_by_key(|(kind, event)| (kind.follows().is_empty(), event.at)) {
         Some((kind, event)) => {
-            let cause = format!("It has a Node, and has not started. {}.", kind.title);
+            let cause = format!("It has a Node, and has not started. {}.", kind.title());
             let guide = kind.guide(&findings.examination.about(pod));
             Finding::guided(pod, Wait::Other, cause, guide).quoting(Some(&event.message))
         }

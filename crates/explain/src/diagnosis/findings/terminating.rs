@@ -10,13 +10,13 @@ use crate::diagnosis::finding::{Clock, Finding, Wait};
 use crate::diagnosis::gaps;
 use crate::kinds::{Kind, Stage};
 
-pub fn kept(findings: &Findings, pod: &Pod, finalizers: &[Name]) -> Option<Finding> {
+pub fn kept(findings: &Findings, pod: &Pod, kind: Kind, finalizers: &[Name]) -> Option<Finding> {
     let ended = grace_ended(findings, pod)?;
     let cause = format!(
         "Its grace period ended at {ended}, but it has finalizers: {}.",
         some_of(finalizers)
     );
-    let guide = Kind::general("pod/Finalizers").guide(&findings.examination.about(pod));
+    let guide = kind.guide(&findings.examination.about(pod));
     Some(overdue(findings, pod, Finding::guided(pod, Wait::Finalizer, cause, guide)))
 }
 
@@ -27,9 +27,9 @@ pub fn not_stopped(findings: &Findings, pod: &Pod) -> Option<Finding> {
         grace_ended(findings, pod)?
     );
     let finding = match telling_warning(findings, pod, &[Stage::Stop]) {
-        Some((kind, event)) if kind.name.ends_with("-failed") => {
+        Some((kind, event)) if kind.is_failure_to_stop() => {
             let guide = kind.guide(&findings.examination.about(pod));
-            Finding::guided(pod, Wait::PodStop, format!("{cause} {}.", kind.title), guide)
+            Finding::guided(pod, Wait::PodStop, format!("{cause} {}.", kind.title()), guide)
                 .quoting(Some(&event.message))
         }
         _ => {

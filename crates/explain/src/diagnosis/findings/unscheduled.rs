@@ -38,9 +38,9 @@ struct Item {
     nodes: usize,
 }
 
-pub fn gated(findings: &Findings, pod: &Pod) -> Finding {
+pub fn gated(findings: &Findings, pod: &Pod, kind: Kind) -> Finding {
     let cause = "It has scheduling gates, and no scheduler looks at it until they are removed.";
-    let guide = Kind::general("SchedulingGated").guide(&findings.examination.about(pod));
+    let guide = kind.guide(&findings.examination.about(pod));
     Finding::guided(pod, Wait::SchedulingGate, cause.into(), guide)
 }
 
@@ -80,7 +80,7 @@ pub fn finding(findings: &Findings, pod: &Pod, cause: &Cause) -> Finding {
         return finding.quoting(recorded).doubted(remedies.doubts);
     };
     let fixes = remedies.changes.iter().map(|change| findings.examination.fitted(change, pod));
-    let mut finding = refused(findings, pod, cause, items(findings, &decision), fixes.collect());
+    let mut finding = refused(findings, pod, cause, items(&decision), fixes.collect());
     if let Some(sentence) = remedies.whereabouts {
         finding.cause += &format!(" {sentence}");
     }
@@ -145,7 +145,11 @@ fn as_recorded(findings: &Findings, pod: &Pod, cause: &Cause) -> Finding {
     };
     let items = refusals(message).into_iter().map(|reason| Item {
         kind: reason.kind,
-        title: if reason.kind.name == "unknown" { reason.text } else { reason.kind.title.into() },
+        title: if reason.kind == Kind::UnknownRefusal {
+            reason.text
+        } else {
+            reason.kind.title().into()
+        },
         nodes: reason.nodes.unwrap_or(0) as usize,
     });
     let mut finding =
@@ -157,11 +161,10 @@ fn as_recorded(findings: &Findings, pod: &Pod, cause: &Cause) -> Finding {
 }
 
 /// Counts the Nodes of a decision by the kind of each refusal.
-fn items(findings: &Findings, decision: &Decision) -> Vec<Item> {
-    let version = findings.examination.snapshot.version;
-    let item = |kind: Kind, nodes| Item { kind, title: kind.title.into(), nodes };
+fn items(decision: &Decision) -> Vec<Item> {
+    let item = |kind: Kind, nodes| Item { kind, title: kind.title().into(), nodes };
     if let Some(rejection) = decision.rejection {
-        return vec![item(Kind::of_refusal(&Refusal::Rejected(rejection), version), 0)];
+        return vec![item(Kind::of_rejection(rejection), 0)];
     }
     // Many Nodes share a refusal, and each is looked up only once.
     let mut counts: Vec<(&Refusal, usize)> = Vec::new();
@@ -174,7 +177,7 @@ fn items(findings: &Findings, decision: &Decision) -> Vec<Item> {
     }
     let mut by_kind = BTreeMap::new();
     for (refusal, count) in counts {
-        *by_kind.entry(Kind::of_refusal(refusal, version)).or_default() += count;
+        *by_kind.entry(Kind::of_refusal(refusal)).or_default() += count;
     }
     by_kind.into_iter().map(|(kind, nodes)| item(kind, nodes)).collect()
 }
@@ -191,10 +194,9 @@ fn refused(
         return finding;
     }
     let about = findings.examination.about(pod);
-    let is_pin =
-        |item: &Item| about.pinned && item.kind.name == Kind::general("scheduler/Pinned").name;
+    let is_pin = |item: &Item| about.pinned && item.kind.may_be_a_pin();
     items.sort_by_key(|item| (is_pin(item), Reverse(item.nodes)));
-    let guide = items.first().map_or(Kind::general("FailedScheduling"), |it| it.kind).guide(&about);
+    let guide = items.first().map_or(Kind::UnknownRefusal, |it| it.kind).guide(&about);
     items.retain(|item| !is_pin(item));
     let lead = if about.pinned {
         "It is pinned to one Node, which doesn't take it."
@@ -207,7 +209,7 @@ fn refused(
         let words = format!(
             "{words} But the scheduler has nominated {node} for it, and is making room there."
         );
-        let guide = Kind::general("scheduler/Preempting").guide(&about);
+        let guide = Kind::of_cause(cause).guide(&about);
         let doubt =
             "This answer leaves out preemption, so it does not say which Pods are its victims.";
         return Finding::guided(pod, Wait::Scheduler, words, guide).doubted([doubt.into()]);
