@@ -72,7 +72,7 @@ impl Input {
             }
             let files = sources.into_iter().map(|source| source.name).collect();
             let inventory = Inventory::of(parsed.items)
-                .map_err(|cause| InputError::NoInventory { files, cause })?;
+                .map_err(|cause| InputError::NoInventory { files, cause: cause.to_string() })?;
             return Ok(Self::Snapshot(Box::new(inventory)));
         }
         if bytes > MOST_MESSAGE_BYTES {
