@@ -27,4 +27,4 @@ pub use input::decode;
 pub use input::{Input, InputError, MOST_BYTES, Source, check_size, holds_objects};
 pub use messages::Messages;
 pub use pod::{Explanation, FindPodError};
-pub use rehearsal::{Plan, Rehearsal, Replay, Risk};
+pub use rehearsal::{Plan, Rehearsal, RehearsalError, Replay, Risk, UnknownRisk};

@@ -1,6 +1,6 @@
 //! The part of the page that takes the input.
 
-use explain::page::{EXAMPLES, MOST_BYTES, TIME_FIELD};
+use explain::page::{EXAMPLES, Example, MOST_BYTES, TIME_FIELD};
 use explain::{Command, holds_objects, some_of};
 use gloo_utils::window;
 use js_sys::{Array, Date};
@@ -29,14 +29,14 @@ struct Draft {
 impl Draft {
     /// Returns whether the box holds something other than an example.
     fn has_readers_text(&self) -> bool {
-        let is_example = EXAMPLES.iter().any(|(_, text, _)| *text == self.text);
+        let is_example = EXAMPLES.iter().any(|example| example.text == self.text);
         !self.text.trim().is_empty() && !is_example
     }
 
     /// Returns a draft with other input, to which an example's time must not carry over.
     fn with_input(&self, text: String, files: Vec<File>) -> Self {
         let has_examples_time =
-            EXAMPLES.iter().any(|(_, text, now)| *text == self.text && *now == self.now);
+            EXAMPLES.iter().any(|example| example.text == self.text && example.now == self.now);
         let now = if has_examples_time { String::new() } else { self.now.clone() };
         Self { text, files, now }
     }
@@ -197,7 +197,7 @@ fn time_field(draft: &UseStateHandle<Draft>) -> Html {
 fn example_buttons(draft: &Draft, submit: &Callback<Draft>) -> Html {
     let would_lose_text = draft.has_readers_text();
     let mut buttons = Vec::new();
-    for (title, text, now) in EXAMPLES {
+    for Example { title, text, now } in EXAMPLES {
         let submit = submit.clone();
         let onclick = move |_| {
             if !would_lose_text || agrees_to_replace_text() {

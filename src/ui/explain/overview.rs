@@ -49,7 +49,7 @@ pub fn Overview(props: &OverviewProps) -> Html {
         move |text| typed.set(text)
     };
     let pod_count: usize = answer.groups.iter().map(|group| group.pods.len()).sum();
-    let cluster_plan = Plan { title: "The cluster".into(), ..Plan::default() };
+    let cluster_plan = Plan { topic: "The cluster".into(), ..Plan::default() };
     html! {
         <div hidden={*hidden} {onclick}>
             <Title text={answer.heading.clone()} />

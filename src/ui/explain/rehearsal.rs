@@ -69,12 +69,12 @@ pub fn Rehearsal(RehearsalProps { answer, on_back, on_download }: &RehearsalProp
     let RehearsalAnswer { plan, verdict, details, replay } = &*answer.0;
     let picture = match replay {
         Ok(replay) => player(&replay.file, &replay.notes, on_download),
-        Err(why) => view_block(&Block::Note(format!("There is no picture of this. {why}"))),
+        Err(why) => view_block(&Block::Note(why.to_string())),
     };
     html! {
         <div class="rehearsal">
             <div class="split">
-                <Title text={plan.title.clone()} />
+                <Title text={plan.title()} />
                 <button type="button" onclick={on_back.reform(|_| ())}>{ "Back" }</button>
             </div>
             if !verdict.is_empty() {

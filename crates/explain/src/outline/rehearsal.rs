@@ -6,7 +6,7 @@ use report::{CommandRow, OutageRow};
 
 use super::{Block, fact, section, table};
 use crate::advice::{counted, some_of};
-use crate::rehearsal::{Affected, Outcome, Rehearsal, Risk};
+use crate::rehearsal::{Affected, Outcome, PodEnding, Rehearsal, Risk};
 
 /// The words stop at these limits, and the JSON has everything.
 const MOST_ROWS: usize = 100;
@@ -104,10 +104,25 @@ fn count_of_outcomes(pods: &[Affected]) -> String {
     if parts.is_empty() { "No Pod would be affected.".into() } else { format!("{}.", list(&parts)) }
 }
 
+fn ending(PodEnding { pod, ready_on, is_replaced }: &PodEnding) -> String {
+    match ready_on {
+        Some(node) if *is_replaced => format!("The replacement of {pod} would be ready on {node}."),
+        Some(node) => format!("{pod} would be ready on {node}."),
+        None => format!("Neither {pod} nor a replacement would be ready."),
+    }
+}
+
 pub fn verdict(rehearsal: &Rehearsal) -> Vec<Block> {
     let mut sentences = unfinished(rehearsal);
     sentences.push(count_of_outcomes(&rehearsal.pods));
-    let mut blocks = vec![Block::Heading(headline(rehearsal)), Block::Text(sentences.join(" "))];
+    let mut headline = headline(rehearsal);
+    if let Some(subject) = &rehearsal.subject {
+        sentences.insert(0, ending(subject));
+        if rehearsal.ok && subject.ready_on.is_none() {
+            headline += &format!(", but {} would not get ready", subject.pod);
+        }
+    }
+    let mut blocks = vec![Block::Heading(headline), Block::Text(sentences.join(" "))];
     if !rehearsal.outages.is_empty() {
         blocks.push(fact("With no ready Pod", some_of(rehearsal.outages.iter().map(outage)) + "."));
     }
@@ -239,6 +254,16 @@ fn command(command: &CommandRow) -> Block {
     Block::Card(title, last_lines.iter().cloned().map(Block::Quote).collect())
 }
 
+/// Lists the commands and the accidents in the order in which they were given.
+fn commands(rehearsal: &Rehearsal) -> Vec<Block> {
+    let mut blocks: Vec<_> = rehearsal.commands.iter().map(command).collect();
+    for accident in rehearsal.accidents.iter().rev() {
+        let title = format!("At {}, `{}` takes effect.", accident.time, accident.text);
+        blocks.insert(accident.commands_before, Block::Card(title, Vec::new()));
+    }
+    blocks
+}
+
 pub fn rehearsal(rehearsal: &Rehearsal) -> Vec<Block> {
     [verdict(rehearsal), details(rehearsal)].concat()
 }
@@ -252,7 +277,7 @@ pub fn details(rehearsal: &Rehearsal) -> Vec<Block> {
     [
         section("Each Pod", each_pod(rehearsal)),
         section("What is in the way", obstacles),
-        section("Commands", rehearsal.commands.iter().map(command).collect()),
+        section("Commands", commands(rehearsal)),
         section("What this rests on", basis.collect()),
     ]
     .concat()

@@ -1,12 +1,15 @@
 //! What the explain page asks and is told. The answers are worked out in a worker, which keeps the
 //! snapshot, and cross to the page's components as JSON.
 
-use import::snapshot::{self, Inventory, Manifests};
+use import::snapshot::{self, Inventory, Manifests, SnapshotError};
+use import::time::NotATime;
 use serde::{Deserialize, Serialize};
 
 use super::diagnosis::{Capacity, DriverSlots, Examination, Finding, NodeVerdict};
 use super::outline::{self, Block};
-use super::{Input, Instant, Plan, Replay, Source};
+use super::{FindPodError, Input, InputError, Instant, Plan, RehearsalError, Replay, Source};
+use crate::diagnosis::UnknownNode;
+use crate::rehearsal::replay;
 
 /// A browser's longest string is little more than this.
 pub const MOST_BYTES: u64 = 500_000_000;
@@ -14,17 +17,39 @@ pub const MOST_BYTES: u64 = 500_000_000;
 /// The label of the field for the time, which an error names.
 pub const TIME_FIELD: &str = "Snapshot taken at";
 
-/// Each with its title, and the time at which it is meant to be read if it is a snapshot.
-pub const EXAMPLES: [(&str, &str, &str); 4] = [
-    ("A Pending Pod's events", include_str!("examples/pending.txt"), ""),
-    ("A disk that won't attach", include_str!("examples/attach.txt"), ""),
-    ("Snapshot: full Nodes", include_str!("examples/full-nodes.yaml"), "2026-03-01T14:05:00Z"),
-    ("Snapshot: a failed Node", include_str!("examples/failed-node.yaml"), "2026-03-01T14:10:00Z"),
+pub struct Example {
+    pub title: &'static str,
+    pub text: &'static str,
+    /// A snapshot is meant to be read at this time. It is empty for messages.
+    pub now: &'static str,
+}
+
+pub const EXAMPLES: [Example; 4] = [
+    Example {
+        title: "A Pending Pod's events",
+        text: include_str!("examples/pending.txt"),
+        now: "",
+    },
+    Example {
+        title: "A disk that won't attach",
+        text: include_str!("examples/attach.txt"),
+        now: "",
+    },
+    Example {
+        title: "Snapshot: full Nodes",
+        text: include_str!("examples/full-nodes.yaml"),
+        now: "2026-03-01T14:05:00Z",
+    },
+    Example {
+        title: "Snapshot: a failed Node",
+        text: include_str!("examples/failed-node.yaml"),
+        now: "2026-03-01T14:10:00Z",
+    },
 ];
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub enum Question {
-    /// Of new sources. The others are of the last snapshot.
+    /// This is asked of new sources, and the others of the last snapshot.
     Explain,
     Pod(String),
     Rehearse(Plan),
@@ -44,7 +69,7 @@ pub struct SnapshotAnswer {
     pub lead: Vec<Block>,
     pub heading: String,
     pub groups: Vec<Group>,
-    /// The fullest first.
+    /// The fullest comes first.
     pub nodes: Vec<Capacity>,
     /// What the failure of the biggest Node would do.
     pub failure: Vec<Block>,
@@ -68,8 +93,30 @@ pub struct RehearsalAnswer {
     /// Both are empty for a plan with no command.
     pub verdict: Vec<Block>,
     pub details: Vec<Block>,
-    /// Or else why there is no picture.
-    pub replay: Result<Replay, String>,
+    pub replay: Result<Replay, NoPicture>,
+}
+
+/// Why a rehearsal has no picture. Only its words cross from the worker to the page.
+#[derive(Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[error("There is no picture of this. {0}")]
+pub struct NoPicture(String);
+
+#[derive(Debug, thiserror::Error)]
+pub enum PageError {
+    #[error(transparent)]
+    Input(#[from] InputError),
+    #[error(transparent)]
+    Snapshot(#[from] SnapshotError),
+    #[error("{TIME_FIELD}: {0}.")]
+    Time(#[from] NotATime),
+    #[error(transparent)]
+    Pod(#[from] FindPodError),
+    #[error(transparent)]
+    Node(#[from] UnknownNode),
+    #[error(transparent)]
+    Rehearsal(#[from] RehearsalError),
+    #[error("Press Explain again.")]
+    NoSnapshot,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -85,7 +132,7 @@ pub struct PodAnswer {
 pub struct Verdict {
     pub node: String,
     pub fits: bool,
-    /// Each failing filter with its reason, or else the score.
+    /// These are each failing filter with its reason, or else the score.
     pub facts: Vec<(String, String)>,
     pub slots: Vec<DriverSlots>,
 }
@@ -93,7 +140,7 @@ pub struct Verdict {
 #[derive(Default)]
 pub struct Session {
     snapshot: Option<(Box<Inventory>, Instant)>,
-    /// Read only for the first rehearsal, as that takes as long as the snapshot did.
+    /// These are read only for the first rehearsal, as that takes as long as the snapshot did.
     manifests: Option<Manifests>,
 }
 
@@ -113,12 +160,11 @@ impl Session {
         question: Question,
         sources: Vec<Source>,
         now: &str,
-    ) -> Result<Answer, String> {
+    ) -> Result<Answer, PageError> {
         match question {
             Question::Explain => *self = Self::default(),
             Question::Rehearse(_) if self.manifests.is_none() => {
-                self.manifests =
-                    Some(snapshot::manifests(&sources).map_err(|error| error.to_string())?);
+                self.manifests = Some(snapshot::manifests(&sources)?);
             }
             _ => {}
         }
@@ -129,7 +175,7 @@ impl Session {
                 }
                 Input::Snapshot(inventory) => inventory,
             };
-            let now = Instant::parse(now).map_err(|cause| format!("{TIME_FIELD}: {cause}."))?;
+            let now = Instant::parse(now)?;
             self.snapshot = Some((inventory, now));
         }
         match question {
@@ -137,31 +183,35 @@ impl Session {
             Question::Rehearse(plan) => self.rehearse(plan),
             Question::Pod(pod) => {
                 let report = self.examination()?.pod(&pod)?;
-                let (blocks, basis) = (outline::pod(&report), outline::basis(&report.basis));
+                let blocks = outline::pod(&report);
+                let basis = outline::basis(&report.basis);
                 let verdicts = report.nodes.into_iter().map(verdict).collect();
                 Ok(Answer::Pod(PodAnswer { pod, blocks, verdicts, basis }))
             }
         }
     }
 
-    fn examination(&self) -> Result<Examination<'_>, String> {
-        let (inventory, now) = self.snapshot.as_ref().ok_or("Press Explain again.")?;
+    fn examination(&self) -> Result<Examination<'_>, PageError> {
+        let (inventory, now) = self.snapshot.as_ref().ok_or(PageError::NoSnapshot)?;
         Ok(Examination::new(inventory, *now, None))
     }
 
-    fn rehearse(&self, plan: Plan) -> Result<Answer, String> {
+    fn rehearse(&self, plan: Plan) -> Result<Answer, PageError> {
         let examination = self.examination()?;
-        let whole = examination.rehearse(&plan.commands)?;
-        let replay =
-            examination.replay(&plan, &whole, self.manifests.as_ref().unwrap_or(&Manifests::new()));
-        let (verdict, details) = match plan.commands.is_empty() {
-            true => Default::default(),
-            false => (outline::verdict(&whole), outline::details(&whole)),
-        };
+        let whole = examination.rehearse_plan(&plan)?;
+        let manifests = self.manifests.as_ref().ok_or(PageError::NoSnapshot)?;
+        let replay = replay(&examination, &plan, &whole, manifests)
+            .map_err(|error| NoPicture(error.to_string()));
+        let mut verdict = Vec::new();
+        let mut details = Vec::new();
+        if !plan.commands.is_empty() {
+            verdict = outline::verdict(&whole);
+            details = outline::details(&whole);
+        }
         Ok(Answer::Rehearsal(Box::new(RehearsalAnswer { plan, verdict, details, replay })))
     }
 
-    fn overview(&self) -> Result<Answer, String> {
+    fn overview(&self) -> Result<Answer, PageError> {
         let overview = self.examination()?.overview(None)?;
         let answer = SnapshotAnswer {
             lead: outline::warning(&overview.basis)
@@ -193,18 +243,14 @@ fn group(findings: &[&Finding]) -> Group {
 
 fn verdict(verdict: NodeVerdict) -> Verdict {
     let fits = verdict.failures.is_empty();
-    let facts = match fits {
-        true => vec![(
-            "Score".into(),
-            verdict.score().map_or("none, as it alone fits".into(), |(total, parts)| {
-                format!("{total} = {parts}")
-            }),
-        )],
-        false => verdict
-            .failures
-            .iter()
-            .map(|failed| (failed.filter.to_string(), failed.words()))
-            .collect(),
+    let facts = if fits {
+        let score = match verdict.score() {
+            Some((total, parts)) => format!("{total} = {parts}"),
+            None => "none, as it alone fits".into(),
+        };
+        vec![("Score".into(), score)]
+    } else {
+        verdict.failures.iter().map(|failed| (failed.filter.clone(), failed.words())).collect()
     };
     Verdict { node: verdict.node, fits, facts, slots: verdict.slots }
 }

@@ -3,15 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use model::cluster::{Cluster, Kind, Name, Pod, Time};
-use model::sim::{Condition, Trace, What};
+use model::cluster::{Cluster, Kind, Name, Pod, Time, Uid};
+use model::sim::{Condition, Moment, State, Trace, What};
 use report::{Lineage, downtime, lineages};
 use serde::Serialize;
 
 use super::{seconds, start_of};
 use crate::advice::Fix;
 
-/// The worst first.
+/// The worst comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Outcome {
@@ -38,35 +38,36 @@ pub struct Affected {
     pub name: &'static str,
     pub owner: Option<&'static str>,
     pub outcome: Outcome,
-    /// The name of the last Pod to take its place.
+    /// This is the name of the last Pod to take its place.
     pub replacement: Option<&'static str>,
     pub from: Option<&'static str>,
     pub to: Option<&'static str>,
-    /// For how many seconds neither it nor a replacement served. `None` if none does in the end.
+    /// Neither it nor a replacement served for so many seconds. It is `None` if none ever does.
     pub down: Option<f64>,
     /// Whether it has a replacement, and stays Terminating itself.
     pub lingers: bool,
     pub newly_stuck: bool,
     pub cause: Option<String>,
-    /// The scheduler's or the kubelet's own words.
+    /// These are the scheduler's or the kubelet's own words.
     pub message: Option<String>,
-    /// The smallest first.
+    /// The smallest comes first.
     pub fixes: Vec<Fix>,
 }
 
-pub(super) struct Fate {
+/// What a run does to one Pod, and to those that take its place.
+pub(super) struct Effect {
     pub lineage: Lineage,
     pub outcome: Outcome,
-    /// The last of the lineage as it is in the end, unless it has gone.
+    /// This is the last of the lineage as it is in the end, unless it has gone.
     pub last: Option<Rc<Pod>>,
-    /// An earlier one that is still there.
+    /// This is an earlier one that is still there.
     pub lingering: Option<Rc<Pod>>,
     down: Option<Time>,
     is_new: bool,
     newly_stuck: bool,
 }
 
-impl Fate {
+impl Effect {
     fn node(&self) -> Option<Name> {
         self.last.as_ref()?.node_name
     }
@@ -75,22 +76,47 @@ impl Fate {
         self.outcome == Outcome::Stuck || self.lingering.is_some()
     }
 
-    /// With no cause yet.
+    /// Whether the two are the same as far as anyone would care.
+    fn is_like(&self, other: &Self) -> bool {
+        self.outcome == other.outcome
+            && self.node() == other.node()
+            && self.lingering.is_some() == other.lingering.is_some()
+            && self.down.is_some() == other.down.is_some()
+    }
+
+    /// `anyway` is what becomes of the same Pod with no command, if anything does.
+    fn is_newly_stuck(&self, start: &State, anyway: Option<&Self>) -> bool {
+        if !self.is_stuck() {
+            return false;
+        }
+        let first = self.lineage.first();
+        let has_no_node = self.node().is_none();
+        if let Some(anyway) = anyway {
+            let stops_serving = self.outcome == Outcome::Stuck && anyway.outcome != Outcome::Stuck;
+            return !anyway.is_stuck() || stops_serving || anyway.node().is_some() && has_no_node;
+        }
+        let remaining = self.lingering.as_ref().or(self.last.as_ref());
+        let is_newly_terminating =
+            !first.terminating && remaining.is_some_and(|pod| pod.terminating);
+        self.is_new
+            || start.serves(first)
+            || first.node_name.is_some() && has_no_node
+            || is_newly_terminating
+    }
+
+    /// The row has no cause yet.
     pub fn row(&self) -> Affected {
         let first = self.lineage.first();
+        let replacement = self.last.as_ref().filter(|last| last.uid != first.uid);
         Affected {
             namespace: first.namespace.as_str(),
             name: first.name.as_str(),
             owner: first.workload().map(|owner| owner.name.as_str()),
             outcome: self.outcome,
-            replacement: self
-                .last
-                .as_ref()
-                .filter(|last| last.uid != first.uid)
-                .map(|last| last.name.as_str()),
-            from: first.node_name.filter(|_| !self.is_new).map(Name::as_str),
+            replacement: replacement.map(|pod| pod.name.as_str()),
+            from: if self.is_new { None } else { first.node_name.map(Name::as_str) },
             to: self.node().map(Name::as_str),
-            down: self.down.filter(|_| !self.is_new).map(seconds),
+            down: if self.is_new { None } else { self.down.map(seconds) },
             lingers: self.lingering.is_some(),
             newly_stuck: self.newly_stuck,
             cause: None,
@@ -102,111 +128,127 @@ impl Fate {
 
 /// Whether its controller lacks a Pod that would take its place.
 fn is_missed(cluster: &Cluster, pod: &Pod) -> bool {
-    let workload = pod.workload().and_then(|it| cluster.workload(it));
-    let Some(workload) =
-        workload.or_else(|| cluster.workload(pod.owner?)).filter(|it| !it.terminating)
-    else {
+    let mut owners = [pod.workload(), pod.owner].into_iter().flatten();
+    let Some(workload) = owners.find_map(|owner| cluster.workload(owner)) else { return false };
+    if workload.terminating {
         return false;
-    };
+    }
     if workload.kind == Kind::StatefulSet {
-        let index =
-            workload.ordinal_of(pod).and_then(|it| it.checked_sub(workload.stateful.first_ordinal));
+        let first = workload.stateful.first_ordinal;
+        let index = workload.ordinal_of(pod).and_then(|ordinal| ordinal.checked_sub(first));
         return index.is_some_and(|index| index < workload.replicas);
     }
-    let peers = cluster
-        .pods
-        .within(&pod.namespace)
-        .iter()
-        .filter(|it| it.is_active() && workload.selector.matches(&it.labels));
+    let neighbours = cluster.pods.within(&pod.namespace).iter();
+    let peers =
+        neighbours.filter(|peer| peer.is_active() && workload.selector.matches(&peer.labels));
     (peers.count() as u32) < workload.replicas
 }
 
-fn all_fates(trace: &Trace) -> Vec<Fate> {
-    let since = start_of(trace);
-    let (start, end) = (trace.state(since), trace.state(trace.end()));
-    let budgeted = trace
-        .changes
-        .iter()
-        .filter(|it| it.what == What::EvictionRefused)
-        .flat_map(|it| &it.about.pod);
-    let refused = trace.commands.iter().flat_map(|it| &it.refused).map(|(pod, _)| pod);
-    let mut others: Vec<_> = budgeted.chain(refused).cloned().collect();
-    let refused: BTreeSet<_> = others.iter().map(|pod| pod.uid).collect();
-    let failures = trace.changes.iter().filter(|it| What::FAILURES.contains(&it.what));
-    let failed: BTreeSet<_> = failures.filter_map(|it| it.about.node).collect();
-    others.extend(
-        start
-            .cluster
-            .pods
-            .iter()
-            .filter(|pod| pod.node_name.is_some_and(|it| failed.contains(&it)))
-            .cloned(),
-    );
-    let fate = |lineage: Lineage| {
-        let (first, last) = (lineage.first(), end.cluster.current(lineage.last()).cloned());
-        let is_new = start.cluster.current(first).is_none();
-        let down = downtime(trace, since, &lineage.0);
-        // A DaemonSet's Pod and a static one are part of their Node, and nothing waits for them.
-        let is_part_of_node =
-            first.owner.is_some_and(|it| matches!(it.kind, Kind::DaemonSet | Kind::Node));
-        let machine = first.node_name.and_then(|node| end.machine(&node));
-        if is_part_of_node && machine.is_some_and(|it| it.condition != Condition::Up) {
-            return None;
-        }
-        let outcome = match (&last, lineage.last().owner.map(|owner| owner.kind)) {
-            (Some(pod), _) if refused.contains(&pod.uid) && !pod.terminating => Outcome::Blocked,
-            (None, _) if first.is_finished() => return None,
-            (Some(pod), _) if pod.is_finished() && !pod.terminating => return None,
-            (Some(pod), _) if !end.serves(pod) => Outcome::Stuck,
-            (Some(_), _) if is_new => Outcome::Added,
-            (Some(_), _) if lineage.0.len() > 1 => Outcome::Replaced,
-            (Some(_), _) if down == Some(Time::ZERO) && start.serves(first) => return None,
-            (Some(_), _) => Outcome::Recovered,
-            (None, _) if is_missed(&end.cluster, lineage.last()) => Outcome::Stuck,
-            (None, _) if is_new => return None,
-            (None, _) if first.terminating => Outcome::Removed,
-            (None, None) => Outcome::Gone,
-            (None, Some(Kind::Other)) => Outcome::Unknown,
-            (None, Some(_)) => Outcome::Removed,
-        };
-        let earlier = &lineage.0[..lineage.0.len() - 1];
-        let lingering = earlier
-            .iter()
-            .find_map(|pod| end.cluster.current(pod))
-            .filter(|pod| pod.terminating)
-            .cloned();
-        Some(Fate { lineage, outcome, last, lingering, down, is_new, newly_stuck: false })
+/// Lists the Pods that a budget or a drain refused to evict.
+fn refused_pods(trace: &Trace) -> Vec<Rc<Pod>> {
+    let refusals = trace.changes.iter().filter(|change| change.what == What::EvictionRefused);
+    let by_budgets = refusals.flat_map(|change| &change.about.pod);
+    let by_drains = trace.commands.iter().flat_map(|drain| &drain.refused).map(|(pod, _)| pod);
+    by_budgets.chain(by_drains).cloned().collect()
+}
+
+fn pods_of_failed_nodes(trace: &Trace) -> Vec<Rc<Pod>> {
+    let failures = trace.changes.iter().filter(|change| What::FAILURES.contains(&change.what));
+    let failed: BTreeSet<_> = failures.filter_map(|change| change.about.node).collect();
+    let pods = trace.state(start_of(trace)).cluster.pods.iter();
+    pods.filter(|pod| pod.node_name.is_some_and(|node| failed.contains(&node))).cloned().collect()
+}
+
+/// A DaemonSet's Pod and a static one are part of their Node, and nothing waits for them.
+fn is_down_with_its_node(end: &State, pod: &Pod) -> bool {
+    let machine = pod.node_name.and_then(|node| end.machine(&node));
+    pod.owner.is_some_and(|owner| matches!(owner.kind, Kind::DaemonSet | Kind::Node))
+        && machine.is_some_and(|machine| machine.condition != Condition::Up)
+}
+
+/// Returns `None` where there is nothing to tell.
+fn effect_on(trace: &Trace, lineage: Lineage, refused: &BTreeSet<Uid>) -> Option<Effect> {
+    let start = trace.state(start_of(trace));
+    let end = trace.state(trace.end());
+    let first = lineage.first();
+    if is_down_with_its_node(end, first) {
+        return None;
+    }
+    let last = end.cluster.current(lineage.last()).cloned();
+    let is_new = start.cluster.current(first).is_none();
+    let down = downtime(trace, start_of(trace), &lineage.0);
+    let outcome = match &last {
+        Some(pod) if refused.contains(&pod.uid) && !pod.terminating => Outcome::Blocked,
+        Some(pod) if pod.is_finished() && !pod.terminating => return None,
+        Some(pod) if !end.serves(pod) => Outcome::Stuck,
+        Some(_) if is_new => Outcome::Added,
+        Some(_) if lineage.0.len() > 1 => Outcome::Replaced,
+        Some(_) if down == Some(Time::ZERO) && start.serves(first) => return None,
+        Some(_) => Outcome::Recovered,
+        None if first.is_finished() => return None,
+        None if is_missed(&end.cluster, lineage.last()) => Outcome::Stuck,
+        None if is_new => return None,
+        None if first.terminating => Outcome::Removed,
+        None => match lineage.last().owner {
+            None => Outcome::Gone,
+            Some(owner) if owner.kind == Kind::Other => Outcome::Unknown,
+            Some(_) => Outcome::Removed,
+        },
     };
-    lineages(trace, since, &others).into_iter().filter_map(fate).collect()
+    let earlier = &lineage.0[..lineage.0.len() - 1];
+    let remaining = earlier.iter().find_map(|pod| end.cluster.current(pod));
+    let lingering = remaining.filter(|pod| pod.terminating).cloned();
+    Some(Effect { lineage, outcome, last, lingering, down, is_new, newly_stuck: false })
+}
+
+fn all_effects(trace: &Trace) -> Vec<Effect> {
+    // These are followed though no change may name them.
+    let mut followed = refused_pods(trace);
+    let refused = followed.iter().map(|pod| pod.uid).collect();
+    followed.extend(pods_of_failed_nodes(trace));
+    let lineages = lineages(trace, start_of(trace), &followed);
+    lineages.into_iter().filter_map(|lineage| effect_on(trace, lineage, &refused)).collect()
 }
 
 /// `alone` is the run with no command, if anything happens in it. The worst come first.
-pub(super) fn fates(trace: &Trace, alone: Option<&Trace>) -> Vec<Fate> {
-    let key = |fate: &Fate| fate.lineage.first().reference();
-    let anyway: BTreeMap<_, _> =
-        alone.map(all_fates).into_iter().flatten().map(|it| (key(&it), it)).collect();
-    let (start, mut fates) = (trace.state(start_of(trace)), all_fates(trace));
-    fates.retain_mut(|fate| {
-        let (first, other) = (fate.lineage.first(), anyway.get(&key(fate)));
-        let (was_stuck, had_node) = match other {
-            Some(other) => (other.is_stuck(), other.node().is_some()),
-            None => (!fate.is_new && !start.serves(first), first.node_name.is_some()),
-        };
-        let is_worse = had_node && fate.node().is_none()
-            || other
-                .is_some_and(|it| it.outcome != Outcome::Stuck && fate.outcome == Outcome::Stuck);
-        let is_held = fate
-            .lingering
-            .as_ref()
-            .or(fate.last.as_ref())
-            .is_some_and(|pod| pod.terminating && !first.terminating);
-        fate.newly_stuck =
-            fate.is_stuck() && (!was_stuck || is_worse || is_held && other.is_none());
-        let gist = |it: &Fate| (it.outcome, it.node(), it.lingering.is_some(), it.down.is_some());
-        other.is_none_or(|other| gist(other) != gist(fate))
-    });
-    fates.sort_by_key(|fate| (!fate.newly_stuck, fate.outcome, key(fate)));
-    fates
+pub(super) fn effects(trace: &Trace, alone: Option<&Trace>) -> Vec<Effect> {
+    let key = |effect: &Effect| effect.lineage.first().reference();
+    let anyway = alone.map(all_effects).unwrap_or_default();
+    let anyway: BTreeMap<_, _> = anyway.into_iter().map(|effect| (key(&effect), effect)).collect();
+    let start = trace.state(start_of(trace));
+    let mut effects = Vec::new();
+    for mut effect in all_effects(trace) {
+        let anyway = anyway.get(&key(&effect));
+        if !anyway.is_some_and(|anyway| anyway.is_like(&effect)) {
+            effect.newly_stuck = effect.is_newly_stuck(start, anyway);
+            effects.push(effect);
+        }
+    }
+    effects.sort_by_key(|effect| (!effect.newly_stuck, effect.outcome, key(effect)));
+    effects
+}
+
+/// How a rehearsal ends for the Pod that a fix was for.
+pub struct PodEnding {
+    /// This is its namespace and name.
+    pub pod: String,
+    /// It, or the Pod that has taken its place, is ready on this Node in the end.
+    pub ready_on: Option<Name>,
+    pub is_replaced: bool,
+}
+
+pub(super) fn ending_of(trace: &Trace, full_name: &str) -> Option<PodEnding> {
+    let (namespace, name) = full_name.split_once('/')?;
+    let pod = trace.states[0].cluster.pods.get_in(namespace, name)?;
+    let all = lineages(trace, Moment::default(), std::slice::from_ref(pod));
+    let lineage = all.iter().find(|lineage| lineage.first().uid == pod.uid)?;
+    let end = trace.state(trace.end());
+    let serving = end.cluster.current(lineage.last()).filter(|last| end.serves(last));
+    Some(PodEnding {
+        pod: full_name.into(),
+        ready_on: serving.and_then(|last| last.node_name),
+        is_replaced: lineage.0.len() > 1,
+    })
 }
 
 /// The retries and deadlines that come later change nothing.

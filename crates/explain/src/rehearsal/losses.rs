@@ -6,75 +6,81 @@ use std::rc::Rc;
 use model::cluster::{Cluster, Kind, Name, PersistentVolume, PersistentVolumeClaim, Pod};
 use model::sim::{Change, Trace, What};
 
-use super::affected::{Fate, Outcome};
-use super::caveats::about;
+use super::affected::{Effect, Outcome};
+use super::caveats::listed;
 use super::start_of;
 use crate::pod::full_name;
 
-/// A sentence for each kind of loss. `alone` is the run with no command, if anything happens in it,
-/// and `snapshot` has the objects that are known and not inferred.
+/// Returns a sentence for each kind of loss. `alone` is the run with no command, if anything
+/// happens in it, and `snapshot` has the objects that are known and not inferred.
 pub(super) fn losses(
     trace: &Trace,
     alone: Option<&Trace>,
-    fates: &[Fate],
+    effects: &[Effect],
     snapshot: &Cluster,
 ) -> Vec<String> {
-    let (start, end) = (&trace.state(start_of(trace)).cluster, &trace.state(trace.end()).cluster);
+    // What would be lost with no command is not the commands' doing.
     let caused = |find: &dyn Fn(&Trace) -> BTreeSet<String>| {
-        &find(trace) - &alone.map(find).unwrap_or_default()
+        let anyway = alone.map(find).unwrap_or_default();
+        Vec::from_iter(find(trace).difference(&anyway).cloned())
     };
     let is_known = |volume: &PersistentVolume| snapshot.volumes.get(&volume.name).is_some();
-    let erased = caused(&|run| given_up(run, &|it| it.deleted_on_release && is_known(it)));
-    let in_doubt = caused(&|run| given_up(run, &|it| !is_known(it)));
-    // Where the volume is deleted too, the sentences above have said so.
+    let is_erased = |volume: &PersistentVolume| volume.deleted_on_release && is_known(volume);
+    let erased = caused(&|run| given_up(run, &is_erased));
+    let in_doubt = caused(&|run| given_up(run, &|volume| !is_known(volume)));
+    // Where the volume is deleted too, the first two sentences have said so.
     let parted =
-        if erased.is_empty() && in_doubt.is_empty() { caused(&parted) } else { BTreeSet::new() };
-    let first_pods = fates.iter().map(|fate| fate.lineage.first());
-    let emptied = first_pods.filter(|pod| {
-        pod.spec.has_empty_dir
-            && start.current(pod).is_some_and(|it| !it.terminating)
-            && end.current(pod).is_none_or(|it| it.terminating)
-    });
-    let gone = fates.iter().filter(|fate| fate.outcome == Outcome::Gone);
-    let sentences = [
-        about(erased, |names| {
-            format!(
-                "The volumes of these claims are deleted, with their data, once nothing holds them: {names}."
-            )
-        }),
-        about(in_doubt, |names| {
-            format!(
-                "These claims are deleted, and the snapshot lacks their volumes, which may go with them: {names}."
-            )
-        }),
-        about(parted, |names| {
-            format!(
-                "These Pods lose the volume that they have, now or when they are next replaced, and come back without its data: {names}."
-            )
-        }),
-        about(caused(&namespaces), |names| {
-            format!(
-                "All that these namespaces hold is deleted, with what no snapshot shows, such as Secrets: {names}."
-            )
-        }),
-        about(caused(&torn_away), |names| {
-            format!(
-                "A disk is pulled from a machine that may still be writing to it, which can corrupt it: {names}."
-            )
-        }),
-        about(caused(&doubled), |names| {
-            format!(
-                "These are taken out of the API while they may still run, so two Pods can have one identity and its data: {names}."
-            )
-        }),
-        about(gone.map(|fate| full_name(fate.lineage.first())), |names| {
-            format!("These have no controller, and are gone for good: {names}.")
-        }),
-        about(emptied.map(|pod| full_name(pod)), |names| {
-            format!("These lose what their emptyDir volumes hold: {names}.")
-        }),
+        if erased.is_empty() && in_doubt.is_empty() { caused(&parted) } else { Vec::new() };
+    let gone = effects.iter().filter(|effect| effect.outcome == Outcome::Gone);
+    let gone = gone.map(|effect| full_name(effect.lineage.first())).collect();
+    let losses = [
+        (
+            "The volumes of these claims are deleted, with their data, once nothing holds them",
+            erased,
+        ),
+        (
+            "These claims are deleted, and the snapshot lacks their volumes, which may go with \
+             them",
+            in_doubt,
+        ),
+        (
+            "These Pods lose the volume that they have, now or when they are next replaced, and \
+             come back without its data",
+            parted,
+        ),
+        (
+            "All that these namespaces hold is deleted, with what no snapshot shows, such as \
+             Secrets",
+            caused(&namespaces),
+        ),
+        (
+            "A disk is pulled from a machine that may still be writing to it, which can corrupt it",
+            caused(&torn_away),
+        ),
+        (
+            "These are taken out of the API while they may still run, so two Pods can have one \
+             identity and its data",
+            caused(&doubled),
+        ),
+        ("These have no controller, and are gone for good", gone),
+        ("These lose what their emptyDir volumes hold", emptied(trace, effects)),
     ];
-    sentences.into_iter().flatten().collect()
+    let sentence = |(loss, names)| Some(format!("{loss}: {}.", listed::<String>(names)?));
+    losses.into_iter().filter_map(sentence).collect()
+}
+
+/// Lists the Pods with an emptyDir that were staying at the start, and are not in the end.
+fn emptied(trace: &Trace, effects: &[Effect]) -> Vec<String> {
+    let stays = |moment, pod: &Pod| {
+        trace.state(moment).cluster.current(pod).is_some_and(|pod| !pod.terminating)
+    };
+    let mut all = Vec::new();
+    for pod in effects.iter().map(|effect| effect.lineage.first()) {
+        if pod.spec.has_empty_dir && stays(start_of(trace), pod) && !stays(trace.end(), pod) {
+            all.push(full_name(pod));
+        }
+    }
+    all
 }
 
 fn changes(trace: &Trace, what: What) -> impl Iterator<Item = &Change> {
@@ -91,22 +97,22 @@ fn is_leaving(cluster: &Cluster, claim: &PersistentVolumeClaim) -> bool {
         || cluster.workload(owner).is_some_and(|workload| workload.terminating)
 }
 
-/// The volume as it is in the end, or else as it last was, if nothing is to keep it then.
+/// Returns the volume as it is in the end, or else as it last was, if nothing is to keep it then.
 fn if_given_up<'a>(trace: &'a Trace, name: &Name) -> Option<&'a PersistentVolume> {
     let end = &trace.state(trace.end()).cluster;
     let Some(volume) = end.volumes.get(name) else {
         let last = trace.states.iter().rev().find_map(|state| state.cluster.volumes.get(name));
         return last.map(|volume| &**volume);
     };
-    let is_unclaimed = volume.claim_ref.is_some_and(|own| {
-        let claim = end.claims.get_in(&own.namespace, &own.name);
-        own.uid.is_some()
+    let is_unclaimed = volume.claim_ref.is_some_and(|claim_ref| {
+        let claim = end.claims.get_in(&claim_ref.namespace, &claim_ref.name);
+        claim_ref.uid.is_some()
             && claim.is_none_or(|it| !volume.is_reserved_for(it) || is_leaving(end, it))
     });
     if volume.terminating || is_unclaimed { Some(volume) } else { None }
 }
 
-/// The claims of the volumes that were kept at the start and are given up in the end.
+/// Names the claims of the volumes that `counts` picks, if they are newly given up in the end.
 fn given_up(trace: &Trace, counts: &dyn Fn(&PersistentVolume) -> bool) -> BTreeSet<String> {
     let start = &trace.state(start_of(trace)).cluster;
     let was_doomed = |volume: &PersistentVolume| {
@@ -125,7 +131,7 @@ fn given_up(trace: &Trace, counts: &dyn Fn(&PersistentVolume) -> bool) -> BTreeS
     lost.map(label).collect()
 }
 
-/// Lists the Pods that are there in the end, and whose claim is no longer sure of the volume that it had.
+/// Lists the Pods that are there in the end, and whose claim is no longer sure of its volume.
 fn parted(trace: &Trace) -> BTreeSet<String> {
     let start = &trace.state(start_of(trace)).cluster;
     let end = &trace.state(trace.end()).cluster;

@@ -1,7 +1,8 @@
-//! Commands and accidents, run on a snapshot: whether they go through, and what becomes of each Pod.
+//! Runs commands and accidents on a snapshot, and tells what becomes of them and of each Pod.
 
 mod affected;
 mod caveats;
+mod error;
 mod limits;
 mod losses;
 mod outages;
@@ -17,19 +18,19 @@ mod waits;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-pub use affected::{Affected, Outcome};
+pub use affected::{Affected, Outcome, PodEnding};
+pub use error::RehearsalError;
 use import::time::Instant;
 use import::{patch, progress};
 use model::cluster::{AnyObject, Cluster, Name, Time};
-use model::phrases::excerpt;
 use model::sim::{
     Action, Command, CommandError, Condition, Dialect, Ending, Moment, Patch, PatchType, Step,
     Trace, simulate,
 };
 pub use plan::Plan;
-pub use replay::Replay;
+pub use replay::{Replay, replay};
 use report::{CommandRow, OutageRow, Summary, commands};
-pub use risk::Risk;
+pub use risk::{Risk, UnknownRisk};
 use serde::Serialize;
 
 use super::diagnosis::Examination;
@@ -40,12 +41,17 @@ const MOST_COMMANDS: usize = 100;
 pub struct Rehearsal {
     /// Whether it goes through, with no risk that is not allowed.
     pub ok: bool,
-    /// Those that it has, whether or not they are allowed.
+    /// These are the risks that it has, whether or not they are allowed.
     pub risks: Vec<Risk>,
     pub allowed: Vec<Risk>,
     /// Whether there is no caveat.
     pub certain: bool,
     pub commands: Vec<CommandRow>,
+    #[serde(skip)]
+    pub accidents: Vec<Accident>,
+    /// This is set for a plan that is about one Pod.
+    #[serde(skip)]
+    pub subject: Option<PodEnding>,
     pub pods: Vec<Affected>,
     pub outages: Vec<OutageRow>,
     /// The data that is deleted or put at risk.
@@ -63,12 +69,19 @@ pub struct Rehearsal {
     /// When the last Pod or command stopped changing, in seconds.
     pub ended: f64,
     pub caveats: Vec<String>,
-    /// Those of the caveats that concern the commands.
+    /// These caveats concern the commands.
     pub unchecked: Vec<String>,
     pub assumptions: Vec<String>,
     pub now: Instant,
     pub kubernetes: &'static str,
     pub state: Summary,
+}
+
+/// A step that is not kubectl's, and so prints nothing.
+pub struct Accident {
+    pub time: Time,
+    pub text: String,
+    pub commands_before: usize,
 }
 
 impl Rehearsal {
@@ -104,7 +117,7 @@ fn seconds(time: Time) -> f64 {
     time.0 as f64 / 1000.0
 }
 
-/// Just before the first command, when the controllers have done what was due in the snapshot.
+/// Returns the moment before the first command, when the controllers have done what was due.
 fn start_of(trace: &Trace) -> Moment {
     trace.steps.first().map_or(trace.end(), |step| step.before)
 }
@@ -120,12 +133,14 @@ fn read_patch(text: &str, kind: PatchType) -> Result<Patch, String> {
     })))
 }
 
-fn parse(text: &str) -> Result<Command, String> {
-    Command::parse(text, Dialect { namespace: "default".into(), read_patch: Some(read_patch) })
+fn parse(text: &str) -> Result<Command, RehearsalError> {
+    let dialect = Dialect { namespace: "default".into(), read_patch: Some(read_patch) };
+    Command::parse(text, dialect)
+        .map_err(|cause| RehearsalError::Unreadable { command: text.into(), cause: cause.into() })
 }
 
-/// How many commands, from the first, only say that a silent Node is off. They change nothing that
-/// could be waited for, so each has the next follow at once.
+/// Counts the commands, from the first, that only say that a silent Node is off. They change
+/// nothing that could be waited for, so each has the next follow at once.
 fn confirmations(texts: &[String], cluster: &Cluster) -> usize {
     let is_silent = |name: &Name| cluster.nodes.get(name).is_some_and(|node| !node.ready);
     let confirms = |text: &&String| match parse(text).as_ref().map(Command::accident) {
@@ -135,103 +150,116 @@ fn confirmations(texts: &[String], cluster: &Cluster) -> usize {
     texts.iter().take_while(confirms).count()
 }
 
-fn steps(texts: &[String], cluster: &Cluster) -> Result<Vec<Step>, String> {
+fn steps(texts: &[String], cluster: &Cluster) -> Result<Vec<Step>, RehearsalError> {
     if texts.len() > MOST_COMMANDS {
-        return Err(format!(
-            "There are {} commands, and the limit is {MOST_COMMANDS}.",
-            texts.len()
-        ));
+        return Err(RehearsalError::TooManyCommands(texts.len()));
     }
     let mut nodes: BTreeSet<Name> = cluster.nodes.iter().map(|node| node.name).collect();
     let at_once = confirmations(texts, cluster);
-    let step = |(index, text): (usize, &String)| {
-        let start = excerpt(text.trim().lines().next().unwrap_or_default());
-        let refuse = |why| format!("Can't run {start}: {why}.");
-        let command = parse(text).map_err(refuse)?;
-        if let Some(name) = command.victims().iter().find(|name| !nodes.contains(*name)) {
-            return Err(refuse(format!("the snapshot has no Node {}", excerpt(name))));
+    let mut steps = Vec::new();
+    for (index, text) in texts.iter().enumerate() {
+        let command = parse(text)?;
+        if let Some(node) = command.victims().iter().find(|name| !nodes.contains(*name)) {
+            return Err(RehearsalError::UnknownNode { command: text.clone(), node: *node });
         }
-        nodes.extend(command.added_node().map(|(node, _)| node.name));
+        if let Some((node, _)) = command.added_node() {
+            nodes.insert(node.name);
+        }
         let at = if index <= at_once { Some(Time::ZERO) } else { None };
-        Ok(Step { at, actions: vec![Action::Run(Rc::new(command))] })
-    };
-    texts.iter().enumerate().map(step).collect()
+        steps.push(Step { at, actions: vec![Action::Run(Rc::new(command))] });
+    }
+    Ok(steps)
 }
 
-/// A name may be used again once its Node is deleted, which only the run shows.
-fn check_added_nodes(steps: &[Step], trace: &Trace) -> Result<(), String> {
-    for (step, played) in steps.iter().zip(&trace.steps) {
-        if let [Action::Run(command)] = &step.actions[..]
-            && let Some((node, _)) = command.added_node()
+/// Lists the steps that are not kubectl's. A Node's name may be used again once that Node has been
+/// deleted, which only the run shows, so this is also where a second Node of a name is refused.
+fn accidents(steps: &[Step], trace: &Trace) -> Result<Vec<Accident>, RehearsalError> {
+    let mut all = Vec::new();
+    for (index, (step, played)) in steps.iter().zip(&trace.steps).enumerate() {
+        let [Action::Run(command)] = &step.actions[..] else { continue };
+        if let Some((node, _)) = command.added_node()
             && trace.state(played.before).cluster.nodes.get(&node.name).is_some()
         {
-            return Err(format!(
-                "Can't add {}: there is such a Node already.",
-                excerpt(&node.name)
-            ));
+            return Err(RehearsalError::NodeExists(node.name));
+        }
+        if command.accident().is_some() || command.added_node().is_some() {
+            let commands_before = index - all.len();
+            all.push(Accident {
+                time: played.before.time,
+                text: command.text.clone(),
+                commands_before,
+            });
         }
     }
-    Ok(())
+    Ok(all)
 }
 
 impl Examination<'_> {
-    /// Runs each command when the last has come to rest. An error is bad input, or a limit.
-    pub fn rehearse(&self, texts: &[String]) -> Result<Rehearsal, String> {
-        let own = self.snapshot.cluster;
-        if own.nodes.is_empty() {
-            return Err(super::diagnosis::gaps::NODES.sentence());
-        }
-        let mut running = self.inventory.running(self.now);
-        let steps = steps(texts, &running.cluster)?;
-        let untried = limits::hold_back_pending(&mut running.cluster);
-        let mut scenario = self.scenario(running.cluster.clone());
-        scenario.steps = steps;
-        limits::apply(&mut scenario)?;
-        progress::report(format_args!("Running the commands"));
-        let trace = simulate(&scenario);
-        limits::check_ending(trace.ending)?;
-        check_added_nodes(&scenario.steps, &trace)?;
-        // What is under way in the snapshot is not the commands' doing, so it is also run alone.
-        let start = start_of(&trace);
-        let is_under_way = trace.is_under_way(start);
-        scenario.steps = vec![Step { at: None, actions: Vec::new() }];
-        let alone = is_under_way.then(|| simulate(&scenario));
-
-        progress::report(format_args!("Following each Pod"));
-        let fates = affected::fates(&trace, alone.as_ref());
-        let pods = remedies::rows(self, &trace, &fates);
-        let quiet = alone.as_ref().map_or(trace.state(start), |it| it.state(it.end()));
-        let mut caveats = self.caveats(&caveats::Run {
-            running: &running,
-            trace: &trace,
-            fates: &fates,
-            quiet,
-            untried,
-        });
-        caveats.add(rollouts::untried(&trace), true);
-        let new_waits = waits::new_waits(&trace, alone.as_ref());
-        let rehearsal = Rehearsal {
-            ok: false,
-            risks: Vec::new(),
-            allowed: Vec::new(),
-            certain: caveats.all.is_empty(),
-            commands: commands(&trace),
-            pods,
-            outages: outages::outages(self, &trace, &fates),
-            losses: losses::losses(&trace, alone.as_ref(), &fates, own),
-            unfinished: rollouts::unfinished(&trace),
-            unbudgeted: self.unbudgeted(&trace),
-            waits: new_waits.sentences,
-            leaves_objects_stuck: new_waits.is_any_stuck,
-            repeats: trace.ending == Ending::Repeats,
-            ended: seconds(affected::last_change(&trace)),
-            caveats: caveats.all,
-            unchecked: caveats.unchecked,
-            assumptions: self.assumptions(&trace),
-            now: self.now,
-            kubernetes: self.basis.kubernetes,
-            state: Summary::of(&trace.state(trace.end()).cluster),
-        };
-        Ok(rehearsal.allowing(&[]))
+    /// Runs each command when the last has come to rest.
+    pub fn rehearse(&self, commands: &[String]) -> Result<Rehearsal, RehearsalError> {
+        rehearse(self, commands, None)
     }
+
+    pub fn rehearse_plan(&self, plan: &Plan) -> Result<Rehearsal, RehearsalError> {
+        rehearse(self, &plan.commands, plan.pod.as_deref())
+    }
+}
+
+fn rehearse(
+    examination: &Examination,
+    texts: &[String],
+    subject: Option<&str>,
+) -> Result<Rehearsal, RehearsalError> {
+    let snapshot = examination.snapshot.cluster;
+    if snapshot.nodes.is_empty() {
+        return Err(RehearsalError::NoNodes);
+    }
+    let mut running = examination.inventory.running(examination.now);
+    let steps = steps(texts, &running.cluster)?;
+    let untried = limits::hold_back_pending(&mut running.cluster);
+    let mut scenario = examination.scenario(running.cluster.clone());
+    scenario.steps = steps;
+    limits::apply(&mut scenario)?;
+
+    progress::report(format_args!("Running the commands"));
+    let trace = &simulate(&scenario);
+    limits::check_ending(trace.ending)?;
+    let accidents = accidents(&scenario.steps, trace)?;
+    // What is under way in the snapshot is not the commands' doing, so it is also run alone.
+    let start = start_of(trace);
+    scenario.steps = vec![Step { at: None, actions: Vec::new() }];
+    let alone = if trace.is_under_way(start) { Some(&simulate(&scenario)) } else { None };
+
+    progress::report(format_args!("Following each Pod"));
+    let effects = &affected::effects(trace, alone);
+    let quiet = alone.map_or(trace.state(start), |alone| alone.state(alone.end()));
+    let run = caveats::Run { examination, running: &running, trace, effects, quiet, untried };
+    let mut caveats = caveats::caveats(&run);
+    caveats.add(rollouts::untried(trace), true);
+    let new_waits = waits::new_waits(trace, alone);
+    let rehearsal = Rehearsal {
+        ok: false,
+        risks: Vec::new(),
+        allowed: Vec::new(),
+        certain: caveats.all.is_empty(),
+        commands: commands(trace),
+        accidents,
+        subject: subject.and_then(|pod| affected::ending_of(trace, pod)),
+        pods: remedies::rows(examination, trace, effects),
+        outages: outages::outages(examination, trace, effects),
+        losses: losses::losses(trace, alone, effects, snapshot),
+        unfinished: rollouts::unfinished(trace),
+        unbudgeted: caveats::unbudgeted(snapshot, trace),
+        waits: new_waits.sentences,
+        leaves_objects_stuck: new_waits.is_any_stuck,
+        repeats: trace.ending == Ending::Repeats,
+        ended: seconds(affected::last_change(trace)),
+        caveats: caveats.all,
+        unchecked: caveats.unchecked,
+        assumptions: caveats::assumptions(examination, trace),
+        now: examination.now,
+        kubernetes: examination.basis.kubernetes,
+        state: Summary::of(&trace.state(trace.end()).cluster),
+    };
+    Ok(rehearsal.allowing(&[]))
 }

@@ -6,13 +6,17 @@ use model::cluster::Kind;
 use model::sim::Trace;
 use report::{Outage, OutageRow};
 
-use super::affected::Fate;
+use super::affected::Effect;
 use super::start_of;
 use crate::diagnosis::Examination;
 
-pub(super) fn outages(examination: &Examination, trace: &Trace, fates: &[Fate]) -> Vec<OutageRow> {
+pub(super) fn outages(
+    examination: &Examination,
+    trace: &Trace,
+    effects: &[Effect],
+) -> Vec<OutageRow> {
     let touched: BTreeSet<_> =
-        fates.iter().filter_map(|fate| fate.lineage.first().workload()).collect();
+        effects.iter().filter_map(|effect| effect.lineage.first().workload()).collect();
     let kind = |outage: &Outage| match outage.workload.kind {
         Kind::Other => examination.owner_kind(&outage.pod),
         kind => kind.name(),

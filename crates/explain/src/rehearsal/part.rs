@@ -2,25 +2,25 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use model::cluster::{Cluster, Kind, Name, Pod, Reference, VolumePhase, ZONE};
+use model::cluster::{Cluster, Kind, Name, Pod, PodDisruptionBudget, Reference, VolumePhase, ZONE};
 
-/// Well within a scenario's limits, so that the file is quick to read and leaves room for moves.
+/// These are well within a scenario's limits, so the file is quick to read and has room for moves.
 const MOST_NODES: usize = 40;
 const MOST_PODS: usize = 200;
-/// So that a Pod which has no Node has some to be refused by.
+/// With these, a Pod that has no Node has some to be refused by.
 const FEWEST_NODES: usize = 6;
 
 pub(super) struct Part<'a> {
     cluster: &'a Cluster,
-    /// What the commands act on, which stays even if it has no Pod.
+    /// The commands act on these, which stay even if they have no Pod.
     named: BTreeSet<Reference>,
     pub nodes: BTreeSet<Name>,
     pub pods: BTreeMap<Reference, &'a Pod>,
 }
 
 impl<'a> Part<'a> {
-    /// Each Pod that is `involved`, unless it is new, comes with the Node that it goes to. The first
-    /// matter most.
+    /// Each Pod that is `involved`, unless it is new, comes with the Node that it goes to. The
+    /// first matter most.
     pub fn around(
         cluster: &'a Cluster,
         named: BTreeSet<Reference>,
@@ -32,7 +32,9 @@ impl<'a> Part<'a> {
         part.add(nodes.iter().copied(), []);
         for (pod, destination) in involved.iter().take(MOST_PODS) {
             part.add(*destination, *pod);
-            pod.inspect(|pod| part.add_what_holds(pod));
+            if let Some(pod) = pod {
+                part.add_what_holds(pod);
+            }
         }
         for object in part.named.clone() {
             let pods = cluster.pods.within(&object.namespace).iter().map(|it| &**it);
@@ -61,11 +63,13 @@ impl<'a> Part<'a> {
         part
     }
 
-    /// Where its disks are, and the Pods that it shares those, a controller or a budget with.
+    /// Adds the Nodes of its disks, and the Pods that it shares those, an owner or a budget with.
     fn add_what_holds(&mut self, pod: &Pod) {
-        let (cluster, disks) = (self.cluster, self.cluster.attachable_volumes(pod));
+        let cluster = self.cluster;
+        let disks = cluster.attachable_volumes(pod);
         let holders = disks.iter().flat_map(|disk| cluster.attachments.within(disk));
-        let shares_claim = |it: &&Pod| it.spec.claims.iter().any(|it| pod.spec.claims.contains(it));
+        let shares_claim =
+            |other: &&Pod| other.spec.claims.iter().any(|claim| pod.spec.claims.contains(claim));
         self.add(holders.map(|it| it.node), self.neighbours(pod).filter(shares_claim));
         self.add([], self.peers(pod));
     }
@@ -74,7 +78,7 @@ impl<'a> Part<'a> {
         self.cluster.pods.within(&pod.namespace).iter().map(|it| &**it)
     }
 
-    /// The Pods that its controller or its budgets count with it.
+    /// Lists the Pods that its controller or its budgets count with it.
     fn peers(&self, pod: &Pod) -> Vec<&'a Pod> {
         let budgets = self.cluster.budgets.within(&pod.namespace).iter();
         let budgets: Vec<_> = budgets.filter(|it| it.selects(pod.namespace, &pod.labels)).collect();
@@ -86,7 +90,7 @@ impl<'a> Part<'a> {
         self.neighbours(pod).filter(is_peer).collect()
     }
 
-    /// All of them with the Pods' Nodes, or nothing if there is no room for that.
+    /// Adds all of them with the Pods' Nodes, or nothing if there is no room for that.
     fn add(
         &mut self,
         nodes: impl IntoIterator<Item = Name>,
@@ -103,7 +107,7 @@ impl<'a> Part<'a> {
         }
     }
 
-    /// From each zone in turn.
+    /// Takes them from each zone in turn.
     fn add_some_nodes(&mut self) {
         let mut counts = BTreeMap::<_, usize>::new();
         let mut others: Vec<_> = self.cluster.nodes.iter().collect();
@@ -123,7 +127,7 @@ impl<'a> Part<'a> {
         self.pods.contains_key(&pod.reference())
     }
 
-    /// Those that take room on one of its Nodes.
+    /// Lists the Pods that it lacks, and that take room on one of its Nodes.
     pub fn left_out(&self) -> BTreeMap<Name, Vec<&'a Pod>> {
         let mut all = BTreeMap::<_, Vec<_>>::new();
         for pod in self.cluster.pods.iter().filter(|pod| !pod.is_finished() && !self.has(pod)) {
@@ -134,73 +138,83 @@ impl<'a> Part<'a> {
         all
     }
 
-    /// All that its Pods need, less VolumeAttachments. A workload or a budget with a Pod outside
-    /// the part is left out, as it would miss that Pod.
+    /// Lists all that its Pods need, but for VolumeAttachments. A workload or a budget with a Pod
+    /// outside the part is left out, as it would miss that Pod.
     pub fn objects(&self) -> BTreeSet<Reference> {
-        let (cluster, global) = (self.cluster, Reference::global);
+        let cluster = self.cluster;
         let mut all: BTreeSet<_> = self.pods.keys().copied().collect();
-        all.extend(
-            self.nodes.iter().flat_map(|it| [global(Kind::Node, *it), global(Kind::CsiNode, *it)]),
-        );
-        all.extend(cluster.storage_classes.iter().map(|it| global(Kind::StorageClass, it.name)));
-        all.extend(cluster.csi_drivers.iter().map(|it| global(Kind::CsiDriver, it.name)));
-        all.extend(cluster.priority_classes.iter().map(|it| global(Kind::PriorityClass, it.name)));
-        let is_missed = |pod: &Pod| {
-            let is_daemon = pod.owner.is_some_and(|it| it.kind == Kind::DaemonSet);
-            !self.has(pod)
-                && (!is_daemon || pod.node_name.is_some_and(|it| self.nodes.contains(&it)))
-        };
-        let partial: BTreeSet<_> = cluster
-            .pods
-            .iter()
-            .filter(|pod| is_missed(pod))
-            .filter_map(|pod| pod.workload())
-            .collect();
-        all.extend(self.pods.values().map(|pod| global(Kind::Namespace, pod.namespace)));
+        for node in &self.nodes {
+            all.insert(Reference::global(Kind::Node, *node));
+            all.insert(Reference::global(Kind::CsiNode, *node));
+        }
+        for kind in [Kind::StorageClass, Kind::CsiDriver, Kind::PriorityClass] {
+            all.extend(cluster.list(kind, None));
+        }
+        for pod in self.pods.values() {
+            all.insert(Reference::global(Kind::Namespace, pod.namespace));
+        }
+        let missed = cluster.pods.iter().filter(|pod| self.would_be_missed(pod));
+        let partial: BTreeSet<_> = missed.filter_map(|pod| pod.workload()).collect();
         let named =
-            self.named.iter().copied().filter(|it| !matches!(it.kind, Kind::Node | Kind::Pod));
+            self.named.iter().filter(|object| !matches!(object.kind, Kind::Node | Kind::Pod));
         let owners = self.pods.values().filter_map(|pod| pod.workload());
-        all.extend(named.chain(owners).filter(|it| !partial.contains(it)));
+        all.extend(named.copied().chain(owners).filter(|object| !partial.contains(object)));
         all.extend(self.storage(&all));
-        let sets =
-            cluster.replica_sets.iter().filter(|set| set.owner.is_some_and(|it| all.contains(&it)));
-        let budgets = cluster.budgets.iter().filter(|budget| {
-            let is_own = |pod: &Pod| budget.selects(pod.namespace, &pod.labels);
-            let mut pods = cluster.pods.within(&budget.namespace).iter();
-            self.pods.values().any(|pod| is_own(pod))
-                && pods.all(|pod| !is_own(pod) || self.has(pod))
-        });
-        let more: Vec<_> =
-            sets.map(|it| it.reference()).chain(budgets.map(|it| it.reference())).collect();
-        all.extend(more);
+        for set in cluster.replica_sets.iter() {
+            if set.owner.is_some_and(|owner| all.contains(&owner)) {
+                all.insert(set.reference());
+            }
+        }
+        let budgets = cluster.budgets.iter().filter(|budget| self.has_all_pods_of(budget));
+        all.extend(budgets.map(|budget| budget.reference()));
         all
     }
 
-    /// The claims of its Pods and of these objects, with their volumes, and some that are free.
+    /// A DaemonSet misses only the Pods of the Nodes that the part has.
+    fn would_be_missed(&self, pod: &Pod) -> bool {
+        let is_daemon = pod.owner.is_some_and(|owner| owner.kind == Kind::DaemonSet);
+        let has_its_node = pod.node_name.is_some_and(|node| self.nodes.contains(&node));
+        !self.has(pod) && (!is_daemon || has_its_node)
+    }
+
+    /// A budget that has no Pod at all does not count.
+    fn has_all_pods_of(&self, budget: &PodDisruptionBudget) -> bool {
+        let is_covered = |pod: &Pod| budget.selects(pod.namespace, &pod.labels);
+        let mut neighbours = self.cluster.pods.within(&budget.namespace).iter();
+        self.pods.values().any(|pod| is_covered(pod))
+            && neighbours.all(|pod| !is_covered(pod) || self.has(pod))
+    }
+
+    /// Lists the claims of its Pods and of these objects, their volumes, and some that are free.
     fn storage(&self, objects: &BTreeSet<Reference>) -> Vec<Reference> {
         let cluster = self.cluster;
-        let sets = cluster.stateful_sets.iter().filter(|set| objects.contains(&set.reference()));
-        // A StatefulSet's claims outlast its Pods.
-        let starts: Vec<_> = sets
-            .flat_map(|set| {
-                let templates = set.stateful.claim_templates.iter();
-                templates.map(|it| (set.namespace, format!("{}-{}-", it.name, set.name)))
-            })
-            .collect();
-        let used: BTreeSet<_> = (self.pods.values())
-            .flat_map(|pod| pod.spec.claims.iter().map(|claim| (pod.namespace, *claim)))
-            .collect();
-        let claims = cluster.claims.iter().filter(|it| {
-            objects.contains(&it.reference())
-                || used.contains(&(it.namespace, it.name))
-                || starts
-                    .iter()
-                    .any(|(own, start)| *own == it.namespace && it.name.starts_with(start))
-        });
-        let free = cluster.volumes.iter().filter(|it| it.phase == VolumePhase::Available);
-        let free = free.take(MOST_NODES).map(|it| it.name);
-        let volumes = claims.clone().filter_map(|it| it.volume_name).chain(free);
-        let volumes = volumes.map(|name| Reference::global(Kind::PersistentVolume, name));
-        claims.map(|it| it.reference()).chain(volumes).collect()
+        // A StatefulSet's claims outlast its Pods, and are known by how their names start.
+        let mut prefixes = Vec::new();
+        for set in cluster.stateful_sets.iter().filter(|set| objects.contains(&set.reference())) {
+            for template in &set.stateful.claim_templates {
+                prefixes.push((set.namespace, format!("{}-{}-", template.name, set.name)));
+            }
+        }
+        let mut used = BTreeSet::new();
+        for pod in self.pods.values() {
+            used.extend(pod.spec.claims.iter().map(|claim| (pod.namespace, *claim)));
+        }
+        let mut claims = Vec::new();
+        let mut volumes = Vec::new();
+        for claim in cluster.claims.iter() {
+            let is_of_a_set = prefixes.iter().any(|(namespace, prefix)| {
+                *namespace == claim.namespace && claim.name.starts_with(prefix)
+            });
+            let is_used = used.contains(&(claim.namespace, claim.name));
+            if is_of_a_set || is_used || objects.contains(&claim.reference()) {
+                claims.push(claim.reference());
+                volumes.extend(claim.volume_name);
+            }
+        }
+        let free = cluster.volumes.iter().filter(|volume| volume.phase == VolumePhase::Available);
+        volumes.extend(free.take(MOST_NODES).map(|volume| volume.name));
+        let volumes =
+            volumes.into_iter().map(|name| Reference::global(Kind::PersistentVolume, name));
+        claims.into_iter().chain(volumes).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! What a button of the explain page asks to have rehearsed.
 
 use model::cluster::{Name, OUT_OF_SERVICE};
-use model::sim::Condition;
+use model::sim::{Condition, shell};
 use serde::{Deserialize, Serialize};
 
 use super::parse;
@@ -10,8 +10,10 @@ use crate::command::{Command, Names};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
-    pub title: String,
-    /// The Pod that it is about, if any, as `namespace/name`.
+    /// The title starts with this.
+    pub topic: String,
+    pub has_fix: bool,
+    /// This is the Pod that it is about, if any, as `namespace/name`.
     pub pod: Option<String>,
     pub commands: Vec<String>,
 }
@@ -27,54 +29,67 @@ fn powers_off(line: &str, node: &str) -> bool {
     }
 }
 
+/// Returns the Node that a command marks as out of service.
+fn marked_node(line: &str) -> Option<String> {
+    let [_, verb, kind, node, taint] = &shell::split(line).ok()?[..] else { return None };
+    let adds_taint = taint.starts_with(OUT_OF_SERVICE) && !taint.ends_with('-');
+    if verb == "taint" && kind == "node" && adds_taint { Some(node.clone()) } else { None }
+}
+
 impl Plan {
     pub fn drain(node: &str) -> Self {
         let names = Names { node: Some(Name::from(node)), ..Names::default() };
-        Self {
-            title: format!("Drain {node}"),
-            pod: None,
-            commands: vec![Command::DRAIN.line(&names)],
-        }
+        let commands = vec![Command::DRAIN.line(&names)];
+        Self { topic: format!("Drain {node}"), commands, ..Self::default() }
     }
 
     /// The Nodes lose power at the same time.
     pub fn fail<'a>(place: &str, nodes: impl IntoIterator<Item = &'a str>) -> Self {
         let commands = vec![accident("power-off", nodes)];
-        Self { title: format!("If {place} failed"), pod: None, commands }
+        Self { topic: format!("If {place} failed"), commands, ..Self::default() }
     }
 
     /// Nobody acts, and time goes on.
     pub fn watch(pod: &str) -> Self {
-        Self { title: format!("{pod}, from here on"), pod: Some(pod.into()), commands: Vec::new() }
+        Self { topic: pod.into(), pod: Some(pod.into()), ..Self::default() }
     }
 
-    /// With a fix after its own commands. `None` if the fix has none that the model can run.
+    pub fn title(&self) -> String {
+        if self.has_fix {
+            format!("{}, with a fix", self.topic)
+        } else if self.pod.is_some() {
+            format!("{}, from here on", self.topic)
+        } else {
+            self.topic.clone()
+        }
+    }
+
+    /// Adds a fix after the plan's own commands, unless the model can't run it.
     pub fn then(&self, fix: &Fix) -> Option<Self> {
-        let mut commands = self.commands.clone();
         let lines: Vec<&str> = match &fix.trial {
             Some(trial) => trial.iter().map(String::as_str).collect(),
             None => fix.command.as_ref()?.split(" && ").collect(),
         };
+        let mut plan = Self { has_fix: true, ..self.clone() };
         for line in lines {
             parse(line).ok()?;
-            // The advice is to make sure first that the machine is off.
-            if let [_, "taint", "node", node, taint] = line.split(' ').collect::<Vec<_>>()[..]
-                && taint.starts_with(OUT_OF_SERVICE)
-                && !taint.ends_with('-')
-                && !commands.iter().any(|earlier| powers_off(earlier, node))
-            {
-                commands.push(format!("power-off {node}"));
-            }
-            // A command that gains a flag takes its own place, so that it does not fail first.
-            let gains_a_flag = |earlier: &&mut String| {
-                line.strip_prefix(&***earlier).is_some_and(|it| it.starts_with(" --"))
-            };
-            match commands.iter_mut().find(gains_a_flag) {
-                Some(earlier) => *earlier = line.into(),
-                None => commands.push(line.into()),
-            }
+            plan.push(line);
         }
-        let title = self.title.trim_end_matches(", from here on").trim_end_matches(", with a fix");
-        Some(Self { title: format!("{title}, with a fix"), pod: self.pod.clone(), commands })
+        Some(plan)
+    }
+
+    fn push(&mut self, line: &str) {
+        // The advice is to make sure first that the machine is off.
+        if let Some(node) = marked_node(line)
+            && !self.commands.iter().any(|earlier| powers_off(earlier, &node))
+        {
+            self.commands.push(accident("power-off", [node.as_str()]));
+        }
+        // A command that gains a flag takes its own place, so that it does not fail first.
+        let mut earlier = self.commands.iter_mut();
+        match earlier.find(|earlier| line.starts_with(&format!("{earlier} --"))) {
+            Some(earlier) => *earlier = line.into(),
+            None => self.commands.push(line.into()),
+        }
     }
 }

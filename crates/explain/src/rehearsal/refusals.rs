@@ -1,9 +1,11 @@
 //! Why a drain can't evict a Pod, and the smallest change that lets it.
 
-use model::cluster::{Amount, BudgetStatus, Cluster, Kind, Pod, PodDisruptionBudget};
+use model::cluster::{
+    Amount, BudgetStatus, Cluster, Kind, Name, Pod, PodDisruptionBudget, Reference,
+};
 use model::sim::{Key, Trace, What, shortfall};
 use report::shortfall_words;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::affected::Affected;
 use crate::advice::{Fix, some_of};
@@ -18,8 +20,8 @@ pub(super) fn explain(trace: &Trace, pod: &Pod, row: &mut Affected) {
     let since = by_budget.and_then(|change| change.about.command).map_or(0, |index| index + 1);
     let outright = trace.commands[since..]
         .iter()
-        .flat_map(|drain| drain.refused.iter().map(move |(own, why)| (drain, own, why)))
-        .rfind(|(_, own, _)| own.uid == pod.uid);
+        .flat_map(|drain| drain.refused.iter().map(move |(refused, why)| (drain, refused, why)))
+        .rfind(|(_, refused, _)| refused.uid == pod.uid);
     if let Some((drain, _, why)) = outright {
         let kind = kinds::Kind::of_drain_refusal(why);
         let guide = kind.guide(&About { names: Names::of(pod), ..About::default() });
@@ -49,71 +51,83 @@ pub(super) fn explain(trace: &Trace, pod: &Pod, row: &mut Affected) {
 }
 
 fn ways_past(cluster: &Cluster, budget: &PodDisruptionBudget, pod: &Pod) -> Vec<Fix> {
-    let BudgetStatus { healthy, desired, expected, .. } = budget.status;
+    let BudgetStatus { healthy, desired, .. } = budget.status;
     let names = Names { budget: Some(budget.name), ..Names::of(pod) };
-    let patch = |action: String, spec| {
-        let patch = Some(json!({"spec": spec}).to_string().into());
-        Fix::new(action).by(Command::PATCH_BUDGET, &Names { patch, ..names })
-    };
+    let unwell = unwell_pods(cluster, budget);
     let mut fixes = Vec::new();
-    let covered = cluster
-        .pods
-        .within(&pod.namespace)
-        .iter()
-        .filter(|it| budget.selects(it.namespace, &it.labels));
-    let unwell: Vec<_> = covered
-        .filter(|it| !it.is_finished() && (!it.ready || it.terminating))
-        .map(|it| it.name)
-        .collect();
-    if healthy + unwell.len() as u32 > desired && !unwell.is_empty() {
-        let action = format!(
-            "Get {} ready. A drain that still waits then goes on by itself.",
-            some_of(&unwell)
-        );
+    if !unwell.is_empty() && healthy + unwell.len() as u32 > desired {
+        let pods = some_of(&unwell);
+        let action = format!("Get {pods} ready. A drain that still waits then goes on by itself.");
         fixes.push(Fix::new(action).by(Command::GET_PODS, &names));
     }
     if !pod.ready {
-        let action =
-            format!("Have {} let Pods go that are not ready, as this one is not.", budget.name);
-        let fix = patch(action, json!({"unhealthyPodEvictionPolicy": "AlwaysAllow"}));
-        fixes.push(fix.weighed(
-            "None to the Pods that serve.",
-            "A Pod that was about to be ready has to start again.",
-        ));
+        fixes.push(allow_unhealthy(budget, names));
         return fixes;
     }
-    let workload =
-        pod.workload().and_then(|it| cluster.workload(it)).filter(|it| it.kind != Kind::DaemonSet);
-    if let (Some(Amount::Count(_)), Some(workload)) =
-        (budget.min_available, workload.filter(|_| unwell.is_empty()))
+    if unwell.is_empty()
+        && let Some(Amount::Count(_)) = budget.min_available
+        && let Some(workload) = pod.workload().and_then(|owner| cluster.workload(owner))
+        && workload.kind != Kind::DaemonSet
     {
         let replicas = workload.replicas + desired.saturating_sub(healthy) + 1;
-        let action =
-            format!("Scale {} to {replicas} replicas, if it can run that many.", workload.name);
-        let names = Names {
-            workload: Some(workload.reference().to_string().into()),
-            replicas: Some(replicas.to_string().into()),
-            ..names
-        };
-        fixes.push(Fix::new(action).by(Command::SCALE, &names).weighed(
-            "Room for each new Pod, and the time until it is ready.",
-            "Not every application can take another replica, and one ReadWriteOnce claim can't serve two Nodes.",
-        ));
+        fixes.push(scale_up(workload.reference(), replicas, names));
     }
+    fixes.push(loosen(budget, names));
+    fixes
+}
+
+fn unwell_pods(cluster: &Cluster, budget: &PodDisruptionBudget) -> Vec<Name> {
+    let neighbours = cluster.pods.within(&budget.namespace).iter();
+    let covered = neighbours.filter(|pod| budget.selects(pod.namespace, &pod.labels));
+    let unwell = covered.filter(|pod| !pod.is_finished() && (!pod.ready || pod.terminating));
+    unwell.map(|pod| pod.name).collect()
+}
+
+fn patch_budget(action: String, spec: Value, names: Names) -> Fix {
+    let patch = Some(json!({"spec": spec}).to_string().into());
+    Fix::new(action).by(Command::PATCH_BUDGET, &Names { patch, ..names })
+}
+
+fn allow_unhealthy(budget: &PodDisruptionBudget, names: Names) -> Fix {
+    let action =
+        format!("Have {} let Pods go that are not ready, as this one is not.", budget.name);
+    patch_budget(action, json!({"unhealthyPodEvictionPolicy": "AlwaysAllow"}), names).weighed(
+        "None to the Pods that serve.",
+        "A Pod that was about to be ready has to start again.",
+    )
+}
+
+fn scale_up(workload: Reference, replicas: u32, names: Names) -> Fix {
+    let action =
+        format!("Scale {} to {replicas} replicas, if it can run that many.", workload.name);
+    let names = Names {
+        workload: Some(workload.to_string().into()),
+        replicas: Some(replicas.to_string().into()),
+        ..names
+    };
+    Fix::new(action).by(Command::SCALE, &names).weighed(
+        "Room for each new Pod, and the time until it is ready.",
+        "Not every application can take another replica, and one ReadWriteOnce claim can't serve \
+         two Nodes.",
+    )
+}
+
+fn loosen(budget: &PodDisruptionBudget, names: Names) -> Fix {
+    let BudgetStatus { healthy, expected, .. } = budget.status;
     let left = healthy.saturating_sub(1);
     let spec = match budget.max_unavailable {
         Some(_) if expected > 0 => json!({"maxUnavailable": expected.saturating_sub(left)}),
         Some(_) => json!({"maxUnavailable": null, "minAvailable": left}),
         None => json!({"minAvailable": left}),
     };
-    let loosen = patch(
-        format!("Loosen {} until the drain has ended, and then put it back.", budget.name),
-        spec,
-    );
     let cost = match left {
         0 => "None of its Pods serves until the replacement is ready.".into(),
         _ => format!("Only {left} of its Pods will serve until the replacement is ready."),
     };
-    fixes.push(loosen.weighed(&cost, "That is the outage which the budget is there to prevent. A database can lose its quorum or its latest writes."));
-    fixes
+    let action = format!("Loosen {} until the drain has ended, and then put it back.", budget.name);
+    patch_budget(action, spec, names).weighed(
+        &cost,
+        "That is the outage which the budget is there to prevent. A database can lose its quorum \
+         or its latest writes.",
+    )
 }

@@ -7,7 +7,7 @@ use model::scheduler::{DEFAULT_PROFILE, Snapshot};
 use model::sim::Trace;
 use report::{Diagnosis, Situation, Subject};
 
-use super::affected::{Affected, Fate, Outcome};
+use super::affected::{Affected, Effect, Outcome};
 use super::refusals;
 use crate::advice::Fix;
 use crate::diagnosis::{Examination, Finding, Findings};
@@ -16,26 +16,26 @@ use crate::diagnosis::{Examination, Finding, Findings};
 const MOST_UNKNOWN_TRIED: usize = 30;
 
 /// Returns the Pod whose wait there is to explain.
-fn waiting_pod(fate: &Fate) -> Option<&Rc<Pod>> {
-    match &fate.last {
-        Some(last) if fate.outcome == Outcome::Stuck => Some(last),
-        _ => fate.lingering.as_ref(),
+fn waiting_pod(effect: &Effect) -> Option<&Rc<Pod>> {
+    match &effect.last {
+        Some(last) if effect.outcome == Outcome::Stuck => Some(last),
+        _ => effect.lingering.as_ref(),
     }
 }
 
-pub(super) fn rows(examination: &Examination, trace: &Trace, fates: &[Fate]) -> Vec<Affected> {
+pub(super) fn rows(examination: &Examination, trace: &Trace, effects: &[Effect]) -> Vec<Affected> {
     let end = Situation::at(trace, trace.end());
     let objects = end.diagnose_objects();
     let mut rows = Vec::new();
     let mut unknown_count = 0;
-    for fate in fates {
-        let mut row = fate.row();
-        let pod = fate.lineage.last();
-        match (fate.outcome, &fate.last) {
+    for effect in effects {
+        let mut row = effect.row();
+        let pod = effect.lineage.last();
+        match (effect.outcome, &effect.last) {
             (Outcome::Blocked, Some(pod)) => refusals::explain(trace, pod, &mut row),
             (Outcome::Stuck, None) => row.cause = Some(not_replaced(&end, &objects, pod)),
             (Outcome::Gone, _) => {
-                row.cause = Some("It has no controller, so nothing makes it again.".into())
+                row.cause = Some("It has no controller, so nothing makes it again.".into());
             }
             (Outcome::Unknown, _) => {
                 let kind = examination.owner_kind(pod);
@@ -51,8 +51,8 @@ pub(super) fn rows(examination: &Examination, trace: &Trace, fates: &[Fate]) -> 
         }
         rows.push(row);
     }
-    if fates.iter().any(|fate| waiting_pod(fate).is_some()) {
-        explain_waits(examination, &end, fates, &mut rows);
+    if effects.iter().any(|effect| waiting_pod(effect).is_some()) {
+        explain_waits(examination, &end, effects, &mut rows);
     }
     rows
 }
@@ -60,7 +60,7 @@ pub(super) fn rows(examination: &Examination, trace: &Trace, fates: &[Fate]) -> 
 fn explain_waits(
     examination: &Examination,
     end: &Situation,
-    fates: &[Fate],
+    effects: &[Effect],
     rows: &mut [Affected],
 ) {
     let inventory = examination.inventory.after(end.state(), examination.now);
@@ -68,8 +68,10 @@ fn explain_waits(
     let later = Examination::new(&inventory, now, Some(examination.snapshot.version));
     let findings = Findings::of(&later);
     let drained = newly_cordoned(examination.snapshot.cluster, end.cluster());
-    for (fate, row) in fates.iter().zip(rows).filter(|(fate, _)| fate.outcome != Outcome::Blocked) {
-        let Some(pod) = waiting_pod(fate) else { continue };
+    for (effect, row) in
+        effects.iter().zip(rows).filter(|(effect, _)| effect.outcome != Outcome::Blocked)
+    {
+        let Some(pod) = waiting_pod(effect) else { continue };
         let is_replacement = row.replacement.is_some() && row.outcome == Outcome::Stuck;
         let subject = if is_replacement { "Its replacement" } else { "It" };
         let Some(finding) = inventory.cluster.current(pod).and_then(|pod| findings.of_pod(pod))

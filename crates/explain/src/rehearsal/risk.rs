@@ -30,11 +30,15 @@ impl fmt::Display for Risk {
     }
 }
 
-impl FromStr for Risk {
-    type Err = String;
+#[derive(Debug, thiserror::Error)]
+#[error("{} is not outage, loss or unchecked", excerpt(.0))]
+pub struct UnknownRisk(String);
 
-    fn from_str(name: &str) -> Result<Self, String> {
+impl FromStr for Risk {
+    type Err = UnknownRisk;
+
+    fn from_str(name: &str) -> Result<Self, UnknownRisk> {
         let risk = Self::ALL.into_iter().find(|risk| risk.to_string() == name.trim());
-        risk.ok_or_else(|| format!("{} is not outage, loss or unchecked", excerpt(name)))
+        risk.ok_or_else(|| UnknownRisk(name.into()))
     }
 }

@@ -5,12 +5,13 @@ use std::rc::Rc;
 use model::cluster::{Cluster, Kind, POD_TEMPLATE_HASH, Pod, REVISION_HASH, Strategy, Workload};
 use model::sim::Trace;
 
-use super::caveats::about;
+use super::caveats::{full_reference, listed};
 use super::start_of;
 
-/// A sentence for each.
+/// Returns a sentence for each.
 pub(super) fn unfinished(trace: &Trace) -> Vec<String> {
-    let (start, end) = (&trace.state(start_of(trace)).cluster, &trace.state(trace.end()).cluster);
+    let start = &trace.state(start_of(trace)).cluster;
+    let end = &trace.state(trace.end()).cluster;
     let stores = [&end.deployments, &end.stateful_sets, &end.daemon_sets];
     let mut sentences = Vec::new();
     for new in stores.into_iter().flat_map(|store| store.iter()).filter(|it| !it.terminating) {
@@ -23,8 +24,8 @@ pub(super) fn unfinished(trace: &Trace) -> Vec<String> {
         } else {
             continue;
         };
-        let (kind, namespace, name) = (new.kind.name(), new.namespace, new.name);
-        sentences.push(format!("The {what} of {kind} {namespace}/{name} would not finish."));
+        let name = full_reference(new.reference());
+        sentences.push(format!("The {what} of {} {name} would not finish.", new.kind.name()));
     }
     sentences
 }
@@ -36,12 +37,13 @@ fn active_pods<'a>(cluster: &'a Cluster, workload: &Workload) -> Vec<&'a Pod> {
 
 /// A Deployment in the middle of a rollout may have more Pods than it wants.
 fn has_scaled(cluster: &Cluster, workload: &Workload) -> bool {
-    let (count, wanted) = (active_pods(cluster, workload).len(), workload.replicas as usize);
+    let count = active_pods(cluster, workload).len();
+    let wanted = workload.replicas as usize;
     count == wanted || count > wanted && workload.kind == Kind::Deployment
 }
 
-/// As `kubectl rollout status` judges it. What a pause, a partition or `OnDelete` holds back is not
-/// waited for.
+/// Judges as `kubectl rollout status` does. What a pause, a partition or `OnDelete` holds back is
+/// not waited for.
 fn has_rolled_out(cluster: &Cluster, workload: &Workload) -> bool {
     if workload.paused || workload.strategy == Strategy::OnDelete {
         return true;
@@ -79,9 +81,7 @@ pub(super) fn untried(trace: &Trace) -> Option<String> {
         };
         is_new && new.kind != Kind::ReplicaSet && !active_pods(end, new).iter().any(has_template)
     };
-    let names =
-        end.all_workloads().filter(is_untried).map(|it| format!("{}/{}", it.namespace, it.name));
-    about(names, |names| {
-        format!("No Pod is made from the new template of these, so it is not tried: {names}.")
-    })
+    let untried = end.all_workloads().filter(is_untried);
+    let names = listed(untried.map(|workload| full_reference(workload.reference())))?;
+    Some(format!("No Pod is made from the new template of these, so it is not tried: {names}."))
 }

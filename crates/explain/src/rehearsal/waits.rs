@@ -43,7 +43,7 @@ pub(super) fn new_waits(trace: &Trace, alone: Option<&Trace>) -> NewWaits {
     }
 }
 
-/// The others wait as they were asked to. Those that doom data or leave a template untried are risks.
+/// The others wait as they were asked to. To doom data or leave a template untried is a risk.
 fn is_stuck(diagnosis: &Diagnosis) -> bool {
     !matches!(
         diagnosis.cause,

@@ -21,10 +21,12 @@ const NEWER_KINDS: [&str; 6] = [
 /// The JSON, with the blocks of words under `words`.
 pub fn try_rehearse(snapshot: &Value, commands: &[&str]) -> Result<Value, String> {
     let source = Source { name: "it".into(), text: snapshot["list"].to_string() };
-    let Input::Snapshot(inventory) = Input::read(vec![source], true)? else { panic!() };
+    let Input::Snapshot(inventory) = Input::read(vec![source], true).unwrap() else { panic!() };
     let now = Instant::parse(snapshot["at"].as_str().unwrap()).unwrap();
     let commands: Vec<_> = commands.iter().map(|it| it.to_string()).collect();
-    let rehearsal = Examination::new(&inventory, now, None).rehearse(&commands)?;
+    let rehearsal = Examination::new(&inventory, now, None)
+        .rehearse(&commands)
+        .map_err(|error| error.to_string())?;
     let mut answer = json!(rehearsal);
     answer["words"] = json!(outline::rehearsal(&rehearsal));
     Ok(answer)

@@ -1,7 +1,7 @@
 //! Rehearsals as the explain page asks for them, and the scenario files that they give.
 
 use explain::outline::Block;
-use explain::page::{Answer, EXAMPLES, Question, RehearsalAnswer, Session};
+use explain::page::{Answer, EXAMPLES, Example, Question, RehearsalAnswer, Session};
 use explain::{Fix, Plan, Source};
 use import::scenario::share::Stripped;
 use import::scenario::{publish, read};
@@ -43,7 +43,8 @@ fn each_file_plays_to_the_real_end_state() {
     let mut differences = Vec::new();
     for case in cases() {
         let commands = commands(&case).into_iter().map(String::from).collect();
-        let (file, notes) = file(&case["start"], Plan { commands, title: "It".into(), pod: None });
+        let (file, notes) =
+            file(&case["start"], Plan { commands, topic: "It".into(), ..Plan::default() });
         let own = state_differences(list(&real(&case)["rests"]).last().unwrap(), &end_of(&file));
         differences.extend(own.iter().chain(&notes).map(|it| format!("{}: {it}", name(&case))));
         assert!(Stripped::of("it", &file).unwrap().plays_alike, "{}", name(&case));
@@ -133,7 +134,7 @@ fn fixes(blocks: &[Block]) -> Vec<&Fix> {
 #[test]
 fn each_stuck_pod_of_the_examples_plays_and_so_does_each_fix() {
     let mut tried = Vec::new();
-    for (_, text, now) in EXAMPLES.into_iter().filter(|(.., now)| !now.is_empty()) {
+    for Example { text, now, .. } in EXAMPLES.into_iter().filter(|it| !it.now.is_empty()) {
         let Answer::Snapshot(answer) = ask(text, now, Question::Explain) else { panic!() };
         for group in &answer.groups {
             let watch = Plan::watch(&group.pods[0]);
@@ -152,7 +153,7 @@ fn each_stuck_pod_of_the_examples_plays_and_so_does_each_fix() {
 
 #[test]
 fn each_change_that_is_tried_places_the_pod_in_a_true_picture() {
-    let (_, text, now) = EXAMPLES[2];
+    let Example { text, now, .. } = EXAMPLES[2];
     // With no slot about to come free, and with CPU to spare on the tainted Node.
     let text = text.replace(
         "{count: 2}}]}\n- kind: Node\n  metadata: {name: node-3",
@@ -183,7 +184,7 @@ fn each_change_that_is_tried_places_the_pod_in_a_true_picture() {
 #[test]
 fn a_snapshots_slots_are_drawn_held_and_its_silence_is_counted() {
     let first_and_last = |example: usize, plan| {
-        let (_, text, now) = EXAMPLES[example];
+        let Example { text, now, .. } = EXAMPLES[example];
         let file = rehearse_text(text, now, plan).replay.unwrap().file;
         let beats = publish(source(&file)).unwrap().script.beats;
         [&beats[0], &beats[beats.len() - 1]].map(|beat| beat.shot.scene(800.0).shapes)
@@ -220,4 +221,18 @@ fn a_snapshot_in_a_file_is_refused_by_cause() {
         let error = error.err().unwrap().to_string();
         assert!(error.contains(words), "{error}");
     }
+}
+
+#[test]
+fn the_file_keeps_the_warning_that_its_part_ends_differently() {
+    let mut snapshot = large("1");
+    // A budget over more Pods than a part can hold is left out of it.
+    let spec = json!({"selector": {}, "minAvailable": 4100});
+    let status = json!({"currentHealthy": 4100, "desiredHealthy": 4100, "expectedPods": 4100});
+    items(&mut snapshot).push(json!({
+        "kind": "PodDisruptionBudget", "metadata": {"name": "all"}, "spec": spec, "status": status,
+    }));
+    let (file, notes) = file(&snapshot, Plan::drain("n42"));
+    assert!(notes.concat().contains("ends differently"), "{notes:?}");
+    assert!(publish(source(&file)).unwrap().script.beats[0].text.contains("ends differently"));
 }

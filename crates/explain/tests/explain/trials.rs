@@ -259,3 +259,24 @@ fn a_lost_node_that_is_brought_back_frees_its_pods() {
     let end = end_of(&rehearse_text(FAILED, NOW, plan).replay.unwrap().file);
     assert!(list(&end["pods"]).iter().all(|pod| pod["status"] == "Running"), "{end}");
 }
+
+#[test]
+fn the_rehearsal_of_a_fix_says_whether_its_pod_gets_ready() {
+    let snapshot = too_big("StatefulSet", json!({}));
+    let verdict = |plan| json!(rehearse_text(&snapshot["list"].to_string(), NOW, plan).verdict);
+    let mut plan = Plan::watch("default/web-0").then(&first_fix(&snapshot, "web-0")).unwrap();
+    assert_eq!(plan.title(), "default/web-0, with a fix");
+    assert!(has(&verdict(plan.clone()), "The replacement of default/web-0 would be ready on n1."));
+    plan.commands = vec!["kubectl label node n1 a=b".into()];
+    let useless = verdict(plan);
+    assert!(has(&useless[0], "but default/web-0 would not get ready"), "{useless}");
+}
+
+#[test]
+fn the_list_of_commands_has_the_accidents_in_their_places() {
+    let commands = ["add-node n2", "kubectl cordon n1", "power-off n1", "kubectl uncordon n1"];
+    let answer = rehearse(&too_big("ReplicaSet", json!({})), &commands);
+    let titles = list(&answer["words"]).iter().filter_map(|block| block["Card"][0].as_str());
+    let listed: Vec<_> = titles.filter_map(|title| title.split('`').nth(1)).collect();
+    assert_eq!(listed, commands);
+}
