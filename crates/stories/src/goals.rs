@@ -5,38 +5,53 @@ use model::cluster::{Kind, Pod, Time};
 use model::sim::{Change, Key, Moment, Trace, What};
 use report::{Cause, Situation};
 
-use super::web_app::{NODE_1, WORKLOAD};
+use crate::web_app::{FIRST_REPLICA, NODE_1, WORKLOAD};
 
-pub type Verdict = Result<(), &'static str>;
+/// This is `Ok` for a goal that is met. Otherwise it has the words that the reader sees.
+pub type GoalResult = Result<(), &'static str>;
 
-const FIRST_REPLICA: &str = "web-0";
+/// This picks the Pods that count for a goal.
+pub type PodFilter = fn(&Pod) -> bool;
 
 pub const A_MINUTE: Time = Time::seconds(60);
+pub const THREE_MINUTES: Time = Time::seconds(180);
 
-/// Why the story's Pod does not serve.
+/// This is why the story's Pod does not serve, in as much detail as a goal gives.
 #[derive(Clone, Copy)]
 enum Obstacle {
     GoneForGood,
     NoReplacement,
     NoNode,
     SilentNode,
+    DeletedNode,
     NotStarted,
 }
 
 impl Obstacle {
-    fn now(self) -> &'static str {
+    fn of(situation: &Situation, pod: &Pod) -> Self {
+        match situation.cause(pod) {
+            Some(Cause::SilentNode { .. }) => Self::SilentNode,
+            Some(Cause::DeletedNode { .. }) => Self::DeletedNode,
+            // A goal leaves it to the reader to find out more than which stage the Pod is at.
+            _ if pod.node_name.is_none() => Self::NoNode,
+            _ => Self::NotStarted,
+        }
+    }
+
+    fn words_for_now(self) -> &'static str {
         match self {
             Self::GoneForGood => "Nothing replaces a bare Pod, so it is gone for good. Undo that.",
             Self::NoReplacement => "There is no new Pod yet.",
             Self::NoNode => "The Pod has no Node yet.",
             Self::SilentNode => "The Pod is on a silent Node.",
+            Self::DeletedNode => "The Pod is on a deleted Node.",
             Self::NotStarted => "The Pod has a Node, but has not started.",
         }
     }
 
-    fn at_the_deadline(self) -> &'static str {
+    fn words_for_the_deadline(self) -> &'static str {
         match self {
-            Self::GoneForGood => self.now(),
+            Self::GoneForGood => self.words_for_now(),
             Self::NoReplacement => {
                 "Time ran out with no new Pod. Scrub back, and find a quicker way."
             }
@@ -46,6 +61,9 @@ impl Obstacle {
             Self::SilentNode => {
                 "Time ran out with the Pod on a silent Node. Scrub back, and find a quicker way."
             }
+            Self::DeletedNode => {
+                "Time ran out with the Pod on a deleted Node. Scrub back, and find a quicker way."
+            }
             Self::NotStarted => {
                 "Time ran out before the Pod started. Scrub back, and find a quicker way."
             }
@@ -53,10 +71,7 @@ impl Obstacle {
     }
 }
 
-/// Picks the Pods that count for a goal.
-pub type Wanted = fn(&Pod) -> bool;
-
-/// Whether it is the story's own Pod. A reader who scales its StatefulSet makes others.
+/// Returns whether this is the story's own Pod. A reader who scales its StatefulSet makes others.
 pub fn is_web(pod: &Pod) -> bool {
     match pod.workload() {
         Some(workload) if workload.kind == Kind::Deployment => *workload.name == *WORKLOAD,
@@ -64,66 +79,71 @@ pub fn is_web(pod: &Pod) -> bool {
     }
 }
 
-/// The first such change since time zero, if it has come by this moment.
+/// Returns the first such change since time zero, if it has come by this moment.
 pub fn happened<'a>(trace: &'a Trace, moment: Moment, what: What, key: Key) -> Option<&'a Change> {
     trace.first(&[what], key).filter(|change| change.at.state <= moment.state)
 }
 
 /// Returns the wanted Pods that serve, or else what keeps the newest from serving.
-fn serving(trace: &Trace, moment: Moment, wanted: Wanted) -> Result<Vec<&Pod>, Obstacle> {
+fn serving(trace: &Trace, moment: Moment, is_wanted: PodFilter) -> Result<Vec<&Pod>, Obstacle> {
     let situation = Situation::at(trace, moment);
-    let pods = situation.cluster().pods.iter().map(|pod| &**pod);
-    let (serving, others): (Vec<_>, Vec<_>) = pods
-        .filter(|pod| wanted(pod) && pod.is_active())
-        .partition(|pod| situation.state().serves(pod));
-    if !serving.is_empty() {
-        return Ok(serving);
+    let mut pods: Vec<&Pod> = Vec::new();
+    for pod in situation.cluster().pods.iter() {
+        if is_wanted(pod) && pod.is_active() {
+            pods.push(pod);
+        }
     }
-    let Some(newest) = others.into_iter().max_by_key(|pod| pod.uid) else {
+    let Some(newest) = pods.iter().copied().max_by_key(|pod| pod.uid) else {
         let mut earlier = trace.changes.iter().filter_map(|change| change.about.pod.as_ref());
-        let was_bare = earlier.any(|pod| wanted(pod) && pod.owner.is_none());
+        let was_bare = earlier.any(|pod| is_wanted(pod) && pod.owner.is_none());
         return Err(if was_bare { Obstacle::GoneForGood } else { Obstacle::NoReplacement });
     };
-    Err(match situation.cause(newest) {
-        Some(Cause::SilentNode { .. }) => Obstacle::SilentNode,
-        _ if newest.node_name.is_none() => Obstacle::NoNode,
-        _ => Obstacle::NotStarted,
-    })
+    pods.retain(|pod| situation.state().serves(pod));
+    if pods.is_empty() {
+        return Err(Obstacle::of(&situation, newest));
+    }
+    Ok(pods)
 }
 
-pub fn running(trace: &Trace, moment: Moment, wanted: Wanted) -> Verdict {
-    serving(trace, moment, wanted).map_err(Obstacle::now)?;
+pub fn running(trace: &Trace, moment: Moment, is_wanted: PodFilter) -> GoalResult {
+    serving(trace, moment, is_wanted).map_err(Obstacle::words_for_now)?;
     Ok(())
 }
 
-pub fn running_on(node: &str, trace: &Trace, moment: Moment) -> Verdict {
-    let pods = serving(trace, moment, is_web).map_err(Obstacle::now)?;
-    if pods.iter().any(|pod| pod.is_on(node)) {
-        Ok(())
-    } else {
-        Err("The Pod is running, but on another Node.")
+pub fn running_on(node: &str, trace: &Trace, moment: Moment) -> GoalResult {
+    let pods = serving(trace, moment, is_web).map_err(Obstacle::words_for_now)?;
+    if !pods.iter().any(|pod| pod.is_on(node)) {
+        return Err("The Pod is running, but on another Node.");
     }
+    Ok(())
 }
 
-/// Running at the deadline, and still running now.
-pub fn running_by(deadline: Time, trace: &Trace, moment: Moment, wanted: Wanted) -> Verdict {
+/// The Pod must have been running at the deadline, and must still be running now.
+pub fn running_by(
+    deadline: Time,
+    trace: &Trace,
+    moment: Moment,
+    is_wanted: PodFilter,
+) -> GoalResult {
     if moment.time > deadline {
-        serving(trace, trace.at(deadline), wanted).map_err(Obstacle::at_the_deadline)?;
+        serving(trace, trace.at(deadline), is_wanted).map_err(Obstacle::words_for_the_deadline)?;
     }
-    running(trace, moment, wanted)
+    running(trace, moment, is_wanted)
 }
 
-pub fn in_a_minute_sparing_every_pod(trace: &Trace, moment: Moment) -> Verdict {
-    let deleted = happened(trace, moment, What::PodTerminating, Key::Any);
-    match deleted.and_then(|change| change.about.pod.as_ref()) {
-        Some(pod) if pod.owner.is_none() => {
-            Err("A bare Pod was deleted, and is gone for good. Undo that, and find room elsewhere.")
-        }
-        Some(_) => Err("A Pod was deleted. Undo that, and find room elsewhere."),
-        None => running_by(A_MINUTE, trace, moment, is_web),
+pub fn in_a_minute_sparing_every_pod(trace: &Trace, moment: Moment) -> GoalResult {
+    let deletion = happened(trace, moment, What::PodTerminating, Key::Any);
+    let Some(deleted) = deletion.and_then(|change| change.about.pod.as_ref()) else {
+        return running_by(A_MINUTE, trace, moment, is_web);
+    };
+    if deleted.owner.is_none() {
+        return Err(
+            "A bare Pod was deleted, and is gone for good. Undo that, and find room elsewhere.",
+        );
     }
+    Err("A Pod was deleted. Undo that, and find room elsewhere.")
 }
 
-pub fn on_the_first_node(trace: &Trace, moment: Moment) -> Verdict {
+pub fn on_the_first_node(trace: &Trace, moment: Moment) -> GoalResult {
     running_on(NODE_1, trace, moment)
 }

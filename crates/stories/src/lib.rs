@@ -1,82 +1,38 @@
-//! The stories: each gives a cluster, actions and words, and takes every fact from the trace.
+//! The built-in stories. Each gives a cluster, commands and words, and takes every fact from the
+//! trace.
 
 mod attach_limits;
 mod detach_on_node_failure;
 mod drain;
 mod filter_score_bind;
-pub mod glossary;
-mod goals;
-mod objects;
-mod outcomes;
-mod recap;
-mod released;
 mod rollout;
-mod settings;
 mod unbound_claim;
-pub mod web_app;
-mod writer;
 mod wrong_ceiling;
 mod wrong_zone;
 
-use model::cluster::{Name, PodSpec, Time};
+mod definition;
+mod docs;
+pub mod glossary;
+mod goals;
+mod handover;
+mod milestones;
+mod moments;
+mod objects;
+mod outcomes;
+mod recap;
+mod settings;
+pub mod web_app;
+mod writer;
+
+pub use definition::{Goal, Step, Story};
+pub use docs::DOCS_SITE;
+pub use milestones::Milestones;
 pub use model::phrases::excerpt;
-use model::sim::{Change, Moment, Scenario, Trace};
 pub use objects::run;
 pub use recap::{Advice, Recap, unbreakable};
-pub use released::released_run;
 pub use script::{Beat, Outcome, Question, Remark, Run, Script, compare, words};
 pub use settings::{Choice, Kind, Setting, SettingError, Settings, parse_seconds};
 use writer::Writer;
-
-/// When each turning point of a run came, if it did, by its name in `stuckpod timeline`.
-pub type Milestones = Vec<(&'static str, Option<Time>)>;
-
-pub const STEPS: usize = 7;
-
-pub struct Story {
-    pub id: &'static str,
-    pub settings: &'static [Setting],
-    /// The cluster of the main run, and what is done to it.
-    pub scenario: fn(&Settings) -> Scenario,
-    pub milestones: fn(&Trace) -> Milestones,
-    pub title: &'static str,
-    pub question: &'static str,
-    /// Each STATUS in which `kubectl get pods` shows one of its Pods stuck, the main one first.
-    pub symptoms: &'static [&'static str],
-    pub steps: [Step; STEPS],
-    pub recap: Recap,
-    /// A last paragraph for the transcript alone.
-    pub aside: &'static str,
-    /// The id of the story whose question this one raises.
-    pub next: &'static str,
-    /// How many of the settings are shown before "More".
-    pub main_settings: usize,
-    write: fn(&mut Writer, &Settings),
-    /// When the Pod runs, or why it never does.
-    pub outcome: fn(&Trace) -> Outcome,
-    pub goals: [Goal; 2],
-    pub max_nodes: usize,
-    /// What a reader's new Pod is like. It may need volumes made for it.
-    pub new_pod: fn(&mut Scenario, Time, &Name) -> PodSpec,
-}
-
-pub const DOCS_SITE: &str = "https://kubernetes.io/";
-
-pub struct Step {
-    /// True at the default settings. `Script::titles` has the one for a given run.
-    pub title: &'static str,
-    /// A page's title, and its path under `DOCS_SITE`.
-    pub docs: (&'static str, &'static str),
-}
-
-/// A challenge, played from time zero, with the default settings but for its own.
-pub struct Goal {
-    pub title: &'static str,
-    /// Makes the challenge's own changes to the settings.
-    pub settings: fn(&Settings) -> Settings,
-    /// Met, or what is still missing, judged on the trace up to a moment.
-    pub check: fn(&Trace, Moment) -> Result<(), &'static str>,
-}
 
 pub static STORIES: &[&Story] = &[
     &filter_score_bind::STORY,
@@ -89,19 +45,38 @@ pub static STORIES: &[&Story] = &[
     &drain::STORY,
 ];
 
-pub fn story(id: &str) -> Result<&'static Story, String> {
-    STORIES.iter().copied().find(|story| story.id == id).ok_or_else(|| {
-        let ids: Vec<_> = STORIES.iter().map(|story| story.id).collect();
-        format!("There is no story {}. The stories are {}.", excerpt(id), ids.join(", "))
-    })
+/// Links and pages expect every story to have this many steps. Nothing in this crate does.
+pub const STEPS: usize = 7;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("There is no story {}. The stories are {}.", excerpt(.id), story_ids())]
+pub struct UnknownStory {
+    pub id: String,
 }
 
-impl Story {
-    pub fn defaults(&self) -> Settings {
-        Settings::defaults(self.settings)
+/// This lets a caller whose own errors are text use `?`.
+impl From<UnknownStory> for String {
+    fn from(error: UnknownStory) -> Self {
+        error.to_string()
     }
 }
 
-fn milestones(changes: &[(&'static str, Option<&Change>)]) -> Milestones {
-    changes.iter().map(|(name, change)| (*name, change.map(|change| change.at.time))).collect()
+fn story_ids() -> String {
+    let ids: Vec<_> = STORIES.iter().map(|story| story.id).collect();
+    ids.join(", ")
+}
+
+pub fn story(id: &str) -> Result<&'static Story, UnknownStory> {
+    match STORIES.iter().find(|story| story.id == id) {
+        Some(story) => Ok(story),
+        None => Err(UnknownStory { id: id.into() }),
+    }
+}
+
+/// Returns which of its step's runs a beat showed when links to it were first released, or `None`
+/// if the story has not been retold since. Steps, beats and runs all count from 0 here.
+pub fn released_run(id: &str, step: usize, beat: usize) -> Option<usize> {
+    let runs = story(id).ok()?.released_runs.get(step)?;
+    let number = runs.get(beat).or(runs.last())?;
+    Some(number - 1)
 }

@@ -1,4 +1,4 @@
-//! Classes, claims, StatefulSets and commands, for the stories whose volumes are provisioned.
+//! Zones, classes, claims, workloads and commands, as the stories make them.
 
 use std::rc::Rc;
 
@@ -8,11 +8,20 @@ use model::cluster::{
 };
 use model::sim::{Action, Command, DRIVER, Dialect, NAMESPACE, Scenario};
 
-use super::settings::{Choices, Typed};
+use crate::Settings;
+use crate::settings::{Choices, Typed};
+use crate::web_app::{add_node, numbered_node};
 
 pub const CLASS: &str = "standard";
-pub const ZONES: [&str; 3] = ["zone-a", "zone-b", "zone-c"];
+pub const ZONE_A: &str = "zone-a";
+pub const ZONE_B: &str = "zone-b";
+pub const ZONE_C: &str = "zone-c";
+/// This is the most that a preferred affinity can weigh.
+pub const FULL_WEIGHT: i64 = 100;
+/// A cluster is built this early so that it has come to rest by time zero.
 pub const BUILT_AT: Time = Time::seconds(-600);
+/// The spare Node joins once the Pods have their places, so that it stands empty.
+const SPARE_JOINS_AT: Time = Time::seconds(-60);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Binding {
@@ -26,8 +35,8 @@ const BINDINGS: Choices<Binding, 2> = Choices::new([
 ]);
 const SPARES: Choices<Option<&str>, 3> = Choices::new([
     (None, "none", "No zone"),
-    (Some(ZONES[0]), ZONES[0], ZONES[0]),
-    (Some(ZONES[1]), ZONES[1], ZONES[1]),
+    (Some(ZONE_A), ZONE_A, ZONE_A),
+    (Some(ZONE_B), ZONE_B, ZONE_B),
 ]);
 
 pub const BINDING: Typed<Binding> =
@@ -38,17 +47,24 @@ pub fn create(object: AnyObject) -> Action {
     Action::Create(Rc::new(object))
 }
 
-/// As a reader would type it.
+/// Returns the action of a command, which is written as a reader would type it.
 pub fn run(command: &str) -> Action {
     let dialect = Dialect { namespace: NAMESPACE.into(), read_patch: None };
-    Action::Run(Rc::new(Command::parse(command, dialect).expect("a story's commands are valid")))
+    let command = Command::parse(command, dialect).expect("a story's commands are valid");
+    Action::Run(Rc::new(command))
 }
 
-/// node-1 to node-3.
-pub fn add_a_node_to_each_zone(scenario: &mut Scenario) {
-    for (zone, number) in ZONES.into_iter().zip(1..) {
-        scenario.at(BUILT_AT, super::web_app::add_node(&format!("node-{number}"), zone));
+/// Returns node-1 to node-3 in a zone each, with a default class and any spare Node as node-4.
+pub fn three_zones(settings: &Settings, binding: Binding) -> Scenario {
+    let mut scenario = Scenario::new(settings.config());
+    for (zone, number) in [ZONE_A, ZONE_B, ZONE_C].into_iter().zip(1..) {
+        scenario.at(BUILT_AT, add_node(&numbered_node(number), zone));
     }
+    scenario.at(BUILT_AT, create(AnyObject::StorageClass(default_class(binding))));
+    if let Some(zone) = settings.get(SPARE) {
+        scenario.at(SPARE_JOINS_AT, add_node("node-4", zone));
+    }
+    scenario
 }
 
 pub fn default_class(binding: Binding) -> StorageClass {
@@ -62,11 +78,15 @@ pub fn default_class(binding: Binding) -> StorageClass {
 }
 
 pub fn ten_gib(class: &str) -> Storage {
-    let (class, access_modes) = (class.into(), vec!["ReadWriteOnce".into()]);
-    Storage { class, bytes: 10 * 1024 * MIB, access_modes, ..Storage::default() }
+    Storage {
+        class: class.into(),
+        bytes: 10 * 1024 * MIB,
+        access_modes: vec!["ReadWriteOnce".into()],
+        ..Storage::default()
+    }
 }
 
-/// Without a class, it takes the default one.
+/// Without a class, the claim takes the default one.
 pub fn claim(name: &str, class: Option<&str>) -> PersistentVolumeClaim {
     PersistentVolumeClaim {
         meta: Meta::namespaced(NAMESPACE, name),
@@ -81,14 +101,21 @@ pub fn app_label(name: &str) -> Labels {
 }
 
 /// Gives a spec its one container, which is named after the app.
-pub fn running(app: &str, spec: PodSpec) -> PodSpec {
+pub fn with_container(app: &str, spec: PodSpec) -> PodSpec {
     PodSpec { images: vec![format!("{app}:1").into()], container_names: vec![app.into()], ..spec }
+}
+
+/// Returns a workload of one replica, whose Pods have its name as their `app` label.
+pub fn workload(kind: Kind, name: &str, spec: PodSpec) -> Workload {
+    let template =
+        Template::new(app_label(name), Vec::new(), with_container(name, spec), "".into());
+    Workload::new(kind, NAMESPACE.into(), name.into(), template)
 }
 
 /// Each replica gets a claim named `data-POD`, of the default class.
 pub fn stateful_set(name: &str, replicas: u32, spec: PodSpec) -> Workload {
-    let template = Template::new(app_label(name), Vec::new(), running(name, spec), "".into());
-    let mut set = Workload::new(Kind::StatefulSet, NAMESPACE.into(), name.into(), template);
+    let mut set = workload(Kind::StatefulSet, name, spec);
+    set.replicas = replicas;
     set.stateful.claim_templates.push(Rc::new(claim("data", None)));
-    Workload { replicas, ..set }
+    set
 }

@@ -8,7 +8,7 @@ use report::{Cause, ClaimFault, DiskHold, NoNode, Situation};
 use crate::Outcome;
 use crate::goals::is_web;
 
-/// For a story whose Pod keeps running once it has started.
+/// Returns the outcome of a story whose Pod keeps running once it has started.
 pub fn of(running: Option<&Change>, trace: &Trace) -> Outcome {
     match running {
         Some(change) => Outcome::Runs(change.at.time),
@@ -28,10 +28,12 @@ pub fn why_never(trace: &Trace) -> &'static str {
     }
     let pods = situation.cluster().pods.iter();
     let newest = pods.max_by_key(|pod| (is_web(pod), pod.is_active(), pod.uid));
-    match newest.and_then(|pod| Some((pod, situation.cause(pod)?))) {
-        Some((pod, cause)) => reason(&situation, pod, &cause),
-        None => "no Pod is left to run",
+    if let Some(pod) = newest
+        && let Some(cause) = situation.cause(pod)
+    {
+        return reason(&situation, pod, &cause);
     }
+    "no Pod is left to run"
 }
 
 fn reason(situation: &Situation, pod: &Pod, cause: &Cause) -> &'static str {

@@ -3,7 +3,7 @@
 #[derive(Debug, PartialEq)]
 pub struct Recap {
     pub symptom: &'static str,
-    /// How to tell that it is this, and not something like it.
+    /// This says how to tell the trouble from others that look like it.
     pub confirm: Advice,
     pub fix: Advice,
 }
@@ -11,23 +11,23 @@ pub struct Recap {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Advice {
     pub words: &'static str,
-    /// How following it can lose data. It is shown before the command.
+    /// This says how following the advice can lose data. It is shown before the command.
     pub risk: Option<&'static str>,
-    /// With the story's own names.
+    /// The command has the story's own names in it.
     pub command: Option<&'static str>,
 }
 
 impl Recap {
-    /// Stands before each risk.
+    /// This stands before each risk.
     pub const WARNING: &str = "This can lose data.";
 
-    /// Each under its label.
+    /// Returns each part with its label.
     pub fn rows(&self) -> [(&'static str, Advice); 3] {
         [("Symptom", Advice::new(self.symptom)), ("Confirm", self.confirm), ("Fix", self.fix)]
     }
 }
 
-/// A command in the pieces that a line may break between, so that none breaks inside a key.
+/// Returns the pieces of a command that a line may break between, so that none breaks in a key.
 pub fn unbreakable(command: &str) -> impl Iterator<Item = &str> {
     command.split_inclusive([' ', '='])
 }

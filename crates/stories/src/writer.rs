@@ -2,128 +2,170 @@
 
 use std::rc::Rc;
 
-use model::sim::{Moment, Trace};
+use model::sim::{Moment, Scenario, Trace};
 use report::Listing;
 use scene::{Layout, Note, Shot, Tally};
 use script::{Beat, Remark, Run, Script, words};
 
-use crate::{STEPS, Setting, Settings, Story};
+use crate::{Setting, Settings, Story};
 
 impl Story {
     pub fn script(&self, settings: &Settings) -> Script {
         let main = Run::of((self.scenario)(settings));
-        let mut writer = Writer {
-            main: main.clone(),
-            layout: Layout::default(),
-            listing: Listing::Pods,
-            run: main.clone(),
-            caption: "",
-            step: 0,
-            titles: self.steps.each_ref().map(|step| step.title),
-            beats: Vec::new(),
-            remarks: Vec::new(),
-            tallies: Vec::new(),
-        };
-        (self.write)(&mut writer, settings);
-        let Writer { titles, beats, remarks, .. } = writer;
-        let (title, lead, notes) = (self.title.into(), self.question.into(), Vec::new());
-        let (titles, outcome) = (titles.map(String::from).into(), (self.outcome)(&main.trace));
+        let mut writer = Writer::new(self, &main);
+        (self.narrate)(&mut writer, settings);
         Script {
-            title,
-            lead,
-            notes,
+            title: self.title.into(),
+            lead: self.question.into(),
+            notes: Vec::new(),
             warning: None,
-            titles,
-            beats,
-            remarks,
-            outcome: Some(outcome),
+            titles: writer.titles,
+            beats: writer.beats,
+            remarks: writer.remarks,
+            outcome: Some((self.outcome)(&main.trace)),
             main,
         }
     }
 }
 
-/// Takes down beats. The run, the layout and the listing hold until they are changed.
-pub(super) struct Writer {
+/// This narrates one step, given the main run's trace and whatever the story's steps share.
+type NarrateStep<Shared> = fn(&mut Writer, &Trace, &Shared);
+
+/// This says which of a question's choices is right.
+#[derive(Clone, Copy)]
+pub enum Answer {
+    First,
+    Second,
+    Third,
+}
+
+/// The layout and the listing hold until they are changed, and the run until the step ends.
+pub struct Writer {
     pub main: Run,
+    pub layout: Layout,
     pub listing: Listing,
-    layout: Layout,
     run: Run,
     caption: &'static str,
     step: usize,
-    titles: [&'static str; STEPS],
+    titles: Vec<String>,
     beats: Vec<Beat>,
     remarks: Vec<Remark>,
     tallies: Vec<Tally>,
 }
 
 impl Writer {
-    /// Writes the steps in turn. Each starts on the main run, and is given its trace.
-    pub fn steps<T>(&mut self, facts: &T, steps: [fn(&mut Self, &Trace, &T); STEPS]) {
-        for step in steps {
-            step(self, &self.main.trace.clone(), facts);
+    fn new(story: &Story, main: &Run) -> Self {
+        Self {
+            main: main.clone(),
+            layout: Layout::default(),
+            listing: Listing::Pods,
+            run: main.clone(),
+            caption: "",
+            step: 0,
+            titles: story.steps.iter().map(|step| step.title.into()).collect(),
+            beats: Vec::new(),
+            remarks: Vec::new(),
+            tallies: Vec::new(),
+        }
+    }
+
+    /// Narrates the steps in turn, which must be in the order of `Story::steps`.
+    pub fn steps<Shared, const COUNT: usize>(
+        &mut self,
+        shared: &Shared,
+        steps: [NarrateStep<Shared>; COUNT],
+    ) {
+        let trace = self.main.trace.clone();
+        for narrate in steps {
+            narrate(self, &trace, shared);
             self.step += 1;
             self.tallies.clear();
             self.show_main();
         }
     }
 
-    /// Adds to the tally of what this step has tried, and shows that under the last beat.
-    pub fn tally(&mut self, tally: Tally) -> &mut Beat {
-        self.tallies.push(tally);
-        let last = self.beats.len() - 1;
-        self.beats[last].note(Note::Tallies(self.tallies.clone()))
+    pub fn show(&mut self, run: &Run, caption: &'static str) {
+        self.run = run.clone();
+        self.caption = caption;
     }
 
     pub fn show_main(&mut self) {
-        self.show(&self.main.clone(), "");
+        self.run = self.main.clone();
+        self.caption = "";
     }
 
-    pub fn show(&mut self, run: &Run, caption: &'static str) {
-        (self.run, self.caption) = (run.clone(), caption);
-    }
-
-    pub fn layout(&mut self, layout: Layout) {
-        self.layout = layout;
+    /// Simulates a scenario, turns to that run, and returns its trace.
+    pub fn show_side_run(&mut self, scenario: Scenario, caption: &'static str) -> Rc<Trace> {
+        let run = Run::of(scenario);
+        self.show(&run, caption);
+        run.trace
     }
 
     /// Replaces the step's usual title, where this run makes that untrue.
-    pub fn title(&mut self, title: &'static str) {
-        self.titles[self.step] = title;
+    pub fn title(&mut self, title: &str) {
+        self.titles[self.step] = title.into();
     }
 
     pub fn remark(&mut self, setting: Setting, text: &str) {
         self.remarks.push(Remark { setting: setting.name, text: text.into() });
     }
 
-    /// Whether a beat at this moment would turn back the time that this run last showed.
-    pub fn is_earlier(&self, moment: Moment) -> bool {
-        self.last_shown().is_some_and(|last| moment.time < last.time)
-    }
-
-    fn last_shown(&self) -> Option<Moment> {
-        let last = self.beats.iter().rfind(|beat| Rc::ptr_eq(&beat.run.trace, &self.run.trace));
-        last.map(|beat| beat.shot.moment)
-    }
-
     /// Adds a beat. `claim` names what the words assert, for the tests to check.
-    pub fn say(&mut self, claim: &'static str, moment: Moment, text: &str) -> &mut Beat {
-        let layout = self.layout.clone();
-        // Nothing changes after a run's end, so there is no need to go back to it.
-        let is_past_end = moment == self.run.trace.end() && self.is_earlier(moment);
-        let moment = self.last_shown().filter(|_| is_past_end).unwrap_or(moment);
-        let rewinds = self.caption.is_empty() && self.is_earlier(moment);
-        let caption = if rewinds { "Rewind" } else { self.caption };
-        let focus = words::subjects(text);
+    pub fn say(&mut self, claim: &'static str, mut moment: Moment, text: &str) -> &mut Beat {
+        let mut caption = self.caption;
+        if let Some(shown) = self.last_shown()
+            && moment.time < shown.time
+        {
+            if moment == self.run.trace.end() {
+                // Nothing changes after a run's end, so there is no need to go back to it.
+                moment = shown;
+            } else if caption.is_empty() {
+                caption = "Rewind";
+            }
+        }
+        let shot = Shot {
+            moment,
+            caption,
+            focus: words::subjects(text),
+            ..Shot::new(&self.run.trace, self.layout.clone())
+        };
         self.beats.push_mut(Beat {
             step: self.step,
             claim,
             assertions: Vec::new(),
             text: text.into(),
             run: self.run.clone(),
-            shot: Shot { moment, caption, focus, ..Shot::new(&self.run.trace, layout) },
+            shot,
             from: None,
             listing: self.listing,
             question: None,
         })
+    }
+
+    /// Puts a question before the beat that was said last. Each choice comes with the reason why
+    /// it is wrong, when it is.
+    pub fn ask(&mut self, prompt: &str, choices: &'static [(&str, &str)], answer: Answer) {
+        self.last_beat().ask(prompt, choices, Some(answer as usize));
+    }
+
+    /// Adds to the tally of what this step has tried, and shows that under the last beat.
+    pub fn tally(&mut self, tally: Tally) {
+        self.tallies.push(tally);
+        let note = Note::Tallies(self.tallies.clone());
+        self.last_beat().note(note);
+    }
+
+    pub fn last_beat(&mut self) -> &mut Beat {
+        self.beats.last_mut().expect("a story says a beat before it adds to one")
+    }
+
+    /// Returns whether a beat at this moment would turn back the time that this run last showed.
+    pub fn is_earlier(&self, moment: Moment) -> bool {
+        self.last_shown().is_some_and(|shown| moment.time < shown.time)
+    }
+
+    fn last_shown(&self) -> Option<Moment> {
+        let beat = self.beats.iter().rfind(|beat| Rc::ptr_eq(&beat.run.trace, &self.run.trace))?;
+        Some(beat.shot.moment)
     }
 }

@@ -1,18 +1,25 @@
 //! Short ways to open a story by its link, and random links.
 
+use std::ops::RangeInclusive;
+
 use player::{Input, Link, Options, Player};
 use proptest::prelude::*;
 use stories::{Kind, STORIES, Script, Setting, Settings, Story};
+
+/// The stories' clocks end at these seconds, so it is near them that two changes can tie.
+const CLOCK_ENDS: &[i32] = &[0, 30, 43, 50, 53, 100, 110, 353, 420, 780];
+const MOST_TICKS: usize = 100_000;
 
 pub fn open(query: &str) -> Player {
     Player::open(&Link::parse(query).unwrap(), Options::default()).unwrap()
 }
 
-/// The story and the settings of a query that holds nothing else.
+/// Returns the story and the settings of a query that holds nothing else.
 pub fn settings_of(query: &str) -> (&'static Story, Settings) {
     let pairs: Vec<_> = query.split('&').filter_map(|pair| pair.split_once('=')).collect();
-    let story = stories::story(pairs[0].1).unwrap();
-    (story, changed(&story.defaults(), &pairs[1..]))
+    let ((_, id), changes) = pairs.split_first().unwrap();
+    let story = stories::story(id).unwrap();
+    (story, changed(&story.defaults(), changes))
 }
 
 pub fn script_of(query: &str) -> Script {
@@ -20,30 +27,42 @@ pub fn script_of(query: &str) -> Script {
     story.script(&settings)
 }
 
-/// A copy with these changes, spelled as in a link.
+/// Returns a copy with these changes, which are spelled as in a link.
 pub fn changed(settings: &Settings, changes: &[(&str, &str)]) -> Settings {
     let mut settings = settings.clone();
-    changes.iter().for_each(|(name, text)| settings.set(name, text).unwrap());
+    for (name, text) in changes {
+        settings.set(name, text).unwrap();
+    }
     settings
 }
 
-pub fn any_value(setting: &'static Setting) -> BoxedStrategy<String> {
-    let number = |range: std::ops::RangeInclusive<i32>| range.prop_map(|number| number.to_string());
-    // Times crowd round the moments at which the stories' clocks end, where the ties are.
-    let edges = prop::sample::select(&[0, 30, 43, 50, 53, 100, 110, 353, 420, 780][..]);
-    let time =
-        prop_oneof![0..1000, (edges, -2..=2).prop_map(|(edge, by): (i32, i32)| (edge + by).max(0))];
+fn any_number(range: RangeInclusive<i32>) -> impl Strategy<Value = String> {
+    range.prop_map(|number| number.to_string())
+}
+
+fn any_time() -> impl Strategy<Value = String> {
+    let end_and_offset = (prop::sample::select(CLOCK_ENDS), -2..=2);
+    let near_an_end = end_and_offset.prop_map(|(end, offset): (i32, i32)| (end + offset).max(0));
+    prop_oneof![0..1000, near_an_end].prop_map(|seconds: i32| seconds.to_string())
+}
+
+fn spell_times(times: Vec<String>) -> String {
+    if times.is_empty() { "never".into() } else { times.join(",") }
+}
+
+fn any_value(setting: &'static Setting) -> BoxedStrategy<String> {
     match setting.kind {
         Kind::Count { min, max, words } => {
-            let mut texts: Vec<_> = words.iter().map(|(word, _)| word.to_string()).collect();
-            texts.extend([min.to_string(), max.to_string()]);
-            prop_oneof![4 => number(min..=max.min(min + 12)), 1 => number(min..=max), 1 => prop::sample::select(texts)].boxed()
+            let mut edges: Vec<_> = words.iter().map(|(word, _)| word.to_string()).collect();
+            edges.extend([min.to_string(), max.to_string()]);
+            // Most counts are small, as a large cluster is slow to simulate.
+            let small = any_number(min..=max.min(min + 12));
+            let edge = prop::sample::select(edges);
+            prop_oneof![4 => small, 1 => any_number(min..=max), 1 => edge].boxed()
         }
-        Kind::Length { max } => prop_oneof![number(0..=3), number(0..=max)].boxed(),
+        Kind::Length { max } => prop_oneof![any_number(0..=3), any_number(0..=max)].boxed(),
         Kind::Times { most } => {
-            prop::collection::vec(time.prop_map(|time: i32| time.to_string()), 0..=most.min(3))
-                .prop_map(|times| if times.is_empty() { "never".into() } else { times.join(",") })
-                .boxed()
+            prop::collection::vec(any_time(), 0..=most.min(3)).prop_map(spell_times).boxed()
         }
         Kind::Choice(choices) => {
             prop::sample::select(choices).prop_map(|choice| choice.name.into()).boxed()
@@ -51,17 +70,20 @@ pub fn any_value(setting: &'static Setting) -> BoxedStrategy<String> {
     }
 }
 
-/// A story's id, and a query that changes some of its settings.
+/// Returns either `&NAME=VALUE`, or nothing so that the setting keeps its default.
+fn any_change(setting: &'static Setting) -> impl Strategy<Value = String> {
+    let change = any_value(setting).prop_map(|value| format!("&{}={value}", setting.name));
+    prop_oneof![3 => Just(String::new()), 2 => change]
+}
+
+fn any_query_of(story: &'static Story) -> impl Strategy<Value = String> {
+    let changes: Vec<_> = story.settings.iter().map(any_change).collect();
+    changes.prop_map(|changes| format!("story={}{}", story.id, changes.concat()))
+}
+
+/// Returns a query that names a story and changes some of its settings.
 pub fn any_query() -> impl Strategy<Value = String> {
-    (0..STORIES.len()).prop_flat_map(|index| {
-        let story = STORIES[index];
-        let change = |setting: &'static Setting| {
-            let pair = any_value(setting).prop_map(|value| format!("&{}={value}", setting.name));
-            prop_oneof![3 => Just(String::new()), 2 => pair]
-        };
-        let changes: Vec<_> = story.settings.iter().map(change).collect();
-        changes.prop_map(|changes| format!("story={}{}", story.id, changes.concat()))
-    })
+    (0..STORIES.len()).prop_flat_map(|index| any_query_of(STORIES[index]))
 }
 
 pub fn defaults() -> impl Iterator<Item = (&'static Story, Settings)> {
@@ -71,7 +93,7 @@ pub fn defaults() -> impl Iterator<Item = (&'static Story, Settings)> {
 /// Ticks until the player stops by itself, and returns the beats that it showed.
 pub fn settle(player: &mut Player) -> Vec<usize> {
     let mut shown = vec![player.beat];
-    for _ in 0..100_000 {
+    for _ in 0..MOST_TICKS {
         if !player.is_moving() {
             shown.dedup();
             return shown;

@@ -1,39 +1,33 @@
 //! Plenty of CPU and memory, so why is the Pod Pending?
 
-mod levers;
+mod deletion;
 mod narration;
+mod remedies;
 mod setup;
 
-use setup::Turns;
+use setup::TurningPoints;
 
-use super::web_app::{self, LIMITS, SCHEDULER};
-use super::{Advice, Goal, Recap, Settings, Step, Story, goals, outcomes};
-
-const POD: &str = "web-0";
+use crate::{Advice, Goal, Recap, Settings, Step, Story, docs, goals, outcomes, web_app};
 
 pub static STORY: Story = Story {
     id: "attach-limits",
-    settings: setup::SETTINGS,
-    scenario: setup::scenario,
-    milestones: |trace| Turns::of(trace).milestones(),
     title: "Attach limits",
     question: "Plenty of CPU and memory. So why is the Pod Pending?",
     symptoms: &["Pending"],
-    steps: [
-        Step { title: "Where the ceiling comes from", docs: LIMITS },
-        Step {
-            title: "The slots fill up",
-            docs: ("Persistent volumes", "docs/concepts/storage/persistent-volumes/"),
-        },
-        Step { title: "One more Pod", docs: SCHEDULER },
+    settings: setup::SETTINGS,
+    main_settings: 5,
+    scenario: setup::scenario,
+    milestones: |trace| TurningPoints::of(trace).milestones(),
+    outcome: |trace| outcomes::of(TurningPoints::of(trace).running, trace),
+    steps: &[
+        Step { title: "Where the ceiling comes from", docs: docs::VOLUME_LIMITS },
+        Step { title: "The slots fill up", docs: docs::PERSISTENT_VOLUMES },
+        Step { title: "One more Pod", docs: docs::SCHEDULER },
         Step {
             title: "The filter counts",
             docs: ("Scheduling plugins", "docs/reference/scheduling/config/#scheduling-plugins"),
         },
-        Step {
-            title: "Room to spare",
-            docs: ("Debug Pods", "docs/tasks/debug/debug-application/debug-pods/"),
-        },
+        Step { title: "Room to spare", docs: docs::DEBUG_PODS },
         Step {
             title: "A detach frees a slot",
             docs: (
@@ -41,15 +35,20 @@ pub static STORY: Story = Story {
                 "docs/concepts/workloads/pods/pod-lifecycle/#pod-termination",
             ),
         },
-        Step { title: "What you can change", docs: LIMITS },
+        Step { title: "What you can change", docs: docs::VOLUME_LIMITS },
     ],
+    narrate: narration::narrate,
+    released_runs: &[&[1], &[1], &[1], &[1], &[1], &[1], &[1, 2, 3, 4]],
     recap: RECAP,
-    aside: "In the API, a Node's CSI driver gives its ceiling to the kubelet, which writes it to the Node's CSINode object. Real ceilings run from single digits to 127, and a driver that answers 0 sets none. The kubelet asks once: asking again is opt-in, and needs a feature gate before v1.35. The filter counts for each driver apart, and checks only Pods with a claim, a generic ephemeral volume or an in-tree volume migrated to CSI; a ConfigMap or an emptyDir takes no slot. From v1.32 it also counts each VolumeAttachment, the object that stands for an attached disk.",
+    aside: "In the API, a Node's CSI driver gives its ceiling to the kubelet, which writes it to \
+        the Node's CSINode object. Real ceilings run from single digits to 127, and a driver that \
+        answers 0 sets none. The kubelet asks once: asking again is opt-in, and needs a feature \
+        gate before v1.35. The filter counts for each driver apart, and checks only Pods with a \
+        claim, a generic ephemeral volume or an in-tree volume migrated to CSI; a ConfigMap or an \
+        emptyDir takes no slot. From v1.32 it also counts each VolumeAttachment, the object that \
+        stands for an attached disk.",
     next: "wrong-ceiling",
-    main_settings: 5,
-    write: narration::write,
-    outcome: |trace| outcomes::of(Turns::of(trace).running, trace),
-    goals: [
+    goals: &[
         Goal {
             title: "Get web-0 running within a minute, and delete no Pod",
             settings: Settings::clone,
@@ -69,6 +68,9 @@ const RECAP: Recap = Recap {
     symptom: "A Pod with a disk is Pending, beside Nodes with CPU and memory to spare.",
     confirm: Advice::new("Its FailedScheduling event says `exceed max volume count`.")
         .command("kubectl describe pod/web-0"),
-    fix: Advice::new("Add a Node in the volume's zone, use fewer claims, or pick a machine type with more slots. More CPU does not help. This shows a Node's ceiling, as `count`:")
-        .command("kubectl get csinode/node-1 -o yaml"),
+    fix: Advice::new(
+        "Add a Node in the volume's zone, use fewer claims, or pick a machine type with more \
+         slots. More CPU does not help. This shows a Node's ceiling, as `count`:",
+    )
+    .command("kubectl get csinode/node-1 -o yaml"),
 };

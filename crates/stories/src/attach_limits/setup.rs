@@ -2,13 +2,15 @@
 
 use std::rc::Rc;
 
-use model::cluster::{Name, Time};
+use model::cluster::{Name, PodSpec, Time};
 use model::sim::{Action, Change, Key, MachineType, Scenario, Trace, What};
 
+use crate::moments::BEFORE_TROUBLE;
 use crate::objects::run;
 use crate::settings::{ATTACH_REQUIRED, ATTACH_TAKES, DETACH_TAKES, KUBERNETES, Typed};
 use crate::web_app::{
-    HOME_ZONE, WORKLOAD, WorkloadKind, create_volumes, create_workload, node_name_of, pod_spec,
+    HOME_ZONE, WORKLOAD, WorkloadKind, create_volumes, create_volumes_in, create_workload,
+    numbered_node, pod_spec,
 };
 use crate::{Milestones, Setting, Settings, milestones, web_app};
 
@@ -16,7 +18,7 @@ pub const MAX_NODES: u32 = 12;
 pub const MAX_CEILING: u32 = 127;
 pub const MAX_LOAD: u32 = MAX_NODES * MAX_CEILING;
 
-/// What each driver reports with default flags, one network interface and only a boot disk.
+/// Each driver reports this with default flags, one network interface and only a boot disk.
 const MACHINE_TYPES: &[(&str, i32)] = &[
     ("m5.large", 26),
     ("m5d.large", 25),
@@ -68,9 +70,10 @@ pub const SETTINGS: &[Setting] = &[
     ATTACH_TAKES.setting,
 ];
 
+/// This is earlier than in other stories, to leave time for the waves of Pods.
 const BUILT_AT: Time = Time::seconds(-900);
 const WAVES: u32 = 4;
-const WAVE_GAP_S: i32 = 120;
+const WAVE_GAP_SECONDS: i32 = 120;
 /// Past this many volumes on a Node, one Pod takes several, so that Pod slots never run short.
 const ONE_VOLUME_PODS: u32 = 16;
 
@@ -79,10 +82,10 @@ pub fn machine(settings: &Settings) -> MachineType {
 }
 
 pub fn add_node(number: u32, machine: &MachineType) -> Action {
-    Action::AddNode { name: node_name_of(number), zone: HOME_ZONE, machine: *machine }
+    Action::AddNode { name: numbered_node(number), zone: HOME_ZONE, machine: *machine }
 }
 
-/// The volumes in use before web-0, which is no more than the settings' Nodes have slots for.
+/// Returns the number of volumes in use before web-0, which is no more than there are slots.
 pub fn load(settings: &Settings) -> u32 {
     settings.get(LOAD).min(settings.get(NODES) * settings.get(CEILING))
 }
@@ -99,19 +102,14 @@ pub fn scenario_on(settings: &Settings, machine: &MachineType) -> Scenario {
     }
     let mut deletable = add_load(&mut scenario, nodes, load(settings));
 
-    let node = node_name_of(nodes);
+    let node = numbered_node(nodes);
     if settings.get(DRIVER_UNREGISTERED) {
-        scenario.at(Time::seconds(-1), Action::RewriteCsiNode { node, count: None });
+        scenario.at(BEFORE_TROUBLE, Action::RewriteCsiNode { node, count: None });
     }
-    let claims = web_app::create_volumes_in(
-        Some(HOME_ZONE),
-        &mut scenario,
-        Time::ZERO,
-        WORKLOAD,
-        settings.get(CLAIMS),
-    );
-    scenario
-        .at(Time::ZERO, create_workload(WorkloadKind::StatefulSet, pod_spec(300, 1024, claims)));
+    let count = settings.get(CLAIMS);
+    let claims = create_volumes_in(Some(HOME_ZONE), &mut scenario, Time::ZERO, WORKLOAD, count);
+    let spec = pod_spec(300, 1024, claims);
+    scenario.at(Time::ZERO, create_workload(WorkloadKind::StatefulSet, spec));
     for time in settings.get(DELETE_AT) {
         if let Some(pod) = deletable.pop() {
             scenario.at(time, run(&format!("kubectl delete pod {pod}")));
@@ -125,35 +123,53 @@ pub fn scenario_on(settings: &Settings, machine: &MachineType) -> Scenario {
 
 /// Deals bare Pods round the Nodes in a few waves. Returns the last Node's one-volume Pods.
 fn add_load(scenario: &mut Scenario, nodes: u32, load: u32) -> Vec<Name> {
-    let fullest = load.div_ceil(nodes);
-    // Requests shrink as Pods multiply, so that CPU and memory stay far from full.
-    let share = i64::from(fullest.clamp(8, ONE_VOLUME_PODS + 8));
-    let (mut deletable, mut pods, mut dealt) = (Vec::new(), 0, 0);
-    while dealt < fullest {
-        let size = if dealt < ONE_VOLUME_PODS { 1 } else { ONE_VOLUME_PODS };
-        let at = BUILT_AT + Time::seconds(WAVE_GAP_S * (1 + dealt * WAVES / fullest) as i32);
-        for number in 1..=nodes {
-            let volumes = (load + nodes - number) / nodes;
-            if volumes <= dealt {
+    let most_on_a_node = load.div_ceil(nodes);
+    let mut deletable = Vec::new();
+    let mut pod_number = 0;
+    // Each round gives every Node one more Pod, and this counts the volumes of the earlier rounds.
+    let mut dealt = 0;
+    while dealt < most_on_a_node {
+        let volumes_per_pod = if dealt < ONE_VOLUME_PODS { 1 } else { ONE_VOLUME_PODS };
+        let wave = 1 + dealt * WAVES / most_on_a_node;
+        let at = BUILT_AT + Time::seconds(WAVE_GAP_SECONDS * wave as i32);
+        for node_number in 1..=nodes {
+            // Where the load does not divide evenly, the first Nodes get one volume more.
+            let volumes_on_node = (load + nodes - node_number) / nodes;
+            if volumes_on_node <= dealt {
                 continue;
             }
-            pods += 1;
-            let name: Name = format!("db-{pods}").into();
-            let claims = create_volumes(scenario, at, &name, size.min(volumes - dealt));
-            let appetite = 16 + i64::from(pods % 7) - i64::from(number % 4);
-            let spec = Rc::new(pod_spec(appetite * 128 / share, appetite * 680 / share, claims));
-            if number == nodes && size == 1 {
+            pod_number += 1;
+            let name: Name = format!("db-{pod_number}").into();
+            let volumes = volumes_per_pod.min(volumes_on_node - dealt);
+            let claims = create_volumes(scenario, at, &name, volumes);
+            let spec = load_pod(pod_number, node_number, most_on_a_node, claims);
+            scenario.at(at, web_app::bare_pod(name, spec, Some(numbered_node(node_number))));
+            if node_number == nodes && volumes_per_pod == 1 {
                 deletable.push(name);
             }
-            scenario.at(at, web_app::bare_pod(name, spec, Some(node_name_of(number))));
         }
-        dealt += size;
+        dealt += volumes_per_pod;
     }
     deletable
 }
 
-/// The turning points of a run: what becomes of web-0, and of the first Pod that is deleted.
-pub struct Turns<'a> {
+/// Requests shrink as Pods multiply, so that CPU and memory stay far from full. They also vary a
+/// little, so that the Nodes' gauges are not all alike.
+fn load_pod(
+    pod_number: u32,
+    node_number: u32,
+    most_on_a_node: u32,
+    claims: Vec<Name>,
+) -> Rc<PodSpec> {
+    let most_pods = i64::from(most_on_a_node.clamp(8, ONE_VOLUME_PODS + 8));
+    let size = 16 + i64::from(pod_number % 7) - i64::from(node_number % 4);
+    let millicores = size * 128 / most_pods;
+    let memory_mib = size * 680 / most_pods;
+    Rc::new(pod_spec(millicores, memory_mib, claims))
+}
+
+/// These tell what becomes of web-0, and of the first Pod that is deleted.
+pub struct TurningPoints<'a> {
     pub created: Option<&'a Change>,
     pub refused: Option<&'a Change>,
     pub terminating: Option<&'a Change>,
@@ -166,26 +182,27 @@ pub struct Turns<'a> {
     pub running: Option<&'a Change>,
 }
 
-impl<'a> Turns<'a> {
+impl<'a> TurningPoints<'a> {
     pub fn of(trace: &'a Trace) -> Self {
         let created = trace.any(What::PodCreated);
-        let web = |what| trace.first(&[what], Key::Pod(created?.about.uid()?));
+        let uid = created.and_then(|change| change.about.uid());
+        let first_of_web = |what| trace.first(&[what], Key::Pod(uid?));
         Self {
             created,
-            refused: web(What::PodUnschedulable),
+            refused: first_of_web(What::PodUnschedulable),
             terminating: trace.any(What::PodTerminating),
             gone: trace.any(What::PodGone),
             detach_started: trace.first(What::DETACH_STARTS, Key::Any),
             detached: trace.any(What::Detached),
             ceiling_changed: trace.any(What::CsiNodeWritten),
-            bound: web(What::PodBound),
+            bound: first_of_web(What::PodBound),
             attached: trace.any(What::Attached),
-            running: web(What::PodRunning),
+            running: first_of_web(What::PodRunning),
         }
     }
 
     pub fn milestones(&self) -> Milestones {
-        milestones(&[
+        milestones::of(&[
             ("web-created", self.created),
             ("web-unschedulable", self.refused),
             ("pod-terminating", self.terminating),

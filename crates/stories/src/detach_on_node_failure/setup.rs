@@ -1,16 +1,19 @@
 //! node-1 falls silent at time zero, with the Pod and its disk on it.
 
 use model::cluster::{Name, OUT_OF_SERVICE, Time, Toleration, UNREACHABLE};
-use model::sim::{Key, Scenario, Trace, What, simulate};
+use model::sim::{HEARTBEAT, Scenario, Trace, What, simulate};
 
-use crate::objects::run;
+use super::STORY;
+use super::incident::on_node_1;
+use crate::handover::{Handover, OLD_POD};
+use crate::objects::{BUILT_AT, ZONE_B, run};
 use crate::settings::{
     ATTACH_REQUIRED, ATTACH_TAKES, Choices, DETACH_TAKES, FORCE_DETACH, KUBERNETES, Typed,
 };
-use crate::web_app::{self, ACCESS, Handover, NODE_1, OLD_POD, PREFER, WorkloadKind};
-use crate::{Milestones, Setting, Settings};
+use crate::web_app::{self, ACCESS, Access, NODE_2, PREFER, WorkloadKind};
+use crate::{Milestones, Setting, Settings, milestones};
 
-pub const TAINT: &str =
+pub const TAINT_COMMAND: &str =
     "kubectl taint node node-1 node.kubernetes.io/out-of-service=nodeshutdown:NoExecute";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -22,7 +25,7 @@ pub enum Loss {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Failure {
     Node,
-    /// Both Nodes of the Pod's zone, while a third in another zone stays up.
+    /// Both Nodes of the Pod's zone fail, while a third in another zone stays up.
     Zone,
     Cluster,
 }
@@ -51,7 +54,7 @@ const NODE_DELETE_AT: Typed<Option<Time>> =
     Typed::time_or_never("node-delete-at", "Delete the Node at", "never");
 const RECOVER_AT: Typed<Option<Time>> =
     Typed::time_or_never("recover-at", "node-1 is back at", "never");
-pub const TOLERATES_TAINT: Typed<bool> =
+const TOLERATES_TAINT: Typed<bool> =
     Typed::flag("tolerates-taint", "Pod tolerates out-of-service", "false");
 pub const FAIL: Typed<Failure> = Typed::choice("fail", "What fails", &FAILURES, "node");
 
@@ -74,7 +77,7 @@ pub const SETTINGS: &[Setting] = &[
     DETACH_TAKES.setting,
 ];
 
-/// The same failure, with nobody acting on it.
+/// Returns the same failure, with nobody acting on it.
 pub fn left_alone(settings: &Settings) -> Settings {
     settings
         .with(FORCE_DELETE_AT, None)
@@ -83,12 +86,41 @@ pub fn left_alone(settings: &Settings) -> Settings {
         .with(RECOVER_AT, None)
 }
 
+/// Returns settings in which someone taints node-1 while it is only cut off.
+fn tainted_too_soon(settings: &Settings) -> Settings {
+    settings
+        .with(LOST, Loss::Network)
+        .with(TAINT_AT, Some(Time::seconds(60)))
+        .with(TOLERATES_TAINT, false)
+        .with(FAIL, Failure::Node)
+        .with(ATTACH_REQUIRED, true)
+}
+
+pub fn disk_taken_from_writer(settings: &Settings) -> Scenario {
+    scenario(&tainted_too_soon(settings).with(ACCESS, Access::ReadWriteOnce))
+}
+
+/// Only a Deployment starts a second Pod beside the first, and only a quick attach is in time.
+pub fn two_writers(settings: &Settings) -> Scenario {
+    let settings = tainted_too_soon(settings)
+        .with(ACCESS, Access::ReadWriteMany)
+        .with(ATTACH_TAKES, STORY.defaults().get(ATTACH_TAKES))
+        .with(WORKLOAD, web_app::ROLLING)
+        .with(PREFER, NODE_2);
+    scenario(&settings)
+}
+
+pub fn force_delete_command(pod: &str) -> String {
+    format!("kubectl delete pod {pod} --force --grace-period=0")
+}
+
 pub fn scenario(settings: &Settings) -> Scenario {
     let unforced = with_force_delete(settings, None);
     let Some(time) = settings.get(FORCE_DELETE_AT) else { return unforced };
     // By then the Pod may have gone, and a StatefulSet may have given its name to another.
     let trace = simulate(&unforced);
-    match trace.state(trace.at(time - Time(1))).cluster.pod(OLD_POD) {
+    let just_before = trace.at(time - Time(1));
+    match trace.state(just_before).cluster.pod(OLD_POD) {
         Some(pod) => with_force_delete(settings, Some((time, pod.name))),
         None => unforced,
     }
@@ -109,16 +141,17 @@ fn with_force_delete(settings: &Settings, force_delete: Option<(Time, Name)>) ->
     let nodes = if settings.get(FAIL) == Failure::Node { "node-1" } else { "node-1 node-2" };
     scenario.at(Time::ZERO, run(&format!("{accident} {nodes}")));
     if settings.get(FAIL) == Failure::Zone {
-        scenario.at(Time::seconds(-590), web_app::add_node("node-3", "zone-b"));
+        scenario.at(BUILT_AT + HEARTBEAT, web_app::add_node("node-3", ZONE_B));
     }
     if let Some((time, pod)) = force_delete {
-        scenario.at(time, run(&format!("kubectl delete pod {pod} --force --grace-period=0")));
+        scenario.at(time, run(&force_delete_command(&pod)));
     }
-    for (setting, command) in [
-        (TAINT_AT, TAINT),
+    let responses = [
+        (TAINT_AT, TAINT_COMMAND),
         (NODE_DELETE_AT, "kubectl delete node node-1"),
         (RECOVER_AT, "bring-back node-1"),
-    ] {
+    ];
+    for (setting, command) in responses {
         if let Some(time) = settings.get(setting) {
             scenario.at(time, run(command));
         }
@@ -127,10 +160,9 @@ fn with_force_delete(settings: &Settings, force_delete: Option<(Time, Name)>) ->
 }
 
 pub fn milestones(trace: &Trace) -> Milestones {
-    let first = |what| trace.first(&[what], Key::Node(NODE_1));
-    let mut all = crate::milestones(&[
-        ("node-not-ready", first(What::NodeNotReady)),
-        ("unreachable-taint", first(What::TaintedUnreachable)),
+    let mut all = milestones::of(&[
+        ("node-not-ready", on_node_1(trace, What::NodeNotReady)),
+        ("unreachable-taint", on_node_1(trace, What::TaintedUnreachable)),
     ]);
     all.extend(Handover::of(trace).milestones());
     all

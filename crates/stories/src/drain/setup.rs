@@ -1,29 +1,38 @@
-//! A database of three replicas in three zones, with a budget. Two of its Nodes are drained in turn.
+//! A database of three replicas in three zones, with a budget. Two of its Nodes are drained in
+//! turn.
 
 use model::cluster::{
     Amount, AnyObject, LabelSelector, Meta, PodDisruptionBudget, PodSpec, Readiness, Time,
 };
-use model::sim::{Moment, NAMESPACE, Scenario, Trace, What};
+use model::sim::{Moment, NAMESPACE, Scenario, State, Trace, What};
 
-use crate::objects::{self, BUILT_AT, Binding, SPARE, ZONES, create, run};
+use crate::objects::{self, BUILT_AT, Binding, SPARE, ZONE_A, create, run};
 use crate::settings::{KUBERNETES, Typed};
 use crate::web_app::{add_node, pod_spec};
-use crate::{Milestones, Setting, Settings};
+use crate::{Milestones, Setting, Settings, milestones};
 
-pub const DB: &str = "db";
+const DB: &str = "db";
+pub const REPLICAS: u32 = 3;
+/// The drains have these indexes among a trace's commands.
+pub const FIRST_DRAIN: usize = 0;
+pub const SECOND_DRAIN: usize = 1;
 pub const SECOND_DRAIN_AT: Time = Time::seconds(60);
-/// When the reader of a hung drain does something about it.
+/// This is when the owner of a hung drain does something about it.
 pub const MENDED_AT: Time = Time::seconds(150);
 
 pub const MIN_AVAILABLE: Typed<u32> = Typed::count("min-available", "minAvailable", 1..=3, "2");
 pub const DISKS: Typed<bool> = Typed::flag("disks", "Pods have disks", "true");
-/// Short enough for a replacement to be ready before the second drain.
-pub const READY_AFTER: Typed<Time> = Typed::length("ready-after", "A Pod is ready after", 30, "10");
+/// This stays short enough for a replacement to be ready before the second drain.
+const READY_AFTER: Typed<Time> = Typed::length("ready-after", "A Pod is ready after", 30, "10");
 
 pub const SETTINGS: &[Setting] =
     &[MIN_AVAILABLE.setting, SPARE.setting, DISKS.setting, READY_AFTER.setting, KUBERNETES.setting];
 
-/// What is drained.
+/// Returns the case that hangs, with the reader's release and timings. Side runs start from it.
+pub fn hanging(settings: &Settings) -> Settings {
+    settings.with(MIN_AVAILABLE, 2).with(SPARE, None).with(DISKS, true)
+}
+
 struct Database {
     replicas: u32,
     readiness: Readiness,
@@ -38,31 +47,27 @@ impl Database {
             min_available: Some(Amount::Count(settings.get(MIN_AVAILABLE))),
             ..PodDisruptionBudget::default()
         };
-        Self { replicas: 3, readiness: Readiness::After(settings.get(READY_AFTER)), budget }
+        Self { replicas: REPLICAS, readiness: Readiness::After(settings.get(READY_AFTER)), budget }
     }
 
     /// node-1 is drained at time zero.
-    fn drained(self, settings: &Settings) -> Scenario {
-        let mut scenario = Scenario::new(settings.config());
-        objects::add_a_node_to_each_zone(&mut scenario);
-        let class = objects::default_class(Binding::WaitForFirstConsumer);
+    fn with_first_drain(self, settings: &Settings) -> Scenario {
         let spec = PodSpec { readiness: self.readiness, ..pod_spec(1000, 2048, Vec::new()) };
         let mut set = objects::stateful_set(DB, self.replicas, spec);
         // Otherwise a replica that is never ready would keep the next from being made.
         set.stateful.parallel = true;
-        set.stateful.claim_templates.retain(|_| settings.get(DISKS));
-        scenario.at(BUILT_AT, create(AnyObject::StorageClass(class)));
+        if !settings.get(DISKS) {
+            set.stateful.claim_templates.clear();
+        }
+        let mut scenario = objects::three_zones(settings, Binding::WaitForFirstConsumer);
         scenario.at(BUILT_AT, create(AnyObject::Budget(self.budget)));
         scenario.at(BUILT_AT + Time::seconds(10), create(AnyObject::Workload(set)));
-        if let Some(zone) = settings.get(SPARE) {
-            scenario.at(Time::seconds(-60), add_node("node-4", zone));
-        }
         scenario.at(Time::ZERO, run("kubectl drain node-1 --ignore-daemonsets"));
         scenario
     }
 }
 
-/// What is done, or happens, while the second drain hangs.
+/// This is what is done, or happens, while the second drain hangs.
 #[derive(Clone, Copy)]
 pub enum Sequel {
     Uncordon,
@@ -77,67 +82,70 @@ pub fn scenario(settings: &Settings) -> Scenario {
 }
 
 pub fn with_sequel(settings: &Settings, sequel: Sequel) -> Scenario {
-    let mut scenario = Database::of(settings).drained(settings);
+    let mut scenario = Database::of(settings).with_first_drain(settings);
     scenario.at(SECOND_DRAIN_AT, run("kubectl drain node-2 --ignore-daemonsets"));
-    let action = match sequel {
-        Sequel::Uncordon => run("kubectl uncordon node-1"),
-        Sequel::DeletePod => run("kubectl delete pod db-1"),
-        Sequel::DeleteBudget => run("kubectl delete pdb db"),
+    match sequel {
+        Sequel::Uncordon => scenario.at(MENDED_AT, run("kubectl uncordon node-1")),
+        Sequel::DeletePod => scenario.at(MENDED_AT, run("kubectl delete pod db-1")),
+        Sequel::DeleteBudget => scenario.at(MENDED_AT, run("kubectl delete pdb db")),
         Sequel::NodeFails => {
+            scenario.at(MENDED_AT, run("power-off node-3"));
             scenario.at(MENDED_AT + Time::seconds(120), run("bring-back node-3"));
-            run("power-off node-3")
         }
-        Sequel::AddNode => add_node("node-4", ZONES[0]),
-    };
-    scenario.at(MENDED_AT, action);
+        Sequel::AddNode => scenario.at(MENDED_AT, add_node("node-4", ZONE_A)),
+    }
     scenario
 }
 
-/// A budget with nothing to spare, though every Pod has a Node.
+/// These budgets have nothing to spare, though every Pod has a Node.
 #[derive(Clone, Copy)]
-pub enum Strict {
+pub enum StrictBudget {
     OneReplica,
     NoneUnavailable,
     NeverReady { always_allows: bool },
 }
 
-pub fn strict(settings: &Settings, case: Strict) -> Scenario {
+pub fn with_strict_budget(settings: &Settings, case: StrictBudget) -> Scenario {
     let mut database = Database::of(settings);
-    let budget = &mut database.budget;
     match case {
-        Strict::OneReplica => {
-            (database.replicas, budget.min_available) = (1, Some(Amount::Count(1)));
+        StrictBudget::OneReplica => {
+            database.replicas = 1;
+            database.budget.min_available = Some(Amount::Count(1));
         }
-        Strict::NoneUnavailable => {
-            (budget.min_available, budget.max_unavailable) = (None, Some(Amount::Count(0)));
+        StrictBudget::NoneUnavailable => {
+            database.budget.min_available = None;
+            database.budget.max_unavailable = Some(Amount::Count(0));
         }
-        Strict::NeverReady { always_allows } => {
-            (database.readiness, budget.always_allows_unhealthy) =
-                (Readiness::Never, always_allows);
+        StrictBudget::NeverReady { always_allows } => {
+            database.readiness = Readiness::Never;
+            database.budget.always_allows_unhealthy = always_allows;
         }
     }
-    database.drained(settings)
+    database.with_first_drain(settings)
 }
 
-/// When the drain with this index in the trace reported success.
-pub fn drained_at(trace: &Trace, index: usize) -> Option<Moment> {
-    trace.commands.get(index)?.ended.filter(|(_, status)| *status == 0).map(|(at, _)| at)
+/// A Pod counts by what it runs, since a reader can take away its owner or change its labels.
+pub fn serving_replicas(state: &State) -> u32 {
+    let pods = state.cluster.pods.iter();
+    let replicas = pods.filter(|pod| pod.spec.container_names == [DB.into()]);
+    replicas.filter(|pod| state.serves(pod)).count() as u32
 }
 
-/// The API server's words, as the second drain prints them.
-pub fn refusal(trace: &Trace) -> &str {
-    let mut refusals = trace.commands.iter().skip(1).flat_map(|drain| &drain.budget_refusals);
-    refusals.next().map_or("", |refusal| refusal.message)
+/// Returns when a drain reported success, if it did.
+pub fn drained_at(trace: &Trace, drain: usize) -> Option<Moment> {
+    let (ended, exit_status) = trace.commands.get(drain)?.ended?;
+    if exit_status == 0 { Some(ended) } else { None }
 }
 
 pub fn milestones(trace: &Trace) -> Milestones {
-    let mut all = crate::milestones(&[
+    let mut all = milestones::of(&[
         ("pod-evicted", trace.any(What::PodEvicted)),
         ("eviction-refused", trace.any(What::EvictionRefused)),
         ("uncordoned", trace.any(What::Uncordoned)),
         ("replacement-running", trace.any(What::PodRunning)),
     ]);
-    let ended = |index| drained_at(trace, index).map(|at| at.time);
-    all.extend([("node-1-drained", ended(0)), ("node-2-drained", ended(1))]);
+    for (name, drain) in [("node-1-drained", FIRST_DRAIN), ("node-2-drained", SECOND_DRAIN)] {
+        all.push((name, drained_at(trace, drain).map(|moment| moment.time)));
+    }
     all
 }

@@ -3,21 +3,22 @@
 mod narration;
 mod setup;
 
-use super::web_app::{self, SCHEDULER};
-use super::{Advice, Goal, Recap, Settings, Step, Story, goals};
-
-const DEBUG: (&str, &str) = ("Debug Pods", "docs/tasks/debug/debug-application/debug-pods/");
+use crate::{
+    Advice, Goal, Recap, Settings, Step, Story, docs, goals, milestones, outcomes, web_app,
+};
 
 pub static STORY: Story = Story {
     id: "filter-score-bind",
-    settings: setup::SETTINGS,
-    scenario: setup::scenario,
-    milestones: web_app::pod_milestones,
     title: "Filter, score, bind",
     question: "How does the scheduler pick a Node, or fail to?",
     symptoms: &["Pending"],
-    steps: [
-        Step { title: "A Pod with no Node", docs: SCHEDULER },
+    settings: setup::SETTINGS,
+    main_settings: 5,
+    scenario: setup::scenario,
+    milestones: milestones::of_new_pod,
+    outcome: outcomes::first_pod_runs,
+    steps: &[
+        Step { title: "A Pod with no Node", docs: docs::SCHEDULER },
         Step {
             title: "Filter",
             docs: (
@@ -36,17 +37,19 @@ pub static STORY: Story = Story {
             title: "Score",
             docs: ("Assigning Pods to Nodes", "docs/concepts/scheduling-eviction/assign-pod-node/"),
         },
-        Step { title: "Bind", docs: SCHEDULER },
-        Step { title: "When no Node passes", docs: DEBUG },
-        Step { title: "Three more ways to wait", docs: DEBUG },
+        Step { title: "Bind", docs: docs::SCHEDULER },
+        Step { title: "When no Node passes", docs: docs::DEBUG_PODS },
+        Step { title: "Three more ways to wait", docs: docs::DEBUG_PODS },
     ],
+    narrate: narration::narrate,
+    released_runs: &[&[1], &[1], &[1, 2], &[1], &[1], &[1, 1, 2], &[1, 2, 3]],
     recap: RECAP,
-    aside: "Three more are worth knowing. A claim that is not bound keeps its Pod Pending before any Node is looked at. A Pod over a quota is never created, so the error is on its controller. And a Pod that an autoscaler is adding a Node for stays Pending until that Node is Ready.",
+    aside: "Three more are worth knowing. A claim that is not bound keeps its Pod Pending before \
+        any Node is looked at. A Pod over a quota is never created, so the error is on its \
+        controller. And a Pod that an autoscaler is adding a Node for stays Pending until that \
+        Node is Ready.",
     next: "attach-limits",
-    main_settings: 5,
-    write: narration::write,
-    outcome: super::outcomes::first_pod_runs,
-    goals: [
+    goals: &[
         Goal {
             title: "Get a 6-CPU Pod running within a minute, and delete no Pod",
             settings: too_big,
@@ -69,11 +72,12 @@ const RECAP: Recap = Recap {
     )
     .command("kubectl describe pod/web"),
     fix: Advice::new(
-        "Mend one reason: lower a request, tolerate a taint, loosen a selector or add a Node. Then read the event again, as one reason can hide the next.",
+        "Mend one reason: lower a request, tolerate a taint, loosen a selector or add a Node. Then \
+         read the event again, as one reason can hide the next.",
     ),
 };
 
-/// A Pod that requests more than any Node has left.
+/// The Pod requests more than any Node has left.
 fn too_big(settings: &Settings) -> Settings {
     settings.with(setup::CPUS, 6)
 }

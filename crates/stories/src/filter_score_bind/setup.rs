@@ -5,51 +5,72 @@ use std::rc::Rc;
 use model::cluster::{Labels, NodeSelectorTerm, PodSpec, Time, Toleration, ZONE};
 use model::sim::{Action, MachineType, Scenario};
 
+use crate::moments::BEFORE_TROUBLE;
+use crate::objects::{BUILT_AT, FULL_WEIGHT, ZONE_A, ZONE_B, ZONE_C};
 use crate::settings::{Choices, KUBERNETES, Typed};
-use crate::web_app::{self, WORKLOAD, pod_spec};
+use crate::web_app::{self, VOLUME, WORKLOAD, pod_spec};
 use crate::{Setting, Settings};
 
 const DISK: &str = "disk";
 const TAINT: &str = "gpu";
-const LIKED_ZONE: &str = "zone-b";
-const BUILT_AT: Time = Time::seconds(-600);
+const LIKED_ZONE: &str = ZONE_B;
+const PODS_PER_NODE: usize = 2;
+pub const MISTYPED_SCHEDULER: &str = "defualt-scheduler";
 
-struct Plan {
+struct NodeSetup {
     zone: &'static str,
     labels: &'static [(&'static str, &'static str)],
     taint: Option<&'static str>,
-    /// Each Pod's CPUs and GiB requested, and the millicores that it really uses.
-    pods: [(i64, i64, i64); 2],
+    pods: [RunningPod; PODS_PER_NODE],
 }
 
-const NODES: [Plan; 4] = [
-    Plan {
-        zone: "zone-a",
+struct RunningPod {
+    cpus: i64,
+    gib: i64,
+    /// This is what the Pod really uses, whatever it requests.
+    millicores_used: i64,
+}
+
+const NODES: [NodeSetup; 4] = [
+    NodeSetup {
+        zone: ZONE_A,
         labels: &[(DISK, "ssd")],
         taint: None,
-        pods: [(4, 8, 500), (3, 6, 300)],
+        pods: [
+            RunningPod { cpus: 4, gib: 8, millicores_used: 500 },
+            RunningPod { cpus: 3, gib: 6, millicores_used: 300 },
+        ],
     },
-    Plan {
+    NodeSetup {
         zone: LIKED_ZONE,
         labels: &[(DISK, "ssd")],
         taint: Some(TAINT),
-        pods: [(2, 8, 1600), (1, 4, 900)],
+        pods: [
+            RunningPod { cpus: 2, gib: 8, millicores_used: 1600 },
+            RunningPod { cpus: 1, gib: 4, millicores_used: 900 },
+        ],
     },
-    Plan {
-        zone: "zone-a",
+    NodeSetup {
+        zone: ZONE_A,
         labels: &[(DISK, "hdd")],
         taint: None,
-        pods: [(2, 6, 1900), (1, 4, 1200)],
+        pods: [
+            RunningPod { cpus: 2, gib: 6, millicores_used: 1900 },
+            RunningPod { cpus: 1, gib: 4, millicores_used: 1200 },
+        ],
     },
-    Plan {
+    NodeSetup {
         zone: LIKED_ZONE,
         labels: &[(DISK, "hdd")],
         taint: None,
-        pods: [(3, 10, 2400), (1, 4, 400)],
+        pods: [
+            RunningPod { cpus: 3, gib: 10, millicores_used: 2400 },
+            RunningPod { cpus: 1, gib: 4, millicores_used: 400 },
+        ],
     },
 ];
 
-/// How much the Pod cares for zone-b.
+/// This is how much the Pod cares for zone-b.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Affinity {
     Preferred,
@@ -62,7 +83,7 @@ const AFFINITIES: Choices<Affinity, 3> = Choices::new([
     (Affinity::Required, "required", "Required"),
     (Affinity::Ignored, "ignored", "Ignored"),
 ]);
-/// The value of the Node label that the Pod selects, if it selects one.
+/// Each stands for the value of the Node label that the Pod selects, if it selects one.
 const DISKS: Choices<Option<&str>, 3> =
     Choices::new([(None, "any", "Any"), (Some("ssd"), "ssd", "SSD"), (Some("hdd"), "hdd", "HDD")]);
 
@@ -86,9 +107,38 @@ pub fn scenario(settings: &Settings) -> Scenario {
     scenario_with(settings, MachineType::default(), pod(settings))
 }
 
-pub fn pod(settings: &Settings) -> PodSpec {
-    let (cpus, gib) = (i64::from(settings.get(CPUS)), i64::from(settings.get(MEMORY_GIB)));
-    let mut spec = PodSpec { cpu_used: 300, ..pod_spec(cpus * 1000, gib * 1024, Vec::new()) };
+/// The Pod has a volume in a zone that has no Node.
+pub fn with_distant_volume(settings: &Settings) -> Scenario {
+    let claim = "data".into();
+    let pod = PodSpec { claims: vec![claim], ..pod(settings) };
+    let create_volume = Action::CreateVolume {
+        name: VOLUME.into(),
+        claim,
+        multi_attach: false,
+        zone: Some(ZONE_C),
+    };
+    let mut scenario = scenario_with(settings, MachineType::default(), pod);
+    scenario.at(BEFORE_TROUBLE, create_volume);
+    scenario
+}
+
+pub fn at_the_pod_limit(settings: &Settings) -> Scenario {
+    let machine = MachineType { max_pods: PODS_PER_NODE as _, ..MachineType::default() };
+    scenario_with(settings, machine, pod(settings))
+}
+
+pub fn with_mistyped_scheduler(settings: &Settings) -> Scenario {
+    let pod = PodSpec { other_scheduler: Some(MISTYPED_SCHEDULER.into()), ..pod(settings) };
+    scenario_with(settings, MachineType::default(), pod)
+}
+
+fn requesting(cpus: i64, gib: i64) -> PodSpec {
+    pod_spec(cpus * 1000, gib * 1024, Vec::new())
+}
+
+fn pod(settings: &Settings) -> PodSpec {
+    let mut spec = requesting(settings.get(CPUS).into(), settings.get(MEMORY_GIB).into());
+    spec.cpu_used = 300;
     if settings.get(TOLERATES) {
         spec.tolerations.push(Toleration {
             key: Some(TAINT.into()),
@@ -102,24 +152,26 @@ pub fn pod(settings: &Settings) -> PodSpec {
     }
     let zone = NodeSelectorTerm::label_is(ZONE, LIKED_ZONE);
     match settings.get(PREFERENCE) {
-        Affinity::Preferred => spec.preferred_node_affinity = vec![(100, zone)],
+        Affinity::Preferred => spec.preferred_node_affinity = vec![(FULL_WEIGHT, zone)],
         Affinity::Required => spec.required_node_affinity = Some(vec![zone]),
         Affinity::Ignored => {}
     }
     spec
 }
 
-pub fn scenario_with(settings: &Settings, machine: MachineType, pod: PodSpec) -> Scenario {
+fn scenario_with(settings: &Settings, machine: MachineType, pod: PodSpec) -> Scenario {
     let mut scenario = Scenario::new(settings.config());
-    for (index, plan) in NODES.iter().enumerate() {
-        let node = web_app::node_name_of(index as u32 + 1);
-        let machine = MachineType { labels: plan.labels, taint: plan.taint, ..machine };
-        scenario.at(BUILT_AT, Action::AddNode { name: node, zone: plan.zone, machine });
-        for (place, &(cpus, gib, cpu_used)) in plan.pods.iter().enumerate() {
-            let spec =
-                Rc::new(PodSpec { cpu_used, ..pod_spec(cpus * 1000, gib * 1024, Vec::new()) });
-            let name = format!("app-{}", index * plan.pods.len() + place + 1).into();
-            scenario.at(BUILT_AT, web_app::bare_pod(name, spec, Some(node)));
+    let mut pod_number = 0;
+    for (node, number) in NODES.iter().zip(1..) {
+        let name = web_app::numbered_node(number);
+        let machine = MachineType { labels: node.labels, taint: node.taint, ..machine };
+        scenario.at(BUILT_AT, Action::AddNode { name, zone: node.zone, machine });
+        for running in &node.pods {
+            pod_number += 1;
+            let mut spec = requesting(running.cpus, running.gib);
+            spec.cpu_used = running.millicores_used;
+            let pod_name = format!("app-{pod_number}").into();
+            scenario.at(BUILT_AT, web_app::bare_pod(pod_name, Rc::new(spec), Some(name)));
         }
     }
     scenario.at(Time::ZERO, web_app::bare_pod(WORKLOAD.into(), Rc::new(pod), None));

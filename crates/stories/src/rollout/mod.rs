@@ -7,23 +7,26 @@ use model::cluster::Pod;
 use model::sim::{Moment, Trace};
 use report::stretches;
 
-use super::goals::{self, Verdict};
-use super::web_app::{self, Handover};
-use super::{Advice, Goal, Recap, Settings, Step, Story, outcomes};
+use crate::docs::{self, DocsPage};
+use crate::goals::{self, GoalResult};
+use crate::handover::Handover;
+use crate::{Advice, Goal, Recap, Settings, Step, Story, outcomes, web_app};
 
 pub static STORY: Story = Story {
     id: "rollout",
-    settings: setup::SETTINGS,
-    scenario: setup::scenario,
-    milestones: setup::milestones,
     title: "A rollout that hangs",
     question: "Every Node is healthy. So why does the update hang?",
     symptoms: &["ContainerCreating", "Pending"],
-    steps: [
-        Step { title: "One Node, not one Pod", docs: web_app::ACCESS_MODES },
+    settings: setup::SETTINGS,
+    main_settings: 5,
+    scenario: setup::scenario,
+    milestones: setup::milestones,
+    outcome: |trace| outcomes::of(Handover::of(trace).running, trace),
+    steps: &[
+        Step { title: "One Node, not one Pod", docs: docs::ACCESS_MODES },
         Step { title: "The new Pod comes first", docs: STRATEGY },
-        Step { title: "The scheduler picks a Node", docs: web_app::SCHEDULER },
-        Step { title: "Each waits for the other", docs: web_app::ACCESS_MODES },
+        Step { title: "The scheduler picks a Node", docs: docs::SCHEDULER },
+        Step { title: "Each waits for the other", docs: docs::ACCESS_MODES },
         Step {
             title: "Nothing ends it",
             docs: (
@@ -32,15 +35,14 @@ pub static STORY: Story = Story {
             ),
         },
         Step { title: "Stop the old Pod first", docs: STRATEGY },
-        Step { title: "On full Nodes", docs: web_app::LIMITS },
+        Step { title: "On full Nodes", docs: docs::VOLUME_LIMITS },
     ],
+    narrate: narration::narrate,
+    released_runs: &[&[1, 2], &[1], &[1], &[1], &[1, 2], &[1], &[1, 1, 2]],
     recap: RECAP,
     aside: "",
     next: "unbound-claim",
-    main_settings: 5,
-    write: narration::write,
-    outcome: |trace| outcomes::of(Handover::of(trace).running, trace),
-    goals: [
+    goals: &[
         Goal {
             title: "Finish the rollout within a minute",
             settings: Settings::clone,
@@ -60,22 +62,30 @@ const RECAP: Recap = Recap {
     symptom: "An update hangs. The old Pod runs, and the new one stays in ContainerCreating.",
     confirm: Advice::new("The new Pod has a Multi-Attach event that names the old one.")
         .command("kubectl describe pod/web-b"),
-    fix: Advice::new("Stop the old Pod first, with the Recreate strategy. The price is a short outage at every update.")
-        .command(r#"kubectl patch deployment/web --namespace=demo -p '{"spec":{"strategy":{"type":"Recreate","rollingUpdate":null}}}'"#),
+    fix: Advice::new(
+        "Stop the old Pod first, with the Recreate strategy. The price is a short outage at every \
+         update.",
+    )
+    .command(USE_RECREATE),
 };
 
-const STRATEGY: (&str, &str) =
+const USE_RECREATE: &str = concat!(
+    "kubectl patch deployment/web --namespace=demo -p ",
+    r#"'{"spec":{"strategy":{"type":"Recreate","rollingUpdate":null}}}'"#
+);
+
+const STRATEGY: DocsPage =
     ("Deployment strategy", "docs/concepts/workloads/controllers/deployment/#strategy");
 
 fn is_updated(pod: &Pod) -> bool {
     goals::is_web(pod) && pod.spec.images != ["web:1".into()]
 }
 
-fn in_a_minute(trace: &Trace, moment: Moment) -> Verdict {
+fn in_a_minute(trace: &Trace, moment: Moment) -> GoalResult {
     goals::running_by(goals::A_MINUTE, trace, moment, is_updated)
 }
 
-fn with_no_outage(trace: &Trace, moment: Moment) -> Verdict {
+fn with_no_outage(trace: &Trace, moment: Moment) -> GoalResult {
     if stretches(trace).first().is_some_and(|outage| outage.from <= moment.time) {
         return Err("There was an outage. Undo, and bring the new Pod to the disk.");
     }

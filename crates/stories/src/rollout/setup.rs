@@ -2,15 +2,19 @@
 
 use std::rc::Rc;
 
-use model::cluster::{Name, Strategy, Time};
+use model::cluster::{Amount, Name, Strategy, Time};
 use model::sim::{MachineType, Scenario, Trace, What};
 
+use crate::handover::Handover;
 use crate::objects::run;
 use crate::settings::{ATTACH_REQUIRED, ATTACH_TAKES, Choices, DETACH_TAKES, KUBERNETES, Typed};
-use crate::web_app::{self, ACCESS, Handover, NODE_1, NODE_2, PREFER, WorkloadKind};
-use crate::{Milestones, Setting, Settings};
+use crate::web_app::{self, ACCESS, Access, NODE_1, NODE_2, PREFER, WorkloadKind};
+use crate::{Milestones, Setting, Settings, milestones};
 
 pub const SET_IMAGE: &str = "kubectl set image deployment/web web=web:2";
+/// For one replica, this rounds up to one Pod.
+const DEFAULT_SURGE: Amount = Amount::Percent(25);
+const FILLED_AT: Time = Time::seconds(-300);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Update {
@@ -41,36 +45,49 @@ pub const SETTINGS: &[Setting] = &[
     DETACH_TAKES.setting,
 ];
 
+/// Returns the case that hangs, with the reader's release and timings. Side runs start from it.
+pub fn hanging(settings: &Settings) -> Settings {
+    settings
+        .with(STRATEGY, Update::Rolling)
+        .with(MAX_UNAVAILABLE, 0)
+        .with(PREFER, NODE_2)
+        .with(ACCESS, Access::ReadWriteOnce)
+        .with(ATTACH_REQUIRED, true)
+        .with(FULL_NODES, false)
+}
+
 pub fn scenario(settings: &Settings) -> Scenario {
     let strategy = match settings.get(STRATEGY) {
         Update::Recreate => Strategy::Recreate,
-        Update::Rolling => web_app::rolling_update(settings.get(MAX_UNAVAILABLE)),
+        Update::Rolling => Strategy::RollingUpdate {
+            max_surge: DEFAULT_SURGE,
+            max_unavailable: Amount::Count(settings.get(MAX_UNAVAILABLE)),
+        },
     };
-    let mut scenario = web_app::scenario(
-        settings,
-        WorkloadKind::Deployment(strategy),
-        web_app::template(settings),
-    );
+    let template = web_app::template(settings);
+    let mut scenario = web_app::scenario(settings, WorkloadKind::Deployment(strategy), template);
     if settings.get(FULL_NODES) {
-        let at = Time::seconds(-300);
-        for number in 1..2 * MachineType::default().max_volumes {
-            let name: Name = format!("db-{number}").into();
-            let spec = Rc::new(web_app::pod_spec(
-                300,
-                1536,
-                web_app::create_volumes(&mut scenario, at, &name, 1),
-            ));
-            let node = if number.is_multiple_of(2) { NODE_1 } else { NODE_2 };
-            scenario.at(at, web_app::bare_pod(name, spec, Some(node.into())));
-        }
+        fill_the_other_slots(&mut scenario);
     }
     scenario.at(Time::ZERO, run(SET_IMAGE));
     scenario
 }
 
+/// The story's own disk has one slot of node-1, so that Node gets one Pod fewer than node-2.
+fn fill_the_other_slots(scenario: &mut Scenario) {
+    let all_slots = 2 * MachineType::default().max_volumes;
+    for number in 1..all_slots {
+        let name: Name = format!("db-{number}").into();
+        let claims = web_app::create_volumes(scenario, FILLED_AT, &name, 1);
+        let spec = Rc::new(web_app::pod_spec(300, 1536, claims));
+        let node = if number.is_multiple_of(2) { NODE_1 } else { NODE_2 };
+        scenario.at(FILLED_AT, web_app::bare_pod(name, spec, Some(node.into())));
+    }
+}
+
 pub fn milestones(trace: &Trace) -> Milestones {
     let exceeded = trace.any(What::ProgressDeadlineExceeded);
     let mut all = Handover::of(trace).milestones();
-    all.extend(crate::milestones(&[("progress-deadline-exceeded", exceeded)]));
+    all.extend(milestones::of(&[("progress-deadline-exceeded", exceeded)]));
     all
 }

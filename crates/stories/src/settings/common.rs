@@ -15,7 +15,7 @@ const RELEASES: Choices<&Version, { Version::ALL.len() }> = {
 
 pub const KUBERNETES: Typed<&Version> =
     Typed::choice("kubernetes", "Kubernetes", &RELEASES, Version::DEFAULT.name);
-/// Under the two minutes after which a real attach times out, which is not modelled.
+/// A real attach times out after two minutes. The model lacks that, so this stays under it.
 pub const ATTACH_TAKES: Typed<Time> = Typed::length("attach-takes", "Attach takes", 110, "5");
 pub const DETACH_TAKES: Typed<Time> = Typed::length("detach-takes", "Detach takes", 600, "10");
 pub const ATTACH_REQUIRED: Typed<bool> = Typed::flag("attach-required", "Driver attaches", "true");

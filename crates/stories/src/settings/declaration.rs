@@ -2,55 +2,53 @@
 
 use model::cluster::Time;
 
-const LATEST_S: i32 = 3600;
+const LATEST_SECONDS: i32 = 3600;
+const NEVER: &str = "never";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Setting {
-    /// In links and after `--set`.
+    /// Links and `--set` use this.
     pub name: &'static str,
-    /// In the form.
+    /// The form shows this.
     pub label: &'static str,
     pub kind: Kind,
-    /// As a link spells it.
+    /// This is spelled as in a link.
     pub default: &'static str,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
-    /// A whole number, or a word that stands for one.
-    Count {
-        min: i32,
-        max: i32,
-        words: &'static [(&'static str, i32)],
-    },
-    /// A length of time, up to this many seconds.
-    Length {
-        max: i32,
-    },
-    /// `never`, or up to this many times within the first hour.
-    Times {
-        most: usize,
-    },
+    /// The value is a whole number, or a word that stands for one.
+    Count { min: i32, max: i32, words: &'static [(&'static str, i32)] },
+    /// The value is a length of time, up to this many seconds.
+    Length { max: i32 },
+    /// The value is `never`, or up to this many times within the first hour.
+    Times { most: usize },
+    /// The value is the name of one of these.
     Choice(&'static [Choice]),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Choice {
-    /// In links and after `--set`.
+    /// Links and `--set` use this.
     pub name: &'static str,
-    /// In the form.
+    /// The form shows this.
     pub label: &'static str,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Value {
-    /// In the one spelling that links use.
+    /// This is the one spelling that links use.
     pub text: String,
-    /// A count, times in seconds, or the index of a choice.
+    /// These are a count, times in seconds, or the index of a choice.
     numbers: Vec<i32>,
 }
 
 impl Value {
+    fn of_numbers(numbers: Vec<i32>) -> Self {
+        Self { text: spell_numbers(numbers.iter().copied()), numbers }
+    }
+
     pub fn count(&self) -> u32 {
         self.numbers.first().map_or(0, |number| number.unsigned_abs())
     }
@@ -61,21 +59,22 @@ impl Value {
 }
 
 impl Setting {
-    /// What may be given, as the end of a sentence.
+    /// Returns what may be given, as the end of a sentence.
     pub fn valid(&self) -> String {
         let forms = "written as 90, 5m or 7:00";
         match self.kind {
+            Kind::Count { min, max, words: [] } => format!("a whole number from {min} to {max}"),
             Kind::Count { min, max, words } => {
                 let words: Vec<_> = words.iter().map(|(word, _)| *word).collect();
-                let or = if words.is_empty() { "" } else { ", or " };
-                format!("a whole number from {min} to {max}{or}{}", words.join(", "))
+                format!("a whole number from {min} to {max}, or {}", words.join(", "))
             }
             Kind::Length { max } => format!("a time from 0 to {max} seconds, {forms}"),
             Kind::Times { most: 1 } => {
-                format!("never, or a time from 0 to {LATEST_S} seconds, {forms}")
+                format!("never, or a time from 0 to {LATEST_SECONDS} seconds, {forms}")
             }
             Kind::Times { most } => format!(
-                "never, or up to {most} times with commas, each from 0 to {LATEST_S} seconds, {forms}"
+                "never, or up to {most} times with commas, each from 0 to {LATEST_SECONDS} \
+                 seconds, {forms}"
             ),
             Kind::Choice(choices) => {
                 let names: Vec<_> = choices.iter().map(|choice| choice.name).collect();
@@ -90,46 +89,70 @@ impl Setting {
 
     pub(super) fn parse(&self, text: &str) -> Option<Value> {
         let text = text.trim().to_ascii_lowercase();
-        let numbers = match self.kind {
-            Kind::Count { min, max, words } => match words.iter().find(|(word, _)| *word == text) {
-                Some(&(_, number)) => return Some(Value { text, numbers: vec![number] }),
-                None => vec![text.parse().ok().filter(|number| (min..=max).contains(number))?],
-            },
-            Kind::Length { max } => vec![parse_seconds(&text, max)?],
-            Kind::Times { .. } if text == "never" => Vec::new(),
-            Kind::Times { most } => {
-                let times = text.split(',').map(|item| parse_seconds(item, LATEST_S));
-                let mut times = times.collect::<Option<Vec<_>>>().filter(|t| t.len() <= most)?;
-                times.sort_unstable();
-                times
+        match self.kind {
+            Kind::Count { min, max, words } => {
+                if let Some((_, number)) = words.iter().find(|(word, _)| *word == text) {
+                    return Some(Value { text, numbers: vec![*number] });
+                }
+                let number = text.parse().ok()?;
+                if number < min || number > max {
+                    return None;
+                }
+                Some(Value::of_numbers(vec![number]))
             }
+            Kind::Length { max } => Some(Value::of_numbers(vec![parse_seconds(&text, max)?])),
+            Kind::Times { most } => parse_times(&text, most).map(Value::of_numbers),
             Kind::Choice(choices) => {
                 let index = choices.iter().position(|choice| choice.name == text)?;
-                return Some(Value { text, numbers: vec![index as i32] });
+                Some(Value { text, numbers: vec![index as i32] })
             }
-        };
-        Some(Value { text: spell_numbers(numbers.iter().copied()), numbers })
+        }
     }
 }
 
 pub(super) fn spell_numbers(numbers: impl IntoIterator<Item = i32>) -> String {
     let numbers: Vec<_> = numbers.into_iter().map(|number| number.to_string()).collect();
-    if numbers.is_empty() { "never".into() } else { numbers.join(",") }
+    if numbers.is_empty() { NEVER.into() } else { numbers.join(",") }
+}
+
+fn parse_times(text: &str, most: usize) -> Option<Vec<i32>> {
+    let mut times = Vec::new();
+    if text == NEVER {
+        return Some(times);
+    }
+    for item in text.split(',') {
+        times.push(parse_seconds(item, LATEST_SECONDS)?);
+    }
+    if times.len() > most {
+        return None;
+    }
+    times.sort_unstable();
+    Some(times)
 }
 
 /// Reads `90`, `90s`, `5m`, `1m30s` and `7:00`.
 pub fn parse_seconds(text: &str, max: i32) -> Option<i32> {
-    let number = |digits: &str| digits.trim().parse::<u16>().ok().map(i32::from);
     let text = text.trim();
-    let seconds = if let Some((minutes, seconds)) = text.split_once(':') {
-        number(minutes)? * 60 + number(seconds).filter(|s| *s < 60 && seconds.len() == 2)?
+    let total = if let Some((minutes, two_digits)) = text.split_once(':') {
+        let seconds = parse_number(two_digits)?;
+        if two_digits.len() != 2 || seconds >= 60 {
+            return None;
+        }
+        parse_number(minutes)? * 60 + seconds
     } else if let Some(minutes) = text.strip_suffix('m') {
-        number(minutes)? * 60
+        parse_number(minutes)? * 60
     } else {
-        let (minutes, seconds) = text.split_once('m').unwrap_or(("0", text));
-        number(minutes)? * 60 + number(seconds.strip_suffix('s').unwrap_or(seconds))?
+        let (minutes, rest) = text.split_once('m').unwrap_or(("0", text));
+        let seconds = rest.strip_suffix('s').unwrap_or(rest);
+        parse_number(minutes)? * 60 + parse_number(seconds)?
     };
-    (seconds <= max).then_some(seconds)
+    if total <= max { Some(total) } else { None }
+}
+
+/// The number must fit a `u16`, so that no sum of minutes and seconds can overflow.
+fn parse_number(digits: &str) -> Option<i32> {
+    let number: u16 = digits.trim().parse().ok()?;
+    Some(number.into())
 }
 
 #[cfg(test)]

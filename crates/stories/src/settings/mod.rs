@@ -4,8 +4,6 @@ mod common;
 mod declaration;
 mod typed;
 
-use std::fmt;
-
 pub(super) use common::{ATTACH_REQUIRED, ATTACH_TAKES, DETACH_TAKES, FORCE_DETACH, KUBERNETES};
 use declaration::Value;
 pub use declaration::{Choice, Kind, Setting, parse_seconds};
@@ -13,15 +11,17 @@ use model::cluster::Time;
 use model::phrases::excerpt;
 pub(super) use typed::{Choices, Typed};
 
-/// Why a setting was not changed. It prints with the setting's name, for links and commands.
-#[derive(Clone, Debug, PartialEq)]
+/// This is why a setting was not changed. It prints the setting's name, for links and commands.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum SettingError {
+    #[error("There is no setting {}. The settings are {}.", excerpt(.name), names(.declared))]
     Unknown { name: String, declared: &'static [Setting] },
+    #[error("{} can't be {}. It must be {}.", .setting.name, excerpt(.text), .setting.valid())]
     Refused { setting: &'static Setting, text: String },
 }
 
 impl SettingError {
-    /// The message for the form, which knows a setting by its label.
+    /// Returns the message for the form, which knows a setting by its label.
     pub fn with_label(&self) -> String {
         match self {
             Self::Unknown { .. } => self.to_string(),
@@ -32,26 +32,13 @@ impl SettingError {
     }
 }
 
-impl fmt::Display for SettingError {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Unknown { name, declared } => {
-                let names: Vec<_> = declared.iter().map(|setting| setting.name).collect();
-                let (name, names) = (excerpt(name), names.join(", "));
-                write!(f, "There is no setting {name}. The settings are {names}.")
-            }
-            Self::Refused { setting, text } => {
-                let (name, text) = (setting.name, excerpt(text));
-                write!(f, "{name} can't be {text}. It must be {}.", setting.valid())
-            }
-        }
-    }
+fn names(settings: &[Setting]) -> String {
+    let names: Vec<_> = settings.iter().map(|setting| setting.name).collect();
+    names.join(", ")
 }
 
-impl std::error::Error for SettingError {}
-
-/// A valid value for each of a story's settings. Links and the form reach one by its name, and
-/// a story by its `Typed` constant.
+/// This holds a valid value for each of a story's settings. Links and the form reach one by its
+/// name, and a story by its `Typed` constant.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
     pub declared: &'static [Setting],
@@ -65,16 +52,18 @@ impl Settings {
 
     /// A refused value changes nothing.
     pub fn set(&mut self, name: &str, text: &str) -> Result<(), SettingError> {
-        let declared = self.declared;
-        let unknown = || SettingError::Unknown { name: name.into(), declared };
-        let index = self.index(name.trim()).ok_or_else(unknown)?;
-        let setting = &declared[index];
-        let refused = || SettingError::Refused { setting, text: text.into() };
-        self.values[index] = setting.parse(text).ok_or_else(refused)?;
+        let Some(index) = self.index(name.trim()) else {
+            return Err(SettingError::Unknown { name: name.into(), declared: self.declared });
+        };
+        let setting = &self.declared[index];
+        let Some(value) = setting.parse(text) else {
+            return Err(SettingError::Refused { setting, text: text.into() });
+        };
+        self.values[index] = value;
         Ok(())
     }
 
-    /// The default, for a setting that this story does not offer.
+    /// Returns the default for a setting that this story does not offer.
     pub(super) fn get<T>(&self, typed: Typed<T>) -> T {
         match self.value(typed.setting.name) {
             Some(value) => typed.read(value),
@@ -82,7 +71,7 @@ impl Settings {
         }
     }
 
-    /// A copy with a change that a story makes for one of its runs.
+    /// Returns a copy with a change that a story makes for one of its runs.
     pub(super) fn with<T>(&self, typed: Typed<T>, value: T) -> Self {
         let mut changed = self.clone();
         let result = changed.set(typed.setting.name, &typed.spell(value));
@@ -90,24 +79,28 @@ impl Settings {
         changed
     }
 
-    /// Those that differ from their defaults, by name and as a link spells them.
+    /// Returns the name and the text of each setting that differs from its default.
     pub fn changed(&self) -> Vec<(&'static str, &str)> {
-        let pairs = self.declared.iter().zip(&self.values);
-        let changed = pairs.filter(|(setting, value)| setting.default != value.text);
-        changed.map(|(setting, value)| (setting.name, &*value.text)).collect()
+        let mut changed = Vec::new();
+        for (setting, value) in self.declared.iter().zip(&self.values) {
+            if value.text != setting.default {
+                changed.push((setting.name, value.text.as_str()));
+            }
+        }
+        changed
     }
 
-    /// As a link spells it. Empty for a setting that this story does not have.
+    /// Returns the value as a link spells it, or nothing if this story has no such setting.
     pub fn text(&self, name: &str) -> &str {
         self.value(name).map_or("", |value| &value.text)
     }
 
-    /// The number of a `Kind::Count`, also where a preset stands for it.
+    /// Returns the number of a `Kind::Count`, also where a preset stands for it.
     pub fn count(&self, name: &str) -> u32 {
         self.value(name).map_or(0, Value::count)
     }
 
-    /// The times of a `Kind::Length` or a `Kind::Times`, which has none for `never`.
+    /// Returns the times of a `Kind::Length` or a `Kind::Times`, which has none for `never`.
     pub fn times(&self, name: &str) -> impl Iterator<Item = Time> + '_ {
         self.value(name).into_iter().flat_map(Value::times)
     }
@@ -126,9 +119,9 @@ mod tests {
     use super::*;
     use crate::STORIES;
 
-    const N: Typed<u32> = Typed::count_or_preset("n", "Nodes", 1..=9, &[("full", 99)], "3");
+    const NODES: Typed<u32> = Typed::count_or_preset("n", "Nodes", 1..=9, &[("full", 99)], "3");
     const AT: Typed<Vec<Time>> = Typed::times("at", "Delete at", 2, "never");
-    static DECLARED: &[Setting] = &[N.setting, AT.setting, FORCE_DETACH.setting];
+    static DECLARED: &[Setting] = &[NODES.setting, AT.setting, FORCE_DETACH.setting];
 
     #[test]
     fn every_default_is_valid_and_in_its_link_spelling() {
@@ -143,7 +136,7 @@ mod tests {
         settings.set("n", " FULL").unwrap();
         settings.set("at", "5m, 0:30").unwrap();
         assert_eq!(settings.changed(), [("n", "full"), ("at", "30,300"), ("force-detach", "off")]);
-        assert_eq!((settings.get(N), settings.get(FORCE_DETACH)), (99, false));
+        assert_eq!((settings.get(NODES), settings.get(FORCE_DETACH)), (99, false));
         assert_eq!(settings.get(AT), [30, 300].map(Time::seconds));
     }
 

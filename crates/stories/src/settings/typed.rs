@@ -10,7 +10,7 @@ type Text = &'static str;
 
 pub struct Typed<T: 'static> {
     pub setting: Setting,
-    /// What each choice stands for. Empty for the other kinds.
+    /// These are what the choices stand for. The other kinds of setting have none.
     meanings: &'static [T],
     read: fn(&Self, &Value) -> T,
     spell: fn(&Self, T) -> String,
@@ -21,7 +21,7 @@ impl<T> Typed<T> {
         (self.read)(self, value)
     }
 
-    /// As a link would give the value.
+    /// Returns the value as a link would give it.
     pub(super) fn spell(&self, value: T) -> String {
         (self.spell)(self, value)
     }
@@ -107,13 +107,15 @@ impl<T: Copy + PartialEq> Typed<T> {
             setting: Setting { name, label, kind: Kind::Choice(&choices.words), default },
             meanings: &choices.meanings,
             read: |typed, value| typed.meanings[value.count() as usize],
-            spell: |typed, meaning| {
-                let index = typed.meanings.iter().position(|known| *known == meaning);
-                match (typed.setting.kind, index) {
-                    (Kind::Choice(words), Some(index)) => words[index].name.into(),
-                    _ => String::new(),
-                }
-            },
+            spell: Self::name_of_choice,
+        }
+    }
+
+    fn name_of_choice(&self, meaning: T) -> String {
+        let index = self.meanings.iter().position(|known| *known == meaning);
+        match (self.setting.kind, index) {
+            (Kind::Choice(choices), Some(index)) => choices[index].name.into(),
+            _ => String::new(),
         }
     }
 }
@@ -127,11 +129,14 @@ pub struct Choices<T, const N: usize> {
 impl<T: Copy, const N: usize> Choices<T, N> {
     /// Each row is what a choice stands for, its name in links, and its label in the form.
     pub const fn new(rows: [(T, Text, Text); N]) -> Self {
-        let (mut meanings, mut words) = ([rows[0].0; N], [Choice { name: "", label: "" }; N]);
+        // A `const fn` can use no iterator, so the arrays start with fillers.
+        let mut meanings = [rows[0].0; N];
+        let mut words = [Choice { name: "", label: "" }; N];
         let mut index = 0;
         while index < N {
             let (meaning, name, label) = rows[index];
-            (meanings[index], words[index]) = (meaning, Choice { name, label });
+            meanings[index] = meaning;
+            words[index] = Choice { name, label };
             index += 1;
         }
         Self { meanings, words }

@@ -3,22 +3,24 @@
 mod narration;
 mod setup;
 
-use model::cluster::Time;
 use model::sim::{Moment, Trace};
 
-use super::goals::{self, Verdict};
-use super::{Advice, Goal, Recap, Settings, Step, Story, outcomes, web_app};
+use crate::docs::{self, DocsPage};
+use crate::goals::{self, GoalResult};
+use crate::{Advice, Goal, Recap, Settings, Step, Story, outcomes, web_app};
 
 pub static STORY: Story = Story {
     id: "unbound-claim",
-    settings: setup::SETTINGS,
-    scenario: setup::scenario,
-    milestones: setup::milestones,
     title: "A claim that nobody answers",
     question: "The Pod waits for its claim. What is the claim waiting for?",
     symptoms: &["Pending", "ContainerCreating"],
-    steps: [
-        Step { title: "A claim is only a request", docs: CLAIMS },
+    settings: setup::SETTINGS,
+    main_settings: 5,
+    scenario: setup::scenario,
+    milestones: setup::milestones,
+    outcome: outcomes::first_pod_runs,
+    steps: &[
+        Step { title: "A claim is only a request", docs: docs::PERSISTENT_VOLUMES },
         Step { title: "Link by link", docs: PROVISIONING },
         Step {
             title: "No class, no answer",
@@ -28,13 +30,7 @@ pub static STORY: Story = Story {
             ),
         },
         Step { title: "The provisioner is down", docs: PROVISIONING },
-        Step {
-            title: "Pending on purpose",
-            docs: (
-                "Volume binding mode",
-                "docs/concepts/storage/storage-classes/#volume-binding-mode",
-            ),
-        },
+        Step { title: "Pending on purpose", docs: docs::BINDING_MODE },
         Step {
             title: "Attached is not mounted",
             docs: ("CSI volumes", "docs/concepts/storage/volumes/#csi"),
@@ -44,17 +40,16 @@ pub static STORY: Story = Story {
             docs: ("Reclaiming", "docs/concepts/storage/persistent-volumes/#reclaiming"),
         },
     ],
+    narrate: narration::narrate,
+    released_runs: &[],
     recap: RECAP,
     aside: "A class is the default if it has the annotation \
-        `storageclass.kubernetes.io/is-default-class=true`. \
-        A claim can also be bound to a volume that was made by hand, if its class, size and \
-        access mode fit. `storageClassName: \"\"` asks for just such a volume, and never takes the \
-        default class. Some volumes, such as NFS, are mounted with no attach.",
+        `storageclass.kubernetes.io/is-default-class=true`. A claim can also be bound to a volume \
+        that was made by hand, if its class, size and access mode fit. `storageClassName: \"\"` \
+        asks for just such a volume, and never takes the default class. Some volumes, such as NFS, \
+        are mounted with no attach.",
     next: "wrong-zone",
-    main_settings: 5,
-    write: narration::write,
-    outcome: outcomes::first_pod_runs,
-    goals: [
+    goals: &[
         Goal {
             title: "Get web running within a minute, and delete no Pod",
             settings: Settings::clone,
@@ -75,14 +70,14 @@ const RECAP: Recap = Recap {
     confirm: Advice::new("The claim's own events say which link is broken.")
         .command("kubectl describe pvc/data --namespace=demo"),
     fix: Advice::new(
-        "Mend that link: create the class, make one the default, or start the provisioner. The claim then binds by itself.",
+        "Mend that link: create the class, make one the default, or start the provisioner. The \
+         claim then binds by itself.",
     ),
 };
 
-const CLAIMS: (&str, &str) = ("Persistent volumes", "docs/concepts/storage/persistent-volumes/");
-const PROVISIONING: (&str, &str) =
+const PROVISIONING: DocsPage =
     ("Dynamic provisioning", "docs/concepts/storage/dynamic-provisioning/");
 
-fn in_three_minutes(trace: &Trace, moment: Moment) -> Verdict {
-    goals::running_by(Time::seconds(180), trace, moment, goals::is_web)
+fn in_three_minutes(trace: &Trace, moment: Moment) -> GoalResult {
+    goals::running_by(goals::THREE_MINUTES, trace, moment, goals::is_web)
 }

@@ -1,4 +1,5 @@
-//! One claim and one Pod, both made at time zero. Each setting breaks or mends one link between them.
+//! One claim and one Pod, both made at time zero. Each setting breaks or mends one link between
+//! them.
 
 use std::rc::Rc;
 
@@ -7,8 +8,8 @@ use model::sim::{Action, DRIVER, Scenario, Trace, What};
 
 use crate::objects::{self, BINDING, BUILT_AT, Binding, CLASS, create, run};
 use crate::settings::{Choices, Typed};
-use crate::web_app::{self, HOME_ZONE, NODE_1, NODE_2, WORKLOAD, add_node, pod_spec};
-use crate::{Milestones, Setting, Settings};
+use crate::web_app::{self, HOME_ZONE, NODE_1, NODE_2, WORKLOAD, add_node, small_pod};
+use crate::{Milestones, Setting, Settings, milestones};
 
 const CLAIM: &str = "data";
 pub const UNKNOWN_CLASS: &str = "fast";
@@ -38,15 +39,25 @@ pub const SETTINGS: &[Setting] = &[
     RETAINS.setting,
 ];
 
-/// While the volume is being attached, in either binding mode.
+/// The volume is being attached at this time, in either binding mode.
 const PLUGIN_STOPS_AT: Time = Time::seconds(7);
-/// When someone does something about it.
+/// This is when someone does something about a broken link.
 pub const MENDED_AT: Time = Time::seconds(40);
 pub const POD_DELETED_AT: Time = Time::seconds(80);
 
 const MAKE_DEFAULT: &str =
     "kubectl annotate storageclass standard storageclass.kubernetes.io/is-default-class=true";
 pub const DELETE_CLAIM: &str = "kubectl delete pvc data";
+
+/// Returns settings with every link whole, and the reader's reclaim policy.
+pub fn healthy(settings: &Settings) -> Settings {
+    settings
+        .with(NAMED_CLASS, Some(CLASS))
+        .with(HAS_DEFAULT, false)
+        .with(PROVISIONER, true)
+        .with(PLUGIN, true)
+        .with(BINDING, Binding::Immediate)
+}
 
 fn with_pod_at(settings: &Settings, pod_at: Time) -> Scenario {
     let mut scenario = Scenario::new(settings.config());
@@ -62,7 +73,7 @@ fn with_pod_at(settings: &Settings, pod_at: Time) -> Scenario {
         scenario.at(BUILT_AT, Action::StopProvisioner(DRIVER.into()));
     }
     let claim = objects::claim(CLAIM, settings.get(NAMED_CLASS));
-    let spec = Rc::new(pod_spec(100, 128, vec![CLAIM.into()]));
+    let spec = Rc::new(small_pod(vec![CLAIM.into()]));
     scenario.at(Time::ZERO, create(AnyObject::Claim(claim)));
     scenario.at(pod_at, web_app::bare_pod(WORKLOAD.into(), spec, None));
     if !settings.get(PLUGIN) {
@@ -99,17 +110,11 @@ pub fn torn_down(settings: &Settings) -> Scenario {
     scenario
 }
 
-/// The end of the kubelet's Event, which is the part that names the cause.
-pub fn mount_error(trace: &Trace) -> &str {
-    let event = trace.events.iter().find(|event| event.reason == "FailedMount");
-    event.and_then(|event| event.message.rsplit(": ").next()).unwrap_or_default()
-}
-
 pub fn milestones(trace: &Trace) -> Milestones {
-    let mut all = crate::milestones(&[
+    let mut all = milestones::of(&[
         ("claim-bound", trace.any(What::ClaimBound)),
         ("attached", trace.any(What::Attached)),
     ]);
-    all.extend(web_app::pod_milestones(trace));
+    all.extend(milestones::of_new_pod(trace));
     all
 }

@@ -3,21 +3,24 @@
 mod narration;
 mod setup;
 
-use super::{Advice, Goal, Recap, Settings, Step, Story, goals, outcomes, web_app};
+use crate::docs::{self, DocsPage};
+use crate::{Advice, Goal, Recap, Settings, Step, Story, goals, outcomes, web_app};
 
 pub static STORY: Story = Story {
     id: "wrong-zone",
-    settings: setup::SETTINGS,
-    scenario: setup::scenario,
-    milestones: setup::milestones,
     title: "A disk in the wrong zone",
     question: "Other Nodes have room. So why can't the Pod go there?",
     symptoms: &["Pending"],
-    steps: [
+    settings: setup::SETTINGS,
+    main_settings: 4,
+    scenario: setup::scenario,
+    milestones: setup::milestones,
+    outcome: outcomes::first_pod_runs,
+    steps: &[
         Step { title: "A disk lives in one zone", docs: ZONES },
-        Step { title: "The disk came first", docs: BINDING_MODE },
+        Step { title: "The disk came first", docs: docs::BINDING_MODE },
         Step { title: "What the event hides", docs: NODE_AFFINITY },
-        Step { title: "Pick the Node first", docs: BINDING_MODE },
+        Step { title: "Pick the Node first", docs: docs::BINDING_MODE },
         Step { title: "The disk pins the Pod", docs: NODE_AFFINITY },
         Step { title: "Only its own zone helps", docs: ZONES },
         Step {
@@ -28,16 +31,15 @@ pub static STORY: Story = Story {
             ),
         },
     ],
+    narrate: narration::narrate,
+    released_runs: &[],
     recap: RECAP,
     aside: "Before v1.33 the event says `volume node affinity conflict`. With `Immediate`, a real \
         provisioner picks among the zones in its own way, and the model always takes the first. A \
-        class's binding mode can't be edited, so make a new class. Some clouds also sell disks that \
-        are kept in two or more zones.",
+        class's binding mode can't be edited, so make a new class. Some clouds also sell disks \
+        that are kept in two or more zones.",
     next: "drain",
-    main_settings: 4,
-    write: narration::write,
-    outcome: outcomes::first_pod_runs,
-    goals: [
+    goals: &[
         Goal {
             title: "Get web-0 running within a minute, and delete no Pod",
             settings: Settings::clone,
@@ -54,21 +56,21 @@ pub static STORY: Story = Story {
 };
 
 const RECAP: Recap = Recap {
-    symptom: "A Pod is Pending beside empty Nodes, and its event speaks of a volume's node affinity.",
+    symptom: "A Pod is Pending beside empty Nodes, and its event speaks of a volume's node \
+        affinity.",
     confirm: Advice::new(
         "The volume's Node Affinity names a zone in which no Node can take the Pod.",
     )
     .command("kubectl describe pv"),
     fix: Advice::new(
-        "Make room in that zone, or add a Node there. For new claims, use a class with `WaitForFirstConsumer`.",
+        "Make room in that zone, or add a Node there. For new claims, use a class with \
+         `WaitForFirstConsumer`.",
     ),
 };
 
-const ZONES: (&str, &str) = (
+const ZONES: DocsPage = (
     "Running in multiple zones",
     "docs/setup/best-practices/multiple-zones/#storage-access-for-zones",
 );
-const BINDING_MODE: (&str, &str) =
-    ("Volume binding mode", "docs/concepts/storage/storage-classes/#volume-binding-mode");
-const NODE_AFFINITY: (&str, &str) =
+const NODE_AFFINITY: DocsPage =
     ("A volume's node affinity", "docs/concepts/storage/persistent-volumes/#node-affinity");

@@ -8,22 +8,24 @@ use model::cluster::{
 };
 use model::sim::{Action, MachineType, Scenario, Trace, What};
 
-use crate::objects::{self, BINDING, BUILT_AT, Binding, CLASS, SPARE, ZONES, create, run};
+use crate::objects::{
+    self, BINDING, BUILT_AT, Binding, CLASS, SPARE, ZONE_A, ZONE_B, ZONE_C, create, run,
+};
 use crate::settings::{ATTACH_TAKES, Choices, KUBERNETES, Typed};
 use crate::web_app::{self, NODE_1, NODE_2, WORKLOAD, add_node, pod_spec};
-use crate::{Milestones, Setting, Settings};
+use crate::{Milestones, Setting, Settings, milestones};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Trouble {
     Full,
     Cordoned,
-    None,
+    Free,
 }
 
 const TROUBLES: Choices<Trouble, 3> = Choices::new([
     (Trouble::Full, "full", "Full"),
     (Trouble::Cordoned, "cordoned", "Cordoned"),
-    (Trouble::None, "free", "Free"),
+    (Trouble::Free, "free", "Free"),
 ]);
 
 pub const FIRST_NODE: Typed<Trouble> = Typed::choice("first-node", "node-1 is", &TROUBLES, "full");
@@ -31,12 +33,12 @@ pub const FIRST_NODE: Typed<Trouble> = Typed::choice("first-node", "node-1 is", 
 pub const SETTINGS: &[Setting] =
     &[BINDING.setting, FIRST_NODE.setting, SPARE.setting, KUBERNETES.setting, ATTACH_TAKES.setting];
 
-/// After the slowest attach.
+/// This comes after even the slowest attach.
 pub const LEAVES_AT: Time = Time::seconds(120);
 pub const NODE_ELSEWHERE_AT: Time = Time::seconds(180);
 pub const NODE_IN_ZONE_AT: Time = Time::seconds(240);
 
-fn web(replicas: u32, spec: PodSpec) -> Action {
+fn create_web(replicas: u32, spec: PodSpec) -> Action {
     create(AnyObject::Workload(objects::stateful_set(WORKLOAD, replicas, spec)))
 }
 
@@ -44,40 +46,39 @@ fn web_spec() -> PodSpec {
     pod_spec(1000, 1024, Vec::new())
 }
 
-/// A Pod that asks for all of a Node's CPU.
+/// Makes a Pod that asks for all of a Node's CPU.
 fn filler(name: &str, node: &str) -> Action {
     let spec = Rc::new(pod_spec(MachineType::default().cpus * 1000, 1024, Vec::new()));
     web_app::bare_pod(name.into(), spec, Some(node.into()))
 }
 
-fn zones(settings: &Settings) -> Scenario {
-    let mut scenario = Scenario::new(settings.config());
-    objects::add_a_node_to_each_zone(&mut scenario);
-    let class = objects::default_class(settings.get(BINDING));
-    scenario.at(BUILT_AT, create(AnyObject::StorageClass(class)));
-    if let Some(zone) = settings.get(SPARE) {
-        scenario.at(Time::seconds(-60), add_node("node-4", zone));
-    }
-    scenario
+/// Returns the case that is stuck, with the reader's release and timings.
+pub fn stuck(settings: &Settings) -> Settings {
+    settings.with(BINDING, Binding::Immediate).with(FIRST_NODE, Trouble::Full).with(SPARE, None)
+}
+
+/// Returns the same case with a class that waits for the scheduler.
+pub fn node_first(settings: &Settings) -> Settings {
+    stuck(settings).with(BINDING, Binding::WaitForFirstConsumer)
 }
 
 pub fn scenario(settings: &Settings) -> Scenario {
-    let mut scenario = zones(settings);
+    let mut scenario = objects::three_zones(settings, settings.get(BINDING));
     match settings.get(FIRST_NODE) {
         Trouble::Full => scenario.at(BUILT_AT, filler("batch", NODE_1)),
-        Trouble::Cordoned => scenario.at(BUILT_AT, objects::run("kubectl cordon node-1")),
-        Trouble::None => {}
+        Trouble::Cordoned => scenario.at(BUILT_AT, run("kubectl cordon node-1")),
+        Trouble::Free => {}
     }
-    scenario.at(Time::ZERO, web(1, web_spec()));
+    scenario.at(Time::ZERO, create_web(1, web_spec()));
     scenario
 }
 
 /// web-0 starts on node-2, which is then drained. A Node joins another zone, and then its own.
-pub fn pinned(settings: &Settings) -> Scenario {
+pub fn upgrade(settings: &Settings) -> Scenario {
     let mut scenario = scenario(settings);
     scenario.at(LEAVES_AT, run("kubectl drain node-2 --ignore-daemonsets"));
-    scenario.at(NODE_ELSEWHERE_AT, add_node("node-4", ZONES[2]));
-    scenario.at(NODE_IN_ZONE_AT, add_node("node-5", ZONES[1]));
+    scenario.at(NODE_ELSEWHERE_AT, add_node("node-4", ZONE_C));
+    scenario.at(NODE_IN_ZONE_AT, add_node("node-5", ZONE_B));
     scenario
 }
 
@@ -91,17 +92,18 @@ pub fn crowded_out(settings: &Settings) -> Scenario {
 }
 
 /// The Pod that a drain has stranded gets a new claim.
-pub fn abandoned(settings: &Settings) -> Scenario {
-    let mut scenario = pinned(settings);
+pub fn disk_abandoned(settings: &Settings) -> Scenario {
+    let mut scenario = upgrade(settings);
     scenario.drop_after(LEAVES_AT);
     scenario.at(NODE_ELSEWHERE_AT, run("kubectl delete pvc data-web-0"));
     scenario.at(NODE_ELSEWHERE_AT, run("kubectl delete pod web-0"));
     scenario
 }
 
-/// One replica in each zone, and a second Node in zone-a. node-1 is drained at time zero.
+/// Each zone has a replica, and zone-a has a second Node. node-1 is drained at time zero.
 pub fn spread(settings: &Settings) -> Scenario {
-    let mut scenario = zones(&settings.with(SPARE, Some(ZONES[0])));
+    let with_spare = settings.with(SPARE, Some(ZONE_A));
+    let mut scenario = objects::three_zones(&with_spare, settings.get(BINDING));
     let by_zone = SpreadConstraint {
         required: true,
         max_skew: 1,
@@ -112,39 +114,35 @@ pub fn spread(settings: &Settings) -> Scenario {
         honors_node_affinity: true,
         honors_taints: false,
     };
-    scenario.at(BUILT_AT, web(3, PodSpec { topology_spread: vec![by_zone], ..web_spec() }));
+    scenario.at(BUILT_AT, create_web(3, PodSpec { topology_spread: vec![by_zone], ..web_spec() }));
     scenario.at(Time::ZERO, run("kubectl drain node-1 --ignore-daemonsets"));
     scenario
 }
 
-/// Two Nodes in one zone, and a disk inside node-1, which is drained at time zero.
-pub fn local(settings: &Settings) -> Scenario {
+/// Two Nodes share a zone, and the disk is inside node-1, which is drained at time zero.
+pub fn local_disk(settings: &Settings) -> Scenario {
     let mut scenario = Scenario::new(settings.config());
-    let class = objects::default_class(Binding::WaitForFirstConsumer);
+    let class = StorageClass {
+        provisioner: NO_PROVISIONER.into(),
+        ..objects::default_class(Binding::WaitForFirstConsumer)
+    };
     let disk = PersistentVolume {
         meta: Meta::named("local-disk"),
         offers: objects::ten_gib(CLASS),
         node_affinity: Some(vec![NodeSelectorTerm::label_is(HOSTNAME, NODE_1)]),
         ..PersistentVolume::default()
     };
-    for action in [
-        add_node(NODE_1, ZONES[0]),
-        add_node(NODE_2, ZONES[0]),
-        create(AnyObject::StorageClass(StorageClass {
-            provisioner: NO_PROVISIONER.into(),
-            ..class
-        })),
-        create(AnyObject::Volume(disk)),
-        web(1, web_spec()),
-    ] {
-        scenario.at(BUILT_AT, action);
-    }
+    scenario.at(BUILT_AT, add_node(NODE_1, ZONE_A));
+    scenario.at(BUILT_AT, add_node(NODE_2, ZONE_A));
+    scenario.at(BUILT_AT, create(AnyObject::StorageClass(class)));
+    scenario.at(BUILT_AT, create(AnyObject::Volume(disk)));
+    scenario.at(BUILT_AT, create_web(1, web_spec()));
     scenario.at(Time::ZERO, run("kubectl drain node-1 --ignore-daemonsets"));
     scenario
 }
 
 pub fn milestones(trace: &Trace) -> Milestones {
-    let mut all = crate::milestones(&[("volume-made", trace.any(What::Provisioned))]);
-    all.extend(web_app::pod_milestones(trace));
+    let mut all = milestones::of(&[("volume-made", trace.any(What::Provisioned))]);
+    all.extend(milestones::of_new_pod(trace));
     all
 }

@@ -1,11 +1,9 @@
 //! How terms are found in words.
 
-use stories::glossary::{TERMS, marks, used_in};
-use stories::story;
+use stories::glossary::{TERMS, marks};
 use stories::words::{Span, spans};
-use testing::links::script_of;
 
-/// The marked words, each with its term's name.
+/// Returns the marked words, each with its term's name.
 fn marked(text: &str) -> Vec<(&str, &str)> {
     let spans = spans(text);
     let words = marks(text).into_iter().map(|mark| {
@@ -32,7 +30,7 @@ fn only_the_first_use_of_the_two_rarest_is_marked() {
     assert_eq!(marked(text), [("tainted", "taint"), ("PodGC", "PodGC")]);
 }
 
-/// So no form belongs to two terms or holds another's, and marks never overlap.
+/// This shows that no form belongs to two terms or holds another's, so marks never overlap.
 #[test]
 fn each_form_leads_to_its_own_term_alone() {
     for term in TERMS {
@@ -50,15 +48,4 @@ fn each_meaning_is_one_short_sentence() {
             "{meaning}"
         );
     }
-}
-
-#[test]
-fn a_story_lists_each_of_its_terms_once_and_in_order() {
-    let terms = used_in(
-        story("detach-on-node-failure").unwrap(),
-        &script_of("story=detach-on-node-failure"),
-    );
-    let names: Vec<_> = terms.iter().map(|term| term.name().to_lowercase()).collect();
-    assert!(names.is_sorted_by(|a, b| a < b), "{names:?}");
-    assert!(names.contains(&"kubelet".into()) && !names.contains(&"provisioner".into()));
 }

@@ -1,6 +1,9 @@
-//! The stories' words, pictures and goals, held to their traces.
+//! The stories' words, pictures and goals, held to their traces. What is true of one story alone is
+//! in `checks/`, and the other modules loop over that.
 
-mod claims;
+mod attempt;
+mod case;
+mod checks;
 mod glossary;
 mod narration;
 mod pictures;

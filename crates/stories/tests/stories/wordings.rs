@@ -1,117 +1,48 @@
 //! Every branch of the narration is reached, and so is checked: each claim and each piece of
-//! wording in a story's source must turn up at one of the settings below.
+//! wording in a story's source must turn up at the defaults or at one of its `wordings`.
 
 use std::fs;
 
 use scene::Note;
 use stories::{STORIES, Script, compare};
 
-use crate::narration;
+use crate::{checks, narration};
 
-const SETTINGS: &[(&str, &[&str])] = &[
-    (
-        "filter-score-bind",
-        &[
-            "cpu=6",
-            "cpu=1&memory=1&tolerates=true&preference=ignored",
-            "cpu=0&tolerates=true",
-            "preference=required",
-            "memory=30&cpu=0&selector=ssd",
-        ],
-    ),
-    (
-        "attach-limits",
-        &[
-            "nodes=4&claims=2",
-            "load=0&claims=0",
-            "load=40&kubernetes=1.31&new-ceiling=3",
-            "delete-at=never&reregister-at=60",
-            "nodes=1&driver-unregistered=true&attach-required=false",
-            "nodes=1&ceiling=127&load=full&delete-at=never",
-            "nodes=1&load=1&delete-at=5,9",
-        ],
-    ),
-    (
-        "wrong-ceiling",
-        &[
-            "machine=m7i.large",
-            "machine=m5d.large&refresh=on",
-            "refresh=on&kubernetes=1.31",
-            "refresh=on&load=24&claims=2&interfaces=1",
-            "load=30&interfaces=1",
-            "load=25&interfaces=2",
-        ],
-    ),
-    (
-        "rollout",
-        &[
-            "strategy=recreate&max-unavailable=1",
-            "access=rwx",
-            "attach-required=false",
-            "full-nodes=true&max-unavailable=1",
-        ],
-    ),
-    (
-        "unbound-claim",
-        &[
-            "class=standard&default-class=true",
-            "default-class=true&plugin-survives=false",
-            "class=standard&provisioner=off&binding=wait",
-            "class=fast&reclaim=retain",
-        ],
-    ),
-    ("wrong-zone", &["binding=wait", "first-node=cordoned&kubernetes=1.31", "spare=zone-a"]),
-    (
-        "drain",
-        &["min-available=3", "min-available=1", "spare=zone-a", "spare=zone-b", "disks=false"],
-    ),
-    (
-        "detach-on-node-failure",
-        &[
-            "workload=statefulset&force-delete-at=never",
-            "workload=statefulset&force-delete-at=100&lost=power",
-            "toleration=never&force-delete-at=never&tolerates-taint=true",
-            "taint-at=20",
-            "recover-at=30",
-            "recover-at=200&force-delete-at=never",
-            "recover-at=380",
-            "fail=zone",
-            "fail=cluster",
-            "access=rwx",
-            "attach-required=false",
-            "force-detach=off",
-            "node-delete-at=20&taint-at=100",
-            "force-delete-at=10&prefer=node-1",
-            "toleration=10&tolerates-taint=true",
-            "tolerates-taint=true",
-            "access=rwx&taint-at=100&attach-takes=60",
-            "force-delete-at=0&recover-at=0&fail=zone",
-            "recover-at=30&fail=cluster&taint-at=200",
-            "recover-at=30&prefer=node-1",
-        ],
-    ),
-];
+const FILES_WITH_NO_NARRATION: [&str; 3] = ["mod.rs", "setup.rs", "goals.rs"];
 
-/// The claims and the phrases among the string literals of a story's narration.
+/// Returns the source without its comments, and with each string on one line.
+fn joined(source: &str) -> String {
+    let mut text = String::new();
+    for line in source.lines().map(str::trim).filter(|line| !line.starts_with("//")) {
+        text += line.strip_suffix('\\').unwrap_or(line);
+    }
+    text.replace("\\u{a0}", "\u{a0}")
+}
+
+fn has_the_form_of_a_claim(literal: &str) -> bool {
+    literal.chars().all(|letter| matches!(letter, 'a'..='z' | '0'..='9' | '-'))
+}
+
+/// Returns the claims and the phrases among the string literals of a story's narration.
 fn literals(id: &str) -> Vec<String> {
     let folder = format!("{}/src/{}", env!("CARGO_MANIFEST_DIR"), id.replace('-', "_"));
     let mut literals = Vec::new();
-    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-        if ["mod.rs", "setup.rs"].iter().any(|wordless| path.ends_with(wordless)) {
+    for entry in fs::read_dir(folder).unwrap() {
+        let path = entry.unwrap().path();
+        if FILES_WITH_NO_NARRATION.iter().any(|name| path.ends_with(name)) {
             continue;
         }
-        let source = fs::read_to_string(path).unwrap().replace("\\u{a0}", "\u{a0}");
-        for line in source.lines().map(str::trim).filter(|line| !line.starts_with("//")) {
-            let pieces: Vec<_> = line.split('"').collect();
-            for [literal, after] in pieces[1..].as_chunks::<2>().0 {
-                let is_claim = after.starts_with(',')
-                    && literal.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '-'));
-                if is_claim || literal.contains(' ') {
-                    literals.push(literal.to_string());
-                }
+        let source = joined(&fs::read_to_string(path).unwrap());
+        let pieces: Vec<_> = source.split('"').collect();
+        let (pairs, _) = pieces[1..].as_chunks::<2>();
+        for [literal, code_after] in pairs {
+            let is_claim = has_the_form_of_a_claim(literal) && code_after.starts_with(',');
+            if is_claim || literal.contains(' ') {
+                literals.push(literal.to_string());
             }
         }
     }
+    literals.retain(|literal| !literal.is_empty());
     literals
 }
 
@@ -132,29 +63,36 @@ fn everything_said(script: &Script) -> Vec<String> {
     said
 }
 
-/// Whether the text holds the fixed parts of a format string, in order.
+/// Returns whether the text holds the fixed parts of a format string, in order.
 fn is_made_from(mut text: &str, literal: &str) -> bool {
-    literal
-        .split(['{', '}'])
-        .step_by(2)
-        .all(|fixed| text.split_once(fixed).map(|(_, rest)| text = rest).is_some())
+    for fixed in literal.split(['{', '}']).step_by(2) {
+        let Some((_, rest)) = text.split_once(fixed) else { return false };
+        text = rest;
+    }
+    true
 }
 
 #[test]
 fn every_branch_of_the_narration_is_reached() {
     let mut missed = Vec::new();
     for story in STORIES {
-        let (_, settings) = SETTINGS.iter().find(|(id, _)| *id == story.id).unwrap();
-        let queries = [""].iter().chain(*settings).map(|more| format!("story={}&{more}", story.id));
-        let said: Vec<_> =
-            queries.flat_map(|query| everything_said(&narration::check(&query))).collect();
+        let mut said = everything_said(&narration::check(&format!("story={}", story.id)));
+        for settings in checks::of(story).wordings {
+            let script = narration::check(&format!("story={}&{settings}", story.id));
+            said.extend(everything_said(&script));
+        }
         let literals = literals(story.id);
         assert!(literals.len() > 50, "the source of {} was not found", story.id);
-        let is_said = |literal: &String| match literal.contains(' ') || literal.is_empty() {
-            true => said.iter().any(|text| is_made_from(text, literal)),
-            false => said.contains(literal),
-        };
-        missed.extend(literals.into_iter().filter(|literal| !is_said(literal)));
+        for literal in literals {
+            let is_said = if literal.contains(' ') {
+                said.iter().any(|text| is_made_from(text, &literal))
+            } else {
+                said.contains(&literal)
+            };
+            if !is_said {
+                missed.push(literal);
+            }
+        }
     }
     assert!(missed.is_empty(), "never said: {missed:#?}");
 }

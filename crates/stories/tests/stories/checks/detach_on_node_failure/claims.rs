@@ -1,97 +1,35 @@
-use model::cluster::{
-    Containers, Effect, Node, OUT_OF_SERVICE, Pod, Time, UNREACHABLE, Uid, VolumeAttachment, ZONE,
+use model::cluster::{Containers, OUT_OF_SERVICE, Time, UNREACHABLE, ZONE};
+use model::sim::{Condition, Key, State, Wait};
+
+use super::endless_wait_holds;
+use super::states::{
+    OLD, detaching, disk, force_detach_clock, gone, is, is_exclusive, is_in_the_way, marked,
+    new_pod_runs, node, not_ready, old, on_node_2, outage, serving, successor_needs_only_an_attach,
+    tainted, was_healthy, writing,
 };
-use model::sim::{Clock, Condition, Key, State, Trace, Wait};
+use crate::case::Case;
 
-use super::Case;
-
-pub const OLD: Uid = Uid(1);
-
-pub fn old(state: &State) -> Option<&Pod> {
-    state.cluster.pod(OLD).map(|pod| &**pod)
+pub fn claim_holds(case: &Case) -> bool {
+    let holds = waiting(case).or_else(|| ending(case));
+    holds.unwrap_or_else(|| panic!("{} has no check, or speaks of what is not there", case.claim))
 }
 
-pub fn marked(state: &State) -> bool {
-    old(state).is_none_or(|pod| pod.terminating)
+fn reason_for_no_toleration_holds(case: &Case) -> bool {
+    let first_tainted = case.when(|state| tainted(state, UNREACHABLE));
+    if case.says("every Node down") {
+        case.cluster.nodes.iter().all(|node| !node.ready) && first_tainted.is_none()
+    } else if case.says("for ever") {
+        case.settings.times("toleration").next().is_none() && first_tainted.is_some()
+    } else if case.says("never gets") {
+        first_tainted.is_none()
+    } else {
+        let Some(first_marked) = case.when(marked) else { return false };
+        first_tainted.is_none_or(|state| first_marked.time <= state.time)
+    }
 }
 
-pub fn gone(state: &State) -> bool {
-    old(state).is_none()
-}
-
-pub fn node(state: &State) -> Option<&Node> {
-    state.cluster.nodes.get("node-1").map(|node| &**node)
-}
-
-fn not_ready(state: &State) -> bool {
-    node(state).is_some_and(|node| !node.ready)
-}
-
-pub fn tainted(state: &State, key: &str) -> bool {
-    node(state).is_some_and(|node| {
-        node.taints.iter().any(|taint| *taint.key == *key && taint.effect == Effect::NoExecute)
-    })
-}
-
-pub fn disk<'a>(state: &'a State, node: &str) -> Option<&'a VolumeAttachment> {
-    state.cluster.attachments.get_in("pv-web", node).map(|attachment| &**attachment)
-}
-
-fn detaching(state: &State) -> bool {
-    disk(state, "node-1").is_some_and(|attachment| attachment.detaching)
-}
-
-pub fn on_node_2(state: &State) -> bool {
-    disk(state, "node-2").is_some_and(|attachment| attachment.attached)
-}
-
-pub fn is(state: &State, condition: Condition) -> bool {
-    state.machine("node-1").unwrap().condition == condition
-}
-
-fn writing(state: &State) -> bool {
-    state.machine("node-1").unwrap().pods.iter().any(|local| local.running)
-}
-
-fn new_pod_runs(state: &State) -> bool {
-    state.cluster.pods.iter().any(|pod| pod.uid != OLD && pod.ready)
-}
-
-pub fn serving(state: &State) -> bool {
-    let reachable = |pod: &Pod| {
-        state.machine(pod.node_name.as_ref().unwrap()).unwrap().condition == Condition::Up
-    };
-    state.cluster.pods.iter().any(|pod| pod.ready && !pod.terminating && reachable(pod))
-}
-
-/// The whole time without a serving Pod, and when that last ended.
-pub fn outage(trace: &Trace) -> Option<(Time, Time)> {
-    let down =
-        trace.states.windows(2).filter(|pair| pair[0].time >= Time::ZERO && !serving(&pair[0]));
-    let lasting = down.filter(|pair| pair[1].time > pair[0].time);
-    let (total, end) = lasting.fold((Time::ZERO, Time::ZERO), |(total, _), pair| {
-        (total + (pair[1].time - pair[0].time), pair[1].time)
-    });
-    serving(trace.states.last()?).then_some((total, end))
-}
-
-/// Whether the old Pod still served in the last state that has it.
-pub fn was_healthy(case: &Case) -> bool {
-    case.trace.states.iter().rfind(|state| !gone(state)).is_some_and(serving)
-}
-
-/// The last to start on node-1 before its disk begins to detach.
-pub fn force_detach_clock<'a>(case: &Case<'a>) -> Option<&'a Clock> {
-    let attached = case.trace.states.iter().take_while(|state| !detaching(state)).count();
-    let on_node_1 =
-        case.trace.clocks.iter().filter(|clock| clock.about.concerns(Key::Node("node-1")));
-    on_node_1.rev().find(|clock| clock.wait == Wait::ForceDetach && clock.started.state < attached)
-}
-
-pub fn holds(case: &Case) -> bool {
-    waiting(case).or_else(|| ending(case)).unwrap_or_else(|| panic!("no check for {}", case.claim))
-}
-
+/// Checks the claims of steps 1 to 4.
+#[expect(clippy::too_many_lines, reason = "this is one flat table of claims")]
 fn waiting(case: &Case) -> Option<bool> {
     let state = case.state;
     let toleration = case.trace.clock(Wait::Toleration, Key::Pod(OLD));
@@ -110,7 +48,7 @@ fn waiting(case: &Case) -> Option<bool> {
         }
         "healthy" => serving(state) && old(state)?.is_on("node-1"),
         "not-ready" => {
-            case.times(not_ready)
+            case.says_when(not_ready)
                 && case.says(grace.spoken())
                 && case.time >= grace
                 && case.time <= grace + Time::seconds(5)
@@ -121,11 +59,15 @@ fn waiting(case: &Case) -> Option<bool> {
         "deleted-in-grace" => {
             // A kubelet that starts in the same second makes the object anew.
             case.when(not_ready).is_none()
-                && case.times(|state| node(state).is_none_or(|node| node.created_at >= Time::ZERO))
+                && case
+                    .says_when(|state| node(state).is_none_or(|node| node.created_at >= Time::ZERO))
         }
         "maybe-dead" => not_ready(state) && is(state, Condition::PoweredOff) && !writing(state),
         "maybe-alive" => not_ready(state) && is(state, Condition::CutOff) && writing(state),
-        "disk-held" => not_ready(state) && attached && case.cluster.pods.len() == 1,
+        "disk-held" => {
+            not_ready(state) && attached && case.cluster.pods.len() == 1 && is_exclusive(case)
+        }
+        "disk-held-but-shared" => attached && case.cluster.volumes[0].multi_attach,
         "disk-unheld" => case.cluster.attachments.is_empty(),
         "torn-away" => {
             writing(state)
@@ -139,27 +81,13 @@ fn waiting(case: &Case) -> Option<bool> {
                 && attached
                 && case.says(new?.name)
         }
-        "waiting-is-safe" => not_ready(state) && !detaching(state),
+        "waiting-is-safe" => not_ready(state) && !detaching(state) && is_exclusive(case),
+        "nothing-guards-the-disk" => not_ready(state) && !is_exclusive(case),
         "toleration-starts" => {
             tainted(state, UNREACHABLE)
                 && case.says(format!("for {}.", case.settings.times("toleration").next()?.spoken()))
         }
-        "no-toleration" => {
-            let ever_tainted = case.when(|state| tainted(state, UNREACHABLE));
-            toleration.is_none()
-                && match () {
-                    () if case.says("every Node down") => {
-                        case.cluster.nodes.iter().all(|node| !node.ready) && ever_tainted.is_none()
-                    }
-                    () if case.says("for ever") => {
-                        case.settings.times("toleration").next().is_none() && ever_tainted.is_some()
-                    }
-                    () if case.says("never gets") => ever_tainted.is_none(),
-                    () => case.when(marked).is_some_and(|marked| {
-                        ever_tainted.is_none_or(|tainted| marked.time <= tainted.time)
-                    }),
-                }
-        }
+        "no-toleration" => toleration.is_none() && reason_for_no_toleration_holds(case),
         "eviction-cancelled" => {
             case.when(marked).is_none() && is(state, Condition::Up) && !tainted(state, UNREACHABLE)
         }
@@ -167,16 +95,16 @@ fn waiting(case: &Case) -> Option<bool> {
             case.when(marked).is_none() && case.last().cluster.pods.len() == 1
         }
         "forced-first" => {
-            case.times(marked)
+            case.says_when(marked)
                 && gone(state)
                 && case.settings.times("force-delete-at").next() == Some(case.time)
         }
-        "forced-healthy" => case.times(gone) && was_healthy(case),
-        "collected-first" => case.times(marked) && gone(state) && node(state).is_none(),
+        "forced-healthy" => case.says_when(gone) && was_healthy(case),
+        "collected-first" => case.says_when(marked) && gone(state) && node(state).is_none(),
         "tainted-first" => {
-            case.times(marked) && case.settings.times("taint-at").next() == Some(case.time)
+            case.says_when(marked) && case.settings.times("taint-at").next() == Some(case.time)
         }
-        "evicted" => case.times(marked) && toleration?.deadline == Some(case.time),
+        "evicted" => case.says_when(marked) && toleration?.deadline == Some(case.time),
         "name-is-taken" => {
             case.cluster.pods.len() == 1 && old(state)?.terminating && !case.warned("Multi-Attach")
         }
@@ -206,11 +134,25 @@ fn waiting(case: &Case) -> Option<bool> {
             pod.terminating
                 && pod.containers == Containers::Running
                 && !is(state, Condition::Up)
-                && attached == case.says("in use")
+                && is_in_the_way(case)
+                && (attached && is_exclusive(case)) == case.says("in use")
         }
-        "no-deadlock" => case.times(gone),
-        "no-deadline" => {
+        "not-in-the-way" => {
+            old(state)?.terminating
+                && !is(state, Condition::Up)
+                && !is_in_the_way(case)
+                && new.is_some()
+        }
+        "nobody-waits" => {
             old(case.last())?.terminating
+                && case.time >= case.when(marked)?.time + Time::seconds(3600)
+                && !is_in_the_way(case)
+                && successor_needs_only_an_attach(case)
+        }
+        "no-deadlock" => case.says_when(gone),
+        "no-deadline" => {
+            is_in_the_way(case)
+                && old(case.last())?.terminating
                 && case.time >= case.when(marked)?.time + Time::seconds(3600)
         }
         "no-clock-at-all" => !marked(case.last()) && case.time >= Time::seconds(3600),
@@ -218,22 +160,25 @@ fn waiting(case: &Case) -> Option<bool> {
     })
 }
 
+/// Checks the claims of steps 5 to 7.
+#[expect(clippy::too_many_lines, reason = "this is one flat table of claims")]
 fn ending(case: &Case) -> Option<bool> {
     let state = case.state;
     let clock = force_detach_clock(case);
     let risk_is_told =
         case.says("at risk") == writing(state) && case.says("data is safe") != writing(state);
-    let (detach, attach) = (case.trace.config.detach_takes, case.trace.config.attach_takes);
+    let detach = case.trace.config.detach_takes;
+    let attach = case.trace.config.attach_takes;
     Some(match case.claim {
         "never-removed" => case.when(gone).is_none(),
         "force-deleted" => {
-            case.times(gone) && case.settings.times("force-delete-at").next() == Some(case.time)
+            case.says_when(gone) && case.settings.times("force-delete-at").next() == Some(case.time)
         }
-        "collected-orphan" => case.times(gone) && node(state).is_none(),
+        "collected-orphan" => case.says_when(gone) && node(state).is_none(),
         "collected-tainted" => {
-            case.times(gone) && not_ready(state) && tainted(state, OUT_OF_SERVICE)
+            case.says_when(gone) && not_ready(state) && tainted(state, OUT_OF_SERVICE)
         }
-        "kubelet-finishes" => case.times(gone) && is(state, Condition::Up),
+        "kubelet-finishes" => case.says_when(gone) && is(state, Condition::Up),
         "clock-two-moot" => {
             is(state, Condition::Up) && clock?.stopped?.time <= case.time + Time::seconds(2)
         }
@@ -266,21 +211,21 @@ fn ending(case: &Case) -> Option<bool> {
         }
         "no-detach" => case.when(detaching).is_none() && disk(case.last(), "node-1").is_some(),
         "forced-by-timeout" => {
-            case.times(detaching)
+            case.says_when(detaching)
                 && risk_is_told
                 && not_ready(state)
                 && clock?.deadline == Some(case.time)
         }
         "forced-with-no-node" => {
-            case.times(detaching)
+            case.says_when(detaching)
                 && risk_is_told
                 && node(state).is_none()
                 && clock?.deadline? <= case.time
         }
         "forced-by-taint" => {
-            case.times(detaching) && risk_is_told && tainted(state, OUT_OF_SERVICE)
+            case.says_when(detaching) && risk_is_told && tainted(state, OUT_OF_SERVICE)
         }
-        "detached-safely" => case.times(detaching) && risk_is_told && !writing(state),
+        "detached-safely" => case.says_when(detaching) && risk_is_told && !writing(state),
         "disk-moves" => {
             on_node_2(state)
                 && disk(state, "node-1").is_none()
@@ -292,7 +237,7 @@ fn ending(case: &Case) -> Option<bool> {
                 && !on_node_2(state)
                 && disk(state, "node-1")?.attached
         }
-        "disk-shared" => case.times(on_node_2) && case.settings.text("access") == "rwx",
+        "disk-shared" => case.says_when(on_node_2) && case.settings.text("access") == "rwx",
         "disk-stays" => {
             !case.trace.states[..=case.moment.state].iter().any(on_node_2)
                 && (case.says("no attach") || disk(state, "node-1").is_some())
@@ -316,7 +261,7 @@ fn ending(case: &Case) -> Option<bool> {
                         && case.says(pod.node_name.as_ref().unwrap())
                 })
         }
-        "never-runs" => outage(case.trace).is_none() && super::outcomes::reason_holds(case),
+        "never-runs" => outage(case.trace).is_none() && endless_wait_holds(case),
         "endless-outage" => outage(case.trace).is_none(),
         "old-pod-survives" => {
             case.when(new_pod_runs).is_none()
@@ -329,10 +274,11 @@ fn ending(case: &Case) -> Option<bool> {
                 || case.says(format!("outages lasted {total} in all."))
         }
         "second-run" => {
-            is(state, Condition::PoweredOff) && case.times(|state| tainted(state, OUT_OF_SERVICE))
+            is(state, Condition::PoweredOff)
+                && case.says_when(|state| tainted(state, OUT_OF_SERVICE))
         }
         "short-cut" => {
-            case.times(gone)
+            case.says_when(gone)
                 && clock.is_none()
                 && case.says("at once")
                     == (case.when(marked)?.time == Time::seconds(100) && !case.says("already"))
@@ -341,14 +287,15 @@ fn ending(case: &Case) -> Option<bool> {
             case.when(marked).is_none() && case.settings.text("tolerates-taint") == "true"
         }
         "comparison" => {
-            let (now, before) = (outage(case.trace)?.0, outage(case.main).map(|(down, _)| down));
+            let now = outage(case.trace)?.0;
+            let before = outage(case.main).map(|(down, _)| down);
             case.says("gain most") == before.is_none_or(|before| now < before)
                 && match before {
                     Some(before) => case.says(format!("after {now}, against {before} ")),
                     None => case.says(format!("after {now}, where the first run stays down")),
                 }
         }
-        "short-cut-fails" => outage(case.trace).is_none() && super::outcomes::reason_holds(case),
+        "short-cut-fails" => outage(case.trace).is_none() && endless_wait_holds(case),
         "only-when-off" => is(state, Condition::PoweredOff),
         _ => return None,
     })

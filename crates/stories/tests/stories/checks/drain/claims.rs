@@ -1,9 +1,9 @@
 use model::cluster::{Amount, Pod, Time, ZONE};
 use model::sim::{Condition, State, Trace, Wait};
 
-use super::{Case, pod};
+use crate::case::{Case, is_pending, pod};
 
-pub fn serving(state: &State) -> usize {
+fn serving(state: &State) -> usize {
     state.cluster.pods.iter().filter(|pod| pod.owner.is_some() && state.serves(pod)).count()
 }
 
@@ -11,12 +11,12 @@ fn is_new(pod: &Pod) -> bool {
     pod.created_at >= Time::ZERO
 }
 
-pub fn replacement_runs(state: &State) -> bool {
+fn replacement_runs(state: &State) -> bool {
     state.cluster.pods.iter().any(|pod| is_new(pod) && pod.status() == "Running")
 }
 
-/// The time at which the drain of this Node printed its success.
-pub fn drained(trace: &Trace, node: &str) -> Option<Time> {
+/// Returns the time at which the drain of this Node printed its success.
+fn drained(trace: &Trace, node: &str) -> Option<Time> {
     let mut lines = trace.commands.iter().flat_map(|command| &command.output);
     lines.find(|(_, line)| *line == format!("node/{node} drained")).map(|(at, _)| at.time)
 }
@@ -25,7 +25,7 @@ fn is_empty(state: &State, node: &str) -> bool {
     !state.cluster.pods.iter().any(|pod| pod.is_on(node))
 }
 
-/// Whether a drain has been refused this Pod, and has no try due that could succeed.
+/// Returns whether a drain has been refused this Pod, and has no try due that could succeed.
 fn is_kept(case: &Case, name: &str) -> bool {
     let is_refused = case.trace.clocks.iter().any(|clock| {
         (clock.wait, clock.deadline) == (Wait::Eviction, None)
@@ -35,30 +35,11 @@ fn is_kept(case: &Case, name: &str) -> bool {
     is_refused && case.pod(name).is_some_and(|pod| !pod.terminating && !is_new(pod))
 }
 
-pub fn is_pending(state: &State, name: &str) -> bool {
-    pod(state, name).is_some_and(|pod| pod.node_name.is_none())
-}
-
-pub fn title_holds(case: &Case) -> Option<bool> {
-    let at = |seconds| case.trace.state(case.trace.at(Time::seconds(seconds)));
-    let second_ends = || drained(case.trace, "node-2").is_some_and(|at| at < Time::seconds(150));
-    Some(match case.claim {
-        "Cordon, then evict" | "Budgets that never allow one" | "The ways past it" => true,
-        "The budget lets one go" => pod(at(0), "db-0").unwrap().terminating && serving(at(0)) == 2,
-        "The budget lets none go" | "No Pod leaves" => {
-            serving(at(59)) == 3 && !case.ever(replacement_runs)
-        }
-        "Nowhere to go" => is_pending(at(59), "db-0"),
-        "Somewhere to go" => replacement_runs(at(59)),
-        "The budget says no" => !second_ends(),
-        "The budget says yes" => second_ends(),
-        "Mend the Pending Pod" => is_pending(at(149), "db-0") && case.ever(replacement_runs),
-        _ => return None,
-    })
-}
-
-pub fn holds(case: &Case) -> bool {
-    let (state, cluster, trace) = (case.state, case.cluster, case.trace);
+#[expect(clippy::too_many_lines, reason = "this is one flat table of claims")]
+pub fn claim_holds(case: &Case) -> bool {
+    let state = case.state;
+    let cluster = case.cluster;
+    let trace = case.trace;
     let budget = cluster.budgets.first();
     let ready = serving(state);
     let needed = match budget.and_then(|budget| budget.min_available) {
@@ -103,7 +84,7 @@ pub fn holds(case: &Case) -> bool {
             let mut in_zone = cluster.nodes.iter().filter(|node| zone(&node.name) == "zone-a");
             is_pending(state, "db-0")
                 && disk_zone() == "zone-a"
-                && in_zone.all(|it| it.unschedulable)
+                && in_zone.all(|node| node.unschedulable)
         }
         "moves-in-zone" => is_new(first.unwrap()) && case.says(home) && zone(&home) == disk_zone(),
         "moves-freely" => {
@@ -137,11 +118,13 @@ pub fn holds(case: &Case) -> bool {
         "counts-three" => {
             budget.unwrap().status.allowed == 1
                 && ready == 3
-                && case
-                    .times(|state| pod(state, "db-0").is_some_and(|pod| is_new(pod) && pod.ready))
+                && case.says_when(|state| {
+                    pod(state, "db-0").is_some_and(|pod| is_new(pod) && pod.ready)
+                })
         }
         "goes-on" => {
-            let drains = trace.commands.iter().filter(|it| it.text.contains("drain node-2"));
+            let drains =
+                trace.commands.iter().filter(|command| command.text.contains("drain node-2"));
             ends_now("node-2") && says_now && is_empty(state, "node-2") && drains.count() == 1
         }
         "next-in-line" => is_pending(state, "db-1"),
@@ -178,5 +161,37 @@ pub fn holds(case: &Case) -> bool {
                 && !case.ever(|state| serving(state) < 2)
         }
         other => panic!("no check for {other}"),
+    }
+}
+
+pub fn title_holds(case: &Case) -> bool {
+    let at = |seconds| case.state_at(seconds);
+    let second_ends = || drained(case.trace, "node-2").is_some_and(|at| at < Time::seconds(150));
+    match case.claim {
+        // A title that names a topic asserts nothing of the run.
+        "Cordon, then evict" | "Budgets that never allow one" | "The ways past it" => true,
+        "The budget lets one go" => pod(at(0), "db-0").unwrap().terminating && serving(at(0)) == 2,
+        "The budget lets none go" | "No Pod leaves" => {
+            serving(at(59)) == 3 && !case.ever(replacement_runs)
+        }
+        "Nowhere to go" => is_pending(at(59), "db-0"),
+        "Somewhere to go" => replacement_runs(at(59)),
+        "The budget says no" => !second_ends(),
+        "The budget says yes" => second_ends(),
+        "Mend the Pending Pod" => is_pending(at(149), "db-0") && case.ever(replacement_runs),
+        other => panic!("no check for {other}"),
+    }
+}
+
+pub fn outcome_holds(case: &Case) -> bool {
+    match (drained(case.trace, "node-1"), drained(case.trace, "node-2")) {
+        (Some(first), Some(second)) => {
+            case.text == format!("Both Nodes drained after {}.", first.max(second))
+        }
+        (first, _) => {
+            case.text == "Never: the budget lets no Pod move."
+                && serving(case.last()) == 3
+                && first.is_none()
+        }
     }
 }

@@ -1,8 +1,32 @@
 use model::cluster::{CPU, NodeSelectorTerm, Pod, PodSpec, Time, ZONE};
 use model::scheduler::{DEFAULT_PROFILE, Snapshot, Verdict};
 use model::sim::State;
+use stories::run;
 
-use super::{Case, pod};
+use super::{StoryChecks, USUAL_GOALS, Ways, no_remarks};
+use crate::attempt::{assert_unmet, play};
+use crate::case::{Case, pod, web_is_bound, web_runs};
+
+pub const CHECKS: StoryChecks = StoryChecks {
+    id: "filter-score-bind",
+    claim_holds,
+    title_holds,
+    remark_holds: no_remarks,
+    outcome_holds: |case| case.runs_or_never(web_runs, endless_wait_holds),
+    wordings: &[
+        "cpu=6",
+        "cpu=1&memory=1&tolerates=true&preference=ignored",
+        "cpu=0&tolerates=true",
+        "preference=required",
+        "memory=30&cpu=0&selector=ssd",
+    ],
+    pinned: &["cpu=6", "cpu=0&tolerates=true&preference=ignored", "preference=required"],
+    ways: &[
+        Ways { right: "20:add-node", wrong: "5:delete-pod:app-7" },
+        Ways { right: "5:delete-pod:app-1,5:delete-pod:app-2", wrong: "5:add-node" },
+    ],
+    goals: USUAL_GOALS,
+};
 
 /// Asks for a zone that no Node is in: first as a preference, then as a requirement.
 fn only_requirements_filter(case: &Case, start: &State, web: &Pod) -> bool {
@@ -12,14 +36,15 @@ fn only_requirements_filter(case: &Case, start: &State, web: &Pod) -> bool {
             .schedule(&DEFAULT_PROFILE, &pod);
         decision.verdicts.iter().filter(|verdict| verdict.refused.is_none()).count()
     };
-    let (spec, nowhere) =
-        (|| PodSpec::clone(&web.spec), || NodeSelectorTerm::label_is(ZONE, "nowhere"));
-    passing(PodSpec { preferred_node_affinity: vec![(100, nowhere())], ..spec() })
-        == passing(spec())
-        && passing(PodSpec { required_node_affinity: Some(vec![nowhere()]), ..spec() }) == 0
+    let spec = PodSpec::clone(&web.spec);
+    let nowhere = NodeSelectorTerm::label_is(ZONE, "nowhere");
+    let prefers = PodSpec { preferred_node_affinity: vec![(100, nowhere.clone())], ..spec.clone() };
+    let requires = PodSpec { required_node_affinity: Some(vec![nowhere]), ..spec.clone() };
+    passing(prefers) == passing(spec) && passing(requires) == 0
 }
 
-pub fn holds(case: &Case) -> bool {
+#[expect(clippy::too_many_lines, reason = "this is one flat table of claims")]
+fn claim_holds(case: &Case) -> bool {
     let start = case.when(|state| pod(state, "web").is_some()).unwrap();
     let web = pod(start, "web").unwrap();
     let decision =
@@ -35,8 +60,8 @@ pub fn holds(case: &Case) -> bool {
         decision.verdicts.iter().filter(|verdict| verdict.refused.is_none()).collect();
     let mut totals: Vec<_> = feasible.iter().map(|verdict| verdict.total()).collect();
     totals.sort_unstable_by(|a, b| b.cmp(a));
-    let (winner, message) =
-        (decision.outcome.as_deref().unwrap_or_default(), decision.outcome.as_ref().err());
+    let winner = decision.outcome.as_deref().unwrap_or_default();
+    let message = decision.outcome.as_ref().err();
     let all = |words: &str| {
         reasons.iter().all(|reason| reason.as_ref().is_some_and(|reason| reason.contains(words)))
     };
@@ -104,4 +129,34 @@ pub fn holds(case: &Case) -> bool {
         }
         other => panic!("no check for {other}"),
     }
+}
+
+fn title_holds(case: &Case) -> bool {
+    let mut verdicts = case.trace.attempts.iter().flat_map(|attempt| &attempt.decision.verdicts);
+    let is_scored = verdicts.any(|verdict| !verdict.scores.is_empty());
+    match case.claim {
+        // A title that names a topic asserts nothing of the run.
+        "Filter"
+        | "Requests count, not use"
+        | "When no Node passes"
+        | "Three more ways to wait" => true,
+        "A Pod with no Node" => !web_is_bound(case.state),
+        "Score" => is_scored,
+        "Nothing to score" => !is_scored,
+        "Bind" => case.ever(web_is_bound),
+        "Nothing to bind" => !case.ever(web_is_bound),
+        other => panic!("no check for {other}"),
+    }
+}
+
+fn endless_wait_holds(case: &Case) -> bool {
+    case.reason() == "every Node fails a filter"
+        && case.web_ends_pending()
+        && case.warned("0/4 nodes are available")
+}
+
+#[test]
+fn a_bare_pod_is_gone_for_good() {
+    let moves = [(5, run("kubectl delete pod web"))];
+    assert_unmet(play("story=filter-score-bind", 2, &moves), "gone for good");
 }

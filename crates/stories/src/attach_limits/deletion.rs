@@ -1,0 +1,153 @@
+//! Step 6: a Pod is deleted, its slot comes free, and web-0 may get it.
+
+use model::cluster::Time;
+use model::phrases::plural;
+use model::sim::{Change, Key, Moment, Trace, Wait, What};
+use report::{Listing, slots};
+use scene::{Note, Tone};
+
+use super::setup::TurningPoints;
+use crate::moments::{node_name, pod_name};
+use crate::writer::Answer;
+use crate::{Settings, Writer};
+
+/// A run in which nothing happens is shown at this time, by which the default run has a deletion.
+const A_WHILE: Time = Time::seconds(30);
+
+pub fn narrate(writer: &mut Writer, trace: &Trace, _: &Settings) {
+    let points = TurningPoints::of(trace);
+    the_deletion(writer, trace, &points);
+    the_outcome(writer, trace, &points);
+}
+
+fn the_deletion(writer: &mut Writer, trace: &Trace, points: &TurningPoints) {
+    let (Some(terminating), Some(gone)) = (points.terminating, points.gone) else {
+        writer.title("No Pod is deleted");
+        let text = "A [slot](slots) comes free when its Pod is gone and its disk is off the Node. \
+            In this run, no Pod is deleted.";
+        writer.say("nothing-deleted", trace.at(A_WHILE), text);
+        return;
+    };
+    let pod = pod_name(terminating);
+    let node = node_name(terminating);
+    let at = terminating.at.time;
+    let stops_in = (gone.at.time - at).spoken();
+    let text = format!(
+        "At {at}, someone deletes [{pod}] on {node}. It stops in {stops_in}, and nothing replaces \
+         it."
+    );
+    let command = Note::Command(format!("kubectl delete pod {pod}"));
+    writer.say("pod-deleted", terminating.at, &text).note(command);
+
+    writer.listing = Listing::VolumeAttachments;
+    let outlives_pod = slots(trace, gone.at, None).iter().any(|(_, slots)| slots.leftover > 0);
+    if !outlives_pod {
+        writer.title("A deletion frees a slot");
+    }
+    if points.detached.is_none() {
+        let text = format!(
+            "This driver attaches nothing, so the slot on [{node}] is free as soon as the Pod is \
+             gone."
+        );
+        writer.say("nothing-to-detach", gone.at, &text);
+    } else if outlives_pod {
+        slot_outlives_pod(writer, trace, gone, node);
+    } else {
+        let text = "Before v1.32, the slot counts as free once the Pod is gone, though [its \
+            disk](leftover) is still attached. A real machine may refuse the next one.";
+        writer.say("slot-freed-early", gone.at, text);
+    }
+    ask_when_the_slot_is_free(writer, pod, outlives_pod);
+
+    if let Some(detached) = points.detached {
+        let at = detached.at.time;
+        let held = plural(held_on(trace, detached.at, node), "slot");
+        let text =
+            format!("At {at} the disk is off, and its slot is free. [{node}] now holds {held}.");
+        writer.say("detached", detached.at, &text);
+    }
+}
+
+fn slot_outlives_pod(writer: &mut Writer, trace: &Trace, gone: &Change, node: &str) {
+    // A detach that takes no time has no middle to show.
+    let moment = match trace.clock(Wait::Detach, Key::Node(node)) {
+        Some(clock) if clock.runs_at(clock.started) => trace.during(clock, 40),
+        _ => gone.at,
+    };
+    let takes = trace.config.detach_takes.spoken();
+    let text = format!(
+        "The Pod is gone, but its slot is not free. [Its disk](leftover) counts until it is really \
+         detached: {takes} here, and commonly under a minute."
+    );
+    let note = Note::Remark(Tone::Wait, "The Pod is gone · its disk is still detaching".into());
+    writer.say("slot-outlives-pod", moment, &text).note(note);
+}
+
+fn ask_when_the_slot_is_free(writer: &mut Writer, pod: &str, outlives_pod: bool) {
+    let prompt = format!("{pod} is being deleted. When does the scheduler count its slot as free?");
+    let choices = &[
+        (
+            "Now, as it is Terminating",
+            "A Terminating Pod is still on its Node, and so are its volumes.",
+        ),
+        (
+            "When the Pod is gone",
+            "Since v1.32 the filter counts every disk that is attached, and a disk outlasts its \
+             Pod.",
+        ),
+        (
+            "When its disk has detached",
+            "Here the filter counts only the disks of the Pods that are on the Node.",
+        ),
+    ];
+    writer.ask(&prompt, choices, if outlives_pod { Answer::Third } else { Answer::Second });
+}
+
+fn held_on(trace: &Trace, moment: Moment, node: &str) -> u32 {
+    let nodes = slots(trace, moment, None);
+    nodes.iter().find(|(name, _)| **name == *node).map_or(0, |(_, slots)| slots.held())
+}
+
+fn the_outcome(writer: &mut Writer, trace: &Trace, points: &TurningPoints) {
+    writer.listing = Listing::Pods;
+    let (Some(bound), Some(running)) = (points.bound, points.running) else {
+        let last = trace.changes.iter().rfind(|change| change.what != What::PodUnschedulable);
+        let end = last.map_or(Time::ZERO, |change| change.at.time).max(A_WHILE);
+        let text = "[No Node](verdicts) has enough free slots for [web-0], and nothing more will \
+            change. It stays Pending until someone acts.";
+        writer.say("pending-for-good", trace.at(end), text);
+        return;
+    };
+    let node = node_name(bound);
+    let at = running.at.time;
+    // The last beat showed the detach, which can end after the Pod has started.
+    let moment = trace.at(points.detached.map_or(at, |detached| detached.at.time.max(at)));
+    if points.refused.is_none() {
+        let text = format!("[web-0] did not have to wait for a slot. It runs on {node} from {at}.");
+        writer.say("never-waited", moment, &text);
+        return;
+    }
+    match trace.cause_of(bound).map(|cause| cause.what) {
+        Some(What::Detached) => {
+            let text = format!(
+                "The scheduler tries again, and [web-0] runs on {node} at {at}. On nearly full \
+                 Nodes, a rollout goes only as fast as disks detach."
+            );
+            writer.say("bound-after-detach", moment, &text);
+        }
+        Some(What::CsiNodeWritten) => {
+            let text = format!(
+                "What makes room for [web-0] is the new ceiling of {node}. It runs there at {at}."
+            );
+            writer.say("bound-after-rewrite", moment, &text);
+        }
+        _ => {
+            let text = format!(
+                "The scheduler did not wait for any detach: [web-0] is bound to {node} at {}, and \
+                 runs at {at}.",
+                bound.at.time
+            );
+            writer.say("bound-after-delete", moment, &text);
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! What a story is made of.
+
+use model::cluster::{Name, PodSpec, Time};
+use model::sim::{Moment, Scenario, Trace};
+
+use crate::docs::DocsPage;
+use crate::goals::GoalResult;
+use crate::{Milestones, Outcome, Recap, Setting, Settings, Writer};
+
+pub struct Story {
+    pub id: &'static str,
+    pub title: &'static str,
+    pub question: &'static str,
+    /// These are the statuses in which `kubectl get pods` shows its Pods stuck, the main one first.
+    pub symptoms: &'static [&'static str],
+    pub settings: &'static [Setting],
+    /// The form shows this many of the settings before "More".
+    pub main_settings: usize,
+    /// Returns the cluster of the main run, and what is done to it.
+    pub scenario: fn(&Settings) -> Scenario,
+    pub milestones: fn(&Trace) -> Milestones,
+    /// Returns when the Pod runs, or why it never does.
+    pub outcome: fn(&Trace) -> Outcome,
+    pub steps: &'static [Step],
+    pub(crate) narrate: fn(&mut Writer, &Settings),
+    /// A link with moves names its run by its beat, unless it has `from-run`. So once a released
+    /// story is retold, this lists for each step the run that each beat used to show. Runs count
+    /// from 1, in the order of `Script::run_of`, and the last stands for any later beat too.
+    pub(crate) released_runs: &'static [&'static [usize]],
+    pub recap: Recap,
+    /// This is a last paragraph, for the transcript alone.
+    pub aside: &'static str,
+    /// This is the id of the story whose question this one raises.
+    pub next: &'static str,
+    pub goals: &'static [Goal],
+    /// A reader can add Nodes until there are this many.
+    pub max_nodes: usize,
+    /// Returns the spec of a reader's new Pod, after adding any volumes that it needs.
+    pub new_pod: fn(&mut Scenario, Time, &Name) -> PodSpec,
+}
+
+impl Story {
+    pub fn defaults(&self) -> Settings {
+        Settings::defaults(self.settings)
+    }
+}
+
+pub struct Step {
+    /// This is true at the default settings. `Script::titles` has the title for a given run.
+    pub title: &'static str,
+    pub docs: DocsPage,
+}
+
+/// This is a challenge, which the reader plays from time zero.
+pub struct Goal {
+    pub title: &'static str,
+    /// Returns the settings of the challenge, given the defaults.
+    pub settings: fn(&Settings) -> Settings,
+    /// Judges the reader's run up to a moment.
+    pub check: fn(&Trace, Moment) -> GoalResult,
+}

@@ -1,0 +1,90 @@
+//! Step 7: a second run, in which the out-of-service taint is used as it is meant to be.
+
+use model::cluster::Time;
+use model::sim::{Moment, Trace, What};
+use report::{Listing, restored_at};
+use scene::{Lanes, Layout, Note, Tone, View};
+
+use super::incident::{Incident, caused_by, on_node_1};
+use super::outcome;
+use super::setup::{self, LOST, Loss, TAINT_AT, TAINT_COMMAND};
+use crate::handover::Handover;
+use crate::{Outcome, Writer};
+
+const TAINTED_AT: Time = Time::seconds(100);
+
+pub fn narrate(writer: &mut Writer, main: &Trace, incident: &Incident) {
+    let settings = incident.idle_settings.with(LOST, Loss::Power).with(TAINT_AT, Some(TAINTED_AT));
+    let trace = &writer.show_side_run(setup::scenario(&settings), "Rewind: second run");
+    let lanes = Lanes::Outage { beside: Some(writer.main.trace.clone()) };
+    writer.layout = Layout { lanes, ..incident.layout(View::Apart) };
+    writer.listing = Listing::Nodes;
+    let at = trace.when(on_node_1(trace, What::TaintedOutOfService)).time;
+    let text = format!(
+        "Start again. This time you make sure that node-1 is [powered off](node-1 machine), and at \
+         {at} you tell Kubernetes so, with the [out-of-service] taint."
+    );
+    let beat = writer.say("second-run", trace.at(at), &text);
+    beat.from(trace.at(Time::ZERO)).note(Note::Command(TAINT_COMMAND.into()));
+
+    writer.listing = Listing::Pods;
+    what_the_taint_does(writer, trace, incident.old_pod);
+
+    let end = restored_at(trace).map_or(trace.end(), |time| trace.at(time));
+    the_comparison(writer, end, outcome(main), outcome(trace));
+
+    let text = "The taint is your word that [the machine is off](node-1 machine). On a Node that \
+        is only cut off, it can take the disk from a live writer.";
+    let warning = "Confirm that the machine is off. Only then, taint it.";
+    writer.say("only-when-off", end, text).note(Note::Remark(Tone::Bad, warning.into()));
+}
+
+fn what_the_taint_does(writer: &mut Writer, trace: &Trace, old_pod: &str) {
+    let handover = Handover::of(trace);
+    let (Some(terminating), Some(gone)) = (handover.terminating, handover.gone) else {
+        let text = format!("But [{old_pod}] tolerates that taint, and nothing else evicts it.");
+        writer.say("short-cut-tolerated", trace.end(), &text);
+        return;
+    };
+    let evicted_at = terminating.at.time;
+    let eviction = if caused_by(trace, terminating, What::TaintedOutOfService) {
+        format!("That evicts {old_pod} at once")
+    } else if evicted_at <= TAINTED_AT {
+        format!("{old_pod} is Terminating already")
+    } else {
+        format!("{old_pod} tolerates that taint, so it is evicted only at {evicted_at}")
+    };
+    let detach = match handover.detach_started {
+        Some(_) => ", and [the disk](disk) detaches with [no timer](Force detach)",
+        None => "",
+    };
+    let at = gone.at.time;
+    let text = format!("{eviction}. The Pod collector, [PodGC], removes it at {at}{detach}.");
+    writer.say("short-cut", trace.at(at), &text);
+}
+
+fn the_comparison(writer: &mut Writer, end: Moment, first: Outcome, second: Outcome) {
+    let down = match second.time_down() {
+        Ok(down) => down,
+        Err(why) => {
+            writer.title("The short cut fails");
+            let text = format!("Here [the outage](outage) never ends: {why}.");
+            writer.say("short-cut-fails", end, &text);
+            return;
+        }
+    };
+    let contrast = match first {
+        Outcome::Runs(until) | Outcome::Drained(until) => {
+            format!("against {until} in the first run")
+        }
+        Outcome::Interrupted { down, .. } => format!("against {down} of outage in the first run"),
+        Outcome::Lost(_) | Outcome::Never(_) => "where the first run stays down".into(),
+    };
+    let moral = if first.time_down().is_ok_and(|first_down| first_down <= down) {
+        writer.title("The short cut gains nothing");
+        "At these settings, the first run was at least as quick"
+    } else {
+        "StatefulSets gain most, as they can't make a successor until the old Pod is gone"
+    };
+    writer.say("comparison", end, &format!("Running after [{down}](outage), {contrast}. {moral}."));
+}
