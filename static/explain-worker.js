@@ -1,14 +1,10 @@
 // Reads and explains off the main thread. src/ui/explain/worker.rs has what it is asked and posts.
 
 import start, { Explainer } from "./explainer.js";
+import { post, serve } from "./worker.js";
 
 /** @type {Explainer | undefined} */
 let explainer;
-/** Questions are answered in their order, although reading a file takes turns of the event loop. */
-let queue = Promise.resolve();
-
-/** @param {{ Progress: string } | { Problem: string }} reply */
-const post = (reply) => postMessage(JSON.stringify(reply));
 
 /**
  * Unlike `file.text()`, this heeds the byte-order mark of UTF-16.
@@ -25,20 +21,14 @@ function read(file) {
   });
 }
 
-/** @param {WebAssembly.Module | [string, File[], string]} message The module comes first, and then the questions. */
-async function hear(message) {
-  if (!Array.isArray(message)) return void (await start({ module_or_path: message }));
-  const [question, all, now] = /** @type {[string, File[], string]} */ (message);
-  const files = (explainer ??= new Explainer()).needsFiles(question) ? all : [];
-  explainer.answer(question, files.map((file) => file.name), await Promise.all(files.map(read)), now);
-}
-
-/** @param {unknown} cause */
-function complain(cause) {
-  // One that stopped in the middle of an answer can't be used again.
+/** @param {[string, File[], string]} message */
+async function answer([question, all, now]) {
+  // One that stops in the middle of an answer can't be used again, so it is kept only once it has answered.
+  const working = explainer ?? new Explainer();
   explainer = undefined;
-  post({ Problem: typeof cause === "string" ? cause : `Stuckpod could not finish: ${cause}` });
+  const files = working.needsFiles(question) ? all : [];
+  working.answer(question, files.map((file) => file.name), await Promise.all(files.map(read)), now);
+  explainer = working;
 }
 
-onmessage = ({ data }) => (queue = queue.then(() => hear(data)).catch(complain));
-post({ Progress: "Ready" });
+serve(start, answer);

@@ -7,7 +7,7 @@ export { showLab } from "./lab.js";
 
 /** @import { ScenarioFile } from "./mounted.js" */
 
-/** `MOST_BYTES` in src/import/scenario/limits.rs. A file in UTF-16 may take twice that. */
+/** `MOST_BYTES` in crates/import/src/scenario/limits.rs. A file in UTF-16 may take twice that. */
 const MOST_MB = 5;
 
 /** @type {Record<number, string>} By the first byte of a byte-order mark. */

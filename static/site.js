@@ -74,7 +74,8 @@ async function showLab() {
   try {
     /** @type {[typeof import("./scenario.js"), typeof import("./download.js")]} */
     const [bundle, { saveText }] = await Promise.all([load(true), import("./download.js")]);
-    bundle.showLab(root, bundle.readFile, saveText);
+    const spawn = () => new Worker(new URL("lab-worker.js", import.meta.url), { type: "module" });
+    bundle.showLab(root, bundle.readFile, saveText, spawn);
   } catch (cause) {
     root.replaceChildren(failure(cause));
   }

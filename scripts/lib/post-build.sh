@@ -14,5 +14,6 @@ cd "$TRUNK_STAGING_DIR"
 minify=(esbuild --minify --format=esm --target=es2022 --outdir=. --allow-overwrite --log-level=warning)
 # Bundled, each takes one request.
 "${minify[@]}" stuckpod.js --bundle --external:./mount.js --external:./scenario.js
-"${minify[@]}" mount.js scenario.js --bundle
-rm player.js lab.js mounted.js poster.js room.js theme.js
+"${minify[@]}" mount.js scenario.js lab-worker.js --bundle
+"${minify[@]}" explain-worker.js --bundle --external:./explainer.js
+rm player.js lab.js mounted.js poster.js room.js theme.js worker.js

@@ -24,6 +24,8 @@ mod same;
 #[cfg(any(feature = "site", feature = "lab", not(feature = "explainer")))]
 mod site;
 mod state;
+#[cfg(any(feature = "explainer", feature = "lab"))]
+mod worker;
 
 pub use attributes::{Attributes, File};
 #[cfg(any(feature = "site", feature = "lab", not(feature = "explainer")))]

@@ -4,13 +4,24 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
+import { deflateSync } from "node:zlib";
 import { checkAccess } from "./access.js";
-import { DIST, ROOT, SUB_PATH, button, inView, picture, sees, serve, useBrowser } from "./harness.js";
+import { DIST, ROOT, STRICT_CSP, SUB_PATH, button, inView, picture, sees, serve, useBrowser } from "./harness.js";
 
 const visit = useBrowser();
 const DRAIN = await readFile(join(ROOT, "docs/examples/drain.yaml"), "utf8");
 const PRIVATE = `# hush\n${DRAIN.replace("{name: pg, image:", "{name: pg, env: [{name: KEY, value: hush}], image:").replace("The budget says no", "No </script> way")}---
 {apiVersion: v1, kind: Secret, metadata: {name: hush}}\n`;
+
+const WITH_SECRET = `${DRAIN}---\n{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {password: hush}}\n`;
+
+/** This is at every limit at once, and takes seconds in any build. */
+const HEAVY = (() => {
+  const nodes = Array.from({ length: 50 }, (_, index) => ({ name: `n${index}`, cpu: 64, slots: 39 }));
+  const steps = nodes.flatMap(({ name }) => [{ run: `kubectl drain ${name}` }, { run: `kubectl uncordon ${name}` }]);
+  const database = DRAIN.slice(DRAIN.indexOf("\n---")).replace("replicas: 3", "replicas: 500\n  podManagementPolicy: Parallel");
+  return JSON.stringify({ apiVersion: "stuckpod/v1", kind: "Scenario", nodes, steps }) + database;
+})();
 
 const editor = (page) => page.getByRole("textbox", { name: "Scenario" });
 const gallery = (page) => page.getByLabel("Examples and drafts");
@@ -19,6 +30,21 @@ async function lab(t, options) {
   const page = await visit(t, "?view=lab", { reducedMotion: "reduce", ...options });
   await sees(page, "Step 1 of 3");
   return page;
+}
+
+/** Returns the address of a lab whose worker first runs `script`. */
+async function labWithWorkerAfter(script) {
+  const worker = script + (await readFile(join(DIST, "lab-worker.js"), "utf8"));
+  const headers = { "content-security-policy": STRICT_CSP };
+  const { url } = await serve(DIST, { pages: { [`${SUB_PATH}lab-worker.js`]: worker }, headers });
+  return `${url}?view=lab`;
+}
+
+async function openTab(page) {
+  const tab = await page.context().newPage();
+  await tab.goto(page.url());
+  await sees(tab, "Step 1 of 3");
+  return tab;
 }
 
 test("each example plays", async (t) => {
@@ -77,7 +103,7 @@ test("what is typed outlasts a reload, an example, a file and another tab", asyn
 });
 
 test("the values of a Secret last as long as the tab, and a draft that has them already opens whole", async (t) => {
-  const text = `${DRAIN}---\n{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {password: hush}}\n`;
+  const text = WITH_SECRET;
   const page = await lab(t);
   await editor(page).fill(text);
   await sees(page, "last only as long as this tab");
@@ -85,26 +111,121 @@ test("the values of a Secret last as long as the tab, and a draft that has them 
   assert.equal(await editor(page).inputValue(), text);
   assert.doesNotMatch(await page.evaluate(() => JSON.stringify(localStorage)), /hush/);
 
-  const openTab = async () => {
-    const tab = await page.context().newPage();
-    await tab.goto(page.url());
-    await sees(tab, "Step 1 of 3");
-    return editor(tab).inputValue();
-  };
-  assert.equal(await openTab(), text.replace("{password: hush}", '{"password":""}'));
+  assert.equal(await editor(await openTab(page)).inputValue(), text.replace("{password: hush}", '{"password":""}'));
   await page.evaluate((text) => localStorage.setItem(`stuckpod-draft-${Date.now()}`, text), text);
-  assert.equal(await openTab(), text);
+  assert.equal(await editor(await openTab(page)).inputValue(), text);
 });
 
-test("a file with an unknown field plays under a banner, and can't be shared", async (t) => {
+test("another tab says that a Secret's values are blank, and an edit there leaves the first tab its own", async (t) => {
   const page = await lab(t);
-  await editor(page).fill(DRAIN.replace("maxUnavailable", "maxUnavailble"));
-  await sees(page.locator("#lab-error"), "Did you mean `maxUnavailable`?");
-  await sees(page.locator("[part=warning]"), "maxUnavailble");
+  await editor(page).fill(WITH_SECRET);
+  const other = await openTab(page);
+  await sees(other, "Secrets are blank here");
+  const theirs = (await editor(other).inputValue()).replace("Draining the", "Their");
+  await editor(other).fill(theirs);
+
+  for (const [tab, text, note] of [[page, WITH_SECRET, "last only as long"], [other, theirs, "Secrets are blank here"]]) {
+    for (let reloads = 0; reloads < 2; reloads++) {
+      await tab.reload();
+      await sees(tab, note);
+      assert.equal(await editor(tab).inputValue(), text);
+    }
+    assert.equal(await gallery(tab).locator("[label='Your drafts'] option").count(), 2);
+  }
+  assert.doesNotMatch(await page.evaluate(() => JSON.stringify(localStorage)), /hush/);
+  await editor(other).fill(DRAIN);
+  await other.getByText("Secrets are blank here").waitFor({ state: "detached" });
+});
+
+test("a file with an unknown field plays, with its error given once and whole, and can't be shared", async (t) => {
+  const page = await lab(t, { width: 360, height: 640 });
+  const error = page.locator("#lab-error");
+  const tab = (name) => page.locator(".tabs").getByRole("button", { name });
+  const type = async (text) => {
+    await tab("Edit").click();
+    await editor(page).fill(text);
+    await tab("Play").click();
+  };
+  await type(DRAIN.replace("maxUnavailable", "maxUnavailble"));
+  await sees(error, "Did you mean maxUnavailable?");
+  await sees(error, "the picture may not be what you meant");
+  await page.locator("[part=warning]").waitFor({ state: "attached" });
+  assert.equal(await page.locator("[part=warning]").isVisible(), false);
+  assert.ok(await error.locator("p").evaluate((words) => words.scrollHeight <= words.clientHeight));
   await picture(page).waitFor();
-  await checkAccess(page, "the banner");
+  await checkAccess(page, "the error");
   await button(page, "Share").click();
-  await sees(page, "Only a scenario with no error");
+  await sees(page, /Only a scenario with no error can be passed on\. Line \d+: /);
+  assert.doesNotMatch(await page.locator(".lab").innerText(), /`|scenario\.yaml|The scenario/);
+
+  await type(DRAIN.replace("steps:", "stepz:"));
+  await sees(error, "The picture is of an earlier text");
+  assert.equal(await page.getByText("maxUnavailble").filter({ visible: true }).count(), 0);
+});
+
+test("a heavy text leaves the page alive, whether it is typed, reopened or linked", async (t) => {
+  const page = await lab(t);
+  await editor(page).fill(HEAVY);
+  await sees(page, "Working out what happens");
+  await checkAccess(page, "the working lab");
+  const [worker] = page.workers();
+  await Promise.all([worker.waitForEvent("close"), button(page, "Cancel").click()]);
+  await sees(page, "Cancelled");
+  await sees(page, "The picture is of an earlier text");
+  await button(page, "Try again").click();
+  await sees(page, "Working out what happens");
+
+  await page.reload();
+  await button(page, "Cancel").click();
+  assert.equal(await editor(page).inputValue(), HEAVY);
+  await button(page, "Share").click();
+  await sees(page, "Making a copy");
+  await button(page, "Cancel").click();
+  await page.getByText("Making a copy").waitFor({ state: "detached" });
+
+  const reader = await visit(t, `?view=lab#scenario=${deflateSync(HEAVY).toString("base64url")}`);
+  await sees(reader, "Working out what happens");
+  const [superseded] = reader.workers();
+  await Promise.all([superseded.waitForEvent("close"), editor(reader).fill(DRAIN)]);
+  await sees(reader, "Step 1 of 3");
+  assert.equal(await button(reader, "Cancel").count(), 0);
+});
+
+test("a text that took the worker long is played only when asked, each time", async (t) => {
+  const page = await visit(t, await labWithWorkerAfter("{ let now = 0; Date.now = () => (now += 2500); }"));
+  await sees(page, "took 2.5 s to work out");
+  assert.equal(await page.locator("stuckpod-player").count(), 0);
+  await button(page, "Play anyway").click();
+  await page.getByRole("group", { name: "Draining the" }).waitFor();
+  await editor(page).fill(DRAIN.replace("Draining the", "Slow"));
+  await sees(page, "The picture is of an earlier text");
+  assert.equal(await page.getByRole("group", { name: "Slow Nodes" }).count(), 0);
+});
+
+test("a worker that can't be loaded is called that, and is tried again", async (t) => {
+  const prepare = (page) => page.route("**/lab-worker.js", (route) => route.abort(), { times: 1 });
+  const page = await visit(t, "?view=lab", { prepare, expectErrors: true });
+  await sees(page, "This text could not be tried");
+  await button(page, "Try again").click();
+  await sees(page, "Step 1 of 3");
+});
+
+test("a copy that plays differently says so above its link", async (t) => {
+  const script = `{ const post = postMessage; postMessage = (reply) => post(reply.replace('"plays_alike":true', '"plays_alike":false')); }`;
+  const page = await visit(t, await labWithWorkerAfter(script));
+  await button(page, "Share").click();
+  await sees(page.locator(".sharing > [role=alert]:first-child"), "plays differently");
+  assert.equal(await page.getByRole("link", { name: "Open the copy" }).getAttribute("href"), await page.locator(".link input").inputValue());
+  await checkAccess(page, "the caution");
+});
+
+test("a story's link that no file can express is refused, and the text stays", async (t) => {
+  const page = await lab(t);
+  for (const [fragment, words] of [["story=wrong-ceiling", "can't express this story"], ["story=drain&spare=moon", "spare can't be"]]) {
+    await page.evaluate((fragment) => (location.hash = fragment), fragment);
+    await sees(page, words);
+    assert.equal(await editor(page).inputValue(), DRAIN);
+  }
 });
 
 test("with no storage, the page says so and asks before it replaces the text", async (t) => {

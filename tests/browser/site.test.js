@@ -209,3 +209,23 @@ test("with reduced motion, the front page's story waits to be played", async (t)
   await button(page, "Play").waitFor();
   assert.equal(await property(page, "playing"), false);
 });
+
+test("a story opens in the lab with its settings, where a file can express it", async (t) => {
+  const fetched = [];
+  const prepare = (page) => page.on("request", (request) => fetched.push(request.url()));
+  const page = await visit(t, "?story=unbound-claim&step=2&class=standard", { prepare });
+  const offer = page.getByRole("link", { name: "Open in the lab" });
+  await offer.waitFor();
+  const player = page.locator("stuckpod-player");
+  await player.evaluate((player) => player.setAttribute("settings", "provisioner=off"));
+  await offer.waitFor({ state: "detached" });
+  await player.evaluate((player) => player.setAttribute("settings", "class=fast"));
+  await offer.waitFor();
+  assert.deepEqual(fetched.filter((url) => /lab[._-]/.test(url)), []);
+
+  await offer.click();
+  await sees(page, "Step 1 of 1");
+  assert.match(await page.getByRole("textbox", { name: "Scenario" }).inputValue(), /storageClassName: fast/);
+  await page.goBack();
+  await page.waitForURL(/story=unbound-claim.*class=fast/);
+});

@@ -14,6 +14,7 @@ pub mod progress;
 mod requests;
 pub mod scenario;
 pub mod snapshot;
+pub mod story_file;
 pub mod time;
 mod update;
 

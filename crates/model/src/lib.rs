@@ -2,6 +2,7 @@
 //! simulated time. Equal inputs give equal traces.
 
 pub mod cluster;
+pub mod file_layout;
 pub mod phrases;
 pub mod scheduler;
 pub mod sim;

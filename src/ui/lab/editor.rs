@@ -1,41 +1,48 @@
 //! The text, with its line numbers and its error.
 
-use std::rc::Rc;
-
-use import::scenario::Error;
 use web_sys::{Element, HtmlTextAreaElement};
 use yew::prelude::{
     AttrValue, Callback, Html, InputEvent, Properties, TargetCast, component, html, use_effect,
     use_node_ref,
 };
 
-use crate::ui::same::Same;
+use super::worker::Mistake;
 
 #[derive(PartialEq, Properties)]
 pub struct EditorProps {
     pub text: AttrValue,
-    pub error: Option<Same<Rc<Error>>>,
+    pub mistake: Option<Mistake>,
+    /// This says what the mistake means for the picture.
+    pub consequence: Option<&'static str>,
     pub on_edit: Callback<String>,
 }
 
 #[component]
-pub fn Editor(EditorProps { text, error, on_edit }: &EditorProps) -> Html {
-    let (field, gutter) = (use_node_ref(), use_node_ref());
-    let follow = {
-        let (field, gutter) = (field.clone(), gutter.clone());
+pub fn Editor(EditorProps { text, mistake, consequence, on_edit }: &EditorProps) -> Html {
+    let field = use_node_ref();
+    let gutter = use_node_ref();
+    let scroll_gutter = {
+        let field = field.clone();
+        let gutter = gutter.clone();
         move || {
-            if let Some((field, gutter)) = field.cast::<Element>().zip(gutter.cast::<Element>()) {
+            if let Some(field) = field.cast::<Element>()
+                && let Some(gutter) = gutter.cast::<Element>()
+            {
                 gutter.set_scroll_top(field.scroll_top());
             }
         }
     };
-    use_effect(follow.clone());
+    use_effect(scroll_gutter.clone());
     let oninput = on_edit
         .reform(|event: InputEvent| event.target_unchecked_into::<HtmlTextAreaElement>().value());
-    let line = error.as_ref().and_then(|error| error.at_line());
-    let go_to = |line| {
+    let line = mistake.as_ref().and_then(|mistake| mistake.line);
+    let go_to_line = {
         let field = field.clone();
-        move |_| field.cast().iter().for_each(|field| select_line(field, line))
+        move |_| {
+            if let Some((field, line)) = field.cast().zip(line) {
+                select_line(&field, line);
+            }
+        }
     };
     html! {
         <div class="editor">
@@ -44,20 +51,39 @@ pub fn Editor(EditorProps { text, error, on_edit }: &EditorProps) -> Html {
                     <Numbers count={text.matches('\n').count() + 1} marked={line} />
                 </pre>
                 <textarea ref={&field} aria-label="Scenario" aria-describedby="lab-error" wrap="off"
-                    aria-invalid={error.is_some().to_string()} spellcheck="false"
+                    aria-invalid={mistake.is_some().to_string()} spellcheck="false"
                     autocapitalize="off" autocomplete="off" autocorrect="off"
-                    value={text} {oninput} onscroll={move |_| follow()} />
+                    value={text} {oninput} onscroll={move |_| scroll_gutter()} />
             </div>
             <div id="lab-error" class="problem" role="status">
-                if let Some(error) = error {
+                if let Some(mistake) = mistake {
                     if let Some(line) = line {
-                        <button onclick={go_to(line)}>{ format!("Line {line}") }</button>
+                        <button onclick={go_to_line}>{ format!("Line {line}") }</button>
                     }
-                    <p>{ error.sentence() }</p>
+                    <p>
+                        { with_code(&mistake.sentence) }
+                        if let Some(consequence) = consequence {
+                            <span class="consequence">{ " " }{ *consequence }</span>
+                        }
+                    </p>
                 }
             </div>
         </div>
     }
+}
+
+/// Sets what is between backticks as code. An error also quotes the reader's text, so its brackets
+/// and backslashes are no markup, and a backtick without a partner stays.
+pub fn with_code(sentence: &str) -> Html {
+    let mut parts = Vec::new();
+    let mut rest = sentence;
+    while let Some((before, after)) = rest.split_once('`')
+        && let Some((code, after)) = after.split_once('`')
+    {
+        parts.push(html! { <>{ before }<code>{ code }</code></> });
+        rest = after;
+    }
+    html! { <>{ for parts }{ rest }</> }
 }
 
 #[derive(PartialEq, Properties)]
@@ -77,7 +103,7 @@ fn Numbers(&NumbersProps { count, marked }: &NumbersProps) -> Html {
     }
 }
 
-/// From 1. The browser counts in UTF-16, and does not scroll to a selection by itself.
+/// Lines count from 1. The browser counts in UTF-16, and does not scroll to a selection by itself.
 fn select_line(field: &HtmlTextAreaElement, line: usize) {
     let text = field.value();
     let lengths: Vec<_> = text.split('\n').map(|line| line.encode_utf16().count() as u32).collect();

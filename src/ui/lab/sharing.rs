@@ -2,16 +2,17 @@
 
 use std::rc::Rc;
 
-use import::scenario::share::Stripped;
 use model::phrases::escape;
 use web_sys::HtmlInputElement;
 use yew::platform::spawn_local;
 use yew::prelude::{
     AttrValue, Callback, FocusEvent, Html, Properties, TargetCast, component, html,
-    use_effect_with, use_memo, use_state,
+    use_effect_with, use_state,
 };
 
-use super::FILE_NAME;
+use super::editor::with_code;
+use super::jobs::{Breakdown, Workers};
+use super::worker::{Mistake, Request, SharedCopy};
 use crate::ui::browser::copy;
 use crate::ui::site::address::folder;
 use crate::ui::site::embed_panel::EmbedPanel;
@@ -21,60 +22,101 @@ use crate::ui::site::snippet::{Choices, loader};
 const LONG_LINK: usize = 8000;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Way {
+pub enum ShareAs {
     Link,
     Snippet,
 }
 
+enum Copying {
+    Working,
+    Done(Rc<SharedCopy>),
+    Refused(Mistake),
+    Broken(Breakdown),
+}
+
 #[derive(PartialEq, Properties)]
 pub struct SharingProps {
-    pub way: Way,
+    pub form: ShareAs,
     pub text: AttrValue,
+    pub workers: Workers,
+    pub on_cancel: Callback<()>,
 }
 
 #[component]
-pub fn Sharing(SharingProps { way, text }: &SharingProps) -> Html {
-    let stripped = use_memo(text.clone(), |text| Stripped::of(FILE_NAME, text).map(Rc::new));
-    let stripped = match &*stripped {
-        Ok(stripped) => stripped.clone(),
-        Err(error) => {
-            let message = format!("Only a scenario with no error can be passed on. {error}");
-            return html! { <div class="problem" role="alert"><p>{ message }</p></div> };
+pub fn Sharing(SharingProps { form, text, workers, on_cancel }: &SharingProps) -> Html {
+    let copying = use_state(|| Copying::Working);
+    use_effect_with(text.clone(), {
+        let workers = workers.clone();
+        let on_end = copying.setter().to_callback().reform(|result| match result {
+            Ok(Ok(copy)) => Copying::Done(Rc::new(copy)),
+            Ok(Err(mistake)) => Copying::Refused(mistake),
+            Err(breakdown) => Copying::Broken(breakdown),
+        });
+        move |text| {
+            let job = workers.ask(&Request::Share(text.to_string()), on_end);
+            move || drop(job)
         }
-    };
+    });
+    match &*copying {
+        Copying::Working => html! {
+            <div class="trial">
+                <progress aria-label="Working" />
+                <p role="status">{ "Making a copy to pass on…" }</p>
+                <button onclick={on_cancel.reform(|_| ())}>{ "Cancel" }</button>
+            </div>
+        },
+        Copying::Done(copy) => offer(*form, copy),
+        Copying::Refused(Mistake { line, sentence }) => problem(html! {
+            <>
+                { "Only a scenario with no error can be passed on. " }
+                { line.map_or("In this one, ".into(), |line| format!("Line {line}: ")) }
+                { with_code(sentence) }
+            </>
+        }),
+        Copying::Broken(Breakdown { message }) => {
+            problem(format!("No copy could be made. {message}").into())
+        }
+    }
+}
+
+fn problem(words: Html) -> Html {
+    html! { <div class="problem" role="alert"><p>{ words }</p></div> }
+}
+
+fn offer(form: ShareAs, copy: &Rc<SharedCopy>) -> Html {
+    let link = format!("{}index.html?view=lab#{}", folder(), copy.fragment);
     let write = {
-        let stripped = stripped.clone();
-        Callback::from(move |choices| snippet(&stripped, choices))
+        let copy = copy.clone();
+        Callback::from(move |choices| snippet(&copy, choices))
     };
     html! {
         <div class="sharing">
-            if *way == Way::Link {
-                <SharedLink url={link(&stripped)} />
+            if !copy.plays_alike {
+                <p class="caution" role="alert">
+                    <strong>{ "This copy plays differently from your text," }</strong>
+                    { " because of what is left out of it. " }
+                    <a href={link.clone()} target="_blank">{ "Open the copy" }</a>
+                    { " before you pass it on." }
+                </p>
+            }
+            if form == ShareAs::Link {
+                <SharedLink url={link} />
             } else {
                 <EmbedPanel {write} offers_frame=false />
-            }
-            if !stripped.plays_alike {
-                <p class="note" role="alert">
-                    { "Without what is left out, this copy plays differently. Open it before you pass it on." }
-                </p>
             }
             <details class="note">
                 <summary>
                     { "It holds your words, names, labels and images, and no Secret, ConfigMap, \
                        environment, arguments or comments. Show it all" }
                 </summary>
-                <pre tabindex="0">{ &stripped.yaml }</pre>
+                <pre tabindex="0">{ &copy.yaml }</pre>
             </details>
         </div>
     }
 }
 
-fn link(stripped: &Stripped) -> String {
-    format!("{}index.html?view=lab#{}", folder(), stripped.fragment())
-}
-
 /// Without the `div`, some Markdown processors take the script out of the element.
-fn snippet(stripped: &Stripped, choices: Choices) -> String {
+fn snippet(copy: &SharedCopy, choices: Choices) -> String {
     let flags: String = choices.flags().map(|flag| format!(" {flag}")).collect();
     format!(
         r#"{}
@@ -83,7 +125,7 @@ fn snippet(stripped: &Stripped, choices: Choices) -> String {
 {}</script>
 </stuckpod-player></div>"#,
         loader(&escape(&folder())),
-        stripped.in_script()
+        copy.in_script
     )
 }
 
@@ -102,11 +144,12 @@ fn SharedLink(SharedLinkProps { url }: &SharedLinkProps) -> Html {
             spawn_local(async move { is_copied.set(copy(&url).await) });
         }
     });
+    let label = if *is_copied { "Link copied" } else { "Copy this link" };
     let onfocus = |event: FocusEvent| event.target_unchecked_into::<HtmlInputElement>().select();
     html! {
         <>
             <label class="link">
-                <span role="status">{ if *is_copied { "Link copied" } else { "Copy this link" } }</span>
+                <span role="status">{ label }</span>
                 <input readonly=true value={url} {onfocus} />
             </label>
             if url.len() > LONG_LINK {

@@ -12,41 +12,56 @@ const PAUSE_MS: f64 = 350.0;
 const SPEED: &str = "stuckpod-speed";
 const QUESTIONS: &str = "stuckpod-questions";
 
-/// With its `?`.
+/// Returns the address's query, with its `?`.
 pub fn search() -> String {
     window().location().search().unwrap_or_default()
 }
 
-/// The site's address, up to its last slash.
+/// Returns the site's address, up to its last slash.
 pub fn folder() -> String {
     Url::new_with_base(".", &window().location().href().unwrap_throw()).unwrap_throw().href()
 }
 
 #[derive(Default)]
 pub struct Address {
-    /// When it last changed, or will change if a change is waiting.
+    /// This is when it last changed, or will change if a change is waiting.
     changes_at_ms: f64,
-    waiting: Option<(String, Timeout)>,
+    waiting: Option<WaitingChange>,
+}
+
+struct WaitingChange {
+    search: String,
+    _timer: Timeout,
 }
 
 impl Address {
     /// A jump gets its own entry in the history. Any other change rewrites the present one.
     pub fn follow(&mut self, query: &str, jumped: bool) {
-        let (search, now_ms) = (format!("?{query}"), js_sys::Date::now());
+        let search = format!("?{query}");
+        let now_ms = js_sys::Date::now();
         let waiting = self.waiting.take();
         if jumped {
-            waiting.iter().for_each(|(left, _)| replace(left));
+            // Back should lead to where the reader last was.
+            if let Some(left) = waiting {
+                replace(&left.search);
+            }
             push(&search);
         } else if now_ms >= self.changes_at_ms + PAUSE_MS {
             self.changes_at_ms = now_ms;
             replace(&search);
         } else {
-            if now_ms >= self.changes_at_ms {
-                self.changes_at_ms += PAUSE_MS;
-            }
-            let (wait_ms, later) = ((self.changes_at_ms - now_ms).min(PAUSE_MS), search.clone());
-            self.waiting = Some((search, Timeout::new(wait_ms as u32, move || replace(&later))));
+            self.replace_after_pause(search, now_ms);
         }
+    }
+
+    fn replace_after_pause(&mut self, search: String, now_ms: f64) {
+        if now_ms >= self.changes_at_ms {
+            self.changes_at_ms += PAUSE_MS;
+        }
+        let wait_ms = (self.changes_at_ms - now_ms).min(PAUSE_MS);
+        let later = search.clone();
+        let timer = Timeout::new(wait_ms as u32, move || replace(&later));
+        self.waiting = Some(WaitingChange { search, _timer: timer });
     }
 }
 
@@ -64,7 +79,7 @@ fn push(new: &str) {
     }
 }
 
-/// `None` where the reader has turned storage off.
+/// Returns `None` where the reader has turned storage off.
 fn storage() -> Option<Storage> {
     window().session_storage().ok()?
 }

@@ -2,40 +2,47 @@
 
 use web_sys::HtmlTextAreaElement;
 use yew::platform::spawn_local;
-use yew::prelude::{Callback, Html, Properties, component, html, use_node_ref, use_state};
+use yew::prelude::{
+    Callback, Html, Properties, UseStateSetter, component, html, use_node_ref, use_state,
+};
 
 use super::snippet::Choices;
 use crate::ui::browser::copy;
 
 #[derive(PartialEq, Properties)]
 pub struct EmbedPanelProps {
-    /// Gives the snippet.
+    /// This returns the snippet for a set of choices.
     pub write: Callback<Choices, String>,
     pub offers_frame: bool,
+}
+
+/// This is the snippet that Copy was last pressed on.
+struct LastCopy {
+    snippet: String,
+    worked: bool,
 }
 
 #[component]
 pub fn EmbedPanel(EmbedPanelProps { write, offers_frame }: &EmbedPanelProps) -> Html {
     let choices = use_state(Choices::default);
-    // The snippet that Copy was last pressed on, and whether that worked.
-    let last_copy = use_state(|| None::<(String, bool)>);
+    let last_copy = use_state(|| None::<LastCopy>);
     let field = use_node_ref();
 
     let text = write.emit(*choices);
-    let status = match &*last_copy {
-        Some((copied, true)) if *copied == text => "Copied",
-        Some((selected, false)) if *selected == text => "Selected: copy it with your keyboard",
-        _ => "",
+    let status = match last_copy.as_ref().filter(|last| last.snippet == text) {
+        Some(LastCopy { worked: true, .. }) => "Copied",
+        Some(LastCopy { worked: false, .. }) => "Selected: copy it with your keyboard",
+        None => "",
     };
     let on_copy = {
-        let (text, field, last_copy) = (text.clone(), field.clone(), last_copy.setter());
+        let snippet = text.clone();
+        let field = field.clone();
+        let last_copy = last_copy.setter();
         move |_| {
-            field.cast::<HtmlTextAreaElement>().iter().for_each(HtmlTextAreaElement::select);
-            let (text, last_copy) = (text.clone(), last_copy.clone());
-            spawn_local(async move {
-                let worked = copy(&text).await;
-                last_copy.set(Some((text, worked)));
-            });
+            if let Some(field) = field.cast::<HtmlTextAreaElement>() {
+                field.select();
+            }
+            spawn_local(copy_snippet(snippet.clone(), last_copy.clone()));
         }
     };
     let option = |kind: &'static str, label: &'static str, checked: bool, chosen: Choices| {
@@ -47,7 +54,8 @@ pub fn EmbedPanel(EmbedPanelProps { write, offers_frame }: &EmbedPanelProps) -> 
             </label>
         }
     };
-    let now @ Choices { iframe, compact, autoplay, looping } = *choices;
+    let now = *choices;
+    let Choices { iframe, compact, autoplay, looping } = now;
     html! {
         <form aria-label="Embed">
             <div class="row" hidden={!offers_frame}>
@@ -66,9 +74,15 @@ pub fn EmbedPanel(EmbedPanelProps { write, offers_frame }: &EmbedPanelProps) -> 
             </div>
             <p class="note">
                 { "This loads the player from this site. For a script on another site's page, this \
-                   one must send Access-Control-Allow-Origin, as scripts/serve and GitHub Pages do. \
-                   To depend on no one, copy the site's folder into your own and change the addresses." }
+                   one must send Access-Control-Allow-Origin, as scripts/serve and GitHub Pages \
+                   do. To depend on no one, copy the site's folder into your own and change the \
+                   addresses." }
             </p>
         </form>
     }
+}
+
+async fn copy_snippet(snippet: String, last_copy: UseStateSetter<Option<LastCopy>>) {
+    let worked = copy(&snippet).await;
+    last_copy.set(Some(LastCopy { snippet, worked }));
 }

@@ -2,9 +2,11 @@
 
 pub(super) mod address;
 pub(super) mod embed_panel;
+mod page_keys;
 mod problem;
 pub(super) mod snippet;
 mod story_page;
+mod tools;
 
 use gloo_events::EventListener;
 use js_sys::Function;
@@ -33,7 +35,8 @@ struct SiteProps {
 fn Site(SiteProps { on_download }: &SiteProps) -> Html {
     let visit = use_state(|| 0_u32);
     use_effect_with(visit.clone(), |visit| {
-        let (visit, window) = (visit.clone(), gloo_utils::window());
+        let visit = visit.clone();
+        let window = gloo_utils::window();
         let listener = EventListener::new(&window, "popstate", move |_| visit.set(*visit + 1));
         move || drop(listener)
     });

@@ -9,14 +9,15 @@ use crate::ui::same::Same;
 pub struct ProblemProps {
     pub title: &'static str,
     pub message: String,
-    /// The one that the link names. With none, `static/site.css` shows the front page's posters.
+    /// This is the one that the link names. With none, `static/site.css` shows the front page's
+    /// posters.
     pub story: Option<Same<&'static Story>>,
 }
 
 #[component]
 pub fn Problem(ProblemProps { title, message, story }: &ProblemProps) -> Html {
     html! {
-        <div class={classes!("broken-link", story.is_none().then_some("no-story"))}>
+        <div class={classes!("broken-link", if story.is_none() { "no-story" } else { "" })}>
             <h1>{ *title }</h1>
             <p class="lead" role="alert">{ message }</p>
             if let Some(story) = story {

@@ -4,7 +4,7 @@ use model::phrases::escape;
 use player::{Link, Query};
 use stories::Story;
 
-/// In pixels: enough for the player at the width of a docs page or a phone.
+/// These many pixels are enough for the player at the width of a docs page or a phone.
 const COMPACT_FRAME_HEIGHT: u32 = 650;
 const FULL_FRAME_HEIGHT: u32 = 960;
 
@@ -17,7 +17,7 @@ pub struct Choices {
 }
 
 impl Choices {
-    /// The attributes that are on.
+    /// Returns the attributes that are on.
     pub fn flags(self) -> impl Iterator<Item = String> {
         let all = [("compact", self.compact), ("autoplay", self.autoplay), ("loop", self.looping)];
         all.into_iter().filter(|(_, on)| *on).map(|(name, _)| name.into())
@@ -26,44 +26,64 @@ impl Choices {
 
 /// `folder` is the site's address, up to its last slash.
 pub fn snippet(story: &Story, link: &Link, choices: Choices, folder: &str) -> String {
-    let (id, step) = (story.id, link.step + 1);
-    let (title, folder) = (escape(story.title), escape(folder));
-    let has_moves = link.takeover.as_ref().is_some_and(|it| !it.moves.is_empty());
     let mut place = Link { ms: None, ..link.clone() };
-    if !has_moves {
-        (place.takeover, place.run) = (None, None);
+    if place.takeover.as_ref().is_none_or(|takeover| takeover.moves.is_empty()) {
+        place.takeover = None;
+        place.run = None;
     }
-    let mut settings = Query::parse(&place.query()).unwrap_or_default();
-    for own_attribute in ["story", "step"] {
-        settings.take(own_attribute);
-    }
-    let settings = escape(&settings.encode());
-    let flags = choices.flags();
-
     if choices.iframe {
-        let parts = [format!("story={id}"), format!("step={step}"), settings, "embed".into()];
-        let parts: Vec<_> =
-            parts.into_iter().filter(|part| !part.is_empty()).chain(flags).collect();
-        let query = parts.join("&amp;");
-        let height = if choices.compact { COMPACT_FRAME_HEIGHT } else { FULL_FRAME_HEIGHT };
-        return format!(
-            r#"<iframe src="{folder}index.html?{query}#{id}" title="{title}" width="100%" height="{height}" frameborder="0" loading="lazy" allow="fullscreen; clipboard-write"></iframe>"#
-        );
+        iframe(story, &place, choices, &escape(folder))
+    } else {
+        element(story, &place, choices, &escape(folder))
     }
-    let mut attributes = vec![format!(r#"story="{id}" step="{step}""#)];
-    attributes.extend((!settings.is_empty()).then(|| format!(r#"settings="{settings}""#)));
-    attributes.extend(flags);
+}
+
+/// Returns the escaped query of a link, less the two names that the element has attributes for.
+fn settings_of(place: &Link) -> String {
+    let mut settings = Query::parse(&place.query()).unwrap_or_default();
+    settings.take("story");
+    settings.take("step");
+    escape(&settings.encode())
+}
+
+fn iframe(story: &Story, place: &Link, choices: Choices, folder: &str) -> String {
+    let id = story.id;
+    let title = escape(story.title);
+    let step = place.step + 1;
+    let mut parts = vec![format!("story={id}"), format!("step={step}"), settings_of(place)];
+    parts.retain(|part| !part.is_empty());
+    parts.push("embed".into());
+    parts.extend(choices.flags());
+    let query = parts.join("&amp;");
+    let height = if choices.compact { COMPACT_FRAME_HEIGHT } else { FULL_FRAME_HEIGHT };
+    format!(
+        "<iframe src=\"{folder}index.html?{query}#{id}\" title=\"{title}\" width=\"100%\" \
+         height=\"{height}\" frameborder=\"0\" loading=\"lazy\" \
+         allow=\"fullscreen; clipboard-write\"></iframe>"
+    )
+}
+
+fn element(story: &Story, place: &Link, choices: Choices, folder: &str) -> String {
+    let id = story.id;
+    let title = escape(story.title);
+    let mut attributes = vec![format!(r#"story="{id}" step="{}""#, place.step + 1)];
+    let settings = settings_of(place);
+    if !settings.is_empty() {
+        attributes.push(format!(r#"settings="{settings}""#));
+    }
+    attributes.extend(choices.flags());
     // The plain page tells the story at its defaults.
-    let fallback = match has_moves || !link.settings.changed().is_empty() {
-        true => format!("index.html?{}", escape(&place.query())),
-        false => format!("stories/{id}.html"),
+    let fallback = if place.takeover.is_none() && place.settings.changed().is_empty() {
+        format!("stories/{id}.html")
+    } else {
+        format!("index.html?{}", escape(&place.query()))
     };
     format!(
         r#"{}
 <stuckpod-player {}>
   <a href="{folder}{fallback}">{title}</a>
 </stuckpod-player>"#,
-        loader(&folder),
+        loader(folder),
         attributes.join(" ")
     )
 }

@@ -1,38 +1,35 @@
 //! A story with its title and tools, or alone for an iframe.
 
-use gloo_events::{EventListener, EventListenerOptions};
-use gloo_utils::{document, window};
+use gloo_events::EventListener;
+use gloo_utils::document;
 use player::{Link, Query};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use stories::{self, Story};
 use wasm_bindgen::prelude::{JsCast, UnwrapThrowExt};
-use web_sys::{CustomEvent, Element, HtmlElement, KeyboardEvent, KeyboardEventInit};
+use web_sys::{CustomEvent, Element};
 use yew::prelude::{
-    Callback, Html, NodeRef, Properties, TargetCast, component, html, use_effect_with, use_memo,
+    Callback, Html, Properties, UseStateSetter, component, html, use_effect_with, use_memo,
     use_node_ref, use_state, use_state_eq,
 };
 
-use super::address::{Address, folder, load_preferences, save_preferences};
-use super::embed_panel::EmbedPanel;
+use super::address::{Address, load_preferences, save_preferences};
+use super::page_keys::offer_keys;
 use super::problem::Problem;
-use super::snippet::snippet;
-use crate::ui::browser::focus_in_place;
+use super::tools::Tools;
 use crate::ui::host::Preferences;
-use crate::ui::keys;
 use crate::ui::same::Same;
 
-/// The detail of the element's `stuckpod-place` event, which is for this page alone.
+/// This is the detail of the element's `stuckpod-place` event, which is for this page alone.
 #[derive(Deserialize)]
-struct Place {
+struct PlaceDetail {
     query: String,
     jumped: bool,
     preferences: Preferences,
 }
 
-/// The detail of the element's `error` event.
+/// This is the detail of the element's `error` event.
 #[derive(Deserialize)]
-struct Failure {
+struct ErrorDetail {
     message: String,
 }
 
@@ -45,27 +42,25 @@ pub struct StoryPageProps {
 #[component]
 pub fn StoryPage(StoryPageProps { search, on_download }: &StoryPageProps) -> Html {
     let parsed = Query::parse(search);
-    let problem = use_state(|| parsed.clone().err());
+    let problem = use_state(|| parsed.as_ref().err().map(ToString::to_string));
     let mut query = parsed.unwrap_or_default();
-    let (id, step) = (query.take("story"), query.take("step"));
+    let id = query.take("story");
+    let step = query.take("step");
     let story = id.as_deref().and_then(|id| stories::story(id.trim()).ok());
     let is_embedded = query.take("embed").is_some();
 
-    let (element, place) = (use_node_ref(), use_state_eq(|| None::<String>));
-    let preferences = use_memo((), |()| load_preferences().filter(|_| !is_embedded));
+    let element = use_node_ref();
+    let place = use_state_eq(|| None::<String>);
+    // An iframe keeps its address and no preferences, and the element shows its own errors there.
+    let preferences = use_memo((), |()| if is_embedded { None } else { load_preferences() });
     use_effect_with(element.clone(), {
-        let (place, problem) = (place.setter(), problem.setter());
+        let place = place.setter();
+        let problem = problem.setter();
         move |node| {
             let mut listeners = vec![offer_keys(node.clone())];
-            // An iframe keeps its address, and the element shows its own errors there.
-            if let Some(element) = node.cast::<Element>().filter(|_| !is_embedded) {
-                let mut address = Address::default();
-                listeners.push(listen(&element, "stuckpod-place", move |detail: Place| {
-                    address.follow(&detail.query, detail.jumped);
-                    save_preferences(detail.preferences);
-                    place.set(Some(detail.query));
-                }));
-                listeners.push(listen(&element, "error", move |detail: Failure| {
+            if !is_embedded && let Some(element) = node.cast::<Element>() {
+                listeners.push(follow_place(&element, place));
+                listeners.push(listen(&element, "error", move |detail: ErrorDetail| {
                     problem.set(Some(detail.message));
                 }));
             }
@@ -82,10 +77,16 @@ pub fn StoryPage(StoryPageProps { search, on_download }: &StoryPageProps) -> Htm
     }
 
     // An iframe's address may also give the element's attributes, by their own names.
-    let mut attribute = |name| query.take(name).filter(|_| is_embedded);
-    let (steps, theme, compact) = (attribute("steps"), attribute("theme"), attribute("compact"));
-    let mut flag = |name| attribute(name).is_some_and(|value| value != "false");
-    let (autoplay, looping) = (flag("autoplay"), flag("loop"));
+    let mut attributes = Query::default();
+    for name in ["steps", "theme", "compact", "autoplay", "loop"] {
+        if let Some(value) = query.take(name)
+            && is_embedded
+        {
+            attributes.push(name, &value);
+        }
+    }
+    let attribute = |name| attributes.get(name).map(String::from);
+    let flag = |name| attributes.get(name).is_some_and(|value| value != "false");
     html! {
         <>
             <div class="titles">
@@ -94,7 +95,8 @@ pub fn StoryPage(StoryPageProps { search, on_download }: &StoryPageProps) -> Htm
             </div>
             <stuckpod-player
                 ref={element}
-                story={id} {step} {steps} {theme} {compact} {autoplay} loop={looping}
+                story={id} {step} steps={attribute("steps")} theme={attribute("theme")}
+                compact={attribute("compact")} autoplay={flag("autoplay")} loop={flag("loop")}
                 settings={query.without_foreign().encode()}
                 ~preferences={serde_wasm_bindgen::to_value(&*preferences).unwrap_throw()}
             />
@@ -107,6 +109,16 @@ pub fn StoryPage(StoryPageProps { search, on_download }: &StoryPageProps) -> Htm
     }
 }
 
+/// Keeps the address, the stored preferences and `place` in step with the player.
+fn follow_place(element: &Element, place: UseStateSetter<Option<String>>) -> EventListener {
+    let mut address = Address::default();
+    listen(element, "stuckpod-place", move |detail: PlaceDetail| {
+        address.follow(&detail.query, detail.jumped);
+        save_preferences(detail.preferences);
+        place.set(Some(detail.query));
+    })
+}
+
 fn listen<T: DeserializeOwned>(
     element: &Element,
     name: &'static str,
@@ -116,76 +128,4 @@ fn listen<T: DeserializeOwned>(
         let detail = event.unchecked_ref::<CustomEvent>().detail();
         hear(serde_wasm_bindgen::from_value(detail).unwrap_throw());
     })
-}
-
-/// The page is the player's own, so its keys work before it has the focus. Once the picture has
-/// scrolled away they scroll the page as usual.
-fn offer_keys(element: NodeRef) -> EventListener {
-    let offer = move |event: &KeyboardEvent| {
-        let element: Element = element.cast()?;
-        let find = |selector| element.shadow_root()?.query_selector(selector).ok()?;
-        let player: HtmlElement = find(".player")?.unchecked_into();
-        let is_in_view = find(".stage")?.get_bounding_client_rect().bottom() > 0.0;
-        let is_elsewhere = event.target_dyn_into::<Element>()? != element;
-        if is_in_view && is_elsewhere && keys::is_free(event) {
-            let init = KeyboardEventInit::new();
-            init.set_key(&event.key());
-            init.set_shift_key(event.shift_key());
-            init.set_cancelable(true);
-            let copy = KeyboardEvent::new_with_keyboard_event_init_dict("keydown", &init).ok()?;
-            let is_taken = !player.dispatch_event(&copy).ok()?;
-            if is_taken {
-                event.prevent_default();
-                focus_in_place(&player);
-            }
-        }
-        Some(())
-    };
-    let options = EventListenerOptions::enable_prevent_default();
-    EventListener::new_with_options(&window(), "keydown", options, move |event| {
-        offer(event.unchecked_ref());
-    })
-}
-
-#[derive(PartialEq, Properties)]
-struct ToolsProps {
-    story: Same<&'static Story>,
-    /// Where the reader is.
-    link: Link,
-    on_download: Callback<String>,
-}
-
-#[component]
-fn Tools(ToolsProps { story, link, on_download }: &ToolsProps) -> Html {
-    let is_open = use_state(|| false);
-    let toggle = {
-        let is_open = is_open.clone();
-        move |_| is_open.set(!*is_open)
-    };
-    let Story { id, next, .. } = story.0;
-    let file = format!("{id}-{}.svg", link.step + 1);
-    let write = {
-        let (story, link) = (story.0, link.clone());
-        Callback::from(move |choices| snippet(story, &link, choices, &folder()))
-    };
-    html! {
-        <div class="tools">
-            <div class="row">
-                <button aria-expanded={is_open.to_string()} onclick={toggle}>{ "Embed" }</button>
-                <button onclick={on_download.reform(move |_| file.clone())}>
-                    { "Download picture" }
-                </button>
-                <a class="read" href={format!("stories/{id}.html")}>{ "Read as a page" }</a>
-                <a class="read own-pod" href="?view=explain">{ "Explain my own Pod" }</a>
-                if let Ok(next) = stories::story(next) {
-                    <p class="next">
-                        { "Next: " }<a href={format!("?story={}", next.id)}>{ next.question }</a>
-                    </p>
-                }
-            </div>
-            if *is_open {
-                <EmbedPanel {write} offers_frame=true />
-            }
-        </div>
-    }
 }

@@ -32,9 +32,35 @@ struct Options {
     /// such as limit-, taint-100 or commands
     #[arg(value_name = "FILE|PREFIX")]
     only: Vec<String>,
+    /// Play the scenario file that the lab writes for a story, as in `drain` or
+    /// `drain&spare=zone-a`. `all` is every story that has one, at its defaults
+    #[arg(long = "story", value_name = "ID[&SETTING=VALUE]")]
+    stories: Vec<String>,
     /// Write what the real control plane did into this folder, in the format of tests/recorded
     #[arg(long, value_name = "FOLDER")]
     record: Option<PathBuf>,
+}
+
+const INTERRUPTED: u8 = 130;
+const FAILED: u8 = 2;
+
+impl Options {
+    fn chooses(&self, name: &str) -> bool {
+        let chooses_all = self.only.is_empty() && self.stories.is_empty();
+        chooses_all || self.only.iter().any(|prefix| name.starts_with(prefix))
+    }
+
+    fn scenario_cases(&self) -> Result<Vec<scenarios::Case>> {
+        let mut cases = Vec::new();
+        // No recorded case's name has a dot or a slash, so a mistyped path is not taken for one.
+        for path in self.only.iter().filter(|word| word.contains(['.', '/'])) {
+            cases.push(scenarios::Case::read(Path::new(path))?);
+        }
+        for story in &self.stories {
+            cases.extend(scenarios::cases_of_story(story)?);
+        }
+        Ok(cases)
+    }
 }
 
 #[tokio::main(flavor = "current_thread")]
@@ -43,12 +69,12 @@ async fn main() -> ExitCode {
     // Leaving the select drops the run, and with it every process and folder.
     let outcome = tokio::select! {
         biased;
-        interrupted = interruption() => interrupted.map(|()| 130),
+        interrupted = interruption() => interrupted.map(|()| INTERRUPTED),
         agrees = run(&options) => agrees.map(|agrees| u8::from(!agrees)),
     };
     ExitCode::from(outcome.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
-        2
+        FAILED
     }))
 }
 
@@ -69,17 +95,12 @@ async fn run(options: &Options) -> Result<bool> {
     let modelled = Version::named(timeline::release(&version)).with_context(|| {
         format!("{version} is not modelled. The releases are {}.", Version::NAMES.join(", "))
     })?;
-    let is_chosen = |name: &str| {
-        options.only.is_empty() || options.only.iter().any(|prefix| name.starts_with(prefix))
-    };
-    let chosen = |case: &Value| is_chosen(api::text(&case["name"]));
-    let lines = if is_chosen(commands::NAME) { commands::lines() } else { Default::default() };
+    let chosen = |case: &Value| options.chooses(api::text(&case["name"]));
+    let lines =
+        if options.chooses(commands::NAME) { commands::lines() } else { Default::default() };
     let timelines: Vec<_> = timeline::recordings().into_iter().filter(chosen).collect();
     let decisions: Vec<_> = decision::recordings().into_iter().filter(chosen).collect();
-    // No case's name has a dot or a slash, so a mistyped path is not taken for one.
-    let files = options.only.iter().filter(|word| word.contains(['.', '/']));
-    let files: Vec<_> =
-        files.map(|path| scenarios::Case::read(Path::new(path))).collect::<Result<_>>()?;
+    let files = options.scenario_cases()?;
     let total = timelines.len() + decisions.len() + lines.len() + files.len();
     ensure!(total > 0, "no case has such a name");
     if let Some(folder) = &options.record {
@@ -94,7 +115,7 @@ async fn run(options: &Options) -> Result<bool> {
         started: tokio::time::Instant::now(),
     };
     let cases = async {
-        // One after the other: starting schedulers takes the CPU that the timelines' clocks need.
+        // They run in turn, since starting schedulers takes the CPU that timelines' clocks need.
         commands::run(&lines, &report.commands).await?;
         scheduling::run(&decisions, modelled, &report).await?;
         scenarios::run(&files, &report).await?;

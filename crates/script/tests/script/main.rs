@@ -1,3 +1,4 @@
 //! The telling of scenario files.
 
 mod narrator;
+mod story_files;

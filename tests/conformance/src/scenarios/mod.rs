@@ -1,12 +1,14 @@
 //! Plays scenario files, each on a real control plane of its own, and compares with the model.
 
+mod pod_names;
 mod rests;
 mod stage;
+mod story_cases;
 
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use futures::future::try_join_all;
 use futures::{StreamExt, TryStreamExt};
 use import::Source;
@@ -15,6 +17,7 @@ use model::cluster::Time;
 use model::sim::Trace;
 use report::ties;
 use stage::Stage;
+pub use story_cases::cases_of_story;
 use testing::scenario::differences;
 use tokio::sync::broadcast;
 
@@ -32,6 +35,7 @@ const WATCHED: [&str; 7] = [
     "PodDisruptionBudget",
 ];
 const CLUSTERS_AT_ONCE: usize = 4;
+const MOST_UNREAD_CHANGES: usize = 1 << 14;
 /// A real cluster can't say that it is at rest, so it gets this much longer than the model needed.
 const SLACK: Time = Time::seconds(40);
 
@@ -46,11 +50,14 @@ impl Case {
     pub fn read(path: &Path) -> Result<Self> {
         let name = path.display().to_string();
         let text = std::fs::read_to_string(path).with_context(|| name.clone())?;
+        Self::of(name, text)
+    }
+
+    fn of(name: String, text: String) -> Result<Self> {
         let source = Source { name: name.clone(), text };
         let mut file = scenario::read(vec![source]).map_err(|error| anyhow!("{error}"))?;
-        if !file.scenario.cluster.nodes.is_empty() {
-            return Err(anyhow!("{name}: a control plane can't be started from a `snapshot`"));
-        }
+        let starts_empty = file.scenario.cluster.nodes.is_empty();
+        ensure!(starts_empty, "{name}: a control plane can't be started from a `snapshot`");
         let play = |file: &ScenarioFile| file.play().map_err(|error| anyhow!("{error}"));
         let mut trace = play(&file)?;
         for index in 0..file.steps.len() {
@@ -79,18 +86,20 @@ async fn play(case: &Case, report: &Report) -> Result<()> {
     // The model takes every service account to exist.
     let mut plane = ControlPlane::start("--disable-admission-plugins=ServiceAccount").await?;
     plane.start_controllers(case.file.scenario.config.force_detach).await?;
-    let changes = &broadcast::Sender::new(1 << 14);
-    let mut stage = Stage::new(&plane, changes.subscribe(), &case.file);
+    let changes = &broadcast::Sender::new(MOST_UNREAD_CHANGES);
+    let mut stage = Stage::new(&plane, changes.subscribe(), case);
+    let watches = try_join_all(WATCHED.map(|kind| plane.api.watch(kind, changes)));
     let mut real = tokio::select! {
-        broken = try_join_all(WATCHED.map(|kind| plane.api.watch(kind, changes))) => return broken.map(drop),
+        broken = watches => return broken.map(drop),
         played = stage.play(case.watched()) => played?,
     };
-    (real["name"], real["kubernetes"]) = (case.name.clone().into(), report.version.clone().into());
+    real["name"] = case.name.clone().into();
+    real["kubernetes"] = report.version.clone().into();
     let mut found = differences(&real, &case.trace);
     if !found.is_empty() {
-        let tied = ties(&case.trace).into_iter();
-        found
-            .extend(tied.map(|name| format!("Nodes tied for {name}, and the real pick is random")));
+        for pod in ties(&case.trace) {
+            found.push(format!("Nodes tied for {pod}, and the real pick is random"));
+        }
     }
     report.scenarios.add(real, &found);
     plane.check_alive()

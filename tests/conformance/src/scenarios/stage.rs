@@ -2,15 +2,17 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use import::scenario::{FileStep, ScenarioFile};
 use model::cluster::{CPU, Kind, Node};
-use model::sim::Action;
+use model::sim::{Action, Command, Trace};
 use serde_json::{Map, Value, json};
 use tokio::process::Child;
 use tokio::sync::broadcast;
 use tokio::time::Instant;
 
+use super::Case;
+use super::pod_names::real_name;
 use super::rests::{rests, state};
 use crate::api::{Seen, object, text};
 use crate::control_plane::ControlPlane;
@@ -24,6 +26,7 @@ const LONGEST_SETTLING: Duration = Duration::from_secs(30 * 60);
 pub struct Stage<'a> {
     plane: &'a ControlPlane,
     file: &'a ScenarioFile,
+    trace: &'a Trace,
     stand_ins: StandIns,
     batches_applied: usize,
 }
@@ -32,24 +35,32 @@ impl<'a> Stage<'a> {
     pub fn new(
         plane: &'a ControlPlane,
         changes: broadcast::Receiver<Seen>,
-        file: &'a ScenarioFile,
+        Case { file, trace, .. }: &'a Case,
     ) -> Self {
         let config = &file.scenario.config;
-        let (attach, detach) = (duration(config.attach_takes), duration(config.detach_takes));
-        let takes = Takes { attach, detach, pod_stop: POD_STOP };
+        let takes = Takes {
+            attach: duration(config.attach_takes),
+            detach: duration(config.detach_takes),
+            pod_stop: POD_STOP,
+        };
         let stand_ins = StandIns::new(plane.api.clone(), changes, "", takes);
-        Self { plane, file, stand_ins, batches_applied: 0 }
+        Self { plane, file, trace, stand_ins, batches_applied: 0 }
     }
 
-    /// Gives a recording, as `testing::scenario` describes it.
+    /// Returns a recording, as `testing::scenario` describes it.
     pub async fn play(&mut self, watched: Duration) -> Result<Value> {
         self.set_up().await?;
-        let (zero, before) = (Instant::now(), state(&self.stand_ins.objects));
+        let zero = Instant::now();
+        let before = state(&self.stand_ins.objects);
         let mut started = Vec::new();
         for (step, modelled) in self.file.steps.iter().zip(&self.file.scenario.steps) {
             let at = modelled.at.context("every step has been given a time")?;
             self.stand_ins.run_until(zero + duration(at)).await?;
-            started.extend(self.take(step, modelled.actions.first()).await?);
+            if let Some(Action::Run(command)) = modelled.actions.first()
+                && let Some(process) = self.take(step, command).await?
+            {
+                started.push(process);
+            }
         }
         self.stand_ins.run_until(zero + watched).await?;
         let mut commands = Vec::new();
@@ -90,30 +101,17 @@ impl<'a> Stage<'a> {
         }
     }
 
-    /// Gives the step's command and its process, if it has one: a drain goes on beside later steps.
+    /// Returns the step's line and its process, if it has one: a drain goes on beside later steps.
     async fn take(
         &mut self,
         step: &FileStep,
-        action: Option<&Action>,
+        command: &Command,
     ) -> Result<Option<(String, Child)>> {
-        let Some(Action::Run(command)) = action else { return Ok(None) };
         let line = match step.run.as_deref().map(str::trim) {
             None => self.prepare_apply(&step.apply).await?,
-            Some(run) if run.starts_with("kubectl") => {
-                // Quoted afresh, since the file's text is not for a shell to interpret.
-                let words = shlex::split(run).context("a quote is not closed")?;
-                shlex::try_join(words.iter().map(String::as_str))?
-            }
-            Some(run) => {
-                match (command.accident(), command.added_node()) {
-                    (Some((nodes, condition)), _) => {
-                        for node in nodes {
-                            self.stand_ins.befall(node, condition).await?;
-                        }
-                    }
-                    (_, Some((node, slots))) => self.boot(node, slots).await?,
-                    _ => return Err(anyhow!("`{run}` has no stand-in")),
-                }
+            Some(run) if run.starts_with("kubectl") => self.shell_line(run)?,
+            Some(_) => {
+                self.stand_in_for(command).await?;
                 return Ok(None);
             }
         };
@@ -121,14 +119,34 @@ impl<'a> Stage<'a> {
         Ok(Some((line, child)))
     }
 
-    /// Makes the namespaces that a batch needs, and gives the line that applies its modelled kinds.
-    async fn prepare_apply(&mut self, batch: &[Value]) -> Result<String> {
-        let is_modelled = |it: &&Value| {
-            let kind = Kind::named(text(&it["kind"]));
-            let group = text(&it["apiVersion"]).split_once('/').map_or("", |(group, _)| group);
-            Kind::WRITABLE.contains(&kind) && kind.group() == group
+    /// The words are quoted afresh, since the file's text is not for a shell to interpret.
+    fn shell_line(&self, run: &str) -> Result<String> {
+        let mut words = shlex::split(run).context("a quote is not closed")?;
+        for word in &mut words {
+            if let Some(name) = real_name(word, self.trace, &self.stand_ins.seen) {
+                *word = name;
+            }
+        }
+        Ok(shlex::try_join(words.iter().map(String::as_str))?)
+    }
+
+    /// Does what a command that is not kubectl's stands for.
+    async fn stand_in_for(&mut self, command: &Command) -> Result<()> {
+        if let Some((node, slots)) = command.added_node() {
+            return self.boot(node, slots).await;
+        }
+        let Some((nodes, condition)) = command.accident() else {
+            bail!("`{}` has no stand-in", command.text);
         };
-        let mut items: Vec<_> = batch.iter().filter(is_modelled).cloned().collect();
+        for node in nodes {
+            self.stand_ins.befall(node, condition).await?;
+        }
+        Ok(())
+    }
+
+    /// Makes the namespaces that a batch needs, and returns a line that applies its modelled kinds.
+    async fn prepare_apply(&mut self, batch: &[Value]) -> Result<String> {
+        let mut items: Vec<_> = batch.iter().filter(|item| is_modelled(item)).cloned().collect();
         for namespace in items.iter().filter_map(|it| it["metadata"]["namespace"].as_str()) {
             self.plane.api.ensure(&object("Namespace", "", namespace)).await?;
         }
@@ -155,20 +173,31 @@ impl<'a> Stage<'a> {
     }
 }
 
+fn is_modelled(manifest: &Value) -> bool {
+    let kind = Kind::named(text(&manifest["kind"]));
+    let group = text(&manifest["apiVersion"]).split_once('/').map_or("", |(group, _)| group);
+    Kind::WRITABLE.contains(&kind) && kind.group() == group
+}
+
 fn manifest_of(node: &Node) -> Value {
-    let labels = node.labels.0.iter().map(|(key, value)| (key.to_string(), value.as_str().into()));
-    let room = node.allocatable.0.iter().map(|(resource, amount)| {
+    let mut labels = Map::new();
+    for (key, value) in &node.labels.0 {
+        labels.insert(key.to_string(), value.as_str().into());
+    }
+    let mut allocatable = Map::new();
+    for (resource, amount) in &node.allocatable.0 {
         let unit = if resource.as_str() == CPU { "m" } else { "" };
-        (resource.to_string(), format!("{amount}{unit}").into())
-    });
-    let taints = node.taints.iter().map(|taint| {
-        json!({"key": taint.key.as_str(), "value": taint.value.as_str(), "effect": format!("{:?}", taint.effect)})
-    });
-    let room = Map::from_iter(room);
+        allocatable.insert(resource.to_string(), format!("{amount}{unit}").into());
+    }
+    let mut taints = Vec::new();
+    for taint in &node.taints {
+        let effect = format!("{:?}", taint.effect);
+        taints.push(json!({"key": *taint.key, "value": *taint.value, "effect": effect}));
+    }
     json!({
         "kind": "Node",
-        "metadata": {"name": node.name.as_str(), "labels": Map::from_iter(labels)},
-        "spec": {"unschedulable": node.unschedulable, "taints": Vec::from_iter(taints)},
-        "status": {"capacity": room, "allocatable": room},
+        "metadata": {"name": node.name.as_str(), "labels": labels},
+        "spec": {"unschedulable": node.unschedulable, "taints": taints},
+        "status": {"capacity": allocatable, "allocatable": allocatable},
     })
 }
