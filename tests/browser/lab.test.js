@@ -63,7 +63,7 @@ test("the player follows the typing, and an error leaves the last picture and po
   await page.locator("stuckpod-player").evaluate((player) => player.goTo(2));
   await editor(page).fill(DRAIN.replace("The budget says no", "Refused"));
   await sees(page, "Step 2 of 3 · Refused");
-  for (const [wrong, line, cause] of [["  replica: [", /Line \d+/, /./], ["  replicas: three", "Line 18", /three/]]) {
+  for (const [wrong, line, cause] of [["  replica: [", /Line \d+/, /./], ["  replicas: three", "Line 18", /replicas: found text, expected a whole number/]]) {
     await editor(page).fill(DRAIN.replace("  replicas: 3", wrong));
     await sees(page.locator("#lab-error"), cause);
     await button(page, line).click();
@@ -146,8 +146,8 @@ test("a file with an unknown field plays, with its error given once and whole, a
     await editor(page).fill(text);
     await tab("Play").click();
   };
-  await type(DRAIN.replace("maxUnavailable", "maxUnavailble"));
-  await sees(error, "Did you mean maxUnavailable?");
+  await type(DRAIN.replace("replicas: 3", "replicas: 3\n  minReadySecnds: 0"));
+  await sees(error, "Did you mean minReadySeconds?");
   await sees(error, "the picture may not be what you meant");
   await page.locator("[part=warning]").waitFor({ state: "attached" });
   assert.equal(await page.locator("[part=warning]").isVisible(), false);
@@ -160,7 +160,7 @@ test("a file with an unknown field plays, with its error given once and whole, a
 
   await type(DRAIN.replace("steps:", "stepz:"));
   await sees(error, "The picture is of an earlier text");
-  assert.equal(await page.getByText("maxUnavailble").filter({ visible: true }).count(), 0);
+  assert.equal(await page.getByText(/unknown field/).filter({ visible: true }).count(), 0);
 });
 
 test("a heavy text leaves the page alive, whether it is typed, reopened or linked", async (t) => {

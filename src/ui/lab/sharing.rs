@@ -150,7 +150,7 @@ fn SharedLink(SharedLinkProps { url }: &SharedLinkProps) -> Html {
         <>
             <label class="link">
                 <span role="status">{ label }</span>
-                <input readonly=true value={url} {onfocus} />
+                <input aria-label="Link" readonly=true value={url} {onfocus} />
             </label>
             if url.len() > LONG_LINK {
                 <p class="note">{ "It is long, and some programs will cut it." }</p>

@@ -73,6 +73,11 @@ fn the_longest_setup_that_is_offered_ends_before_time_zero() {
     assert!(checked_file("story=attach-limits&nodes=12&load=92&attach-takes=110").is_some());
 }
 
+#[test]
+fn the_largest_cluster_is_within_the_limits_of_a_file() {
+    assert!(checked_file("story=attach-limits&nodes=12&ceiling=127&load=full&claims=32").is_some());
+}
+
 proptest! {
     #![proptest_config(seeded(300))]
 
