@@ -136,7 +136,7 @@ impl Attributes {
     }
 
     fn story_link(&self) -> Result<Link, LinkError> {
-        let mut query = Query::from_text(&self.settings)?;
+        let mut query = Query::parse(&self.settings)?;
         query.push("story", &self.story);
         if !self.step.is_empty() {
             query.push("step", &self.step);

@@ -8,6 +8,7 @@ mod app;
 mod attributes;
 mod browser;
 mod class;
+mod code;
 #[cfg(any(feature = "site", feature = "lab", not(feature = "explainer")))]
 mod element;
 #[cfg(feature = "explainer")]

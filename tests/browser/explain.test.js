@@ -9,7 +9,7 @@ import { DIST, button, gzipped, picture, scratch, sees, useBrowser, writeFiles }
 
 const visit = useBrowser();
 const EXPLAIN = "?view=explain";
-const FULL = await readFile(new URL("../../src/explain/page/examples/full-nodes.yaml", import.meta.url), "utf8");
+const FULL = await readFile(new URL("../../crates/explain/src/page/examples/full-nodes.yaml", import.meta.url), "utf8");
 
 async function explain(page, text) {
   await page.locator("textarea").fill(text);

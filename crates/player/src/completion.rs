@@ -5,16 +5,21 @@ use std::collections::BTreeSet;
 use model::cluster::{Cluster, Kind, Name, OUT_OF_SERVICE, ZONE};
 use model::sim::{ACCIDENTS, DEFAULT_CLASS, KUBECTL, Resource, Takes, Usage};
 
-/// Each is a whole word that could take the place of the last, which is empty after a space.
+/// Returns the whole words that could take the place of the last, which is empty after a space.
 pub fn completions(text: &str, cluster: &Cluster, namespace: Name) -> Vec<String> {
     let (before, last) = text.rsplit_once(' ').unwrap_or(("", text));
     let mut words: Vec<_> = before.split_whitespace().collect();
-    let has_program = matches!(words.first(), Some(&("kubectl" | "k")));
-    words.drain(..usize::from(has_program));
-    let usages = KUBECTL.iter().chain(ACCIDENTS.iter().filter(|_| !has_program));
     // A patch needs the API's types, which the player does not have.
-    let usages = usages.filter(|usage| usage.verb != "patch");
-    let mut all = Vec::from_iter((words.is_empty() && !has_program).then(|| "kubectl".to_owned()));
+    let mut usages: Vec<_> = KUBECTL.iter().filter(|usage| usage.verb != "patch").collect();
+    let mut all = Vec::new();
+    if matches!(words.first(), Some(&("kubectl" | "k"))) {
+        words.remove(0);
+    } else {
+        usages.extend(ACCIDENTS);
+        if words.is_empty() {
+            all.push("kubectl".to_owned());
+        }
+    }
     for usage in usages {
         let verb: Vec<_> = usage.verb.split(' ').collect();
         if let Some(arguments) = words.strip_prefix(&verb[..]) {
@@ -29,7 +34,7 @@ pub fn completions(text: &str, cluster: &Cluster, namespace: Name) -> Vec<String
     all
 }
 
-/// The text with its last word replaced, ready for the next.
+/// Returns the text with its last word replaced, ready for the next.
 pub fn complete(text: &str, word: &str) -> String {
     let start = text.rfind(' ').map_or(0, |space| space + 1);
     format!("{}{word}{}", &text[..start], if word.ends_with('=') { "" } else { " " })
@@ -59,8 +64,11 @@ fn operands(
         }
         (Takes::Objects(kinds), [], None) => {
             let present = kinds.iter().filter(|kind| cluster.count(**kind) > 0);
-            let events = (usage.verb == "get").then(|| "events".into());
-            present.map(|kind| usual_spelling(*kind)).chain(events).collect()
+            let mut words: Vec<_> = present.map(|kind| usual_spelling(*kind)).collect();
+            if usage.verb == "get" {
+                words.push("events".into());
+            }
+            words
         }
         (Takes::Objects(_), [word], _) if !word.contains('/') => names(kind(word)).collect(),
         _ if usage.verb == "taint" => {

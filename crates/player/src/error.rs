@@ -56,13 +56,6 @@ pub enum LinkError {
     ImpossibleMove(Box<Impossible>),
 }
 
-impl LinkError {
-    /// Tests use this to look for words in the message.
-    pub fn contains(&self, words: &str) -> bool {
-        self.to_string().contains(words)
-    }
-}
-
 #[derive(Clone, Debug, Error, PartialEq)]
 #[error("This link is {bytes} bytes long. The limit is {MAX_BYTES}.")]
 pub struct QueryTooLong {

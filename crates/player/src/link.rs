@@ -148,7 +148,7 @@ impl Link {
 
     /// Reads the query of an address, to which other sites may have added parameters.
     pub fn parse(text: &str) -> Result<Self, LinkError> {
-        Self::from_query(&Query::from_text(text)?.without_foreign())
+        Self::from_query(&Query::parse(text)?.without_foreign())
     }
 
     pub fn from_query(query: &Query) -> Result<Self, LinkError> {

@@ -11,9 +11,9 @@ use super::{Move, Player, Refusal, Sandbox};
 pub struct Exchange {
     pub command: String,
     pub lines: Vec<String>,
-    /// `None` while it runs.
+    /// This is `None` while it runs.
     pub succeeded: Option<bool>,
-    /// When it last printed.
+    /// It last printed at this moment.
     at: Moment,
 }
 
@@ -43,7 +43,7 @@ fn tidy(typed: &str) -> String {
 }
 
 impl Sandbox {
-    /// The run's commands up to now, and the last reply. The one that printed last comes last.
+    /// Lists the run's commands up to now and the last reply, in the order in which they printed.
     pub fn exchanges(&self) -> Vec<Exchange> {
         let moment = self.moment();
         let started = self
@@ -63,7 +63,10 @@ impl Player {
     /// fails stays in the prompt to be mended.
     pub(super) fn submit(&mut self) {
         let command = tidy(&self.draft);
-        let Some(sandbox) = self.sandbox.as_mut().filter(|_| !command.is_empty()) else { return };
+        if command.is_empty() {
+            return;
+        }
+        let Some(sandbox) = &mut self.sandbox else { return };
         sandbox.pause();
         let at = sandbox.moment();
         let (lines, succeeded) = match Inquiry::parse(&command, sandbox.namespace()) {
@@ -73,7 +76,10 @@ impl Player {
             },
             Some(Err(why)) => (vec![format!("error: {why}")], false),
             None => match self.act(Move::typed(&command)) {
-                Ok(()) => return self.draft.clear(),
+                Ok(()) => {
+                    self.draft.clear();
+                    return;
+                }
                 Err(Refusal::OnlyPrinted { lines, succeeded }) => (lines, succeeded),
                 Err(why) => (vec![format!("error: {why}")], false),
             },

@@ -18,7 +18,7 @@ pub struct Query {
 
 impl Query {
     /// Drops only well-known tracking parameters, so that any other stray name can be reported.
-    pub fn from_text(text: &str) -> Result<Self, QueryTooLong> {
+    pub fn parse(text: &str) -> Result<Self, QueryTooLong> {
         if text.len() > MAX_BYTES {
             return Err(QueryTooLong { bytes: text.len() });
         }
@@ -35,11 +35,6 @@ impl Query {
             }
         }
         Ok(Self { pairs })
-    }
-
-    /// This is `from_text` for a page that keeps only the message of an error.
-    pub fn parse(text: &str) -> Result<Self, String> {
-        Self::from_text(text).map_err(|error| error.to_string())
     }
 
     /// Other sites add parameters to a link that they pass on. A name that is close to one of

@@ -31,7 +31,7 @@ pub use model::phrases::excerpt;
 pub use objects::run;
 pub use recap::{Advice, Recap, unbreakable};
 pub use script::{Beat, Outcome, Question, Remark, Run, Script, compare, words};
-pub use settings::{Choice, Kind, Setting, SettingError, Settings, parse_seconds};
+pub use settings::{Choice, Setting, SettingError, SettingKind, Settings, parse_seconds};
 use writer::Writer;
 
 pub static STORIES: &[&Story] = &[
@@ -52,13 +52,6 @@ pub const STEPS: usize = 7;
 #[error("There is no story {}. The stories are {}.", excerpt(.id), story_ids())]
 pub struct UnknownStory {
     pub id: String,
-}
-
-/// This lets a caller whose own errors are text use `?`.
-impl From<UnknownStory> for String {
-    fn from(error: UnknownStory) -> Self {
-        error.to_string()
-    }
 }
 
 fn story_ids() -> String {

@@ -13,6 +13,7 @@ use yew::prelude::{
 use super::pictures::{Share, Slots};
 use super::rehearsal::TryIt;
 use crate::ui::browser::copy;
+use crate::ui::code::with_code;
 
 /// The Copy button tells what it did for this long.
 const COPIED_MS: u32 = 2000;
@@ -21,21 +22,8 @@ pub fn printable(text: &str) -> String {
     text.replace(is_unprintable, "\u{fffd}")
 }
 
-/// Backticks in the text mark code, unless one of them has no partner.
 fn prose(text: &str) -> Html {
-    let text = printable(text);
-    if text.matches('`').count() % 2 == 1 {
-        return text.into();
-    }
-    html! {
-        for (index, piece) in text.split('`').enumerate() {
-            if index % 2 == 1 {
-                <code>{ piece }</code>
-            } else {
-                { piece }
-            }
-        }
-    }
+    with_code(&printable(text))
 }
 
 pub fn fact(label: &str, text: &str) -> Html {

@@ -7,6 +7,7 @@ use yew::prelude::{
 };
 
 use super::worker::Mistake;
+use crate::ui::code::with_code;
 
 #[derive(PartialEq, Properties)]
 pub struct EditorProps {
@@ -70,20 +71,6 @@ pub fn Editor(EditorProps { text, mistake, consequence, on_edit }: &EditorProps)
             </div>
         </div>
     }
-}
-
-/// Sets what is between backticks as code. An error also quotes the reader's text, so its brackets
-/// and backslashes are no markup, and a backtick without a partner stays.
-pub fn with_code(sentence: &str) -> Html {
-    let mut parts = Vec::new();
-    let mut rest = sentence;
-    while let Some((before, after)) = rest.split_once('`')
-        && let Some((code, after)) = after.split_once('`')
-    {
-        parts.push(html! { <>{ before }<code>{ code }</code></> });
-        rest = after;
-    }
-    html! { <>{ for parts }{ rest }</> }
 }
 
 #[derive(PartialEq, Properties)]

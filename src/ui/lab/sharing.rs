@@ -10,10 +10,10 @@ use yew::prelude::{
     use_effect_with, use_state,
 };
 
-use super::editor::with_code;
 use super::jobs::{Breakdown, Workers};
 use super::worker::{Mistake, Request, SharedCopy};
 use crate::ui::browser::copy;
+use crate::ui::code::with_code;
 use crate::ui::site::address::folder;
 use crate::ui::site::embed_panel::EmbedPanel;
 use crate::ui::site::snippet::{Choices, loader};

@@ -1,6 +1,6 @@
 //! One setting in the form.
 
-use stories::{Choice, Kind, Setting, Settings};
+use stories::{Choice, Setting, SettingKind, Settings};
 use web_sys::{Event, InputEvent};
 use yew::prelude::{Callback, Html, Properties, UseStateHandle, component, html, use_state};
 
@@ -68,9 +68,11 @@ struct Control<'a> {
 impl Control<'_> {
     fn view(&self) -> Html {
         match self.setting.kind {
-            Kind::Choice(choices) => self.choice_list(choices),
-            Kind::Count { min, max, words } => self.stepper(min, max, words),
-            Kind::Length { .. } | Kind::Times { .. } => self.text_input(self.times_text(), "text"),
+            SettingKind::Choice(choices) => self.choice_list(choices),
+            SettingKind::Count { min, max, words } => self.stepper(min, max, words),
+            SettingKind::Length { .. } | SettingKind::Times { .. } => {
+                self.text_input(self.times_text(), "text")
+            }
         }
     }
 

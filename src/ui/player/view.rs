@@ -23,6 +23,7 @@ use super::transcript::Transcript;
 use super::words::Words;
 use crate::ui::browser::{copy, focus_node_in_place};
 use crate::ui::class::class_if;
+use crate::ui::code::with_code;
 use crate::ui::hooks::{use_size, use_ticks};
 use crate::ui::host::{HostEvent, Viewport};
 use crate::ui::keys;
@@ -173,7 +174,9 @@ fn screen(
     html! {
         <div class="screen">
             if let Some(warning) = &player.script.warning {
-                <p class="warning" part="warning" role="status" tabindex="0">{ warning }</p>
+                <p class="warning" part="warning" role="status" tabindex="0">
+                    { with_code(warning) }
+                </p>
             }
             <div ref={stage_node} class="stage" part="stage">
                 if let Some(size) = stage_size {

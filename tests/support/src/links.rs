@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use player::{Input, Link, Options, Player};
 use proptest::prelude::*;
-use stories::{Kind, STORIES, Script, Setting, Settings, Story};
+use stories::{STORIES, Script, Setting, SettingKind, Settings, Story};
 
 /// The stories' clocks end at these seconds, so it is near them that two changes can tie.
 const CLOCK_ENDS: &[i32] = &[0, 30, 43, 50, 53, 100, 110, 353, 420, 780];
@@ -52,7 +52,7 @@ fn spell_times(times: Vec<String>) -> String {
 
 fn any_value(setting: &'static Setting) -> BoxedStrategy<String> {
     match setting.kind {
-        Kind::Count { min, max, words } => {
+        SettingKind::Count { min, max, words } => {
             let mut edges: Vec<_> = words.iter().map(|(word, _)| word.to_string()).collect();
             edges.extend([min.to_string(), max.to_string()]);
             // Most counts are small, as a large cluster is slow to simulate.
@@ -60,11 +60,11 @@ fn any_value(setting: &'static Setting) -> BoxedStrategy<String> {
             let edge = prop::sample::select(edges);
             prop_oneof![4 => small, 1 => any_number(min..=max), 1 => edge].boxed()
         }
-        Kind::Length { max } => prop_oneof![any_number(0..=3), any_number(0..=max)].boxed(),
-        Kind::Times { most } => {
+        SettingKind::Length { max } => prop_oneof![any_number(0..=3), any_number(0..=max)].boxed(),
+        SettingKind::Times { most } => {
             prop::collection::vec(any_time(), 0..=most.min(3)).prop_map(spell_times).boxed()
         }
-        Kind::Choice(choices) => {
+        SettingKind::Choice(choices) => {
             prop::sample::select(choices).prop_map(|choice| choice.name.into()).boxed()
         }
     }

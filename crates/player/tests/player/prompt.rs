@@ -146,7 +146,7 @@ fn a_link_carries_a_command_whatever_is_in_it() {
     assert_eq!(state(&open(&query)), state(&player));
     let refusal = |moves: &str| {
         let link = Link::parse(&format!("{STRANDED}&do={moves}"));
-        link.and_then(|link| Player::open(&link, Options::default())).err().unwrap()
+        link.and_then(|link| Player::open(&link, Options::default())).err().unwrap().to_string()
     };
     assert!(refusal("30:run:kubectl+drian").contains("can't be made: unknown command"));
     assert!(refusal("30:drain:node-9").contains("no such object"));

@@ -11,13 +11,13 @@ pub struct Setting {
     pub name: &'static str,
     /// The form shows this.
     pub label: &'static str,
-    pub kind: Kind,
+    pub kind: SettingKind,
     /// This is spelled as in a link.
     pub default: &'static str,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum SettingKind {
     /// The value is a whole number, or a word that stands for one.
     Count { min: i32, max: i32, words: &'static [(&'static str, i32)] },
     /// The value is a length of time, up to this many seconds.
@@ -63,20 +63,22 @@ impl Setting {
     pub fn valid(&self) -> String {
         let forms = "written as 90, 5m or 7:00";
         match self.kind {
-            Kind::Count { min, max, words: [] } => format!("a whole number from {min} to {max}"),
-            Kind::Count { min, max, words } => {
+            SettingKind::Count { min, max, words: [] } => {
+                format!("a whole number from {min} to {max}")
+            }
+            SettingKind::Count { min, max, words } => {
                 let words: Vec<_> = words.iter().map(|(word, _)| *word).collect();
                 format!("a whole number from {min} to {max}, or {}", words.join(", "))
             }
-            Kind::Length { max } => format!("a time from 0 to {max} seconds, {forms}"),
-            Kind::Times { most: 1 } => {
+            SettingKind::Length { max } => format!("a time from 0 to {max} seconds, {forms}"),
+            SettingKind::Times { most: 1 } => {
                 format!("never, or a time from 0 to {LATEST_SECONDS} seconds, {forms}")
             }
-            Kind::Times { most } => format!(
+            SettingKind::Times { most } => format!(
                 "never, or up to {most} times with commas, each from 0 to {LATEST_SECONDS} \
                  seconds, {forms}"
             ),
-            Kind::Choice(choices) => {
+            SettingKind::Choice(choices) => {
                 let names: Vec<_> = choices.iter().map(|choice| choice.name).collect();
                 format!("one of {}", names.join(", "))
             }
@@ -90,7 +92,7 @@ impl Setting {
     pub(super) fn parse(&self, text: &str) -> Option<Value> {
         let text = text.trim().to_ascii_lowercase();
         match self.kind {
-            Kind::Count { min, max, words } => {
+            SettingKind::Count { min, max, words } => {
                 if let Some((_, number)) = words.iter().find(|(word, _)| *word == text) {
                     return Some(Value { text, numbers: vec![*number] });
                 }
@@ -100,9 +102,11 @@ impl Setting {
                 }
                 Some(Value::of_numbers(vec![number]))
             }
-            Kind::Length { max } => Some(Value::of_numbers(vec![parse_seconds(&text, max)?])),
-            Kind::Times { most } => parse_times(&text, most).map(Value::of_numbers),
-            Kind::Choice(choices) => {
+            SettingKind::Length { max } => {
+                Some(Value::of_numbers(vec![parse_seconds(&text, max)?]))
+            }
+            SettingKind::Times { most } => parse_times(&text, most).map(Value::of_numbers),
+            SettingKind::Choice(choices) => {
                 let index = choices.iter().position(|choice| choice.name == text)?;
                 Some(Value { text, numbers: vec![index as i32] })
             }

@@ -6,7 +6,7 @@ mod typed;
 
 pub(super) use common::{ATTACH_REQUIRED, ATTACH_TAKES, DETACH_TAKES, FORCE_DETACH, KUBERNETES};
 use declaration::Value;
-pub use declaration::{Choice, Kind, Setting, parse_seconds};
+pub use declaration::{Choice, Setting, SettingKind, parse_seconds};
 use model::cluster::Time;
 use model::phrases::excerpt;
 pub(super) use typed::{Choices, Typed};
@@ -95,12 +95,12 @@ impl Settings {
         self.value(name).map_or("", |value| &value.text)
     }
 
-    /// Returns the number of a `Kind::Count`, also where a preset stands for it.
+    /// Returns the number of a `SettingKind::Count`, also where a preset stands for it.
     pub fn count(&self, name: &str) -> u32 {
         self.value(name).map_or(0, Value::count)
     }
 
-    /// Returns the times of a `Kind::Length` or a `Kind::Times`, which has none for `never`.
+    /// Returns the times of a `SettingKind::Length` or a `SettingKind::Times`, which has none for `never`.
     pub fn times(&self, name: &str) -> impl Iterator<Item = Time> + '_ {
         self.value(name).into_iter().flat_map(Value::times)
     }

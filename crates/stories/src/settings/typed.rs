@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use model::cluster::Time;
 
-use super::declaration::{Choice, Kind, Setting, Value, spell_numbers};
+use super::declaration::{Choice, Setting, SettingKind, Value, spell_numbers};
 
 type Text = &'static str;
 
@@ -39,7 +39,8 @@ impl Typed<u32> {
         words: &'static [(Text, i32)],
         default: Text,
     ) -> Self {
-        let kind = Kind::Count { min: *range.start() as i32, max: *range.end() as i32, words };
+        let kind =
+            SettingKind::Count { min: *range.start() as i32, max: *range.end() as i32, words };
         Self {
             setting: Setting { name, label, kind, default },
             meanings: &[],
@@ -52,7 +53,12 @@ impl Typed<u32> {
 impl Typed<Time> {
     pub const fn length(name: Text, label: Text, max_seconds: i32, default: Text) -> Self {
         Self {
-            setting: Setting { name, label, kind: Kind::Length { max: max_seconds }, default },
+            setting: Setting {
+                name,
+                label,
+                kind: SettingKind::Length { max: max_seconds },
+                default,
+            },
             meanings: &[],
             read: |_, value| value.times().next().unwrap_or_default(),
             spell: |_, time| time.as_seconds().to_string(),
@@ -63,7 +69,7 @@ impl Typed<Time> {
 impl Typed<Option<Time>> {
     pub const fn time_or_never(name: Text, label: Text, default: Text) -> Self {
         Self {
-            setting: Setting { name, label, kind: Kind::Times { most: 1 }, default },
+            setting: Setting { name, label, kind: SettingKind::Times { most: 1 }, default },
             meanings: &[],
             read: |_, value| value.times().next(),
             spell: |_, time| spell_numbers(time.map(Time::as_seconds)),
@@ -74,7 +80,7 @@ impl Typed<Option<Time>> {
 impl Typed<Vec<Time>> {
     pub const fn times(name: Text, label: Text, most: usize, default: Text) -> Self {
         Self {
-            setting: Setting { name, label, kind: Kind::Times { most }, default },
+            setting: Setting { name, label, kind: SettingKind::Times { most }, default },
             meanings: &[],
             read: |_, value| value.times().collect(),
             spell: |_, times| spell_numbers(times.into_iter().map(Time::as_seconds)),
@@ -104,7 +110,7 @@ impl<T: Copy + PartialEq> Typed<T> {
         default: Text,
     ) -> Self {
         Self {
-            setting: Setting { name, label, kind: Kind::Choice(&choices.words), default },
+            setting: Setting { name, label, kind: SettingKind::Choice(&choices.words), default },
             meanings: &choices.meanings,
             read: |typed, value| typed.meanings[value.count() as usize],
             spell: Self::name_of_choice,
@@ -114,7 +120,7 @@ impl<T: Copy + PartialEq> Typed<T> {
     fn name_of_choice(&self, meaning: T) -> String {
         let index = self.meanings.iter().position(|known| *known == meaning);
         match (self.setting.kind, index) {
-            (Kind::Choice(choices), Some(index)) => choices[index].name.into(),
+            (SettingKind::Choice(choices), Some(index)) => choices[index].name.into(),
             _ => String::new(),
         }
     }
