@@ -3,63 +3,77 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use model::cluster::{Uid, hash};
-use model::sim::{Moment, State, Trace};
+use model::cluster::{Cluster, Node, Pod, Time, Uid, hash};
+use model::sim::{Clock, Key, Moment, State, Trace, Wait};
 use report::{Object, Situation};
 
-use super::{
-    Form, Layout, MIN_HEIGHT, NARROW_BELOW, Rect, Scene, Shape, Shot, Size, Tone, rect, text,
+use crate::metrics::{HALO_GAP, Length};
+use crate::{
+    Align, Font, Form, Layout, Look, Paint, Rect, Scene, Shape, Shot, Size, Style, Tone, rect, text,
 };
 
-const STEPPED_BACK: f32 = 0.6;
+const SIDE_MARGIN: Length = Length::by_width(16.0, 6.0);
+const NARROW_END_MARGIN: f32 = 5.0;
+/// The top and bottom margins of a wide picture would each fit this often into its height.
+const END_MARGINS_IN_HEIGHT: f32 = 40.0;
+
+const DIMMED_OPACITY: f32 = 0.6;
 /// Words must stay easy to read.
-const TEXT_STEPPED_BACK: f32 = 0.8;
+const DIMMED_TEXT_OPACITY: f32 = 0.8;
+
+/// This is more than the number of forms, so that no two shapes of a part get the same number.
+const NUMBERS_PER_SHAPE: u32 = 32;
+/// Multiplying by this spreads small numbers over all the bits of an id.
+const GOLDEN_RATIO_BITS: u32 = 0x9e37_79b9;
 
 pub struct Canvas<'a> {
     pub shot: &'a Shot,
     pub layout: &'a Layout,
     pub trace: &'a Trace,
     pub state: &'a State,
+    pub cluster: &'a Cluster,
     pub moment: Moment,
     pub situation: Rc<Situation<'a>>,
-    pub narrow: bool,
     pub size: Size,
-    /// The whole picture, less the margins.
+    /// This is the whole picture, less the margins.
     pub page: Rect,
-    /// The Pods that have been drawn or counted.
-    pub shown: BTreeSet<Uid>,
+    /// These Pods have been drawn or counted.
+    pub shown_pods: BTreeSet<Uid>,
     pub disks_left_out: usize,
     scene: Scene,
-    /// Things that travel, which must pass over the rest.
+    /// These shapes travel, and so must pass over the rest.
     front: Vec<Shape>,
     part: Part,
 }
 
+/// This is the thing that is being drawn, which may take several shapes.
 #[derive(Default)]
 struct Part {
     id: u32,
-    drawn: [u32; Form::Text as usize + 1],
-    dim: bool,
-    named: bool,
-    in_front: bool,
+    shapes_by_form: [u32; Form::COUNT],
+    is_dimmed: bool,
+    is_named: bool,
+    is_in_front: bool,
 }
 
+/// These methods tell what there is to draw, and how much room there is.
 impl<'a> Canvas<'a> {
     pub fn new(shot: &'a Shot, moment: Moment, size: Size) -> Self {
         let Size { width, height } = size;
-        let narrow = width < NARROW_BELOW;
-        let (side, end) = if narrow { (6.0, 5.0) } else { (16.0, height / 40.0) };
+        let end_margin =
+            if size.is_narrow() { NARROW_END_MARGIN } else { height / END_MARGINS_IN_HEIGHT };
+        let state = shot.trace.state(moment);
         Self {
             shot,
             layout: &shot.layout,
             trace: &shot.trace,
-            state: shot.trace.state(moment),
+            state,
+            cluster: &state.cluster,
             moment,
             situation: Rc::new(Situation::at(&shot.trace, moment)),
-            narrow,
             size,
-            page: rect(0.0, 0.0, width, height).inset(side, end),
-            shown: BTreeSet::new(),
+            page: rect(0.0, 0.0, width, height).inset(SIDE_MARGIN.at(size), end_margin),
+            shown_pods: BTreeSet::new(),
             disks_left_out: 0,
             scene: Scene { width, height, ..Scene::default() },
             front: Vec::new(),
@@ -72,151 +86,194 @@ impl<'a> Canvas<'a> {
         self.scene
     }
 
-    pub fn pick(&self, wide: f32, narrow: f32) -> f32 {
-        if self.narrow { narrow } else { wide }
+    pub fn length(&self, length: Length) -> f32 {
+        length.at(self.size)
     }
 
-    /// A length that shrinks with the picture, from what it is at the natural height.
-    pub fn flex(&self, least: f32, natural: f32) -> f32 {
-        let tallest = Size::natural(self.size.width).height;
-        least + (natural - least) * (self.size.height - MIN_HEIGHT) / (tallest - MIN_HEIGHT)
+    pub fn is_narrow(&self) -> bool {
+        self.size.is_narrow()
     }
 
-    /// The room between the control plane's edge and what stands in it.
-    pub fn pad(&self) -> f32 {
-        self.pick(self.flex(6.0, 12.0), 5.0)
-    }
-
-    /// A picture too short for all of its parts lets the least needed go.
     pub fn is_short(&self) -> bool {
-        self.size.height < 380.0
+        self.size.is_short()
     }
 
     pub fn has_zones(&self) -> bool {
         self.layout.zones && !(self.layout.is_apart() && self.is_short())
     }
 
-    /// Whether the words name this subject.
+    /// Returns whether the words name this subject.
     pub fn names(&self, subject: &str) -> bool {
         self.shot.focus.iter().any(|focus| focus == subject)
     }
 
-    /// Starts one thing. Its shapes are matched between scenes by this key and their order.
+    /// Returns false while the cluster is still being set up.
+    pub fn has_begun(&self) -> bool {
+        self.moment.time >= Time::ZERO
+    }
+
+    pub fn pods(&self) -> impl Iterator<Item = &'a Pod> + use<'a> {
+        self.cluster.pods.iter().map(Rc::as_ref)
+    }
+
+    pub fn pods_on(&self, node: &str) -> Vec<&'a Pod> {
+        self.pods().filter(|pod| pod.is_on(node)).collect()
+    }
+
+    pub fn node(&self, name: &str) -> Option<&'a Node> {
+        self.cluster.nodes.get(name).map(Rc::as_ref)
+    }
+
+    pub fn running_clock(&self, wait: Wait, key: Key) -> Option<&'a Clock> {
+        self.trace.running(wait, key, self.moment)
+    }
+}
+
+/// These methods start a part and say what it is. They apply to the shapes that follow.
+impl Canvas<'_> {
+    /// Starts one thing. Its shapes are matched between scenes by this key and by their order.
     pub fn part(&mut self, key: &[&str]) -> &mut Self {
         self.part = Part { id: hash(key), ..Part::default() };
         self
     }
 
-    /// Makes the part step back, unless the focus holds its name or one of its groups.
+    /// Names the part. It is dimmed unless the focus holds its name or one of its groups.
     pub fn subject(&mut self, name: &str, tone: Tone, groups: &[&str]) -> &mut Self {
-        self.known_as(&[name], tone, groups)
+        self.part.is_named = self.names(name);
+        self.part.is_dimmed = !self.part.is_named && self.is_out_of_focus(groups);
+        self.list_subject(name, tone);
+        self
     }
 
-    /// The same for a part that has several names.
-    pub fn known_as(&mut self, names: &[&str], tone: Tone, groups: &[&str]) -> &mut Self {
-        let any = |subjects: &[&str]| subjects.iter().any(|subject| self.names(subject));
-        let (named, grouped) = (any(names), any(groups));
-        (self.part.named, self.part.dim) =
-            (named, !(self.shot.focus.is_empty() || named || grouped));
-        for name in names.iter().filter(|name| !name.is_empty()) {
-            if self.scene.subjects.iter().all(|(known, _)| known != name) {
-                self.scene.subjects.push((name.to_string(), tone));
-            }
+    /// Names a part that is never dimmed.
+    pub fn lit_subject(&mut self, name: &str, tone: Tone) -> &mut Self {
+        self.lit_subjects(&[name], tone)
+    }
+
+    /// Gives several names to a part that is never dimmed.
+    pub fn lit_subjects(&mut self, names: &[&str], tone: Tone) -> &mut Self {
+        self.part.is_named = names.iter().any(|name| self.names(name));
+        self.part.is_dimmed = false;
+        for name in names {
+            self.list_subject(name, tone);
         }
         self
     }
 
-    /// For a part that no sentence names, which stands out only with one of these.
-    pub fn detail(&mut self, groups: &[&str]) -> &mut Self {
-        self.subject("", Tone::Ink, groups)
+    /// Marks a part that has no name. It is dimmed unless the focus holds one of its groups.
+    pub fn detail_of(&mut self, groups: &[&str]) -> &mut Self {
+        self.part.is_named = false;
+        self.part.is_dimmed = self.is_out_of_focus(groups);
+        self
+    }
+
+    fn is_out_of_focus(&self, groups: &[&str]) -> bool {
+        !self.shot.focus.is_empty() && !groups.iter().any(|group| self.names(group))
+    }
+
+    fn list_subject(&mut self, name: &str, tone: Tone) {
+        if !name.is_empty() && self.scene.subjects.iter().all(|(listed, _)| listed != name) {
+            self.scene.subjects.push((name.to_string(), tone));
+        }
     }
 
     /// Numbers the part's shapes as if this many had been drawn.
     pub fn skip(&mut self, shapes: u32) {
-        self.part.drawn.fill(shapes);
+        self.part.shapes_by_form.fill(shapes);
     }
 
-    pub fn is_named(&self) -> bool {
-        self.part.named
-    }
-
-    pub fn stay_lit(&mut self) {
-        self.part.dim = false;
+    pub fn is_part_named(&self) -> bool {
+        self.part.is_named
     }
 
     pub fn in_front(&mut self) -> &mut Self {
-        self.part.in_front = true;
+        self.part.is_in_front = true;
         self
     }
 
+    /// Lets a reader select the object by pointing at the area.
     pub fn target(&mut self, object: Object, area: Rect) {
         self.scene.targets.push((object, area));
     }
+}
 
-    pub fn shape(&mut self, form: Form, rect: Rect, tone: Tone, style: &'static str) -> &mut Shape {
-        let drawn = &mut self.part.drawn[form as usize];
-        *drawn += 1;
-        let id = self.part.id ^ (*drawn * 32 + form as u32).wrapping_mul(0x9e37_79b9);
-        let opacity = match form {
-            _ if !self.part.dim => 1.0,
-            Form::Text => TEXT_STEPPED_BACK,
-            _ => STEPPED_BACK,
+/// These methods add shapes to the part.
+impl Canvas<'_> {
+    pub fn shape(&mut self, form: Form, area: Rect, look: Look) -> &mut Shape {
+        self.push(form, area, look.tone, Style::Paint(look.paint))
+    }
+
+    pub fn rounded(&mut self, area: Rect, radius: f32, look: Look) -> &mut Shape {
+        let shape = self.shape(Form::Box, area, look);
+        shape.amount = radius;
+        shape
+    }
+
+    /// Draws a box, which has a halo while the sentence names it.
+    pub fn frame(&mut self, area: Rect, radius: f32, look: Look) {
+        self.rounded(area, radius, look);
+        if self.part.is_named {
+            let around = area.outset(HALO_GAP, HALO_GAP);
+            let halo = self.rounded(around, radius + HALO_GAP, look.tone.with(Paint::HALO));
+            // The halo comes and goes, so it must not take the id of the box that follows it.
+            halo.id ^= 1;
+            self.part.shapes_by_form[Form::Box as usize] -= 1;
+        }
+    }
+
+    pub fn text(&mut self, x: f32, y: f32, words: &str, tone: Tone, font: Font) -> &mut Shape {
+        let shape = self.push(Form::Text, rect(x, y, 0.0, 0.0), tone, Style::Font(font));
+        shape.text = words.into();
+        shape
+    }
+
+    /// Draws the words where the font aligns them in the area, whether or not they fit.
+    pub fn text_in(&mut self, area: Rect, words: &str, tone: Tone, font: Font) -> &mut Shape {
+        let x = match font.align {
+            Align::Left => area.x,
+            Align::Centre => area.cx(),
+            Align::Right => area.right(),
         };
-        let layer = if self.part.in_front { &mut self.front } else { &mut self.scene.shapes };
-        layer.push_mut(Shape {
-            id,
+        self.text(x, area.cy(), words, tone, font)
+    }
+
+    /// Draws the first wording that fits the area, or else the last, cut short.
+    pub fn label(&mut self, area: Rect, wordings: &[&str], tone: Tone, font: Font) {
+        self.text_in(area, &text::fit(wordings, font, area.w), tone, font);
+    }
+
+    fn push(&mut self, form: Form, rect: Rect, tone: Tone, style: Style) -> &mut Shape {
+        let shape = Shape {
+            id: self.part.next_id(form),
             form,
             rect,
             amount: 1.0,
             tone,
             style,
             text: String::new(),
-            opacity,
+            opacity: self.part.opacity(form),
             lag: 0.0,
-        })
-    }
-
-    pub fn rounded(
-        &mut self,
-        area: Rect,
-        radius: f32,
-        tone: Tone,
-        style: &'static str,
-    ) -> &mut Shape {
-        let shape = self.shape(Form::Box, area, tone, style);
-        shape.amount = radius;
-        shape
-    }
-
-    /// A box with a halo while the sentence names it.
-    pub fn card(&mut self, area: Rect, radius: f32, tone: Tone, style: &'static str) {
-        self.rounded(area, radius, tone, style);
-        if self.part.named {
-            self.rounded(area.inset(-2.5, -2.5), radius + 2.5, tone, "halo").id ^= 1;
-            self.part.drawn[Form::Box as usize] -= 1;
-        }
-    }
-
-    pub fn text(
-        &mut self,
-        x: f32,
-        y: f32,
-        words: &str,
-        tone: Tone,
-        style: &'static str,
-    ) -> &mut Shape {
-        let shape = self.shape(Form::Text, rect(x, y, 0.0, 0.0), tone, style);
-        shape.text = words.into();
-        shape
-    }
-
-    /// The first wording that fits the area, placed by the style's alignment.
-    pub fn label(&mut self, area: Rect, wordings: &[&str], tone: Tone, style: &'static str) {
-        let x = match style {
-            _ if text::has(style, "mid") => area.cx(),
-            _ if text::has(style, "end") => area.right(),
-            _ => area.x,
         };
-        self.text(x, area.cy(), &text::fit(wordings, style, area.w), tone, style);
+        let layer = if self.part.is_in_front { &mut self.front } else { &mut self.scene.shapes };
+        layer.push_mut(shape)
+    }
+}
+
+impl Part {
+    fn next_id(&mut self, form: Form) -> u32 {
+        let count = &mut self.shapes_by_form[form as usize];
+        *count += 1;
+        let number = *count * NUMBERS_PER_SHAPE + form as u32;
+        self.id ^ number.wrapping_mul(GOLDEN_RATIO_BITS)
+    }
+
+    fn opacity(&self, form: Form) -> f32 {
+        if !self.is_dimmed {
+            1.0
+        } else if form == Form::Text {
+            DIMMED_TEXT_OPACITY
+        } else {
+            DIMMED_OPACITY
+        }
     }
 }

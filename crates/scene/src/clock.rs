@@ -3,38 +3,49 @@
 use model::cluster::{Time, VolumeAttachment};
 use model::sim::{Clock, Key, Wait};
 
-use super::{Canvas, Form, Rect, Tone};
+use crate::{Canvas, Form, Paint, Rect, Tone};
 
-/// The part of a running clock that is left, and that as time.
-pub fn left(clock: &Clock, now: Time) -> Option<(f32, Time)> {
-    let deadline = clock.deadline?;
-    let left = (deadline - now).max(Time::ZERO);
-    let share = left.0 as f32 / (deadline - clock.started.time).0.max(1) as f32;
-    // Rounded up, so that it reads zero only at the end.
-    Some((share, left.next_tick(Time::seconds(1), Time::ZERO)))
+const THICK_RING_FROM: f32 = 36.0;
+
+/// This is what is left of a clock.
+#[derive(Clone, Copy)]
+pub struct Countdown {
+    /// It falls from 1 to 0.
+    pub share: f32,
+    /// It is rounded up to a second, so that it reads zero only at the end.
+    pub left: Time,
 }
 
-pub fn ring(c: &mut Canvas, area: Rect, share: f32) {
-    let (rail, rim) = match area.w >= 36.0 {
-        true => ("rail thick", "stroke thick flat"),
-        false => ("rail", "stroke flat"),
-    };
-    c.shape(Form::Ring, area, Tone::Soft, rail);
-    c.shape(Form::Ring, area, Tone::Wait, rim).amount = share;
-}
-
-/// What is left of the driver's work on an attachment.
-pub fn work_left(c: &Canvas, attachment: &VolumeAttachment) -> Option<(f32, Time)> {
-    let wait = if attachment.detaching { Wait::Detach } else { Wait::Attach };
-    let key = Key::Attachment(&attachment.volume, &attachment.node);
-    left(c.trace.running(wait, key, c.moment)?, c.moment.time)
-}
-
-/// How firmly a Node has a disk: rising through an attach, and falling through a detach.
-pub fn grip(c: &Canvas, attachment: &VolumeAttachment) -> f32 {
-    if attachment.attached && !attachment.detaching {
-        return 1.0;
+impl Countdown {
+    /// Returns `None` for a clock that has no deadline.
+    pub fn of(clock: &Clock, now: Time) -> Option<Self> {
+        let deadline = clock.deadline?;
+        let whole = deadline - clock.started.time;
+        let left = (deadline - now).max(Time::ZERO);
+        Some(Self {
+            share: left.0 as f32 / whole.0.max(1) as f32,
+            left: left.next_tick(Time::seconds(1), Time::ZERO),
+        })
     }
-    let left = work_left(c, attachment).map_or(1.0, |(share, _)| share);
-    if attachment.detaching { left } else { 1.0 - left }
+
+    pub fn of_wait(canvas: &Canvas, wait: Wait, key: Key) -> Option<Self> {
+        Self::of(canvas.running_clock(wait, key)?, canvas.moment.time)
+    }
+
+    /// Returns what is left of the driver's work to attach or detach.
+    pub fn of_attachment(canvas: &Canvas, attachment: &VolumeAttachment) -> Option<Self> {
+        let wait = if attachment.detaching { Wait::Detach } else { Wait::Attach };
+        Self::of_wait(canvas, wait, Key::Attachment(&attachment.volume, &attachment.node))
+    }
+}
+
+pub fn draw_ring(canvas: &mut Canvas, area: Rect, share: f32) {
+    let mut rail = Paint::RAIL;
+    let mut rim = Paint::STROKE.flat_ended();
+    if area.w >= THICK_RING_FROM {
+        rail = rail.thick();
+        rim = rim.thick();
+    }
+    canvas.shape(Form::Ring, area, Tone::Soft.with(rail));
+    canvas.shape(Form::Ring, area, Tone::Wait.with(rim)).amount = share;
 }

@@ -4,205 +4,326 @@ use model::cluster::Time;
 use model::phrases::plural;
 use model::sim::{Actor, Key, Machine};
 
-use super::{Canvas, Card, Rect, Tone, card, parts, pods, rect, text};
+use crate::choose::most_needed;
+use crate::metrics::{LOOSE_LINE_HEIGHT, Length, PANEL_RADIUS, PLANE_PADDING};
+use crate::pods::{self, PodRank};
+use crate::{Canvas, Card, Font, Look, Rect, Tone, card, rect, text};
 
-const LINE: f32 = 16.0;
-/// The room on the left of a single column, for the lines that come down to it.
-const RAIL: f32 = 12.0;
-/// The room at a card's right for a disk with its words, for a zone's name, and for a bare disk.
-const BESIDE: [f32; 3] = [116.0, 58.0, 34.0];
+const UPRIGHT_GAP: Length = Length::by_width(12.0, 6.0);
+const STACKED_GAP: Length = Length::by_width(6.0, 4.0);
+/// A single column leaves this room on its left, for the lines that come down to it.
+const GUTTER: f32 = 12.0;
+/// The name of a zone, and the count of the other Nodes, keep this far from an edge.
+const LABEL_MARGIN: f32 = 2.0;
 
+const CARD_MIN_WIDTH: Length = Length::by_width(158.0, 140.0);
+const MACHINE_MIN_WIDTH: f32 = 100.0;
+const PODS_CARD_MIN_HEIGHT: f32 = 52.0;
+const SLOTS_CARD_MIN_HEIGHT: f32 = 46.0;
+const DETAILED_CARD_MIN_HEIGHT: f32 = 66.0;
+const MOST_MACHINE_COLUMNS: usize = 5;
+const MOST_WRAPPED_COLUMNS: usize = 4;
+const MOST_COLUMNS_BESIDE_DISKS: usize = 3;
+const MOST_IN_ONE_NARROW_COLUMN: usize = 4;
 /// Where Nodes have longer names than this, as in a cloud, their Pods have too.
-const LONG_NAME: usize = 12;
+const LONG_NAME_LETTERS: usize = 12;
+
+const ZONE_EXTRA_HEIGHT: Length = Length::by_width(22.0, 6.0);
+const UPRIGHT_ZONE_PADDING: Length = Length::by_width(9.0, 4.0);
+const STACKED_ZONE_PADDING: f32 = 4.0;
+const ZONE_NAME_INDENT: f32 = 11.0;
+
+const SHELF_HEIGHT_SHARE: f32 = 0.45;
+const SHELF_MAX_HEIGHT: f32 = 96.0;
+/// A cell needs this width to have words at the right of its card.
+const WIDE_CELL: f32 = 260.0;
+const SHELF_WIDTH_FOR_DISK_AND_WORDS: f32 = 116.0;
+const SHELF_WIDTH_FOR_ZONE_NAME: f32 = 58.0;
+const SHELF_WIDTH_FOR_BARE_DISK: f32 = 34.0;
+/// A shelf beside a card starts this far above the end of the card's title.
+const SHELF_RISE: f32 = 3.0;
 
 pub struct Cell<'a> {
-    /// `None` in a zone that has a disk and no Node.
+    /// It is `None` in a zone that has a disk and no Node.
     pub machine: Option<&'a Machine>,
     pub zone: &'a str,
     pub area: Rect,
     pub card: Rect,
-    /// Where its disks stand.
+    /// The Node's disks stand here.
     pub shelf: Rect,
 }
 
 pub struct Grid<'a> {
     pub cells: Vec<Cell<'a>>,
     pub columns: usize,
-    /// One row of cards with their disks under them. Otherwise disks stand at a card's right.
-    pub upright: bool,
+    /// The cards stand in one row, with their disks under them. Otherwise the cards are stacked,
+    /// and disks stand at a card's right.
+    pub is_upright: bool,
     area: Rect,
-    /// The Nodes that there is no room for.
-    rest: usize,
+    nodes_left_out: usize,
 }
 
-type Place<'a> = (&'a str, Option<&'a Machine>);
-
-/// Whether two machines stand far enough apart for the control plane's tiles to go between them.
-pub fn has_middle(c: &Canvas) -> bool {
-    c.layout.is_apart() && !c.narrow && places(c).len() <= 2
+/// This is what gets a cell: a machine, or a zone that has a disk and no machine.
+struct Site<'a> {
+    zone: &'a str,
+    machine: Option<&'a Machine>,
 }
 
-fn places<'a>(c: &Canvas<'a>) -> Vec<Place<'a>> {
-    let mut places: Vec<Place> =
-        c.state.machines.iter().map(|machine| (machine.zone, Some(&**machine))).collect();
-    if c.has_zones() {
-        for zone in c.state.cluster.volumes.iter().filter_map(|volume| volume.zone()) {
-            if places.iter().all(|(known, _)| *known != zone) {
-                places.push((zone, None));
+/// The ranks go from the Nodes that have most to do with what is going on to those with least.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum NodeRank {
+    Named,
+    Disturbed,
+    HasPodThatMatters,
+    Changed,
+    Quiet,
+}
+
+/// Returns whether two machines stand far enough apart for the control plane's tiles to go
+/// between them.
+pub fn has_middle(canvas: &Canvas) -> bool {
+    canvas.layout.is_apart() && !canvas.is_narrow() && sites(canvas).len() <= 2
+}
+
+fn sites<'a>(canvas: &Canvas<'a>) -> Vec<Site<'a>> {
+    let mut sites = Vec::new();
+    for machine in canvas.state.machines.iter() {
+        sites.push(Site { zone: machine.zone, machine: Some(machine) });
+    }
+    if canvas.has_zones() {
+        for zone in canvas.cluster.volumes.iter().filter_map(|volume| volume.zone()) {
+            if sites.iter().all(|site| site.zone != zone) {
+                sites.push(Site { zone, machine: None });
             }
         }
-        places.sort_by_key(|(zone, _)| *zone);
+        sites.sort_by_key(|site| site.zone);
     }
-    places
+    sites
 }
 
-/// How many columns to use, and how many cards then fit.
-fn arrange(c: &Canvas, area: Rect, count: usize) -> (usize, usize) {
-    let least_height = match c.layout.card {
-        Card::Pods => 52.0,
-        Card::Gauges | Card::Slots(_) => 46.0,
-        Card::Hardware { .. } | Card::Scores(_) => 66.0,
+fn rank(canvas: &Canvas, site: &Site) -> NodeRank {
+    let Some(machine) = site.machine else { return NodeRank::Disturbed };
+    let pods = canvas.pods().filter(|pod| pod.is_on(&machine.name));
+    let best_pod = pods.map(|pod| pods::rank(canvas, pod)).min().unwrap_or(PodRank::Bystander);
+    if canvas.names(&machine.name) || best_pod == PodRank::Named {
+        return NodeRank::Named;
+    }
+    let since_zero = canvas.trace.changes.iter().filter(|change| change.at.time >= Time::ZERO);
+    let mut changes = since_zero.filter(|change| change.about.concerns(Key::Node(&machine.name)));
+    let was_acted_on = changes.clone().any(|change| change.actor == Actor::User);
+    if was_acted_on || !card::troubles(canvas, machine).is_empty() {
+        NodeRank::Disturbed
+    } else if best_pod <= PodRank::Followed {
+        NodeRank::HasPodThatMatters
+    } else if changes.next().is_some() {
+        NodeRank::Changed
+    } else {
+        NodeRank::Quiet
+    }
+}
+
+fn most_rows(canvas: &Canvas, area: Rect) -> usize {
+    if canvas.layout.is_apart() {
+        return 1;
+    }
+    let mut row_height = match canvas.layout.card {
+        Card::Pods => PODS_CARD_MIN_HEIGHT,
+        Card::Gauges | Card::Slots(_) => SLOTS_CARD_MIN_HEIGHT,
+        Card::Hardware { .. } | Card::Scores(_) => DETAILED_CARD_MIN_HEIGHT,
     };
-    let least_height = least_height + if c.has_zones() { c.pick(22.0, 6.0) } else { 0.0 };
-    let most_rows = ((area.h / least_height) as usize).max(1);
-    let most_columns = ((area.w / c.pick(158.0, 140.0)) as usize).max(1);
-    let columns = match c.layout.card {
-        _ if c.layout.is_apart() => {
-            let columns = count.clamp(2, ((area.w / 100.0) as usize).clamp(2, 5));
-            return (columns, columns);
-        }
-        Card::Hardware { .. } if c.narrow || count <= most_rows => 1,
+    if canvas.has_zones() {
+        row_height += canvas.length(ZONE_EXTRA_HEIGHT);
+    }
+    ((area.h / row_height) as usize).max(1)
+}
+
+fn columns(canvas: &Canvas, area: Rect, count: usize) -> usize {
+    if canvas.layout.is_apart() {
+        let most = ((area.w / MACHINE_MIN_WIDTH) as usize).clamp(2, MOST_MACHINE_COLUMNS);
+        count.clamp(2, most)
+    } else if canvas.is_narrow() {
+        narrow_columns(canvas, area, count)
+    } else {
+        wide_columns(canvas, area, count)
+    }
+}
+
+fn narrow_columns(canvas: &Canvas, area: Rect, count: usize) -> usize {
+    let fits_one_column = count <= most_rows(canvas, area).min(MOST_IN_ONE_NARROW_COLUMN);
+    match canvas.layout.card {
+        Card::Hardware { .. } => 1,
+        Card::Scores(_) => 2,
+        Card::Pods if count <= 2 => 2,
+        _ if fits_one_column || canvas.has_zones() => 1,
+        _ => 2,
+    }
+}
+
+fn wide_columns(canvas: &Canvas, area: Rect, count: usize) -> usize {
+    let most_rows = most_rows(canvas, area);
+    let most_columns = ((area.w / canvas.length(CARD_MIN_WIDTH)) as usize).max(1);
+    let has_long_names = canvas.state.machines.iter().any(|it| it.name.len() > LONG_NAME_LETTERS);
+    match canvas.layout.card {
+        Card::Hardware { .. } if count <= most_rows => 1,
         Card::Hardware { .. } => 2,
-        Card::Pods | Card::Scores(_) if c.narrow && count <= 2 => 2,
-        Card::Scores(_) if c.narrow => 2,
-        _ if c.narrow && count <= most_rows.min(4) => 1,
-        _ if c.narrow && c.has_zones() => 1,
-        _ if c.narrow => 2,
         _ if count <= most_columns => count.max(2),
         // Cards that lie beside their disks need more width.
-        Card::Pods if c.state.machines.iter().any(|it| it.name.len() > LONG_NAME) => 2,
-        Card::Pods => count.div_ceil(most_rows).clamp(2, 3),
-        _ => count.div_ceil(count.div_ceil(most_columns.min(4))),
-    };
-    (columns, columns * most_rows)
+        Card::Pods if has_long_names => 2,
+        Card::Pods => count.div_ceil(most_rows).clamp(2, MOST_COLUMNS_BESIDE_DISKS),
+        _ => {
+            let rows = count.div_ceil(most_columns.min(MOST_WRAPPED_COLUMNS));
+            count.div_ceil(rows)
+        }
+    }
 }
 
-/// The lower, the more the Node has to do with what is going on.
-fn rank(c: &Canvas, machine: &Machine) -> u8 {
-    let own = c.state.cluster.pods.iter().filter(|pod| pod.is_on(&machine.name));
-    let best = own.map(|pod| pods::rank(c, pod)).min().unwrap_or(pods::Rank::Bystander);
-    let changes = || {
-        let since_zero = c.trace.changes.iter().filter(|it| it.at.time >= Time::ZERO);
-        since_zero.filter(|change| change.about.concerns(Key::Node(&machine.name)))
-    };
-    match best {
-        _ if c.names(&machine.name) => 0,
-        pods::Rank::Named => 0,
-        _ if changes().any(|change| change.actor == Actor::User) => 1,
-        _ if !card::troubles(c, machine).is_empty() => 1,
-        pods::Rank::Waiting | pods::Rank::Followed => 2,
-        _ if changes().next().is_some() => 3,
-        _ => 4,
-    }
+/// Returns how many cells fit, when this many are wanted.
+fn capacity(canvas: &Canvas, area: Rect, count: usize) -> usize {
+    columns(canvas, area, count) * most_rows(canvas, area)
 }
 
 impl<'a> Grid<'a> {
-    pub fn new(c: &Canvas<'a>, whole: Rect) -> Self {
-        let mut area = if c.layout.is_apart() { whole.inset(c.pad(), 0.0) } else { whole };
-        let mut places = places(c);
-        let all = places.len();
-        if all > arrange(c, area, all).1 {
-            area.h -= LINE;
-            let room = arrange(c, area, all).1;
-            let rank = |(_, machine): &Place| machine.map_or(1, |machine| rank(c, machine));
-            places = parts::best(places, room, rank);
+    pub fn new(canvas: &Canvas<'a>, mut area: Rect) -> Self {
+        if canvas.layout.is_apart() {
+            // A machine stands straight under its Node object.
+            area = area.inset(canvas.length(PLANE_PADDING), 0.0);
         }
-        let columns = arrange(c, area, all).0;
-        let upright = columns > 1 && places.len() <= columns;
+        let mut sites = sites(canvas);
+        let wanted = sites.len();
+        if wanted > capacity(canvas, area, wanted) {
+            // The last line counts the Nodes that are left out.
+            area = area.trim_bottom(LOOSE_LINE_HEIGHT);
+            sites = most_needed(sites, capacity(canvas, area, wanted), |site| rank(canvas, site));
+        }
+        let count = sites.len();
+        let columns = columns(canvas, area, wanted);
+        let is_upright = columns > 1 && count <= columns;
         if columns == 1 {
-            area = Rect { x: area.x + RAIL, w: area.w - RAIL, ..area };
+            area = area.trim_left(GUTTER);
         }
-        let gap = if upright { c.pick(12.0, 6.0) } else { c.pick(6.0, 4.0) };
-        let has_shelf = c.layout.card == Card::Pods
-            && c.trace.states.iter().any(|state| !state.cluster.volumes.is_empty());
-        let (count, has_middle) = (places.len(), has_middle(c));
-        let cell = |(index, (zone, machine))| {
-            let area = match count {
-                _ if has_middle => area.cell(index * 2, 3, 3, gap),
-                1 if upright => area.inset(area.w / 4.0, 0.0),
-                _ => area.cell(index, count, columns, gap),
+
+        let gap = canvas.length(if is_upright { UPRIGHT_GAP } else { STACKED_GAP });
+        let has_middle = has_middle(canvas);
+        let has_disks = canvas.layout.card == Card::Pods
+            && canvas.trace.states.iter().any(|state| !state.cluster.volumes.is_empty());
+        let mut cells = Vec::new();
+        for (index, site) in sites.iter().enumerate() {
+            let cell_area = if has_middle {
+                // Two machines take the outer thirds.
+                area.column(index * 2, 3, gap)
+            } else if is_upright && count == 1 {
+                // A single card takes the middle half.
+                area.inset(area.w / 4.0, 0.0)
+            } else {
+                area.cell(index, count, columns, gap)
             };
-            let (card, shelf) = divide(c, area, upright, has_shelf);
-            Cell { machine, zone, area, card, shelf }
-        };
-        let cells = places.into_iter().enumerate().map(cell).collect();
-        Self { cells, columns, upright, area, rest: all - count }
+            if is_upright {
+                cells.push(Cell::upright(canvas, site, cell_area, has_disks));
+            } else {
+                cells.push(Cell::stacked(canvas, site, cell_area, has_disks));
+            }
+        }
+        Self { cells, columns, is_upright, area, nodes_left_out: wanted - count }
+    }
+
+    pub fn index_of(&self, node: &str) -> Option<usize> {
+        self.cells.iter().position(|cell| cell.node_name() == Some(node))
     }
 
     pub fn cell_of(&self, node: &str) -> Option<&Cell<'a>> {
-        self.cells.iter().find(|cell| cell.machine.is_some_and(|machine| *machine.name == *node))
+        Some(&self.cells[self.index_of(node)?])
     }
 
     pub fn is_in_first_row(&self, cell: &Cell) -> bool {
         cell.area.y == self.area.y
     }
 
-    /// The zones, and the count of the Nodes that are left out.
-    pub fn draw(&self, c: &mut Canvas) {
-        if c.has_zones() {
-            let touch = |a: &Cell, b: &Cell| self.columns == 1 || a.area.y == b.area.y;
-            for field in self.cells.chunk_by(|a, b| a.zone == b.zone && touch(a, b)) {
-                self.zone(c, field);
+    /// Draws the zones, and counts the Nodes that are left out.
+    pub fn draw(&self, canvas: &mut Canvas) {
+        if canvas.has_zones() {
+            for cells in self.cells.chunk_by(|a, b| self.share_an_outline(a, b)) {
+                self.draw_zone(canvas, &cells[0], &cells[cells.len() - 1]);
             }
         }
-        if self.rest > 0 {
-            let words = format!("and {}", plural(self.rest as u32, "more Node"));
-            let line = Rect { y: self.area.bottom() + 2.0, h: LINE - 2.0, ..self.area };
-            c.part(&["other Nodes"]).label(line, &[&words], Tone::Soft, "mid");
+        if self.nodes_left_out > 0 {
+            let words = format!("and {}", plural(self.nodes_left_out as u32, "more Node"));
+            let line = Rect { y: self.area.bottom(), h: LOOSE_LINE_HEIGHT, ..self.area };
+            canvas.part(&["other Nodes"]);
+            canvas.label(line.trim_top(LABEL_MARGIN), &[&words], Tone::Soft, Font::PLAIN.centred());
         }
     }
 
-    fn zone(&self, c: &mut Canvas, field: &[Cell]) {
-        let (first, last) = (&field[0], &field[field.len() - 1]);
+    fn share_an_outline(&self, a: &Cell, b: &Cell) -> bool {
+        a.zone == b.zone && (self.columns == 1 || a.area.y == b.area.y)
+    }
+
+    fn draw_zone(&self, canvas: &mut Canvas, first: &Cell, last: &Cell) {
         let area = first.area.union(last.area);
-        let first_node = first.machine.map_or("", |machine| &machine.name);
-        c.part(&["zone", first.zone, first_node]).subject(first.zone, Tone::Soft, &[]).stay_lit();
-        c.card(area, 14.0, Tone::Soft, "stroke thin faint dashed");
-        let name = if first.zone.is_empty() { "no zone" } else { first.zone };
-        if !self.upright && first.shelf.w > BESIDE[2] {
-            let line = Rect { y: first.card.y + 2.0, h: LINE, ..first.shelf.inset(4.0, 0.0) };
-            c.label(line, &[&text::shorten(name, "bold", line.w)], Tone::Soft, "bold end");
+        canvas.part(&["zone", first.zone, first.node_name().unwrap_or_default()]);
+        canvas.lit_subject(first.zone, Tone::Soft);
+        canvas.frame(area, PANEL_RADIUS, Look::FAINT_OUTLINE);
+
+        if !self.is_upright && first.shelf.w > SHELF_WIDTH_FOR_BARE_DISK {
+            let shelf = first.shelf.inset(STACKED_ZONE_PADDING, 0.0);
+            let line = Rect { y: first.card.y + LABEL_MARGIN, h: LOOSE_LINE_HEIGHT, ..shelf };
+            draw_zone_name(canvas, line, first.zone, Font::BOLD.right());
         } else {
-            let line = rect(area.x + 11.0, area.bottom() - LINE - 2.0, area.w - 22.0, LINE);
-            c.label(line, &[&text::shorten(name, "bold", line.w)], Tone::Soft, "bold");
+            let top = area.bottom() - LOOSE_LINE_HEIGHT - LABEL_MARGIN;
+            let line = Rect { y: top, h: LOOSE_LINE_HEIGHT, ..area.inset(ZONE_NAME_INDENT, 0.0) };
+            draw_zone_name(canvas, line, first.zone, Font::BOLD);
         }
         if first.machine.is_none() {
-            c.label(first.card, &["no Node"], Tone::Wait, "bold mid");
+            canvas.label(first.card, &["no Node"], Tone::Wait, Font::BOLD.centred());
         }
     }
 }
 
-/// A cell's card and its shelf. Both leave room for the name of the zone.
-fn divide(c: &Canvas, area: Rect, upright: bool, has_shelf: bool) -> (Rect, Rect) {
-    let pad = if upright { c.pick(9.0, 4.0) } else { 4.0 };
-    let mut inner = if c.has_zones() { area.inset(pad, pad) } else { area };
-    let [with_words, zone_name, bare] = BESIDE;
-    let beside = match area.w >= 260.0 {
-        _ if upright => 0.0,
-        true if has_shelf => with_words,
-        true if c.has_zones() => zone_name,
-        false if has_shelf => bare,
-        _ => 0.0,
-    };
-    if c.has_zones() && beside <= bare {
-        inner.h -= LINE + 2.0 - pad;
+fn draw_zone_name(canvas: &mut Canvas, line: Rect, zone: &str, font: Font) {
+    let name = if zone.is_empty() { "no zone" } else { zone };
+    canvas.label(line, &[&text::shorten(name, font, line.w)], Tone::Soft, font);
+}
+
+impl<'a> Cell<'a> {
+    fn upright(canvas: &Canvas, site: &Site<'a>, area: Rect, has_disks: bool) -> Self {
+        let padding = canvas.length(UPRIGHT_ZONE_PADDING);
+        let inner = if canvas.has_zones() { above_zone_name(area, padding) } else { area };
+        let shelf_height =
+            if has_disks { (inner.h * SHELF_HEIGHT_SHARE).min(SHELF_MAX_HEIGHT) } else { 0.0 };
+        let card = inner.trim_bottom(shelf_height);
+        let shelf = Rect { y: card.bottom(), h: shelf_height, ..inner };
+        Self { machine: site.machine, zone: site.zone, area, card, shelf }
     }
-    if !upright {
-        let card = Rect { w: inner.w - beside, ..inner };
-        let top = card::title_height(card) - 3.0;
-        return (card, rect(card.right(), card.y + top, beside, card.h - top));
+
+    fn stacked(canvas: &Canvas, site: &Site<'a>, area: Rect, has_disks: bool) -> Self {
+        let is_wide = area.w >= WIDE_CELL;
+        let shelf_width = if has_disks && is_wide {
+            SHELF_WIDTH_FOR_DISK_AND_WORDS
+        } else if has_disks {
+            SHELF_WIDTH_FOR_BARE_DISK
+        } else if canvas.has_zones() && is_wide {
+            SHELF_WIDTH_FOR_ZONE_NAME
+        } else {
+            0.0
+        };
+        let inner = if !canvas.has_zones() {
+            area
+        } else if is_wide {
+            area.inset(STACKED_ZONE_PADDING, STACKED_ZONE_PADDING)
+        } else {
+            above_zone_name(area, STACKED_ZONE_PADDING)
+        };
+        let card = inner.trim_right(shelf_width);
+        let beside_card = rect(card.right(), card.y, shelf_width, card.h);
+        let shelf = beside_card.trim_top(card::title_height(card) - SHELF_RISE);
+        Self { machine: site.machine, zone: site.zone, area, card, shelf }
     }
-    let shelf = if has_shelf { (inner.h * 0.45).min(96.0) } else { 0.0 };
-    let card = Rect { h: inner.h - shelf, ..inner };
-    (card, Rect { y: card.bottom(), h: shelf, ..inner })
+
+    pub fn node_name(&self) -> Option<&'a str> {
+        Some(self.machine?.name.as_str())
+    }
+}
+
+/// Returns the inside of a zone's outline, less the line at its foot that names the zone.
+fn above_zone_name(area: Rect, padding: f32) -> Rect {
+    area.inset(padding, padding).trim_bottom(LOOSE_LINE_HEIGHT + LABEL_MARGIN - padding)
 }

@@ -1,4 +1,4 @@
-//! What a story chooses of the one picture: what a Node's card shows, and which parts have entered.
+//! What a story chooses: what a Node's card shows, and which parts of the picture have entered.
 
 use std::rc::Rc;
 
@@ -17,18 +17,18 @@ pub struct Layout {
     /// The Pods whose names start with this matter most. Without it, all matter alike.
     pub follows: Option<Name>,
     pub zones: bool,
-    /// Whether the control plane shows its scheduler.
+    /// The control plane shows its scheduler.
     pub scheduler: bool,
     pub verdicts: Verdicts,
     pub lanes: Lanes,
-    /// The followed Pod's claim as a chain, as far as this link, in place of the other tiles.
+    /// The followed Pod's claim is drawn as a chain up to this link, in place of the other tiles.
     pub chain: Option<ChainLink>,
-    /// Holds back the clocks, the taints that start them, budgets and the lanes, for a beat that comes
-    /// before the story has told of them.
+    /// This holds back the clocks, the taints that start them, budgets and the lanes, for a beat
+    /// that comes before the story has told of them.
     pub untimed: bool,
 }
 
-/// From a Pod to its mounted volume.
+/// These lead from a Pod to its mounted volume.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum ChainLink {
     Pod,
@@ -40,36 +40,37 @@ pub enum ChainLink {
     Mount,
 }
 
-/// What a Node's card holds.
+/// This says what a Node's card holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Card {
-    /// Its Pods by name, each wired to its disks.
+    /// It lists its Pods by name, each wired to its disks.
     #[default]
     Pods,
-    /// What a dashboard shows: CPU and memory, and no disks.
+    /// It shows what a dashboard would: CPU and memory, and no disks.
     Gauges,
     Slots(Count),
-    /// The machine's real attachments, and apart from them the slots that the scheduler believes in.
+    /// It shows the machine's real attachments, and may add the slots that the scheduler believes
+    /// in.
     Hardware {
         believed: bool,
     },
     Scores(Round),
 }
 
-/// What is said of the number of slots.
+/// This says what is shown of the number of slots.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Count {
     /// The ceiling stands on the machine.
     OnMachine,
     /// It has travelled to the scheduler.
     Reported,
-    /// How many are held.
+    /// Each card says how many are held.
     Held,
     /// The first Node's are numbered too.
     Numbered,
 }
 
-/// How much of a scheduling cycle is shown. The scheduler does all of it in one moment.
+/// This says how much of a scheduling cycle is shown. The scheduler does all of it in one moment.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum Round {
     Queue,
@@ -83,13 +84,14 @@ pub enum View {
     /// One card stands for both a Node object and its machine.
     #[default]
     Together,
-    /// Node objects are in the control plane, and the real machines under it. For `Card::Pods`.
+    /// Node objects are in the control plane, and the real machines under it. It suits only
+    /// `Card::Pods`.
     Apart,
-    /// The same, but a silent machine keeps its secret, as it does from the control plane.
+    /// It is like `Apart`, but what a silent machine does is hidden, as from the control plane.
     Doubt,
 }
 
-/// Which Nodes show what the scheduler made of the Pod that waits.
+/// This says which Nodes show what the scheduler made of the Pod that waits.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Verdicts {
     Hidden,
@@ -102,33 +104,20 @@ pub enum Verdicts {
 pub enum Lanes {
     #[default]
     None,
-    /// One for each Pod that matters.
+    /// Each Pod that matters has a lane.
     Pods,
-    /// The time with no Pod in service, wait by wait. An earlier run may stand beside it.
+    /// A bar shows each wait while no Pod is in service. An earlier run may stand beside it.
     Outage { beside: Option<Rc<Trace>> },
 }
 
 impl Layout {
-    /// The choices that suit a run, for one that no story has staged.
+    /// Returns the choices that suit a run which no story has staged.
     pub fn of(trace: &Trace) -> Self {
         let machines = &trace.state(trace.end()).machines;
-        let has_failure = trace.first(What::FAILURES, Key::Any).is_some();
-        let failed = trace.attempts.iter().filter(|it| it.decision.outcome.is_err());
-        let mut refusals = failed
-            .flat_map(|attempt| &attempt.decision.verdicts)
-            .filter_map(|verdict| verdict.refused.as_ref());
-        let lacks_slots = refusals.any(|failure| failure.plugin == Plugin::NodeVolumeLimits);
-        // Of a Node that is silent from the start, as in a snapshot, nobody knows what it does.
-        let is_unknown = trace.states[0].machines.iter().any(|it| it.condition != Condition::Up);
-        let view = match (has_failure, is_unknown) {
-            _ if machines.len() > MOST_APART => View::Together,
-            (true, _) => View::Apart,
-            (false, true) => View::Doubt,
-            (false, false) => View::Together,
-        };
-        let is_apart = view != View::Together;
+        let view = View::of(trace);
+        let shows_slots = view == View::Together && runs_out_of_slots(trace);
         Self {
-            card: if lacks_slots && !is_apart { Card::Slots(Count::Held) } else { Card::Pods },
+            card: if shows_slots { Card::Slots(Count::Held) } else { Card::Pods },
             view,
             zones: machines.windows(2).any(|pair| pair[0].zone != pair[1].zone),
             lanes: Lanes::Pods,
@@ -136,7 +125,7 @@ impl Layout {
         }
     }
 
-    /// With nothing held back for a later beat.
+    /// Returns the same layout with nothing held back for a later beat.
     pub fn in_full(&self) -> Self {
         let card = match self.card {
             Card::Pods => Card::Pods,
@@ -153,7 +142,30 @@ impl Layout {
         Self { card, view, verdicts: Verdicts::All, lanes, chain, untimed: false, ..self.clone() }
     }
 
-    pub(super) fn is_apart(&self) -> bool {
+    pub(crate) fn is_apart(&self) -> bool {
         self.view != View::Together
     }
+}
+
+impl View {
+    fn of(trace: &Trace) -> Self {
+        if trace.state(trace.end()).machines.len() > MOST_APART {
+            return Self::Together;
+        }
+        if trace.first(What::FAILURES, Key::Any).is_some() {
+            return Self::Apart;
+        }
+        // Nobody knows what a machine does that is silent from the start, as in a snapshot.
+        if trace.states[0].machines.iter().any(|machine| machine.condition != Condition::Up) {
+            return Self::Doubt;
+        }
+        Self::Together
+    }
+}
+
+fn runs_out_of_slots(trace: &Trace) -> bool {
+    let failed = trace.attempts.iter().filter(|attempt| attempt.decision.outcome.is_err());
+    let verdicts = failed.flat_map(|attempt| &attempt.decision.verdicts);
+    let mut failures = verdicts.filter_map(|verdict| verdict.refused.as_ref());
+    failures.any(|failure| failure.plugin == Plugin::NodeVolumeLimits)
 }

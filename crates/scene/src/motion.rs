@@ -5,20 +5,30 @@ use std::rc::Rc;
 use model::cluster::Time;
 use model::sim::{Moment, Trace, What};
 
-use super::tween::tween;
-use super::{Scene, Shot, Size};
+use crate::tween::tween;
+use crate::{LIFE_SPEED, Scene, Shot, Size};
 
 const REFOCUS_MS: i32 = 450;
 const CHANGE_MS: i32 = 900;
 const LONGEST_MS: i32 = 7000;
+/// What comes before time zero is all but skipped.
+const SETUP_WAIT_MS: i32 = 60;
+/// A wait that is twice as long takes this much longer to watch.
+const MS_PER_DOUBLING: i64 = 400;
 
 /// These changes get a segment of their own, even when another follows at the same time.
 const SHOWN_ALONE: &[What] =
     &[What::DriverAnswered, What::PodCreated, What::PodTerminating, What::PodGone, What::Detached];
 
-/// The index of a segment, and the scenes at both its ends. A caller keeps them from frame to
-/// frame of one motion, at one size, to save laying them out again.
-pub type Ends = Option<(usize, Scene, Scene)>;
+/// A caller keeps this from frame to frame of one motion, at one size, to save laying out the
+/// same scenes again.
+pub type Ends = Option<SegmentEnds>;
+
+pub struct SegmentEnds {
+    segment: usize,
+    first: Scene,
+    last: Scene,
+}
 
 #[derive(Clone)]
 pub struct Motion {
@@ -28,12 +38,21 @@ pub struct Motion {
     segments: Vec<Segment>,
 }
 
-/// One piece of a motion. Either the clocks run within one state, or the shapes travel from one
-/// state to the next.
+/// This is one piece of a motion. Either the clocks run within one state, or the shapes travel
+/// from one state to the next.
 #[derive(Clone, Copy)]
 struct Segment {
     to: Moment,
     ms: i32,
+}
+
+/// This says how far a motion has come.
+struct Playhead {
+    index: usize,
+    from: Moment,
+    segment: Segment,
+    /// This share of the segment has passed.
+    progress: f32,
 }
 
 impl Motion {
@@ -44,105 +63,139 @@ impl Motion {
     /// Plays the trace from `start`. Without that, it goes on from the previous shot if that is
     /// earlier in the same trace, and otherwise cuts straight to the end.
     pub fn new(previous: Option<&Shot>, start: Option<Moment>, shot: Shot) -> Self {
-        let same_run = previous.filter(|previous| Rc::ptr_eq(&previous.trace, &shot.trace));
-        let start = start.or(same_run.map(|previous| previous.moment));
-        let start = start.filter(|start| *start <= shot.moment).unwrap_or(shot.moment);
+        let left_off_at = match previous {
+            Some(previous) if Rc::ptr_eq(&previous.trace, &shot.trace) => Some(previous.moment),
+            _ => None,
+        };
+        let start = match start.or(left_off_at) {
+            Some(start) if start <= shot.moment => start,
+            _ => shot.moment,
+        };
         let mut segments = segments(&shot.trace, start, shot.moment);
         if previous.is_some() {
-            let cuts =
-                same_run.is_none_or(|previous| previous.moment != start) || segments.is_empty();
-            segments
-                .insert(0, Segment { to: start, ms: if cuts { CHANGE_MS } else { REFOCUS_MS } });
+            let goes_on = left_off_at == Some(start) && !segments.is_empty();
+            let ms = if goes_on { REFOCUS_MS } else { CHANGE_MS };
+            segments.insert(0, Segment { to: start, ms });
         }
-        let total = segments.iter().map(|segment| segment.ms).sum::<i32>().max(LONGEST_MS);
-        segments
-            .iter_mut()
-            .for_each(|segment| segment.ms = (segment.ms * LONGEST_MS / total).max(1));
-        Self { shot, previous: previous.cloned(), start, segments }
+        let mut motion = Self { shot, previous: previous.cloned(), start, segments };
+        motion.speed_up_to_fit();
+        motion
+    }
+
+    fn speed_up_to_fit(&mut self) {
+        let length_ms = self.length_ms().max(LONGEST_MS);
+        for segment in &mut self.segments {
+            segment.ms = (segment.ms * LONGEST_MS / length_ms).max(1);
+        }
     }
 
     pub fn length_ms(&self) -> i32 {
         self.segments.iter().map(|segment| segment.ms).sum()
     }
 
-    /// The segment under way: its index, where it began, and how far along it is.
-    fn segment(&self, mut ms: i32) -> Option<(usize, Moment, f32)> {
+    /// Returns `None` once the motion has ended.
+    fn playhead(&self, mut ms: i32) -> Option<Playhead> {
         let mut from = self.start;
-        for (index, segment) in self.segments.iter().enumerate() {
+        for (index, &segment) in self.segments.iter().enumerate() {
             if ms < segment.ms {
-                return Some((index, from, ms as f32 / segment.ms as f32));
+                let progress = ms as f32 / segment.ms as f32;
+                return Some(Playhead { index, from, segment, progress });
             }
-            (ms, from) = (ms - segment.ms, segment.to);
+            ms -= segment.ms;
+            from = segment.to;
         }
         None
     }
 
     pub fn moment(&self, ms: i32) -> Moment {
-        let Some((index, from, progress)) = self.segment(ms) else { return self.shot.moment };
-        let to = self.segments[index].to;
-        let time = from.time + Time(((to.time - from.time).0 as f32 * progress) as i64);
-        Moment { state: if progress < 0.5 { from.state } else { to.state }, time }
+        match self.playhead(ms) {
+            Some(playhead) => playhead.moment(),
+            None => self.shot.moment,
+        }
     }
 
     pub fn scene(&self, ms: i32, size: Size, ends: &mut Ends) -> Scene {
-        let Some((index, from, progress)) = self.segment(ms) else {
-            return self.shot.scene_in(size);
-        };
-        let (segment, previous) =
-            (self.segments[index], self.previous.as_ref().filter(|_| index == 0));
-        if previous.is_none() && from.state == segment.to.state {
-            return self.shot.scene_at(
-                self.moment(ms),
-                ((segment.to.time - from.time).0 / i64::from(segment.ms)) as i32,
-                size,
-            );
+        let Some(playhead) = self.playhead(ms) else { return self.shot.scene_in(size) };
+        let is_within_one_state = playhead.from.state == playhead.segment.to.state;
+        if is_within_one_state && self.shot_being_left(&playhead).is_none() {
+            return self.shot.scene_at(playhead.moment(), playhead.speed(), size);
         }
-        let draw = |moment| self.shot.scene_at(moment, 1, size);
-        ends.take_if(|(drawn, ..)| *drawn != index);
-        let (_, first, last) = ends.get_or_insert_with(|| {
-            (
-                index,
-                previous.map_or_else(|| draw(from), |shot| shot.scene_in(size)),
-                draw(segment.to),
-            )
-        });
-        tween(first, last, progress)
+        let ends = match ends {
+            Some(kept) if kept.segment == playhead.index => kept,
+            _ => ends.insert(self.segment_ends(&playhead, size)),
+        };
+        tween(&ends.first, &ends.last, playhead.progress)
+    }
+
+    fn shot_being_left(&self, playhead: &Playhead) -> Option<&Shot> {
+        if playhead.index == 0 { self.previous.as_ref() } else { None }
+    }
+
+    fn segment_ends(&self, playhead: &Playhead, size: Size) -> SegmentEnds {
+        let first = match self.shot_being_left(playhead) {
+            Some(previous) => previous.scene_in(size),
+            None => self.shot.scene_at(playhead.from, LIFE_SPEED, size),
+        };
+        let last = self.shot.scene_at(playhead.segment.to, LIFE_SPEED, size);
+        SegmentEnds { segment: playhead.index, first, last }
+    }
+}
+
+impl Playhead {
+    fn simulated_ms(&self) -> i64 {
+        (self.segment.to.time - self.from.time).0
+    }
+
+    fn moment(&self) -> Moment {
+        let passed = Time((self.simulated_ms() as f32 * self.progress) as i64);
+        let state = if self.progress < 0.5 { self.from.state } else { self.segment.to.state };
+        Moment { state, time: self.from.time + passed }
+    }
+
+    fn speed(&self) -> i32 {
+        (self.simulated_ms() / i64::from(self.segment.ms)) as i32
     }
 }
 
 fn segments(trace: &Trace, start: Moment, end: Moment) -> Vec<Segment> {
-    let (mut segments, mut at) = (Vec::new(), start);
-    let mut run_to = |segments: &mut Vec<Segment>, state, time: Time| {
-        if time > at.time {
-            segments.push(Segment {
-                to: Moment { state: at.state, time },
-                ms: running_ms(at.time, time),
-            });
-        }
-        at = Moment { state, time };
-    };
+    let mut segments = Vec::new();
+    let mut reached = start;
     for state in start.state + 1..=end.state {
-        let time = trace.states[state].time;
-        let changes = &trace.changes[trace.changes.partition_point(|c| c.at.state < state)..];
-        let mut own = changes.iter().take_while(|change| change.at.state == state);
-        if state == end.state
-            || trace.states[state + 1].time > time
-            || own.any(|change| SHOWN_ALONE.contains(&change.what))
-        {
-            run_to(&mut segments, state, time);
-            segments.push(Segment { to: Moment { state, time }, ms: CHANGE_MS });
+        if state == end.state || is_worth_showing(trace, state) {
+            let time = trace.states[state].time;
+            push_wait(&mut segments, reached, time);
+            reached = Moment { state, time };
+            segments.push(Segment { to: reached, ms: CHANGE_MS });
         }
     }
-    run_to(&mut segments, end.state, end.time);
+    push_wait(&mut segments, reached, end.time);
     segments
 }
 
-/// How long a wait takes to watch, which grows with the logarithm of its length. What comes
-/// before time zero is all but skipped.
-fn running_ms(from: Time, to: Time) -> i32 {
-    let length = to - from;
-    if from < Time::ZERO {
-        return 60;
+/// Of the states that follow one another at the same time, most are passed over for the last.
+fn is_worth_showing(trace: &Trace, state: usize) -> bool {
+    if trace.states[state + 1].time > trace.states[state].time {
+        return true;
     }
-    (400 * i64::from((length.as_seconds() + 2).ilog2())).min(length.0) as i32
+    let first = trace.changes.partition_point(|change| change.at.state < state);
+    let mut changes = trace.changes[first..].iter().take_while(|change| change.at.state == state);
+    changes.any(|change| SHOWN_ALONE.contains(&change.what))
+}
+
+fn push_wait(segments: &mut Vec<Segment>, from: Moment, until: Time) {
+    if until > from.time {
+        let to = Moment { state: from.state, time: until };
+        segments.push(Segment { to, ms: watching_ms(from.time, until) });
+    }
+}
+
+/// Returns how long a wait takes to watch, which is never longer than it takes in life.
+fn watching_ms(from: Time, to: Time) -> i32 {
+    if from < Time::ZERO {
+        return SETUP_WAIT_MS;
+    }
+    let wait = to - from;
+    // The two extra seconds give even the shortest wait one doubling.
+    let doublings = (wait.as_seconds() + 2).ilog2();
+    (MS_PER_DOUBLING * i64::from(doublings)).min(wait.0) as i32
 }

@@ -1,47 +1,64 @@
 //! Shares out the height, and draws each band in turn.
 
-use super::grid::Grid;
-use super::plane::Plane;
-use super::{Canvas, Card, Rect, Tone, card, disks, lanes, note, rect, ties, wires};
+use crate::grid::Grid;
+use crate::metrics::Length;
+use crate::plane::ControlPlane;
+use crate::{Canvas, Card, Paint, Rect, Tone, card, disks, lanes, note, rect, wait_lines, wires};
 
-pub fn draw(c: &mut Canvas, rate: i32) {
-    let plane = Plane::new(c);
-    let noted = note::height(c);
-    let foot = lanes::height(c, &plane).max(noted.unwrap_or(0.0));
-    let foot = Rect { y: c.page.bottom() - foot, h: foot, ..c.page };
-    let top = plane.area.bottom() + gap(c);
-    let grid =
-        Grid::new(c, Rect { y: top, h: foot.y - c.pick(9.0, c.flex(4.0, 7.0)) - top, ..c.page });
+const GAP_OVER_FOOT: Length = Length::by_width(9.0, 7.0).narrow_shrinking_to(4.0);
+/// The gap under the control plane depends on what must fit into it.
+const GAP_FOR_HEARTBEATS: Length = Length::by_width(52.0, 36.0).shrinking_to(24.0);
+const GAP_FOR_VERDICTS: Length = Length::by_width(44.0, 7.0).wide_shrinking_to(14.0);
+const GAP_FOR_WAIT_LINES: Length = Length::by_width(28.0, 14.0).shrinking_to(10.0);
+const SMALL_GAP: Length = Length::by_width(20.0, 7.0).wide_shrinking_to(8.0);
 
-    plane.draw(c, &grid);
-    grid.draw(c);
-    let seats = card::draw_all(c, &grid, plane.area.bottom());
-    let disks = disks::draw(c, &grid, &seats);
-    wires::draw(c, &grid, &seats, &disks);
-    ties::draw(c, &plane, &grid, &disks);
-    match noted {
-        Some(_) => note::draw(c, foot),
-        None => lanes::draw(c, foot),
+const BORDER_INSET: f32 = 1.5;
+const BORDER_RADIUS: f32 = 13.0;
+
+/// `speed` is how many times faster than life the clocks are running.
+pub fn draw(canvas: &mut Canvas, speed: i32) {
+    let page = canvas.page;
+    let plane = ControlPlane::new(canvas);
+    let note_height = note::height(canvas);
+    let foot_height = lanes::height(canvas, &plane).max(note_height.unwrap_or(0.0));
+    let foot = Rect { y: page.bottom() - foot_height, h: foot_height, ..page };
+    let grid_top = plane.area.bottom() + canvas.length(gap_under_plane(canvas));
+    let grid_bottom = foot.y - canvas.length(GAP_OVER_FOOT);
+    let grid = Grid::new(canvas, Rect { y: grid_top, h: grid_bottom - grid_top, ..page });
+
+    plane.draw(canvas, &grid);
+    grid.draw(canvas);
+    let placed_pods = card::draw_all(canvas, &grid, plane.area.bottom());
+    let placed_disks = disks::draw(canvas, &grid, &placed_pods);
+    wires::draw(canvas, &grid, &placed_pods, &placed_disks);
+    wait_lines::draw(canvas, &plane, &grid, &placed_disks);
+    if note_height.is_some() {
+        note::draw(canvas, foot);
+    } else {
+        lanes::draw(canvas, foot);
     }
-    // Last, as it counts what nothing else has drawn.
-    plane.header(c, rate);
-    side_run(c);
+    // The header comes last, as it counts what nothing else has drawn.
+    plane.draw_header(canvas, speed);
+    if !canvas.shot.caption.is_empty() {
+        draw_side_run_border(canvas);
+    }
 }
 
-/// The room under the control plane, for heartbeats and for the lines of those that wait.
-fn gap(c: &Canvas) -> f32 {
-    match c.layout.card {
-        _ if c.layout.is_apart() => c.flex(24.0, c.pick(52.0, 36.0)),
-        Card::Slots(_) | Card::Gauges if !c.narrow => c.flex(14.0, 44.0),
-        Card::Pods => c.flex(10.0, c.pick(28.0, 14.0)),
-        _ => c.pick(c.flex(8.0, 20.0), 7.0),
+fn gap_under_plane(canvas: &Canvas) -> Length {
+    if canvas.layout.is_apart() {
+        return GAP_FOR_HEARTBEATS;
+    }
+    match canvas.layout.card {
+        Card::Slots(_) | Card::Gauges => GAP_FOR_VERDICTS,
+        Card::Pods => GAP_FOR_WAIT_LINES,
+        Card::Hardware { .. } | Card::Scores(_) => SMALL_GAP,
     }
 }
 
-/// A frame round the whole picture, so that nobody takes it for the story's own run.
-fn side_run(c: &mut Canvas) {
-    if !c.shot.caption.is_empty() {
-        let frame = rect(0.0, 0.0, c.size.width, c.size.height).inset(1.5, 1.5);
-        c.part(&["side run"]).rounded(frame, 13.0, Tone::Ink, "stroke dashed");
-    }
+/// Draws a border round the whole picture, so that nobody takes it for the story's own run.
+fn draw_side_run_border(canvas: &mut Canvas) {
+    let whole = rect(0.0, 0.0, canvas.size.width, canvas.size.height);
+    let border = whole.inset(BORDER_INSET, BORDER_INSET);
+    canvas.part(&["side run"]);
+    canvas.rounded(border, BORDER_RADIUS, Tone::Ink.with(Paint::STROKE.dashed()));
 }

@@ -1,22 +1,28 @@
 //! How a Pod looks wherever it is, and which Pods matter most.
 
-use model::cluster::{Containers, Pod, Time};
+use model::cluster::{CPU, Containers, MIB, Pod, Time};
 use model::phrases::plural;
 use model::sim::{Condition, Key, Wait};
 use report::Object;
 
-use super::parts::{self, Line};
-use super::{Canvas, Form, Rect, Tone, clock, text};
+use crate::choose::most_needed;
+use crate::clock::Countdown;
+use crate::line::Line;
+use crate::metrics::{HEXAGON_WIDTH_SHARE, ITEM_GAP};
+use crate::{Align, Canvas, Font, Form, Look, Rect, Tone, svg, text};
 
-pub type Look = (Tone, &'static str);
+pub const MILLICORES_PER_CPU: i64 = 1000;
+pub const BYTES_PER_GIB: i64 = 1024 * MIB;
 
-/// A hexagon's width over its height.
-pub const SLIM: f32 = 0.88;
-const SMALL: f32 = 16.0;
+const SMALL_ICON_SIZE: f32 = 16.0;
+const SMALL_ICON_GAP: f32 = 3.0;
+/// A Pod is named on a line only if that leaves this much room to count the others.
+const ROOM_FOR_COUNT: f32 = 28.0;
+const GAP_BEFORE_COUNT: f32 = 1.0;
 
-/// From the Pods that must be drawn to those that can be counted.
+/// The ranks go from the Pods that must be drawn to those that can be counted.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Rank {
+pub enum PodRank {
     Named,
     Waiting,
     Followed,
@@ -24,122 +30,188 @@ pub enum Rank {
     Bystander,
 }
 
-pub fn is_followed(c: &Canvas, pod: &Pod) -> bool {
-    c.layout.follows.is_some_and(|stem| pod.name.starts_with(&*stem))
+pub fn is_followed(canvas: &Canvas, pod: &Pod) -> bool {
+    canvas.layout.follows.is_some_and(|stem| pod.name.starts_with(&*stem))
 }
 
-pub fn rank(c: &Canvas, pod: &Pod) -> Rank {
-    match () {
-        _ if c.names(&pod.name) => Rank::Named,
-        _ if pod.terminating || !(pod.ready || pod.is_finished()) => Rank::Waiting,
-        _ if is_followed(c, pod) => Rank::Followed,
-        _ if pod.created_at >= Time::ZERO => Rank::Involved,
-        _ if c.layout.follows.is_none() && !pod.spec.claims.is_empty() => Rank::Involved,
-        _ => Rank::Bystander,
+pub fn rank(canvas: &Canvas, pod: &Pod) -> PodRank {
+    let matters_for_its_disk = canvas.layout.follows.is_none() && !pod.spec.claims.is_empty();
+    if canvas.names(&pod.name) {
+        PodRank::Named
+    } else if pod.terminating || !(pod.ready || pod.is_finished()) {
+        PodRank::Waiting
+    } else if is_followed(canvas, pod) {
+        PodRank::Followed
+    } else if pod.created_at >= Time::ZERO || matters_for_its_disk {
+        PodRank::Involved
+    } else {
+        PodRank::Bystander
     }
 }
 
-/// The Pod whose way through the scheduler is shown: one with no Node if there is any, and
+/// Returns the Pod whose way through the scheduler is shown: one with no Node if there is any, and
 /// otherwise the newest that the story follows.
-pub fn scheduled_next<'a>(c: &Canvas<'a>) -> Option<&'a Pod> {
-    let pods = c.state.cluster.pods.iter().map(|pod| &**pod);
-    pods.filter(|pod| pod.node_name.is_none() || is_followed(c, pod)).max_by_key(|pod| {
-        (pod.node_name.is_none(), c.names(&pod.name), is_followed(c, pod), pod.uid)
+pub fn featured<'a>(canvas: &Canvas<'a>) -> Option<&'a Pod> {
+    let candidates =
+        canvas.pods().filter(|pod| pod.node_name.is_none() || is_followed(canvas, pod));
+    candidates.max_by_key(|pod| {
+        (pod.node_name.is_none(), canvas.names(&pod.name), is_followed(canvas, pod), pod.uid)
     })
 }
 
-/// Amber and dashed while it waits, red once it is marked for deletion.
+/// Returns the featured Pod for as long as it has no Node.
+pub fn incoming<'a>(canvas: &Canvas<'a>) -> Option<&'a Pod> {
+    featured(canvas).filter(|pod| pod.node_name.is_none())
+}
+
+pub fn is_featured(canvas: &Canvas, pod: &Pod) -> bool {
+    featured(canvas).is_some_and(|featured| featured.uid == pod.uid)
+}
+
+/// Returns what tells a Pod's parts from those of an earlier Pod of the same name.
+pub fn key(pod: &Pod) -> String {
+    pod.uid.0.to_string()
+}
+
 pub fn look(pod: &Pod) -> Look {
-    match pod.containers {
-        _ if pod.terminating || pod.is_finished() => (Tone::Bad, "tint dashed"),
-        Containers::Running if pod.ready || pod.containers_ready => (Tone::Pod, "tint"),
-        _ => (Tone::Wait, "tint dashed"),
+    if !pod.is_active() {
+        Look::TERMINATING
+    } else if is_running(pod) && (pod.ready || pod.containers_ready) {
+        Look::RUNNING
+    } else {
+        Look::WAITING
     }
 }
 
-/// Its status as the API has it, from long to short.
-pub fn status(c: &Canvas, pod: &Pod) -> Vec<String> {
-    let running = |wait| c.trace.running(wait, Key::Pod(pod.uid), c.moment);
-    let machine = pod.node_name.and_then(|node| c.state.machine(&node));
-    let is_silent = machine.is_some_and(|machine| machine.condition != Condition::Up);
-    let wordings: &[&str] = match pod.status() {
-        "Running" if running(Wait::Eviction).is_some() => &["eviction refused", "refused"],
-        "Running" if is_silent => {
-            &["Running, by its last report", "Running, last heard", "Running"]
-        }
-        "Running" if look(pod).0 == Tone::Wait => {
-            let left = running(Wait::Readiness).and_then(|it| clock::left(it, c.moment.time));
-            let long = left.map(|(_, left)| format!("ready in {left}"));
-            return long.into_iter().chain(["not ready".into()]).collect();
-        }
-        "ContainerCreating" => &["ContainerCreating", "Creating"],
-        "Terminating" => &["Terminating", "Ending"],
-        other => &[other],
-    };
-    wordings.iter().map(|words| words.to_string()).collect()
+pub fn is_running(pod: &Pod) -> bool {
+    pod.is_active() && pod.containers == Containers::Running
 }
 
-/// A Pod's hexagon, which has the same key in every place that it can be, and so travels.
-/// One that belongs to a group steps back with it.
-pub fn icon(c: &mut Canvas, pod: &Pod, area: Rect, target: Rect, groups: &[&str]) {
-    let (tone, style) = look(pod);
-    c.part(&["pod", &pod.uid.0.to_string()]).subject(&pod.name, tone, groups).in_front();
+pub fn is_eviction_refused(canvas: &Canvas, pod: &Pod) -> bool {
+    canvas.running_clock(Wait::Eviction, Key::Pod(pod.uid)).is_some()
+}
+
+/// Returns the wordings of its status, as the API has it.
+pub fn status(canvas: &Canvas, pod: &Pod) -> Vec<String> {
+    if !is_running(pod) {
+        return text::owned(&[pod.status(), short_status(pod)]);
+    }
+    if is_eviction_refused(canvas, pod) {
+        return text::owned(&["eviction refused", "refused"]);
+    }
+    let machine = pod.node_name.and_then(|node| canvas.state.machine(&node));
+    if machine.is_some_and(|machine| machine.condition != Condition::Up) {
+        return text::owned(&["Running, by its last report", "Running, last heard", "Running"]);
+    }
+    if look(pod) == Look::RUNNING {
+        return text::owned(&[pod.status()]);
+    }
+    match Countdown::of_wait(canvas, Wait::Readiness, Key::Pod(pod.uid)) {
+        Some(countdown) => vec![format!("ready in {}", countdown.left), "not ready".into()],
+        None => vec!["not ready".into()],
+    }
+}
+
+pub fn short_status(pod: &Pod) -> &'static str {
+    if pod.is_finished() {
+        pod.status()
+    } else if pod.terminating {
+        "Ending"
+    } else if pod.containers == Containers::Creating {
+        "Creating"
+    } else {
+        pod.status()
+    }
+}
+
+pub fn cpu_request(pod: &Pod) -> String {
+    let cpus = pod.spec.requests.get(CPU) as f32 / MILLICORES_PER_CPU as f32;
+    format!("{} CPU", svg::number(cpus))
+}
+
+pub fn hexagon_around(x: f32, y: f32, height: f32) -> Rect {
+    Rect::around(x, y, height * HEXAGON_WIDTH_SHARE, height)
+}
+
+pub fn hexagon_in(square: Rect) -> Rect {
+    square.inset(square.w * (1.0 - HEXAGON_WIDTH_SHARE) / 2.0, 0.0)
+}
+
+/// Draws a Pod's hexagon, which has the same key in every place that it can be, and so travels.
+/// It is dimmed with its groups, and never if it has none.
+pub fn draw_icon(canvas: &mut Canvas, pod: &Pod, area: Rect, target: Rect, groups: &[&str]) {
+    let look = look(pod);
+    canvas.part(&["pod", &key(pod)]).in_front();
     if groups.is_empty() {
-        c.stay_lit();
+        canvas.lit_subject(&pod.name, look.tone);
+    } else {
+        canvas.subject(&pod.name, look.tone, groups);
     }
-    c.shape(Form::Hexagon, area, tone, style);
-    c.target(Object::Pod(pod.name), target);
-    c.shown.insert(pod.uid);
+    canvas.shape(Form::Hexagon, area, look);
+    canvas.target(Object::Pod(pod.name), target);
+    canvas.shown_pods.insert(pod.uid);
 }
 
-/// A small hexagon with its name, if that leaves some of the line for others.
-pub fn named(c: &mut Canvas, line: &mut Line, pod: &Pod) {
-    let width = text::width(&pod.name, "bold") + SMALL + 3.0;
-    if line.0.w >= width + 28.0 {
-        let place = line.take_left(width);
-        icon(
-            c,
-            pod,
-            Rect::around(place.x + SMALL / 2.0, place.cy(), SMALL * SLIM, SMALL),
-            place,
-            &[],
-        );
-        c.text(place.x + SMALL + 3.0, place.cy(), &pod.name, Tone::Ink, "bold");
+/// Draws a small hexagon with its name, if that leaves some of the line for others.
+pub fn draw_named(canvas: &mut Canvas, line: &mut Line, pod: &Pod) {
+    let width = text::width(&pod.name, Font::BOLD) + SMALL_ICON_SIZE + SMALL_ICON_GAP;
+    if line.room.w < width + ROOM_FOR_COUNT {
+        return;
     }
+    let area = line.take_left(width);
+    let icon = hexagon_around(area.x + SMALL_ICON_SIZE / 2.0, area.cy(), SMALL_ICON_SIZE);
+    draw_icon(canvas, pod, icon, area, &[]);
+    let words = area.trim_left(SMALL_ICON_SIZE).trim_left(SMALL_ICON_GAP);
+    canvas.text_in(words, &pod.name, Tone::Ink, Font::BOLD);
 }
 
-/// Small hexagons with no names, and a count of those that there is no room for.
-pub fn crowd(c: &mut Canvas, line: &mut Line, place: &str, pods: Vec<&Pod>) {
-    let step = SMALL * SLIM + 3.0;
-    let room = match pods.len() as f32 * step <= line.0.w {
-        true => pods.len(),
-        false => ((line.0.w - text::width(&format!("+{}", pods.len()), "") - 1.0) / step) as usize,
+/// Draws small hexagons with no names, and counts those that there is no room for.
+pub fn draw_crowd(canvas: &mut Canvas, line: &mut Line, node: &str, pods: &[&Pod]) {
+    let step = SMALL_ICON_SIZE * HEXAGON_WIDTH_SHARE + SMALL_ICON_GAP;
+    let all_fit = pods.len() as f32 * step <= line.room.w;
+    let most = if all_fit {
+        pods.len()
+    } else {
+        let count_width = text::width(&format!("+{}", pods.len()), Font::PLAIN);
+        ((line.room.w - count_width - GAP_BEFORE_COUNT) / step) as usize
     };
-    for pod in parts::best(pods.clone(), room, |pod| rank(c, pod)) {
-        let place_of_pod = Rect { w: step, ..line.0 };
-        line.0 = Rect { x: place_of_pod.right(), w: line.0.w - step, ..line.0 };
-        let area = Rect::around(place_of_pod.cx(), place_of_pod.cy(), SMALL * SLIM, SMALL);
-        icon(c, pod, area, place_of_pod, &[place]);
+    for pod in most_needed(pods.to_vec(), most, |pod| rank(canvas, pod)) {
+        let area = line.room.with_width(step);
+        line.room = line.room.trim_left(step);
+        let icon = hexagon_around(area.cx(), area.cy(), SMALL_ICON_SIZE);
+        draw_icon(canvas, pod, icon, area, &[node]);
     }
-    count(c, line, place, &pods, "more");
-    if room > 0 && room == pods.len() {
-        line.take_left(0.0);
+    draw_count(canvas, line, node, pods, Align::Left);
+    if all_fit && !pods.is_empty() {
+        line.room = line.room.trim_left(ITEM_GAP);
     }
 }
 
-/// Counts those of these Pods that are not drawn, if there is room to.
-pub fn count(c: &mut Canvas, line: &mut Line, place: &str, pods: &[&Pod], style: &'static str) {
-    let rest: Vec<_> = pods.iter().filter(|pod| !c.shown.contains(&pod.uid)).collect();
-    let words = format!("+{}", plural(rest.len() as u32, "Pod"));
-    let wordings = [&format!("{words} not drawn")[..], &words, &format!("+{}", rest.len())];
-    c.part(&["more Pods", place]);
-    if !rest.is_empty() && line.put(c, &wordings, Tone::Soft, style) {
-        // The words may name one that is only counted.
-        for pod in rest {
-            c.shown.insert(pod.uid);
-            if c.names(&pod.name) {
-                c.subject(&pod.name, look(pod).0, &[]);
-            }
+/// Returns those of the Pods that have been neither drawn nor counted.
+pub fn not_shown<'a>(canvas: &Canvas, pods: &[&'a Pod]) -> Vec<&'a Pod> {
+    pods.iter().copied().filter(|pod| !canvas.shown_pods.contains(&pod.uid)).collect()
+}
+
+/// Counts those of the Pods that are not shown, if there is room to. `node` is empty for the
+/// count of the whole cluster.
+pub fn draw_count(canvas: &mut Canvas, line: &mut Line, node: &str, pods: &[&Pod], align: Align) {
+    let left_out = not_shown(canvas, pods);
+    if left_out.is_empty() {
+        return;
+    }
+    let short = format!("+{}", left_out.len());
+    let medium = format!("+{}", plural(left_out.len() as u32, "Pod"));
+    let long = format!("{medium} not drawn");
+    let font = Font::PLAIN.aligned(align).counting_pods();
+    canvas.part(&["more Pods", node]);
+    if !line.put(canvas, &[&long, &medium, &short], Tone::Soft, font) {
+        return;
+    }
+    for pod in left_out {
+        canvas.shown_pods.insert(pod.uid);
+        // The words may name a Pod that is only counted.
+        if canvas.names(&pod.name) {
+            canvas.subject(&pod.name, look(pod).tone, &[]);
         }
     }
 }

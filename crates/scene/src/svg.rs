@@ -1,22 +1,39 @@
 //! Shapes as SVG elements. The player and the standalone pictures both draw from these attributes.
 
-use super::{Form, Rect, Scene, Shape};
+use std::f32::consts::PI;
 
-/// To at most two decimals, with no trailing zeros.
+use crate::{Form, Rect, Scene, Shape};
+
+/// Text has its baseline this far under its middle. `dominant-baseline` would spare us the sum,
+/// but it differs between renderers.
+const BASELINE_EMS: f32 = 0.35;
+
+/// These reserve enough that a frame seldom has to grow a list or a string.
+const MOST_ATTRIBUTES: usize = 7;
+const CLASS_BYTES: usize = 32;
+const BYTES_PER_TEMPLATE_BYTE: usize = 8;
+
+/// Returns the number to at most two decimals, with no trailing zeros.
 pub fn number(value: f32) -> String {
-    path("#", &[value])
+    let mut text = String::new();
+    push_number(&mut text, value);
+    text
 }
 
 /// Puts a number in place of each `#`. A frame prints hundreds, so `format!` is too slow.
-fn path(template: &str, numbers: &[f32]) -> String {
-    let (mut path, mut numbers) = (String::with_capacity(template.len() * 8), numbers.iter());
+fn fill_in(template: &str, numbers: &[f32]) -> String {
+    let mut text = String::with_capacity(template.len() * BYTES_PER_TEMPLATE_BYTE);
+    let mut numbers = numbers.iter();
     for letter in template.chars() {
-        match if letter == '#' { numbers.next() } else { None } {
-            Some(value) => push_number(&mut path, *value),
-            None => path.push(letter),
+        if letter == '#'
+            && let Some(value) = numbers.next()
+        {
+            push_number(&mut text, *value);
+        } else {
+            text.push(letter);
         }
     }
-    path
+    text
 }
 
 fn push_number(text: &mut String, value: f32) {
@@ -24,13 +41,28 @@ fn push_number(text: &mut String, value: f32) {
     if value < 0.0 && hundredths > 0 {
         text.push('-');
     }
-    let mut place = 10u32.pow(hundredths.max(100).ilog10());
-    while place >= 100 || (place > 0 && !hundredths.is_multiple_of(place * 10)) {
-        if place == 10 {
-            text.push('.');
-        }
-        text.push(char::from(b'0' + (hundredths / place % 10) as u8));
-        place /= 10;
+    push_digits(text, hundredths / 100);
+    let first_decimal = hundredths / 10 % 10;
+    let second_decimal = hundredths % 10;
+    if first_decimal > 0 || second_decimal > 0 {
+        text.push('.');
+        push_digits(text, first_decimal);
+    }
+    if second_decimal > 0 {
+        push_digits(text, second_decimal);
+    }
+}
+
+fn push_digits(text: &mut String, whole: u32) {
+    if whole >= 10 {
+        push_digits(text, whole / 10);
+    }
+    text.push(char::from(b'0' + (whole % 10) as u8));
+}
+
+impl Scene {
+    pub fn view_box(&self) -> String {
+        fill_in("0 0 # #", &[self.width, self.height])
     }
 }
 
@@ -43,90 +75,156 @@ impl Shape {
         }
     }
 
-    pub fn attributes(&self) -> Vec<(&'static str, String)> {
-        let Rect { x, y, w, h } = self.rect;
-        let mut all = vec![("class", String::from(self.tone.class()) + " " + self.style)];
-        let mut add = |name, value| all.push((name, number(value)));
-        if self.opacity < 1.0 {
-            add("opacity", self.opacity);
-        }
-        match self.form {
-            Form::Text => {
-                add("x", x);
-                // The baseline. `dominant-baseline` differs between renderers.
-                add("y", y + super::text::size(self.style) * 0.35);
-            }
-            Form::Box => {
-                let radius = self.amount.min(w / 2.0).min(h / 2.0);
-                for (name, value) in
-                    [("x", x), ("y", y), ("width", w), ("height", h), ("rx", radius)]
-                {
-                    add(name, if matches!(name, "x" | "y") { value } else { value.max(0.0) });
-                }
-            }
-            _ => all.push(("d", self.outline())),
-        }
-        if self.form == Form::Ring && self.amount < 1.0 {
-            let length = w * std::f32::consts::PI;
-            all.push(("stroke-dasharray", path("# #", &[length * self.amount, length])));
-        }
-        all
+    /// Returns the shape's classes of `static/picture.css`.
+    pub fn classes(&self) -> Vec<&'static str> {
+        let mut classes = vec![self.tone.class()];
+        classes.extend(self.style.classes());
+        classes.retain(|class| !class.is_empty());
+        classes
     }
 
-    fn outline(&self) -> String {
-        let Rect { x, y, w, h } = self.rect;
-        let (a, b, q) = (w / 2.0, h / 2.0, h / 4.0);
-        match self.form {
-            Form::Hexagon => path("M# #l# #v#l# #l# #v#z", &[x + a, y, a, q, b, -a, q, -a, -q, -b]),
-            Form::Cylinder => {
-                let (lid, side) = (w * 0.17, h - w * 0.34);
-                let top = y + lid;
-                path(
-                    "M# #a# # 0 0 1 # 0v#a# # 0 0 1 # 0zm# 0a# # 0 0 1 # 0",
-                    &[x, top, a, lid, w, side, a, lid, -w, w, a, lid, -w],
-                )
+    /// Joins the same classes without making a list, as a frame does this for many shapes.
+    fn class_attribute(&self) -> String {
+        let mut attribute = String::with_capacity(CLASS_BYTES);
+        attribute.push_str(self.tone.class());
+        for class in self.style.classes() {
+            if !class.is_empty() {
+                attribute.push(' ');
+                attribute.push_str(class);
             }
-            Form::Ring => path("M# #a# # 0 0 1 0 #a# # 0 0 1 0 #", &[x + a, y, a, a, w, a, a, -w]),
-            Form::Link => path("M# #c0 # # # # #", &[x, y, h * 0.9, w, h * 0.1, w, h]),
-            Form::Hook => {
-                let bend = w.abs().min(h).clamp(0.0, 26.0);
-                let turn = bend.copysign(w);
-                path("M# #v#q0 # # #h#", &[x, y, h - bend, bend, turn, bend, w - turn])
-            }
-            Form::Step => {
-                let run = w.clamp(0.0, 14.0);
-                path("M# #h#c# 0 0 # # #", &[x, y, w - run, run, h, run, h])
-            }
-            Form::Arrow => {
-                let head = 4.0_f32.copysign(w);
-                path("M# #h#m# -4l# 4l# 4", &[x, y, w, -head, head, -head])
-            }
-            Form::Crack => {
-                let (zig, drop) = (w * 0.2, h / 5.0);
-                let bends =
-                    [-zig, drop, 1.5 * zig, drop, -1.5 * zig, drop, zig, drop, -zig / 2.0, drop];
-                path("M# #", &[x + a + zig / 2.0, y]) + &path("l# #l# #l# #l# #l# #", &bends)
-            }
-            Form::Lock => {
-                let (bow, top) = (w * 0.28, y + h * 0.42);
-                path(
-                    "M# #h#v#h#zm# 0v#a# # 0 0 1 # 0v#",
-                    &[x, top, w, h * 0.58, -w, a - bow, -h * 0.16, bow, bow, 2.0 * bow, h * 0.16],
-                )
-            }
-            Form::Tick => {
-                path("M# #l# #L# #", &[x, y + h * 0.55, w * 0.35, h * 0.35, x + w, y + h * 0.1])
-            }
-            Form::Cross => path("M# #l# #m0 #l# #", &[x, y, w, h, -h, -w, h]),
-            Form::Box | Form::Text => String::new(),
         }
+        attribute
+    }
+
+    pub fn attributes(&self) -> Vec<(&'static str, String)> {
+        let Rect { x, y, w, h } = self.rect;
+        let mut attributes = Vec::with_capacity(MOST_ATTRIBUTES);
+        attributes.push(("class", self.class_attribute()));
+        if self.opacity < 1.0 {
+            attributes.push(("opacity", number(self.opacity)));
+        }
+        if let Some(font) = self.font() {
+            attributes.push(("x", number(x)));
+            attributes.push(("y", number(y + font.size() * BASELINE_EMS)));
+        } else if self.form == Form::Box {
+            let radius = self.amount.min(w / 2.0).min(h / 2.0);
+            attributes.push(("x", number(x)));
+            attributes.push(("y", number(y)));
+            attributes.push(("width", number(w.max(0.0))));
+            attributes.push(("height", number(h.max(0.0))));
+            attributes.push(("rx", number(radius.max(0.0))));
+        } else {
+            attributes.push(("d", path(self.form, self.rect)));
+        }
+        if self.form == Form::Ring && self.amount < 1.0 {
+            let circumference = w * PI;
+            let dashes = fill_in("# #", &[circumference * self.amount, circumference]);
+            attributes.push(("stroke-dasharray", dashes));
+        }
+        attributes
     }
 }
 
-impl Scene {
-    pub fn view_box(&self) -> String {
-        path("0 0 # #", &[self.width, self.height])
+fn path(form: Form, area: Rect) -> String {
+    match form {
+        Form::Hexagon => hexagon(area),
+        Form::Cylinder => cylinder(area),
+        Form::Ring => ring(area),
+        Form::Link => link(area),
+        Form::Hook => hook(area),
+        Form::Step => step(area),
+        Form::Arrow => arrow(area),
+        Form::Crack => crack(area),
+        Form::Lock => lock(area),
+        Form::Tick => tick(area),
+        Form::Cross => cross(area),
+        Form::Box | Form::Text => String::new(),
     }
+}
+
+fn hexagon(Rect { x, y, w, h }: Rect) -> String {
+    let across = w / 2.0;
+    let side = h / 2.0;
+    let slope = side / 2.0;
+    let numbers = [x + across, y, across, slope, side, -across, slope, -across, -slope, -side];
+    fill_in("M# #l# #v#l# #l# #v#z", &numbers)
+}
+
+fn cylinder(Rect { x, y, w, h }: Rect) -> String {
+    const LID_SHARE: f32 = 0.17;
+    let radius = w / 2.0;
+    let lid = w * LID_SHARE;
+    let side = h - 2.0 * lid;
+    let body = [x, y + lid, radius, lid, w, side, radius, lid, -w];
+    let rim = [w, radius, lid, -w];
+    fill_in("M# #a# # 0 0 1 # 0v#a# # 0 0 1 # 0z", &body) + &fill_in("m# 0a# # 0 0 1 # 0", &rim)
+}
+
+fn ring(Rect { x, y, w, .. }: Rect) -> String {
+    let radius = w / 2.0;
+    let numbers = [x + radius, y, radius, radius, w, radius, radius, -w];
+    fill_in("M# #a# # 0 0 1 0 #a# # 0 0 1 0 #", &numbers)
+}
+
+fn link(Rect { x, y, w, h }: Rect) -> String {
+    const FIRST_HANDLE_SHARE: f32 = 0.9;
+    const SECOND_HANDLE_SHARE: f32 = 0.1;
+    fill_in("M# #c0 # # # # #", &[x, y, h * FIRST_HANDLE_SHARE, w, h * SECOND_HANDLE_SHARE, w, h])
+}
+
+fn hook(Rect { x, y, w, h }: Rect) -> String {
+    const MAX_BEND: f32 = 26.0;
+    let bend = w.abs().min(h).clamp(0.0, MAX_BEND);
+    let turn = bend.copysign(w);
+    fill_in("M# #v#q0 # # #h#", &[x, y, h - bend, bend, turn, bend, w - turn])
+}
+
+fn step(Rect { x, y, w, h }: Rect) -> String {
+    const MAX_CURVE_WIDTH: f32 = 14.0;
+    let curve = w.clamp(0.0, MAX_CURVE_WIDTH);
+    fill_in("M# #h#c# 0 0 # # #", &[x, y, w - curve, curve, h, curve, h])
+}
+
+fn arrow(Rect { x, y, w, .. }: Rect) -> String {
+    const HEAD: f32 = 4.0;
+    let forwards = HEAD.copysign(w);
+    fill_in("M# #h#m# #l# #l# #", &[x, y, w, -forwards, -HEAD, forwards, HEAD, -forwards, HEAD])
+}
+
+fn crack(area: Rect) -> String {
+    const SWING_SHARE: f32 = 0.2;
+    const SWINGS: [f32; 5] = [-1.0, 1.5, -1.5, 1.0, -0.5];
+    let swing = area.w * SWING_SHARE;
+    let drop = area.h / SWINGS.len() as f32;
+    let mut path = fill_in("M# #", &[area.cx() + swing / 2.0, area.y]);
+    for swings in SWINGS {
+        path += &fill_in("l# #", &[swings * swing, drop]);
+    }
+    path
+}
+
+fn lock(Rect { x, y, w, h }: Rect) -> String {
+    const BODY_TOP_SHARE: f32 = 0.42;
+    const BODY_HEIGHT_SHARE: f32 = 0.58;
+    const SHACKLE_RADIUS_SHARE: f32 = 0.28;
+    const SHACKLE_LEG_SHARE: f32 = 0.16;
+    let radius = w * SHACKLE_RADIUS_SHARE;
+    let leg = h * SHACKLE_LEG_SHARE;
+    let body = [x, y + h * BODY_TOP_SHARE, w, h * BODY_HEIGHT_SHARE, -w];
+    let shackle = [w / 2.0 - radius, -leg, radius, radius, 2.0 * radius, leg];
+    fill_in("M# #h#v#h#z", &body) + &fill_in("m# 0v#a# # 0 0 1 # 0v#", &shackle)
+}
+
+fn tick(Rect { x, y, w, h }: Rect) -> String {
+    const START_SHARE: f32 = 0.55;
+    const DIP_SHARE: f32 = 0.35;
+    const END_SHARE: f32 = 0.1;
+    let numbers = [x, y + h * START_SHARE, w * DIP_SHARE, h * DIP_SHARE, x + w, y + h * END_SHARE];
+    fill_in("M# #l# #L# #", &numbers)
+}
+
+fn cross(Rect { x, y, w, h }: Rect) -> String {
+    fill_in("M# #l# #m0 #l# #", &[x, y, w, h, -h, -w, h])
 }
 
 #[cfg(test)]

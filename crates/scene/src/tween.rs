@@ -1,65 +1,89 @@
-//! The pictures between two scenes.
+//! The pictures between two scenes. A `share` is how much of the transition has passed, from 0
+//! to 1.
 
-use super::{Form, Scene, Shape, rect};
+use crate::{Form, Scene, Shape, rect};
 
-fn mix(from: f32, to: f32, share: f32) -> f32 {
-    from + (to - from) * share
-}
-
-/// Rises from 0 to 1 as `share` goes from `start` to `end`.
-fn ramp(share: f32, start: f32, end: f32) -> f32 {
-    ((share - start) / (end - start)).clamp(0.0, 1.0)
-}
-
-fn faded(shape: &Shape, share: f32) -> Shape {
-    Shape { opacity: shape.opacity * share, ..shape.clone() }
-}
+/// What leaves has faded out by this share.
+const GONE_AT: f32 = 0.45;
+/// What arrives starts to fade in at this share, and takes the rest of the transition.
+const ARRIVES_AT: f32 = 0.35;
+const FADE_IN_LENGTH: f32 = 0.65;
+/// A shape with a lag starts up to this much later and is quicker, so that a row appears in turn.
+const LONGEST_LAG: f32 = 0.5;
+const LAGGING_FADE_IN_LENGTH: f32 = 0.15;
+/// An old look stays whole until the new one mostly covers it, or the shape would blink.
+const COVERED_AT: f32 = 0.5;
+/// Opacity moves in steps too small to see, so that most frames need not redraw a fading shape.
+const OPACITY_STEPS: f32 = 20.0;
 
 /// Shapes with the same id travel, and the others fade.
 pub fn tween(from: &Scene, to: &Scene, progress: f32) -> Scene {
-    let share = progress * progress * (3.0 - 2.0 * progress);
-    let leave = |old: &Shape| faded(old, 1.0 - ramp(share, 0.0, 0.45));
-    let stays = |old: &Shape| to.shapes.iter().any(|new| new.id == old.id);
-    // A shape that leaves keeps its depth, by being drawn after the same shape as before.
-    let leaving =
-        |start: usize| from.shapes[start..].iter().take_while(|old| !stays(old)).map(leave);
-    let mut shapes: Vec<Shape> = leaving(0).collect();
+    let share = ease(progress);
+    let mut shapes = Vec::with_capacity(to.shapes.len());
+    push_leaving(&mut shapes, &from.shapes, to, share);
     for new in &to.shapes {
         let Some(index) = from.shapes.iter().position(|old| old.id == new.id) else {
-            let start = 0.35 + new.lag * 0.5;
-            shapes.push(faded(
-                new,
-                ramp(share, start, start + if new.lag > 0.0 { 0.15 } else { 0.65 }),
-            ));
+            shapes.push(arriving(new, share));
             continue;
         };
-        let old = &from.shapes[index];
-        if old.text != new.text {
-            shapes.extend([leave(old), faded(new, ramp(share, 0.45, 1.0))]);
-        } else if (old.tone, old.style) == (new.tone, new.style) {
-            shapes.push(moved(old, new, share));
-        } else {
-            let both = moved(old, new, share);
-            // The old look stays whole until the new one covers it, or the shape would blink.
-            let late = if new.form == Form::Text { 0.0 } else { 0.5 };
-            let under = Shape { tone: old.tone, style: old.style, ..both.clone() };
-            shapes.extend([faded(&under, 1.0 - ramp(share, late, 1.0)), faded(&both, share)]);
-        }
-        shapes.extend(leaving(index + 1));
+        push_staying(&mut shapes, &from.shapes[index], new, share);
+        // A shape that leaves keeps its depth, by being drawn after the same shape as before.
+        push_leaving(&mut shapes, &from.shapes[index + 1..], to, share);
     }
-    // Opacity moves in steps too small to see, so that most frames need not redraw a fading shape.
-    shapes.iter_mut().for_each(|shape| shape.opacity = (shape.opacity * 20.0).round() / 20.0);
+    for shape in &mut shapes {
+        shape.opacity = (shape.opacity * OPACITY_STEPS).round() / OPACITY_STEPS;
+    }
     Scene { shapes, width: to.width, height: to.height, ..Scene::default() }
 }
 
+/// Adds the old shapes up to the first one that stays.
+fn push_leaving(shapes: &mut Vec<Shape>, old_shapes: &[Shape], to: &Scene, share: f32) {
+    for old in old_shapes {
+        if to.shapes.iter().any(|new| new.id == old.id) {
+            return;
+        }
+        shapes.push(leaving(old, share));
+    }
+}
+
+fn push_staying(shapes: &mut Vec<Shape>, old: &Shape, new: &Shape, share: f32) {
+    if old.text != new.text {
+        shapes.push(leaving(old, share));
+        shapes.push(faded(new, ramp(share, GONE_AT, 1.0)));
+        return;
+    }
+    let moved = moved(old, new, share);
+    if old.tone == new.tone && old.style == new.style {
+        shapes.push(moved);
+        return;
+    }
+    let old_look = Shape { tone: old.tone, style: old.style, ..moved.clone() };
+    let fades_from = if new.form == Form::Text { 0.0 } else { COVERED_AT };
+    shapes.push(faded(&old_look, 1.0 - ramp(share, fades_from, 1.0)));
+    shapes.push(faded(&moved, share));
+}
+
+fn leaving(old: &Shape, share: f32) -> Shape {
+    faded(old, 1.0 - ramp(share, 0.0, GONE_AT))
+}
+
+fn arriving(new: &Shape, share: f32) -> Shape {
+    let start = ARRIVES_AT + new.lag * LONGEST_LAG;
+    let length = if new.lag > 0.0 { LAGGING_FADE_IN_LENGTH } else { FADE_IN_LENGTH };
+    faded(new, ramp(share, start, start + length))
+}
+
+fn faded(shape: &Shape, strength: f32) -> Shape {
+    Shape { opacity: shape.opacity * strength, ..shape.clone() }
+}
+
 fn moved(old: &Shape, new: &Shape, share: f32) -> Shape {
-    let (a, b) = (old.rect, new.rect);
     Shape {
         rect: rect(
-            mix(a.x, b.x, share),
-            mix(a.y, b.y, share),
-            mix(a.w, b.w, share),
-            mix(a.h, b.h, share),
+            mix(old.rect.x, new.rect.x, share),
+            mix(old.rect.y, new.rect.y, share),
+            mix(old.rect.w, new.rect.w, share),
+            mix(old.rect.h, new.rect.h, share),
         ),
         amount: mix(old.amount, new.amount, share),
         opacity: mix(old.opacity, new.opacity, share),
@@ -67,31 +91,46 @@ fn moved(old: &Shape, new: &Shape, share: f32) -> Shape {
     }
 }
 
+/// This is the smoothstep curve, which starts and ends slowly.
+fn ease(progress: f32) -> f32 {
+    progress * progress * (3.0 - 2.0 * progress)
+}
+
+fn mix(from: f32, to: f32, share: f32) -> f32 {
+    from + (to - from) * share
+}
+
+/// Returns a number that rises from 0 to 1 as `share` goes from `start` to `end`.
+fn ramp(share: f32, start: f32, end: f32) -> f32 {
+    ((share - start) / (end - start)).clamp(0.0, 1.0)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Tone;
+    use crate::{Paint, Style, Tone};
 
-    fn scene(shapes: &[(u32, f32)]) -> Scene {
-        let shape = |&(id, x)| Shape {
+    fn square(id: u32, x: f32) -> Shape {
+        Shape {
             id,
             form: Form::Box,
             rect: rect(x, 0.0, 10.0, 10.0),
             amount: 0.0,
             tone: Tone::Ink,
-            style: "",
+            style: Style::Paint(Paint::PLAIN),
             text: String::new(),
             opacity: 1.0,
             lag: 0.0,
-        };
-        Scene { shapes: shapes.iter().map(shape).collect(), ..Scene::default() }
+        }
     }
 
     #[test]
     fn what_stays_travels_and_the_rest_fades() {
-        let (from, to) = (scene(&[(1, 0.0), (2, 0.0)]), scene(&[(1, 100.0), (3, 0.0)]));
+        let from = Scene { shapes: vec![square(1, 0.0), square(2, 0.0)], ..Scene::default() };
+        let to = Scene { shapes: vec![square(1, 100.0), square(3, 0.0)], ..Scene::default() };
         let at = |progress| -> Vec<_> {
-            tween(&from, &to, progress).shapes.iter().map(|s| (s.id, s.rect.x, s.opacity)).collect()
+            let shapes = tween(&from, &to, progress).shapes;
+            shapes.iter().map(|shape| (shape.id, shape.rect.x, shape.opacity)).collect()
         };
         assert_eq!(at(0.0), [(1, 0.0, 1.0), (2, 0.0, 1.0), (3, 0.0, 0.0)]);
         assert_eq!(at(0.5)[0], (1, 50.0, 1.0));

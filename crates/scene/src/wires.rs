@@ -2,115 +2,191 @@
 
 use model::cluster::Name;
 
-use super::card::Seat;
-use super::disks::{self, Disk};
-use super::grid::Grid;
-use super::parts::Chip;
-use super::{Canvas, Form, Rect, Tone, rect};
+use crate::card::PlacedPod;
+use crate::chip::{Chip, Mark};
+use crate::disks::{PlacedDisk, holding};
+use crate::grid::Grid;
+use crate::shape::Path;
+use crate::{Canvas, Form, Paint, Point, Rect, Tone, point, rect};
 
-pub fn draw(c: &mut Canvas, grid: &Grid, seats: &[Seat], disks: &[Disk]) {
-    let cluster = &c.state.cluster;
+/// A wire that leaves a card keeps this far from the card's corners.
+const FOOT_CORNER_GAP: f32 = 14.0;
+const SIDE_CORNER_GAP: f32 = 8.0;
+/// The wire to the only disk leaves an empty card where a Pod would stand.
+const POD_POSITION_SHARE: f32 = 0.26;
+
+/// A wire drops straight onto a disk if it starts within this share of the disk's width from its
+/// centre.
+const STRAIGHT_DROP_SHARE: f32 = 0.2;
+/// A wire must start this far beside a disk to have room to turn into its side.
+const TURNING_ROOM: f32 = 8.0;
+/// A wire enters the side of a disk above the disk's words, and within these depths from its top.
+const DISK_WORDS_HEIGHT: f32 = 31.0;
+const ENTRY_MIN_DEPTH: f32 = 5.0;
+const ENTRY_MAX_DEPTH: f32 = 20.0;
+
+/// A blocked wire must run this far across to carry a cross, and this far to carry words too.
+const BLOCK_MARK_FROM: f32 = 44.0;
+const BLOCK_WORDS_FROM: f32 = 200.0;
+const BLOCK_INDENT: f32 = 8.0;
+const BLOCK_RISE: f32 = 4.0;
+
+const TORN_DROP: f32 = 22.0;
+const TORN_REACH: f32 = 14.0;
+const TORN_CROSS_SIZE: f32 = 9.0;
+const TORN_CROSS_DROP: f32 = 1.0;
+
+struct Wire {
+    start: Point,
+    node: Name,
+    /// The wires from one Node to one disk are numbered, so that the first keeps its key when its
+    /// Pod comes or goes.
+    number: usize,
+    has_running_pod: bool,
+}
+
+pub fn draw(canvas: &mut Canvas, grid: &Grid, pods: &[PlacedPod], disks: &[PlacedDisk]) {
+    let is_lone_disk = disks.len() == 1;
     let mut first_blocked = None;
     for disk in disks {
-        let volume = &disk.volume.name;
-        let users: Vec<_> = seats.iter().filter(|seat| cluster.uses(seat.pod, volume)).collect();
-        for (index, seat) in users.iter().enumerate() {
-            let from = match grid.upright {
-                true => (seat.icon.cx(), seat.icon.bottom()),
-                false => (seat.end, seat.icon.cy()),
-            };
-            // A Node's first wire keeps its key when its Pod comes or goes.
-            let place = users[..index].iter().filter(|it| it.node == seat.node).count();
-            let blocked = wire(c, grid, disk, from, (seat.node, place), seat.runs);
-            first_blocked = first_blocked.or(blocked);
+        let mut wires = wires_from_pods(canvas, grid, pods, disk);
+        for attachment in canvas.cluster.attachments.within(&disk.volume.name) {
+            let node = attachment.node;
+            if wires.iter().all(|wire| wire.node != node)
+                && let Some(cell) = grid.cell_of(&node)
+            {
+                let start = start_on_card(grid, cell.card, disk.area, is_lone_disk);
+                wires.push(Wire { start, node, number: 0, has_running_pod: false });
+            }
         }
-        for attachment in cluster.attachments.within(volume) {
-            let is_wired = users.iter().any(|seat| seat.node == attachment.node);
-            let Some(cell) = grid.cell_of(&attachment.node).filter(|_| !is_wired) else { continue };
-            let from = match grid.upright {
-                true if disks.len() > 1 => (
-                    disk.area.cx().clamp(cell.card.x + 14.0, cell.card.right() - 14.0),
-                    cell.card.bottom(),
-                ),
-                true => (cell.card.x + cell.card.w * 0.26, cell.card.bottom()),
-                false => (
-                    cell.card.right(),
-                    disk.area.cy().clamp(cell.card.y + 8.0, cell.card.bottom() - 8.0),
-                ),
-            };
-            wire(c, grid, disk, from, (attachment.node, 0), false);
+        for wire in &wires {
+            let path = route(grid, wire.start, disk.area);
+            draw_wire(canvas, grid, wire, path, disk);
+            if first_blocked.is_none() && path.form == Form::Hook && is_blocked(canvas, wire, disk)
+            {
+                first_blocked = Some(path);
+            }
         }
     }
-    // Among several disks, the way is taken by their words.
-    if let (Some(path), [_]) = (first_blocked, disks) {
-        barred(c, path);
+    // Among several disks, their words leave no room for the mark.
+    if is_lone_disk && let Some(path) = first_blocked {
+        draw_block(canvas, path.span);
     }
 }
 
-/// The path from a point to the nearest side of a disk.
-fn route(upright: bool, (x, y): (f32, f32), disk: Rect) -> (Form, Rect) {
-    let (form, to_x, to_y) = match x - disk.cx() {
-        _ if !upright => (Form::Step, disk.x, disk.cy()),
-        aside if aside.abs() < disk.w / 5.0 => (Form::Link, x, disk.y),
-        aside if aside.abs() < disk.w / 2.0 + 8.0 => (Form::Link, disk.cx(), disk.y),
-        aside => (
-            Form::Hook,
-            disk.cx() + aside.signum() * disk.w / 2.0,
-            disk.y + (disk.h - 31.0).clamp(5.0, 20.0),
-        ),
-    };
-    (form, rect(x, y, to_x - x, to_y - y))
-}
-
-/// Returns its path, if it runs across to a disk that another Node holds.
-fn wire(
-    c: &mut Canvas,
+fn wires_from_pods(
+    canvas: &Canvas,
     grid: &Grid,
-    disk: &Disk,
-    from: (f32, f32),
-    (node, place): (Name, usize),
-    runs: bool,
-) -> Option<Rect> {
-    let (cluster, volume) = (&c.state.cluster, disk.volume);
-    let attachment = cluster.attachments.get_in(&volume.name, &node);
-    let can_write = report::can_write(&c.state.cluster, node, volume);
-    let (is_plugged, writes) =
-        (can_write && attachment.is_none_or(|it| !it.detaching), can_write && runs);
-    let key = ["wire", &volume.name, &node, &place.to_string()];
-    if runs && attachment.is_none() && !can_write {
-        torn(c.part(&key), grid.upright, from);
-        return None;
+    pods: &[PlacedPod],
+    disk: &PlacedDisk,
+) -> Vec<Wire> {
+    let mut wires: Vec<Wire> = Vec::new();
+    for placed in pods {
+        if !canvas.cluster.uses(placed.pod, &disk.volume.name) {
+            continue;
+        }
+        let start = if grid.is_upright {
+            point(placed.icon.cx(), placed.icon.bottom())
+        } else {
+            point(placed.words_end, placed.icon.cy())
+        };
+        let number = wires.iter().filter(|wire| wire.node == placed.node).count();
+        wires.push(Wire { start, node: placed.node, number, has_running_pod: placed.is_running });
     }
-    let (tone, style) = match () {
-        _ if is_plugged => (Tone::Disk, "wire"),
-        _ if writes => (Tone::Bad, "wire"),
-        _ => (Tone::Wait, "stroke dashed"),
-    };
-    let (form, path) = route(grid.upright, from, disk.area);
-    c.part(&key).shape(form, path, tone, style);
-    if writes {
-        let tone = if is_plugged { Tone::Pod } else { Tone::Bad };
-        c.shape(form, path, tone, "writes");
-    }
-    let is_barred = attachment.is_none() && disks::held_by(c, volume).is_some();
-    (is_barred && form == Form::Hook).then_some(path)
+    wires
 }
 
-/// Marks the wire of a Pod whose disk is held elsewhere, at the Pod's end.
-fn barred(c: &mut Canvas, path: Rect) {
-    let words = match path.w.abs() {
-        ..44.0 => return,
-        ..200.0 => "",
-        _ => "can't attach",
+/// Returns where the wire leaves a Node that has the disk and shows no Pod that uses it.
+fn start_on_card(grid: &Grid, card: Rect, disk: Rect, is_lone_disk: bool) -> Point {
+    if !grid.is_upright {
+        let y = disk.cy().clamp(card.y + SIDE_CORNER_GAP, card.bottom() - SIDE_CORNER_GAP);
+        return point(card.right(), y);
+    }
+    let x = if is_lone_disk {
+        card.x + card.w * POD_POSITION_SHARE
+    } else {
+        disk.cx().clamp(card.x + FOOT_CORNER_GAP, card.right() - FOOT_CORNER_GAP)
     };
-    let chip = Chip::verdict(words, false);
-    let middle = path.x + path.w.signum() * (chip.width() / 2.0 + 8.0);
-    chip.draw(c.part(&["barred"]).in_front(), middle - chip.width() / 2.0, path.bottom() - 4.0);
+    point(x, card.bottom())
 }
 
-/// What is left of the wire of a Pod whose disk was taken from it.
-fn torn(c: &mut Canvas, upright: bool, (x, y): (f32, f32)) {
-    let (w, h) = if upright { (0.0, 22.0) } else { (14.0, 0.0) };
-    c.shape(if upright { Form::Hook } else { Form::Step }, rect(x, y, w, h), Tone::Bad, "wire");
-    c.shape(Form::Cross, Rect::around(x + w, y + h + 1.0, 9.0, 9.0), Tone::Bad, "stroke");
+/// Returns the path from a point to the nearest side of a disk.
+fn route(grid: &Grid, start: Point, disk: Rect) -> Path {
+    if !grid.is_upright {
+        return Path::new(Form::Step, start, point(disk.x, disk.cy()));
+    }
+    let offset = start.x - disk.cx();
+    if offset.abs() < disk.w * STRAIGHT_DROP_SHARE {
+        return Path::new(Form::Link, start, point(start.x, disk.y));
+    }
+    if offset.abs() < disk.w / 2.0 + TURNING_ROOM {
+        return Path::new(Form::Link, start, point(disk.cx(), disk.y));
+    }
+    let near_side = disk.cx() + offset.signum() * disk.w / 2.0;
+    let depth = (disk.h - DISK_WORDS_HEIGHT).clamp(ENTRY_MIN_DEPTH, ENTRY_MAX_DEPTH);
+    Path::new(Form::Hook, start, point(near_side, disk.y + depth))
+}
+
+fn draw_wire(canvas: &mut Canvas, grid: &Grid, wire: &Wire, path: Path, disk: &PlacedDisk) {
+    let volume = disk.volume;
+    canvas.part(&["wire", &volume.name, &wire.node, &wire.number.to_string()]);
+    if is_torn(canvas, wire, disk) {
+        draw_torn_end(canvas, grid, wire.start);
+        return;
+    }
+    let is_plugged_in = holding::is_plugged_in(canvas.cluster, wire.node, volume);
+    let is_writing = wire.has_running_pod && report::can_write(canvas.cluster, wire.node, volume);
+    let look = if is_plugged_in {
+        Tone::Disk.with(Paint::WIRE)
+    } else if is_writing {
+        Tone::Bad.with(Paint::WIRE)
+    } else {
+        Tone::Wait.with(Paint::STROKE.dashed())
+    };
+    canvas.shape(path.form, path.span, look);
+    if is_writing {
+        let tone = if is_plugged_in { Tone::Pod } else { Tone::Bad };
+        canvas.shape(path.form, path.span, tone.with(Paint::WRITES));
+    }
+}
+
+fn has_attachment(canvas: &Canvas, wire: &Wire, disk: &PlacedDisk) -> bool {
+    canvas.cluster.attachments.get_in(&disk.volume.name, &wire.node).is_some()
+}
+
+/// Returns whether the disk was taken from a Pod that still runs.
+fn is_torn(canvas: &Canvas, wire: &Wire, disk: &PlacedDisk) -> bool {
+    wire.has_running_pod
+        && !has_attachment(canvas, wire, disk)
+        && !report::can_write(canvas.cluster, wire.node, disk.volume)
+}
+
+/// Returns whether the wire leads to a disk that another Node holds.
+fn is_blocked(canvas: &Canvas, wire: &Wire, disk: &PlacedDisk) -> bool {
+    !has_attachment(canvas, wire, disk)
+        && !is_torn(canvas, wire, disk)
+        && holding::is_held(canvas.cluster, disk.volume)
+}
+
+/// Marks a blocked wire at its Pod's end.
+fn draw_block(canvas: &mut Canvas, wire: Rect) {
+    if wire.w.abs() < BLOCK_MARK_FROM {
+        return;
+    }
+    let words = if wire.w.abs() < BLOCK_WORDS_FROM { "" } else { "can't attach" };
+    let chip = Chip::marked(words, Mark::Cross);
+    let centre = wire.x + wire.w.signum() * (chip.width() / 2.0 + BLOCK_INDENT);
+    canvas.part(&["barred"]).in_front();
+    chip.draw_centred(canvas, centre, wire.bottom() - BLOCK_RISE);
+}
+
+fn draw_torn_end(canvas: &mut Canvas, grid: &Grid, start: Point) {
+    let stub = if grid.is_upright {
+        Path { form: Form::Hook, span: rect(start.x, start.y, 0.0, TORN_DROP) }
+    } else {
+        Path { form: Form::Step, span: rect(start.x, start.y, TORN_REACH, 0.0) }
+    };
+    canvas.shape(stub.form, stub.span, Tone::Bad.with(Paint::WIRE));
+    let middle = stub.span.bottom() + TORN_CROSS_DROP;
+    Mark::Cross.draw(canvas, Rect::square_around(stub.span.right(), middle, TORN_CROSS_SIZE));
 }

@@ -1,53 +1,17 @@
-//! A whole story as Markdown.
+//! A whole story as Markdown. A block is a paragraph, a heading or the like, and an empty line
+//! parts it from the next.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use stories::words::{Span, spans};
 use stories::{DOCS_SITE, Recap, Script, Settings, Story, glossary};
 
-use super::Still;
-use super::passages::{self, Exercise, Passage};
+use crate::Still;
+use crate::passages::{self, Exercise, Passage};
 
-const IN_LINK: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
+const ENCODED_IN_LINK: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
+const SHORTEST_FENCE: usize = 3;
 
-/// Braces too, which MDX would run.
-fn escape(text: &str) -> String {
-    let escape = |letter| match letter {
-        '<' => "&lt;".into(),
-        '&' => "&amp;".into(),
-        '\n' | '\r' => " ".into(),
-        '\\' | '`' | '*' | '_' | '[' | ']' | '{' | '}' => format!("\\{letter}"),
-        _ => String::from(letter),
-    };
-    text.chars().map(escape).collect()
-}
-
-/// Keeps an author's first word from starting a heading, a list, a quote, or a statement of MDX's.
-fn paragraph(text: String) -> String {
-    let after_digits = text.trim_start_matches(|letter: char| letter.is_ascii_digit());
-    let is_block = text.starts_with(['#', '>', '-', '+', '~', '=', ':', '!', '|'])
-        || after_digits.starts_with(['.', ')'])
-        || ["import ", "export "].iter().any(|word| text.starts_with(word));
-    match is_block {
-        true => format!("&#{};{}", text.as_bytes()[0], &text[1..]),
-        false => text,
-    }
-}
-
-fn sentence(text: &str) -> String {
-    let print = |span| match span {
-        Span::Plain(words) | Span::Mention { words, .. } => escape(words),
-        Span::Code(words) => format!("`{words}`"),
-    };
-    paragraph(spans(text).into_iter().map(print).collect())
-}
-
-/// In a fence that is longer than any within it.
-fn fenced(command: &str) -> String {
-    let fence = "`".repeat(3 + command.matches('`').count());
-    format!("{fence}sh\n{command}\n{fence}")
-}
-
-/// The name by which the Markdown refers to a step's picture. Stories can share a folder.
+/// Returns the name by which the Markdown refers to a step's picture. Stories can share a folder.
 pub fn picture_file(name: &str, step: usize) -> String {
     format!("{name}-{}.svg", step + 1)
 }
@@ -55,64 +19,146 @@ pub fn picture_file(name: &str, step: usize) -> String {
 /// `name` starts the names of its pictures. A scenario file has no `story`.
 pub fn write(name: &str, story: Option<&(&Story, Settings)>, script: &Script) -> String {
     let mut blocks = vec![format!("# {}", escape(&script.title)), escape(&script.lead)];
-    let changed = story.iter().flat_map(|(_, settings)| settings.changed());
-    let changed: Vec<_> = changed.map(|(name, value)| format!("`{name}={value}`")).collect();
-    if !changed.is_empty() {
-        blocks.push(format!("Settings: {}.", changed.join(", ")));
+    if let Some((_, settings)) = story {
+        push_settings(&mut blocks, settings);
     }
-    let (story, name) =
-        (story.map(|(story, _)| story), utf8_percent_encode(name, IN_LINK).to_string());
-    for (index, title) in script.titles.iter().enumerate() {
-        let description = escape(&Still::of_step(script, index).description());
-        blocks.push(format!("## {}. {}", index + 1, escape(title)));
-        blocks.extend(passages::of_step(script, index).into_iter().map(|passage| match passage {
-            Passage::Words(words) => sentence(words),
-            Passage::Command(command) => fenced(command),
-            Passage::Quote(quote) => format!("> {}", escape(&quote)),
-        }));
-        blocks.push(format!("![{description}]({})", picture_file(&name, index)));
-        if let Some((page, path)) = story.map(|story| story.steps[index].docs) {
+    for step in 0..script.titles.len() {
+        push_step(&mut blocks, name, script, step);
+        if let Some((story, _)) = story {
+            let (page, path) = story.steps[step].docs;
             blocks.push(format!("Kubernetes docs: [{}]({DOCS_SITE}{path})", escape(page)));
         }
     }
-    blocks.extend(story.filter(|it| !it.aside.is_empty()).map(|story| sentence(story.aside)));
-    blocks.extend(script.notes.iter().map(|note| paragraph(escape(note))));
-    if let Some(story) = story {
-        blocks.extend(recap(&story.recap));
-        blocks.extend(terms(story, script));
-        blocks.extend(questions(&passages::exercises(script)));
+    if let Some((story, _)) = story
+        && !story.aside.is_empty()
+    {
+        blocks.push(sentence(story.aside));
+    }
+    for note in &script.notes {
+        blocks.push(paragraph(escape(note)));
+    }
+    if let Some((story, _)) = story {
+        push_recap(&mut blocks, &story.recap);
+        push_terms(&mut blocks, story, script);
+        push_questions(&mut blocks, &passages::exercises(script));
     }
     blocks.join("\n\n") + "\n"
 }
 
-fn recap(recap: &Recap) -> Vec<String> {
-    let mut blocks = vec!["## Recap".into()];
+fn push_settings(blocks: &mut Vec<String>, settings: &Settings) {
+    let mut changed = Vec::new();
+    for (name, value) in settings.changed() {
+        changed.push(format!("`{name}={value}`"));
+    }
+    if !changed.is_empty() {
+        blocks.push(format!("Settings: {}.", changed.join(", ")));
+    }
+}
+
+fn push_step(blocks: &mut Vec<String>, name: &str, script: &Script, step: usize) {
+    blocks.push(format!("## {}. {}", step + 1, escape(&script.titles[step])));
+    for passage in passages::of_step(script, step) {
+        blocks.push(match passage {
+            Passage::Words(words) => sentence(words),
+            Passage::Command(command) => fenced(command),
+            Passage::Quote(quote) => format!("> {}", escape(&quote)),
+        });
+    }
+    let description = escape(&Still::of_step(script, step).description());
+    let file = picture_file(name, step);
+    blocks.push(format!("![{description}]({})", utf8_percent_encode(&file, ENCODED_IN_LINK)));
+}
+
+fn push_recap(blocks: &mut Vec<String>, recap: &Recap) {
+    blocks.push("## Recap".into());
     for (label, advice) in recap.rows() {
         blocks.push(format!("**{label}.** {}", sentence(advice.words)));
-        blocks.extend(advice.risk.map(|risk| format!("> **{}** {}", Recap::WARNING, escape(risk))));
-        blocks.extend(advice.command.map(|command| format!("```sh\n{command}\n```")));
+        if let Some(risk) = advice.risk {
+            blocks.push(format!("> **{}** {}", Recap::WARNING, escape(risk)));
+        }
+        if let Some(command) = advice.command {
+            blocks.push(fenced(command));
+        }
     }
-    blocks
 }
 
-fn questions(all: &[Exercise]) -> Vec<String> {
-    let item = |number, lead: &str, lines: &[String]| {
-        let lines: String = lines.iter().map(|line| format!("\n   - {}", sentence(line))).collect();
-        format!("{number}. {}{lines}", sentence(lead))
-    };
-    let (mut asked, mut key) = (vec!["## Questions".into()], vec!["## Answer key".into()]);
-    for (exercise, number) in all.iter().zip(1..) {
-        asked.push(item(number, &exercise.prompt, &exercise.choices));
-        key.push(item(number, &exercise.key[0], &exercise.key[1..]));
+fn push_terms(blocks: &mut Vec<String>, story: &Story, script: &Script) {
+    let mut items = Vec::new();
+    for term in glossary::used_in(story, script) {
+        items.push(format!("- **{}**: {}", term.name(), escape(term.meaning)));
     }
-    if all.is_empty() { Vec::new() } else { [asked, key].concat() }
+    if !items.is_empty() {
+        blocks.push("## Terms".into());
+        blocks.push(items.join("\n"));
+    }
 }
 
-fn terms(story: &Story, script: &Script) -> Vec<String> {
-    let terms = glossary::used_in(story, script).into_iter();
-    let items: Vec<_> =
-        terms.map(|term| format!("- **{}**: {}", term.name(), escape(term.meaning))).collect();
-    if items.is_empty() { Vec::new() } else { vec!["## Terms".into(), items.join("\n")] }
+fn push_questions(blocks: &mut Vec<String>, exercises: &[Exercise]) {
+    if exercises.is_empty() {
+        return;
+    }
+    blocks.push("## Questions".into());
+    for (index, exercise) in exercises.iter().enumerate() {
+        blocks.push(numbered_item(index + 1, &exercise.prompt, &exercise.choices));
+    }
+    blocks.push("## Answer key".into());
+    for (index, exercise) in exercises.iter().enumerate() {
+        blocks.push(numbered_item(index + 1, &exercise.key[0], &exercise.key[1..]));
+    }
+}
+
+fn numbered_item(number: usize, lead: &str, points: &[String]) -> String {
+    let mut item = format!("{number}. {}", sentence(lead));
+    for point in points {
+        item += &format!("\n   - {}", sentence(point));
+    }
+    item
+}
+
+/// Turns the markup of `words` into Markdown.
+fn sentence(text: &str) -> String {
+    let mut markdown = String::new();
+    for span in spans(text) {
+        markdown += &match span {
+            Span::Plain(words) | Span::Mention { words, .. } => escape(words),
+            Span::Code(words) => format!("`{words}`"),
+        };
+    }
+    paragraph(markdown)
+}
+
+/// Keeps an author's first word from starting a heading, a list, a quote, or a statement of MDX's.
+fn paragraph(text: String) -> String {
+    let after_digits = text.trim_start_matches(|letter: char| letter.is_ascii_digit());
+    let starts_block = text.starts_with(['#', '>', '-', '+', '~', '=', ':', '!', '|']);
+    let starts_list = after_digits.starts_with(['.', ')']);
+    let starts_statement = text.starts_with("import ") || text.starts_with("export ");
+    if starts_block || starts_list || starts_statement {
+        // Each of these starts with an ASCII letter or sign, which a character reference hides.
+        return format!("&#{};{}", text.as_bytes()[0], &text[1..]);
+    }
+    text
+}
+
+/// Braces are escaped too, as MDX would run what they hold.
+fn escape(text: &str) -> String {
+    let mut escaped = String::new();
+    for letter in text.chars() {
+        match letter {
+            '<' => escaped.push_str("&lt;"),
+            '&' => escaped.push_str("&amp;"),
+            '\n' | '\r' => escaped.push(' '),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '{' | '}' => escaped.extend(['\\', letter]),
+            _ => escaped.push(letter),
+        }
+    }
+    escaped
+}
+
+/// Returns the command in a fence that is longer than any within it.
+fn fenced(command: &str) -> String {
+    let fence = "`".repeat(SHORTEST_FENCE + command.matches('`').count());
+    format!("{fence}sh\n{command}\n{fence}")
 }
 
 #[cfg(test)]

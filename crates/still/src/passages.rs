@@ -1,28 +1,63 @@
 //! A story's text in order, for its plain page and for its Markdown.
 
 use model::cluster::Time;
-use model::sim::Invocation;
 use scene::{Note, Shot};
 use stories::{Beat, Question, Script};
 
 pub enum Passage<'a> {
-    /// In the markup of `words`.
+    /// They are in the markup of `words`.
     Words(&'a str),
     Command(&'a str),
-    /// An Event, or another message of the cluster's.
+    /// It is an Event, or another message of the cluster's.
     Quote(String),
 }
 
-/// That of a story's note, or else the latest of its run. A scenario file's are all notes.
+/// Returns each beat's words, with the command and the message that its picture newly shows.
+pub fn of_step(script: &Script, step: usize) -> Vec<Passage<'_>> {
+    let mut passages = Vec::new();
+    let mut last_quote = None;
+    for index in script.step(step) {
+        let beat = &script.beats[index];
+        if let Some(command) = new_command(script, index) {
+            passages.push(Passage::Command(command));
+        }
+        passages.push(Passage::Words(&beat.text));
+        let quote = quote(beat);
+        if quote != last_quote
+            && let Some(words) = &quote
+        {
+            passages.push(Passage::Quote(words.clone()));
+        }
+        last_quote = quote;
+    }
+    passages
+}
+
+/// Returns the beat's command if its note shows it, or if the beat before had another.
+fn new_command(script: &Script, index: usize) -> Option<&str> {
+    let beat = &script.beats[index];
+    let current = command(script, beat);
+    let previous = script.beats[..index].last().and_then(|previous| command(script, previous));
+    let is_in_note = matches!(beat.shot.note, Note::Command(_));
+    if is_in_note || current != previous { current } else { None }
+}
+
+/// Returns the command of the beat's note, or else the latest of its run.
 fn command<'a>(script: &Script, beat: &'a Beat) -> Option<&'a str> {
     let Shot { note, trace, moment, .. } = &beat.shot;
     if let Note::Command(command) = note {
         return Some(command);
     }
-    let has_run = |it: &&Invocation| {
-        (Time::ZERO..=moment.time).contains(&it.started.time) && it.started.state <= moment.state
-    };
-    Some(&trace.commands.iter().rfind(has_run).filter(|_| script.outcome.is_some())?.text)
+    // A scenario file has a note for each of its commands.
+    let is_scenario_file = script.outcome.is_none();
+    if is_scenario_file {
+        return None;
+    }
+    let latest = trace.commands.iter().rfind(|invocation| {
+        let started = invocation.started;
+        Time::ZERO <= started.time && started.time <= moment.time && started.state <= moment.state
+    })?;
+    Some(&latest.text)
 }
 
 fn quote(beat: &Beat) -> Option<String> {
@@ -32,46 +67,38 @@ fn quote(beat: &Beat) -> Option<String> {
     }
 }
 
-/// Each beat's words, with the command and the message that its picture newly shows.
-pub fn of_step(script: &Script, step: usize) -> Vec<Passage<'_>> {
-    let mut all = Vec::new();
-    for index in script.step(step) {
-        let (beat, earlier) = (&script.beats[index], script.beats[..index].last());
-        let is_noted = matches!(beat.shot.note, Note::Command(_));
-        let own = command(script, beat);
-        let is_new = is_noted || own != earlier.and_then(|it| command(script, it));
-        all.extend(own.filter(|_| is_new).map(Passage::Command));
-        all.push(Passage::Words(&beat.text));
-        let earlier = earlier.filter(|it| it.step == step).and_then(quote);
-        all.extend(quote(beat).filter(|it| Some(it) != earlier.as_ref()).map(Passage::Quote));
-    }
-    all
-}
-
-/// A question as a trainer sets it on paper.
+/// This is a question as a trainer sets it on paper.
 pub struct Exercise {
     pub prompt: String,
-    /// Each after its letter.
+    /// Each starts with its letter.
     pub choices: Vec<String>,
-    /// The right choice with the words that follow it in the story, and then why each other is wrong.
+    /// The first line has the right choice, with the words that follow it in the story. The
+    /// others say why each other choice is wrong.
     pub key: Vec<String>,
 }
 
 pub fn exercises(script: &Script) -> Vec<Exercise> {
-    let exercise = |step: usize, question: &Question, words: &str| {
-        let lettered = ('A'..).zip(question.choices);
-        let (mut choices, mut key) = (Vec::new(), Vec::new());
-        for (index, (letter, (choice, why_not))) in lettered.enumerate() {
-            choices.push(format!("{letter}: {choice}"));
-            match index == question.answer {
-                true => {
-                    key.insert(0, format!("{letter}: {}. {words}", choice.trim_end_matches('.')))
-                }
-                false => key.push(format!("Not {letter}. {why_not}")),
-            }
+    let mut exercises = Vec::new();
+    for beat in &script.beats {
+        if let Some(question) = &beat.question {
+            exercises.push(exercise(beat, question));
         }
-        Exercise { prompt: format!("In step {}: {}", step + 1, question.prompt), choices, key }
-    };
-    let beats = script.beats.iter();
-    beats.filter_map(|it| Some(exercise(it.step, it.question.as_ref()?, &it.text))).collect()
+    }
+    exercises
+}
+
+fn exercise(beat: &Beat, question: &Question) -> Exercise {
+    let mut choices = Vec::new();
+    let mut key = Vec::new();
+    for (index, letter) in ('A'..).take(question.choices.len()).enumerate() {
+        let (choice, why_not) = question.choices[index];
+        choices.push(format!("{letter}: {choice}"));
+        if index == question.answer {
+            let full_stop = if choice.ends_with('.') { "" } else { "." };
+            key.insert(0, format!("{letter}: {choice}{full_stop} {}", beat.text));
+        } else {
+            key.push(format!("Not {letter}. {why_not}"));
+        }
+    }
+    Exercise { prompt: format!("In step {}: {}", beat.step + 1, question.prompt), choices, key }
 }

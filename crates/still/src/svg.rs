@@ -3,65 +3,87 @@
 use std::collections::BTreeMap;
 
 use model::phrases::escape;
-use scene::Shape;
 use scene::svg::number;
+use scene::{Form, Shape};
 
-use super::Still;
-use super::style::{Styles, Theme};
+use crate::Still;
+use crate::stylesheet::{Stylesheet, Theme};
 
-fn attributes<'a>(all: impl IntoIterator<Item = (&'a str, impl AsRef<str>)>) -> String {
-    all.into_iter().map(|(name, value)| format!(" {name}=\"{}\"", escape(value.as_ref()))).collect()
-}
-
-fn element(shape: &Shape, attributes: &str) -> String {
-    match shape.tag() {
-        "text" => format!("<text{attributes}>{}</text>\n", escape(&shape.text)),
-        tag => format!("<{tag}{attributes}/>\n"),
-    }
-}
-
-fn styled(shape: &Shape, styles: &Styles) -> String {
-    let mut all = BTreeMap::from_iter(shape.attributes());
-    let classes = all.remove("class").unwrap_or_default();
-    all.extend(styles.of(shape.tag(), &classes).into_iter().map(|(name, v)| (name, v.into())));
-    element(shape, &attributes(all))
-}
+const CORNER_RADIUS: f32 = 14.0;
 
 impl Still {
-    /// For a page that has `tokens.css` and `picture.css`.
+    /// Returns an element for a page that has `tokens.css` and `picture.css`.
     pub fn inline(&self, width: f32) -> String {
         let scene = self.shot.scene(width);
-        let shapes = scene.shapes.iter().map(|s| element(s, &attributes(s.attributes())));
-        format!(
-            "<svg class=\"picture\" viewBox=\"{}\" role=\"img\" aria-label=\"{}\">\n{}</svg>",
-            scene.view_box(),
-            escape(&self.description()),
-            String::from_iter(shapes)
-        )
+        let root = print_attributes([
+            ("class", "picture".into()),
+            ("viewBox", scene.view_box()),
+            ("role", "img".into()),
+            ("aria-label", self.description()),
+        ]);
+        let mut shapes = String::new();
+        for shape in &scene.shapes {
+            shapes += &element(shape, &print_attributes(shape.attributes()));
+        }
+        format!("<svg{root}>\n{shapes}</svg>")
     }
 
-    /// A file that needs nothing else. Beyond the widest layout, the picture is enlarged.
+    /// Returns a file that needs nothing else. Beyond the widest layout, the picture is enlarged.
     pub fn standalone(&self, width: f32, theme: Theme) -> String {
-        let (scene, styles) = (self.shot.scene(width), Styles::new(theme));
-        let root = attributes([
+        let scene = self.shot.scene(width);
+        let stylesheet = Stylesheet::new(theme);
+        let root = print_attributes([
             ("xmlns", "http://www.w3.org/2000/svg".into()),
             ("width", number(width)),
             ("height", number((scene.height * width / scene.width).round())),
             ("viewBox", scene.view_box()),
             ("role", "img".into()),
-        ]) + &attributes(styles.of("svg", "picture"));
-        let ground = attributes([
+        ]);
+        let root_style = print_attributes(stylesheet.attributes("svg", &["picture"]));
+        let title = escape(&self.title);
+        let description = escape(&self.description());
+        let background = print_attributes([
             ("width", number(scene.width)),
             ("height", number(scene.height)),
-            ("rx", "14".into()),
-            ("fill", styles.resolve("var(--card)").into()),
+            ("rx", number(CORNER_RADIUS)),
+            ("fill", stylesheet.resolve("var(--card)").into()),
         ]);
-        let shapes: String = scene.shapes.iter().map(|shape| styled(shape, &styles)).collect();
-        let (title, description) = (escape(&self.title), escape(&self.description()));
+        let shapes: String =
+            scene.shapes.iter().map(|it| styled_element(it, &stylesheet)).collect();
         format!(
-            "<svg{root}>\n<title>{title}</title>\n<desc>{description}</desc>\n<rect{ground}/>\n{shapes}</svg>\n"
+            "<svg{root}{root_style}>\n<title>{title}</title>\n<desc>{description}</desc>\n\
+             <rect{background}/>\n{shapes}</svg>\n"
         )
     }
+}
+
+/// Returns the shape's element, with what its classes stand for in place of the classes.
+fn styled_element(shape: &Shape, stylesheet: &Stylesheet) -> String {
+    let mut attributes = BTreeMap::from_iter(shape.attributes());
+    attributes.remove("class");
+    for (name, value) in stylesheet.attributes(shape.tag(), &shape.classes()) {
+        attributes.insert(name, value.into());
+    }
+    element(shape, &print_attributes(attributes))
+}
+
+fn element(shape: &Shape, attributes: &str) -> String {
+    let tag = shape.tag();
+    if shape.form == Form::Text {
+        format!("<{tag}{attributes}>{}</{tag}>\n", escape(&shape.text))
+    } else {
+        format!("<{tag}{attributes}/>\n")
+    }
+}
+
+fn print_attributes<'a>(
+    attributes: impl IntoIterator<Item = (&'a str, impl AsRef<str>)>,
+) -> String {
+    let mut text = String::new();
+    for (name, value) in attributes {
+        text += &format!(" {name}=\"{}\"", escape(value.as_ref()));
+    }
+    text
 }
 
 #[cfg(test)]

@@ -1,85 +1,137 @@
 //! Holds a picture to the state that it shows, by the text widths that the scene assumes. The
 //! browser tests measure real ones.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use model::cluster::{Containers, Time};
+use model::cluster::{Containers, Name, Pod, Time};
 use model::sim::{Condition, Moment, State, Trace};
 use report::Object;
-use scene::{Form, Layout, Rect, Scene, Shape, Shot, Size, Tone, rect, text};
+use scene::{Align, Form, Layout, Paint, Rect, Scene, Shape, Shot, Size, Style, Tone, rect, text};
 
-/// The stage on screens from 320 to 1920 px wide, tall and short.
-pub fn sizes() -> impl Iterator<Item = Size> {
-    let natural = [304.0, 346.0, 560.0, 680.0, 874.0, 1900.0].map(Size::natural);
-    let short = [(304.0, 300.0), (346.0, 316.0), (700.0, 300.0), (874.0, 400.0)];
-    natural.into_iter().chain(short.map(|(width, height)| Size { width, height }))
+/// These are the stage's sizes on screens from 320 to 1920 px wide, tall and short.
+const TALL_WIDTHS: [f32; 6] = [304.0, 346.0, 560.0, 680.0, 874.0, 1900.0];
+const SHORT_SIZES: [Size; 4] = [
+    Size { width: 304.0, height: 300.0 },
+    Size { width: 346.0, height: 316.0 },
+    Size { width: 700.0, height: 300.0 },
+    Size { width: 874.0, height: 400.0 },
+];
+
+/// Things may reach this far into each other, or out of what holds them.
+const OVERLAP_TOLERANCE: f32 = 0.25;
+const OVERHANG_TOLERANCE: f32 = 1.0;
+/// A hexagon's tips may stick out of a low row by this much more.
+const TIP_OVERHANG: f32 = 2.0;
+
+/// Checks a shot at every size, and returns its scenes.
+pub fn check(shot: &Shot, context: &str) -> Vec<Scene> {
+    let state = shot.trace.state(shot.moment);
+    let mut scenes = Vec::new();
+    for size in TALL_WIDTHS.map(Size::natural).into_iter().chain(SHORT_SIZES) {
+        let scene = shot.scene_in(size);
+        let context = format!("\nat {size:?}, {:?}: {context}", shot.moment);
+        check_shapes_fit(&scene, &context);
+        check_targets_are_apart(&scene, &context);
+        check_ids_differ(&scene, &context);
+        check_pods(state, &scene, &context);
+        check_nodes(state, &scene, &context);
+        check_clocks(state, &scene, &context);
+        scenes.push(scene);
+    }
+    scenes
 }
 
-fn texts(scene: &Scene) -> Vec<(&Shape, Rect)> {
-    let place = |shape: &Shape| {
-        let (width, size) = (text::width(&shape.text, shape.style), text::size(shape.style));
-        let back = match () {
-            _ if text::has(shape.style, "mid") => width / 2.0,
-            _ if text::has(shape.style, "end") => width,
-            _ => 0.0,
+/// Checks this many of its states since time zero, evenly spread, and the last.
+pub fn check_run(trace: Trace, most: usize, context: &str) {
+    let trace = Rc::new(trace);
+    let first = trace.at(Time(-1)).state;
+    let last = trace.end().state;
+    for state in (first..last).step_by((last - first) / most + 1).chain([last]) {
+        let moment = Moment { state, time: trace.states[state].time };
+        check(&Shot { moment, ..Shot::new(&trace, Layout::of(&trace)) }, context);
+    }
+}
+
+/// This is a shape with the area that it covers.
+struct Footprint<'a> {
+    shape: &'a Shape,
+    area: Rect,
+}
+
+fn texts(scene: &Scene) -> Vec<Footprint<'_>> {
+    let mut texts = Vec::new();
+    for shape in scene.shapes.iter().filter(|shape| !shape.text.is_empty()) {
+        let font = shape.font().unwrap();
+        let width = text::width(&shape.text, font);
+        let left = match font.align {
+            Align::Left => shape.rect.x,
+            Align::Centre => shape.rect.x - width / 2.0,
+            Align::Right => shape.rect.x - width,
         };
-        rect(shape.rect.x - back, shape.rect.y - size / 2.0, width, size)
-    };
-    let texts = scene.shapes.iter().filter(|it| it.form == Form::Text && !it.text.is_empty());
-    texts.map(|shape| (shape, place(shape))).collect()
+        let area = rect(left, shape.rect.y - font.size() / 2.0, width, font.size());
+        texts.push(Footprint { shape, area });
+    }
+    texts
+}
+
+fn icons(scene: &Scene) -> impl Iterator<Item = &Shape> {
+    scene.shapes.iter().filter(|shape| {
+        let is_halo = shape.style == Style::Paint(Paint::HALO);
+        matches!(shape.form, Form::Hexagon | Form::Cylinder) && !is_halo
+    })
 }
 
 fn overlap(a: Rect, b: Rect) -> bool {
-    let (a, b) = (a.inset(0.25, 0.25), b.inset(0.25, 0.25));
+    let a = a.inset(OVERLAP_TOLERANCE, OVERLAP_TOLERANCE);
+    let b = b.inset(OVERLAP_TOLERANCE, OVERLAP_TOLERANCE);
     a.x < b.right() && b.x < a.right() && a.y < b.bottom() && b.y < a.bottom()
 }
 
 fn holds(outer: Rect, inner: Rect) -> bool {
-    let outer = outer.inset(-1.0, -1.0);
+    let outer = outer.outset(OVERHANG_TOLERANCE, OVERHANG_TOLERANCE);
     outer.x <= inner.x
         && inner.right() <= outer.right()
         && outer.y <= inner.y
         && inner.bottom() <= outer.bottom()
 }
 
-fn is_icon(shape: &&Shape) -> bool {
-    matches!(shape.form, Form::Hexagon | Form::Cylinder) && shape.style != "halo"
-}
-
 /// A number may stand on the face of a disk, if all of it does.
-fn clash(later: &(&Shape, Rect), earlier: &(&Shape, Rect)) -> bool {
-    let is_on_face = later.0.form == Form::Cylinder
-        && earlier.0.text.parse::<u32>().is_ok()
-        && holds(later.1, earlier.1);
-    overlap(later.1, earlier.1) && !is_on_face
+fn is_number_on_disk(text: &Footprint, icon: &Footprint) -> bool {
+    icon.shape.form == Form::Cylinder
+        && text.shape.text.parse::<u32>().is_ok()
+        && holds(icon.area, text.area)
 }
 
-/// Nothing overlaps, or leaves the picture.
-pub fn fits(scene: &Scene) -> Result<(), String> {
+/// No text or icon overlaps another, or leaves the picture.
+fn check_shapes_fit(scene: &Scene, context: &str) {
     let whole = rect(0.0, 0.0, scene.width, scene.height);
-    let mut all = texts(scene);
-    all.extend(scene.shapes.iter().filter(is_icon).map(|shape| (shape, shape.rect)));
-    for (index, (shape, area)) in all.iter().enumerate() {
-        if !holds(whole, *area) || area.w <= 0.0 || area.h <= 0.0 {
-            return Err(format!("{shape:?} leaves the picture"));
-        }
-        if let Some((other, _)) = all[..index].iter().find(|other| clash(&(shape, *area), other)) {
-            return Err(format!("{shape:?} overlaps {other:?}"));
+    let mut footprints = texts(scene);
+    footprints.extend(icons(scene).map(|shape| Footprint { shape, area: shape.rect }));
+    for (index, later) in footprints.iter().enumerate() {
+        let Footprint { shape, area } = *later;
+        let is_inside = holds(whole, area) && area.w > 0.0 && area.h > 0.0;
+        assert!(is_inside, "{shape:?} leaves the picture{context}");
+        for earlier in &footprints[..index] {
+            let clashes = overlap(area, earlier.area) && !is_number_on_disk(earlier, later);
+            assert!(!clashes, "{shape:?} overlaps {:?}{context}", earlier.shape);
         }
     }
+}
+
+fn check_targets_are_apart(scene: &Scene, context: &str) {
     for (index, (object, area)) in scene.targets.iter().enumerate() {
-        let mut kin = scene.targets[..index].iter().filter(|(it, _)| it.kind() == object.kind());
-        if let Some((other, _)) = kin.find(|(_, other)| overlap(*area, *other)) {
-            return Err(format!("{object:?} overlaps {other:?}"));
+        for (other, other_area) in &scene.targets[..index] {
+            let clashes = object.kind() == other.kind() && overlap(*area, *other_area);
+            assert!(!clashes, "{object:?} overlaps {other:?}{context}");
         }
     }
-    let mut ids: Vec<_> = scene.shapes.iter().map(|shape| shape.id).collect();
-    ids.sort_unstable();
-    match ids.windows(2).find(|pair| pair[0] == pair[1]) {
-        Some(pair) => {
-            Err(format!("{:?} shares its id", scene.shapes.iter().find(|it| it.id == pair[0])))
-        }
-        None => Ok(()),
+}
+
+fn check_ids_differ(scene: &Scene, context: &str) {
+    let mut ids = BTreeSet::new();
+    for shape in &scene.shapes {
+        assert!(ids.insert(shape.id), "{shape:?} shares its id{context}");
     }
 }
 
@@ -87,95 +139,85 @@ fn number_in(words: &str) -> usize {
     words.split(|letter: char| !letter.is_ascii_digit()).find_map(|it| it.parse().ok()).unwrap()
 }
 
-fn places<'a>(scene: &'a Scene, kind: &'a str) -> impl Iterator<Item = (&'a Object, Rect)> {
-    scene.targets.iter().filter(move |(it, _)| it.kind() == kind).map(|(it, area)| (it, *area))
+/// Returns where the objects of one kind are, which is given as a variant of `Object`.
+fn places(scene: &Scene, kind: fn(Name) -> Object) -> Vec<(Name, Rect)> {
+    let of_kind = scene.targets.iter().filter(|(object, _)| *object == kind(*object.name()));
+    of_kind.map(|(object, area)| (*object.name(), *area)).collect()
 }
 
 /// Each Pod is counted, or drawn once, on its own Node and in its own colour.
-fn pods_are_true(state: &State, scene: &Scene) -> Result<(), String> {
-    let counts = scene.shapes.iter().filter(|shape| text::has(shape.style, "more"));
-    let counted: usize = counts.map(|shape| number_in(&shape.text)).sum();
-    let (drawn, all) = (places(scene, "Pod").count(), state.cluster.pods.len());
-    if drawn + counted != all {
-        return Err(format!("of {all} Pods, {drawn} are drawn and {counted} counted"));
-    }
-    for (object, area) in places(scene, "Pod") {
-        let node = places(scene, "Node").find(|(_, card)| holds(*card, area));
-        let mut icons = scene.shapes.iter().filter(is_icon).filter(|it| it.form == Form::Hexagon);
-        let tone = icons.find(|icon| holds(area.inset(0.0, -2.0), icon.rect)).map(|icon| icon.tone);
-        let is_true = state.cluster.pods.iter().any(|pod| {
-            let own = match () {
-                _ if pod.terminating || pod.is_finished() => Tone::Bad,
-                _ if pod.containers == Containers::Running && pod.containers_ready => Tone::Pod,
-                _ => Tone::Wait,
-            };
-            pod.name == *object.name()
-                && pod.node_name == node.map(|(it, _)| *it.name())
-                && tone == Some(own)
-        });
-        if !is_true {
-            return Err(format!("{object:?} is drawn on {node:?} in {tone:?}"));
+fn check_pods(state: &State, scene: &Scene, context: &str) {
+    let drawn = places(scene, Object::Pod);
+    let mut counted = 0;
+    for shape in &scene.shapes {
+        if shape.font().is_some_and(|font| font.counts_pods) {
+            counted += number_in(&shape.text);
         }
     }
-    Ok(())
+    let pods = &state.cluster.pods;
+    assert_eq!(drawn.len() + counted, pods.len(), "{counted} Pods are counted{context}");
+
+    let nodes = places(scene, Object::Node);
+    for (name, area) in drawn {
+        let node = nodes.iter().find(|(_, card)| holds(*card, area)).map(|(node, _)| *node);
+        let mut hexagons = icons(scene).filter(|icon| icon.form == Form::Hexagon);
+        let hexagon = hexagons.find(|icon| holds(area.outset(0.0, TIP_OVERHANG), icon.rect));
+        let tone = hexagon.map(|icon| icon.tone);
+        let mut namesakes = pods.iter().filter(|pod| pod.name == name);
+        let is_true = namesakes.any(|pod| pod.node_name == node && tone == Some(true_tone(pod)));
+        assert!(is_true, "Pod {name} is drawn on {node:?} in {tone:?}{context}");
+    }
+}
+
+fn true_tone(pod: &Pod) -> Tone {
+    if pod.terminating || pod.is_finished() {
+        Tone::Bad
+    } else if pod.containers == Containers::Running && pod.containers_ready {
+        Tone::Pod
+    } else {
+        Tone::Wait
+    }
 }
 
 /// Each Node is drawn or counted, and no word on its card contradicts it.
-fn nodes_are_true(state: &State, scene: &Scene) -> Result<(), String> {
+fn check_nodes(state: &State, scene: &Scene, context: &str) {
+    let drawn = places(scene, Object::Node);
+    let count = scene.shapes.iter().find(|shape| shape.text.contains("more Node"));
+    let counted = count.map_or(0, |shape| number_in(&shape.text));
+    assert_eq!(drawn.len() + counted, state.machines.len(), "{counted} Nodes are counted{context}");
+
     let texts = texts(scene);
-    let rest = texts.iter().find(|(shape, _)| shape.text.contains("more Node"));
-    let (drawn, counted) =
-        (places(scene, "Node").count(), rest.map_or(0, |it| number_in(&it.0.text)));
-    if drawn + counted != state.machines.len() {
-        return Err(format!("{drawn} Nodes are drawn and {counted} counted"));
-    }
-    for (object, card) in places(scene, "Node") {
-        let (node, machine) =
-            (state.cluster.nodes.get(object.name()), state.machine(object.name()).unwrap());
-        let has_disk = state.cluster.attachments.is_empty()
-            || state.cluster.attachments.iter().any(|it| it.node == machine.name && it.attached);
-        for (shape, _) in texts.iter().filter(|(_, area)| holds(card, *area)) {
-            let is_true = match &*shape.text {
-                "Ready" | "passes" => node.is_some_and(|node| node.ready),
-                "NotReady" => node.is_some_and(|node| !node.ready),
-                "deleted" => node.is_none(),
-                "heartbeats" | "heartbeats arrive" => machine.condition == Condition::Up,
-                "network cut" | "cut off" => machine.condition == Condition::CutOff,
-                "off" | "Powered off" => machine.condition == Condition::PoweredOff,
-                "writing" | "still writing" => has_disk && machine.pods.iter().any(|it| it.running),
-                _ => true,
-            };
-            if !is_true {
-                return Err(format!("{object:?} reads {:?}", shape.text));
-            }
+    for (name, card) in drawn {
+        for text in texts.iter().filter(|text| holds(card, text.area)) {
+            let words = &text.shape.text;
+            assert!(is_true_of_node(state, name, words), "Node {name} reads {words:?}{context}");
         }
     }
-    let is_waiting = texts.iter().any(|(shape, _)| shape.text == "No timer");
-    match is_waiting && !state.cluster.pods.iter().any(|pod| pod.terminating) {
-        true => Err("a clock waits for a Pod that has gone".into()),
-        false => Ok(()),
+}
+
+fn is_true_of_node(state: &State, name: Name, words: &str) -> bool {
+    let node = state.cluster.nodes.get(&name);
+    let machine = state.machine(&name).unwrap();
+    match words {
+        "Ready" | "passes" => node.is_some_and(|node| node.ready),
+        "NotReady" => node.is_some_and(|node| !node.ready),
+        "deleted" => node.is_none(),
+        "heartbeats" | "heartbeats arrive" => machine.condition == Condition::Up,
+        "network cut" | "cut off" => machine.condition == Condition::CutOff,
+        "off" | "Powered off" => machine.condition == Condition::PoweredOff,
+        "writing" | "still writing" => {
+            let attachments = &state.cluster.attachments;
+            let has_disk = attachments.is_empty()
+                || attachments.iter().any(|it| it.node == name && it.attached);
+            has_disk && machine.pods.iter().any(|local| local.running)
+        }
+        _ => true,
     }
 }
 
-/// Checks a shot at every size, and returns its scenes.
-pub fn check(shot: &Shot, context: &str) -> Vec<Scene> {
-    let state = shot.trace.state(shot.moment);
-    let checked = |size| {
-        let scene = shot.scene_in(size);
-        let found =
-            fits(&scene).and(pods_are_true(state, &scene)).and(nodes_are_true(state, &scene));
-        found.unwrap_or_else(|fault| panic!("{fault}\nat {size:?}, {:?}: {context}", shot.moment));
-        scene
-    };
-    sizes().map(checked).collect()
-}
-
-/// Checks this many of its states since time zero, evenly spread, and the last.
-pub fn check_run(trace: Trace, most: usize, context: &str) {
-    let trace = Rc::new(trace);
-    let (first, last) = (trace.at(Time(-1)).state, trace.end().state);
-    for state in (first..last).step_by((last - first) / most + 1).chain([last]) {
-        let moment = Moment { state, time: trace.states[state].time };
-        check(&Shot { moment, ..Shot::new(&trace, Layout::of(&trace)) }, context);
+fn check_clocks(state: &State, scene: &Scene, context: &str) {
+    if scene.shapes.iter().any(|shape| shape.text == "No timer") {
+        let is_any_terminating = state.cluster.pods.iter().any(|pod| pod.terminating);
+        assert!(is_any_terminating, "a clock waits for a Pod that has gone{context}");
     }
 }

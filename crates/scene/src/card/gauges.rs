@@ -1,63 +1,115 @@
-//! How much of a Node's CPU and memory its Pods request.
+//! How much of a Node's CPU and memory its Pods request, as a dashboard would show it.
 
 use model::cluster::{CPU, MEMORY};
-use report::percent;
 
 use super::NodeView;
-use crate::parts::{Line, gauge};
-use crate::{Canvas, Card, Rect, Tone, pods};
+use crate::line::Line;
+use crate::metrics::BAR_RADIUS;
+use crate::{Canvas, Card, Font, Look, Paint, Rect, Tone, pods};
 
-fn shares(c: &Canvas, view: &NodeView) -> [i64; 2] {
-    let share = |resource| view.node.map_or(0, |node| percent(&c.state.cluster, node, resource));
-    [CPU, MEMORY].map(share)
+/// The title says "Ready" only if it has more room than this.
+const TITLE_ROOM_FOR_READY: f32 = 150.0;
+/// A body of this height has its Pods in a row over the gauges.
+const CROWD_FROM: f32 = 56.0;
+const CROWD_HEIGHT_SHARE: f32 = 0.34;
+const CROWD_MAX_HEIGHT: f32 = 40.0;
+const GAUGES_MAX_HEIGHT: f32 = 96.0;
+
+/// A body of this height gives up its foot to the gauges.
+const FOOT_FROM: f32 = 140.0;
+const FOOT_HEIGHT: f32 = 40.0;
+const FOOT_GAUGES_HEIGHT: f32 = 36.0;
+const FOOT_GAUGES_RISE: f32 = 34.0;
+
+/// In less height than this, the two gauges stand side by side.
+const TWO_ROWS_FROM: f32 = 30.0;
+const COLUMN_GAP: f32 = 10.0;
+const GAUGE_MIN_WIDTH: f32 = 100.0;
+const LONG_LABEL_FROM: f32 = 130.0;
+const LONG_LABEL_WIDTH: f32 = 54.0;
+const SHORT_LABEL_WIDTH: f32 = 34.0;
+const GAP_AFTER_LABEL: f32 = 2.0;
+const PERCENT_WIDTH: f32 = 38.0;
+const MOST_PERCENT_THAT_FITS: i64 = 999;
+const TRACK_HEIGHT_SHARE: f32 = 0.4;
+const TRACK_MIN_HEIGHT: f32 = 6.0;
+const TRACK_MAX_HEIGHT: f32 = 14.0;
+
+pub(super) fn draw_dashboard(
+    canvas: &mut Canvas,
+    mut body: Rect,
+    title: &mut Line,
+    view: &NodeView,
+) {
+    if view.node.is_some_and(|node| node.ready) && title.room.w > TITLE_ROOM_FOR_READY {
+        canvas.part(&["ready", view.name]);
+        title.put(canvas, &["Ready"], Tone::Disk, Font::BOLD.right());
+    }
+    if body.h >= CROWD_FROM {
+        let crowd = body.take_top((body.h * CROWD_HEIGHT_SHARE).min(CROWD_MAX_HEIGHT));
+        pods::draw_crowd(canvas, &mut Line::new(crowd), view.name, &view.pods);
+        body = body.centred(body.w, body.h.min(GAUGES_MAX_HEIGHT));
+    }
+    draw_gauges(canvas, body, view);
 }
 
-fn bars(c: &mut Canvas, area: Rect, view: &NodeView) {
-    let [cpu, memory] = shares(c, view);
-    c.part(&["gauges", view.name]).subject("gauges", Tone::Ink, &[]);
-    let columns = if area.h < 30.0 { 2 } else { 1 };
-    let [first, second] =
-        [0, 1].map(|index| area.cell(index, 2, columns, 10.0 * (columns - 1) as f32));
-    if first.w < 100.0 {
-        return gauge(c, area, &["CPU"], cpu);
+/// Takes the foot of a tall body for the gauges. Returns whether there was room.
+pub(super) fn draw_at_foot(canvas: &mut Canvas, body: &mut Rect, view: &NodeView) -> bool {
+    if body.h < FOOT_FROM {
+        return false;
     }
-    gauge(c, first, &["CPU"], cpu);
-    gauge(c, second, &["Memory", "Mem"], memory);
+    let area = Rect { y: body.bottom() - FOOT_GAUGES_RISE, h: FOOT_GAUGES_HEIGHT, ..*body };
+    draw_gauges(canvas, area, view);
+    *body = body.trim_bottom(FOOT_HEIGHT);
+    true
 }
 
-/// The whole body, with the Pods in a row over it where there is room.
-pub fn dashboard(c: &mut Canvas, room: Rect, title: &mut Line, view: &NodeView) {
-    if view.node.is_some_and(|node| node.ready) && title.0.w > 150.0 {
-        title.put(c.part(&["ready", view.name]), &["Ready"], Tone::Disk, "bold end");
-    }
-    if room.h < 56.0 {
-        return bars(c, room, view);
-    }
-    let crowd = Rect { h: (room.h * 0.34).min(40.0), ..room };
-    pods::crowd(c, &mut Line(crowd), view.name, view.pods.clone());
-    let below = Rect { y: crowd.bottom(), h: room.h - crowd.h, ..room };
-    bars(c, Rect::around(below.cx(), below.cy(), below.w, below.h.min(96.0)), view);
-}
-
-/// Takes the foot of a tall card. Returns whether there was room.
-pub fn at_foot(c: &mut Canvas, room: &mut Rect, view: &NodeView) -> bool {
-    let is_tall = room.h >= 140.0;
-    if is_tall {
-        bars(c, Rect { y: room.bottom() - 34.0, h: 36.0, ..*room }, view);
-        room.h -= 40.0;
-    }
-    is_tall
-}
-
-/// How full the Node is, in what is left of its title.
-pub fn in_brief(c: &mut Canvas, title: &mut Line, view: &NodeView) {
-    let [cpu, memory] = shares(c, view);
-    let has_disks = c.layout.card == Card::Pods && !c.state.cluster.volumes.is_empty();
-    let more = match view.slots.limit.filter(|_| has_disks) {
-        Some(limit) => format!("{} / {limit} slots", view.slots.held()),
-        None => format!("mem {memory}%"),
+/// Says how full the Node is, in what is left of its title.
+pub(super) fn put_load(canvas: &mut Canvas, title: &mut Line, view: &NodeView) {
+    let cpu = format!("CPU {}%", percent(canvas, view, CPU));
+    let has_disks = canvas.layout.card == Card::Pods && !canvas.cluster.volumes.is_empty();
+    let long = match view.slots.limit {
+        Some(limit) if has_disks => format!("{cpu} · {} / {limit} slots", view.slots.held()),
+        _ => format!("{cpu} · mem {}%", percent(canvas, view, MEMORY)),
     };
-    c.part(&["gauges", view.name]).subject("gauges", Tone::Ink, &[view.name]);
-    let (tone, style) = if c.is_named() { (Tone::Ink, "bold") } else { (Tone::Soft, "") };
-    title.put(c, &[&format!("CPU {cpu}% · {more}"), &format!("CPU {cpu}%")], tone, style);
+    canvas.part(&["gauges", view.name]).subject("gauges", Tone::Ink, &[view.name]);
+    if canvas.is_part_named() {
+        title.put(canvas, &[&long, &cpu], Tone::Ink, Font::BOLD);
+    } else {
+        title.put(canvas, &[&long, &cpu], Tone::Soft, Font::PLAIN);
+    }
+}
+
+fn percent(canvas: &Canvas, view: &NodeView, resource: &str) -> i64 {
+    view.node.map_or(0, |node| report::percent(canvas.cluster, node, resource))
+}
+
+fn draw_gauges(canvas: &mut Canvas, area: Rect, view: &NodeView) {
+    let [first, second] = if area.h < TWO_ROWS_FROM {
+        [area.column(0, 2, COLUMN_GAP), area.column(1, 2, COLUMN_GAP)]
+    } else {
+        [area.row(0, 2, 0.0), area.row(1, 2, 0.0)]
+    };
+    let cpu = percent(canvas, view, CPU);
+    canvas.part(&["gauges", view.name]).subject("gauges", Tone::Ink, &[]);
+    if first.w < GAUGE_MIN_WIDTH {
+        draw_gauge(canvas, area, &["CPU"], cpu);
+        return;
+    }
+    draw_gauge(canvas, first, &["CPU"], cpu);
+    draw_gauge(canvas, second, &["Memory", "Mem"], percent(canvas, view, MEMORY));
+}
+
+fn draw_gauge(canvas: &mut Canvas, area: Rect, wordings: &[&str], percent: i64) {
+    let label_width = if area.w >= LONG_LABEL_FROM { LONG_LABEL_WIDTH } else { SHORT_LABEL_WIDTH };
+    canvas.label(area.with_width(label_width - GAP_AFTER_LABEL), wordings, Tone::Soft, Font::PLAIN);
+
+    let height = (area.h * TRACK_HEIGHT_SHARE).clamp(TRACK_MIN_HEIGHT, TRACK_MAX_HEIGHT);
+    let track = area.trim_left(label_width).trim_right(PERCENT_WIDTH).middle_strip(height);
+    canvas.rounded(track, BAR_RADIUS, Look::TRACK);
+    let filled = track.with_width(track.w * percent.min(100) as f32 / 100.0);
+    canvas.rounded(filled, BAR_RADIUS, Tone::Soft.with(Paint::SOLID));
+
+    let figure = format!("{}%", percent.min(MOST_PERCENT_THAT_FITS));
+    canvas.text_in(area, &figure, Tone::Ink, Font::PLAIN.right());
 }

@@ -1,171 +1,221 @@
 //! Two strips on one scale: what the machine really has, and what the scheduler believes.
 
-use model::sim::{Key, Wait};
+use model::sim::{Hardware, Key, Wait};
 
 use super::NodeView;
-use crate::parts::Line;
-use crate::pods::Look;
-use crate::{Canvas, Form, Rect, Tone, clock, pods, rect};
+use crate::clock::Countdown;
+use crate::line::Line;
+use crate::metrics::LINE_HEIGHT;
+use crate::{Canvas, Font, Form, Look, Paint, Rect, Tone, pods};
 
-const FREE: Look = (Tone::Soft, "plain vacant");
-/// Narrower slots than this merge into a bar.
-const NARROWEST: f32 = 5.0;
+pub const OWN_DISK: Look = Tone::Soft.with(Paint::SOLID);
+pub const INTERFACE: Look = Tone::Pod.with(Paint::SOLID);
+const UNATTACHED: Look = Tone::Wait.with(Paint::TINT);
+const REFUSED: Look = Tone::Bad.with(Paint::SOLID);
+const FREE: Look = Tone::Soft.with(Paint::PLAIN.vacant());
+const IMAGINED: Look = Tone::Bad.with(Paint::PLAIN.toned().thin().dashed());
+const IMAGINED_AND_NARROW: Look = Tone::Bad.with(Paint::TINT.thin());
+
+const STRIP_GAP: f32 = 2.0;
+const SLOT_RADIUS: f32 = 3.0;
+/// Slots that are narrower than this merge into a bar.
+const SLOT_MIN_WIDTH: f32 = 5.0;
+const DASHES_ABOVE_WIDTH: f32 = 12.0;
+const CYLINDER_MIN_WIDTH: f32 = 15.0;
+const SLOT_GAP_SHARE: f32 = 0.2;
+const SLOT_MIN_GAP: f32 = 1.0;
+const SLOT_MAX_GAP: f32 = 3.0;
+/// The line where the machine's attachments end stands in the gap after the last slot.
+const EDGE_SHIFT: f32 = 0.75;
+const EDGE_OVERHANG: f32 = 3.0;
+
+/// This counts what takes up a machine's attachments.
+struct Attachments {
+    own_disks: u32,
+    interfaces: u32,
+    /// This many are left for volumes.
+    capacity: u32,
+    attached: u32,
+    attaching: u32,
+    refused: u32,
+    /// The attach that has failed most has failed this often.
+    most_failures: u32,
+}
+
+impl Attachments {
+    fn count(canvas: &Canvas, view: &NodeView, hardware: Hardware) -> Self {
+        let capacity = hardware.capacity(view.machine.interfaces);
+        let mut counts = Self {
+            own_disks: hardware.own_disks,
+            interfaces: hardware.attachments - capacity - hardware.own_disks,
+            capacity,
+            attached: 0,
+            attaching: 0,
+            refused: 0,
+            most_failures: 0,
+        };
+        for attachment in canvas.cluster.attachments.iter().filter(|it| *it.node == *view.name) {
+            if attachment.attached {
+                counts.attached += 1;
+            }
+            if let Some(error) = attachment.attach_error {
+                counts.most_failures = counts.most_failures.max(error.failures);
+                counts.refused += u32::from(!attachment.detaching);
+            } else if !attachment.attached {
+                counts.attaching += 1;
+            }
+        }
+        counts.attaching = counts.attaching.min(capacity.saturating_sub(counts.attached));
+        counts
+    }
+
+    fn reserved(&self) -> u32 {
+        self.own_disks + self.interfaces
+    }
+
+    fn total(&self) -> u32 {
+        self.reserved() + self.capacity
+    }
+
+    fn free(&self) -> u32 {
+        self.capacity.saturating_sub(self.attached + self.attaching)
+    }
+}
 
 pub(super) fn draw(
-    c: &mut Canvas,
-    area: Rect,
+    canvas: &mut Canvas,
+    body: Rect,
     title: &mut Line,
     view: &NodeView,
-    show_believed: bool,
+    shows_belief: bool,
 ) {
-    let (state, node, machine) = (c.state, view.name, view.machine);
-    let Some(hardware) = machine.kind.hardware else { return };
-    let capacity = hardware.capacity(machine.interfaces);
-    let reserved = hardware.attachments - capacity;
-    let own = || state.cluster.attachments.iter().filter(|attachment| *attachment.node == *node);
-    let attached = own().filter(|attachment| attachment.attached).count() as u32;
-    let refused = own().filter(|a| a.attach_error.is_some() && !a.detaching).count() as u32;
-    let coming = own().filter(|a| !a.attached && a.attach_error.is_none()).count() as u32;
-    let coming = coming.min(capacity.saturating_sub(attached));
-    let sum = view.slots;
-    let believed = sum.limit.unwrap_or(0);
-    // There is always room for one that is refused, so the first moves nothing.
-    let upper_slots = capacity.max(attached) + refused.max(1);
-    let unit = area.w / (reserved + upper_slots.max(believed.max(sum.held()) + 1)) as f32;
-    let [upper, lower] = [0, 1].map(|row| area.cell(row, 2, 1, 2.0));
+    let Some(hardware) = view.machine.kind.hardware else { return };
+    let real = Attachments::count(canvas, view, hardware);
+    // There is always room for one that is refused, so that the first moves nothing.
+    let real_slots = real.capacity.max(real.attached) + real.refused.max(1);
+    let believed_slots = view.slots.limit.unwrap_or(0).max(view.slots.held()) + 1;
+    let slot_width = body.w / (real.reserved() + real_slots.max(believed_slots)) as f32;
 
-    let subject = format!("{node} machine");
-    let words = format!(
-        "The machine really has {} attachments, {capacity} of them for volumes",
-        hardware.attachments
-    );
-    let mut strip = Strip::start(
-        c,
-        upper,
-        unit,
-        0,
-        &subject,
-        &[&words, &format!("The machine takes {capacity} volumes")],
-        node,
-    );
-    strip.run(c, "own", hardware.own_disks, (Tone::Soft, "solid"));
-    strip.run(c, "interfaces", reserved - hardware.own_disks, (Tone::Pod, "solid"));
-    strip.run(c, "attached", attached, (Tone::Disk, "tint"));
-    strip.run(c, "coming", coming, (Tone::Wait, "tint"));
-    strip.run(c, "free", capacity.saturating_sub(attached + coming), FREE);
-    strip.run(c, "refused", refused, (Tone::Bad, "solid"));
-    if refused > 0 {
-        refusals(c, title, node);
+    let upper = body.row(0, 2, STRIP_GAP);
+    let mut machine = Strip::new(upper, slot_width, view.name, "machine");
+    draw_reality(canvas, &mut machine, &real);
+    if real.refused > 0 {
+        put_failures(canvas, title, view.name, real.most_failures);
     }
 
-    if show_believed {
-        let words = format!("The scheduler believes {believed}");
-        let mut strip =
-            Strip::start(c, lower, unit, reserved, &format!("{node} belief"), &[&words], node);
-        let (held, real) = (sum.held(), believed.min(capacity));
-        strip.run(c, "held", held.min(capacity), (Tone::Disk, "tint"));
-        strip.run(c, "overbooked", held.saturating_sub(capacity), (Tone::Wait, "tint"));
-        strip.run(c, "free", real.saturating_sub(held), FREE);
-        strip.run(
-            c,
-            "imagined",
-            believed.saturating_sub(held.max(real)),
-            (Tone::Bad, if unit > 12.0 { "plain toned thin dashed" } else { "tint thin" }),
-        );
-        let edge = rect(
-            area.x + hardware.attachments as f32 * unit - 0.75,
-            upper.y + LABEL,
-            0.0,
-            lower.bottom() - upper.y - LABEL + 3.0,
-        );
-        c.part(&["edge", node]).detail(&[node, &subject]).shape(
-            Form::Link,
-            edge,
-            Tone::Ink,
-            "stroke thin",
-        );
+    if shows_belief {
+        let lower = body.row(1, 2, STRIP_GAP);
+        draw_belief(canvas, &mut Strip::new(lower, slot_width, view.name, "belief"), &real, view);
+        let x = body.x + real.total() as f32 * slot_width - EDGE_SHIFT;
+        let edge = Rect::vertical(x, upper.y, lower.bottom()).trim_top(LINE_HEIGHT);
+        canvas.part(&["edge", view.name]).detail_of(&[view.name, &machine.subject]);
+        let look = Tone::Ink.with(Paint::STROKE.thin());
+        canvas.shape(Form::Link, edge.with_height(edge.h + EDGE_OVERHANG), look);
     }
     // There are few Pods here, so each has room for its name.
-    view.pods.iter().for_each(|pod| pods::named(c, title, pod));
+    for pod in &view.pods {
+        pods::draw_named(canvas, title, pod);
+    }
 }
 
-/// How often the attach has failed, and when it is tried again.
-fn refusals(c: &mut Canvas, title: &mut Line, node: &str) {
-    let own = c.state.cluster.attachments.iter().filter(|attachment| *attachment.node == *node);
-    let failures = own
-        .filter_map(|attachment| attachment.attach_error)
-        .map(|error| error.failures)
-        .max()
-        .unwrap_or(0);
-    let retry = c
-        .trace
-        .running(Wait::AttachRetry, Key::Node(node), c.moment)
-        .and_then(|clock| clock::left(clock, c.moment.time));
+fn draw_reality(canvas: &mut Canvas, strip: &mut Strip, real: &Attachments) {
+    let total = real.total();
+    let capacity = real.capacity;
+    let long =
+        format!("The machine really has {total} attachments, {capacity} of them for volumes");
+    strip.draw_label(canvas, &[&long, &format!("The machine takes {capacity} volumes")]);
+    strip.add(canvas, "own", real.own_disks, Form::Box, OWN_DISK);
+    strip.add(canvas, "interfaces", real.interfaces, Form::Box, INTERFACE);
+    strip.add(canvas, "attached", real.attached, Form::Cylinder, Look::DISK);
+    strip.add(canvas, "coming", real.attaching, Form::Cylinder, UNATTACHED);
+    strip.add(canvas, "free", real.free(), Form::Box, FREE);
+    strip.add(canvas, "refused", real.refused, Form::Cylinder, REFUSED);
+}
+
+fn draw_belief(canvas: &mut Canvas, strip: &mut Strip, real: &Attachments, view: &NodeView) {
+    let believed = view.slots.limit.unwrap_or(0);
+    let held = view.slots.held();
+    let usable = believed.min(real.capacity);
+    let imagined = believed.saturating_sub(held.max(usable));
+    let has_room_for_dashes = strip.next_slot.w > DASHES_ABOVE_WIDTH;
+    let imagined_look = if has_room_for_dashes { IMAGINED } else { IMAGINED_AND_NARROW };
+
+    strip.draw_label(canvas, &[&format!("The scheduler believes {believed}")]);
+    strip.leave_empty(real.reserved());
+    strip.add(canvas, "held", held.min(real.capacity), Form::Cylinder, Look::DISK);
+    strip.add(canvas, "overbooked", held.saturating_sub(real.capacity), Form::Cylinder, UNATTACHED);
+    strip.add(canvas, "free", usable.saturating_sub(held), Form::Box, FREE);
+    strip.add(canvas, "imagined", imagined, Form::Box, imagined_look);
+}
+
+/// Says how often the attach has failed, and when it is tried again.
+fn put_failures(canvas: &mut Canvas, title: &mut Line, node: &str, failures: u32) {
     let short = format!("failed {failures}×");
-    let long = retry.map_or(short.clone(), |(_, left)| format!("{short} · retry in {left}"));
-    title.put(c.part(&["refusals", node]), &[&long, &short], Tone::Bad, "bold end");
+    let long = match Countdown::of_wait(canvas, Wait::AttachRetry, Key::Node(node)) {
+        Some(retry) => format!("{short} · retry in {}", retry.left),
+        None => short.clone(),
+    };
+    canvas.part(&["refusals", node]);
+    title.put(canvas, &[&long, &short], Tone::Bad, Font::BOLD.right());
 }
 
-const LABEL: f32 = 15.0;
-
+/// This is a row of slots under a label, which is filled from the left.
 struct Strip<'a> {
-    /// Where the next slot goes.
-    next: Rect,
-    filled: u32,
-    subject: String,
     node: &'a str,
+    subject: String,
+    label: Rect,
+    next_slot: Rect,
+    slots_drawn: u32,
 }
 
 impl<'a> Strip<'a> {
-    fn start(
-        c: &mut Canvas,
-        area: Rect,
-        unit: f32,
-        skip: u32,
-        subject: &str,
-        label: &[&str],
-        node: &'a str,
-    ) -> Self {
-        c.part(&[subject]).subject(subject, Tone::Ink, &[node]);
-        c.label(
-            Rect { h: LABEL, ..area },
-            label,
-            Tone::Ink,
-            if c.is_named() { "bold" } else { "" },
-        );
+    fn new(area: Rect, slot_width: f32, node: &'a str, name: &str) -> Self {
         Self {
-            next: rect(area.x + skip as f32 * unit, area.y + LABEL, unit, area.h - LABEL),
-            filled: 0,
-            subject: subject.into(),
             node,
+            subject: format!("{node} {name}"),
+            label: area.with_height(LINE_HEIGHT),
+            next_slot: area.trim_top(LINE_HEIGHT).with_width(slot_width),
+            slots_drawn: 0,
         }
     }
 
-    fn run(&mut self, c: &mut Canvas, name: &str, count: u32, (tone, style): Look) {
+    fn draw_label(&self, canvas: &mut Canvas, wordings: &[&str]) {
+        canvas.part(&[&self.subject]).subject(&self.subject, Tone::Ink, &[self.node]);
+        let font = if canvas.is_part_named() { Font::BOLD } else { Font::PLAIN };
+        canvas.label(self.label, wordings, Tone::Ink, font);
+    }
+
+    fn leave_empty(&mut self, count: u32) {
+        self.next_slot.x += count as f32 * self.next_slot.w;
+    }
+
+    /// Adds slots that a sentence can call by this name.
+    fn add(&mut self, canvas: &mut Canvas, name: &str, count: u32, form: Form, look: Look) {
         if count == 0 {
             return;
         }
-        let (slots, width) = if self.next.w < NARROWEST {
-            (1, self.next.w * count as f32)
+        let slot_width = self.next_slot.w;
+        let is_bar = slot_width < SLOT_MIN_WIDTH && count > 1;
+        // A bar has its own key, and so slides. A slot stays in its place and changes its look.
+        canvas.part(&[&self.subject, if is_bar { name } else { "slots" }]);
+        canvas.subject(name, look.tone, &[self.node, &self.subject]);
+        if is_bar {
+            self.draw_piece(canvas, slot_width * count as f32, Form::Box, look, 0.0);
         } else {
-            (count, self.next.w)
-        };
-        let is_volume = style == "tint" || (tone, style) == (Tone::Bad, "solid");
-        let form =
-            if is_volume && slots == count && width >= 15.0 { Form::Cylinder } else { Form::Box };
-        // A slot stays in its place and changes its look, where a bar slides.
-        let (key, first) = if slots == count { ("slots", self.filled) } else { (name, 0) };
-        c.part(&[&self.subject, key]).subject(name, tone, &[self.node, &self.subject]).skip(first);
-        for index in 0..slots {
-            let slot = c.shape(
-                form,
-                Rect { w: width - (width / 5.0).clamp(1.0, 3.0), ..self.next },
-                tone,
-                style,
-            );
-            (slot.amount, slot.lag) = (3.0, index as f32 / slots as f32);
-            self.next.x += width;
+            canvas.skip(self.slots_drawn);
+            let form = if slot_width >= CYLINDER_MIN_WIDTH { form } else { Form::Box };
+            for index in 0..count {
+                self.draw_piece(canvas, slot_width, form, look, index as f32 / count as f32);
+            }
         }
-        self.filled += count;
+        self.slots_drawn += count;
+    }
+
+    fn draw_piece(&mut self, canvas: &mut Canvas, width: f32, form: Form, look: Look, lag: f32) {
+        let gap = (width * SLOT_GAP_SHARE).clamp(SLOT_MIN_GAP, SLOT_MAX_GAP);
+        let shape = canvas.shape(form, self.next_slot.with_width(width - gap), look);
+        shape.amount = SLOT_RADIUS;
+        shape.lag = lag;
+        self.next_slot.x += width;
     }
 }

@@ -3,30 +3,49 @@
 mod gauges;
 mod hardware;
 mod machine;
-mod residents;
+mod pod_list;
+mod resources;
 mod scores;
-mod seating;
+mod slot;
+mod slot_order;
 mod slots;
 mod verdict;
 
+pub use hardware::{INTERFACE, OWN_DISK};
 use model::cluster::{Node, OUT_OF_SERVICE, Pod};
 use model::scheduler::node_volume_limits::Slots;
 use model::sim::{Condition, Machine};
-use report::{self, Object};
-pub use residents::{Seat, icon_and_words};
-pub use scores::constraints;
-pub use slots::{CEILING_WIDTH, ceiling};
-pub use verdict::{RISE, cycle, is_raised};
+pub use pod_list::PlacedPod;
+use report::Object;
+pub use slots::{CEILING_WIDTH, draw_ceiling};
+pub use verdict::{VERDICT_RISE, cycle, has_raised_verdicts};
 
-use super::grid::{Cell, Grid};
-use super::parts::{Chip, Line};
-use super::{Canvas, Card, Count, Rect, Tone, Verdicts, pods, rect};
+use crate::chip::{Chip, Mark};
+use crate::grid::{Cell, Grid};
+use crate::line::Line;
+use crate::metrics::{CARD_RADIUS, WIDE_BOX};
+use crate::{Align, Canvas, Card, Count, Font, Look, Paint, Rect, Tone, pods};
 
-/// What a card's body is drawn from.
+/// A card's title and padding grow with its height, in these steps.
+const LOW_CARD_BELOW: f32 = 60.0;
+const MEDIUM_CARD_BELOW: f32 = 88.0;
+const TALL_CARD_BELOW: f32 = 110.0;
+const PADDING: f32 = 12.0;
+const SMALL_PADDING: f32 = 7.0;
+const LOW_CARD_FOOT: f32 = 3.0;
+const FOOT_SHARE: f32 = 0.05;
+const MIN_FOOT: f32 = 5.0;
+const MAX_FOOT: f32 = 9.0;
+/// A long name leaves this much of the title for chips.
+const ROOM_FOR_CHIPS: f32 = 80.0;
+/// The dark title of a machine that is off lies just inside the card's outline.
+const DARK_TITLE_RADIUS: f32 = CARD_RADIUS - 1.0;
+
+/// This is what a card's body is drawn from.
 struct NodeView<'a> {
     machine: &'a Machine,
     name: &'static str,
-    /// `None` once the object is deleted.
+    /// It is `None` once the object is deleted.
     node: Option<&'a Node>,
     pods: Vec<&'a Pod>,
     slots: Slots,
@@ -34,135 +53,157 @@ struct NodeView<'a> {
 }
 
 /// Returns where each Pod that can have a wire stands.
-pub fn draw_all<'a>(c: &mut Canvas<'a>, grid: &Grid<'a>, plane_bottom: f32) -> Vec<Seat<'a>> {
-    let cluster = &c.state.cluster;
-    let waiting = pods::scheduled_next(c).filter(|pod| pod.node_name.is_none());
-    let sums = report::slots(c.trace, c.moment, waiting);
-    let mut seats = Vec::new();
+pub fn draw_all<'a>(
+    canvas: &mut Canvas<'a>,
+    grid: &Grid<'a>,
+    plane_bottom: f32,
+) -> Vec<PlacedPod<'a>> {
+    if canvas.layout.is_apart() {
+        return machine::draw_all(canvas, grid, plane_bottom);
+    }
+    let slots_by_node = report::slots(canvas.trace, canvas.moment, pods::incoming(canvas));
+    let mut placed = Vec::new();
     for (index, cell) in grid.cells.iter().enumerate() {
         let Some(machine) = cell.machine else { continue };
-        let name = machine.name.as_str();
+        let slots = slots_by_node.iter().find(|(node, _)| *node == machine.name);
         let view = NodeView {
             machine,
-            name,
-            node: cluster.nodes.get(name).map(|node| &**node),
-            pods: cluster.pods.iter().map(|pod| &**pod).filter(|pod| pod.is_on(name)).collect(),
-            slots: sums.iter().find(|(node, _)| **node == *name).map(|it| it.1).unwrap_or_default(),
+            name: machine.name.as_str(),
+            node: canvas.node(&machine.name),
+            pods: canvas.pods_on(&machine.name),
+            slots: slots.map(|(_, slots)| *slots).unwrap_or_default(),
             is_first: index == 0,
         };
-        seats.extend(match c.layout.is_apart() {
-            true => machine::draw(c, cell.card, machine, plane_bottom),
-            false => draw(c, grid, cell, &view),
-        });
+        placed.extend(draw(canvas, grid, cell, &view));
     }
-    if c.layout.is_apart() {
-        machine::caption(c, grid, plane_bottom);
-    }
-    seats
+    placed
 }
 
 pub fn title_height(card: Rect) -> f32 {
     match card.h {
-        ..60.0 => 23.0,
-        ..88.0 => 26.0,
-        ..110.0 => 30.0,
+        ..LOW_CARD_BELOW => 23.0,
+        ..MEDIUM_CARD_BELOW => 26.0,
+        ..TALL_CARD_BELOW => 30.0,
         _ => 34.0,
     }
 }
 
-/// The room between a card's side and what it holds.
+/// Returns the room between a card's side and what it holds.
 pub fn padding(card: Rect) -> f32 {
-    if card.w > 200.0 && card.h >= 88.0 { 12.0 } else { 7.0 }
+    if card.w > WIDE_BOX && card.h >= MEDIUM_CARD_BELOW { PADDING } else { SMALL_PADDING }
 }
 
-/// The title's line, and the room under it.
-fn regions(card: Rect) -> (Line, Rect) {
-    let pad = padding(card);
-    let title = Rect { h: title_height(card), ..card.inset(pad, 0.0) };
-    let foot = if card.h < 60.0 { 3.0 } else { (card.h * 0.05).clamp(5.0, 9.0) };
-    (Line(title), rect(title.x, title.bottom(), title.w, card.h - title.h - foot))
+fn title_line(card: Rect) -> Line {
+    Line::new(card.inset(padding(card), 0.0).with_height(title_height(card)))
 }
 
-fn draw<'a>(c: &mut Canvas<'a>, grid: &Grid, cell: &Cell, view: &NodeView<'a>) -> Vec<Seat<'a>> {
-    let (card, name) = (cell.card, view.name);
-    let (mut title, room) = regions(card);
-    frame(c, card, &mut title, view);
-    let troubles = troubles(c, view.machine);
-    for (index, chip) in troubles.iter().enumerate() {
-        c.part(&["trouble", name, &index.to_string()]);
-        c.subject(&format!("{name} status"), chip.tone, &[]).stay_lit();
-        title.chip(c, &[chip.clone(), Chip::verdict("", false)]);
-    }
-    let is_judged = match c.layout.verdicts {
-        Verdicts::Hidden => false,
-        Verdicts::FirstNode => view.is_first,
-        Verdicts::All => true,
+fn body(card: Rect) -> Rect {
+    let foot = if card.h < LOW_CARD_BELOW {
+        LOW_CARD_FOOT
+    } else {
+        (card.h * FOOT_SHARE).clamp(MIN_FOOT, MAX_FOOT)
     };
-    let in_title = is_judged
-        && !matches!(c.layout.card, Card::Scores(_))
-        && verdict::draw(c, grid, cell, &mut title, view);
+    card.inset(padding(card), 0.0).trim_top(title_height(card)).trim_bottom(foot)
+}
+
+fn draw<'a>(
+    canvas: &mut Canvas<'a>,
+    grid: &Grid,
+    cell: &Cell,
+    view: &NodeView<'a>,
+) -> Vec<PlacedPod<'a>> {
+    let mut title = title_line(cell.card);
+    draw_frame(canvas, cell.card, &mut title, view);
+    put_troubles(canvas, &mut title, view);
+    let has_verdict_in_title = verdict::draw(canvas, grid, cell, &mut title, view);
     // Plain words can't be read on the dark title of a machine that is off.
     if view.machine.condition == Condition::PoweredOff {
-        title.0.w = 0.0;
+        title.take_all();
     }
-    let mut seats = Vec::new();
-    let mut is_brief = c.layout.card == Card::Pods && c.layout.follows.is_none();
-    match c.layout.card {
-        Card::Pods => seats = residents::draw(c, room, grid.upright, view),
-        Card::Gauges => gauges::dashboard(c, room, &mut title, view),
-        Card::Slots(count) => {
-            if count == Count::OnMachine || !in_title {
-                slots::heading(c, &mut title, view, count);
-            }
-            let mut room = room;
-            if matches!(count, Count::Held | Count::Numbered) {
-                is_brief = !gauges::at_foot(c, &mut room, view);
-            }
-            slots::draw(c, room, view, count == Count::Numbered && view.is_first);
+
+    let mut body = body(cell.card);
+    let mut placed = Vec::new();
+    let mut wants_load_in_title = false;
+    match canvas.layout.card {
+        Card::Pods => {
+            placed = pod_list::draw(canvas, body, grid.is_upright, view);
+            wants_load_in_title = canvas.layout.follows.is_none();
         }
-        Card::Hardware { believed } => hardware::draw(c, room, &mut title, view, believed),
-        Card::Scores(round) => scores::draw(c, room, &mut title, view, round),
+        Card::Gauges => gauges::draw_dashboard(canvas, body, &mut title, view),
+        Card::Slots(count) => {
+            if count == Count::OnMachine || !has_verdict_in_title {
+                slots::put_heading(canvas, &mut title, view, count);
+            }
+            if matches!(count, Count::Held | Count::Numbered) {
+                wants_load_in_title = !gauges::draw_at_foot(canvas, &mut body, view);
+            }
+            slots::draw(canvas, body, view, count == Count::Numbered && view.is_first);
+        }
+        Card::Hardware { believed } => hardware::draw(canvas, body, &mut title, view, believed),
+        Card::Scores(round) => scores::draw(canvas, body, &mut title, view, round),
     }
-    // What is left of the title goes to the Pods, unless the words are about the gauges.
-    let gauges_first = is_brief && c.names("gauges");
-    if gauges_first {
-        gauges::in_brief(c, &mut title, view);
+
+    // What is left of the title goes to the Pods first, unless the words are about the gauges.
+    if wants_load_in_title && canvas.names("gauges") {
+        gauges::put_load(canvas, &mut title, view);
     }
-    let undrawn = |c: &Canvas| -> Vec<_> {
-        view.pods.iter().copied().filter(|pod| !c.shown.contains(&pod.uid)).collect()
+    put_other_pods(canvas, &mut title, view);
+    if wants_load_in_title && !canvas.names("gauges") {
+        gauges::put_load(canvas, &mut title, view);
+    }
+    placed
+}
+
+fn draw_frame(canvas: &mut Canvas, card: Rect, title: &mut Line, view: &NodeView) {
+    let look = match view.node {
+        Some(node) if node.ready => Look::PANEL,
+        Some(_) => Tone::Bad.with(Paint::SUNK.toned().dashed()),
+        None => Look::DELETED,
     };
-    if let Some(pod) = undrawn(c).into_iter().find(|pod| pods::is_followed(c, pod)) {
-        pods::named(c, &mut title, pod);
+    // A frame is never dimmed, as what stands out is often inside it.
+    canvas.part(&["node", view.name]).lit_subject(view.name, look.tone);
+    canvas.frame(card, CARD_RADIUS, look);
+    canvas.target(Object::Node(view.machine.name), card);
+
+    let mut font = Font::TITLE;
+    if view.machine.condition == Condition::PoweredOff {
+        canvas.rounded(card.with_height(title.room.h), DARK_TITLE_RADIUS, Look::POWERED_OFF);
+        font = font.on_night();
     }
-    match c.layout.card {
+    title.put_node_name(canvas, view.name, ROOM_FOR_CHIPS, font);
+}
+
+fn put_troubles(canvas: &mut Canvas, title: &mut Line, view: &NodeView) {
+    for (index, chip) in troubles(canvas, view.machine).iter().enumerate() {
+        canvas.part(&["trouble", view.name, &index.to_string()]);
+        canvas.lit_subject(&format!("{} status", view.name), chip.tone);
+        if !title.put_chip(canvas, chip) {
+            title.put_chip(canvas, &Chip::marked("", Mark::Cross));
+        }
+    }
+}
+
+/// Puts the Pods that the body has not shown in the title.
+fn put_other_pods(canvas: &mut Canvas, title: &mut Line, view: &NodeView) {
+    let left_out = pods::not_shown(canvas, &view.pods);
+    if let Some(followed) = left_out.iter().find(|pod| pods::is_followed(canvas, pod)) {
+        pods::draw_named(canvas, title, followed);
+    }
+    let left_out = pods::not_shown(canvas, &left_out);
+    if let Card::Slots(_) = canvas.layout.card {
         // A hexagon away from its slot would seem to have left its disk.
-        Card::Slots(_) => pods::count(c, &mut title, name, &view.pods, "more"),
-        _ => pods::crowd(c, &mut title, name, undrawn(c)),
+        pods::draw_count(canvas, title, view.name, &left_out, Align::Left);
+    } else {
+        pods::draw_crowd(canvas, title, view.name, &left_out);
     }
-    if is_brief && !gauges_first {
-        gauges::in_brief(c, &mut title, view);
-    }
-    seats
 }
 
-fn frame(c: &mut Canvas, card: Rect, title: &mut Line, view: &NodeView) {
-    let (tone, style) = match view.node {
-        Some(node) if node.ready => (Tone::Soft, "sunk"),
-        Some(_) => (Tone::Bad, "sunk toned dashed"),
-        None => (Tone::Soft, "stroke thin dashed"),
-    };
-    // A frame never steps back: what stands out is often inside it.
-    c.part(&["node", view.name]).subject(view.name, tone, &[]).stay_lit();
-    c.card(card, 12.0, tone, style);
-    c.target(Object::Node(view.machine.name), card);
-    let is_off = view.machine.condition == Condition::PoweredOff;
-    if is_off {
-        c.rounded(Rect { h: title.0.h, ..card }, 11.0, Tone::Ink, "night");
-    }
-    title.node_name(c, view.name, 80.0, if is_off { "title lit" } else { "title" });
+/// Returns what is out of the ordinary about a Node object and about its machine.
+pub fn troubles(canvas: &Canvas, machine: &Machine) -> Vec<Chip> {
+    let troubles = [node_trouble(canvas.node(&machine.name)), machine_trouble(canvas, machine)];
+    troubles.into_iter().flatten().collect()
 }
 
-/// What is out of the ordinary about a Node object, if anything.
 pub fn node_trouble(node: Option<&Node>) -> Option<Chip> {
     match node {
         None => Some(Chip::new("deleted", Tone::Soft)),
@@ -173,19 +214,17 @@ pub fn node_trouble(node: Option<&Node>) -> Option<Chip> {
     }
 }
 
-/// That, and then what has really become of its machine.
-pub fn troubles(c: &Canvas, machine: &Machine) -> Vec<Chip> {
-    // A snapshot can't tell why a Node is silent.
-    let is_assumed = || {
-        let at_first = c.trace.states[0].machine(&machine.name);
-        at_first.is_some_and(|it| it.condition == Condition::CutOff)
-    };
-    let real = match machine.condition {
+fn machine_trouble(canvas: &Canvas, machine: &Machine) -> Option<Chip> {
+    match machine.condition {
         Condition::Up => None,
-        Condition::CutOff if is_assumed() => None,
+        Condition::CutOff if is_assumed_cut_off(canvas, machine) => None,
         Condition::CutOff => Some(Chip::new("cut off", Tone::Bad)),
         Condition::PoweredOff => Some(Chip::new("off", Tone::Soft)),
-    };
-    let node = c.state.cluster.nodes.get(&machine.name).map(|node| &**node);
-    node_trouble(node).into_iter().chain(real).collect()
+    }
+}
+
+/// A snapshot can't tell why a Node is silent, so its run starts with that machine cut off.
+fn is_assumed_cut_off(canvas: &Canvas, machine: &Machine) -> bool {
+    let at_first = canvas.trace.states[0].machine(&machine.name);
+    at_first.is_some_and(|machine| machine.condition == Condition::CutOff)
 }

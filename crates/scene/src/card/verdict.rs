@@ -2,106 +2,157 @@
 
 use model::cluster::{CPU, MEMORY, Pod};
 use model::scheduler::node_volume_limits::Slots;
-use model::scheduler::{Failure, Plugin, Refusal, Verdict};
+use model::scheduler::{Failure, Plugin, Refusal};
 use model::sim::Attempt;
 
 use super::{NodeView, node_trouble};
+use crate::chip::{Chip, Mark};
 use crate::grid::{Cell, Grid};
-use crate::parts::{CHIP_HEIGHT, Chip, Line};
-use crate::{Canvas, Card, pods};
+use crate::line::Line;
+use crate::metrics::CHIP_HEIGHT;
+use crate::{Canvas, Card, Verdicts, pods};
 
-/// How far over its card a raised verdict reaches.
-pub const RISE: f32 = CHIP_HEIGHT + 3.0;
+const GAP_UNDER_RAISED_VERDICT: f32 = 3.0;
+/// A raised verdict reaches this far over its card.
+pub const VERDICT_RISE: f32 = CHIP_HEIGHT + GAP_UNDER_RAISED_VERDICT;
+/// A picture of this height has room for verdicts between the control plane and the cards.
+const RAISED_FROM: f32 = 420.0;
 
-/// The Pod's last cycle, or the one that is about to run at this very time.
-pub fn cycle<'a>(c: &Canvas<'a>, pod: &Pod) -> Option<&'a Attempt> {
-    let is_coming = |it: &&Attempt| it.pod == pod.uid && it.at.time == c.moment.time;
-    c.trace.last_attempt(pod.uid, c.moment).or_else(|| c.trace.attempts.iter().find(is_coming))
+/// Returns the Pod's last cycle, or the one that is about to run at this very time.
+pub fn cycle<'a>(canvas: &Canvas<'a>, pod: &Pod) -> Option<&'a Attempt> {
+    if let Some(last) = canvas.trace.last_attempt(pod.uid, canvas.moment) {
+        return Some(last);
+    }
+    let mut attempts = canvas.trace.attempts.iter();
+    attempts.find(|attempt| attempt.pod == pod.uid && attempt.at.time == canvas.moment.time)
 }
 
-/// Whether verdicts stand over the cards, at the end of the lines from the Pod.
-pub fn is_raised(c: &Canvas, grid: &Grid) -> bool {
-    let has_gap = !c.narrow && c.size.height >= 420.0;
-    has_gap && grid.upright && matches!(c.layout.card, Card::Slots(_) | Card::Gauges)
+/// Returns whether verdicts stand over the cards, at the end of the lines from the Pod.
+pub fn has_raised_verdicts(canvas: &Canvas, grid: &Grid) -> bool {
+    let has_room = !canvas.is_narrow() && canvas.size.height >= RAISED_FROM;
+    has_room && grid.is_upright && matches!(canvas.layout.card, Card::Slots(_) | Card::Gauges)
 }
 
-/// Returns a filter's refusal in a word or two, and then in fewer letters.
-pub fn reason(failure: &Failure) -> [&'static str; 2] {
-    let lacks = |wanted: &str| {
-        let mut refusals = failure.refusals.iter();
-        refusals
-            .any(|it| matches!(it, Refusal::Insufficient { resource, .. } if **resource == *wanted))
-    };
+/// Returns whether the verdict took room in the title.
+pub(super) fn draw(
+    canvas: &mut Canvas,
+    grid: &Grid,
+    cell: &Cell,
+    title: &mut Line,
+    view: &NodeView,
+) -> bool {
+    if !is_shown(canvas, view) {
+        return false;
+    }
+    let is_raised = has_raised_verdicts(canvas, grid);
+    let chips = chips(canvas, view, is_raised);
+    let Some(longest) = chips.first() else { return false };
+    let bare = longest.without_words();
+    let room = if is_raised { cell.card.w } else { title.room.w };
+    let chip = chips.iter().find(|chip| chip.width() <= room).unwrap_or(&bare);
+
+    canvas.part(&["verdict", view.name]).in_front().lit_subject("verdicts", chip.tone);
+    if is_raised {
+        chip.draw_centred(canvas, cell.card.cx(), cell.area.y - VERDICT_RISE + CHIP_HEIGHT / 2.0);
+        return false;
+    }
+    title.put_chip(canvas, chip)
+}
+
+fn is_shown(canvas: &Canvas, view: &NodeView) -> bool {
+    // A card of scores has the verdict in its body.
+    if let Card::Scores(_) = canvas.layout.card {
+        return false;
+    }
+    match canvas.layout.verdicts {
+        Verdicts::Hidden => false,
+        Verdicts::FirstNode => view.is_first,
+        Verdicts::All => true,
+    }
+}
+
+/// Returns the verdict from long to short, or nothing if there is none to show.
+fn chips(canvas: &Canvas, view: &NodeView, is_raised: bool) -> Vec<Chip> {
+    let Some(pod) = pods::incoming(canvas) else { return Vec::new() };
+    // The title says why already, and an older verdict would contradict it.
+    if let Some(trouble) = node_trouble(view.node) {
+        return if is_raised { crosses(&[&trouble.words]) } else { Vec::new() };
+    }
+    match (canvas.layout.card, last_failure(canvas, pod, view.name)) {
+        (Card::Gauges, Some(_)) => crosses(&["refused"]),
+        (Card::Pods, Some(failure)) => crosses(refusal_wordings(failure)),
+        (_, Some(failure)) if failure.plugin != Plugin::NodeVolumeLimits => {
+            crosses(refusal_wordings(failure))
+        }
+        (Card::Slots(_) | Card::Hardware { .. }, _) => sums(view.slots, is_raised),
+        _ => Vec::new(),
+    }
+}
+
+fn crosses(wordings: &[&str]) -> Vec<Chip> {
+    wordings.iter().map(|words| Chip::marked(words, Mark::Cross)).collect()
+}
+
+fn last_failure<'a>(canvas: &Canvas<'a>, pod: &Pod, node: &str) -> Option<&'a Failure> {
+    let decision = &canvas.trace.last_attempt(pod.uid, canvas.moment)?.decision;
+    // A Pod that was rejected was tried on no Node.
+    if decision.rejection.is_some() {
+        return None;
+    }
+    decision.verdicts.iter().find(|verdict| *verdict.node == *node)?.refused.as_ref()
+}
+
+pub fn refusal_wordings(failure: &Failure) -> &'static [&'static str] {
     match failure.first() {
-        Refusal::Cordoned => ["cordoned"; 2],
-        Refusal::Taint(_) => ["taint"; 2],
-        Refusal::NodeAffinity | Refusal::NotNamed => ["wrong labels", "labels"],
-        Refusal::HostPortInUse => ["port taken"; 2],
-        Refusal::TooManyPods | Refusal::Insufficient { .. } if lacks(CPU) => ["no CPU"; 2],
-        Refusal::TooManyPods | Refusal::Insufficient { .. } if lacks(MEMORY) => ["no memory"; 2],
-        Refusal::TooManyPods | Refusal::Insufficient { .. } => ["too full"; 2],
-        Refusal::InlineDiskInUse | Refusal::ReadWriteOncePodInUse => ["disk in use"; 2],
-        Refusal::VolumeLimit => ["no slot"; 2],
-        Refusal::NoVolumeToBind | Refusal::VolumeMissing => ["no volume"; 2],
-        Refusal::VolumeElsewhere | Refusal::VolumeZone => ["disk elsewhere", "disk away"],
-        Refusal::Spread | Refusal::SpreadLabelMissing => ["spread"; 2],
+        Refusal::Cordoned => &["cordoned"],
+        Refusal::Taint(_) => &["taint"],
+        Refusal::NodeAffinity | Refusal::NotNamed => &["wrong labels", "labels"],
+        Refusal::HostPortInUse => &["port taken"],
+        Refusal::TooManyPods | Refusal::Insufficient { .. } => {
+            if lacks(failure, CPU) {
+                &["no CPU"]
+            } else if lacks(failure, MEMORY) {
+                &["no memory"]
+            } else {
+                &["too full"]
+            }
+        }
+        Refusal::InlineDiskInUse | Refusal::ReadWriteOncePodInUse => &["disk in use"],
+        Refusal::VolumeLimit => &["no slot"],
+        Refusal::NoVolumeToBind | Refusal::VolumeMissing => &["no volume"],
+        Refusal::VolumeElsewhere | Refusal::VolumeZone => &["disk elsewhere", "disk away"],
+        Refusal::Spread | Refusal::SpreadLabelMissing => &["spread"],
         Refusal::PodAffinity | Refusal::PodAntiAffinity | Refusal::ExistingAntiAffinity => {
-            ["other Pods"; 2]
+            &["other Pods"]
         }
-        Refusal::Rejected(_) => ["not tried"; 2],
+        Refusal::Rejected(_) => &["not tried"],
     }
 }
 
-/// Returns whether it took room in the title.
-pub fn draw(c: &mut Canvas, grid: &Grid, cell: &Cell, title: &mut Line, view: &NodeView) -> bool {
-    let Some(pod) = pods::scheduled_next(c).filter(|pod| pod.node_name.is_none()) else {
-        return false;
-    };
-    let attempt =
-        c.trace.last_attempt(pod.uid, c.moment).filter(|it| it.decision.rejection.is_none());
-    let verdicts = attempt.map_or(&[][..], |attempt| &attempt.decision.verdicts);
-    let verdict: Option<&Verdict> = verdicts.iter().find(|verdict| *verdict.node == *view.name);
-    let refused = verdict.and_then(|verdict| verdict.refused.as_ref());
-    let chips = match (c.layout.card, refused) {
-        // The title says why already, and an older verdict would contradict it.
-        _ if let Some(trouble) = node_trouble(view.node) => match is_raised(c, grid) {
-            true => vec![Chip::verdict(&trouble.words, false)],
-            false => return false,
-        },
-        (Card::Gauges, Some(_)) => vec![Chip::verdict("refused", false)],
-        (_, Some(failure))
-            if failure.plugin != Plugin::NodeVolumeLimits || c.layout.card == Card::Pods =>
-        {
-            reason(failure).map(|words| Chip::verdict(words, false)).into()
-        }
-        (Card::Slots(_) | Card::Hardware { .. }, _) => sums(view.slots),
-        _ => return false,
-    };
-    let bare = Chip { words: String::new(), ..chips[0].clone() };
-    c.part(&["verdict", view.name]).subject("verdicts", bare.tone, &[]).in_front().stay_lit();
-    if is_raised(c, grid) {
-        let middle = cell.area.y - RISE + CHIP_HEIGHT / 2.0;
-        let chip = chips.iter().find(|chip| chip.width() <= cell.card.w).unwrap_or(&bare);
-        chip.draw(c, cell.card.cx() - chip.width() / 2.0, middle);
-        return false;
-    }
-    // The longest sum would take the room of the gauges.
-    let shorter = &chips[usize::from(chips.len() > 2)..];
-    title.chip(c, shorter) || title.chip(c, &[bare])
+fn lacks(failure: &Failure, wanted: &str) -> bool {
+    failure.refusals.iter().any(|refusal| match refusal {
+        Refusal::Insufficient { resource, .. } => **resource == *wanted,
+        _ => false,
+    })
 }
 
-/// The filter's arithmetic, from long to short.
-fn sums(slots: Slots) -> Vec<Chip> {
-    let (held, new, sign) = (slots.held(), slots.new, if slots.exceeded() { '>' } else { '≤' });
-    let wordings = match slots.limit {
-        _ if new == 0 => vec!["needs none".into()],
-        Some(limit) => vec![
-            format!("{held} + {new} {sign} {limit} slots"),
-            format!("{held} + {new} {sign} {limit}"),
-            format!("{held}+{new}{sign}{limit}"),
-            format!("{held}/{limit}"),
-        ],
-        None => vec!["no limit".to_string()],
-    };
-    wordings.iter().map(|words| Chip::verdict(words, !slots.exceeded())).collect()
+/// Returns the filter's arithmetic, from long to short.
+fn sums(slots: Slots, is_raised: bool) -> Vec<Chip> {
+    let mark = Mark::of(!slots.exceeded());
+    if slots.new == 0 {
+        return vec![Chip::marked("needs none", mark)];
+    }
+    let Some(limit) = slots.limit else { return vec![Chip::marked("no limit", mark)] };
+    let held = slots.held();
+    let new = slots.new;
+    let sign = if slots.exceeded() { '>' } else { '≤' };
+    let mut wordings = Vec::new();
+    // In a title, the longest sum would take the room of the gauges.
+    if is_raised {
+        wordings.push(format!("{held} + {new} {sign} {limit} slots"));
+    }
+    wordings.push(format!("{held} + {new} {sign} {limit}"));
+    wordings.push(format!("{held}+{new}{sign}{limit}"));
+    wordings.push(format!("{held}/{limit}"));
+    wordings.iter().map(|words| Chip::marked(words, mark)).collect()
 }

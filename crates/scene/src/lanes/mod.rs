@@ -1,59 +1,46 @@
 //! The foot of the picture: lanes of time, or a key to the cards.
 
+mod legend;
 mod outage;
 mod pods;
 
-use super::plane::Plane;
-use super::{Canvas, Card, Form, Lanes, Rect, Tone, card, rect, text};
+use crate::metrics::Length;
+use crate::plane::ControlPlane;
+use crate::{Canvas, Card, Lanes, Rect};
 
-type Legend = &'static [(Form, Tone, &'static str, &'static str)];
+const HELD_BACK_HEIGHT: Length = Length::of(20.0).shrinking_to(0.0);
+const OUTAGE_HEIGHT: Length = Length::by_width(58.0, 50.0).shrinking_to(42.0);
+const POD_LANES_HEIGHT: Length = Length::by_width(74.0, 54.0);
+const POD_LANES_HEIGHT_UNDER_TALL_PLANE: Length = Length::by_width(54.0, 0.0);
+const LEGEND_HEIGHT: Length = Length::by_width(48.0, 24.0);
 
-const SLOTS: Legend = &[
-    (Form::Hexagon, Tone::Pod, "tint", "Pod"),
-    (Form::Cylinder, Tone::Disk, "tint", "attached disk"),
-    (Form::Box, Tone::Soft, "plain vacant dashed", "free slot"),
-];
-const HARDWARE: Legend = &[
-    (Form::Box, Tone::Soft, "solid", "own disk"),
-    (Form::Box, Tone::Pod, "solid", "interface"),
-    (Form::Cylinder, Tone::Disk, "tint", "volume"),
-];
+/// This parts the bars that follow one another in a lane.
+const BAR_GAP: f32 = 1.5;
+const BAR_MIN_WIDTH: f32 = 1.5;
 
-/// The height that the foot asks for. A note may need more, and a short screen folds it away.
-pub fn height(c: &Canvas, plane: &Plane) -> f32 {
-    let is_short = c.is_short();
-    match c.layout.lanes {
-        _ if c.layout.untimed => c.flex(0.0, 20.0),
-        Lanes::Outage { .. } => c.flex(42.0, c.pick(58.0, 50.0)),
-        Lanes::Pods if is_short || (c.narrow && (plane.rows > 1 || c.layout.is_apart())) => 0.0,
-        Lanes::Pods if plane.rows > 1 || c.layout.is_apart() => 54.0,
-        Lanes::Pods => c.pick(74.0, 54.0),
-        Lanes::None if is_short => 0.0,
-        Lanes::None if c.layout.card == Card::Pods => 0.0,
-        Lanes::None => c.pick(48.0, 24.0),
+/// Returns the height that the foot asks for. A note may need more.
+pub fn height(canvas: &Canvas, plane: &ControlPlane) -> f32 {
+    if canvas.layout.untimed {
+        return canvas.length(HELD_BACK_HEIGHT);
+    }
+    let is_plane_tall = plane.rows > 1 || canvas.layout.is_apart();
+    match canvas.layout.lanes {
+        Lanes::Outage { .. } => canvas.length(OUTAGE_HEIGHT),
+        Lanes::Pods | Lanes::None if canvas.is_short() => 0.0,
+        Lanes::Pods if is_plane_tall => canvas.length(POD_LANES_HEIGHT_UNDER_TALL_PLANE),
+        Lanes::Pods => canvas.length(POD_LANES_HEIGHT),
+        Lanes::None if canvas.layout.card == Card::Pods => 0.0,
+        Lanes::None => canvas.length(LEGEND_HEIGHT),
     }
 }
 
-pub fn draw(c: &mut Canvas, area: Rect) {
-    match (&c.layout.lanes, c.layout.card) {
-        _ if area.h == 0.0 || c.layout.untimed => {}
-        (Lanes::Outage { beside }, _) => outage::draw(c, area, beside.as_deref()),
-        (Lanes::Pods, _) => pods::draw(c, area),
-        (_, Card::Slots(_)) => legend(c, area, SLOTS),
-        (_, Card::Hardware { .. }) => legend(c, area, HARDWARE),
-        (_, Card::Gauges) => legend(c, area, &SLOTS[..1]),
-        (_, Card::Scores(_)) => card::constraints(c, area),
-        (_, Card::Pods) => {}
+pub fn draw(canvas: &mut Canvas, area: Rect) {
+    if area.h == 0.0 || canvas.layout.untimed {
+        return;
     }
-}
-
-fn legend(c: &mut Canvas, area: Rect, entries: Legend) {
-    let width = |label| text::width(label, "") + 34.0;
-    let mut x = area.cx() + 7.0 - entries.iter().map(|entry| width(entry.3)).sum::<f32>() / 2.0;
-    c.part(&["legend"]);
-    for &(form, tone, style, label) in entries {
-        c.shape(form, rect(x, area.cy() - 8.0, 14.0, 16.0), tone, style).amount = 4.0;
-        c.text(x + 20.0, area.cy(), label, Tone::Soft, "");
-        x += width(label);
+    match &canvas.layout.lanes {
+        Lanes::Outage { beside } => outage::draw(canvas, area, beside.as_deref()),
+        Lanes::Pods => pods::draw(canvas, area),
+        Lanes::None => legend::draw(canvas, area),
     }
 }

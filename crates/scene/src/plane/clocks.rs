@@ -3,209 +3,325 @@
 use model::cluster::{Name, Pod, Time};
 use model::sim::{Clock, Wait};
 
-use super::tiles::frame;
-use crate::{Canvas, Form, Rect, Tone, clock, text};
+use super::tile::{self, Tile, TileContent};
+use crate::chip::Mark;
+use crate::clock::{self, Countdown};
+use crate::line::Line;
+use crate::metrics::LINE_HEIGHT;
+use crate::{Canvas, Font, Look, Paint, Rect, Tone, text};
 
-/// Each with its name as a subject, and its title.
-const KINDS: [(Wait, &str, &str); 6] = [
-    (Wait::NodeGrace, "Node grace", "Grace period"),
-    (Wait::Toleration, "Toleration", "Toleration"),
-    (Wait::Confirmation, "Terminating", "No timer"),
-    (Wait::PodGc, "PodGC", "PodGC"),
-    (Wait::ForceDetach, "Force detach", "Force detach"),
-    (Wait::ProgressDeadline, "Deadline", "Rollout deadline"),
-];
+const RING_MARGINS: f32 = 12.0;
+const RING_WIDTH_SHARE: f32 = 0.22;
+const RING_MAX_SIZE: f32 = 58.0;
+/// The time stands inside the ring only if it is this much narrower.
+const RING_PADDING: f32 = 6.0;
+const CROSS_SIZE_SHARE: f32 = 0.3;
+/// A tile of this height has room to say in full what it waits for, on several lines.
+const TALL_FROM: f32 = 76.0;
+const TALL_RISE: f32 = 12.0;
+const TALL_MOST_LINES: usize = 3;
 
-/// Stands for all the clocks of one kind.
-pub struct Dial<'a> {
-    pub subject: &'static str,
-    title: &'static str,
-    /// The next to end. If none runs it is the last, or `None` if none has started.
-    clock: Option<&'a Clock>,
-    running: usize,
+/// These are the waits that have a tile.
+#[derive(Clone, Copy, PartialEq)]
+enum ClockKind {
+    NodeGrace,
+    Toleration,
+    Confirmation,
+    PodGc,
+    ForceDetach,
+    ProgressDeadline,
 }
 
-/// A clock that is not running is shown only while the words name it.
-pub fn dials<'a>(c: &Canvas<'a>) -> Vec<Dial<'a>> {
-    let dial = |(wait, subject, title)| {
-        let started = c.trace.clocks.iter().filter(|clock| {
-            clock.wait == wait
-                && clock.started.time >= Time::ZERO
-                && clock.started.state <= c.moment.state
-        });
-        let running = started.clone().filter(|clock| is_running(c, clock));
-        let next = running.clone().min_by_key(|clock| clock.deadline);
-        let clock = next.or(started.clone().next_back());
-        // The words of a beat may name a clock that only starts as the beat plays.
-        let is_coming = clock.is_none() && c.moment != c.shot.moment;
-        (next.is_some() || (c.names(subject) && !is_coming)).then(|| Dial {
-            subject,
-            title,
-            clock,
-            running: running.count(),
-        })
-    };
-    KINDS.into_iter().filter(|_| !c.layout.untimed).filter_map(dial).collect()
+impl ClockKind {
+    const ALL: [Self; 6] = [
+        Self::NodeGrace,
+        Self::Toleration,
+        Self::Confirmation,
+        Self::PodGc,
+        Self::ForceDetach,
+        Self::ProgressDeadline,
+    ];
+
+    fn wait(self) -> Wait {
+        match self {
+            Self::NodeGrace => Wait::NodeGrace,
+            Self::Toleration => Wait::Toleration,
+            Self::Confirmation => Wait::Confirmation,
+            Self::PodGc => Wait::PodGc,
+            Self::ForceDetach => Wait::ForceDetach,
+            Self::ProgressDeadline => Wait::ProgressDeadline,
+        }
+    }
+
+    fn subject(self) -> &'static str {
+        match self {
+            Self::NodeGrace => "Node grace",
+            Self::Toleration => "Toleration",
+            Self::Confirmation => "Terminating",
+            Self::PodGc => "PodGC",
+            Self::ForceDetach => "Force detach",
+            Self::ProgressDeadline => "Deadline",
+        }
+    }
+
+    /// Returns the wordings of its title.
+    fn titles(self, is_running: bool) -> &'static [&'static str] {
+        match self {
+            Self::NodeGrace => &["Grace period", "period"],
+            Self::Toleration => &["Toleration"],
+            Self::Confirmation if is_running => &["No timer"],
+            Self::Confirmation => &["Terminating"],
+            Self::PodGc => &["PodGC"],
+            Self::ForceDetach => &["Force detach", "detach"],
+            Self::ProgressDeadline => &["Rollout deadline", "deadline"],
+        }
+    }
+}
+
+/// This stands for all the clocks of one kind.
+pub struct ClockTile<'a> {
+    kind: ClockKind,
+    state: ClockState<'a>,
+}
+
+#[derive(Clone, Copy)]
+enum ClockState<'a> {
+    NeverStarted,
+    /// This many run, and this one ends first.
+    Running {
+        next: &'a Clock,
+        count: usize,
+    },
+    /// The last one reached its deadline.
+    RanOut,
+    /// The last one was no longer needed.
+    Stopped,
+}
+
+pub fn tiles<'a>(canvas: &Canvas<'a>) -> Vec<Tile<'a>> {
+    let mut tiles = Vec::new();
+    for kind in ClockKind::ALL {
+        let state = state(canvas, kind);
+        let is_named = canvas.names(kind.subject());
+        let is_shown = match state {
+            ClockState::Running { .. } => true,
+            ClockState::RanOut | ClockState::Stopped => is_named,
+            // The words of a beat may name a clock that only starts as the beat plays.
+            ClockState::NeverStarted => is_named && canvas.moment == canvas.shot.moment,
+        };
+        if is_shown {
+            tiles.push(Tile::Clock(ClockTile { kind, state }));
+        }
+    }
+    tiles
+}
+
+fn state<'a>(canvas: &Canvas<'a>, kind: ClockKind) -> ClockState<'a> {
+    let wait = kind.wait();
+    let now = canvas.moment;
+    let mut running = Vec::new();
+    let mut last = None;
+    for clock in canvas.trace.clocks.iter() {
+        if clock.wait != wait || clock.started.time < Time::ZERO || clock.started.state > now.state
+        {
+            continue;
+        }
+        last = Some(clock);
+        if clock.runs_at(now) && has_reason(canvas, kind, clock) {
+            running.push(clock);
+        }
+    }
+    if let Some(next) = running.iter().min_by_key(|clock| clock.deadline) {
+        return ClockState::Running { next, count: running.len() };
+    }
+    let Some(last) = last else { return ClockState::NeverStarted };
+    if last.ran_out() && last.deadline.is_some_and(|deadline| deadline <= now.time) {
+        ClockState::RanOut
+    } else {
+        ClockState::Stopped
+    }
 }
 
 /// An actor stops its clock a pass after the reason for it has gone, which the picture can't show.
-fn is_running(c: &Canvas, clock: &Clock) -> bool {
-    let cluster = &c.state.cluster;
-    let pod = clock.about.pod.as_ref().map(|pod| cluster.current(pod));
-    let has_reason = || match clock.wait {
-        Wait::Toleration => pod.flatten().is_some_and(|pod| !pod.terminating),
-        Wait::Confirmation => {
-            let collecting =
-                |other: &Clock| other.wait == Wait::PodGc && other.about == clock.about;
-            pod.flatten().is_some()
-                && !c.trace.clocks.iter().any(|other| other.runs_at(c.moment) && collecting(other))
-        }
-        Wait::PodGc => pod.flatten().is_some(),
-        // A Deployment's first Pods have a deadline too, but that is no rollout.
-        Wait::ProgressDeadline => {
-            let deployment = clock
-                .about
-                .object
-                .and_then(|it| cluster.deployments.get_in(&it.namespace, &it.name));
-            deployment.and_then(|it| it.status.progress).is_some_and(|progress| progress.old > 0)
-        }
-        _ => true,
-    };
-    clock.runs_at(c.moment) && has_reason()
+fn has_reason(canvas: &Canvas, kind: ClockKind, clock: &Clock) -> bool {
+    let pod = clock.about.pod.as_ref().and_then(|pod| canvas.cluster.current(pod));
+    match kind {
+        ClockKind::NodeGrace | ClockKind::ForceDetach => true,
+        ClockKind::Toleration => pod.is_some_and(|pod| !pod.terminating),
+        ClockKind::Confirmation => pod.is_some() && !is_being_collected(canvas, clock),
+        ClockKind::PodGc => pod.is_some(),
+        ClockKind::ProgressDeadline => is_rollout(canvas, clock),
+    }
 }
 
-impl<'a> Dial<'a> {
-    /// The Node where the thing that it waits for must happen.
-    pub fn node(&self, c: &Canvas) -> Option<Name> {
-        let clock = self.clock.filter(|_| self.running > 0)?;
-        clock.about.node.or_else(|| rolling(c, clock, false)?.node_name)
+fn is_being_collected(canvas: &Canvas, clock: &Clock) -> bool {
+    let mut collections = canvas.trace.clocks.iter().filter(|other| other.wait == Wait::PodGc);
+    collections.any(|other| other.runs_at(canvas.moment) && other.about == clock.about)
+}
+
+/// A Deployment's first Pods have a deadline too, but that is no rollout.
+fn is_rollout(canvas: &Canvas, clock: &Clock) -> bool {
+    let Some(object) = clock.about.object else { return false };
+    let deployment = canvas.cluster.deployments.get_in(&object.namespace, &object.name);
+    deployment.and_then(|it| it.status.progress).is_some_and(|progress| progress.old > 0)
+}
+
+/// Returns the Pods of the Deployment whose deadline this is.
+fn rollout_pods<'a>(canvas: &Canvas<'a>, clock: &Clock) -> Vec<&'a Pod> {
+    canvas.pods().filter(|pod| pod.is_active() && pod.workload() == clock.about.object).collect()
+}
+
+impl ClockTile<'_> {
+    pub fn subject(&self) -> &'static str {
+        self.kind.subject()
     }
 
-    pub fn draw(&self, c: &mut Canvas, area: Rect) {
-        let running = self.clock.filter(|_| self.running > 0);
-        let countdown = running.and_then(|clock| clock::left(clock, c.moment.time));
-        let has_failed = self.clock.is_some_and(|clock| {
-            running.is_none() && clock.wait == Wait::ProgressDeadline && self.ran_out(c)
-        });
-        let (tone, style) = match (running, countdown) {
-            (Some(_), Some(_)) => (Tone::Wait, "tint"),
-            (Some(_), None) => (Tone::Bad, "tint dashed"),
-            (None, _) if has_failed => (Tone::Bad, "plain toned"),
-            (None, _) => (Tone::Soft, "plain"),
-        };
-        c.part(&["dial", self.subject]).subject(self.subject, tone, &[]).stay_lit();
-        let size = (area.h - 12.0).min(area.w * 0.22).min(58.0);
-        let (face, mut upper, mut lower) = frame(c, area, (tone, style), size);
-        // A tall tile has room to say in full what it waits for.
-        let is_tall = area.h >= 76.0;
+    /// Returns the Node where the thing that it waits for must happen.
+    pub fn node(&self, canvas: &Canvas) -> Option<Name> {
+        let ClockState::Running { next, .. } = self.state else { return None };
+        if next.about.node.is_some() {
+            return next.about.node;
+        }
+        rollout_pods(canvas, next).iter().find(|pod| !pod.ready)?.node_name
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, area: Rect) {
+        let look = self.look();
+        let ring_size = (area.h - RING_MARGINS).min(area.w * RING_WIDTH_SHARE).min(RING_MAX_SIZE);
+        canvas.part(&["dial", self.subject()]).lit_subject(self.subject(), look.tone);
+        let TileContent { icon, mut upper, mut lower } =
+            tile::draw_box(canvas, area, look, ring_size);
+        let is_tall = area.h >= TALL_FROM;
         if is_tall {
-            (upper.0.y, lower.0.y) = (upper.0.y - 12.0, lower.0.y - 12.0);
+            upper.room = upper.room.raised(TALL_RISE);
+            lower.room = lower.room.raised(TALL_RISE);
         }
-        clock::ring(c, face, countdown.map_or(0.0, |(share, _)| share));
-        let centre = Rect::around(face.cx(), face.cy(), size * 0.3, size * 0.3);
-        match countdown.map(|(_, left)| left.to_string()) {
-            Some(left) if text::width(&left, "bold") <= size - 6.0 => {
-                c.text(face.cx(), face.cy(), &left, tone, "bold mid");
-            }
-            Some(left) => {
-                upper.put(c, &[&left], tone, "bold end");
-            }
-            None if running.is_some() => {
-                c.text(face.cx(), face.cy(), "∞", tone, "title mid");
-            }
-            None if has_failed => {
-                c.shape(Form::Cross, centre, tone, "stroke");
-            }
-            None => {
-                c.text(
-                    face.cx(),
-                    face.cy(),
-                    if self.ran_out(c) { "0" } else { "–" },
-                    tone,
-                    "bold mid",
-                );
-            }
+        self.draw_face(canvas, icon, &mut upper, look.tone);
+
+        let titles = self.kind.titles(matches!(self.state, ClockState::Running { .. }));
+        if !upper.put(canvas, &titles[..1], Tone::Ink, Font::TITLE) {
+            upper.put(canvas, titles, Tone::Ink, Font::BOLD);
         }
-        let title =
-            if running.is_none() && self.title == "No timer" { self.subject } else { self.title };
-        if !upper.put(c, &[title], Tone::Ink, "title") {
-            upper.put(c, &[title, title.rsplit(' ').next().unwrap_or(title)], Tone::Ink, "bold");
+        let wordings = self.wordings(canvas);
+        if !is_tall {
+            lower.put(canvas, &text::borrowed(&wordings), look.tone, Font::PLAIN);
+            return;
         }
-        let wordings = match running {
-            Some(clock) => self.waits_for(c, clock),
-            None if self.clock.is_none() => {
-                vec!["was never started".into(), "never started".into(), "not used".into()]
+        let mut line = lower.room;
+        for words in text::wrap(&wordings[0], Font::PLAIN, line.w, TALL_MOST_LINES) {
+            canvas.text_in(line, &words, look.tone, Font::PLAIN);
+            line = line.lowered(LINE_HEIGHT);
+        }
+    }
+
+    /// Any other clock that runs out moves things on, but a rollout that does has failed.
+    fn has_failed(&self) -> bool {
+        self.kind == ClockKind::ProgressDeadline && matches!(self.state, ClockState::RanOut)
+    }
+
+    fn look(&self) -> Look {
+        match self.state {
+            ClockState::Running { next, .. } if next.deadline.is_some() => {
+                Tone::Wait.with(Paint::TINT)
             }
-            None if self.ran_out(c) && self.subject == "PodGC" => {
-                vec!["removed the Pod".into(), "done".into()]
-            }
-            None if self.ran_out(c) => vec!["its time is up".into(), "time is up".into()],
-            None => vec!["has stopped".into()],
+            ClockState::Running { .. } => Tone::Bad.with(Paint::TINT.dashed()),
+            _ if self.has_failed() => Look::TROUBLED_TILE,
+            _ => Look::TILE,
+        }
+    }
+
+    /// Draws the ring and what stands in it. A time that is too long for it goes in the title.
+    fn draw_face(&self, canvas: &mut Canvas, ring: Rect, title: &mut Line, tone: Tone) {
+        let countdown = match self.state {
+            ClockState::Running { next, .. } => Countdown::of(next, canvas.moment.time),
+            _ => None,
         };
-        if is_tall {
-            for words in text::wrap(&wordings[0], "", lower.0.w, 3) {
-                c.text(lower.0.x, lower.0.cy(), &words, tone, "");
-                lower.0.y += 15.0;
+        clock::draw_ring(canvas, ring, countdown.map_or(0.0, |countdown| countdown.share));
+
+        if let Some(countdown) = countdown {
+            let left = countdown.left.to_string();
+            if text::width(&left, Font::BOLD) <= ring.w - RING_PADDING {
+                canvas.text_in(ring, &left, tone, Font::BOLD.centred());
+            } else {
+                title.put(canvas, &[&left], tone, Font::BOLD.right());
             }
+        } else if let ClockState::Running { .. } = self.state {
+            canvas.text_in(ring, "∞", tone, Font::TITLE.centred());
+        } else if self.has_failed() {
+            let size = ring.w * CROSS_SIZE_SHARE;
+            Mark::Cross.draw(canvas, ring.centred(size, size));
+        } else if let ClockState::RanOut = self.state {
+            canvas.text_in(ring, "0", tone, Font::BOLD.centred());
         } else {
-            lower.put(c, &text::borrowed(&wordings), tone, "");
+            canvas.text_in(ring, "–", tone, Font::BOLD.centred());
         }
     }
 
-    fn ran_out(&self, c: &Canvas) -> bool {
-        let ends = |clock: &Clock| clock.deadline.is_some_and(|at| at <= c.moment.time);
-        self.clock.is_some_and(|clock| clock.ran_out() && ends(clock))
-    }
-
-    /// From long to short.
-    fn waits_for(&self, c: &Canvas, clock: &Clock) -> Vec<String> {
-        let node = clock.about.node.unwrap_or_default();
-        let pod = match (&clock.about.pod, self.running) {
-            (Some(pod), 1) => pod.name.to_string(),
-            (_, count) => format!("{count} Pods"),
-        };
-        let (long, middling, short) = match (clock.wait, clock.deadline) {
-            (Wait::NodeGrace, _) => {
-                (format!("waits to hear from {node}"), format!("{node} is silent"), "no heartbeat")
+    fn wordings(&self, canvas: &Canvas) -> Vec<String> {
+        match self.state {
+            ClockState::Running { next, count } => waits_for(canvas, self.kind, next, count),
+            ClockState::NeverStarted => {
+                text::owned(&["was never started", "never started", "not used"])
             }
-            (Wait::Toleration, _) => (
-                format!("{pod} may stay on {node} until this ends"),
-                format!("then {pod} must go"),
-                "then eviction",
-            ),
-            (Wait::Confirmation, _) => (
-                format!("only {node} can say that {pod} stopped"),
-                format!("{pod} waits for {node}"),
-                "Node is silent",
-            ),
-            (Wait::PodGc, _) => (
-                format!("the Pod collector will remove {pod}"),
-                format!("removes {pod}"),
-                "is coming",
-            ),
-            (Wait::ForceDetach, None) => {
-                ("is switched off: no timer".into(), "is switched off".into(), "off")
+            ClockState::RanOut if self.kind == ClockKind::PodGc => {
+                text::owned(&["removed the Pod", "done"])
             }
-            (Wait::ForceDetach, _) => (
-                format!("{node} keeps the disk until this ends"),
-                "then the disk is taken".into(),
-                "disk is held",
-            ),
-            _ => match (rolling(c, clock, true), rolling(c, clock, false)) {
-                (Some(old), Some(new)) => (
-                    format!("{} stays until {} is ready", old.name, new.name),
-                    format!("waits for {}", new.name),
-                    "waits for a Pod",
-                ),
-                _ => ("a rollout is under way".into(), "rolling out".into(), "rolling"),
-            },
-        };
-        vec![long, middling, short.into()]
+            ClockState::RanOut => text::owned(&["its time is up", "time is up"]),
+            ClockState::Stopped => text::owned(&["has stopped"]),
+        }
     }
 }
 
-/// A Pod of the Deployment whose deadline this is: one that is ready, or one that is not.
-fn rolling<'a>(c: &Canvas<'a>, clock: &Clock, ready: bool) -> Option<&'a Pod> {
-    let mut pods = c.state.cluster.pods.iter().map(|pod| &**pod);
-    pods.find(|pod| pod.is_active() && pod.ready == ready && pod.workload() == clock.about.object)
+/// Returns the wordings for a clock that is the next to end of `count`.
+fn waits_for(canvas: &Canvas, kind: ClockKind, clock: &Clock, count: usize) -> Vec<String> {
+    let node = clock.about.node.unwrap_or_default();
+    let pod = match &clock.about.pod {
+        Some(pod) if count == 1 => pod.name.to_string(),
+        _ => format!("{count} Pods"),
+    };
+    match kind {
+        ClockKind::NodeGrace => vec![
+            format!("waits to hear from {node}"),
+            format!("{node} is silent"),
+            "no heartbeat".into(),
+        ],
+        ClockKind::Toleration => vec![
+            format!("{pod} may stay on {node} until this ends"),
+            format!("then {pod} must go"),
+            "then eviction".into(),
+        ],
+        ClockKind::Confirmation => vec![
+            format!("only {node} can say that {pod} stopped"),
+            format!("{pod} waits for {node}"),
+            "Node is silent".into(),
+        ],
+        ClockKind::PodGc => vec![
+            format!("the Pod collector will remove {pod}"),
+            format!("removes {pod}"),
+            "is coming".into(),
+        ],
+        ClockKind::ForceDetach if clock.deadline.is_none() => {
+            text::owned(&["is switched off: no timer", "is switched off", "off"])
+        }
+        ClockKind::ForceDetach => vec![
+            format!("{node} keeps the disk until this ends"),
+            "then the disk is taken".into(),
+            "disk is held".into(),
+        ],
+        ClockKind::ProgressDeadline => rollout_waits_for(canvas, clock),
+    }
+}
+
+fn rollout_waits_for(canvas: &Canvas, clock: &Clock) -> Vec<String> {
+    let pods = rollout_pods(canvas, clock);
+    if let Some(old) = pods.iter().find(|pod| pod.ready)
+        && let Some(new) = pods.iter().find(|pod| !pod.ready)
+    {
+        return vec![
+            format!("{} stays until {} is ready", old.name, new.name),
+            format!("waits for {}", new.name),
+            "waits for a Pod".into(),
+        ];
+    }
+    text::owned(&["a rollout is under way", "rolling out", "rolling"])
 }

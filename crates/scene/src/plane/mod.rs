@@ -1,173 +1,180 @@
 //! The control plane: a header, and a tile for each thing that waits or decides there.
 
+mod budget;
+mod causes;
 mod chain;
-mod chips;
+mod claim;
 mod clocks;
-mod record;
+mod commands;
+mod header;
+mod links;
+mod node_object;
+mod pod;
 mod scheduler;
-mod tiles;
+mod tile;
 
-use model::cluster::Time;
-use model::phrases::plural;
-pub use tiles::Tile;
+pub use tile::{PlacedTile, Tile};
 
-use super::grid::{self, Grid};
-use super::parts::{self, Chip, Line};
-use super::{Canvas, Card, Count, Rect, Tone, pods, rect};
+use crate::choose::most_needed;
+use crate::grid::{self, Grid};
+use crate::metrics::{Length, PANEL_RADIUS, PLANE_PADDING};
+use crate::{Canvas, Card, Font, Look, Rect, Tone};
 
-pub struct Plane<'a> {
+const HEADER_HEIGHT: Length = Length::by_width(34.0, 25.0).shrinking_to(23.0);
+const TILE_HEIGHT: Length = Length::by_width(56.0, 47.0).shrinking_to(43.0);
+const LOW_TILE_HEIGHT: Length = Length::by_width(44.0, 39.0).shrinking_to(37.0);
+const TILE_MIN_WIDTH: Length = Length::by_width(190.0, 135.0);
+/// A tile that stands alone does not stretch across a wide page.
+const WIDE_TILE_MAX_WIDTH: f32 = 330.0;
+const TILE_GAP: Length = Length::by_width(14.0, 5.0);
+const ROW_GAP: f32 = 5.0;
+/// A picture must be taller than this to have two rows of tiles over its cards.
+const TWO_ROWS_ABOVE: f32 = 310.0;
+
+const NODE_OBJECT_HEIGHT: Length = Length::by_width(98.0, 74.0).shrinking_to(60.0);
+const GAP_OVER_NODE_OBJECTS: Length = Length::by_width(8.0, 6.0);
+/// Two rows of tiles need this height, when they stand between two Node objects.
+const MIDDLE_MIN_HEIGHT: f32 = 78.0;
+const MIDDLE_COLUMN_GAP: f32 = 12.0;
+const MIDDLE_MARGIN: f32 = 4.0;
+
+pub struct ControlPlane<'a> {
     pub area: Rect,
-    header: Rect,
-    /// Each with its place.
-    pub tiles: Vec<(Tile<'a>, Rect)>,
-    /// The room for them.
-    band: Rect,
+    pub tiles: Vec<PlacedTile<'a>>,
     pub rows: usize,
-    /// The row of Node objects, where they are drawn apart from their machines.
-    pub records: Rect,
-    /// The tiles that there is no room for, other than Pods.
-    rest: usize,
+    header: Rect,
+    /// This is the room for the tiles.
+    band: Rect,
+    /// This row has no height unless Node objects are drawn apart from their machines.
+    node_objects: Rect,
+    /// It leaves out Pods, which have a count of their own.
+    tiles_left_out: usize,
 }
 
-impl<'a> Plane<'a> {
-    pub fn new(c: &Canvas<'a>) -> Self {
-        let (pad, gap) = (c.pad(), c.pick(14.0, 5.0));
-        let inner = c.page.inset(pad, 0.0);
-        let header = Rect { h: c.flex(23.0, c.pick(34.0, 25.0)), ..inner };
-        let (has_middle, is_apart) = (grid::has_middle(c), c.layout.is_apart());
-        let most_columns = if has_middle { 1 } else { (inner.w / c.pick(190.0, 135.0)) as usize };
-        let has_room = !is_apart && c.layout.card == Card::Pods && c.size.height > 310.0;
-        let most_rows = if has_middle || has_room { 2 } else { 1 };
+/// These are the tiles that there is room for.
+struct Selection<'a> {
+    tiles: Vec<Tile<'a>>,
+    rows: usize,
+    left_out: usize,
+}
 
-        let all = if c.layout.chain.is_some() { Vec::new() } else { Tile::all(c) };
-        let others = |tiles: &[Tile]| tiles.iter().filter(|it| !matches!(it, Tile::Pod(_))).count();
-        let wanted = others(&all);
-        // Budgets that hold nothing up fill no row of their own.
-        let idle = all.iter().filter(|tile| tile.is_idle(c)).count();
-        let most_rows = most_rows.min((all.len() - idle.saturating_sub(1)).div_ceil(most_columns));
-        let shown = parts::best(all, most_columns * most_rows, |tile| tile.rank(c));
-        let rest = wanted - others(&shown);
-        // Node objects fill the control plane, so beside them no row is kept for tiles to come.
-        let rows = shown.len().div_ceil(most_columns).max(usize::from(!is_apart));
-        let rows = if c.layout.chain.is_some() { chain::rows(c) } else { rows };
+impl<'a> ControlPlane<'a> {
+    pub fn new(canvas: &Canvas<'a>) -> Self {
+        let page = canvas.page;
+        let padding = canvas.length(PLANE_PADDING);
+        let mut room = page.inset(padding, 0.0);
+        let header = room.take_top(canvas.length(HEADER_HEIGHT));
+        let selection = Selection::new(canvas, room.w);
+        let rows = selection.rows;
 
-        let record_height = if is_apart { c.flex(60.0, c.pick(98.0, 74.0)) } else { 0.0 };
-        let row_height = if is_apart || (c.layout.chain.is_some() && rows > 1) {
-            c.flex(37.0, c.pick(44.0, 39.0))
-        } else {
-            c.flex(43.0, c.pick(56.0, 47.0))
-        };
-        let below = Rect { y: header.bottom(), ..inner };
-        let (band, records) = if has_middle {
-            let records = Rect { h: record_height.max(78.0), ..below };
-            (records.cell(1, 3, 3, 12.0).inset(4.0, 0.0), records)
-        } else {
-            let band = Rect { h: (rows as f32 * (row_height + 5.0) - 5.0).max(0.0), ..below };
-            let top = band.bottom() + if is_apart && rows > 0 { c.pick(8.0, 6.0) } else { 0.0 };
-            (band, Rect { y: top, h: record_height, ..below })
-        };
-        let area = Rect { h: records.bottom() + pad - c.page.y, ..c.page };
-        let tiles = match c.layout.chain {
-            Some(last) => chain::place(c, band, last),
-            None => place(c, shown, band, rows, gap),
-        };
-        Self { area, header, tiles, band, rows, records, rest }
-    }
-
-    pub fn draw(&self, c: &mut Canvas, grid: &Grid) {
-        c.part(&["control plane"]).subject("control plane", Tone::Ink, &[]).stay_lit();
-        c.card(self.area, 14.0, Tone::Soft, "sunk");
-        for (tile, area) in &self.tiles {
-            tile.draw(c, *area);
-        }
-        if c.layout.chain.is_some() {
-            chain::arrows(c, &self.tiles);
-        }
-        if c.layout.is_apart() {
-            for (cell, machine) in grid.cells.iter().filter_map(|it| Some((it, it.machine?))) {
-                record::draw(c, self.record_over(cell.card), machine, cell.card);
+        let band;
+        let node_objects;
+        if grid::has_middle(canvas) {
+            node_objects = room.take_top(canvas.length(NODE_OBJECT_HEIGHT).max(MIDDLE_MIN_HEIGHT));
+            band = node_objects.column(1, 3, MIDDLE_COLUMN_GAP).inset(MIDDLE_MARGIN, 0.0);
+        } else if canvas.layout.is_apart() {
+            band = room.take_top(band_height(canvas, rows));
+            if rows > 0 {
+                room = room.trim_top(canvas.length(GAP_OVER_NODE_OBJECTS));
             }
+            node_objects = room.take_top(canvas.length(NODE_OBJECT_HEIGHT));
+        } else {
+            band = room.take_top(band_height(canvas, rows));
+            node_objects = room.take_top(0.0);
         }
-        if self.tiles.is_empty() && !c.layout.is_apart() {
-            let has_pods = !c.state.cluster.pods.is_empty();
+
+        let area = page.with_height(node_objects.bottom() + padding - page.y);
+        let tiles = match canvas.layout.chain {
+            Some(last) => chain::place(canvas, band, last),
+            None => place(canvas, selection.tiles, band, rows),
+        };
+        Self { area, tiles, rows, header, band, node_objects, tiles_left_out: selection.left_out }
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, grid: &Grid) {
+        canvas.part(&["control plane"]).lit_subject("control plane", Tone::Ink);
+        canvas.frame(self.area, PANEL_RADIUS, Look::PANEL);
+        for placed in &self.tiles {
+            placed.tile.draw(canvas, placed.area);
+        }
+        if canvas.layout.chain.is_some() {
+            chain::draw_arrows(canvas, &self.tiles);
+        }
+        if canvas.layout.is_apart() {
+            for cell in &grid.cells {
+                let Some(machine) = cell.machine else { continue };
+                node_object::draw(canvas, self.node_object_over(cell.card), machine, cell.card);
+            }
+        } else if self.tiles.is_empty() {
+            let has_pods = !canvas.cluster.pods.is_empty();
             let words = if has_pods { "Every Pod has a Node" } else { "There are no Pods" };
-            c.part(&["no tiles"]).label(self.band, &[words], Tone::Soft, "mid");
+            canvas.part(&["no tiles"]);
+            canvas.label(self.band, &[words], Tone::Soft, Font::PLAIN.centred());
         }
     }
 
-    pub fn record_over(&self, card: Rect) -> Rect {
-        Rect { x: card.x, w: card.w, ..self.records }
+    pub fn draw_header(&self, canvas: &mut Canvas, speed: i32) {
+        header::draw(canvas, self.header, speed, self.tiles_left_out);
     }
 
-    /// The time, the caption, and a count of all that is drawn nowhere.
-    pub fn header(&self, c: &mut Canvas, rate: i32) {
-        let mut line = Line(self.header.inset(3.0, 0.0));
-        if c.moment.time >= Time::ZERO {
-            let time = c.moment.time.to_string();
-            let area = line.take_right(if time.len() > 5 { 62.0 } else { 44.0 });
-            c.part(&["time"]).text(area.right(), area.cy(), &time, Tone::Ink, "title end");
-        }
-        if !c.shot.caption.is_empty() {
-            let area = line.take_right(Chip::new(c.shot.caption, Tone::Ink).width() + 4.0);
-            let area = Rect::around(area.cx(), area.cy(), area.w, parts::CHIP_HEIGHT - 1.0);
-            c.part(&["caption"]).rounded(area, 10.0, Tone::Ink, "solid");
-            c.text(area.cx(), area.cy(), c.shot.caption, Tone::Ink, "bold mid inverse");
-        }
-        let all: Vec<_> = c.state.cluster.pods.iter().map(|pod| &**pod).collect();
-        let is_counting = all.iter().any(|pod| !c.shown.contains(&pod.uid));
-        let kept = line.take_right(if is_counting { 34.0 } else { 0.0 }).w;
-        c.part(&["plane title"]);
-        line.put(c, &["Control plane"], Tone::Ink, "title");
-        line.0.w += kept;
-        pods::count(c, &mut line, "", &all, "more end");
-
-        let others = [(c.disks_left_out, "disk"), (self.rest, "other")];
-        for (count, noun) in others.into_iter().filter(|(count, _)| *count > 0) {
-            let words = format!("+{}", plural(count as u32, noun));
-            c.part(&["left out", noun]);
-            line.put(c, &[&format!("{words} not drawn"), &words], Tone::Soft, "end");
-        }
-        if rate > 1 && c.moment.time >= Time::ZERO {
-            let wordings = [&format!("time runs {rate}× »")[..], &format!("{rate}× »")];
-            line.put(c.part(&["rate"]), &wordings, Tone::Wait, "bold end");
-        }
-        if matches!(c.layout.card, Card::Slots(Count::Held | Count::Numbered)) {
-            let words = slots_held(c);
-            line.put(c.part(&["slots held"]), &[&words], Tone::Soft, "");
-        }
-        if c.layout.is_apart() {
-            line.put(c.part(&["belief"]), &["what Kubernetes believes"], Tone::Soft, "");
-        }
+    pub fn node_object_over(&self, card: Rect) -> Rect {
+        Rect { x: card.x, w: card.w, ..self.node_objects }
     }
 }
 
-fn slots_held(c: &Canvas) -> String {
-    let all = report::slots(c.trace, c.moment, None);
-    let held: u32 = all.iter().map(|(_, slots)| slots.held()).sum();
-    match all.iter().map(|(_, slots)| slots.limit.map(u64::from)).sum::<Option<u64>>() {
-        Some(slots) => format!("{held} of {slots} slots held"),
-        None => format!("{held} slots held"),
+impl<'a> Selection<'a> {
+    fn new(canvas: &Canvas<'a>, width: f32) -> Self {
+        // A chain takes the place of all other tiles.
+        if canvas.layout.chain.is_some() {
+            return Self { tiles: Vec::new(), rows: chain::rows(canvas), left_out: 0 };
+        }
+        let is_apart = canvas.layout.is_apart();
+        let has_middle = grid::has_middle(canvas);
+        let columns = if has_middle { 1 } else { (width / canvas.length(TILE_MIN_WIDTH)) as usize };
+        let has_room_over_cards =
+            !is_apart && canvas.layout.card == Card::Pods && canvas.size.height > TWO_ROWS_ABOVE;
+        let most_rows = if has_middle || has_room_over_cards { 2 } else { 1 };
+
+        let all = Tile::all(canvas);
+        let wanted = count_other_than_pods(&all);
+        // Budgets that hold nothing up count as one, so that they fill no row of their own.
+        let idle = all.iter().filter(|tile| tile.is_idle_budget(canvas)).count();
+        let rows_needed = (all.len() - idle.saturating_sub(1)).div_ceil(columns);
+        let tiles = most_needed(all, columns * most_rows.min(rows_needed), |it| it.rank(canvas));
+
+        // Node objects fill the control plane, so beside them no row is kept for tiles to come.
+        let least_rows = if is_apart { 0 } else { 1 };
+        let rows = tiles.len().div_ceil(columns).max(least_rows);
+        Self { left_out: wanted - count_other_than_pods(&tiles), tiles, rows }
     }
 }
 
-/// Shares each row out by weight. A tile that stands alone does not stretch across a wide page.
+fn count_other_than_pods(tiles: &[Tile]) -> usize {
+    tiles.iter().filter(|tile| !matches!(tile, Tile::Pod(_))).count()
+}
+
+fn band_height(canvas: &Canvas, rows: usize) -> f32 {
+    let is_crowded = canvas.layout.is_apart() || (canvas.layout.chain.is_some() && rows > 1);
+    let tile_height = canvas.length(if is_crowded { LOW_TILE_HEIGHT } else { TILE_HEIGHT });
+    (rows as f32 * (tile_height + ROW_GAP) - ROW_GAP).max(0.0)
+}
+
+/// Spreads the tiles evenly over the rows, and shares each row out by weight.
 fn place<'a>(
-    c: &Canvas,
+    canvas: &Canvas,
     tiles: Vec<Tile<'a>>,
     band: Rect,
     rows: usize,
-    gap: f32,
-) -> Vec<(Tile<'a>, Rect)> {
-    let mut areas = Vec::new();
-    for (index, row) in tiles.chunks(tiles.len().div_ceil(rows.max(1)).max(1)).enumerate() {
-        let line = band.cell(index, rows, 1, 5.0);
-        let weights: f32 = row.iter().map(|tile| tile.weight(c)).sum();
-        let unit = ((line.w - gap * (row.len() - 1) as f32) / weights).min(c.pick(330.0, line.w));
-        let mut x = line.x;
-        for tile in row {
-            areas.push(rect(x, line.y, unit * tile.weight(c), line.h));
-            x += unit * tile.weight(c) + gap;
-        }
+) -> Vec<PlacedTile<'a>> {
+    if tiles.is_empty() {
+        return Vec::new();
     }
-    tiles.into_iter().zip(areas).collect()
+    let gap = canvas.length(TILE_GAP);
+    let widest = if canvas.is_narrow() { band.w } else { WIDE_TILE_MAX_WIDTH };
+    let weights: Vec<f32> = tiles.iter().map(|tile| tile.weight(canvas)).collect();
+    let mut areas = Vec::new();
+    for (index, weights) in weights.chunks(tiles.len().div_ceil(rows)).enumerate() {
+        areas.extend(band.row(index, rows, ROW_GAP).weighted_columns(weights, gap, widest));
+    }
+    tiles.into_iter().zip(areas).map(|(tile, area)| PlacedTile { tile, area }).collect()
 }

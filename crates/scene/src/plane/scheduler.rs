@@ -1,105 +1,184 @@
 //! The scheduler's tile: its rounds, its filters, or the ceilings that it has been told.
 
-use model::scheduler::Plugin;
+use model::cluster::Pod;
+use model::scheduler::{Plugin, Verdict};
 use model::sim::DRIVER;
 
-use super::tiles::frame;
-use crate::parts::{CHIP_HEIGHT, Chip, Line};
-use crate::{Canvas, Card, Count, Rect, Round, Tone, Verdicts, card, pods, text};
+use super::tile::{self, TileContent};
+use crate::chip::{Chip, Mark};
+use crate::line::Line;
+use crate::metrics::CHIP_HEIGHT;
+use crate::{
+    Canvas, Card, Count, Font, Look, Paint, Rect, Round, Tone, Verdicts, card, pods, text,
+};
 
-const ROUNDS: [&str; 4] = ["Queue", "Filter", "Score", "Bind"];
-const OTHER_SUBJECTS: [&str; 3] = ["scheduler", "filter", "ceiling"];
+/// The lines move up and apart, as the lower one holds chips.
+const UPPER_LINE_RISE: f32 = 2.0;
+const LOWER_LINE_RISE: f32 = 0.5;
+const LONG_FILTER_NAMES_FROM: f32 = 320.0;
+const THREE_FILTERS_FROM: f32 = 200.0;
+/// The rounds reach this far into the tile's padding, on each side.
+const ROUNDS_OVERHANG: f32 = 3.0;
+const ROUND_MAX_PADDING: f32 = 40.0;
+const ROUND_PILL_MARGIN: f32 = 1.0;
 
-pub fn is_named(c: &Canvas) -> bool {
-    ROUNDS.iter().chain(&OTHER_SUBJECTS).any(|subject| c.names(subject))
+impl Round {
+    const ALL: [Self; 4] = [Self::Queue, Self::Filter, Self::Score, Self::Bind];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Queue => "Queue",
+            Self::Filter => "Filter",
+            Self::Score => "Score",
+            Self::Bind => "Bind",
+        }
+    }
 }
 
-pub fn draw(c: &mut Canvas, area: Rect) {
-    c.part(&["scheduler"]).subject("scheduler", Tone::Ink, &[]).stay_lit();
-    let (_, mut upper, mut lower) = frame(c, area, (Tone::Soft, "plain"), 0.0);
-    (upper.0.y, lower.0.y) = (upper.0.y - 2.0, lower.0.y - 0.5);
-    upper.put(c, &["Scheduler"], Tone::Ink, "title");
-    match c.layout.card {
-        Card::Scores(round) => rounds(c, lower.0, round),
+/// The tile shows the filters in these groups, in the order in which they run.
+#[derive(Clone, Copy, PartialEq)]
+enum FilterGroup {
+    Health,
+    Resources,
+    Slots,
+}
+
+impl FilterGroup {
+    const ALL: [Self; 3] = [Self::Health, Self::Resources, Self::Slots];
+
+    fn label(self, is_roomy: bool) -> &'static str {
+        match self {
+            Self::Health => "health",
+            Self::Resources if is_roomy => "CPU and memory",
+            Self::Resources => "CPU",
+            Self::Slots if is_roomy => "free disk slots",
+            Self::Slots => "slots",
+        }
+    }
+
+    fn refused(self, verdict: &Verdict) -> bool {
+        let Some(failure) = &verdict.refused else { return false };
+        match failure.plugin {
+            Plugin::NodeUnschedulable | Plugin::TaintToleration | Plugin::NodeAffinity => {
+                self == Self::Health
+            }
+            Plugin::NodeResourcesFit => self == Self::Resources,
+            Plugin::NodeVolumeLimits => self == Self::Slots,
+            _ => false,
+        }
+    }
+}
+
+pub fn is_named(canvas: &Canvas) -> bool {
+    Round::ALL.iter().any(|round| canvas.names(round.name()))
+        || ["scheduler", "filter", "ceiling"].iter().any(|subject| canvas.names(subject))
+}
+
+pub fn draw(canvas: &mut Canvas, area: Rect) {
+    canvas.part(&["scheduler"]).lit_subject("scheduler", Tone::Ink);
+    let TileContent { mut upper, mut lower, .. } = tile::draw_box(canvas, area, Look::TILE, 0.0);
+    upper.room = upper.room.raised(UPPER_LINE_RISE);
+    lower.room = lower.room.raised(LOWER_LINE_RISE);
+    upper.put(canvas, &["Scheduler"], Tone::Ink, Font::TITLE);
+    match canvas.layout.card {
+        Card::Scores(round) => draw_rounds(canvas, lower.room, round),
         Card::Slots(Count::OnMachine) => {
-            lower.put(c, &["can't see the machines", "sees no machine"], Tone::Soft, "");
+            let wordings = ["can't see the machines", "sees no machine"];
+            lower.put(canvas, &wordings, Tone::Soft, Font::PLAIN);
         }
         Card::Slots(Count::Reported) => {
-            upper.put(c, &["is told each Node's ceiling", "is told"], Tone::Soft, "");
-            ceilings(c, &mut lower);
+            upper.put(canvas, &["is told each Node's ceiling", "is told"], Tone::Soft, Font::PLAIN);
+            put_ceilings(canvas, &mut lower);
         }
         _ => {
-            upper.put(c, &["checks each Node for", "checks"], Tone::Soft, "");
-            filters(c, &mut lower);
+            upper.put(canvas, &["checks each Node for", "checks"], Tone::Soft, Font::PLAIN);
+            put_filters(canvas, &mut lower);
         }
     }
 }
 
-fn ceilings(c: &mut Canvas, line: &mut Line) {
-    for node in c.state.cluster.nodes.iter() {
-        let Some(limit) = c.state.cluster.volume_limit(&node.name, DRIVER) else { continue };
-        if line.0.w >= card::CEILING_WIDTH {
-            card::ceiling(c, line.take_left(card::CEILING_WIDTH), &node.name, limit);
+fn put_ceilings(canvas: &mut Canvas, line: &mut Line) {
+    for node in canvas.cluster.nodes.iter() {
+        let Some(limit) = canvas.cluster.volume_limit(&node.name, DRIVER) else { continue };
+        if line.room.w >= card::CEILING_WIDTH {
+            card::draw_ceiling(canvas, line.take_left(card::CEILING_WIDTH), &node.name, limit);
         }
     }
 }
 
-/// The filters that matter here, in their order, each marked by the Pod's last cycle.
-fn filters(c: &mut Canvas, line: &mut Line) {
-    let pod = pods::scheduled_next(c).filter(|_| c.layout.verdicts == Verdicts::All);
-    let attempt = pod.and_then(|pod| c.trace.last_attempt(pod.uid, c.moment));
-    let verdicts = attempt.map_or(&[][..], |attempt| &attempt.decision.verdicts);
-    let roomy = line.0.w >= 320.0;
-    let stages: [(&str, &[Plugin]); 3] = [
-        ("health", &[Plugin::NodeUnschedulable, Plugin::TaintToleration, Plugin::NodeAffinity]),
-        (if roomy { "CPU and memory" } else { "CPU" }, &[Plugin::NodeResourcesFit]),
-        (if roomy { "free disk slots" } else { "slots" }, &[Plugin::NodeVolumeLimits]),
-    ];
-    let mut standing = verdicts.len();
-    for (index, (label, filters)) in stages.into_iter().enumerate() {
-        let (was_tried, at_issue) = (standing > 0, index == 2);
-        let refusals = verdicts.iter().filter_map(|verdict| verdict.refused.as_ref());
-        standing -= refusals.filter(|it| filters.contains(&it.plugin)).count();
-        // A slot that has come free since that cycle counts already, as it does on its card.
-        let has_slot = || {
-            report::slots(c.trace, c.moment, pod).iter().any(|(node, slots)| {
-                let refused =
-                    verdicts.iter().find(|it| it.node == *node).and_then(|it| it.refused.as_ref());
-                refused.is_some_and(|it| filters.contains(&it.plugin)) && !slots.exceeded()
-            })
+/// Draws a chip for each group of filters, marked by the featured Pod's last cycle.
+fn put_filters(canvas: &mut Canvas, line: &mut Line) {
+    let pod = if canvas.layout.verdicts == Verdicts::All { pods::featured(canvas) } else { None };
+    let verdicts: &[Verdict] =
+        match pod.and_then(|it| canvas.trace.last_attempt(it.uid, canvas.moment)) {
+            Some(attempt) => &attempt.decision.verdicts,
+            None => &[],
         };
-        let chip = match was_tried {
-            true => Chip::verdict(label, standing > 0 || (at_issue && has_slot())),
-            false => Chip::new(label, if at_issue { Tone::Ink } else { Tone::Soft }),
+    let is_roomy = line.room.w >= LONG_FILTER_NAMES_FROM;
+    let mut nodes_left = verdicts.len();
+    for (index, group) in FilterGroup::ALL.into_iter().enumerate() {
+        let label = group.label(is_roomy);
+        let is_slots = group == FilterGroup::Slots;
+        let was_tried = nodes_left > 0;
+        nodes_left -= verdicts.iter().filter(|verdict| group.refused(verdict)).count();
+        let chip = if was_tried {
+            let passes = nodes_left > 0 || (is_slots && has_slot_come_free(canvas, pod, verdicts));
+            Chip::marked(label, Mark::of(passes))
+        } else {
+            Chip::new(label, if is_slots { Tone::Ink } else { Tone::Soft })
         };
-        // Where there is room for two, the first makes way.
-        if (index > 0 || line.0.w >= 200.0) && chip.width() <= line.0.w {
-            c.part(&["filter", &index.to_string()]);
-            c.subject(if at_issue { "filter" } else { "" }, chip.tone, &[]).stay_lit();
-            chip.draw(c, line.take_left(chip.width()).x, line.0.cy());
+
+        let makes_way = group == FilterGroup::Health && line.room.w < THREE_FILTERS_FROM;
+        if makes_way || chip.width() > line.room.w {
+            continue;
         }
+        canvas.part(&["filter", &index.to_string()]);
+        if is_slots {
+            canvas.lit_subject("filter", chip.tone);
+        }
+        let area = line.take_left(chip.width());
+        chip.draw(canvas, area.x, area.cy());
     }
 }
 
-fn rounds(c: &mut Canvas, line: Rect, shown: Round) {
-    let cycle = pods::scheduled_next(c).and_then(|pod| card::cycle(c, pod));
-    let reached = match cycle.map(|cycle| cycle.decision.outcome.is_ok()) {
-        None => Round::Queue,
-        Some(false) if shown > Round::Filter => Round::Filter,
-        Some(_) => shown,
-    };
-    let widths = ROUNDS.map(|name| text::width(name, "bold"));
-    let space = ((line.w + 6.0 - widths.iter().sum::<f32>()) / 4.0).min(40.0);
-    let mut x = line.x - 3.0;
-    for (index, name) in ROUNDS.into_iter().enumerate() {
-        let area =
-            Rect { x, y: line.cy() - CHIP_HEIGHT / 2.0, w: widths[index] + space, h: CHIP_HEIGHT };
-        let tone = if index == reached as usize { Tone::Pod } else { Tone::Soft };
-        if tone == Tone::Pod {
-            c.part(&["round"]).rounded(area.inset(0.0, 1.0), CHIP_HEIGHT / 2.0, tone, "tint");
+/// A slot that has come free since the last cycle counts already, as it does on its card.
+fn has_slot_come_free(canvas: &Canvas, pod: Option<&Pod>, verdicts: &[Verdict]) -> bool {
+    for (node, slots) in report::slots(canvas.trace, canvas.moment, pod) {
+        let was_full = verdicts.iter().any(|it| it.node == node && FilterGroup::Slots.refused(it));
+        if was_full && !slots.exceeded() {
+            return true;
         }
-        c.part(&["round", name]).subject(name, tone, &[]).in_front().stay_lit();
-        c.text(area.cx(), area.cy(), name, tone, "bold mid");
+    }
+    false
+}
+
+fn draw_rounds(canvas: &mut Canvas, line: Rect, shown: Round) {
+    let reached = round_reached(canvas, shown);
+    let strip = line.outset(ROUNDS_OVERHANG, 0.0).middle_strip(CHIP_HEIGHT);
+    let widths = Round::ALL.map(|round| text::width(round.name(), Font::BOLD));
+    let spare_width = strip.w - widths.iter().sum::<f32>();
+    let padding = (spare_width / widths.len() as f32).min(ROUND_MAX_PADDING);
+
+    let mut x = strip.x;
+    for (round, width) in Round::ALL.into_iter().zip(widths) {
+        let area = Rect { x, w: width + padding, ..strip };
+        let tone = if round == reached { Tone::Pod } else { Tone::Soft };
+        if round == reached {
+            let pill = area.inset(0.0, ROUND_PILL_MARGIN);
+            canvas.part(&["round"]);
+            canvas.rounded(pill, CHIP_HEIGHT / 2.0, tone.with(Paint::TINT));
+        }
+        canvas.part(&["round", round.name()]).in_front().lit_subject(round.name(), tone);
+        canvas.text_in(area, round.name(), tone, Font::BOLD.centred());
         x = area.right();
+    }
+}
+
+/// Returns the round that the story shows, unless the featured Pod never gets that far.
+fn round_reached(canvas: &Canvas, shown: Round) -> Round {
+    match pods::featured(canvas).and_then(|pod| card::cycle(canvas, pod)) {
+        None => Round::Queue,
+        Some(cycle) if cycle.decision.outcome.is_err() && shown > Round::Filter => Round::Filter,
+        Some(_) => shown,
     }
 }

@@ -1,7 +1,10 @@
 //! The picture of a run that no story has staged.
 
+use std::rc::Rc;
+
 use import::{Source, scenario};
-use model::sim::Trace;
+use model::sim::{DRIVER, Trace};
+use scene::{Card, Count, Form, Layout, Shot, Tone};
 use testing::drawn;
 
 fn play(text: String) -> Trace {
@@ -48,4 +51,42 @@ spec:
 "
     );
     drawn::check_run(play(text), 12, "50 Nodes");
+}
+
+#[test]
+fn a_disk_that_needs_no_attach_is_not_left_waiting_in_its_slot() {
+    let text = format!(
+        "apiVersion: stuckpod/v1
+kind: Scenario
+nodes:
+- {{name: node-1}}
+steps:
+- run: kubectl cordon node-1
+---
+apiVersion: storage.k8s.io/v1
+kind: CSIDriver
+metadata: {{name: {DRIVER}}}
+spec: {{attachRequired: false}}
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {{name: data}}
+spec: {{accessModes: [ReadWriteOnce], resources: {{requests: {{storage: 1Gi}}}}}}
+---
+apiVersion: v1
+kind: Pod
+metadata: {{name: db}}
+spec:
+  containers: [{{name: db, image: db}}]
+  volumes: [{{name: data, persistentVolumeClaim: {{claimName: data}}}}]
+"
+    );
+    let trace = Rc::new(play(text));
+    let cluster = &trace.state(trace.end()).cluster;
+    assert!(cluster.pods[0].ready && cluster.attachments.is_empty());
+
+    let layout = Layout { card: Card::Slots(Count::Held), ..Layout::of(&trace) };
+    let scene = Shot { moment: trace.end(), ..Shot::new(&trace, layout) }.scene(874.0);
+    let disks = scene.shapes.iter().filter(|shape| shape.form == Form::Cylinder);
+    assert_eq!(disks.map(|disk| disk.tone).collect::<Vec<_>>(), [Tone::Disk]);
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use player::Input;
 use proptest::prelude::*;
-use scene::{Form, MIN_HEIGHT, Scene, Shot, Size};
+use scene::{Form, MIN_HEIGHT, Paint, Scene, Shot, Size, Style};
 use testing::links::{any_query, defaults, open, script_of};
 use testing::{drawn, seeded};
 
@@ -26,13 +26,15 @@ fn says(scene: &Scene, words: &str) -> bool {
     scene.shapes.iter().any(|shape| shape.text.contains(words))
 }
 
-fn count(scene: &Scene, style: &str) -> usize {
-    scene.shapes.iter().filter(|shape| shape.style == style).count()
+fn count(scene: &Scene, paint: Paint) -> usize {
+    scene.shapes.iter().filter(|shape| shape.style == Style::Paint(paint)).count()
 }
 
 #[test]
 fn the_default_stories_fit() {
-    defaults().for_each(|(story, _)| check_story(&format!("story={}", story.id)));
+    for (story, _) in defaults() {
+        check_story(&format!("story={}", story.id));
+    }
 }
 
 #[test]
@@ -74,14 +76,14 @@ fn off_and_cut_off_differ_only_under_the_control_plane() {
     };
     assert!(believed(&off).len() > 10);
     assert_eq!(believed(&off), believed(&cut));
-    assert_eq!((count(&off, "night"), count(&off, "writes")), (1, 0));
-    assert_eq!((count(&cut, "night"), count(&cut, "writes")), (0, 1));
+    assert_eq!((count(&off, Paint::NIGHT), count(&off, Paint::WRITES)), (1, 0));
+    assert_eq!((count(&cut, Paint::NIGHT), count(&cut, Paint::WRITES)), (0, 1));
 }
 
 #[test]
 fn two_writers_tear_one_disk_before_any_clock_or_taint_is_named() {
     let scene = scene_of("detach-on-node-failure", "two-writers");
-    assert_eq!(count(&scene, "writes"), 2);
+    assert_eq!(count(&scene, Paint::WRITES), 2);
     assert!(scene.shapes.iter().any(|shape| shape.form == Form::Crack));
     for claim in ["torn-away", "two-writers"] {
         let scene = scene_of("detach-on-node-failure", claim);
@@ -93,13 +95,13 @@ fn two_writers_tear_one_disk_before_any_clock_or_taint_is_named() {
 fn a_pod_stops_writing_once_its_disk_has_gone() {
     let scene = scene_of("detach-on-node-failure", "running");
     assert!(says(&scene, "lost its disk") && !says(&scene, "still writing"));
-    assert_eq!(count(&scene, "writes"), 1);
+    assert_eq!(count(&scene, Paint::WRITES), 1);
 }
 
 #[test]
 fn a_machine_goes_dark_as_soon_as_it_is_off() {
     let player = open("story=attach-limits&step=5&from=0&do=5:power-off:node-1&at=6");
-    assert!(says(&player.scene(874.0), "off") && count(&player.scene(874.0), "night") == 1);
+    assert!(says(&player.scene(874.0), "off") && count(&player.scene(874.0), Paint::NIGHT) == 1);
 }
 
 #[test]
