@@ -1,5 +1,6 @@
 //! The strip under a picture: an Event, a command, or a row of outcomes.
 
+use model::cluster::Time;
 use model::sim::{Event, Moment, Trace};
 
 use crate::chip::Mark;
@@ -43,14 +44,10 @@ pub enum Note {
 pub struct Tally {
     pub label: &'static str,
     pub outcome: String,
+    /// The time of the outcome follows it where there is room.
+    pub time: Option<Time>,
     /// It is `None` where nothing was wrong, so that it could neither work nor fail.
     pub works: Option<bool>,
-}
-
-impl Tally {
-    fn outcome_without_time(&self) -> &str {
-        self.outcome.split(" at ").next().unwrap_or_default()
-    }
 }
 
 impl Shot {
@@ -215,6 +212,7 @@ fn draw_tally(canvas: &mut Canvas, area: Rect, tally: &Tally) {
         return;
     }
     canvas.label(words.raised(TALLY_MIDDLE_TO_LINE), &[tally.label], Tone::Ink, Font::BOLD);
-    let wordings = [&tally.outcome, tally.outcome_without_time()];
+    let time = tally.time.map(|time| format!(" at {time}")).unwrap_or_default();
+    let wordings = [&format!("{}{time}", tally.outcome), tally.outcome.as_str()];
     canvas.label(words.lowered(TALLY_MIDDLE_TO_LINE), &wordings, tone, Font::PLAIN);
 }

@@ -6,6 +6,7 @@ use model::cluster::{
     Containers, PersistentVolume, PersistentVolumeClaim, Pod, StorageClass, VolumePhase,
 };
 use model::sim::{Key, What};
+use report::ClaimFault;
 
 use super::claim::is_broken;
 use crate::{Canvas, ChainLink, pods, text};
@@ -93,19 +94,22 @@ impl<'a, 'shot> Chain<'a, 'shot> {
 
     fn class(&self) -> LinkStatus {
         let Some(claim) = self.claim else { return LinkState::Unreached.saying(&[]) };
-        let has_no_consumer = !claim.is_bound() && claim.selected_node.is_none();
-        match self.class {
-            Some(class) if class.waits_for_first_consumer && has_no_consumer => {
+        match self.canvas.situation.claim_fault(claim) {
+            Some(ClaimFault::NoConsumer) => {
                 LinkState::Waiting.saying(&["waits for a Pod", "waits"])
             }
-            Some(class) => LinkState::Whole.saying(&[&class.name, "found"]),
-            None if !claim.wants.class.is_empty() => {
-                LinkState::Broken.saying(&[&format!("no “{}”", claim.wants.class), "missing"])
-            }
-            None if self.canvas.cluster.default_class().is_some() => {
+            Some(ClaimFault::DefaultClassDue) => {
                 LinkState::Waiting.saying(&["default is set", "soon"])
             }
-            None => LinkState::Broken.saying(&["no default", "none"]),
+            _ => match self.class {
+                Some(class) => LinkState::Whole.saying(&[&class.name, "found"]),
+                None if claim.wants.class.is_empty() => {
+                    LinkState::Broken.saying(&["no default", "none"])
+                }
+                None => {
+                    LinkState::Broken.saying(&[&format!("no “{}”", claim.wants.class), "missing"])
+                }
+            },
         }
     }
 

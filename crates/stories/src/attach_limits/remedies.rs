@@ -126,11 +126,13 @@ fn try_remedy(writer: &mut Writer, caption: &'static str, remedy: Remedy, is_stu
     };
     if is_stuck {
         writer.say("lever", end, &format!("{opening}, [web-0] {outcome}.")).from(start);
-        writer.tally(Tally { label, outcome, works: Some(runs) });
+        let outcome = if runs { "runs".into() } else { outcome };
+        let time = points.running.map(|running| running.at.time);
+        writer.tally(Tally { label, outcome, time, works: Some(runs) });
     } else {
         let text = format!("{opening}, [web-0] {outcome} as well.");
         writer.say("needless-lever", end, &text).from(start);
-        writer.tally(Tally { label, outcome: "not needed".into(), works: None });
+        writer.tally(Tally { label, outcome: "not needed".into(), time: None, works: None });
     }
     runs
 }

@@ -111,11 +111,13 @@ fn say_how_it_ends(writer: &mut Writer, trace: &Trace, label: &'static str, open
     let running = trace.any(What::PodRunning);
     let pod = running.map_or(setup::FIRST_POD, pod_name);
     let outcome = match running {
-        Some(running) => format!("runs on {} at {}", node_name(running), running.at.time),
+        Some(running) => format!("runs on {}", node_name(running)),
         None => "waits".into(),
     };
     writer.listing = Listing::Pods;
-    let text = format!("{opening} [{pod}] {outcome}.");
+    let time = running.map(|running| running.at.time);
+    let when = time.map(|time| format!(" at {time}")).unwrap_or_default();
+    let text = format!("{opening} [{pod}] {outcome}{when}.");
     writer.say("remedy", trace.when(running), &text).from(moment_of(trace, What::PodCreated));
-    writer.tally(Tally { label, outcome, works: Some(running.is_some()) });
+    writer.tally(Tally { label, outcome, time, works: Some(running.is_some()) });
 }
