@@ -20,7 +20,9 @@ mod waits;
 
 pub use advice::{Fix, some_of};
 pub use command::{Command, Names};
-pub use diagnosis::{Capacity, DriverSlots, Examination, GETTERS, Holder, Overview, PodReport};
+pub use diagnosis::{
+    Capacity, DriverSlots, Examination, GETTERS, Holder, Overview, PodReport, UnknownNode,
+};
 pub use import::time::Instant;
 #[cfg(not(target_arch = "wasm32"))]
 pub use input::decode;

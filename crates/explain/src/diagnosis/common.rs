@@ -1,8 +1,9 @@
 //! What is wrong with Nodes. One Node can hold up hundreds of Pods, so it is said once, first.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
 
-use model::cluster::{self, Name, ZONE};
+use model::cluster::{self, Cluster, Name, ZONE};
 
 use super::Examination;
 use super::finding::Finding;
@@ -14,75 +15,80 @@ use crate::kinds::{About, Kind};
 pub struct CommonCause {
     pub title: String,
     pub text: String,
-    /// Their commands name the first of the Nodes.
+    /// The commands of these name the first of the Nodes.
     pub fixes: Vec<Fix>,
 }
 
-impl Examination<'_> {
-    pub(super) fn common_causes(&self, findings: &[Finding]) -> Vec<CommonCause> {
-        let mut held: HashMap<Name, usize> = HashMap::new();
-        findings
-            .iter()
-            .filter_map(|it| it.lost_node)
-            .for_each(|node| *held.entry(node).or_default() += 1);
-        let mut by_kind: BTreeMap<Kind, Vec<Name>> = BTreeMap::new();
-        for info in &self.snapshot.nodes {
-            let (name, facts) = (info.node.name, &self.inventory.facts.nodes[&info.node.name]);
-            let kind = match facts.ailments.first() {
-                _ if facts.lost => Kind::NodeNotReady.refined(&facts.why_lost),
-                Some(ailment) if ailment.ends_with("Pressure") => Kind::NodePressure,
-                Some(_) => Kind::NodeNetwork,
-                None => continue,
-            };
-            by_kind.entry(kind).or_default().push(name);
-        }
-        let cause = |(kind, mut nodes): (Kind, Vec<Name>)| {
-            nodes.sort_by_key(|node| std::cmp::Reverse(held.get(node)));
-            let pods = nodes.iter().filter_map(|node| held.get(node)).sum();
-            self.common_cause(kind, &nodes, pods)
-        };
-        by_kind.into_iter().map(cause).collect()
+pub(super) fn causes(examination: &Examination, findings: &[Finding]) -> Vec<CommonCause> {
+    let mut pods_held: HashMap<Name, usize> = HashMap::new();
+    for node in findings.iter().filter_map(|finding| finding.lost_node) {
+        *pods_held.entry(node).or_default() += 1;
     }
+    let mut by_kind: BTreeMap<Kind, Vec<Name>> = BTreeMap::new();
+    for info in &examination.snapshot.nodes {
+        if let Some(kind) = trouble_of(examination, info.node.name) {
+            by_kind.entry(kind).or_default().push(info.node.name);
+        }
+    }
+    let mut causes = Vec::new();
+    for (kind, mut nodes) in by_kind {
+        nodes.sort_by_key(|node| Reverse(pods_held.get(node)));
+        let pods = nodes.iter().filter_map(|node| pods_held.get(node)).sum();
+        causes.push(cause(examination, kind, &nodes, pods));
+    }
+    causes
+}
 
-    /// `pods` is how many wait because of these Nodes.
-    fn common_cause(&self, kind: Kind, nodes: &[Name], pods: usize) -> CommonCause {
-        let (first, facts) = (nodes[0], &self.inventory.facts.nodes[&nodes[0]]);
-        let state = if facts.lost {
-            how_lost(self, &first)
-        } else {
-            format!("has {}", some_of(&facts.ailments))
-        };
-        let mut text = format!("{first} {state}.");
-        if !facts.why_lost.is_empty() {
-            text += &format!(" Its condition says: {}.", facts.why_lost.trim_end_matches('.'));
-        }
-        let mut title = kind.title().to_string();
-        if nodes.len() > 1 {
-            let zone = |node: &Name| self.snapshot.cluster.nodes.get(node)?.labels.get(ZONE);
-            let zones: BTreeSet<_> = nodes.iter().map(zone).collect();
-            let zone = zones.first().copied().flatten().filter(|_| zones.len() == 1);
-            let place = zone.map(|zone| format!(", all in {zone}")).unwrap_or_default();
-            title += &format!(": {} of {} Nodes{place}", nodes.len(), self.snapshot.nodes.len());
-            text += &format!(" The same steps are needed for {}.", some_of(&nodes[1..]));
-        }
-        if pods > 0 {
-            text += &format!(" This is what holds {} below.", counted(pods, "Pod"));
-        }
-        let names = Names { node: Some(first), lost_node: Some(first), ..Names::default() };
-        let about = About { names, shown: Some(Command::SAVE_SNAPSHOT), ..About::default() };
-        let is_out_of_service = self
-            .snapshot
-            .cluster
-            .nodes
-            .get(&first)
-            .is_some_and(|it| it.has_taint(cluster::OUT_OF_SERVICE));
-        let fixes = if kind != Kind::NodeNotReady {
-            kind.guide(&about).fixes
-        } else if is_out_of_service {
-            vec![REVIVE.about(&names)]
-        } else {
-            [REVIVE, OUT_OF_SERVICE, DELETE_NODE].map(|way| way.about(&names)).into()
-        };
-        CommonCause { title, text, fixes }
+fn trouble_of(examination: &Examination, node: Name) -> Option<Kind> {
+    let facts = &examination.inventory.facts.nodes[&node];
+    if facts.lost {
+        return Some(Kind::NodeNotReady.refined(&facts.why_lost));
     }
+    let condition = facts.ailments.first()?;
+    Some(if condition.ends_with("Pressure") { Kind::NodePressure } else { Kind::NodeNetwork })
+}
+
+/// `pods` is how many wait because of these Nodes.
+fn cause(examination: &Examination, kind: Kind, nodes: &[Name], pods: usize) -> CommonCause {
+    let cluster = examination.snapshot.cluster;
+    let first = nodes[0];
+    let facts = &examination.inventory.facts.nodes[&first];
+    let mut text = if facts.lost {
+        format!("{first} {}.", how_lost(examination, &first))
+    } else {
+        format!("{first} has {}.", some_of(&facts.ailments))
+    };
+    if !facts.why_lost.is_empty() {
+        text += &format!(" Its condition says: {}.", facts.why_lost.trim_end_matches('.'));
+    }
+    let mut title = kind.title().to_string();
+    if nodes.len() > 1 {
+        title += &format!(": {} of {} Nodes", nodes.len(), examination.snapshot.nodes.len());
+        if let Some(zone) = shared_zone(cluster, nodes) {
+            title += &format!(", all in {zone}");
+        }
+        text += &format!(" The same steps are needed for {}.", some_of(&nodes[1..]));
+    }
+    if pods > 0 {
+        text += &format!(" This is what holds {} below.", counted(pods, "Pod"));
+    }
+    CommonCause { title, text, fixes: fixes(cluster, kind, first) }
+}
+
+fn shared_zone<'a>(cluster: &'a Cluster, nodes: &[Name]) -> Option<&'a str> {
+    let zone_of = |node: &Name| cluster.nodes.get(node)?.labels.get(ZONE);
+    let zone = zone_of(nodes.first()?)?;
+    if nodes.iter().all(|node| zone_of(node) == Some(zone)) { Some(zone) } else { None }
+}
+
+fn fixes(cluster: &Cluster, kind: Kind, node: Name) -> Vec<Fix> {
+    let names = Names { node: Some(node), lost_node: Some(node), ..Names::default() };
+    if kind != Kind::NodeNotReady {
+        let about = About { names, shown: Some(Command::SAVE_SNAPSHOT), ..About::default() };
+        return kind.guide(&about).fixes;
+    }
+    if cluster.nodes.get(&node).is_some_and(|it| it.has_taint(cluster::OUT_OF_SERVICE)) {
+        return vec![REVIVE.about(&names)];
+    }
+    [REVIVE, OUT_OF_SERVICE, DELETE_NODE].map(|way| way.about(&names)).into()
 }

@@ -9,16 +9,16 @@ use crate::kinds::Guide;
 use crate::pod::full_name;
 use crate::step::StoryLink;
 
-/// In the order of the list: what a failed Node causes comes first.
+/// The list of findings is in this order, so that what a failed Node causes comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Wait {
-    /// For a kubelet that is silent to confirm that a Pod has stopped.
+pub enum WaitingFor {
+    /// A silent kubelet has to confirm that a Pod has stopped.
     Kubelet,
     ForceDetach,
     PodGc,
     Toleration,
-    /// For a Pod that runs on another Node to give the disk up.
+    /// A Pod that runs on another Node has to give the disk up.
     DiskInUse,
     Unmount,
     Detach,
@@ -28,29 +28,29 @@ pub enum Wait {
     Scheduler,
     SchedulingGate,
     OtherScheduler,
-    /// For an image, a restart, a mount or anything else of its own.
+    /// The Pod waits for an image, a restart, a mount or anything else of its own.
     Other,
 }
 
 #[derive(Clone, Serialize)]
 pub struct Finding {
     pub pod: String,
-    /// As `kubectl get pods` has it.
+    /// This is as `kubectl get pods` has it.
     pub status: String,
     pub node: Option<String>,
-    pub wait: Wait,
+    pub wait: WaitingFor,
     pub cause: String,
-    /// The scheduler's, the kubelet's or the driver's own words.
+    /// These are the scheduler's, the kubelet's or the driver's own words.
     pub message: Option<String>,
     pub disks: Vec<HeldDisk>,
-    pub clock: Option<Clock>,
+    pub clock: Option<WaitClock>,
     pub next: Fix,
-    /// The rest of the ways out, or of the changes that would place it.
+    /// These are the rest of the ways out, or of the changes that would place it.
     pub alternatives: Vec<Fix>,
     pub certain: bool,
     pub caveats: Vec<String>,
     pub story: Option<StoryLink>,
-    /// The Node whose loss is behind it.
+    /// This is the Node whose loss is behind the wait.
     #[serde(skip)]
     pub lost_node: Option<Name>,
 }
@@ -59,20 +59,20 @@ pub struct Finding {
 pub struct HeldDisk {
     pub volume: String,
     pub node: String,
-    /// Those on that Node that still want it.
+    /// These Pods on that Node still want it.
     pub pods: Vec<String>,
 }
 
 #[derive(Clone, Serialize)]
-pub struct Clock {
+pub struct WaitClock {
     pub runs: bool,
-    /// When it ends. The two differ where the snapshot can't tell, and either may be unknown.
+    /// These bound its end. They differ where the snapshot can't tell, and either may be unknown.
     pub earliest: Option<Instant>,
     pub latest: Option<Instant>,
     pub text: String,
 }
 
-impl Clock {
+impl WaitClock {
     pub(super) fn none(why: &str) -> Self {
         Self { runs: false, earliest: None, latest: None, text: format!("No clock runs. {why}") }
     }
@@ -83,11 +83,13 @@ impl Clock {
 }
 
 impl Finding {
-    pub(super) fn new(pod: &Pod, wait: Wait, cause: String, next: Fix) -> Self {
-        let status = match (pod.phase, pod.containers) {
-            _ if pod.terminating => "Terminating",
-            (Phase::Pending, Containers::Running) => "PodInitializing",
-            _ => pod.status(),
+    pub(super) fn new(pod: &Pod, wait: WaitingFor, cause: String, next: Fix) -> Self {
+        let status = if pod.terminating {
+            "Terminating"
+        } else if pod.phase == Phase::Pending && pod.containers == Containers::Running {
+            "PodInitializing"
+        } else {
+            pod.status()
         };
         Self {
             pod: full_name(pod),
@@ -107,19 +109,21 @@ impl Finding {
         }
     }
 
-    /// With the advice of a row of the table.
-    pub(super) fn guided(pod: &Pod, wait: Wait, cause: String, guide: Guide) -> Self {
+    /// Makes a finding whose advice is the catalogue's.
+    pub(super) fn guided(pod: &Pod, wait: WaitingFor, cause: String, guide: Guide) -> Self {
         let mut fixes = guide.fixes.into_iter();
         let mut next = fixes.next().unwrap_or_default();
-        next.command = next.command.or(Some(guide.confirm).filter(|_| !guide.confirmed));
-        Self { story: guide.story, ..Self::new(pod, wait, cause, next).or(fixes) }
+        if next.command.is_none() && !guide.confirmed {
+            next.command = Some(guide.confirm);
+        }
+        Self { story: guide.story, ..Self::new(pod, wait, cause, next).with_alternatives(fixes) }
     }
 
     pub(super) fn quoting(self, message: Option<&str>) -> Self {
         Self { message: message.map(String::from), ..self }
     }
 
-    pub(super) fn timed(self, clock: Clock) -> Self {
+    pub(super) fn timed(self, clock: WaitClock) -> Self {
         Self { clock: Some(clock), ..self }
     }
 
@@ -127,7 +131,7 @@ impl Finding {
         Self { story: Some(story), ..self }
     }
 
-    pub(super) fn or(mut self, alternatives: impl IntoIterator<Item = Fix>) -> Self {
+    pub(super) fn with_alternatives(mut self, alternatives: impl IntoIterator<Item = Fix>) -> Self {
         self.alternatives.extend(alternatives);
         self
     }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use import::snapshot::Inventory;
 use import::time::Instant;
-use model::cluster::{Cluster, Pod, Version};
+use model::cluster::{Cluster, Name, Pod, Version};
 use model::phrases::excerpt;
 use model::scheduler::Snapshot;
 use serde::Serialize;
@@ -12,27 +12,34 @@ use serde::Serialize;
 /// A live cluster's Nodes report every five minutes.
 const STALE_AFTER_SECONDS: i64 = 600;
 
+const CUT_OFF: &str = "The snapshot is cut off: its List lacks the `kind` that kubectl prints \
+                       last. Objects are missing from it, so take it again.";
+const NEWER_THAN_MODEL: &str =
+    "The cluster is newer than the model, and later releases of the scheduler have more rules.";
+
 #[derive(Clone, Serialize)]
 pub struct Basis {
     pub now: Instant,
     pub kubernetes: &'static str,
-    /// The time and the release, and why these.
+    /// These are the usual assumptions, after the sentence of `cut_off` if there is one.
     pub assumptions: Vec<String>,
+    #[serde(skip)]
+    usual_assumptions: Vec<String>,
     pub missing: Vec<Missing>,
-    /// That it is cut off, which puts every answer in doubt. It is the first assumption too.
+    /// This says that the snapshot is cut off, which puts every answer in doubt.
     #[serde(skip)]
     pub cut_off: Option<String>,
-    /// Why no verdict of the scheduler is certain.
+    /// These say why no verdict of the scheduler is certain.
     #[serde(skip)]
     pub doubts: Vec<String>,
 }
 
-/// A kind of which the snapshot has no object. The cluster may have none either.
-#[derive(Clone, Copy, Serialize)]
+/// This is a kind of which the snapshot has no object. The cluster may have none either.
+#[derive(Clone, Copy, PartialEq, Serialize)]
 pub struct Missing {
     pub kind: &'static str,
     pub command: &'static str,
-    /// What can't be told without it.
+    /// This says what can't be told without it.
     pub so: &'static str,
 }
 
@@ -44,7 +51,7 @@ macro_rules! kinds {
             so: $so,
         };)*
 
-        /// The commands that get each kind which can be missing.
+        /// These commands get each kind which can be missing.
         pub const GETTERS: &[&str] = &[$($name.command),*];
     };
 }
@@ -57,7 +64,8 @@ kinds! {
     CLASSES = "StorageClasses", "storageclasses", "unbound claims can't be judged";
     VOLUMES = "PersistentVolumes", "pv", "a disk's driver and zone are unknown";
     CLAIMS = "PersistentVolumeClaims", "pvc -A", "a Pod's disks are unknown";
-    ATTACHMENTS = "VolumeAttachments", "volumeattachments", "a disk that is attaching or detaching can't be seen";
+    ATTACHMENTS = "VolumeAttachments", "volumeattachments",
+        "a disk that is attaching or detaching can't be seen";
     EVENTS = "Events", "events -A", "errors and times that only they record are unknown";
     BUDGETS = "PodDisruptionBudgets", "pdb -A", "no eviction is refused";
     WORKLOADS = "workloads", "deploy,rs,sts,ds -A", "owners are inferred from their Pods";
@@ -71,8 +79,9 @@ impl Missing {
     }
 }
 
-fn those<T, const N: usize>(all: [(bool, T); N]) -> impl Iterator<Item = T> {
-    all.into_iter().filter(|(applies, _)| *applies).map(|(_, item)| item)
+/// Returns the kinds that are paired with `true`.
+fn lacking<const N: usize>(kinds: [(bool, Missing); N]) -> Vec<Missing> {
+    kinds.into_iter().filter(|(is_lacking, _)| *is_lacking).map(|(_, kind)| kind).collect()
 }
 
 impl Basis {
@@ -81,50 +90,73 @@ impl Basis {
         now: Instant,
         asked: Option<&'static Version>,
     ) -> (&'static Version, Self) {
-        let (cluster, facts) = (&inventory.cluster, &inventory.facts);
-        let (version, why) = asked.map_or_else(|| release(inventory), |v| (v, "as asked".into()));
-        let mut time = format!("A snapshot has no time of its own. This one is read as of {now}.");
-        if let Some(newest) = facts.newest.filter(|t| *t > now || t.plus(STALE_AFTER_SECONDS) < now)
-        {
-            time += &format!(
-                " Its newest timestamp is {}. If it was taken then, give that time.",
-                newest.seen_from(now)
-            );
+        let (version, why) = match asked {
+            Some(version) => (version, "as asked".into()),
+            None => release(inventory),
+        };
+        let usual_assumptions = vec![
+            assumed_time(inventory, now),
+            format!("Kubernetes {} is modelled, {why}.", version.name),
+        ];
+        let mut basis = Self {
+            now,
+            kubernetes: version.name,
+            assumptions: usual_assumptions.clone(),
+            usual_assumptions,
+            missing: missing_kinds(inventory),
+            cut_off: None,
+            doubts: Vec::new(),
+        };
+        if inventory.facts.cut_off {
+            basis.cut_off = Some(CUT_OFF.into());
+            basis.assumptions.insert(0, CUT_OFF.into());
+            basis.doubts.push(CUT_OFF.into());
         }
-        let cut_off = facts.cut_off.then(|| {
-            "The snapshot is cut off: its List lacks the `kind` that kubectl prints last. Objects \
-             are missing from it, so take it again."
-                .to_string()
-        });
-        let modelled = format!("Kubernetes {} is modelled, {why}.", version.name);
-        let assumptions = cut_off.iter().cloned().chain([time, modelled]).collect();
-        let newest_modelled = Version::ALL.iter().filter_map(|version| minor(version.name)).max();
-        let is_newer = newest_kubelet(inventory).map(|(minor, _)| minor) > newest_modelled;
-        let mut doubts: Vec<_> = cut_off.iter().cloned().collect();
-        if is_newer {
-            doubts.push(
-                "The cluster is newer than the model, and later releases of the scheduler have \
-                 more rules."
-                    .into(),
-            );
+        if is_newer_than_model(inventory) {
+            basis.doubts.push(NEWER_THAN_MODEL.into());
         }
-        if facts.is_dump {
-            doubts.push(doubt_of_dump(cluster));
+        if inventory.facts.is_dump {
+            basis.doubts.push(doubt_of_dump(&inventory.cluster));
         }
-        let missing = those([
-            (cluster.nodes.is_empty(), NODES),
-            (cluster.csi_nodes.is_empty(), CSI_NODES),
-            (cluster.csi_drivers.is_empty(), CSI_DRIVERS),
-            (cluster.storage_classes.is_empty(), CLASSES),
-            (cluster.volumes.is_empty(), VOLUMES),
-            (cluster.claims.is_empty(), CLAIMS),
-            (cluster.pods.is_empty(), PODS),
-            (cluster.attachments.is_empty(), ATTACHMENTS),
-            (!facts.has_events, EVENTS),
-        ]);
-        let missing = missing.collect();
-        (version, Self { now, kubernetes: version.name, assumptions, missing, cut_off, doubts })
+        (version, basis)
     }
+
+    /// Says which time and which release the snapshot is judged by, and why.
+    pub fn usual_assumptions(&self) -> Vec<String> {
+        self.usual_assumptions.clone()
+    }
+}
+
+fn assumed_time(inventory: &Inventory, now: Instant) -> String {
+    let mut words = format!("A snapshot has no time of its own. This one is read as of {now}.");
+    if let Some(newest) = inventory.facts.newest
+        && (newest > now || newest.plus(STALE_AFTER_SECONDS) < now)
+    {
+        let newest = newest.seen_from(now);
+        words +=
+            &format!(" Its newest timestamp is {newest}. If it was taken then, give that time.");
+    }
+    words
+}
+
+fn missing_kinds(inventory: &Inventory) -> Vec<Missing> {
+    let cluster = &inventory.cluster;
+    lacking([
+        (cluster.nodes.is_empty(), NODES),
+        (cluster.csi_nodes.is_empty(), CSI_NODES),
+        (cluster.csi_drivers.is_empty(), CSI_DRIVERS),
+        (cluster.storage_classes.is_empty(), CLASSES),
+        (cluster.volumes.is_empty(), VOLUMES),
+        (cluster.claims.is_empty(), CLAIMS),
+        (cluster.pods.is_empty(), PODS),
+        (cluster.attachments.is_empty(), ATTACHMENTS),
+        (!inventory.facts.has_events, EVENTS),
+    ])
+}
+
+fn is_newer_than_model(inventory: &Inventory) -> bool {
+    let newest_modelled = Version::ALL.iter().filter_map(|version| minor(version.name)).max();
+    newest_kubelet(inventory).map(|(minor, _)| minor) > newest_modelled
 }
 
 /// A dump doesn't say which flags it was taken with.
@@ -146,7 +178,7 @@ fn doubt_of_dump(cluster: &Cluster) -> String {
 
 fn minor(version: &str) -> Option<u32> {
     let rest = version.trim_start_matches('v').strip_prefix("1.")?;
-    rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+    rest.split(|letter: char| !letter.is_ascii_digit()).next()?.parse().ok()
 }
 
 fn newest_kubelet(inventory: &Inventory) -> Option<(u32, &str)> {
@@ -159,47 +191,90 @@ fn release(inventory: &Inventory) -> (&'static Version, String) {
     let Some((found, name)) = newest_kubelet(inventory) else {
         return (Version::DEFAULT, "as the Nodes give no version".into());
     };
-    let distance = |version: &&Version| minor(version.name).map(|own| own.abs_diff(found));
+    let distance = |version: &&Version| minor(version.name).map(|minor| minor.abs_diff(found));
     let nearest = Version::ALL.iter().min_by_key(distance).unwrap_or(Version::DEFAULT);
     let how = if distance(&nearest) == Some(0) { "as" } else { "the nearest there is, as" };
     (nearest, format!("{how} the newest kubelet is {}", excerpt(name)))
 }
 
-/// The missing kinds on which it depends whether a Pod's disks are known.
-pub(super) fn disk_doubts(snapshot: &Snapshot, pod: &Pod) -> impl Iterator<Item = Missing> {
+/// Returns the missing kinds on which it depends whether a Pod's disks are known.
+pub(super) fn disk_doubts(snapshot: &Snapshot, pod: &Pod) -> Vec<Missing> {
     let cluster = snapshot.cluster;
-    let mut claims =
-        pod.spec.claims.iter().filter_map(|c| cluster.claims.get_in(&pod.namespace, c));
+    let has_bound_claim = volume_names(cluster, pod).iter().any(Option::is_some);
     let has_disks = cluster.volumes_of(pod).iter().any(|volume| !volume.driver.is_empty());
-    those([
+    lacking([
         (cluster.nodes.is_empty(), NODES),
         (!pod.spec.claims.is_empty() && cluster.claims.is_empty(), CLAIMS),
-        (cluster.volumes.is_empty() && claims.any(|claim| claim.volume_name.is_some()), VOLUMES),
+        (has_bound_claim && cluster.volumes.is_empty(), VOLUMES),
         (has_disks && cluster.attachments.is_empty(), ATTACHMENTS),
     ])
 }
 
-/// Why the scheduler's verdict on this Pod is not certain.
+/// Returns the `volumeName` of each of the Pod's claims that the snapshot has.
+fn volume_names(cluster: &Cluster, pod: &Pod) -> Vec<Option<Name>> {
+    let claims = pod.spec.claims.iter().filter_map(|it| cluster.claims.get_in(&pod.namespace, it));
+    claims.map(|claim| claim.volume_name).collect()
+}
+
+fn selects_namespaces(pod: &Pod) -> bool {
+    let terms = pod.spec.pod_affinity.iter();
+    terms.filter_map(|term| term.namespace_selector.as_ref()).any(|it| !it.0.is_empty())
+}
+
+/// This is a reason why the scheduler's verdict on a Pod is not certain.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Doubt {
+    Missing(Missing),
+    ResourceClaims,
+    OtherScheduler(Name),
+}
+
+impl Doubt {
+    pub fn all(snapshot: &Snapshot, pod: &Pod) -> Vec<Self> {
+        let cluster = snapshot.cluster;
+        let has_unbound_claim = volume_names(cluster, pod).contains(&None);
+        let has_disks = !pod.spec.claims.is_empty() || !pod.spec.inline_disks.is_empty();
+        let needs_namespaces =
+            selects_namespaces(pod) || snapshot.placed().any(|(_, pod)| selects_namespaces(pod));
+        let mut missing = disk_doubts(snapshot, pod);
+        missing.extend(lacking([
+            (has_unbound_claim && cluster.storage_classes.is_empty(), CLASSES),
+            (has_disks && cluster.csi_nodes.is_empty(), CSI_NODES),
+            (needs_namespaces && cluster.namespaces.is_empty(), NAMESPACES),
+        ]));
+        let mut doubts: Vec<_> = missing.into_iter().map(Self::Missing).collect();
+        if pod.spec.claims_devices {
+            doubts.push(Self::ResourceClaims);
+        }
+        if let Some(name) = pod.spec.other_scheduler {
+            doubts.push(Self::OtherScheduler(name));
+        }
+        doubts
+    }
+
+    pub fn about_the_pod(self) -> String {
+        self.sentence("The Pod")
+    }
+
+    pub fn about_a_pod(self) -> String {
+        self.sentence("A Pod")
+    }
+
+    fn sentence(self, subject: &str) -> String {
+        match self {
+            Self::Missing(kind) => kind.sentence(),
+            Self::ResourceClaims => format!(
+                "{subject} has ResourceClaims, and dynamic resource allocation (DRA) is not \
+                 modelled."
+            ),
+            Self::OtherScheduler(name) => {
+                format!("{subject}'s scheduler, {name}, is not modelled.")
+            }
+        }
+    }
+}
+
+/// Says why the scheduler's verdict on this Pod is not certain.
 pub fn doubts(snapshot: &Snapshot, pod: &Pod) -> Vec<String> {
-    let (cluster, spec) = (snapshot.cluster, &pod.spec);
-    let mut claims = spec.claims.iter().filter_map(|c| cluster.claims.get_in(&pod.namespace, c));
-    let mut terms =
-        snapshot.placed().map(|(_, p)| p).chain([pod]).flat_map(|p| &p.spec.pod_affinity);
-    let selects_namespaces =
-        terms.any(|t| t.namespace_selector.as_ref().is_some_and(|s| !s.0.is_empty()));
-    let has_disks = !spec.claims.is_empty() || !spec.inline_disks.is_empty();
-    let missing = disk_doubts(snapshot, pod).chain(those([
-        (cluster.storage_classes.is_empty() && claims.any(|c| c.volume_name.is_none()), CLASSES),
-        (has_disks && cluster.csi_nodes.is_empty(), CSI_NODES),
-        (selects_namespaces && cluster.namespaces.is_empty(), NAMESPACES),
-    ]));
-    let other = spec.other_scheduler.as_ref();
-    let unmodelled = [
-        spec.claims_devices.then(|| {
-            "The Pod has ResourceClaims, and dynamic resource allocation (DRA) is not modelled."
-                .into()
-        }),
-        other.map(|name| format!("The Pod's scheduler, {name}, is not modelled.")),
-    ];
-    missing.map(Missing::sentence).chain(unmodelled.into_iter().flatten()).collect()
+    Doubt::all(snapshot, pod).into_iter().map(Doubt::about_the_pod).collect()
 }

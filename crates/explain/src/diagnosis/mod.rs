@@ -13,10 +13,11 @@ use std::cell::OnceCell;
 
 pub use capacity::{Capacity, DriverSlots, Holder};
 pub use common::CommonCause;
-pub use failure::Failure;
+pub use failure::{NodeFailure, UnknownNode};
 pub use filters::NodeVerdict;
 pub use finding::Finding;
 pub use findings::Findings;
+use gaps::Doubt;
 pub use gaps::{Basis, GETTERS, doubts};
 use import::snapshot::Inventory;
 use import::time::Instant;
@@ -28,10 +29,13 @@ use serde_json::Value;
 
 use super::command::{Command, Names};
 use super::kinds::About;
-use super::pod::{Explanation, Outcome, find};
+use super::pod::{Explanation, FindPodError, Outcome, find};
 use super::step::{Step, StoryLink};
 
-/// A snapshot, with the time and the release that it is judged by.
+/// This lets a trace grow to about the size of the snapshot's own text.
+const WORK_PER_POD: usize = 1000;
+
+/// This is a snapshot, with the time and the release that it is judged by.
 pub struct Examination<'a> {
     pub(super) inventory: &'a Inventory,
     pub(super) snapshot: Snapshot<'a>,
@@ -45,26 +49,28 @@ pub struct Examination<'a> {
 pub struct Overview {
     #[serde(flatten)]
     pub basis: Basis,
-    /// What is wrong with Nodes, which is said before any Pod.
+    /// These say what is wrong with Nodes, and come before any Pod.
     #[serde(skip)]
     pub common: Vec<CommonCause>,
-    /// Every Pod that needs attention.
+    /// These are the Pods that need attention.
     pub pods: Vec<Finding>,
-    /// The fullest first.
+    /// This counts the other Pods that run and are not ready, but may only need time.
+    pub not_ready_yet: usize,
+    /// The fullest comes first.
     pub nodes: Vec<Capacity>,
-    pub if_failed: Option<Failure>,
+    pub if_failed: Option<NodeFailure>,
 }
 
 #[derive(Serialize)]
 pub struct PodReport {
-    /// The scheduler's answer, in the shape of its recordings.
+    /// This is the scheduler's answer, in the shape of its recordings.
     #[serde(flatten)]
     decision: Value,
     #[serde(flatten)]
     pub basis: Basis,
-    /// Absent if nothing holds the Pod up.
+    /// This is absent if nothing holds the Pod up.
     pub attention: Option<Finding>,
-    /// For a Pod that waits for the scheduler, the nearest miss first.
+    /// Only a Pod that waits for the scheduler has these. The nearest miss comes first.
     pub nodes: Vec<NodeVerdict>,
     #[serde(skip)]
     pub verdict: String,
@@ -73,7 +79,7 @@ pub struct PodReport {
 }
 
 impl<'a> Examination<'a> {
-    /// With no `version`, it is the one that the Nodes run.
+    /// With no `version`, the snapshot is judged by the one that its Nodes run.
     pub fn new(inventory: &'a Inventory, now: Instant, version: Option<&'static Version>) -> Self {
         let (version, basis) = Basis::of(inventory, now, version);
         let snapshot = Snapshot::new(&inventory.cluster, version);
@@ -83,47 +89,69 @@ impl<'a> Examination<'a> {
     pub(crate) fn scenario(&self, cluster: Cluster) -> Scenario {
         let config = Config { version: self.snapshot.version, ..Config::default() };
         let mut scenario = Scenario::running(config, cluster, Time::ZERO);
-        // A trace may grow to about the size of the snapshot's own text.
-        scenario.limits.work += 1000 * scenario.cluster.pods.len();
+        scenario.limits.work += WORK_PER_POD * scenario.cluster.pods.len();
         scenario
     }
 
-    /// A clock that the snapshot shows has started, even if it is read as of an earlier time.
-    fn zero(&self) -> Instant {
+    /// Returns the instant that is the model's time zero. It is never before the newest timestamp,
+    /// because a clock that the snapshot shows has started, whenever the snapshot is read.
+    fn time_zero(&self) -> Instant {
         self.now.max(self.inventory.facts.newest.unwrap_or(self.now))
     }
 
     fn standstill(&self) -> &Trace {
         self.standstill
-            .get_or_init(|| standstill(&self.scenario(self.inventory.objects_at(self.zero()))))
+            .get_or_init(|| standstill(&self.scenario(self.inventory.objects_at(self.time_zero()))))
     }
 
-    /// Whether the snapshot lacks any of the Pod's disks, or the model does not follow their attachment.
+    /// Whether the snapshot lacks a disk of the Pod, or the model does not follow its attachment.
     fn has_unknown_disks(&self, pod: &Pod) -> bool {
         self.snapshot.cluster.volumes_of(pod).len() < pod.spec.claims.len()
             || !pod.spec.inline_disks.is_empty()
     }
 
-    /// Says why the real scheduler might decide otherwise for the Pod.
-    fn doubts_of_decision(&self, pod: &Pod) -> Vec<String> {
-        [self.basis.doubts.clone(), doubts(&self.snapshot, pod)].concat()
+    /// Returns the doubts that depend on no other Pod, which are cheap to find.
+    fn doubts_of_pod_alone(&self, pod: &Pod) -> Vec<Doubt> {
+        let without_placed_pods = Snapshot { nodes: Vec::new(), ..self.snapshot };
+        Doubt::all(&without_placed_pods, pod)
+    }
+
+    /// Says why the real scheduler might treat some of these Pods otherwise, with each reason once.
+    pub(crate) fn doubts_of_any<'p>(&self, pods: impl Iterator<Item = &'p Pod>) -> Vec<String> {
+        let mut distinct = Vec::new();
+        for doubt in pods.flat_map(|pod| self.doubts_of_pod_alone(pod)) {
+            if !distinct.contains(&doubt) {
+                distinct.push(doubt);
+            }
+        }
+        distinct.into_iter().map(Doubt::about_a_pod).collect()
     }
 
     /// `failing` names the Node whose failure to try, in place of the biggest.
-    pub fn overview(&self, failing: Option<&str>) -> Result<Overview, String> {
+    pub fn overview(&self, failing: Option<&str>) -> Result<Overview, UnknownNode> {
         let if_failed = self.if_failed(failing)?;
-        let pods = Findings::of(self).all();
-        let nodes = self.capacities();
+        let (pods, not_ready_yet) = Findings::of(self).of_all_pods();
         Ok(Overview {
             basis: self.basis.clone(),
-            common: self.common_causes(&pods),
+            common: common::causes(self, &pods),
             pods,
-            nodes,
+            not_ready_yet,
+            nodes: capacity::of_all_nodes(self),
             if_failed,
         })
     }
 
-    /// The scheduler's verdict, with the doubts that hold for the whole snapshot.
+    /// Tries the failure of the named Node, or else of the biggest that has not failed already.
+    /// Returns `None` if the snapshot has no Nodes.
+    pub fn if_failed(&self, name: Option<&str>) -> Result<Option<NodeFailure>, UnknownNode> {
+        let node = match name {
+            Some(name) => Some(failure::named_node(self, name)?),
+            None => failure::biggest_node(self),
+        };
+        Ok(node.map(|node| NodeFailure::of(self, node)))
+    }
+
+    /// Returns the scheduler's verdict, with the doubts that hold for the whole snapshot.
     fn explanation<'p>(&self, pod: &'p Pod) -> Explanation<'p> {
         let mut explanation = Explanation::within(&self.snapshot, pod);
         if matches!(explanation.outcome, Outcome::Decided(_)) {
@@ -135,30 +163,25 @@ impl<'a> Examination<'a> {
 
     /// Returns the kind of a Pod's controller, which the model may lack.
     pub(crate) fn owner_kind(&self, pod: &Pod) -> &'static str {
-        let known = self
-            .inventory
-            .cluster
-            .current(pod)
-            .and_then(|pod| self.inventory.about(pod).owner_kind);
-        known.map_or("controller", |kind| kind.as_str())
+        let current = self.inventory.cluster.current(pod);
+        let kind = current.and_then(|pod| self.inventory.about(pod).owner_kind);
+        kind.map_or("controller", |kind| kind.as_str())
     }
 
-    /// What advice on a Pod is fitted to.
+    /// Returns the facts that advice on the Pod is fitted to.
     fn about(&self, pod: &Pod) -> About {
         let facts = self.inventory.about(pod);
-        let claim = pod.spec.claims.first().filter(|_| pod.spec.claims.len() == 1).copied();
-        let volume = self
-            .snapshot
-            .cluster
-            .volumes_of(pod)
-            .first()
-            .filter(|_| claim.is_some())
-            .map(|it| it.name);
-        let container = facts.trouble.as_ref().and_then(|trouble| trouble.container);
+        let mut names = Names::of(pod);
+        // With several claims, a command can't tell which one to name.
+        if let [claim] = pod.spec.claims[..] {
+            names.claim = Some(claim);
+            names.volume = self.snapshot.cluster.volumes_of(pod).first().map(|it| it.name);
+        }
+        names.container = facts.trouble.as_ref().and_then(|trouble| trouble.container);
         let terms = pod.spec.required_node_affinity.as_deref().unwrap_or_default();
         let names_its_node = matches!(terms, [term] if !term.match_fields.is_empty());
         About {
-            names: Names { claim, volume, container, ..Names::of(pod) },
+            names,
             shown: Some(Command::SAVE_SNAPSHOT),
             pinned: facts.is_tied_to_node() || names_its_node,
             stateful: facts.owner_kind.as_deref() == Some("StatefulSet"),
@@ -171,23 +194,28 @@ impl<'a> Examination<'a> {
     }
 
     /// `name` is `NAMESPACE/NAME`, or a name that only one Pod has.
-    pub fn pod(&self, name: &str) -> Result<PodReport, String> {
-        let pod = find(self.snapshot.cluster, name).map_err(|error| error.to_string())?;
+    pub fn pod(&self, name: &str) -> Result<PodReport, FindPodError> {
+        let pod = find(self.snapshot.cluster, name)?;
         let explanation = self.explanation(pod);
         let attention = Findings::of(self).of_pod(pod);
         let nodes = match &explanation.outcome {
-            Outcome::Decided(decision) => self.verdicts(pod, decision),
+            Outcome::Decided(decision) => filters::verdicts(self, pod, decision),
             Outcome::NotQueued(_) => Vec::new(),
         };
         let mut decision = explanation.to_json();
-        // The basis has it too.
-        decision.as_object_mut().and_then(|keys| keys.remove("kubernetes"));
-        let told = |caveat: &String| attention.iter().any(|found| found.caveats.contains(caveat));
+        if let Some(keys) = decision.as_object_mut() {
+            // The basis has this key too, and both are flattened into one object.
+            keys.remove("kubernetes");
+        }
+        let mut caveats = explanation.caveats.clone();
+        if let Some(finding) = &attention {
+            caveats.retain(|caveat| !finding.caveats.contains(caveat));
+        }
         Ok(PodReport {
             decision,
             basis: self.basis.clone(),
             verdict: explanation.verdict(),
-            caveats: explanation.caveats.iter().filter(|c| !told(c)).cloned().collect(),
+            caveats,
             attention,
             nodes,
         })

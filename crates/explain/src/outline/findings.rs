@@ -4,11 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use super::{Block, OTHER_WAYS, fact};
 use crate::advice::{counted, some_of};
-use crate::diagnosis::{Finding, Overview};
+use crate::diagnosis::{Finding, Overview, gaps};
 
-/// The list gives so many groups in full.
+/// The list gives this many groups in full.
 const MOST_GROUPS: usize = 25;
-/// It names so many of a group's other Pods.
+/// The list names this many of a group's other Pods.
 const MOST_NAMED: usize = 20;
 
 pub fn common_causes(overview: &Overview) -> Vec<Block> {
@@ -20,19 +20,29 @@ pub fn common_causes(overview: &Overview) -> Vec<Block> {
 }
 
 pub fn attention_heading(overview: &Overview) -> String {
-    let lacks = |kind| overview.basis.missing.iter().any(|missing| missing.kind == kind);
-    match overview.pods.len() {
-        0 if overview.basis.cut_off.is_some() => {
-            "Needs attention: can't tell, as the snapshot is cut off".into()
-        }
-        0 if lacks("Pods") => "Needs attention: can't tell, as the snapshot has no Pods".into(),
-        0 if lacks("Nodes") => "Needs attention: can't tell, as the snapshot has no Nodes".into(),
-        0 => "Needs attention: no Pod in this snapshot".into(),
-        count if overview.basis.cut_off.is_some() => {
-            format!("Needs attention: at least {}", counted(count, "Pod"))
-        }
-        count => format!("Needs attention: {}", counted(count, "Pod")),
+    let basis = &overview.basis;
+    let count = overview.pods.len();
+    let mut answer = if count > 0 && basis.cut_off.is_some() {
+        format!("at least {}", counted(count, "Pod"))
+    } else if count > 0 {
+        counted(count, "Pod")
+    } else if basis.cut_off.is_some() {
+        "can't tell, as the snapshot is cut off".into()
+    } else if basis.missing.contains(&gaps::PODS) {
+        "can't tell, as the snapshot has no Pods".into()
+    } else if basis.missing.contains(&gaps::NODES) {
+        "can't tell, as the snapshot has no Nodes".into()
+    } else if overview.not_ready_yet > 0 {
+        "no Pod so far".into()
+    } else {
+        "no Pod in this snapshot".into()
+    };
+    if overview.not_ready_yet > 0 {
+        let pods = counted(overview.not_ready_yet, if count > 0 { "other Pod" } else { "Pod" });
+        let verb = if overview.not_ready_yet == 1 { "is" } else { "are" };
+        answer += &format!(" ({pods} {verb} not ready yet, and may only need time)");
     }
+    format!("Needs attention: {answer}")
 }
 
 /// Pods go together only if all that is said of one holds for the others.

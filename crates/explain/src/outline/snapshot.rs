@@ -4,7 +4,7 @@ use const_format::formatcp;
 
 use super::{Block, finding, table, title};
 use crate::advice::{counted, some_of};
-use crate::diagnosis::{Basis, Capacity, DriverSlots, Failure, NodeVerdict, PodReport};
+use crate::diagnosis::{Basis, Capacity, DriverSlots, NodeFailure, NodeVerdict, PodReport};
 use crate::waits::TOLERATION;
 
 /// Says what is wrong with the snapshot itself, which comes before any answer.
@@ -116,7 +116,7 @@ fn row_of_capacity(node: &Capacity) -> Vec<String> {
     ]
 }
 
-fn summary_of_failure(failure: &Failure) -> String {
+fn summary_of_failure(failure: &NodeFailure) -> String {
     const PLACED: &str =
         formatcp!("would find a place, once evicted (after {TOLERATION} by default)");
     let outcomes = [
@@ -139,7 +139,7 @@ fn summary_of_failure(failure: &Failure) -> String {
     }
 }
 
-pub fn failure(failure: &Failure) -> Vec<Block> {
+pub fn failure(failure: &NodeFailure) -> Vec<Block> {
     let heading = Block::Heading(format!("If {} failed", failure.node));
     let mut blocks = vec![heading, Block::Text(summary_of_failure(failure))];
     let mut rows = Vec::new();

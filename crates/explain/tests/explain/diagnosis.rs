@@ -244,3 +244,9 @@ fn a_pod_that_is_ready_between_two_restarts_needs_attention() {
     assert!(has(&causes("2026-03-01T14:09:00Z"), "killed for its memory"));
     assert_eq!(causes("2026-03-01T13:00:00Z"), json!([]));
 }
+
+#[test]
+fn an_unknown_node_is_answered_with_the_known_ones() {
+    let error = examine(FAILED, NOW, |it| json!(it.overview(Some("x")).err().unwrap().to_string()));
+    assert!(has(&error, "has no Node") && has(&error, "Its Nodes are node-1, node-2."), "{error}");
+}

@@ -394,3 +394,57 @@ fn a_dump_is_said_to_have_two_namespaces_only_if_it_has_no_more() {
     assert!(has(&wide, "the Pods of 5 namespaces") && !has(&wide, "only two"), "{wide:#}");
     assert_eq!(wide["certain"], false);
 }
+
+#[test]
+fn the_heading_counts_the_pods_that_may_only_need_time() {
+    let unready = |name: &str, started: &str| {
+        let status = format!(
+            "phase: Running, containerStatuses: \
+             [{{name: a, state: {{running: {{startedAt: '2026-03-01T{started}:00Z'}}}}}}]"
+        );
+        web("", "nodeName: n1", &status).replace("name: web", &format!("name: {name}"))
+    };
+    let heading = |pods: &[&str]| {
+        examine(&cluster(pods), NOW, |it| {
+            json!(outline::attention_heading(&it.overview(None).unwrap()))
+        })
+    };
+    let new = unready("new", "14:09");
+    let newer = unready("newer", "14:10");
+    let old = unready("old", "14:05");
+    assert_eq!(
+        heading(&[&new]),
+        "Needs attention: no Pod so far (1 Pod is not ready yet, and may only need time)"
+    );
+    assert_eq!(
+        heading(&[&new, &newer, &old]),
+        "Needs attention: 1 Pod (2 other Pods are not ready yet, and may only need time)"
+    );
+    assert_eq!(heading(&[&old]), "Needs attention: 1 Pod");
+    let ready = new.replace("name: a,", "name: a, ready: true,");
+    assert_eq!(heading(&[&ready]), "Needs attention: no Pod in this snapshot");
+    assert_eq!(overview(&cluster(&[&new, &old]), NOW)["not_ready_yet"], 1);
+}
+
+#[test]
+fn no_fix_for_a_statefulsets_pod_stops_its_sibling() {
+    for spec in [
+        "containers: [{name: a, resources: {requests: {cpu: 3}}}]",
+        "containers: [{name: a, ports: [{containerPort: 80, hostPort: 80}]}]",
+        "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: \
+         [{topologyKey: zone, labelSelector: {matchLabels: {app: w}}}]}}",
+    ] {
+        let pending = web("StatefulSet", spec, "phase: Pending").replace("name: web", "name: w-1");
+        let finding_beside = |set: &str| {
+            let placed = web("StatefulSet", &format!("nodeName: n1, {spec}"), "phase: Running")
+                .replace("name: w,", &format!("name: {set},"))
+                .replace("name: web", &format!("name: {set}-0"));
+            pod(&cluster(&[&placed, &pending]), "w-1")["attention"].clone()
+        };
+        let beside_sibling = finding_beside("w");
+        assert_eq!(beside_sibling["wait"], "scheduler");
+        assert!(!has(&beside_sibling, "or move default/w-0"), "{beside_sibling:#}");
+        let beside_stranger = finding_beside("other");
+        assert!(has(&beside_stranger, "or move default/other-0"), "{beside_stranger:#}");
+    }
+}

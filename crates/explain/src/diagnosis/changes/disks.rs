@@ -1,12 +1,12 @@
 //! What helps a Pod whose disks are the reason that no change to one Node would place it.
 
-use model::cluster::{PersistentVolume, Pod};
+use model::cluster::{Node, PersistentVolume, Pod};
 use model::scheduler::volume_binding::reaches;
 use model::scheduler::{NodeInfo, Snapshot};
 
 use super::trial;
 use crate::advice::{Fix, counted, some_of};
-use crate::diagnosis::{DriverSlots, Examination};
+use crate::diagnosis::capacity::{DriverSlots, driver_slots};
 
 /// Returns a sentence on the first of the Pod's volumes that not every Node reaches, and the fix
 /// if none does.
@@ -47,15 +47,20 @@ fn place_of(volume: &PersistentVolume) -> Option<String> {
     }
 }
 
-/// No wait and no move helps a Pod that would pass the limit of an empty Node.
-pub fn too_many_disks(examination: &Examination, pod: &Pod) -> Option<Fix> {
-    let beyond = |info: &NodeInfo| {
-        let slots =
-            examination.slots_if_empty(info.node, pod).into_iter().find(DriverSlots::exceeded)?;
-        Some((slots.limit?, slots.new))
-    };
-    let all: Option<Vec<_>> = examination.snapshot.nodes.iter().map(beyond).collect();
-    let (limit, needed) = all?.into_iter().max()?;
+pub fn slots_if_empty(snapshot: &Snapshot, node: &Node, pod: &Pod) -> Vec<DriverSlots> {
+    let empty = NodeInfo { node, pods: Vec::new(), attachments: Vec::new() };
+    driver_slots(snapshot, &empty, Some(pod))
+}
+
+/// No wait and no move helps a Pod that would pass the limit of every Node, even an empty one.
+pub fn too_many_disks(snapshot: &Snapshot, pod: &Pod) -> Option<Fix> {
+    let mut limits_and_needs = Vec::new();
+    for info in &snapshot.nodes {
+        let slots = slots_if_empty(snapshot, info.node, pod);
+        let exceeded = slots.into_iter().find(DriverSlots::exceeded)?;
+        limits_and_needs.push((exceeded.limit?, exceeded.new));
+    }
+    let (limit, needed) = limits_and_needs.into_iter().max()?;
     Some(Fix::new(format!(
         "Give it fewer claims, or use machines with a higher limit. It alone needs {}, and no Node \
          has more than {limit}.",

@@ -23,47 +23,69 @@ pub fn new_node_name(cluster: &Cluster) -> Name {
     names.map(Name::from).find(|name| cluster.nodes.get(name).is_none()).unwrap_or_default()
 }
 
-/// Besides CPU and memory, it has as much as `node` of whatever `requests` names.
+/// Besides CPU and memory, the new Node has as much as `node` of whatever `requests` names.
 pub fn add_node_like(
     name: Name,
     node: &Node,
     slots: Option<u32>,
     requests: &Resources,
 ) -> Vec<String> {
-    let usual = NodeSize::default().node(name);
-    let has = |resource: &str| amount(resource, node.allocatable.get(resource));
-    let mut flags = Vec::from_iter(node.labels.get(ZONE).map(|zone| format!("--zone={zone}")));
-    flags.extend([CPU, MEMORY].map(|resource| format!("--{resource}={}", has(resource))));
+    let allocatable = |resource: &str| amount(resource, node.allocatable.get(resource));
+    let mut flags = Vec::new();
+    if let Some(zone) = node.labels.get(ZONE) {
+        flags.push(format!("--zone={zone}"));
+    }
+    flags.push(format!("--cpu={}", allocatable(CPU)));
+    flags.push(format!("--memory={}", allocatable(MEMORY)));
     flags.push(format!("--slots={}", slots.unwrap_or(PLENTY_OF_SLOTS)));
-    let others = requests.0.iter().filter(|(it, _)| ![CPU, MEMORY].contains(&&**it));
-    let others: Vec<_> = others.map(|(it, _)| format!("{it}={}", has(it))).collect();
-    flags.extend((!others.is_empty()).then(|| format!("--allocatable={}", others.join(","))));
+    let mut others = Vec::new();
+    for (resource, _) in &requests.0 {
+        if ![CPU, MEMORY].contains(&resource.as_str()) {
+            others.push(format!("{resource}={}", allocatable(resource)));
+        }
+    }
+    if !others.is_empty() {
+        flags.push(format!("--allocatable={}", others.join(",")));
+    }
+    let mut lines = vec![format!("add-node {name} {}", line(flags))];
 
-    let labels = node.labels.0.iter();
-    let labels = labels
-        .filter(|pair| ![HOSTNAME, ZONE].contains(&&*pair.0) && !usual.labels.0.contains(pair));
-    let labels = line(labels.map(|(key, value)| format!("{key}={value}")));
-    let label = format!("kubectl label node {name} --overwrite {labels}");
-    let add = format!("add-node {name} {}", line(flags));
-    [add].into_iter().chain((!labels.is_empty()).then_some(label)).collect()
+    let usual = NodeSize::default().node(name);
+    let mut labels = Vec::new();
+    for &(key, value) in &node.labels.0 {
+        if ![HOSTNAME, ZONE].contains(&key.as_str()) && !usual.labels.0.contains(&(key, value)) {
+            labels.push(format!("{key}={value}"));
+        }
+    }
+    if !labels.is_empty() {
+        lines.push(format!("kubectl label node {name} --overwrite {}", line(labels)));
+    }
+    lines
 }
 
-/// A Node of the usual size, as there is none to copy. `None` if no labels would let it reach the volume.
+/// Adds a Node of the usual size, as there is none to copy. Returns `None` if no labels would let
+/// it reach the volume.
 pub fn add_node_for(cluster: &Cluster, volume: &PersistentVolume) -> Option<Vec<String>> {
     let mut node = NodeSize::default().node(new_node_name(cluster));
-    for rule in &volume.node_affinity.as_ref()?.first()?.match_expressions {
+    let first_term = volume.node_affinity.as_ref()?.first()?;
+    for rule in &first_term.match_expressions {
         // A volume that is tied to one machine is not on a new one.
-        node.labels.set(&rule.key, rule.values.first().filter(|_| *rule.key != *HOSTNAME)?);
+        if *rule.key == *HOSTNAME {
+            return None;
+        }
+        node.labels.set(&rule.key, rule.values.first()?);
     }
-    reaches(volume, &node).then(|| add_node_like(node.name, &node, None, &Resources::default()))
+    if !reaches(volume, &node) {
+        return None;
+    }
+    Some(add_node_like(node.name, &node, None, &Resources::default()))
 }
 
 /// Kubernetes takes the taints of a lost Node off by itself, once the machine is back.
 pub fn end_taint(node: Name, taint: &Taint) -> String {
-    match [NOT_READY, UNREACHABLE].contains(&&*taint.key) {
-        true => Command::BRING_BACK.line(&Names { lost_node: Some(node), ..Names::default() }),
-        false => format!("kubectl taint node {} {}-", quoted(&node), quoted(&taint.key)),
+    if [NOT_READY, UNREACHABLE].contains(&taint.key.as_str()) {
+        return Command::BRING_BACK.line(&Names { lost_node: Some(node), ..Names::default() });
     }
+    format!("kubectl taint node {} {}-", quoted(&node), quoted(&taint.key))
 }
 
 /// Stops a Pod for good, with all the replicas of a workload that would make it again.

@@ -5,7 +5,7 @@ use report::ClaimFault;
 
 use super::Findings;
 use super::status::most_telling;
-use crate::diagnosis::finding::{Finding, Wait};
+use crate::diagnosis::finding::{Finding, WaitingFor};
 use crate::kinds::{Kind, Stage};
 
 /// Returns `None` for a claim that is not there, since a snapshot may only have left it out.
@@ -50,11 +50,15 @@ pub fn finding(findings: &Findings, pod: &Pod, claim: Name, fault: ClaimFault) -
 /// why a Pod that fits has no Node.
 pub fn failed_provisioning(findings: &Findings, pod: &Pod) -> Option<Finding> {
     let claims = &findings.inventory.cluster.claims;
-    let own = pod.spec.claims.iter().filter_map(|name| claims.get_in(&pod.namespace, name));
-    own.filter(|claim| !claim.is_bound()).find_map(|claim| {
-        let (kind, predicate) = from_events(findings, claim)?;
-        Some(of_claim(findings, pod, claim, kind, &predicate))
-    })
+    for name in &pod.spec.claims {
+        if let Some(claim) = claims.get_in(&pod.namespace, name)
+            && !claim.is_bound()
+            && let Some((kind, predicate)) = from_events(findings, claim)
+        {
+            return Some(of_claim(findings, pod, claim, kind, &predicate));
+        }
+    }
+    None
 }
 
 fn of_claim(
@@ -67,13 +71,13 @@ fn of_claim(
     let mut about = findings.examination.about(pod);
     about.names.claim = Some(claim.name);
     about.names.volume = claim.volume_name;
-    let wait = if pod.node_name.is_some() { Wait::Other } else { Wait::Scheduler };
+    let wait = if pod.node_name.is_some() { WaitingFor::Other } else { WaitingFor::Scheduler };
     Finding::guided(pod, wait, format!("Its claim {} {predicate}", claim.name), kind.guide(&about))
 }
 
 fn being_deleted(findings: &Findings, claim: &PersistentVolumeClaim) -> String {
-    let data = match claim.volume_name.and_then(|name| findings.inventory.facts.volumes.get(&name))
-    {
+    let volume = claim.volume_name.and_then(|name| findings.inventory.facts.volumes.get(&name));
+    let data = match volume {
         Some(volume) if volume.is_retained => " Its volume is set to Retain, so the data stays.",
         Some(_) => " Its volume is not set to Retain, so the data will go with it.",
         None => "",
@@ -81,7 +85,7 @@ fn being_deleted(findings: &Findings, claim: &PersistentVolumeClaim) -> String {
     format!("is being deleted.{data}")
 }
 
-/// That a claim waits for its Pod is no cause.
+/// Returns the cause that the claim's Events give. A wait for its Pod does not count as one.
 fn from_events(findings: &Findings, claim: &PersistentVolumeClaim) -> Option<(Kind, String)> {
     let is_cause = |kind: Kind| {
         kind.stage() == Stage::Claim

@@ -9,7 +9,7 @@ use super::{Findings, force_detach, lost_node};
 use crate::advice::{Fix, STOPPING_RISK};
 use crate::command::{Command, Names};
 use crate::diagnosis::changes::trial;
-use crate::diagnosis::finding::{Clock, Finding, HeldDisk, Wait};
+use crate::diagnosis::finding::{Finding, HeldDisk, WaitClock, WaitingFor};
 use crate::diagnosis::gaps;
 use crate::kinds::{Guide, Kind};
 use crate::pod::full_name;
@@ -32,8 +32,8 @@ pub fn finding(findings: &Findings, pod: &Pod, wait: &DiskWait) -> Finding {
         }
     }
     let snapshot = &findings.examination.snapshot;
-    let mut doubts: Vec<_> = gaps::disk_doubts(snapshot, pod).collect();
-    if snapshot.cluster.csi_drivers.is_empty() && finding.wait == Wait::Attach {
+    let mut doubts = gaps::disk_doubts(snapshot, pod);
+    if snapshot.cluster.csi_drivers.is_empty() && finding.wait == WaitingFor::Attach {
         doubts.push(gaps::CSI_DRIVERS);
     }
     finding.doubted(doubts.into_iter().map(gaps::Missing::sentence))
@@ -94,9 +94,9 @@ fn attaching(findings: &Findings, pod: &Pod, wait: &DiskWait) -> Finding {
         ),
     };
     let guide = guide(findings, pod, wait, kind.unwrap_or(Kind::of_disk_hold(&wait.hold)));
-    Finding::guided(pod, Wait::Attach, cause, guide)
-        .quoting(error.map(String::as_str))
-        .timed(Clock::none("The attach is tried until it works, and a bound Pod is never moved."))
+    Finding::guided(pod, WaitingFor::Attach, cause, guide).quoting(error.map(String::as_str)).timed(
+        WaitClock::none("The attach is tried until it works, and a bound Pod is never moved."),
+    )
 }
 
 fn detaching(findings: &Findings, pod: &Pod, wait: &DiskWait) -> Finding {
@@ -115,7 +115,9 @@ fn detaching(findings: &Findings, pod: &Pod, wait: &DiskWait) -> Finding {
         cause += &format!(" That Node {}.", lost_node::how_lost(findings.examination, node));
     }
     let guide = guide(findings, pod, wait, kind);
-    Finding::guided(pod, Wait::Detach, cause, guide).quoting(error).timed(Clock::none(clock))
+    Finding::guided(pod, WaitingFor::Detach, cause, guide)
+        .quoting(error)
+        .timed(WaitClock::none(clock))
 }
 
 pub fn unwanted(DiskWait { volume, node, .. }: &DiskWait) -> String {
@@ -125,23 +127,24 @@ pub fn unwanted(DiskWait { volume, node, .. }: &DiskWait) -> String {
 fn detach_due(findings: &Findings, pod: &Pod, wait: &DiskWait) -> Finding {
     let next = Fix::new("Wait. If no detach starts, read the log of kube-controller-manager.")
         .weighed("Usually seconds.", "None.");
-    Finding::new(pod, Wait::Detach, unwanted(wait), next)
-        .timed(Clock::none("Nothing holds the detach back, so it should start at once."))
+    Finding::new(pod, WaitingFor::Detach, unwanted(wait), next)
+        .timed(WaitClock::none("Nothing holds the detach back, so it should start at once."))
         .shown_in(findings.examination.story(pod, Step::DISK_MOVES))
 }
 
 fn not_unmounted(findings: &Findings, pod: &Pod, wait: &DiskWait) -> Finding {
     let next = Fix::new(
-        "Wait. If it lasts, look for a failing unmount in the logs of the kubelet and the driver on that Node.",
+        "Wait. If it lasts, look for a failing unmount in the logs of the kubelet and the driver \
+         on that Node.",
     )
     .weighed("Usually seconds.", "None.");
     Finding::new(
         pod,
-        Wait::Unmount,
+        WaitingFor::Unmount,
         unwanted(wait) + " Its kubelet has not confirmed the unmount.",
         next,
     )
-    .timed(Clock::none("A detach is never forced from a Node that is Ready."))
+    .timed(WaitClock::none("A detach is never forced from a Node that is Ready."))
     .shown_in(findings.examination.story(pod, Step::DOUBT))
 }
 
@@ -165,7 +168,7 @@ fn in_use(findings: &Findings, pod: &Pod, wait: &DiskWait, user: &Pod) -> Findin
             shared_claim(pod, user, cause).shown_in(findings.examination.story(pod, Step::ONE_NODE))
         }
     };
-    finding.timed(Clock::none("A disk is never taken from a Pod that runs on a Ready Node."))
+    finding.timed(WaitClock::none("A disk is never taken from a Pod that runs on a Ready Node."))
 }
 
 fn user_is_stopping(
@@ -184,8 +187,8 @@ fn user_is_stopping(
         .by(Command::DESCRIBE_POD, &Names::of(user))
         .tried_by(Vec::new())
         .weighed("The rest of its grace period, then the detach and the attach.", "None.");
-    Finding::new(pod, Wait::PodStop, cause + " That Pod is stopping.", next)
-        .timed(Clock::ends(None, Some(end), text))
+    Finding::new(pod, WaitingFor::PodStop, cause + " That Pod is stopping.", next)
+        .timed(WaitClock::ends(None, Some(end), text))
         .shown_in(findings.examination.story(pod, Step::DISK_MOVES))
 }
 
@@ -200,10 +203,11 @@ fn shared_claim(pod: &Pod, user: &Pod, cause: String) -> Finding {
     let share =
         Fix::new("If both need storage, give each its own claim, or keep them on one Node.")
             .weighed("A change to their templates.", "A new claim starts empty.");
-    Finding::new(pod, Wait::DiskInUse, cause, stop).or([share])
+    Finding::new(pod, WaitingFor::DiskInUse, cause, stop).with_alternatives([share])
 }
 
-/// Returns the Deployment, if the two Pods are of different ReplicaSets of one. Only their names tell.
+/// Returns the Deployment, if the two Pods are of different ReplicaSets of one. Only the
+/// ReplicaSets' names show this.
 fn rollout_between(findings: &Findings, new: &Pod, old: &Pod) -> Option<Name> {
     let deployment_and_hash = |pod: &Pod| {
         if findings.inventory.about(pod).owner_kind.as_deref() != Some("ReplicaSet") {
@@ -229,5 +233,5 @@ fn in_rollout(pod: &Pod, deployment: Name, cause: String) -> Finding {
         .by(Command::UNDO_ROLLOUT, &names)
         .weighed("The new version doesn't ship.", "None.");
     let cause = cause + " This looks like a rolling update, in which each Pod waits for the other.";
-    Finding::new(pod, Wait::DiskInUse, cause, recreate).or([undo])
+    Finding::new(pod, WaitingFor::DiskInUse, cause, recreate).with_alternatives([undo])
 }

@@ -11,7 +11,7 @@ use super::disks::{attachment, unwanted};
 use super::{Findings, lost_node};
 use crate::advice::{Fix, OUT_OF_SERVICE, REVIVE, some_of};
 use crate::command::Names;
-use crate::diagnosis::finding::{Clock, Finding, Wait};
+use crate::diagnosis::finding::{Finding, WaitClock, WaitingFor};
 use crate::diagnosis::gaps;
 use crate::step::Step;
 use crate::waits::{FORCE_DETACH, FORCE_DETACH_LONG};
@@ -28,7 +28,7 @@ pub fn finding(findings: &Findings, pod: &Pod, wait: &DiskWait) -> Finding {
         &format!("The rest of the {FORCE_DETACH}, then the detach and the attach."),
         "If the machine still runs, the disk is pulled from under a writer, which can corrupt it.",
     );
-    let mut finding = Finding::new(pod, Wait::ForceDetach, cause, next)
+    let mut finding = Finding::new(pod, WaitingFor::ForceDetach, cause, next)
         .timed(clock(findings, pod, wait))
         .shown_in(findings.examination.story(pod, Step::SIX_MINUTES));
     finding.lost_node = Some(wait.node);
@@ -48,7 +48,7 @@ pub fn finding(findings: &Findings, pod: &Pod, wait: &DiskWait) -> Finding {
     }
 }
 
-fn clock(findings: &Findings, pod: &Pod, wait: &DiskWait) -> Clock {
+fn clock(findings: &Findings, pod: &Pod, wait: &DiskWait) -> WaitClock {
     let now = findings.now;
     let former_users: Vec<_> = findings.situation.users_of(wait.volume, wait.node).collect();
     let (wanted, unwanted) = start_of_clock(findings, pod, wait, &former_users);
@@ -71,7 +71,7 @@ fn clock(findings: &Findings, pod: &Pod, wait: &DiskWait) -> Clock {
          the snapshot can't tell when that was. As a bound, it ends {bound} {}.{overdue}",
         latest.seen_from(now)
     );
-    Clock::ends(earliest, Some(latest), text)
+    WaitClock::ends(earliest, Some(latest), text)
 }
 
 /// Returns the last time at which the Node is known to have wanted the volume, and the first at

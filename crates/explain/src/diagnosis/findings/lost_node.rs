@@ -8,7 +8,7 @@ use report::{Cause, Deadline, Diagnosis};
 use super::{Findings, disks};
 use crate::advice::{self, Advice, Fix, REVIVE, advise};
 use crate::command::{Command, Names};
-use crate::diagnosis::finding::{Clock, Finding, Wait};
+use crate::diagnosis::finding::{Finding, WaitClock, WaitingFor};
 use crate::diagnosis::{Examination, gaps};
 use crate::step::{Step, StoryLink};
 use crate::waits::{FORCE_DETACH, FORCE_DETACH_LONG, ORPHAN};
@@ -62,16 +62,15 @@ pub fn finding(findings: &Findings, pod: &Pod, node: Name, diagnosis: &Diagnosis
     }
     let mut finding = removal(findings, pod, node, diagnosis).holding_up(pod, cause);
     finding.disks = disks::held_by(findings, pod);
-    finding.doubted(
-        gaps::disk_doubts(&findings.examination.snapshot, pod).map(gaps::Missing::sentence),
-    )
+    let missing = gaps::disk_doubts(&findings.examination.snapshot, pod);
+    finding.doubted(missing.into_iter().map(gaps::Missing::sentence))
 }
 
-/// How a Pod on a lost Node comes to be gone.
+/// This is how a Pod on a lost Node comes to be gone.
 pub struct Removal {
     node: Name,
-    wait: Wait,
-    clock: Clock,
+    wait: WaitingFor,
+    clock: WaitClock,
     /// There is at least one, and the first is the one to take.
     fixes: Vec<Fix>,
     story: StoryLink,
@@ -82,7 +81,7 @@ impl Removal {
     /// Makes the finding of a Pod that waits for this removal, which may be its own.
     pub fn holding_up(mut self, pod: &Pod, cause: String) -> Finding {
         let next = self.fixes.remove(0);
-        let mut finding = Finding::new(pod, self.wait, cause, next).or(self.fixes);
+        let mut finding = Finding::new(pod, self.wait, cause, next).with_alternatives(self.fixes);
         finding.lost_node = Some(self.node);
         finding.timed(self.clock).shown_in(self.story).doubted(self.doubt)
     }
@@ -109,9 +108,13 @@ pub fn removal(findings: &Findings, pod: &Pod, node: Name, diagnosis: &Diagnosis
         return swept(findings, pod, node, POD_GC_SWEEP, then);
     }
     let (wait, clock, step) = if pod.terminating {
-        (Wait::Kubelet, unconfirmed(findings, pod), Step::NO_TIMER)
+        (WaitingFor::Kubelet, unconfirmed(findings, pod), Step::NO_TIMER)
     } else {
-        (Wait::Toleration, eviction(findings, pod, node, diagnosis.deadline), Step::TOLERATION)
+        (
+            WaitingFor::Toleration,
+            eviction(findings, pod, node, diagnosis.deadline),
+            Step::TOLERATION,
+        )
     };
     let names = Names { lost_node: Some(node), ..Names::of(pod) };
     let ways = [REVIVE, advice::OUT_OF_SERVICE, force_delete(has_disks), DELETE_NODE];
@@ -137,35 +140,36 @@ fn swept(findings: &Findings, pod: &Pod, node: Name, within: Time, then: &str) -
         .tried_by(Vec::new());
     Removal {
         node,
-        wait: Wait::PodGc,
-        clock: Clock::ends(None, Some(latest), text),
+        wait: WaitingFor::PodGc,
+        clock: WaitClock::ends(None, Some(latest), text),
         fixes: vec![next],
         story: findings.examination.story(pod, Step::SHORT_CUT),
         doubt: None,
     }
 }
 
-fn unconfirmed(findings: &Findings, pod: &Pod) -> Clock {
+fn unconfirmed(findings: &Findings, pod: &Pod) -> WaitClock {
     let mut why =
         format!("{} stays Terminating until the kubelet returns or someone acts.", pod.name);
     if disks::held_by(findings, pod).iter().any(|disk| !disk.pods.is_empty()) {
         why +=
             formatcp!(" The {FORCE_DETACH_LONG} force-detach clock starts only when it is gone.");
     }
-    Clock::none(&why)
+    WaitClock::none(&why)
 }
 
-fn eviction(findings: &Findings, pod: &Pod, node: Name, deadline: Option<Deadline>) -> Clock {
+fn eviction(findings: &Findings, pod: &Pod, node: Name, deadline: Option<Deadline>) -> WaitClock {
     let taints = findings.inventory.cluster.nodes.get(&node).map_or(&[][..], |node| &node.taints);
     let evicting: Vec<_> =
         taints.iter().filter(|taint| taint.effect == Effect::NoExecute).collect();
     let Some(deadline) = deadline.filter(|it| it.wait == sim::Wait::Toleration) else {
         if evicting.is_empty() {
-            return Clock::none(
-                "The Node has no NoExecute taint yet. When many Nodes fail together, it may never get one.",
+            return WaitClock::none(
+                "The Node has no NoExecute taint yet. When many Nodes fail together, it may \
+                 never get one.",
             );
         }
-        return Clock::none(&format!("{} tolerates the Node's taints for ever.", pod.name));
+        return WaitClock::none(&format!("{} tolerates the Node's taints for ever.", pod.name));
     };
     let end = findings.instant(deadline);
     let is_exact = evicting.iter().any(|taint| taint.added_at.is_some());
@@ -175,5 +179,5 @@ fn eviction(findings: &Findings, pod: &Pod, node: Name, deadline: Option<Deadlin
         if is_exact { "at" } else { "no later than" },
         end.seen_from(findings.now)
     );
-    Clock::ends(if is_exact { Some(end) } else { None }, Some(end), text)
+    WaitClock::ends(if is_exact { Some(end) } else { None }, Some(end), text)
 }

@@ -19,7 +19,7 @@ use super::Examination;
 use super::finding::Finding;
 use crate::kinds::Kind;
 
-/// A snapshot, with the diagnoser that is asked about its Pods.
+/// This is a snapshot, with the diagnoser that is asked about its Pods.
 pub struct Findings<'a> {
     examination: &'a Examination<'a>,
     inventory: &'a Inventory,
@@ -40,12 +40,20 @@ impl<'a> Findings<'a> {
         }
     }
 
-    /// Lists every Pod that needs attention, with what a failed Node causes first.
-    pub fn all(&self) -> Vec<Finding> {
-        let mut all: Vec<_> =
-            self.inventory.cluster.pods.iter().filter_map(|pod| self.of_pod(pod)).collect();
-        all.sort_by_key(|finding| finding.wait);
-        all
+    /// Lists every Pod that needs attention, with what a failed Node causes first, and counts the
+    /// others that are not ready yet.
+    pub(super) fn of_all_pods(&self) -> (Vec<Finding>, usize) {
+        let mut findings = Vec::new();
+        let mut not_ready_yet = 0;
+        for pod in self.inventory.cluster.pods.iter() {
+            if let Some(finding) = self.of_pod(pod) {
+                findings.push(finding);
+            } else if !pod.terminating && status::may_only_need_time(self, pod) {
+                not_ready_yet += 1;
+            }
+        }
+        findings.sort_by_key(|finding| finding.wait);
+        (findings, not_ready_yet)
     }
 
     pub fn of_pod(&self, pod: &Pod) -> Option<Finding> {
@@ -82,7 +90,7 @@ impl<'a> Findings<'a> {
                 claims::finding(self, pod, *claim, *fault).or_else(|| status::finding(self, pod))
             }
             Cause::Disk(wait) if needs_volumes => Some(disks::finding(self, pod, wait)),
-            // It belongs to its Node, whose own trouble is told first.
+            // Such a Pod belongs to its Node, whose trouble is reported before any Pod's.
             Cause::SilentNode { .. } | Cause::DeletedNode { .. }
                 if facts.is_tied_to_node() && !pod.terminating =>
             {
@@ -111,6 +119,6 @@ impl<'a> Findings<'a> {
     }
 
     fn instant(&self, deadline: Deadline) -> Instant {
-        self.examination.zero().after(deadline.at)
+        self.examination.time_zero().after(deadline.at)
     }
 }

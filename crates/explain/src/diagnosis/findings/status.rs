@@ -8,7 +8,7 @@ use model::cluster::{Phase, Pod};
 use super::Findings;
 use crate::advice::Fix;
 use crate::command::{Command, Names};
-use crate::diagnosis::finding::{Finding, Wait};
+use crate::diagnosis::finding::{Finding, WaitingFor};
 use crate::diagnosis::gaps;
 use crate::kinds::{Kind, Stage};
 use crate::squashed::Squashed;
@@ -22,7 +22,7 @@ pub fn finding(findings: &Findings, pod: &Pod) -> Option<Finding> {
         {
             None
         }
-        Some(trouble) if is_only_starting(findings, pod, trouble) => None,
+        Some(_) if may_only_need_time(findings, pod) => None,
         Some(trouble) => Some(of_trouble(findings, pod, trouble)),
         None if pod.is_finished() => None,
         None if pod.phase == Phase::Pending && facts.pending => Some(not_started(findings, pod)),
@@ -39,12 +39,14 @@ fn relapse(findings: &Findings, pod: &Pod) -> Option<Finding> {
     Some(of_trouble(findings, pod, trouble))
 }
 
-fn is_only_starting(findings: &Findings, pod: &Pod, trouble: &Trouble) -> bool {
-    let is_new =
-        |since: Option<_>| since.is_none_or(|since| findings.now.plus(-STARTING_SECONDS) < since);
-    pod.phase == Phase::Running
+/// Whether the Pod is not ready, but has only just started and has no warning about it.
+pub fn may_only_need_time(findings: &Findings, pod: &Pod) -> bool {
+    let Some(trouble) = &findings.inventory.about(pod).trouble else { return false };
+    let Some(started) = trouble.running else { return false };
+    let is_new = started.is_none_or(|started| findings.now.plus(-STARTING_SECONDS) < started);
+    is_new
+        && pod.phase == Phase::Running
         && Kind::of_trouble(trouble) == Kind::NotReady
-        && trouble.running.is_some_and(is_new)
         && telling_warning(findings, pod, &[Stage::Run]).is_none()
 }
 
@@ -64,24 +66,35 @@ pub fn most_telling<'a>(
     events: impl Iterator<Item = &'a Event>,
     counts: impl Fn(Kind) -> bool,
 ) -> Option<(Kind, &'a Event)> {
-    let known = events.filter_map(|event| {
-        Some((Kind::of_message(Some(&event.reason), &Squashed::new(&event.message))?, event))
-    });
-    let counted = known.filter(|(kind, _)| counts(*kind));
-    counted.min_by_key(|(kind, _)| if kind.follows().is_empty() { None } else { Some(*kind) })
+    let mut counted = Vec::new();
+    for event in events {
+        if let Some(kind) = Kind::of_message(Some(&event.reason), &Squashed::new(&event.message))
+            && counts(kind)
+        {
+            counted.push((kind, event));
+        }
+    }
+    // A kind that follows from no other is a cause, and `None` sorts before every other rank.
+    counted
+        .into_iter()
+        .min_by_key(|(kind, _)| if kind.follows().is_empty() { None } else { Some(*kind) })
 }
 
 /// Goes by the status, or by a warning that says more of the same.
 fn of_trouble(findings: &Findings, pod: &Pod, trouble: &Trouble) -> Finding {
-    let own = Kind::of_trouble(trouble);
-    let stages: &[_] = if own.follows().is_empty() { &[] } else { &[own.stage()] };
+    let of_status = Kind::of_trouble(trouble);
+    let stages: &[_] = if of_status.follows().is_empty() { &[] } else { &[of_status.stage()] };
     let (kind, message) = match telling_warning(findings, pod, stages) {
-        Some((kind, event)) if kind < own => (kind, &event.message),
-        _ => (own, &trouble.message),
+        Some((kind, event)) if kind < of_status => (kind, &event.message),
+        _ => (of_status, &trouble.message),
     };
     let cause = format!("{} ({}).", kind.title(), trouble.summary);
-    let mut finding =
-        Finding::guided(pod, Wait::Other, cause, kind.guide(&findings.examination.about(pod)));
+    let mut finding = Finding::guided(
+        pod,
+        WaitingFor::Other,
+        cause,
+        kind.guide(&findings.examination.about(pod)),
+    );
     if trouble.running.is_none() {
         finding.status = trouble.status.clone();
     }
@@ -93,7 +106,7 @@ fn of_trouble(findings: &Findings, pod: &Pod, trouble: &Trouble) -> Finding {
 
 /// The Pod has its Node, and no container has got anywhere.
 fn not_started(findings: &Findings, pod: &Pod) -> Finding {
-    let mut doubts: Vec<_> = gaps::disk_doubts(&findings.examination.snapshot, pod).collect();
+    let mut doubts = gaps::disk_doubts(&findings.examination.snapshot, pod);
     let on_the_node =
         telling_warning(findings, pod, &[Stage::Mount, Stage::Sandbox, Stage::Image, Stage::Start]);
     // Its disks are attached as far as the snapshot shows, so a warning about that may be over.
@@ -104,7 +117,7 @@ fn not_started(findings: &Findings, pod: &Pod) -> Finding {
         Some((kind, event)) => {
             let cause = format!("It has a Node, and has not started. {}.", kind.title());
             let guide = kind.guide(&findings.examination.about(pod));
-            Finding::guided(pod, Wait::Other, cause, guide).quoting(Some(&event.message))
+            Finding::guided(pod, WaitingFor::Other, cause, guide).quoting(Some(&event.message))
         }
         None => unexplained(findings, pod),
     };
@@ -122,5 +135,5 @@ fn unexplained(findings: &Findings, pod: &Pod) -> Finding {
     let next =
         Fix::new("If it stays so, read its events.").by(Command::DESCRIBE_POD, &Names::of(pod));
     let guess = "Nothing in the snapshot shows why. It may be pulling an image, or mounting.";
-    Finding::new(pod, Wait::Other, cause, next).doubted([guess.into()])
+    Finding::new(pod, WaitingFor::Other, cause, next).doubted([guess.into()])
 }

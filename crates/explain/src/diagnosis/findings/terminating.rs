@@ -6,7 +6,7 @@ use super::status::telling_warning;
 use super::{Findings, disks};
 use crate::advice::{FORCE_DELETE, Fix, some_of};
 use crate::command::{Command, Names};
-use crate::diagnosis::finding::{Clock, Finding, Wait};
+use crate::diagnosis::finding::{Finding, WaitClock, WaitingFor};
 use crate::diagnosis::gaps;
 use crate::kinds::{Kind, Stage};
 
@@ -17,7 +17,7 @@ pub fn kept(findings: &Findings, pod: &Pod, kind: Kind, finalizers: &[Name]) -> 
         some_of(finalizers)
     );
     let guide = kind.guide(&findings.examination.about(pod));
-    Some(overdue(findings, pod, Finding::guided(pod, Wait::Finalizer, cause, guide)))
+    Some(overdue(findings, pod, Finding::guided(pod, WaitingFor::Finalizer, cause, guide)))
 }
 
 pub fn not_stopped(findings: &Findings, pod: &Pod) -> Option<Finding> {
@@ -29,14 +29,15 @@ pub fn not_stopped(findings: &Findings, pod: &Pod) -> Option<Finding> {
     let finding = match telling_warning(findings, pod, &[Stage::Stop]) {
         Some((kind, event)) if kind.is_failure_to_stop() => {
             let guide = kind.guide(&findings.examination.about(pod));
-            Finding::guided(pod, Wait::PodStop, format!("{cause} {}.", kind.title()), guide)
+            Finding::guided(pod, WaitingFor::PodStop, format!("{cause} {}.", kind.title()), guide)
                 .quoting(Some(&event.message))
         }
         _ => {
             let names = Names::of(pod);
             let ask = Fix::new("Read its events, and then the kubelet's log on its Node.")
                 .by(Command::DESCRIBE_POD, &names);
-            Finding::new(pod, Wait::PodStop, cause, ask).or([FORCE_DELETE.about(&names)])
+            Finding::new(pod, WaitingFor::PodStop, cause, ask)
+                .with_alternatives([FORCE_DELETE.about(&names)])
         }
     };
     Some(overdue(findings, pod, finding))
@@ -52,5 +53,5 @@ fn overdue(findings: &Findings, pod: &Pod, mut finding: Finding) -> Finding {
     if findings.inventory.cluster.nodes.is_empty() {
         finding = finding.doubted([gaps::NODES.sentence()]);
     }
-    finding.timed(Clock::none("Nothing removes the Pod by itself."))
+    finding.timed(WaitClock::none("Nothing removes the Pod by itself."))
 }

@@ -6,32 +6,30 @@ use std::rc::Rc;
 
 use import::progress;
 use model::cluster::{Name, Pod};
-use model::scheduler::{Decision, Refusal, Snapshot};
+use model::scheduler::{Decision, Refusal};
 use report::Cause;
 
 use super::{Findings, claims};
 use crate::advice::{Fix, counted};
 use crate::command::{Command, Names};
-use crate::diagnosis::changes::Change;
-use crate::diagnosis::finding::{Finding, Wait};
-use crate::diagnosis::{doubts, gaps};
+use crate::diagnosis::changes::{WaysToPlace, ways_to_place};
+use crate::diagnosis::finding::{Finding, WaitingFor};
+use crate::diagnosis::gaps::{self, Doubt};
 use crate::kinds::Kind;
 use crate::messages::refusals;
 use crate::step::Step;
 
-/// What would help the Pods that share a decision of the scheduler.
+/// This is what would help the Pods that share a decision of the scheduler.
 #[derive(Clone)]
 pub struct Remedies {
     decision: Rc<Decision>,
-    /// Why the decision may not be the real scheduler's.
+    /// These say why the decision may not be the real scheduler's.
     doubts: Vec<String>,
-    /// A sentence on where the Pods' disks tie them to.
-    whereabouts: Option<String>,
-    changes: Vec<Change>,
+    ways: WaysToPlace,
 }
 
-/// One item of the scheduler's list of reasons.
-struct Item {
+/// This is one item of the scheduler's list of reasons.
+struct CountedReason {
     kind: Kind,
     title: String,
     /// This is zero for a reason that lies with the Pod.
@@ -41,17 +39,17 @@ struct Item {
 pub fn gated(findings: &Findings, pod: &Pod, kind: Kind) -> Finding {
     let cause = "It has scheduling gates, and no scheduler looks at it until they are removed.";
     let guide = kind.guide(&findings.examination.about(pod));
-    Finding::guided(pod, Wait::SchedulingGate, cause.into(), guide)
+    Finding::guided(pod, WaitingFor::SchedulingGate, cause.into(), guide)
 }
 
 pub fn of_other_scheduler(findings: &Findings, pod: &Pod, name: Name) -> Finding {
     let cause = format!("Its schedulerName is {name}, so the default scheduler ignores it.");
     let next = Fix::new("Check that this scheduler runs, and read what it says of the Pod.")
         .by(Command::DESCRIBE_POD, &Names::of(pod));
-    Finding::new(pod, Wait::OtherScheduler, cause, next)
+    Finding::new(pod, WaitingFor::OtherScheduler, cause, next)
         .quoting(findings.inventory.about(pod).refusal.as_deref())
         .shown_in(findings.examination.story(pod, Step::OTHER_WAITS))
-        .doubted([format!("The Pod's scheduler, {name}, is not modelled.")])
+        .doubted([Doubt::OtherScheduler(name).about_the_pod()])
 }
 
 pub fn finding(findings: &Findings, pod: &Pod, cause: &Cause) -> Finding {
@@ -63,7 +61,7 @@ pub fn finding(findings: &Findings, pod: &Pod, cause: &Cause) -> Finding {
     let recorded = findings.inventory.about(pod).refusal.as_deref();
     // Without these, the model would only find that they are missing.
     let lacks_claims = !pod.spec.claims.is_empty() && cluster.claims.is_empty();
-    if cluster.nodes.is_empty() || lacks_claims && recorded.is_some() {
+    if cluster.nodes.is_empty() || (lacks_claims && recorded.is_some()) {
         return as_recorded(findings, pod, cause).doubted(remedies.doubts);
     }
     let Err(error) = &decision.outcome else {
@@ -79,9 +77,9 @@ pub fn finding(findings: &Findings, pod: &Pod, cause: &Cause) -> Finding {
         let finding = of_a_claim.unwrap_or_else(|| look_again(findings, pod, words));
         return finding.quoting(recorded).doubted(remedies.doubts);
     };
-    let fixes = remedies.changes.iter().map(|change| findings.examination.fitted(change, pod));
+    let fixes = remedies.ways.changes.iter().map(|change| change.fitted_to(cluster, pod));
     let mut finding = refused(findings, pod, cause, items(&decision), fixes.collect());
-    if let Some(sentence) = remedies.whereabouts {
+    if let Some(sentence) = remedies.ways.whereabouts {
         finding.cause += &format!(" {sentence}");
     }
     finding.quoting(Some(&error.message)).doubted(remedies.doubts)
@@ -94,13 +92,13 @@ fn remedies(findings: &Findings, pod: &Pod, decision: &Rc<Decision>) -> Remedies
     }
     progress::report(format_args!("Scheduling {}/{}", pod.namespace, pod.name));
     let examination = findings.examination;
-    let doubts = examination.doubts_of_decision(pod);
-    let mut remedies =
-        Remedies { decision: decision.clone(), doubts, whereabouts: None, changes: Vec::new() };
-    if decision.outcome.is_err() {
-        (remedies.whereabouts, remedies.changes) =
-            examination.ways_to_place(pod, remedies.doubts.is_empty());
-    }
+    let mut doubts = examination.basis.doubts.clone();
+    doubts.extend(gaps::doubts(&examination.snapshot, pod));
+    let ways = match decision.outcome {
+        Ok(_) => WaysToPlace::default(),
+        Err(_) => ways_to_place(examination, pod, doubts.is_empty()),
+    };
+    let remedies = Remedies { decision: decision.clone(), doubts, ways };
     known.push(remedies.clone());
     remedies
 }
@@ -108,7 +106,8 @@ fn remedies(findings: &Findings, pod: &Pod, decision: &Rc<Decision>) -> Remedies
 fn not_tried(findings: &Findings, pod: &Pod) -> Vec<String> {
     let mut all = Vec::new();
     if pod.spec.claims_devices {
-        all = doubts(&Snapshot { nodes: Vec::new(), ..findings.examination.snapshot }, pod);
+        let doubts = findings.examination.doubts_of_pod_alone(pod);
+        all.extend(doubts.into_iter().map(Doubt::about_the_pod));
     }
     if findings.inventory.about(pod).refusal.is_none() {
         let words = "Too many different Pods wait for each to be tried. Explain this one alone to \
@@ -128,7 +127,7 @@ fn look_again(findings: &Findings, pod: &Pod, cause: &str) -> Finding {
         "Look again. If it still waits, read its events, and check that the scheduler runs.",
     )
     .by(Command::DESCRIBE_POD, &Names::of(pod));
-    Finding::new(pod, Wait::Scheduler, cause.into(), next)
+    Finding::new(pod, WaitingFor::Scheduler, cause.into(), next)
         .shown_in(findings.examination.story(pod, Step::NO_NODE))
 }
 
@@ -143,7 +142,7 @@ fn as_recorded(findings: &Findings, pod: &Pod, cause: &Cause) -> Finding {
         }
         return finding;
     };
-    let items = refusals(message).into_iter().map(|reason| Item {
+    let items = refusals(message).into_iter().map(|reason| CountedReason {
         kind: reason.kind,
         title: if reason.kind == Kind::UnknownRefusal {
             reason.text
@@ -161,8 +160,8 @@ fn as_recorded(findings: &Findings, pod: &Pod, cause: &Cause) -> Finding {
 }
 
 /// Counts the Nodes of a decision by the kind of each refusal.
-fn items(decision: &Decision) -> Vec<Item> {
-    let item = |kind: Kind, nodes| Item { kind, title: kind.title().into(), nodes };
+fn items(decision: &Decision) -> Vec<CountedReason> {
+    let item = |kind: Kind, nodes| CountedReason { kind, title: kind.title().into(), nodes };
     if let Some(rejection) = decision.rejection {
         return vec![item(Kind::of_rejection(rejection), 0)];
     }
@@ -187,14 +186,14 @@ fn refused(
     findings: &Findings,
     pod: &Pod,
     cause: &Cause,
-    mut items: Vec<Item>,
+    mut items: Vec<CountedReason>,
     changes: Vec<Fix>,
 ) -> Finding {
     if let Some(finding) = of_claim(findings, pod, cause) {
         return finding;
     }
     let about = findings.examination.about(pod);
-    let is_pin = |item: &Item| about.pinned && item.kind.may_be_a_pin();
+    let is_pin = |item: &CountedReason| about.pinned && item.kind.may_be_a_pin();
     items.sort_by_key(|item| (is_pin(item), Reverse(item.nodes)));
     let guide = items.first().map_or(Kind::UnknownRefusal, |it| it.kind).guide(&about);
     items.retain(|item| !is_pin(item));
@@ -212,20 +211,20 @@ fn refused(
         let guide = Kind::of_cause(cause).guide(&about);
         let doubt =
             "This answer leaves out preemption, so it does not say which Pods are its victims.";
-        return Finding::guided(pod, Wait::Scheduler, words, guide).doubted([doubt.into()]);
+        return Finding::guided(pod, WaitingFor::Scheduler, words, guide).doubted([doubt.into()]);
     }
     let mut changes = changes.into_iter();
     match changes.next() {
         Some(first) => Finding {
             story: guide.story,
-            ..Finding::new(pod, Wait::Scheduler, words, first).or(changes)
+            ..Finding::new(pod, WaitingFor::Scheduler, words, first).with_alternatives(changes)
         },
-        None => Finding::guided(pod, Wait::Scheduler, words, guide),
+        None => Finding::guided(pod, WaitingFor::Scheduler, words, guide),
     }
 }
 
 /// Gives each title a sentence, as several taints are several items.
-fn tally(items: &[Item]) -> String {
+fn tally(items: &[CountedReason]) -> String {
     let mut titles: Vec<(&str, usize)> = Vec::new();
     for item in items {
         match titles.iter_mut().find(|(known, _)| *known == item.title) {
