@@ -1,7 +1,7 @@
 //! An outline as lines of text.
 
 use explain::Fix;
-use explain::outline::{self, Block};
+use explain::outline::{self, Block, OTHER_WAYS};
 
 use crate::terminal;
 
@@ -58,6 +58,7 @@ fn block_lines(block: &Block, indent: usize) -> Vec<String> {
             one_line(format!("[{}] {nodes} of {total} Nodes", bar(*nodes, *total)))
         }
         Block::Fixes(label, fixes) => fix_list_lines(label, fixes, indent),
+        Block::OtherFixes(fixes) => fix_list_lines(OTHER_WAYS, fixes, indent),
         Block::Story(step) => {
             one_line(format!("Story: {} (on the site, at {})", step.title, step.link))
         }

@@ -65,15 +65,15 @@ fn fix_item(fix: &Fix) -> Html {
     }
 }
 
-fn fix_list(label: &str, fixes: &[Fix]) -> Html {
+fn fix_list(fixes: &[Fix]) -> Html {
     let tag = if fixes.len() > 1 { "ol" } else { "ul" };
-    let list = html! { <@{tag}>{ for fixes.iter().map(fix_item) }</@> };
-    // The lesser fixes are folded away, or one Pod's card would bury the next Pod's.
-    if label == OTHER_WAYS {
-        let summary = format!("{label} ({})", fixes.len());
-        return html! { <details><summary>{ summary }</summary>{ list }</details> };
-    }
-    html! { <>{ fact(label, "") }{ list }</> }
+    html! { <@{tag}>{ for fixes.iter().map(fix_item) }</@> }
+}
+
+/// The lesser fixes are folded away, or one Pod's card would bury the next Pod's.
+fn folded_fixes(fixes: &[Fix]) -> Html {
+    let summary = format!("{OTHER_WAYS} ({})", fixes.len());
+    html! { <details><summary>{ summary }</summary>{ fix_list(fixes) }</details> }
 }
 
 fn table_row(cells: &[String], is_heading: bool) -> Html {
@@ -96,7 +96,8 @@ pub fn view_block(block: &Block) -> Html {
         Block::Quote(text) => html! { <blockquote>{ printable(text) }</blockquote> },
         Block::Command(text) => html! { <CommandLine text={text.clone()} /> },
         Block::Share(nodes, total) => html! { <Share nodes={*nodes} total={*total} /> },
-        Block::Fixes(label, fixes) => fix_list(label, fixes),
+        Block::Fixes(label, fixes) => html! { <>{ fact(label, "") }{ fix_list(fixes) }</> },
+        Block::OtherFixes(fixes) => folded_fixes(fixes),
         // The story opens in a tab of its own, since leaving this one would lose the input.
         Block::Story(story) => html! {
             <a class="story" href={story.link.clone()} target="_blank">

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Block, OTHER_WAYS, fact};
+use super::{Block, fact};
 use crate::advice::{counted, some_of};
 use crate::diagnosis::{Finding, Overview, gaps};
 
@@ -104,7 +104,7 @@ fn with_new_remedies<'a>(finding: &'a Finding, given: &mut GivenRemedies<'a>) ->
         }
     }
     if !others.is_empty() {
-        blocks.push(Block::Fixes(OTHER_WAYS.into(), others));
+        blocks.push(Block::OtherFixes(others));
     }
     blocks.extend(finding.caveats.iter().cloned().map(Block::Note));
     if let Some(story) = &finding.story {

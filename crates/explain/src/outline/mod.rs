@@ -32,6 +32,8 @@ pub enum Block {
     Share(u32, Option<u32>),
     /// This is a label, and the fixes under it in order.
     Fixes(String, Vec<Fix>),
+    /// These are the lesser fixes, which a page folds away under `OTHER_WAYS`.
+    OtherFixes(Vec<Fix>),
     Story(StoryLink),
     /// Its first row is the heading.
     Table(Vec<Vec<String>>),
