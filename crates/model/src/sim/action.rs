@@ -3,10 +3,9 @@
 
 use std::rc::Rc;
 
-use super::{
-    About, Command, DRIVER, MachineType, NAMESPACE, What, World, attach_limit, kubectl, kubelet,
-    machine, provisioner, scheduling_queue,
-};
+use super::node::{attach_limit, kubelet, machine, provisioner};
+use super::scheduling::scheduling_queue;
+use super::{About, Command, DRIVER, MachineType, NAMESPACE, What, World, kubectl};
 use crate::cluster::{
     AnyObject, Cluster, Meta, Name, Node, NodeSelectorTerm, PersistentVolume,
     PersistentVolumeClaim, VolumePhase, ZONE,

@@ -3,63 +3,50 @@
 //! Each actor is a level-triggered loop, as upstream: it looks at the world and does what is due.
 
 mod action;
-mod admission;
-mod api_error;
 mod api_server;
-mod attach_detach;
-mod attach_limit;
 mod clocks;
-mod controller_utils;
-mod csi_driver;
-mod daemon_set;
-mod deployment;
-mod disruption;
-mod ephemeral_volume;
-mod eviction;
-mod garbage_collector;
+mod controllers;
 mod history;
 mod indexer;
 mod kubectl;
-mod kubelet;
-mod machine;
-mod namespace;
-mod node_lifecycle;
-mod persistent_volume;
-mod pod_gc;
-mod provisioner;
+mod node;
 mod repetition;
-mod replica_set;
 mod run;
 mod scenario;
-mod schedule_one;
-mod scheduling_queue;
+mod scheduling;
 mod standstill;
-mod stateful_set;
-mod storage_protection;
-mod taint_eviction;
 mod trace;
 mod vocabulary;
 mod world;
 
 pub use action::Action;
-pub use admission::DEFAULT_TOLERATION;
-pub use api_error::{ApiError, Denial, StatusReason};
-pub use attach_detach::MAX_WAIT_FOR_UNMOUNT;
-pub use attach_limit::{LIMIT_EXCEEDED, MOUNT_TIMEOUT};
-pub use daemon_set::target_node;
-pub use eviction::{Shortfall, shortfall};
+pub use api_server::admission::DEFAULT_TOLERATION;
+pub use api_server::error::{ApiError, Denial, StatusReason};
+pub use api_server::eviction::{Shortfall, shortfall};
+pub use controllers::attach_detach::MAX_WAIT_FOR_UNMOUNT;
+pub use controllers::daemon_set::target_node;
+pub use controllers::pod_gc::{
+    LONGEST_FOR_ORPHAN, QUARANTINE as SHORTEST_FOR_ORPHAN, SWEEP as POD_GC_SWEEP,
+};
+use controllers::{
+    attach_detach, daemon_set, deployment, disruption, ephemeral_volume, garbage_collector,
+    namespace, node_lifecycle, persistent_volume, pod_gc, stateful_set, storage_protection,
+    taint_eviction,
+};
 pub use kubectl::{
     ACCIDENTS, Applied, Command, CommandError, DEFAULT_CLASS, Dialect, DrainRefusal,
     EVICTION_RETRY, Inquiry, KUBECTL, NodeSize, Patch, PatchType, Patched, Resource, SpecEdit,
     Style, Takes, Usage, is_kubectl_verb, shell,
 };
-pub use kubelet::POD_STOP;
-pub use machine::{Condition, HEARTBEAT, LocalPod, Machine};
-pub use pod_gc::{LONGEST_FOR_ORPHAN, QUARANTINE as SHORTEST_FOR_ORPHAN, SWEEP as POD_GC_SWEEP};
-pub use provisioner::PROVISION_TAKES;
+pub use node::attach_limit::{LIMIT_EXCEEDED, MOUNT_TIMEOUT};
+pub use node::kubelet::POD_STOP;
+pub use node::machine::{Condition, HEARTBEAT, LocalPod, Machine};
+pub use node::provisioner::PROVISION_TAKES;
+use node::{csi_driver, kubelet, provisioner};
 pub use run::simulate;
 pub use scenario::{Config, DRIVER, Hardware, Limits, MachineType, NAMESPACE, Scenario, Step};
-pub use schedule_one::VERDICT_WORK;
+pub use scheduling::schedule_one::VERDICT_WORK;
+use scheduling::scheduling_queue;
 pub use standstill::standstill;
 pub use trace::{
     About, Attempt, BudgetRefusal, Change, Clock, CommandKind, CreateRefusal, Ending, Event,

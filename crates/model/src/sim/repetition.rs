@@ -54,7 +54,7 @@ fn arrangement(world: &World) -> Vec<Likeness> {
             terminating: pod.terminating,
             running: pod.containers == Containers::Running,
             ready: pod.ready,
-            revision: super::controller_utils::revision_of(pod),
+            revision: super::controllers::controller_utils::revision_of(pod),
         })
         .collect();
     all.sort();

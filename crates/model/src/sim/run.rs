@@ -1,9 +1,8 @@
 //! The loop that gives the actors their turns, and a scenario's actions theirs.
 
 use super::repetition::Repetition;
-use super::{
-    ACTORS, Action, Actor, Ending, Moment, PlayedStep, Scenario, Trace, Wait, World, schedule_one,
-};
+use super::scheduling::schedule_one;
+use super::{ACTORS, Action, Actor, Ending, Moment, PlayedStep, Scenario, Trace, Wait, World};
 use crate::cluster::Time;
 
 struct Run<'a> {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::history::PodHistories;
-use super::machine::find_machine;
+use super::node::machine::find_machine;
 use super::{
     Actor, ApiError, CommandError, Condition, Config, DrainRefusal, Machine, Shortfall, Wait, What,
 };

@@ -4,11 +4,13 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::clocks::Clocks;
+use super::controllers::{attach_detach, controller_utils};
 use super::indexer::Indexer;
-use super::machine::find_machine;
+use super::node::machine::find_machine;
+use super::scheduling::scheduling_queue;
 use super::{
     ACTORS, About, Actor, Change, Config, Event, Key, Machine, Moment, Pass, Scenario, State,
-    Trace, Watch, What, attach_detach, controller_utils, kubectl, scheduling_queue,
+    Trace, Watch, What, kubectl,
 };
 use crate::cluster::{Cluster, Kind, Name, Pod, Reference, Time};
 

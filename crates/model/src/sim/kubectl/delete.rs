@@ -3,8 +3,8 @@
 use super::selection::{BUILT_IN_NAMESPACES, Selection};
 use super::{CommandError, Terminal};
 use crate::cluster::{Kind, Reference, Time};
-use crate::sim::admission::is_system_priority_class;
 use crate::sim::api_server::Cascade;
+use crate::sim::api_server::admission::is_system_priority_class;
 use crate::sim::{About, ApiError, Denial, Key, Wait, What, World};
 
 const FORCE_WARNING: &str = "Warning: Immediate deletion does not wait for confirmation that the \

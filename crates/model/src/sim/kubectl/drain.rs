@@ -7,7 +7,7 @@ use super::edit::{self, Edit};
 use super::selection::Selection;
 use super::{CommandError, Terminal, aggregate};
 use crate::cluster::{Cluster, Kind, LabelSelector, Name, Pod, Reference, Time};
-use crate::sim::eviction::{self, Refusal};
+use crate::sim::api_server::eviction::{self, Refusal};
 use crate::sim::{About, BudgetRefusal, Shortfall, Wait, What, World};
 
 const TIMED_OUT: &str = "context deadline exceeded";

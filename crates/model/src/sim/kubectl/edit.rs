@@ -6,7 +6,8 @@ use super::selection::Selection;
 use super::spec_edit::{SpecEdit, edit_spec};
 use super::{Applied, CommandError, Patch, Patched, Terminal, aggregate};
 use crate::cluster::{AnyObject, Effect, Kind, Labels, Name, Node, Taint, Time, Workload};
-use crate::sim::{World, admission};
+use crate::sim::World;
+use crate::sim::api_server::admission;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Edit {

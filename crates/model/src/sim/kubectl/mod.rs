@@ -24,7 +24,8 @@ pub use parse::{DEFAULT_CLASS, Dialect, NodeSize};
 use selection::Selection;
 pub use spec_edit::SpecEdit;
 
-use super::{About, CommandKind, Condition, Invocation, What, World, machine};
+use super::node::machine;
+use super::{About, CommandKind, Condition, Invocation, What, World};
 use crate::cluster::{AnyObject, Kind, Name, Node, Reference};
 use crate::sim::api_server::Cascade;
 

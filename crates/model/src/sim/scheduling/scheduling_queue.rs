@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::schedule_one::{self, Assumed};
-use super::{About, Wait, What, World};
 use crate::cluster::{Kind, Pod, Time, Uid};
 use crate::scheduler::{ClusterEvent, DEFAULT_PROFILE, Decision, NotQueued};
+use crate::sim::{About, Wait, What, World};
 
 const MAX_BACKOFF_S: i32 = 10;
 /// With no event to wake it, a Pod is tried again by the first flush after this long.
@@ -15,7 +15,7 @@ const MAX_UNSCHEDULABLE: Time = Time::seconds(300);
 const FLUSH_PERIOD: Time = Time::seconds(30);
 
 #[derive(Default)]
-pub(super) struct Queue {
+pub struct Queue {
     unschedulable: BTreeMap<Uid, Unschedulable>,
     /// The Pods that have been given a Node, and wait for their claims before they are bound.
     pub assumed: BTreeMap<Uid, Assumed>,
@@ -49,24 +49,19 @@ impl Queue {
     }
 }
 
-pub(super) fn notify(world: &mut World, event: ClusterEvent) {
+pub fn notify(world: &mut World, event: ClusterEvent) {
     world.queue.wake(event, |_| true);
 }
 
 /// Of a Pod that no longer holds a place.
-pub(super) fn notify_of_room(world: &mut World, pod: &Pod) {
+pub fn notify_of_room(world: &mut World, pod: &Pod) {
     notify(world, ClusterEvent::AssignedPodDeleted);
     if !pod.spec.claims.is_empty() {
         notify(world, ClusterEvent::VolumeUserDeleted);
     }
 }
 
-pub(super) fn add_unschedulable(
-    world: &mut World,
-    pod: &Rc<Pod>,
-    failure: usize,
-    decision: &Decision,
-) {
+pub fn add_unschedulable(world: &mut World, pod: &Rc<Pod>, failure: usize, decision: &Decision) {
     let attempts = world.queue.unschedulable.get(&pod.uid).map_or(1, |entry| entry.attempts + 1);
     let (pod, tried_at, requeue_on) = (pod.clone(), world.now, requeue_on(decision));
     let entry = Unschedulable { pod, attempts, tried_at, failure, requeue_on, woken: false };
@@ -75,7 +70,7 @@ pub(super) fn add_unschedulable(
 
 /// The highest priority first, and among equals the one that has waited longest since it was made
 /// or last tried (`PrioritySort`).
-pub(super) fn sync(world: &mut World) {
+pub fn sync(world: &mut World) {
     handle_events(world);
     schedule_one::finish_binding(world);
     let last_news = world.trace.changes.iter().rposition(|change| is_news(change.what));
@@ -89,7 +84,7 @@ pub(super) fn sync(world: &mut World) {
     schedule_one::schedule_all(world, &due);
 }
 
-pub(super) fn waiting_pods(world: &World) -> Vec<Rc<Pod>> {
+pub fn waiting_pods(world: &World) -> Vec<Rc<Pod>> {
     let queued = world.cluster.pods.iter().filter(|pod| NotQueued::of(pod).is_none());
     queued.filter(|pod| !world.queue.assumed.contains_key(&pod.uid)).cloned().collect()
 }

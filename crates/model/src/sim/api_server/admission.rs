@@ -2,19 +2,19 @@
 
 use std::rc::Rc;
 
-use super::{ApiError, Denial};
 use crate::cluster::{
     AnyObject, Cluster, Effect, Kind, LabelSelector, Labels, NOT_READY, Name, Namespace, Operator,
     PersistentVolumeClaim, Pod, PodSpec, PriorityClass, Reference, Requirement, Time, Toleration,
     UNREACHABLE,
 };
+use crate::sim::{ApiError, Denial};
 
 /// What a Pod gets for a taint of a lost Node that it does not mention.
 pub const DEFAULT_TOLERATION: Time = Time::seconds(300);
 const SYSTEM_PRIORITIES: [(&str, i32); 2] =
     [("system-cluster-critical", 2_000_000_000), ("system-node-critical", 2_000_001_000)];
 
-pub(super) fn admit_pod(cluster: &Cluster, pod: &mut Pod) -> Result<(), ApiError> {
+pub fn admit_pod(cluster: &Cluster, pod: &mut Pod) -> Result<(), ApiError> {
     let reference = pod.reference();
     let spec = Rc::make_mut(&mut pod.spec);
     priority(cluster, spec).map_err(|denial| ApiError::forbidden(reference, denial))?;
@@ -50,7 +50,7 @@ fn priority(cluster: &Cluster, spec: &mut PodSpec) -> Result<(), Denial> {
 }
 
 /// `validatePriorityClass` in the same file.
-pub(super) fn admit_priority_class(cluster: &Cluster, new: &PriorityClass) -> Result<(), ApiError> {
+pub fn admit_priority_class(cluster: &Cluster, new: &PriorityClass) -> Result<(), ApiError> {
     match default_priority_class(cluster) {
         Some(old) if new.global_default => Err(ApiError::forbidden(
             Reference::global(Kind::PriorityClass, new.name),
@@ -106,14 +106,14 @@ fn name_ephemeral_claims(spec: &mut PodSpec, pod: Name) {
 }
 
 /// `storage/storageclass/setdefault/admission.go`.
-pub(super) fn admit_claim(cluster: &Cluster, claim: &mut PersistentVolumeClaim) {
+pub fn admit_claim(cluster: &Cluster, claim: &mut PersistentVolumeClaim) {
     if let Some(class) = cluster.default_class().filter(|_| claim.takes_default_class) {
         (claim.wants.class, claim.takes_default_class) = (class.name, false);
     }
 }
 
 /// `k8s.io/apiserver/pkg/admission/plugin/namespace/lifecycle/admission.go`.
-pub(super) fn namespace_lifecycle(cluster: &Cluster, new: Reference) -> Result<(), ApiError> {
+pub fn namespace_lifecycle(cluster: &Cluster, new: Reference) -> Result<(), ApiError> {
     if cluster.is_namespace_terminating(&new.namespace) {
         return Err(ApiError::forbidden(new, Denial::NamespaceTerminating(new.namespace)));
     }
@@ -121,11 +121,7 @@ pub(super) fn namespace_lifecycle(cluster: &Cluster, new: Reference) -> Result<(
 }
 
 /// The plugins that look at a change to an object that exists.
-pub(super) fn admit_update(
-    cluster: &Cluster,
-    old: &AnyObject,
-    new: &AnyObject,
-) -> Result<(), ApiError> {
+pub fn admit_update(cluster: &Cluster, old: &AnyObject, new: &AnyObject) -> Result<(), ApiError> {
     match (old, new) {
         (AnyObject::PriorityClass(old), AnyObject::PriorityClass(new)) if !old.global_default => {
             admit_priority_class(cluster, new)
@@ -152,11 +148,11 @@ fn admit_resize(
     Ok(())
 }
 
-pub(super) fn is_system_priority_class(name: &str) -> bool {
+pub fn is_system_priority_class(name: &str) -> bool {
     SYSTEM_PRIORITIES.iter().any(|(own, _)| *own == name)
 }
 
-pub(super) fn with_name_label(mut namespace: Namespace) -> Namespace {
+pub fn with_name_label(mut namespace: Namespace) -> Namespace {
     namespace.meta.labels.set("kubernetes.io/metadata.name", &namespace.meta.name);
     namespace
 }

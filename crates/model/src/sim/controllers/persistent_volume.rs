@@ -2,15 +2,16 @@
 
 use std::rc::Rc;
 
-use super::{About, Key, Wait, What, World, admission};
 use crate::cluster::{
     Cluster, NO_PROVISIONER, Name, PersistentVolume, PersistentVolumeClaim, Time, VolumePhase,
 };
+use crate::sim::api_server::admission;
+use crate::sim::{About, Key, Wait, What, World};
 
 /// `--pvclaimbinder-sync-period`. A new volume or class does not wake a claim: only this does.
 const RESYNC: Time = Time::seconds(15);
 
-pub(super) fn sync(world: &mut World) {
+pub fn sync(world: &mut World) {
     // Only a claim that has gone or was bound elsewhere can change a volume that has not changed.
     let claims = world.cluster.claims.changes_since(&world.seen().claims);
     let former =

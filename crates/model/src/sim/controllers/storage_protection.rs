@@ -1,10 +1,10 @@
 //! `pkg/controller/volume/pvcprotection/` and `pvprotection/`: the finalizers that keep a claim
 //! while a Pod uses it, and a volume while it is bound.
 
-use super::{Key, What, World};
 use crate::cluster::{Kind, Reference, VolumePhase};
+use crate::sim::{Key, What, World};
 
-pub(super) fn sync(world: &mut World) {
+pub fn sync(world: &mut World) {
     let cluster = world.cluster.clone();
     for claim in cluster.claims.iter().filter(|it| it.terminating && it.finalizers.is_empty()) {
         if claim.unprotected || cluster.users_of(claim).next().is_none() {

@@ -8,13 +8,13 @@ use super::controller_utils::{
     claim_pods, create_pod, delete_pod, is_available, last_edit, pod_from_template,
     record_revision, truncate_history, work_queue,
 };
-use super::{Key, What, World};
 use crate::cluster::{
     Kind, Meta, Name, Operator, POD_INDEX, POD_NAME, PersistentVolumeClaim, Phase, Pod,
     REVISION_HASH, Strategy, Template, Workload,
 };
+use crate::sim::{Key, What, World};
 
-pub(super) fn sync(world: &mut World) {
+pub fn sync(world: &mut World) {
     let mut queue = work_queue(world, Kind::StatefulSet);
     let claims = world.cluster.claims.changes_since(&world.seen().claims);
     if claims.iter().any(|(_, now)| now.is_none()) {

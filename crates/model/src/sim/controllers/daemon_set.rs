@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::World;
 use super::controller_utils::{
     claim_pods, create_pod, delete_pod, generate_name, is_available, last_edit, pod_from_template,
     record_revision, revision_of, truncate_history, work_queue,
@@ -13,8 +12,9 @@ use crate::cluster::{
     Toleration, UNREACHABLE, UNSCHEDULABLE, Workload,
 };
 use crate::scheduler::node_affinity;
+use crate::sim::World;
 
-pub(super) fn sync(world: &mut World) {
+pub fn sync(world: &mut World) {
     let mut queue = work_queue(world, Kind::DaemonSet);
     if world.has_changed(Kind::Node) {
         queue.extend(world.cluster.daemon_sets.iter().map(|set| set.reference()));

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::{About, Key, Wait, What, World};
 use crate::cluster::{OUT_OF_SERVICE, Phase, Pod, Time};
+use crate::sim::{About, Key, Wait, What, World};
 
 pub const SWEEP: Time = Time::seconds(20);
 /// A real controller's phase depends on when it started. This one fits the recordings.
@@ -14,7 +14,7 @@ pub const QUARANTINE: Time = Time::seconds(40);
 /// Whenever the sweeps fall: the quarantine, with a sweep before it and a sweep after.
 pub const LONGEST_FOR_ORPHAN: Time = Time(QUARANTINE.0 + 2 * SWEEP.0);
 
-pub(super) fn sync(world: &mut World) {
+pub fn sync(world: &mut World) {
     // All that is left of the others is a finalizer, which is not for PodGC to remove.
     for pod in world.pods_to_check().iter().filter(|pod| !(pod.grace_over && pod.is_finished())) {
         let Some(name) = &pod.node_name else { continue };

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::{About, Key, Wait, What, World};
 use crate::cluster::{Containers, Name, OUT_OF_SERVICE, Pod, Time, Uid, VolumeAttachment};
+use crate::sim::{About, Key, Wait, What, World};
 
 pub const MAX_WAIT_FOR_UNMOUNT: Time = Time::seconds(360);
 
 #[derive(Default)]
-pub(super) struct Memory {
+pub struct Memory {
     /// The volumes that each Pod wants on its Node. They are kept here, as its claims may go first.
     desired: BTreeMap<Uid, Vec<Name>>,
     /// Volumes that a Pod has let go of, by Node. Only these can be due for a detach.
@@ -31,7 +31,7 @@ fn populate(world: &mut World) {
 }
 
 /// Detaches come first, so that a volume on the move is not reported as held.
-pub(super) fn sync(world: &mut World) {
+pub fn sync(world: &mut World) {
     if !std::mem::replace(&mut world.attach_detach.populated, true) {
         populate(world);
     }

@@ -1,16 +1,16 @@
 //! A class's provisioner, such as a CSI driver behind the external-provisioner.
 
-use super::api_server::Cascade;
-use super::{About, Actor, Key, Wait, What, World};
 use crate::cluster::{
     Cluster, Kind, Meta, Name, NodeSelectorTerm, PersistentVolume, PersistentVolumeClaim,
     Reference, StorageClass, Time, VolumePhase, ZONE,
 };
+use crate::sim::api_server::Cascade;
+use crate::sim::{About, Actor, Key, Wait, What, World};
 
 pub const PROVISION_TAKES: Time = Time::seconds(3);
 
 /// One that starts begins afresh on every claim that has been handed to it.
-pub(super) fn set_running(world: &mut World, name: Name, is_running: bool) {
+pub fn set_running(world: &mut World, name: Name, is_running: bool) {
     if world.stopped_provisioners.contains(&name) != is_running {
         return;
     }
@@ -27,7 +27,7 @@ pub(super) fn set_running(world: &mut World, name: Name, is_running: bool) {
     world.wake(Actor::Provisioner);
 }
 
-pub(super) fn sync(world: &mut World) {
+pub fn sync(world: &mut World) {
     let cluster = world.cluster.clone();
     for claim in cluster.claims.iter().filter(|claim| claim.volume_name.is_none()) {
         if let Some((since, class)) = claim.provisioning_since.zip(cluster.class_of(claim)) {

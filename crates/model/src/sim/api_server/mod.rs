@@ -1,21 +1,25 @@
 //! Creating, updating and deleting objects, with grace periods and finalizers
 //! (`k8s.io/apiserver/pkg/registry/generic/registry/store.go` and `pkg/registry/rest/delete.go`).
 
+pub mod admission;
+pub mod error;
+pub mod eviction;
+
 use std::rc::Rc;
 
-use super::{
-    About, ApiError, Key, NodeSize, What, World, admission, garbage_collector, machine,
-    scheduling_queue,
-};
 use crate::cluster::{
     AnyObject, Containers, Kind, Meta, Name, Namespace, Node, OUT_OF_SERVICE,
     PersistentVolumeClaim, Phase, Pod, Reference, Time, Uid, Workload,
 };
 use crate::scheduler::ClusterEvent;
+use crate::sim::controllers::garbage_collector;
+use crate::sim::node::machine;
+use crate::sim::scheduling::scheduling_queue;
+use crate::sim::{About, ApiError, Key, NodeSize, What, World};
 
 /// What becomes of an object's dependents when it is deleted.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Cascade {
+pub enum Cascade {
     Background,
     Foreground,
     Orphan,

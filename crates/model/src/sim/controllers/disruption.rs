@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::{About, What, World};
 use crate::cluster::{Amount, BudgetStatus, Cluster, Kind, Pod, PodDisruptionBudget};
+use crate::sim::{About, What, World};
 
-pub(super) fn sync(world: &mut World) {
+pub fn sync(world: &mut World) {
     if world.cluster.budgets.is_empty() {
         return;
     }
@@ -62,7 +62,7 @@ fn status_of(world: &World, budget: &PodDisruptionBudget) -> BudgetStatus {
 
 /// `getExpectedScale`: the replicas of the controllers of these Pods. Bare Pods add nothing, and
 /// a controller with no scale, such as a DaemonSet, is an error.
-pub(super) fn expected_scale(cluster: &Cluster, pods: &[Rc<Pod>]) -> Option<u32> {
+pub fn expected_scale(cluster: &Cluster, pods: &[Rc<Pod>]) -> Option<u32> {
     let mut scales = BTreeMap::new();
     let mut owners: Vec<_> = pods.iter().filter_map(|pod| pod.owner).collect();
     owners.dedup();

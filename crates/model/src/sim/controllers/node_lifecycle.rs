@@ -1,9 +1,9 @@
 //! `pkg/controller/nodelifecycle/node_lifecycle_controller.go`.
 
-use super::{About, Condition, Key, Wait, What, World};
 use crate::cluster::{
     Effect, Kind, NOT_READY, Node, Reference, Taint, Time, UNREACHABLE, UNSCHEDULABLE, ZONE,
 };
+use crate::sim::{About, Condition, Key, Wait, What, World};
 
 const MONITOR_PERIOD: Time = Time::seconds(5);
 /// When a real controller's passes fall depends on when it started. This is the middle of the
@@ -13,13 +13,13 @@ const MONITOR_PHASE: Time = Time::seconds(3);
 const TAINT_INTERVAL: Time = Time::seconds(10);
 const UNHEALTHY_ZONE_PERCENT: usize = 55;
 
-pub(super) fn sync(world: &mut World) {
+pub fn sync(world: &mut World) {
     for node in world.cluster.nodes.clone().iter() {
         monitor_node_health(world, node);
     }
 }
 
-pub(super) fn sync_taints(world: &mut World) {
+pub fn sync_taints(world: &mut World) {
     for node in world.cluster.nodes.clone().iter() {
         sync_no_schedule_taint(world, node);
         sync_no_execute_taint(world, node);

@@ -1,13 +1,13 @@
 //! `pkg/controller/namespace/deletion/namespaced_resources_deleter.go`.
 
-use super::api_server::Cascade;
-use super::{About, Key, Wait, What, World};
 use crate::cluster::{Kind, Name, Reference, Time};
+use crate::sim::api_server::Cascade;
+use crate::sim::{About, Key, Wait, What, World};
 
 /// `namespaceDeletionGracePeriod`, for every API server to hear of the deletion.
 const GRACE_PERIOD: Time = Time::seconds(5);
 
-pub(super) fn sync(world: &mut World) {
+pub fn sync(world: &mut World) {
     for namespace in world.cluster.namespaces.clone().iter().filter(|it| it.terminating) {
         let reference = Reference::global(Kind::Namespace, namespace.name);
         let cause = world.latest(&[What::Terminating], Key::Object(reference));

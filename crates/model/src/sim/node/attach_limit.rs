@@ -3,14 +3,15 @@
 
 use std::rc::Rc;
 
-use super::{About, DRIVER, Key, Machine, Wait, What, World, kubelet};
+use super::kubelet;
 use crate::cluster::{AttachFault, Containers, Name, Phase, Pod, Time};
+use crate::sim::{About, DRIVER, Key, Machine, Wait, What, World};
 
 pub const LIMIT_EXCEEDED: &str = "VolumeAttachmentLimitExceeded";
 /// `podAttachAndMountTimeout`. The kubelet starts another wait as each one ends.
 pub const MOUNT_TIMEOUT: Time = Time::seconds(123);
 
-pub(super) fn has_room(world: &World, node: &Name) -> bool {
+pub fn has_room(world: &World, node: &Name) -> bool {
     let Some(capacity) = world.machine(node).and_then(|machine| machine.capacity()) else {
         return true;
     };
@@ -18,7 +19,7 @@ pub(super) fn has_room(world: &World, node: &Name) -> bool {
         < capacity as usize
 }
 
-pub(super) fn attach_interface(world: &mut World, node: &Name) {
+pub fn attach_interface(world: &mut World, node: &Name) {
     let has_room = has_room(world, node);
     if let Some(machine) = world.machine_mut(node)
         && (has_room || machine.kind.hardware.is_some_and(|hardware| !hardware.shared))
@@ -43,7 +44,7 @@ fn ask_again(world: &mut World, machine: &Machine) {
 }
 
 /// Only a refresh that will change something is given a clock.
-pub(super) fn refresh(world: &mut World, machine: &Machine) {
+pub fn refresh(world: &mut World, machine: &Machine) {
     if let Some(period) = world.config.refresh
         && world.config.version.refreshes_limit
         && changed_limit(world, machine).is_some()
@@ -56,7 +57,7 @@ pub(super) fn refresh(world: &mut World, machine: &Machine) {
 }
 
 /// Without the refresh, a timeout changes nothing and the Pod stays where it is.
-pub(super) fn reject_if_exhausted(world: &mut World, node: &Name, pod: &Rc<Pod>, volumes: &[Name]) {
+pub fn reject_if_exhausted(world: &mut World, node: &Name, pod: &Rc<Pod>, volumes: &[Name]) {
     let refused = |volume: &&Name| {
         let error = world.cluster.attachments.get_in(volume, node).and_then(|it| it.attach_error);
         error.is_some_and(|error| error.fault == AttachFault::NoSlot)

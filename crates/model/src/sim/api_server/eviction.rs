@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use super::disruption::expected_scale;
-use super::{About, What, World};
 use crate::cluster::{Amount, Cluster, Phase, Pod, PodDisruptionBudget, Reference};
+use crate::sim::controllers::disruption::expected_scale;
+use crate::sim::{About, What, World};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Refusal {
+pub enum Refusal {
     /// Status 429, which a client may try again.
     TooManyRequests(Reference),
     SeveralBudgets,
@@ -63,10 +63,7 @@ fn has_scale(cluster: &Cluster, budget: &PodDisruptionBudget) -> bool {
 }
 
 /// Whether a Pod may be evicted, and the budget that it would be charged to.
-pub(super) fn check(
-    cluster: &Cluster,
-    pod: &Pod,
-) -> Result<Option<Rc<PodDisruptionBudget>>, Refusal> {
+pub fn check(cluster: &Cluster, pod: &Pod) -> Result<Option<Rc<PodDisruptionBudget>>, Refusal> {
     // `canIgnorePDB`.
     if pod.phase != Phase::Running || pod.terminating {
         return Ok(None);
@@ -91,7 +88,7 @@ pub(super) fn check(
 }
 
 /// Charges the budget at once, so that the next eviction need not wait for the controller to count.
-pub(super) fn evict(
+pub fn evict(
     world: &mut World,
     pod: &Rc<Pod>,
     cause: Option<usize>,

@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use super::{About, MachineType, What, World, scheduling_queue};
 use crate::cluster::{
     CPU, Cluster, Containers, Effect, HOSTNAME, Labels, MEMORY, MIB, Meta, Name, Node, PODS, Pod,
     Resources, Taint, Time, UNREACHABLE, ZONE,
 };
 use crate::scheduler::ClusterEvent;
+use crate::sim::scheduling::scheduling_queue;
+use crate::sim::{About, MachineType, What, World};
 
 /// How often the kubelet renews its Lease.
 pub const HEARTBEAT: Time = Time::seconds(10);
@@ -20,14 +21,14 @@ pub struct Machine {
     /// The Node that its kubelet registers when it starts.
     node: Rc<Node>,
     /// The ceiling that each driver first gives.
-    pub(super) slots: Option<u32>,
+    pub(in crate::sim) slots: Option<u32>,
     pub condition: Condition,
     pub interfaces: u32,
     /// The last renewal of the Lease, once the machine has fallen silent.
     pub last_heartbeat: Time,
     /// Whether the driver has told the kubelet its limit.
     pub driver_answered: bool,
-    pub(super) registered: bool,
+    pub(in crate::sim) registered: bool,
     /// The drivers' Node plugin is not running, so no volume of theirs can be mounted.
     pub plugin_stopped: bool,
     pub pods: Vec<LocalPod>,
@@ -47,7 +48,7 @@ pub enum Condition {
 pub struct LocalPod {
     pub pod: Rc<Pod>,
     /// The Pod's volumes that must be attached.
-    pub(super) volumes: Rc<Vec<Name>>,
+    pub(in crate::sim) volumes: Rc<Vec<Name>>,
     pub running: bool,
 }
 
@@ -71,7 +72,7 @@ impl Machine {
     }
 
     /// The machines that a running cluster's objects tell of.
-    pub(super) fn behind(cluster: &Cluster, now: Time, node_grace: Time) -> Vec<Rc<Self>> {
+    pub(in crate::sim) fn behind(cluster: &Cluster, now: Time, node_grace: Time) -> Vec<Rc<Self>> {
         let machine = |node: &Rc<Node>| {
             let entry = cluster.csi_nodes.get(&node.name).and_then(|own| own.drivers.first());
             let slots = entry.and_then(|driver| driver.count);
@@ -115,7 +116,7 @@ impl Machine {
 }
 
 /// Those that a run starts with are in the order of their Nodes, which spares most searches.
-pub(super) fn find_machine<'a>(
+pub fn find_machine<'a>(
     cluster: &Cluster,
     machines: &'a [Rc<Machine>],
     name: &str,
@@ -135,7 +136,7 @@ fn type_of(node: &Node, slots: Option<u32>) -> MachineType {
     }
 }
 
-pub(super) fn boot(world: &mut World, name: &Name, zone: &str, kind: &MachineType) {
+pub fn boot(world: &mut World, name: &Name, zone: &str, kind: &MachineType) {
     if world.machine(name).is_some() {
         return;
     }
@@ -156,7 +157,7 @@ pub(super) fn boot(world: &mut World, name: &Name, zone: &str, kind: &MachineTyp
 }
 
 /// A new machine, which takes the place of any whose Node object is gone.
-pub(super) fn join(world: &mut World, node: Node, slots: u32) {
+pub fn join(world: &mut World, node: Node, slots: u32) {
     let (name, kind) = (node.name, type_of(&node, Some(slots)));
     if world.cluster.nodes.get(&name).is_none() {
         world.machines.retain(|machine| machine.name != name);
@@ -181,7 +182,7 @@ fn register_node(world: &mut World, name: &Name) {
     scheduling_queue::notify(world, ClusterEvent::NodeAdded);
 }
 
-pub(super) fn set_plugin_stopped(world: &mut World, name: &Name, is_stopped: bool) {
+pub fn set_plugin_stopped(world: &mut World, name: &Name, is_stopped: bool) {
     if let Some(machine) = world.machine_mut(name).filter(|it| it.plugin_stopped != is_stopped) {
         machine.plugin_stopped = is_stopped;
         let what = if is_stopped { What::PluginStopped } else { What::PluginStarted };
@@ -189,7 +190,7 @@ pub(super) fn set_plugin_stopped(world: &mut World, name: &Name, is_stopped: boo
     }
 }
 
-pub(super) fn set_condition(world: &mut World, name: &Name, condition: Condition) {
+pub fn set_condition(world: &mut World, name: &Name, condition: Condition) {
     let now = world.now;
     let Some(machine) = world.machine_mut(name) else { return };
     let was = machine.condition;

@@ -1,12 +1,14 @@
 //! The CSI driver: its node plugin, and its controller behind the external-attacher.
 
-use super::{About, Key, Wait, What, World, attach_limit, scheduling_queue};
+use super::attach_limit;
 use crate::cluster::{AttachError, AttachFault, Kind, Reference, Time, VolumeAttachment};
 use crate::scheduler::ClusterEvent;
+use crate::sim::scheduling::scheduling_queue;
+use crate::sim::{About, Key, Wait, What, World};
 
 const MAX_BACKOFF: Time = Time::seconds(300);
 
-pub(super) fn sync(world: &mut World) {
+pub fn sync(world: &mut World) {
     for machine in world.machines.clone().iter().filter(|machine| !machine.driver_answered) {
         let cause = world.latest(&[What::NodeAdded], Key::Node(&machine.name));
         world.record(What::DriverAnswered, About::node(&machine.name), cause);

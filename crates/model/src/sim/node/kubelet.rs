@@ -3,15 +3,17 @@
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
+use super::attach_limit;
 use super::machine::LocalPod;
-use super::{About, Condition, Key, Machine, Wait, What, World, attach_limit, scheduling_queue};
 use crate::cluster::{Containers, CsiNode, CsiNodeDriver, Kind, Name, Phase, Pod, Readiness, Time};
 use crate::scheduler::ClusterEvent;
+use crate::sim::scheduling::scheduling_queue;
+use crate::sim::{About, Condition, Key, Machine, Wait, What, World};
 
 pub const POD_STOP: Time = Time::seconds(2);
 
 /// `entry` is `None` if the drivers have no entry, and `Some(None)` if their entries have no count.
-pub(super) fn write_csi_node(
+pub fn write_csi_node(
     world: &mut World,
     node: &Name,
     entry: Option<Option<u32>>,
@@ -28,7 +30,7 @@ pub(super) fn write_csi_node(
     }
 }
 
-pub(super) fn sync(world: &mut World) {
+pub fn sync(world: &mut World) {
     let concerned = nodes_with_news(world);
     let is_concerned = |index: &usize| {
         world.machine_has_changed(*index) || concerned.contains(&world.machines[*index].name)

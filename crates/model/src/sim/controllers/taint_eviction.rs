@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use super::{About, Key, Wait, What, World};
 use crate::cluster::{Effect, Node, OUT_OF_SERVICE, Pod, Taint, Time};
+use crate::sim::{About, Key, Wait, What, World};
 
 /// Ten years: past the end of any run, and far from overflowing a `Time`.
 const LONGEST_TIMER_SECONDS: i64 = 3650 * 86_400;
 
-pub(super) fn sync(world: &mut World) {
+pub fn sync(world: &mut World) {
     for pod in world.pods_to_check().iter().filter(|pod| !pod.terminating) {
         let Some(node) = &pod.node_name else { continue };
         let about = About::pod(pod);

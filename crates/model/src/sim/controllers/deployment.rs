@@ -5,13 +5,14 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::controller_utils::{is_available, last_edit, record_revision, work_queue};
-use super::{About, Wait, What, World, replica_set};
+use super::replica_set;
 use crate::cluster::{
     Kind, POD_TEMPLATE_HASH, Progress, Requirement, Rollout, Strategy, Template, Workload,
 };
+use crate::sim::{About, Wait, What, World};
 
 /// Each Deployment, and then the ReplicaSets that it has scaled or that stand alone.
-pub(super) fn sync(world: &mut World) {
+pub fn sync(world: &mut World) {
     let mut deployments = work_queue(world, Kind::Deployment);
     let mut alone = BTreeSet::new();
     for reference in work_queue(world, Kind::ReplicaSet) {

@@ -1,11 +1,11 @@
 //! `pkg/controller/garbagecollector/garbagecollector.go`: an object goes when its owner has gone.
 
-use super::api_server::Cascade;
-use super::{Key, What, World};
 use crate::cluster::{Cluster, Kind, Reference, Uid};
+use crate::sim::api_server::Cascade;
+use crate::sim::{Key, What, World};
 
 /// The finalizer that keeps an owner until its dependents have gone.
-pub(super) const FOREGROUND: &str = "foregroundDeletion";
+pub const FOREGROUND: &str = "foregroundDeletion";
 
 /// An object that has an owner.
 struct Dependent {
@@ -33,7 +33,7 @@ fn dependents(cluster: &Cluster) -> impl Iterator<Item = Dependent> {
     sets.chain(pods).chain(claims).flatten()
 }
 
-pub(super) fn sync(world: &mut World) {
+pub fn sync(world: &mut World) {
     if !may_have_garbage(world) {
         return;
     }
@@ -89,7 +89,7 @@ fn may_have_garbage(world: &World) -> bool {
             && owns_claims()
 }
 
-pub(super) fn orphan_dependents(world: &mut World, owner: Reference) {
+pub fn orphan_dependents(world: &mut World, owner: Reference) {
     let (cluster, owner) = (world.cluster.clone(), Some(owner));
     for set in cluster.replica_sets.iter().filter(|set| set.owner == owner) {
         world.update_workload(set, |set| set.owner = None);

@@ -4,9 +4,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::{About, ApiError, CreateRefusal, Key, StatusReason, Wait, What, World};
 use crate::cluster::syntax::LONGEST_LABEL;
 use crate::cluster::{Kind, Meta, Name, Pod, REVISION_HASH, Reference, Template, Time, Workload};
+use crate::sim::{About, ApiError, CreateRefusal, Key, StatusReason, Wait, What, World};
 
 /// The controller manager makes 20 requests a second. Without some such limit, a Pod that is
 /// deleted as soon as it is made would stop time.
@@ -14,7 +14,7 @@ const PASSES_PER_SECOND: u32 = 20;
 const REAL_HASH_LETTERS: usize = 10;
 
 #[derive(Default)]
-pub(super) struct Memory {
+pub struct Memory {
     /// By namespace and name, how many names have been made from it.
     names_made: BTreeMap<(Name, Name), usize>,
     /// When each workload last made Pods, and in how many passes at that very time.
@@ -23,7 +23,7 @@ pub(super) struct Memory {
 
 /// The workloads of one kind that need another look: those that changed or whose Pods did, and
 /// those with a clock.
-pub(super) fn work_queue(world: &World, kind: Kind) -> BTreeSet<Reference> {
+pub fn work_queue(world: &World, kind: Kind) -> BTreeSet<Reference> {
     let Some((all, seen)) = world.cluster.workloads(kind).zip(world.seen().workloads(kind)) else {
         return BTreeSet::new();
     };
@@ -51,7 +51,7 @@ pub(super) fn work_queue(world: &World, kind: Kind) -> BTreeSet<Reference> {
 
 /// `ClaimPods`: lets go of the Pods that no longer match, adopts the orphans that do, and returns
 /// those that it then has.
-pub(super) fn claim_pods(world: &mut World, workload: &Workload) -> Vec<Rc<Pod>> {
+pub fn claim_pods(world: &mut World, workload: &Workload) -> Vec<Rc<Pod>> {
     let (own, mut claimed) = (Some(workload.reference()), Vec::new());
     for pod in world.claimable_pods(workload.reference()).iter() {
         let matches = workload.selector.matches(&pod.labels)
@@ -70,7 +70,7 @@ pub(super) fn claim_pods(world: &mut World, workload: &Workload) -> Vec<Rc<Pod>>
 }
 
 /// `IsPodAvailable`: ready, and for `minReadySeconds` or longer.
-pub(super) fn is_available(world: &mut World, workload: &Workload, pod: &Rc<Pod>) -> bool {
+pub fn is_available(world: &mut World, workload: &Workload, pod: &Rc<Pod>) -> bool {
     let at = pod.ready_since + workload.min_ready;
     let about = || About { object: Some(workload.reference()), ..About::pod(pod) };
     pod.ready
@@ -79,7 +79,7 @@ pub(super) fn is_available(world: &mut World, workload: &Workload, pod: &Rc<Pod>
 }
 
 /// A template that comes back is not a new revision: it takes the next number.
-pub(super) fn record_revision(world: &mut World, workload: &Rc<Workload>) -> Rc<Workload> {
+pub fn record_revision(world: &mut World, workload: &Rc<Workload>) -> Rc<Workload> {
     let latest = workload.status.history.last();
     if latest.is_some_and(|(_, template)| template.hash == workload.template.hash) {
         return workload.clone();
@@ -92,7 +92,7 @@ pub(super) fn record_revision(world: &mut World, workload: &Rc<Workload>) -> Rc<
 }
 
 /// `truncateHistory`, for a StatefulSet or a DaemonSet. A revision that a Pod has is never dropped.
-pub(super) fn truncate_history(world: &mut World, workload: &Rc<Workload>) -> Rc<Workload> {
+pub fn truncate_history(world: &mut World, workload: &Rc<Workload>) -> Rc<Workload> {
     let history = &workload.status.history;
     if history.len() <= workload.history_limit as usize + 1 {
         return workload.clone();
@@ -108,12 +108,12 @@ pub(super) fn truncate_history(world: &mut World, workload: &Rc<Workload>) -> Rc
     })
 }
 
-pub(super) fn revision_of(pod: &Pod) -> Option<Name> {
+pub fn revision_of(pod: &Pod) -> Option<Name> {
     pod.labels.get(REVISION_HASH).map(Name::from)
 }
 
 /// `GetPodFromTemplate`.
-pub(super) fn pod_from_template(workload: &Workload, template: &Template, name: Name) -> Pod {
+pub fn pod_from_template(workload: &Workload, template: &Template, name: Name) -> Pod {
     let mut labels = template.labels.clone();
     if workload.kind != Kind::ReplicaSet {
         labels.set(REVISION_HASH, &template.hash);
@@ -133,7 +133,7 @@ pub(super) fn pod_from_template(workload: &Workload, template: &Template, name: 
 }
 
 /// web-a, web-b and so on, where a real name ends in a hash and five random letters.
-pub(super) fn generate_name(world: &World, workload: &Workload) -> Name {
+pub fn generate_name(world: &World, workload: &Workload) -> Name {
     let (namespace, stem) = name_stem(workload);
     let made = world.controllers.names_made.get(&(namespace, stem)).copied().unwrap_or(0);
     let name = |index: usize| match (char::from(b'a' + (index % 26) as u8), index / 26) {
@@ -167,7 +167,7 @@ fn check_revision_label(workload: &Workload, pod: &Pod) -> Result<(), ApiError> 
 }
 
 /// `None` if the Pod is refused, for which the workload gets one warning, or must wait its turn.
-pub(super) fn create_pod(
+pub fn create_pod(
     world: &mut World,
     workload: &Workload,
     pod: Pod,
@@ -232,7 +232,7 @@ pub(super) fn create_pod(
     }
 }
 
-pub(super) fn delete_pod(world: &mut World, workload: &Workload, pod: &Rc<Pod>) {
+pub fn delete_pod(world: &mut World, workload: &Workload, pod: &Rc<Pod>) {
     world.delete_pod(pod, last_edit(world, workload));
     let message = match workload.kind {
         Kind::StatefulSet => {
@@ -244,7 +244,7 @@ pub(super) fn delete_pod(world: &mut World, workload: &Workload, pod: &Rc<Pod>) 
 }
 
 /// The user's last change to a workload, or to its Deployment.
-pub(super) fn last_edit(world: &World, workload: &Workload) -> Option<usize> {
+pub fn last_edit(world: &World, workload: &Workload) -> Option<usize> {
     let edited = workload.owner.unwrap_or(workload.reference());
     let edits = [What::Created, What::Updated, What::TemplateChanged];
     world.latest(&edits, Key::Object(edited))

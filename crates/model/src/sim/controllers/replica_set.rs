@@ -7,12 +7,12 @@ use std::rc::Rc;
 use super::controller_utils::{
     claim_pods, create_pod, delete_pod, generate_name, last_edit, pod_from_template,
 };
-use super::{Key, What, World};
 use crate::cluster::{Phase, Pod, Workload};
+use crate::sim::{Key, What, World};
 
 /// A Terminating or finished Pod does not count, so it is replaced at once. `related` are the
 /// ReplicaSets of the same Deployment, with this one.
-pub(super) fn manage_replicas(world: &mut World, set: &Workload, related: &[Rc<Workload>]) {
+pub fn manage_replicas(world: &mut World, set: &Workload, related: &[Rc<Workload>]) {
     let mut pods = claim_pods(world, set);
     pods.retain(|pod| pod.is_active());
     if set.terminating {

@@ -1,9 +1,9 @@
 //! `pkg/controller/volume/ephemeral/controller.go`: a claim for each generic ephemeral volume.
 
-use super::{Key, What, World};
 use crate::cluster::{Meta, PersistentVolumeClaim};
+use crate::sim::{Key, What, World};
 
-pub(super) fn sync(world: &mut World) {
+pub fn sync(world: &mut World) {
     let pods = world.cluster.pods.clone();
     for pod in pods.iter().filter(|pod| !pod.spec.ephemeral_claims.is_empty() && !pod.terminating) {
         for (name, template) in pod.spec.ephemeral_claims.iter().zip(&pod.spec.ephemeral_templates)

@@ -3,16 +3,17 @@
 
 use std::rc::Rc;
 
-use super::{About, Attempt, Key, Wait, What, World, scheduling_queue};
+use super::scheduling_queue;
 use crate::cluster::{Cluster, Name, PersistentVolume, Pod, Time};
 use crate::scheduler::{DEFAULT_PROFILE, Decision, Preemption, Snapshot, volume_binding};
+use crate::sim::{About, Attempt, Key, Wait, What, World};
 
 /// How often the binding cycle looks whether a Pod's claims are bound.
 const BIND_POLL: Time = Time::seconds(1);
 
 /// A Pod that holds its place on a Node in the scheduler's memory alone.
 #[derive(Clone)]
-pub(super) struct Assumed {
+pub struct Assumed {
     pod: Rc<Pod>,
     node: Name,
     since: Time,
@@ -71,7 +72,7 @@ fn are_alike(a: &Pod, b: &Pod) -> bool {
 }
 
 /// Whether trying the waiting Pods again would change anything.
-pub(super) fn would_place_any(world: &World) -> bool {
+pub fn would_place_any(world: &World) -> bool {
     let mut pods = scheduling_queue::waiting_pods(world);
     pods.dedup_by(|a, b| are_alike(a, b));
     pods.iter().any(|pod| match decide(world, pod) {
@@ -80,7 +81,7 @@ pub(super) fn would_place_any(world: &World) -> bool {
     })
 }
 
-pub(super) fn schedule_all(world: &mut World, pods: &[Rc<Pod>]) {
+pub fn schedule_all(world: &mut World, pods: &[Rc<Pod>]) {
     // The last failure, while nothing has been written since. It stands for every Pod that is alike.
     let mut failure: Option<(Rc<Pod>, Rc<Decision>)> = None;
     for pod in pods {
@@ -213,7 +214,7 @@ fn check_bindings(cluster: &Cluster, pod: &Pod, node: Name) -> Option<bool> {
     Some(all_bound)
 }
 
-pub(super) fn finish_binding(world: &mut World) {
+pub fn finish_binding(world: &mut World) {
     for (uid, Assumed { pod, node, since, cause }) in world.queue.assumed.clone() {
         let current = world.cluster.current(&pod).filter(|pod| !pod.terminating).cloned();
         let about = About { node: Some(node), ..About::pod(&pod) };

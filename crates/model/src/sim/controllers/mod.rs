@@ -1,0 +1,17 @@
+//! These are the loops of kube-controller-manager, each under its upstream name.
+
+pub mod attach_detach;
+pub mod controller_utils;
+pub mod daemon_set;
+pub mod deployment;
+pub mod disruption;
+pub mod ephemeral_volume;
+pub mod garbage_collector;
+pub mod namespace;
+pub mod node_lifecycle;
+pub mod persistent_volume;
+pub mod pod_gc;
+pub mod replica_set;
+pub mod stateful_set;
+pub mod storage_protection;
+pub mod taint_eviction;

@@ -1,0 +1,5 @@
+//! This is kube-scheduler as an actor: when it tries a Pod, and what it does with the decision.
+//! The decision itself is made in `crate::scheduler`.
+
+pub mod schedule_one;
+pub mod scheduling_queue;
