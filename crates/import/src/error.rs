@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use model::cluster::Kind;
+use model::cluster::{InvalidEffect, InvalidQuantity, Kind};
 use model::phrases::excerpt;
 
 use crate::api::Path;
@@ -20,7 +20,9 @@ pub enum Problem {
     #[error(transparent)]
     WrongType(#[from] serde_json::Error),
     #[error(transparent)]
-    Unparsed(#[from] Box<dyn std::error::Error + Send + Sync>),
+    Quantity(#[from] InvalidQuantity),
+    #[error(transparent)]
+    Effect(#[from] InvalidEffect),
     #[error("it has no {0}")]
     Missing(&'static str),
     #[error("it has no name, and `kubectl apply` can't use a generateName")]

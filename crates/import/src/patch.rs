@@ -1,8 +1,9 @@
 //! The three kinds of patch, and the one that `kubectl apply` works out.
 
+use std::error::Error;
 use std::rc::Rc;
 
-use model::sim::{CommandError, Patch, PatchType, Patched};
+use model::sim::{ClientError, CommandError, Patch, PatchType, Patched};
 use serde_json::{Map, Value, json};
 
 use super::api::Path;
@@ -19,7 +20,7 @@ pub const MOST_KEYS: usize = 64;
 #[derive(Debug, thiserror::Error)]
 pub enum PatchError {
     #[error("the patch can't be read: {0}")]
-    Broken(#[from] Broken),
+    Broken(Broken),
     #[error("a patch of type json is a list of operations")]
     NotAList,
     #[error(r#"the patch is not a map, such as {{"spec":{{"replicas":2}}}}"#)]
@@ -27,12 +28,8 @@ pub enum PatchError {
 }
 
 /// Reads the patch of `kubectl patch`.
-pub fn read(text: &str, kind: PatchType) -> Result<Patch, String> {
-    parse_patch(text, kind).map_err(|error| error.to_string())
-}
-
-fn parse_patch(text: &str, kind: PatchType) -> Result<Patch, PatchError> {
-    match (kind, parse::patch(text)?) {
+pub fn read(text: &str, kind: PatchType) -> Result<Patch, Box<dyn Error>> {
+    match (kind, parse::patch(text).map_err(PatchError::Broken)?) {
         (PatchType::Json, Value::Array(operations)) => Ok(Patch(Rc::new(move |live| {
             let mut manifest = export(live);
             for operation in &operations {
@@ -40,9 +37,9 @@ fn parse_patch(text: &str, kind: PatchType) -> Result<Patch, PatchError> {
             }
             Ok(update(live, manifest, None)?)
         }))),
-        (PatchType::Json, _) => Err(PatchError::NotAList),
+        (PatchType::Json, _) => Err(PatchError::NotAList.into()),
         (_, body @ Value::Object(_)) => Ok(merging(body, kind == PatchType::Strategic, None)),
-        _ => Err(PatchError::NotAMap),
+        _ => Err(PatchError::NotAMap.into()),
     }
 }
 
@@ -202,9 +199,7 @@ fn merge_list(existing: &[Value], patch: &[Value], key: &str) -> Vec<Value> {
 fn operate(object: &mut Value, operation: &Value) -> Result<(), CommandError> {
     let verb = operation["op"].as_str().unwrap_or_default();
     if ["copy", "move", "test"].contains(&verb) {
-        return Err(CommandError::client(format!(
-            "the operation {verb} of a JSON patch is not modelled"
-        )));
+        return Err(ClientError::PatchOperationNotModelled(verb.into()).into());
     }
     let pointer = operation["path"].as_str().unwrap_or_default();
     let Path(keys) = Path::of_pointer(pointer);

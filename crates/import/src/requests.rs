@@ -7,7 +7,7 @@ use k8s_openapi::apimachinery::pkg::api::resource;
 use model::cluster::{CPU, MEMORY, MIB, PodSpec, Quantity, Resources};
 
 use crate::common::{each, is};
-use crate::error::{Invalid, Problem};
+use crate::error::Invalid;
 
 /// A container that requests none of these is scored as if it asked for this much.
 const NON_ZERO: [(&str, Quantity); 2] =
@@ -21,8 +21,7 @@ impl<'a> Amounts<'a> {
     pub fn parse(list: Option<&'a BTreeMap<String, resource::Quantity>>) -> Result<Self, Invalid> {
         let mut amounts = BTreeMap::new();
         for (name, text) in list.into_iter().flatten() {
-            let amount =
-                Quantity::parse(&text.0).map_err(|error| Problem::Unparsed(error.into()))?;
+            let amount = Quantity::parse(&text.0)?;
             amounts.insert(name.as_str(), amount);
         }
         Ok(Self(amounts))

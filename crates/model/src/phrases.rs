@@ -1,10 +1,13 @@
-//! Small pieces of wording.
+//! These are the small pieces of wording that every layer needs.
+
+const EXCERPT_LETTERS: usize = 40;
 
 pub fn plural(count: u32, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    let ending = if count == 1 { "" } else { "s" };
+    format!("{count} {noun}{ending}")
 }
 
-/// `a`, `a and b`, `a, b and c`.
+/// Returns `a`, `a and b`, or `a, b and c`.
 pub fn list(items: &[String]) -> String {
     match items {
         [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
@@ -12,15 +15,15 @@ pub fn list(items: &[String]) -> String {
     }
 }
 
-/// Enough of a user's text to recognise it in a message.
+/// Returns enough of a user's text, in quotes, to recognise it in a message.
 pub fn excerpt(text: &str) -> String {
-    match text.char_indices().nth(40) {
+    match text.char_indices().nth(EXCERPT_LETTERS) {
         Some((end, _)) => format!("\"{}…\"", &text[..end]),
         None => format!("\"{text}\""),
     }
 }
 
-/// For text and for attributes in double quotes, in XML and in HTML.
+/// Returns text that is safe in XML and in HTML, also inside an attribute's double quotes.
 pub fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

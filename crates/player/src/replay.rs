@@ -162,7 +162,7 @@ impl Replay {
     fn command(&self, action: &Move) -> Result<Action, Refusal> {
         let dialect = Dialect { namespace: self.scenario.namespace, read_patch: None };
         let command = Command::parse(&action.command().unwrap_or_default(), dialect);
-        let mut command = command.map_err(Refusal::Unreadable)?;
+        let mut command = command.map_err(|why| Refusal::Unreadable(why.to_string()))?;
         if action.verb != Verb::Run {
             // The times of the later moves in a stored link depend on these clocks.
             command = command.between_heartbeats();

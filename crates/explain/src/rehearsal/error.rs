@@ -3,6 +3,7 @@
 use import::snapshot::SnapshotError;
 use model::cluster::Name;
 use model::phrases::excerpt;
+use model::sim::ParseError;
 
 use super::MOST_COMMANDS;
 use super::limits::MOST_NEW_PODS;
@@ -15,7 +16,7 @@ pub enum RehearsalError {
     #[error("There are {0} commands, and the limit is {MOST_COMMANDS}.")]
     TooManyCommands(usize),
     #[error("Can't run {}: {cause}.", first_line(.command))]
-    Unreadable { command: String, cause: Box<dyn std::error::Error + Send + Sync> },
+    Unreadable { command: String, cause: ParseError },
     #[error("Can't run {}: the snapshot has no Node {}.", first_line(.command), excerpt(.node))]
     UnknownNode { command: String, node: Name },
     #[error("Can't add {}: there is such a Node already.", excerpt(.0))]

@@ -24,7 +24,7 @@ use import::time::Instant;
 use import::{patch, progress};
 use model::cluster::{AnyObject, Cluster, Name, Time};
 use model::sim::{
-    Action, Command, CommandError, Condition, Dialect, Ending, Moment, Patch, PatchType, Step,
+    Action, ClientError, Command, Condition, Dialect, Ending, Moment, Patch, PatchType, Step,
     Trace, simulate,
 };
 pub use plan::Plan;
@@ -123,12 +123,12 @@ fn start_of(trace: &Trace) -> Moment {
 }
 
 /// A workload that is known only from its Pods has no manifest to patch.
-fn read_patch(text: &str, kind: PatchType) -> Result<Patch, String> {
+fn read_patch(text: &str, kind: PatchType) -> Result<Patch, Box<dyn std::error::Error>> {
     let patch = patch::read(text, kind)?;
     Ok(Patch(Rc::new(move |live| match live {
-        AnyObject::Workload(it) if it.template.source.is_empty() => Err(CommandError::client(
-            format!("the snapshot lacks {}, so a patch of it can't be rehearsed", it.reference()),
-        )),
+        AnyObject::Workload(it) if it.template.source.is_empty() => {
+            Err(ClientError::NoManifest(it.reference()).into())
+        }
         _ => (patch.0)(live),
     })))
 }
@@ -136,7 +136,7 @@ fn read_patch(text: &str, kind: PatchType) -> Result<Patch, String> {
 fn parse(text: &str) -> Result<Command, RehearsalError> {
     let dialect = Dialect { namespace: "default".into(), read_patch: Some(read_patch) };
     Command::parse(text, dialect)
-        .map_err(|cause| RehearsalError::Unreadable { command: text.into(), cause: cause.into() })
+        .map_err(|cause| RehearsalError::Unreadable { command: text.into(), cause })
 }
 
 /// Counts the commands, from the first, that only say that a silent Node is off. They change

@@ -126,8 +126,10 @@ fn a_zones_nodes_fail_together() {
 }
 
 fn fixes(blocks: &[Block]) -> Vec<&Fix> {
-    let all =
-        blocks.iter().filter_map(|it| if let Block::Fixes(_, all) = it { Some(all) } else { None });
+    let all = blocks.iter().filter_map(|block| match block {
+        Block::Fixes(_, all) | Block::OtherFixes(all) => Some(all),
+        _ => None,
+    });
     all.flatten().collect()
 }
 

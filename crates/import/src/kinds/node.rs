@@ -53,8 +53,8 @@ pub fn read(node: &core::Node) -> Result<Node, Invalid> {
     let status = node.status.as_ref().unwrap_or(&no_status);
     let mut taints = Vec::new();
     for (index, taint) in taints_of(node).enumerate() {
-        let effect = effect(&taint.effect)
-            .map_err(|problem| problem.at(&format!("/spec/taints/{index}/effect")))?;
+        let effect = Effect::parse(&taint.effect)
+            .map_err(|error| Problem::from(error).at(&format!("/spec/taints/{index}/effect")))?;
         taints.push(Taint::new(&taint.key, taint.value.as_deref().unwrap_or_default(), effect));
     }
     let mut images = Vec::new();
@@ -85,10 +85,6 @@ pub fn read_live(live: &core::Node) -> Result<Node, Invalid> {
 
 pub fn taints_of(node: &core::Node) -> impl Iterator<Item = &core::Taint> {
     node.spec.iter().flat_map(|spec| each(&spec.taints))
-}
-
-pub(super) fn effect(text: &str) -> Result<Effect, Problem> {
-    Effect::parse(text).map_err(|error| Problem::Unparsed(error.into()))
 }
 
 pub(super) fn export(node: &Node) -> Value {

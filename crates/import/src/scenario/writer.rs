@@ -48,11 +48,11 @@ impl<'a> Writer<'a> {
         let start = excerpt(text.trim().lines().next().unwrap_or_default());
         let refuse = |why: &str| place.error(format!("can't run {start}: {why}"));
         if let Some(why) = shell::misreading(text) {
-            self.objections.push(refuse(&why));
-            return Ok(Command::refused(text, &why));
+            self.objections.push(refuse(&why.to_string()));
+            return Ok(Command::refused(text, why));
         }
         let dialect = Dialect { namespace: "default".into(), read_patch: Some(patch::read) };
-        let mut command = Command::parse(text, dialect).map_err(|why| refuse(&why))?;
+        let mut command = Command::parse(text, dialect).map_err(|why| refuse(&why.to_string()))?;
         if let Some(name) = command.victims().iter().find(|name| !self.nodes.contains(*name)) {
             return Err(refuse(&format!("there is no Node {}", excerpt(name))));
         }

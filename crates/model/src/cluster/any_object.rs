@@ -1,4 +1,4 @@
-//! What is done alike to objects of any kind.
+//! This is what can be done alike to objects of any kind.
 
 use std::rc::Rc;
 
@@ -10,14 +10,14 @@ impl AnyObject {
         Reference { kind: self.kind(), namespace: self.namespace, name: self.name }
     }
 
-    /// Whether the model has the finalizers of its kind.
+    /// Returns whether the model has the finalizers of its kind.
     pub fn keeps_finalizers(&self) -> bool {
         matches!(self, Self::Pod(_) | Self::Workload(_) | Self::Claim(_) | Self::Volume(_))
     }
 }
 
 impl Cluster {
-    /// Whether objects of this kind were written since `earlier` was cloned.
+    /// Returns whether objects of this kind were written since `earlier` was cloned.
     pub fn differs(&self, earlier: &Self, kind: Kind) -> bool {
         self.store(kind).map(AnyStore::identity) != earlier.store(kind).map(AnyStore::identity)
     }

@@ -1,8 +1,8 @@
 const FNV_OFFSET: u32 = 0x811c_9dc5;
 const FNV_PRIME: u32 = 0x0100_0193;
 
-/// FNV-1a, over several pieces of text. It makes up names that are printed, so unlike the
-/// standard library's hasher it must give the same in every Rust release.
+/// Returns the FNV-1a hash of several pieces of text. It makes up names that are printed, so unlike
+/// the standard library's hasher it must give the same in every Rust release.
 pub fn hash(pieces: &[&str]) -> u32 {
     let mut hash = FNV_OFFSET;
     for piece in pieces {

@@ -6,10 +6,10 @@ use super::{Kind, Name};
 impl Kind {
     pub const WORKLOADS: [Self; 4] =
         [Self::Deployment, Self::ReplicaSet, Self::StatefulSet, Self::DaemonSet];
-    /// The workloads that have a number of replicas.
+    /// These workloads have a number of replicas.
     pub const SCALED: [Self; 3] = [Self::Deployment, Self::ReplicaSet, Self::StatefulSet];
 
-    /// The kinds that a manifest or a command can name. The table has the internal ones last.
+    /// A manifest or a command can name these kinds. The table has the internal ones last.
     pub const WRITABLE: &[Self] = {
         let mut count = 0;
         while !matches!(Self::ALL[count].registration().scope, Scope::Internal) {
@@ -26,7 +26,7 @@ impl Kind {
         self.registration().group
     }
 
-    /// The only one in which the modelled releases serve it.
+    /// Returns the only API version in which the modelled releases serve this kind.
     pub fn api_version(self) -> String {
         match self.group() {
             "" => "v1".into(),
@@ -34,20 +34,24 @@ impl Kind {
         }
     }
 
-    /// By a manifest's `kind`.
+    /// Returns the kind that a manifest's `kind` field names.
     pub fn named(name: &str) -> Self {
         Self::WRITABLE.iter().copied().find(|kind| kind.name() == name).unwrap_or(Self::Other)
     }
 
-    /// By any of kubectl's spellings: `sts`, `statefulsets`, `StatefulSet`, `statefulset.apps`.
+    /// Reads any of kubectl's spellings: `sts`, `statefulsets`, `StatefulSet`, `statefulset.apps`.
     pub fn spelled(word: &str) -> Option<Self> {
         let word = word.to_ascii_lowercase();
         let (resource, group) = word.split_once('.').unwrap_or((&word, ""));
         let group = group.strip_prefix("v1.").unwrap_or(group);
-        Self::WRITABLE.iter().copied().find(|kind| {
-            [&*kind.singular(), &kind.plural(), kind.registration().short_name].contains(&resource)
-                && (group.is_empty() || group == kind.group())
-        })
+        let is_in_group = |kind: &Self| group.is_empty() || group == kind.group();
+        Self::WRITABLE.iter().copied().filter(is_in_group).find(|kind| kind.is_called(resource))
+    }
+
+    fn is_called(self, resource: &str) -> bool {
+        resource == self.singular()
+            || resource == self.plural()
+            || resource == self.registration().short_name
     }
 
     pub fn singular(self) -> String {
@@ -55,10 +59,11 @@ impl Kind {
     }
 
     pub fn plural(self) -> String {
-        self.singular() + if self.name().ends_with('s') { "es" } else { "s" }
+        let ending = if self.name().ends_with('s') { "es" } else { "s" };
+        self.singular() + ending
     }
 
-    /// A name with the API group after it, as kubectl prints both: `deployment.apps`.
+    /// Returns a name with the API group after it, as kubectl prints both: `deployment.apps`.
     pub fn with_group(self, name: &str) -> String {
         match self.group() {
             "" => name.into(),
@@ -75,7 +80,7 @@ impl Kind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Reference {
     pub kind: Kind,
-    /// Empty for a kind that has none.
+    /// This is empty for a kind that has no namespace.
     pub namespace: Name,
     pub name: Name,
 }
@@ -91,7 +96,7 @@ impl Reference {
     }
 }
 
-/// As kubectl prints it: `deployment.apps/web`.
+/// Prints it as kubectl does: `deployment.apps/web`.
 impl fmt::Display for Reference {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}/{}", self.kind.with_group(&self.kind.singular()), self.name)

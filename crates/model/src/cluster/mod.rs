@@ -1,6 +1,7 @@
-//! The API objects that decide where a Pod can run, as plain data.
+//! These are the API objects that decide where a Pod can run, as plain data.
 
 mod any_object;
+mod binding;
 mod hash;
 mod kind;
 mod meta;
@@ -22,18 +23,20 @@ mod workload;
 use std::collections::HashMap;
 use std::rc::Rc;
 
+pub use binding::{BindingObstacle, binding_obstacle};
 pub use hash::hash;
 pub use kind::Reference;
 pub use meta::Meta;
 pub use name::Name;
 pub use node::{
-    Effect, HOSTNAME, NOT_READY, Node, OUT_OF_SERVICE, Taint, Toleration, UNREACHABLE,
-    UNSCHEDULABLE, ZONE,
+    Effect, HOSTNAME, InvalidEffect, NOT_READY, Node, OUT_OF_SERVICE, Taint, Toleration,
+    UNREACHABLE, UNSCHEDULABLE, ZONE,
 };
+pub(crate) use placement::NAMESPACE_NAME;
 pub use placement::{HostPort, Namespace, PodAffinityTerm, SpreadConstraint};
 pub use pod::{Containers, DEFAULT_GRACE_PERIOD, Phase, Pod, PodSpec, Readiness, Uid};
-pub use quantity::Quantity;
-pub use resources::{CPU, MEMORY, MIB, PODS, Resources};
+pub use quantity::{InvalidQuantity, Quantity};
+pub use resources::{CPU, GIB, MEMORY, MIB, PODS, Resources};
 pub use selector::{LabelSelector, Labels, NodeSelectorTerm, Operator, Requirement};
 pub use storage::{
     AttachError, AttachFault, ClaimRef, CsiDriver, CsiNode, CsiNodeDriver, InlineDisk,
@@ -49,12 +52,12 @@ pub use workload::{
     Strategy, Template, Workload, WorkloadStatus,
 };
 
-/// The label that tells a Deployment's ReplicaSets, and their Pods, apart.
+/// This label tells a Deployment's ReplicaSets, and their Pods, apart.
 pub const POD_TEMPLATE_HASH: &str = "pod-template-hash";
-/// The same for the Pods of a StatefulSet or a DaemonSet.
+/// This label tells which revision a Pod of a StatefulSet or a DaemonSet has.
 pub const REVISION_HASH: &str = "controller-revision-hash";
 
-/// The labels by which one replica differs from the next.
+/// One replica differs from the next by these labels.
 pub const PER_POD_LABELS: [&str; 3] =
     [POD_NAME, POD_INDEX, "batch.kubernetes.io/job-completion-index"];
 pub const POD_NAME: &str = "statefulset.kubernetes.io/pod-name";
@@ -65,55 +68,69 @@ impl Cluster {
         self.pods.iter().find(|pod| pod.uid == uid)
     }
 
-    /// In whichever namespace comes first.
+    /// Returns the Pod of this name, from the first namespace that has one.
     pub fn pod_named(&self, name: &str) -> Option<&Rc<Pod>> {
         self.pods.iter().find(|pod| *pod.name == *name)
     }
 
-    /// The object as it is now, unless it has gone or another has its name.
+    /// Returns the Pod as it is now, unless it has gone or another Pod has taken its name.
     pub fn current(&self, pod: &Pod) -> Option<&Rc<Pod>> {
-        self.pods.get_in(&pod.namespace, &pod.name).filter(|now| now.uid == pod.uid)
+        self.pods.get_in(&pod.namespace, &pod.name).filter(|current| current.uid == pod.uid)
     }
 
     pub fn pods_by_owner(&self) -> HashMap<Reference, Vec<&Pod>> {
-        let mut all = HashMap::<_, Vec<_>>::new();
-        for (owner, pod) in self.pods.iter().filter_map(|pod| Some((pod.owner?, &**pod))) {
-            all.entry(owner).or_default().push(pod);
+        let mut by_owner: HashMap<Reference, Vec<&Pod>> = HashMap::new();
+        for pod in self.pods.iter() {
+            if let Some(owner) = pod.owner {
+                by_owner.entry(owner).or_default().push(pod);
+            }
         }
-        all
+        by_owner
     }
 
-    /// How many Pods there would be, once every workload had its own.
+    /// Returns how many Pods there would be, once every workload had made its own.
     pub fn pods_wanted(&self) -> u64 {
-        let scaled = self.deployments.iter().chain(&*self.replica_sets).chain(&*self.stateful_sets);
-        let replicas = scaled.filter(|it| it.owner.is_none()).map(|it| u64::from(it.replicas));
-        let bare = self.pods.iter().filter(|pod| pod.owner.is_none()).count();
+        let bare_pods = self.pods.iter().filter(|pod| pod.owner.is_none()).count();
+        let daemon_pods = self.daemon_sets.len() * self.nodes.len();
+        let mut wanted = (bare_pods + daemon_pods) as u64;
+        for workload in self.all_workloads() {
+            if Kind::SCALED.contains(&workload.kind) && workload.owner.is_none() {
+                wanted += u64::from(workload.replicas);
+            }
+        }
         // A Deployment's own ReplicaSet can be scaled by hand too.
-        let largest = self.replica_sets.iter().map(|it| u64::from(it.replicas)).fold(0, u64::max);
-        largest
-            .max(replicas.sum::<u64>() + (bare + self.daemon_sets.len() * self.nodes.len()) as u64)
+        let largest_set = self.replica_sets.iter().map(|set| set.replicas).max().unwrap_or(0);
+        wanted.max(largest_set.into())
     }
 
-    /// The volumes bound to a Pod's claims.
+    /// Returns those of a Pod's claims that exist.
+    pub fn claims_of(&self, pod: &Pod) -> impl Iterator<Item = &Rc<PersistentVolumeClaim>> {
+        pod.spec.claims.iter().filter_map(|name| self.claims.get_in(&pod.namespace, name))
+    }
+
+    /// Returns the volume that a claim names, if it exists.
+    pub fn volume_of(&self, claim: &PersistentVolumeClaim) -> Option<&PersistentVolume> {
+        Some(self.volumes.get(&claim.volume_name?)?)
+    }
+
+    /// Returns the volumes that are bound to a Pod's claims.
     pub fn volumes_of(&self, pod: &Pod) -> Vec<&PersistentVolume> {
-        let volume = |claim: &Name| {
-            let claim = self.claims.get_in(&pod.namespace, claim)?;
-            self.volumes.get(claim.volume_name.as_ref()?)
-        };
-        pod.spec.claims.iter().filter_map(volume).map(|volume| &**volume).collect()
+        self.claims_of(pod).filter_map(|claim| self.volume_of(claim)).collect()
     }
 
-    /// The names of a Pod's volumes that must be attached before it can start.
+    /// Returns the names of a Pod's volumes that must be attached before it can start.
     pub fn attachable_volumes(&self, pod: &Pod) -> Vec<Name> {
-        let volumes = self.volumes_of(pod).into_iter();
-        volumes
-            .filter(|volume| !volume.driver.is_empty() && self.attach_required(volume))
-            .map(|volume| volume.name)
-            .collect()
+        let mut names = Vec::new();
+        for volume in self.volumes_of(pod) {
+            if !volume.driver.is_empty() && self.attach_required(volume) {
+                names.push(volume.name);
+            }
+        }
+        names
     }
 
-    /// The Pods that keep a claim from being deleted: those that have a Node, even finished ones
-    /// (`podUsesPVC` in `pkg/controller/volume/pvcprotection`).
+    /// Returns the Pods that keep a claim from being deleted: those that have a Node, even finished
+    /// ones (`podUsesPVC` in `pkg/controller/volume/pvcprotection`).
     pub fn users_of(&self, claim: &PersistentVolumeClaim) -> impl Iterator<Item = &Rc<Pod>> {
         let name = claim.name;
         self.pods.within(&claim.namespace).iter().filter(move |pod| {
@@ -127,14 +144,15 @@ impl Cluster {
     }
 
     pub fn uses(&self, pod: &Pod, volume: &str) -> bool {
-        self.volumes_of(pod).iter().any(|own| *own.name == *volume)
+        self.volumes_of(pod).iter().any(|used| *used.name == *volume)
     }
 
     pub fn class_of(&self, claim: &PersistentVolumeClaim) -> Option<&StorageClass> {
         self.storage_classes.get(&claim.wants.class).map(|class| &**class)
     }
 
-    /// Of several, the newest (`GetDefaultClass` in `pkg/volume/util/storageclass.go`).
+    /// Returns the newest, if there are several (`GetDefaultClass` in
+    /// `pkg/volume/util/storageclass.go`).
     pub fn default_class(&self) -> Option<&StorageClass> {
         let defaults = self.storage_classes.iter().filter(|class| class.is_default);
         defaults.rev().max_by_key(|class| class.created_at).map(|class| &**class)
@@ -145,7 +163,7 @@ impl Cluster {
         self.csi_drivers.get(&volume.driver).is_none_or(|driver| driver.attach_required)
     }
 
-    /// The ceiling that the scheduler believes. `None` is no ceiling; zero admits nothing.
+    /// Returns the ceiling that the scheduler believes. `None` is no ceiling; zero admits nothing.
     pub fn volume_limit(&self, node: &str, driver: &str) -> Option<u32> {
         self.csi_nodes.get(node)?.drivers.iter().find(|entry| *entry.name == *driver)?.count
     }

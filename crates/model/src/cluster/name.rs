@@ -4,8 +4,8 @@ use std::hash::{Hash, Hasher};
 use std::sync::{LazyLock, Mutex, PoisonError};
 use std::{fmt, ptr};
 
-/// An interned name. A trace holds the same names in every one of its states, so they should cost
-/// nothing to copy, compare or drop. Each distinct text is kept, once, and never freed.
+/// This is an interned name. A trace holds the same names in every one of its states, so they
+/// should cost nothing to copy, compare or drop. Each distinct text is kept, once, and never freed.
 #[derive(Clone, Copy)]
 pub struct Name(&'static str);
 
@@ -110,7 +110,8 @@ mod tests {
     #[test]
     fn names_are_equal_just_when_their_texts_are() {
         let make = || (0..5000).map(|number| Name::from(format!("pv-{number}")));
-        let (first, again): (Vec<_>, Vec<_>) = (make().collect(), make().collect());
+        let first: Vec<_> = make().collect();
+        let again: Vec<_> = make().collect();
         assert_eq!(first, again);
         assert!(first.iter().enumerate().all(|(number, name)| **name == format!("pv-{number}")));
         assert!(first.windows(2).all(|pair| pair[0] != pair[1]));

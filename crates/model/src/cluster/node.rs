@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::{CPU, Labels, MEMORY, Meta, Name, PODS, Resources, Time};
+use super::{CPU, Kind, Labels, MEMORY, Meta, Name, PODS, Reference, Resources, Time};
 use crate::phrases::excerpt;
 
 pub const HOSTNAME: &str = "kubernetes.io/hostname";
@@ -14,36 +14,33 @@ pub const OUT_OF_SERVICE: &str = "node.kubernetes.io/out-of-service";
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Node {
     pub meta: Meta,
-    /// Cordoned.
+    /// This is true if the Node is cordoned.
     pub unschedulable: bool,
     pub taints: Vec<Taint>,
     pub allocatable: Resources,
-    /// Whether the Ready condition is True. `kubectl` prints False and Unknown alike, as NotReady.
+    /// This is true if the Ready condition is. kubectl prints False and Unknown alike, as NotReady.
     pub ready: bool,
-    /// Sizes in bytes, under each of an image's names.
+    /// Each image has its size in bytes here, under each of its names.
     pub images: Vec<(Name, i64)>,
 }
 
 impl Node {
-    /// A Ready Linux Node with the labels that its kubelet and its cloud give it.
+    /// Returns a Ready Linux Node with the labels that its kubelet and its cloud give it.
     pub fn new(name: Name, zone: &str, millicores: i64, bytes: i64, pods: i64) -> Self {
+        let labels = Labels::of(&[(HOSTNAME, &name), ("kubernetes.io/os", "linux"), (ZONE, zone)]);
         Self {
-            meta: Meta {
-                name,
-                labels: Labels::of(&[
-                    (HOSTNAME, &name),
-                    ("kubernetes.io/os", "linux"),
-                    (ZONE, zone),
-                ]),
-                ..Meta::default()
-            },
+            meta: Meta { labels, ..Meta::named(name) },
             allocatable: Resources::of(&[(CPU, millicores), (MEMORY, bytes), (PODS, pods)]),
             ready: true,
             ..Self::default()
         }
     }
 
-    /// Less the one that only mirrors a cordon.
+    pub fn reference(&self) -> Reference {
+        Reference::global(Kind::Node, self.name)
+    }
+
+    /// Returns the taints other than the one that only mirrors a cordon.
     pub fn own_taints(&self) -> impl Iterator<Item = &Taint> {
         self.taints.iter().filter(|taint| *taint.key != *UNSCHEDULABLE)
     }
@@ -60,13 +57,19 @@ pub enum Effect {
     NoExecute,
 }
 
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{} is not NoSchedule, PreferNoSchedule or NoExecute", excerpt(.text))]
+pub struct InvalidEffect {
+    pub text: String,
+}
+
 impl Effect {
-    pub fn parse(text: &str) -> Result<Self, String> {
+    pub fn parse(text: &str) -> Result<Self, InvalidEffect> {
         match text {
             "NoSchedule" => Ok(Self::NoSchedule),
             "PreferNoSchedule" => Ok(Self::PreferNoSchedule),
             "NoExecute" => Ok(Self::NoExecute),
-            _ => Err(format!("{} is not NoSchedule, PreferNoSchedule or NoExecute", excerpt(text))),
+            _ => Err(InvalidEffect { text: text.into() }),
         }
     }
 }
@@ -76,7 +79,7 @@ pub struct Taint {
     pub key: Name,
     pub value: Name,
     pub effect: Effect,
-    /// `timeAdded`, from which tolerations count.
+    /// This is `timeAdded`, from which tolerations count.
     pub added_at: Option<Time>,
 }
 
@@ -85,13 +88,18 @@ impl Taint {
         Self { key: key.into(), value: value.into(), effect, added_at: None }
     }
 
-    /// The key without its prefix.
+    /// Returns the key without its prefix.
     pub fn short_key(&self) -> &str {
         self.key.split_once('/').map_or(&self.key, |(_, name)| name)
     }
+
+    /// A Node can have only one taint with each key and effect.
+    pub(crate) fn clashes_with(&self, other: &Self) -> bool {
+        self.key == other.key && self.effect == other.effect
+    }
 }
 
-/// As kubectl spells it: `key=value:NoSchedule`.
+/// Prints it as kubectl spells it: `key=value:NoSchedule`.
 impl fmt::Display for Taint {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let equals = if self.value.is_empty() { "" } else { "=" };
@@ -106,7 +114,7 @@ pub struct Toleration {
     /// `None` is the operator Exists.
     pub value: Option<Name>,
     pub effect: Option<Effect>,
-    /// `tolerationSeconds`; `None` is for ever.
+    /// This is `tolerationSeconds`, where `None` is for ever.
     pub seconds: Option<i64>,
 }
 
@@ -117,8 +125,8 @@ impl Toleration {
     }
 
     pub fn tolerates(&self, taint: &Taint) -> bool {
-        self.key.as_ref().is_none_or(|key| *key == taint.key)
-            && self.value.as_ref().is_none_or(|value| *value == taint.value)
+        self.key.is_none_or(|key| key == taint.key)
+            && self.value.is_none_or(|value| value == taint.value)
             && self.effect.is_none_or(|effect| effect == taint.effect)
     }
 }

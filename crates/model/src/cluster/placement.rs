@@ -1,4 +1,4 @@
-//! What a Pod asks of the other Pods around it.
+//! This is what a Pod asks of the other Pods around it.
 
 use super::{LabelSelector, Meta, Name, Operator};
 
@@ -14,32 +14,36 @@ pub struct HostPort {
 #[derive(Clone, Debug, PartialEq)]
 pub struct PodAffinityTerm {
     pub anti: bool,
-    /// `None` for a required term.
+    /// A required term has no weight.
     pub weight: Option<i64>,
     /// `None` matches no Pod.
     pub selector: Option<LabelSelector>,
-    /// Holds the Pod's own namespace where the term gives neither these nor a selector.
+    /// This holds the Pod's own namespace where the term gives neither these nor a selector.
     pub namespaces: Vec<Name>,
     pub namespace_selector: Option<LabelSelector>,
     pub topology_key: Name,
-    /// `matchLabelKeys` as In and `mismatchLabelKeys` as NotIn. Admission adds the Pod's values to the selector.
+    /// This has `matchLabelKeys` as In and `mismatchLabelKeys` as NotIn. Admission adds the Pod's
+    /// values to the selector.
     pub label_keys: Vec<(Name, Operator)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct SpreadConstraint {
-    /// DoNotSchedule, as against ScheduleAnyway.
+    /// This is true for DoNotSchedule, and false for ScheduleAnyway.
     pub required: bool,
     pub max_skew: i64,
     pub min_domains: i64,
-    /// With `matchLabelKeys` worked in. `None` matches no Pod.
+    /// This has `matchLabelKeys` worked in. `None` matches no Pod.
     pub selector: Option<LabelSelector>,
     pub topology_key: Name,
-    /// `matchLabelKeys`, some of which a template only gets as it becomes a Pod.
+    /// These are the `matchLabelKeys`, some of which a template only gets as it becomes a Pod.
     pub label_keys: Vec<Name>,
     pub honors_node_affinity: bool,
     pub honors_taints: bool,
 }
+
+/// The API server gives every Namespace this label, with its name as the value.
+pub(crate) const NAMESPACE_NAME: &str = "kubernetes.io/metadata.name";
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Namespace {

@@ -17,33 +17,33 @@ pub struct Pod {
     pub meta: Meta,
     pub uid: Uid,
     pub deleted_at: Option<Time>,
-    /// `deletionGracePeriodSeconds`, which a delete can set to other than the spec's.
+    /// This is `deletionGracePeriodSeconds`, which a delete can set to other than the spec's.
     pub deletion_grace: Option<Time>,
     /// Its grace period is zero, so only its finalizers keep the object.
     pub grace_over: bool,
-    /// Whether it is Terminating because the scheduler preempted it.
+    /// It is Terminating because the scheduler preempted it.
     pub preempted: bool,
-    /// Where preemption is making room for it.
+    /// Preemption is making room for it on this Node.
     pub nominated_node: Option<Name>,
     pub spec: Rc<PodSpec>,
     pub node_name: Option<Name>,
     pub phase: Phase,
-    /// The kubelet's last word on the containers, which stands however long it is silent.
+    /// This is what the kubelet last reported, which stands however long it is silent.
     pub containers: Containers,
     pub started_at: Option<Time>,
-    /// The kubelet's last word on the probes.
+    /// This is what the kubelet last reported of the probes.
     pub containers_ready: bool,
-    /// The Ready condition, which the loss of its Node also clears.
+    /// This is the Ready condition, which the loss of its Node also clears.
     pub ready: bool,
     pub ready_since: Time,
     /// Its kubelet gets no further with it, for a reason that a snapshot shows and the model lacks.
     pub stalled: bool,
 }
 
-/// When a Pod passes its readiness probes.
+/// This is when a Pod passes its readiness probes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Readiness {
-    /// This long after it starts.
+    /// It passes them this long after it starts.
     After(Time),
     Never,
 }
@@ -68,33 +68,33 @@ pub enum Containers {
     #[default]
     Unreported,
     Creating,
-    /// At least one, which may be an init container or a sidecar.
+    /// At least one runs, which may be an init container or a sidecar.
     Running,
 }
 
-/// What a workload's Pods have in common.
+/// This is what a workload's Pods have in common.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct PodSpec {
-    /// What the Pod as a whole reserves, with init containers, sidecars and overhead worked in.
+    /// The Pod as a whole reserves this, with init containers, sidecars and overhead worked in.
     pub requests: Resources,
-    /// The same for scoring, where a container that requests no CPU or memory counts a default.
+    /// Scoring goes by these, where a container that requests no CPU or memory counts a default.
     pub non_zero_requests: Resources,
-    /// The same without Pod-level requests, if it has any.
+    /// If the Pod has Pod-level requests, these are `non_zero_requests` without them.
     pub container_requests: Option<Resources>,
-    /// The millicores that its containers really use, which the scheduler never sees.
+    /// Its containers really use these millicores, which the scheduler never sees.
     pub cpu_used: i64,
     pub claims: Vec<Name>,
-    /// Those of the claims that belong to generic ephemeral volumes.
+    /// These are the ones among the claims that belong to generic ephemeral volumes.
     pub ephemeral_claims: Vec<Name>,
-    /// What those claims are made from, each under its volume's name.
+    /// The ephemeral claims are made from these, each of which has its volume's name.
     pub ephemeral_templates: Vec<Rc<PersistentVolumeClaim>>,
     pub has_empty_dir: bool,
     pub inline_disks: Vec<InlineDisk>,
-    /// One for each container, init containers too.
+    /// There is one for each container, init containers too.
     pub images: Vec<Name>,
-    /// In the order of the images.
+    /// These are in the order of the images.
     pub container_names: Vec<Name>,
-    /// How many of those, from the first, are init containers.
+    /// So many of the containers, from the first, are init containers.
     pub init_containers: usize,
     pub host_network: bool,
     pub host_ports: Vec<HostPort>,
@@ -102,27 +102,28 @@ pub struct PodSpec {
     pub node_selector: Labels,
     /// A Node must match one of these terms.
     pub required_node_affinity: Option<Vec<NodeSelectorTerm>>,
-    /// Terms with their weights.
+    /// Each term comes after its weight.
     pub preferred_node_affinity: Vec<(i64, NodeSelectorTerm)>,
     pub pod_affinity: Vec<PodAffinityTerm>,
     pub topology_spread: Vec<SpreadConstraint>,
-    /// A template's `nodeName`, which takes its Pods past the scheduler.
+    /// This is a template's `nodeName`, which takes its Pods past the scheduler.
     pub node_name: Option<Name>,
     pub priority_class: Option<Name>,
     pub priority: i32,
-    /// `preemptionPolicy: Never`.
+    /// This is `preemptionPolicy: Never`.
     pub never_preempts: bool,
     pub scheduling_gates: Vec<Name>,
-    /// Whether it has ResourceClaims, which are not modelled.
+    /// It has ResourceClaims, which are not modelled.
     pub claims_devices: bool,
-    /// `schedulerName`, unless it is the default scheduler.
+    /// This is `schedulerName`, unless that names the default scheduler.
     pub other_scheduler: Option<Name>,
     pub readiness: Readiness,
-    /// `terminationGracePeriodSeconds`. Zero makes every delete a forced one.
+    /// This is `terminationGracePeriodSeconds`. Zero makes every delete a forced one.
     pub grace_period: Option<Time>,
-    /// The annotation of `kubectl rollout restart`.
+    /// This is the annotation of `kubectl rollout restart`.
     pub restarted_at: Option<Name>,
-    /// The words of each `edit-spec` that it has had. They make a template a new revision.
+    /// These are the words of each `edit-spec` that it has had. They make a template a new
+    /// revision.
     pub edits: Vec<Name>,
 }
 
@@ -131,13 +132,15 @@ impl PodSpec {
         !self.scheduling_gates.is_empty()
     }
 
-    /// By its required node affinity alone, without its nodeSelector.
+    /// Returns whether the required node affinity allows the Node. The nodeSelector plays no part.
     pub fn is_affine_to(&self, node: &Node) -> bool {
-        let terms = self.required_node_affinity.as_ref();
-        terms.is_none_or(|terms| terms.iter().any(|term| term.matches(node)))
+        match &self.required_node_affinity {
+            Some(terms) => terms.iter().any(|term| term.matches(node)),
+            None => true,
+        }
     }
 
-    /// The claims that the Pod names itself, as against those made for its ephemeral volumes.
+    /// Returns the claims that the Pod names itself, as against those of its ephemeral volumes.
     pub fn named_claims(&self) -> impl Iterator<Item = &Name> {
         self.claims.iter().filter(|claim| !self.ephemeral_claims.contains(claim))
     }
@@ -148,18 +151,21 @@ impl Pod {
         Reference { kind: Kind::Pod, namespace: self.namespace, name: self.name }
     }
 
-    /// Its owner as people think of it: the Deployment, and not the ReplicaSet. That is told by
-    /// name, which outlasts a ReplicaSet that is deleted before its Pods.
+    /// Returns its owner as people think of it: the Deployment, and not the ReplicaSet.
     pub fn workload(&self) -> Option<Reference> {
         let owner = self.owner?;
-        let hash = self.labels.get(POD_TEMPLATE_HASH).filter(|_| owner.kind == Kind::ReplicaSet);
-        match hash.and_then(|hash| owner.name.strip_suffix(hash)?.strip_suffix('-')) {
-            Some(name) => Some(Reference { kind: Kind::Deployment, name: name.into(), ..owner }),
-            None => Some(owner),
+        // The ReplicaSet may be deleted before its Pods, so this goes by its name alone.
+        if owner.kind == Kind::ReplicaSet
+            && let Some(hash) = self.labels.get(POD_TEMPLATE_HASH)
+            && let Some(prefix) = owner.name.strip_suffix(hash)
+            && let Some(name) = prefix.strip_suffix('-')
+        {
+            return Some(Reference::new(Kind::Deployment, owner.namespace, name.into()));
         }
+        Some(owner)
     }
 
-    /// The deletion timestamp of a Terminating Pod, which is the end of its grace period.
+    /// Returns the deletion timestamp of a Terminating Pod, which is the end of its grace period.
     pub fn grace_ends(&self) -> Option<Time> {
         if self.grace_over {
             return self.deleted_at;
@@ -168,9 +174,14 @@ impl Pod {
         Some(self.deleted_at? + grace.unwrap_or(DEFAULT_GRACE_PERIOD))
     }
 
-    /// `IsPodActive` in `pkg/controller/controller_utils.go`.
+    /// This is `IsPodActive` in `pkg/controller/controller_utils.go`.
     pub fn is_active(&self) -> bool {
         !self.terminating && !self.is_finished()
+    }
+
+    /// Returns whether a disruption budget would count it.
+    pub(crate) fn is_healthy(&self) -> bool {
+        self.ready && !self.terminating
     }
 
     pub fn is_finished(&self) -> bool {
@@ -191,12 +202,12 @@ impl Pod {
         self.spec.tolerations.iter().any(|toleration| toleration.tolerates(taint))
     }
 
-    /// As `status`, but Terminating for as long as it is being deleted, even once it has finished.
+    /// Returns `status`, but Terminating for as long as it is being deleted, even once finished.
     pub fn shown_status(&self) -> &'static str {
         if self.terminating { "Terminating" } else { self.status() }
     }
 
-    /// The STATUS column of `kubectl get pods`.
+    /// Returns the STATUS column of `kubectl get pods`.
     pub fn status(&self) -> &'static str {
         match (self.phase, self.containers) {
             (Phase::Succeeded, _) => "Completed",

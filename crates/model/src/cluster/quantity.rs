@@ -1,32 +1,41 @@
-//! Kubernetes' quantities: `500m`, `1.5Gi`, `1e9` (`apimachinery/pkg/api/resource/quantity.go`).
+//! Kubernetes writes a quantity as `500m`, `1.5Gi` or `1e9`
+//! (`apimachinery/pkg/api/resource/quantity.go`).
 
 use std::fmt;
 
-use super::{CPU, MEMORY, MIB};
+use super::{CPU, GIB, MEMORY, MIB};
 use crate::phrases::excerpt;
 
+/// A unit is ten to this power of billionths.
+const DECIMAL_PLACES: i64 = 9;
 const ONE: i128 = 1_000_000_000;
 const MOST: i128 = i64::MAX as i128 * ONE;
 
-/// In billionths, so that sums are exact. As upstream, anything finer is rounded up and anything
-/// past 2^63 - 1 is capped.
+/// It is kept in billionths, so that sums are exact. As upstream, anything finer is rounded up and
+/// anything past 2^63 - 1 is capped.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Quantity(i128);
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{} is not a quantity such as 2, 500m or 1.5Gi", excerpt(.text))]
+pub struct InvalidQuantity {
+    pub text: String,
+}
 
 impl Quantity {
     pub const fn from_millis(millis: i64) -> Self {
         Self(millis as i128 * (ONE / 1000))
     }
 
-    /// No object that the model reads may hold a negative one.
-    pub fn parse(text: &str) -> Result<Self, String> {
-        let billionths = billionths(text.trim());
-        billionths
-            .map(|amount| Self(amount.min(MOST)))
-            .ok_or_else(|| format!("{} is not a quantity such as 2, 500m or 1.5Gi", excerpt(text)))
+    /// Refuses a negative quantity, as no object that the model reads may hold one.
+    pub fn parse(text: &str) -> Result<Self, InvalidQuantity> {
+        match billionths(text.trim()) {
+            Some(amount) => Ok(Self(amount.min(MOST))),
+            None => Err(InvalidQuantity { text: text.into() }),
+        }
     }
 
-    /// Rounded up.
+    /// Returns whole units, rounded up.
     pub fn units(self) -> i64 {
         ((self.0 + ONE - 1) / ONE) as i64
     }
@@ -35,13 +44,13 @@ impl Quantity {
         Self((self.0 * 1000).min(MOST)).units()
     }
 
-    /// In the units that `Resources` has for this resource.
+    /// Returns the amount in the units that `Resources` has for this resource.
     pub fn of(self, resource: &str) -> i64 {
         if resource == CPU { self.millis() } else { self.units() }
     }
 }
 
-/// The same text for the same amount, in thousandths at the finest, as the API server rounds it.
+/// Prints the same text for the same amount, in thousandths at the finest, as the API server does.
 impl fmt::Display for Quantity {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let units = self.units();
@@ -63,39 +72,41 @@ impl std::ops::Add for Quantity {
     }
 }
 
-/// The powers of ten and of 1024 that a suffix stands for.
+/// Returns the power of ten and the power of 1024 that a suffix stands for.
 fn scale(suffix: &str) -> Option<(i64, u32)> {
     let decimal = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"];
-    let binary = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
     if let Some(index) = decimal.iter().position(|known| *known == suffix) {
-        Some((3 * index as i64 - 9, 0))
-    } else if let Some(index) = binary.iter().position(|known| *known == suffix) {
-        Some((0, index as u32 + 1))
-    } else {
-        Some((suffix.strip_prefix(['e', 'E'])?.parse::<i32>().ok()?.into(), 0))
+        return Some((3 * index as i64 - DECIMAL_PLACES, 0));
     }
+    let binary = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
+    if let Some(index) = binary.iter().position(|known| *known == suffix) {
+        return Some((0, index as u32 + 1));
+    }
+    let exponent: i32 = suffix.strip_prefix(['e', 'E'])?.parse().ok()?;
+    Some((exponent.into(), 0))
 }
 
 fn billionths(text: &str) -> Option<i128> {
     let text = text.strip_prefix('+').unwrap_or(text);
-    let end = text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len());
-    let (number, suffix) = text.split_at(end);
+    let suffix = text.trim_start_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
+    let number = text.strip_suffix(suffix)?;
     let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
-    let (tens, kibis) = scale(suffix)?;
+    let (power_of_ten, power_of_1024) = scale(suffix)?;
+
     let digits: u128 = format!("{whole}{fraction}").parse().ok()?;
-    let digits = digits.saturating_mul(1024u128.pow(kibis));
-    let exponent = tens + 9 - fraction.len() as i64;
-    let power = 10u128.saturating_pow(exponent.unsigned_abs().min(40) as u32);
-    let amount = if exponent < 0 { digits.div_ceil(power) } else { digits.saturating_mul(power) };
+    let digits = digits.saturating_mul(1024u128.pow(power_of_1024));
+    let exponent = power_of_ten + DECIMAL_PLACES - fraction.len() as i64;
+    let factor = 10u128.saturating_pow(exponent.unsigned_abs().try_into().unwrap_or(u32::MAX));
+    let amount = if exponent < 0 { digits.div_ceil(factor) } else { digits.saturating_mul(factor) };
     Some(amount.try_into().unwrap_or(MOST))
 }
 
-/// As a manifest would have it, rounded down.
+/// Returns an amount as a manifest would have it, rounded down.
 pub fn amount(resource: &str, amount: i64) -> String {
     match resource {
         CPU if amount % 1000 == 0 => (amount / 1000).to_string(),
         CPU => format!("{amount}m"),
-        _ if amount >= MIB && amount % (1024 * MIB) == 0 => format!("{}Gi", amount / (1024 * MIB)),
+        _ if amount >= MIB && amount % GIB == 0 => format!("{}Gi", amount / GIB),
         _ if amount >= MIB => format!("{}Mi", amount / MIB),
         _ => amount.to_string(),
     }

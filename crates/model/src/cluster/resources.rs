@@ -5,8 +5,10 @@ pub const MEMORY: &str = "memory";
 pub const PODS: &str = "pods";
 
 pub const MIB: i64 = 1 << 20;
+pub const GIB: i64 = 1 << 30;
 
-/// Amounts by resource name, in the scheduler's units: millicores of CPU, whole units of the rest.
+/// These are amounts by resource name, in the scheduler's units: millicores of CPU, and whole units
+/// of the rest.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Resources(pub Vec<(Name, i64)>);
 
@@ -16,12 +18,17 @@ impl Resources {
     }
 
     pub fn get(&self, resource: &str) -> i64 {
-        self.0.iter().find(|(name, _)| **name == *resource).map_or(0, |(_, amount)| *amount)
+        for (name, amount) in &self.0 {
+            if name.as_str() == resource {
+                return *amount;
+            }
+        }
+        0
     }
 
     pub fn set(&mut self, resource: Name, amount: i64) {
         match self.0.iter_mut().find(|(name, _)| *name == resource) {
-            Some((_, own)) => *own = amount,
+            Some((_, old)) => *old = amount,
             None => self.0.push((resource, amount)),
         }
     }

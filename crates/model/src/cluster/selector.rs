@@ -9,17 +9,27 @@ impl Labels {
     }
 
     pub fn get(&self, key: &str) -> Option<&str> {
-        self.0.iter().find(|(name, _)| **name == *key).map(|(_, value)| &**value)
+        self.value(key).map(Name::as_str)
+    }
+
+    pub(crate) fn value(&self, key: &str) -> Option<Name> {
+        for (name, value) in &self.0 {
+            if name.as_str() == key {
+                return Some(*value);
+            }
+        }
+        None
     }
 
     /// Keys stay sorted if they were, so that equal labels compare equal.
     pub fn set(&mut self, key: &str, value: &str) {
         self.remove(key);
-        self.0.insert(self.0.partition_point(|(own, _)| **own < *key), (key.into(), value.into()));
+        let index = self.0.partition_point(|(name, _)| name.as_str() < key);
+        self.0.insert(index, (key.into(), value.into()));
     }
 
     pub fn remove(&mut self, key: &str) {
-        self.0.retain(|(own, _)| **own != *key);
+        self.0.retain(|(name, _)| name.as_str() != key);
     }
 
     pub fn includes(&self, wanted: &Self) -> bool {
@@ -37,7 +47,7 @@ pub enum Operator {
     Lt(i64),
 }
 
-/// One expression of a node selector or a label selector.
+/// This is one expression of a node selector or a label selector.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Requirement {
     pub key: Name,
@@ -50,21 +60,38 @@ impl Requirement {
         Self { key: key.into(), operator: Operator::In, values: vec![value.into()] }
     }
 
+    /// Returns the one value that the key must have, if this is how `matchLabels` puts it.
+    pub(crate) fn only_value(&self) -> Option<Name> {
+        match (self.operator, self.values.as_slice()) {
+            (Operator::In, [value]) => Some(*value),
+            _ => None,
+        }
+    }
+
     pub fn accepts(&self, value: Option<&str>) -> bool {
-        let listed = self.values.iter().any(|listed| Some(&**listed) == value);
+        let is_listed = self.values.iter().any(|listed| Some(listed.as_str()) == value);
         let number = || value?.parse::<i64>().ok();
         match self.operator {
-            Operator::In => listed,
-            Operator::NotIn => !listed,
+            Operator::In => is_listed,
+            Operator::NotIn => !is_listed,
             Operator::Exists => value.is_some(),
             Operator::DoesNotExist => value.is_none(),
             Operator::Gt(bound) => number().is_some_and(|number| number > bound),
             Operator::Lt(bound) => number().is_some_and(|number| number < bound),
         }
     }
+
+    pub(crate) fn matches(&self, labels: &Labels) -> bool {
+        match self.only_value() {
+            // Controllers ask this of every Pod, so the usual rule compares names and reads no
+            // text.
+            Some(value) => labels.0.contains(&(self.key, value)),
+            None => self.accepts(labels.get(&self.key)),
+        }
+    }
 }
 
-/// With `matchLabels` written as expressions. An empty one matches everything.
+/// This has `matchLabels` written as expressions. An empty selector matches everything.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct LabelSelector(pub Vec<Requirement>);
 
@@ -74,11 +101,7 @@ impl LabelSelector {
     }
 
     pub fn matches(&self, labels: &Labels) -> bool {
-        // Controllers ask this of every Pod, so the usual rule compares names and reads no text.
-        self.0.iter().all(|rule| match (rule.operator, &rule.values[..]) {
-            (Operator::In, [value]) => labels.0.contains(&(rule.key, *value)),
-            _ => rule.accepts(labels.get(&rule.key)),
-        })
+        self.0.iter().all(|rule| rule.matches(labels))
     }
 }
 
@@ -101,7 +124,7 @@ impl NodeSelectorTerm {
     /// An empty term matches nothing.
     pub fn matches(&self, node: &Node) -> bool {
         !self.is_empty()
-            && self.match_expressions.iter().all(|rule| rule.accepts(node.labels.get(&rule.key)))
+            && self.match_expressions.iter().all(|rule| rule.matches(&node.labels))
             && self.match_fields.iter().all(|rule| rule.accepts(Some(&node.name)))
     }
 }

@@ -17,10 +17,10 @@ pub trait Object: Sized {
     }
 }
 
-/// An object before and after a change. One that was added or removed has only one side.
+/// This is an object before and after a change. One that was added or removed has only one side.
 pub type Revised<'a, T> = (Option<&'a Rc<T>>, Option<&'a Rc<T>>);
 
-/// Objects of one kind in the order that `kubectl` lists them, copied on write.
+/// This holds the objects of one kind in the order that kubectl lists them. It is copied on write.
 #[derive(Debug, PartialEq)]
 pub struct Store<T>(Rc<Vec<Rc<T>>>);
 
@@ -44,7 +44,8 @@ impl<T> std::ops::Deref for Store<T> {
     }
 }
 
-/// For many objects at once, where `put` would be quadratic. Of two with one key, the later stays.
+/// This is for many objects at once, where `put` would be quadratic. Of two objects with one key,
+/// the later stays.
 impl<T: Object> From<Vec<Rc<T>>> for Store<T> {
     fn from(mut objects: Vec<Rc<T>>) -> Self {
         objects.reverse();
@@ -60,11 +61,11 @@ fn compare(a: &str, b: &str) -> Ordering {
 }
 
 impl<T: Object> Store<T> {
-    /// Where the object is, or else where it would go.
+    /// Returns where the object is, or else where it would go.
     pub fn position(&self, scope: &str, name: &str) -> Result<usize, usize> {
         self.0.binary_search_by(|object| {
-            let (own_scope, own_name) = object.key();
-            compare(own_scope, scope).then_with(|| compare(own_name, name))
+            let (object_scope, object_name) = object.key();
+            compare(object_scope, scope).then_with(|| compare(object_name, name))
         })
     }
 
@@ -76,35 +77,43 @@ impl<T: Object> Store<T> {
         self.0.get(self.position(scope, name).ok()?)
     }
 
-    /// Every object in one scope.
+    /// Returns every object in one scope.
     pub fn within(&self, scope: &str) -> &[Rc<T>] {
         let (Ok(start) | Err(start)) = self.position(scope, "");
         let rest = &self.0[start..];
-        &rest[..rest.partition_point(|object| compare(object.key().0, scope).is_eq())]
+        let count = rest.partition_point(|object| compare(object.key().0, scope).is_eq());
+        &rest[..count]
     }
 
-    /// What was written since `earlier` was cloned: each object as it was and as it is.
+    /// Returns what was written since `earlier` was cloned: each object as it was and as it is.
     pub fn changes_since<'a>(&'a self, earlier: &'a Self) -> Vec<Revised<'a, T>> {
-        let (mut old, mut new, mut changes) = (&earlier[..], &self[..], Vec::new());
-        while !Rc::ptr_eq(&self.0, &earlier.0) {
-            let same = old.iter().zip(new).take_while(|(a, b)| Rc::ptr_eq(a, b)).count();
-            (old, new) = (&old[same..], &new[same..]);
-            let order = match (old.first(), new.first()) {
-                (None, None) => break,
-                (Some(was), Some(is)) => was.key().cmp(&is.key()),
-                (Some(_), None) => Ordering::Less,
-                (None, Some(_)) => Ordering::Greater,
-            };
-            let was = if order.is_le() { old.split_off_first() } else { None };
-            let is = if order.is_ge() { new.split_off_first() } else { None };
-            changes.push((was, is));
+        let mut changes = Vec::new();
+        if Rc::ptr_eq(&self.0, &earlier.0) {
+            return changes;
         }
+        let mut old = &earlier[..];
+        let mut new = &self[..];
+        while let ([first_old, later_old @ ..], [first_new, later_new @ ..]) = (old, new) {
+            if Rc::ptr_eq(first_old, first_new) {
+                old = later_old;
+                new = later_new;
+                continue;
+            }
+            let change = match first_old.key().cmp(&first_new.key()) {
+                Ordering::Less => (old.split_off_first(), None),
+                Ordering::Equal => (old.split_off_first(), new.split_off_first()),
+                Ordering::Greater => (None, new.split_off_first()),
+            };
+            changes.push(change);
+        }
+        changes.extend(old.iter().map(|removed| (Some(removed), None)));
+        changes.extend(new.iter().map(|added| (None, Some(added))));
         changes
     }
 
-    /// The same, as one list of the old and the new.
+    /// Returns both sides of every change since `earlier` was cloned, as one list.
     pub fn touched_since<'a>(&'a self, earlier: &'a Self) -> impl Iterator<Item = &'a Rc<T>> {
-        self.changes_since(earlier).into_iter().flat_map(|(was, is)| was.into_iter().chain(is))
+        self.changes_since(earlier).into_iter().flat_map(|(old, new)| old.into_iter().chain(new))
     }
 
     /// Adds the object, or replaces the one with its key.
@@ -131,7 +140,7 @@ impl<T: Object> Store<T> {
     }
 }
 
-/// A store of any kind.
+/// This is a store of any kind.
 pub(super) trait AnyStore {
     fn keys(&self) -> Vec<(&str, &str)>;
     /// Two stores have the same identity until either is written.

@@ -1,10 +1,10 @@
-//! What a name or a label may look like (`k8s.io/apimachinery/pkg/util/validation`).
+//! This is what a name or a label may look like (`k8s.io/apimachinery/pkg/util/validation`).
 
-/// Of a label's value, and of a DNS label.
+/// This holds for a label's value, and for a DNS label.
 pub const LONGEST_LABEL: usize = 63;
 const LONGEST_SUBDOMAIN: usize = 253;
 
-/// Whether it starts and ends with a letter or a digit, and has only those and `marks` between.
+/// Returns whether it starts and ends with a letter or a digit, and has only those and `marks`.
 fn is_word(text: &str, marks: &str) -> bool {
     let is_end = |letter: char| letter.is_ascii_alphanumeric();
     text.starts_with(is_end)
@@ -28,7 +28,7 @@ pub fn is_label_value(text: &str) -> bool {
     text.is_empty() || text.len() <= LONGEST_LABEL && is_word(text, "-_.")
 }
 
-/// `IsQualifiedName`, which is what the key of a label or of a taint must be.
+/// This is `IsQualifiedName`, which is what the key of a label or of a taint must be.
 pub fn is_label_key(text: &str) -> bool {
     match text.split_once('/') {
         Some((prefix, name)) => {

@@ -1,4 +1,4 @@
-//! The table of kinds. A row gives a kind its variant of `Kind` and its store in `Cluster`.
+//! This is the table of kinds. A row gives a kind its variant of `Kind` and its store in `Cluster`.
 
 use std::ops::{Deref, DerefMut};
 
@@ -12,11 +12,11 @@ use super::{
 pub(super) enum Scope {
     Namespaced,
     Global,
-    /// Global, and written only by controllers, so no manifest or command can name it.
+    /// It is global and written only by controllers, so no manifest or command can name it.
     Internal,
 }
 
-/// How the API knows a kind.
+/// This is how the API knows a kind.
 pub(super) struct Registration {
     pub name: &'static str,
     pub short_name: &'static str,
@@ -25,16 +25,19 @@ pub(super) struct Registration {
 }
 
 macro_rules! kinds {
-    ($($kind:ident: $store:ident of $type:ty, $name:literal, $short_name:literal, $group:literal, $scope:ident;)*) => {
+    ($(
+        $kind:ident: $store:ident of $type:ty,
+        $name:literal, $short_name:literal, $group:literal, $scope:ident;
+    )*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Kind {
             $($kind,)*
-            /// An owner that is not modelled, such as a Job or an operator's resource.
+            /// This is an owner that is not modelled, such as a Job or an operator's resource.
             Other,
         }
 
         impl Kind {
-            /// Every kind that is modelled.
+            /// These are the kinds that are modelled.
             pub const ALL: &[Self] = &[$(Self::$kind),*];
 
             pub(super) const fn registration(self) -> Registration {
@@ -55,7 +58,8 @@ macro_rules! kinds {
             }
         }
 
-        /// What the API server holds at one moment. A clone shares every object with the original.
+        /// This is what the API server holds at one moment. A clone shares every object with the
+        /// original.
         #[derive(Clone, Debug, Default, PartialEq)]
         pub struct Cluster {
             $(pub $store: Store<$type>,)*
@@ -86,21 +90,25 @@ kinds! {
     ReplicaSet: replica_sets of Workload, "ReplicaSet", "rs", "apps", Namespaced;
     StatefulSet: stateful_sets of Workload, "StatefulSet", "sts", "apps", Namespaced;
     DaemonSet: daemon_sets of Workload, "DaemonSet", "ds", "apps", Namespaced;
-    PodDisruptionBudget: budgets of PodDisruptionBudget, "PodDisruptionBudget", "pdb", "policy", Namespaced;
-    PriorityClass: priority_classes of PriorityClass, "PriorityClass", "pc", "scheduling.k8s.io", Global;
-    PersistentVolumeClaim: claims of PersistentVolumeClaim, "PersistentVolumeClaim", "pvc", "", Namespaced;
+    PodDisruptionBudget: budgets of PodDisruptionBudget,
+        "PodDisruptionBudget", "pdb", "policy", Namespaced;
+    PriorityClass: priority_classes of PriorityClass,
+        "PriorityClass", "pc", "scheduling.k8s.io", Global;
+    PersistentVolumeClaim: claims of PersistentVolumeClaim,
+        "PersistentVolumeClaim", "pvc", "", Namespaced;
     PersistentVolume: volumes of PersistentVolume, "PersistentVolume", "pv", "", Global;
     StorageClass: storage_classes of StorageClass, "StorageClass", "sc", "storage.k8s.io", Global;
     CsiDriver: csi_drivers of CsiDriver, "CSIDriver", "csidriver", "storage.k8s.io", Global;
     Namespace: namespaces of Namespace, "Namespace", "ns", "", Global;
     CsiNode: csi_nodes of CsiNode, "CSINode", "csinode", "storage.k8s.io", Internal;
-    VolumeAttachment: attachments of VolumeAttachment, "VolumeAttachment", "volumeattachment", "storage.k8s.io", Internal;
+    VolumeAttachment: attachments of VolumeAttachment,
+        "VolumeAttachment", "volumeattachment", "storage.k8s.io", Internal;
 }
 
 /// Gives each type of object its variant of `AnyObject`, and has both dereference to its `Meta`.
 macro_rules! any_object {
     ($($variant:ident($type:ty),)*) => {
-        /// An object of any kind that a manifest or a command can name.
+        /// This is an object of any kind that a manifest or a command can name.
         #[derive(Clone, Debug, PartialEq)]
         pub enum AnyObject {
             $($variant($type),)*

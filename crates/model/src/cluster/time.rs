@@ -1,8 +1,8 @@
 use std::fmt;
 use std::ops::{Add, Sub};
 
-/// A moment of simulated time, or a length of it, in milliseconds. Zero is when a story's trouble
-/// starts, so its cluster is built at negative times.
+/// This is a moment of simulated time, or a length of it, in milliseconds. Zero is when a story's
+/// trouble starts, so its cluster is built at negative times.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Time(pub i64);
 
@@ -21,43 +21,36 @@ impl Time {
         self.as_seconds() / 60
     }
 
-    /// `90`, `90s`, `1m30s`, `1.5h`, `1:30` or `1:00:00`, up to a year.
+    /// Reads `90`, `90s`, `1m30s`, `1.5h`, `1:30` or `1:00:00`, up to a year.
     pub fn parse(text: &str) -> Option<Self> {
-        const YEAR: f64 = 365.0 * 86_400.0;
-        let number = |digits: &str| {
-            let is_plain = digits.chars().all(|c| c.is_ascii_digit() || c == '.');
-            digits.trim().parse::<f64>().ok().filter(|_| is_plain)
-        };
-        let (mut rest, mut seconds) = (text.trim(), 0.0);
-        if rest.is_empty() || !rest.ends_with(char::is_alphabetic) {
-            for (place, part) in rest.split(':').enumerate() {
-                let is_sixtieth = |part: &f64| place == 0 || (place < 3 && *part < 60.0);
-                seconds = seconds * 60.0 + number(part).filter(is_sixtieth)?;
-            }
-            rest = "";
+        const YEAR_SECONDS: f64 = 365.0 * 86_400.0;
+        let text = text.trim();
+        let has_units = text.ends_with(char::is_alphabetic);
+        let seconds = if has_units { seconds_with_units(text)? } else { stopwatch_seconds(text)? };
+        if seconds > YEAR_SECONDS {
+            return None;
         }
-        while !rest.is_empty() {
-            let (digits, after) = rest.split_at(rest.find(char::is_alphabetic)?);
-            let end = after.find(|c: char| !c.is_alphabetic()).unwrap_or(after.len());
-            let unit = match &after[..end] {
-                "ms" => 0.001,
-                "s" => 1.0,
-                "m" | "min" => 60.0,
-                "h" => 3600.0,
-                _ => return None,
-            };
-            seconds += number(digits.trim())? * unit;
-            rest = &after[end..];
-        }
-        (seconds <= YEAR).then(|| Self((seconds * 1000.0).round() as i64))
+        Some(Self((seconds * 1000.0).round() as i64))
     }
 
-    /// The first tick at or after this time, of a loop that ticks at `phase` and every `period`.
+    /// Returns the first tick at or after this time, of a loop that ticks at `phase` and every
+    /// `period`.
     pub fn next_tick(self, period: Self, phase: Self) -> Self {
         Self(self.0 + (phase.0 - self.0).rem_euclid(period.0))
     }
 
-    /// A length as a person would say it: `10 s`, `6 min`, `2 min 5 s`.
+    /// Returns the first tick strictly after this time, which is the first that can see what
+    /// happened then.
+    pub(crate) fn tick_after(self, period: Self, phase: Self) -> Self {
+        (self + Self(1)).next_tick(period, phase)
+    }
+
+    /// Returns 1 s after the first failure, and twice as long after each further one, up to `most`.
+    pub(crate) fn backoff(failures: u32, most: Self) -> Self {
+        Self::seconds(2_i32.saturating_pow(failures - 1)).min(most)
+    }
+
+    /// Returns a length as a person would say it: `10 s`, `6 min`, `2 min 5 s`.
     pub fn spoken(self) -> String {
         match (self.as_minutes(), self.as_seconds() % 60) {
             (0, seconds) => format!("{seconds}\u{a0}s"),
@@ -65,6 +58,44 @@ impl Time {
             (minutes, seconds) => format!("{minutes}\u{a0}min {seconds}\u{a0}s"),
         }
     }
+}
+
+/// Refuses a sign or an exponent, which Rust would accept.
+fn plain_number(text: &str) -> Option<f64> {
+    let is_plain = text.chars().all(|letter| letter.is_ascii_digit() || letter == '.');
+    if is_plain { text.parse().ok() } else { None }
+}
+
+/// Reads `90`, `1:30` or `1:00:00`.
+fn stopwatch_seconds(text: &str) -> Option<f64> {
+    const MOST_PARTS: usize = 3;
+    let mut seconds = 0.0;
+    for (index, part) in text.split(':').enumerate() {
+        let number = plain_number(part)?;
+        if index >= MOST_PARTS || (index > 0 && number >= 60.0) {
+            return None;
+        }
+        seconds = seconds * 60.0 + number;
+    }
+    Some(seconds)
+}
+
+/// Reads `90s`, `1m30s` or `1 min 30 s`.
+fn seconds_with_units(mut text: &str) -> Option<f64> {
+    let mut seconds = 0.0;
+    while !text.is_empty() {
+        let (digits, from_unit) = text.split_at(text.find(char::is_alphabetic)?);
+        text = from_unit.trim_start_matches(char::is_alphabetic);
+        let unit_seconds = match from_unit.strip_suffix(text)? {
+            "ms" => 0.001,
+            "s" => 1.0,
+            "m" | "min" => 60.0,
+            "h" => 3600.0,
+            _ => return None,
+        };
+        seconds += plain_number(digits.trim())? * unit_seconds;
+    }
+    Some(seconds)
 }
 
 impl Add for Time {
@@ -83,7 +114,7 @@ impl Sub for Time {
     }
 }
 
-/// As on a stopwatch: `13:15`.
+/// Prints it as a stopwatch does: `13:15`.
 impl fmt::Display for Time {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let seconds = self.as_seconds().abs();

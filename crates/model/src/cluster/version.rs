@@ -1,42 +1,42 @@
 use super::Time;
 
-/// Everything in which the modelled releases differ.
+/// This is everything in which the modelled releases differ.
 #[derive(Debug, PartialEq)]
 pub struct Version {
     pub name: &'static str,
-    /// The patch release that the model was held to.
+    /// The model was held to this patch release.
     pub recorded: &'static str,
-    /// `--node-monitor-grace-period` (kubernetes/kubernetes#126287).
+    /// This is `--node-monitor-grace-period` (kubernetes/kubernetes#126287).
     pub node_grace: Time,
-    /// Whether the NoExecute taint waits for the pass after the one that found the Node not Ready.
+    /// The NoExecute taint waits for the pass after the one that found the Node not Ready.
     pub taints_a_pass_later: bool,
-    /// Whether NodeVolumeLimits counts VolumeAttachments as well as Pods (#127757).
+    /// NodeVolumeLimits counts VolumeAttachments as well as Pods (#127757).
     pub attachments_count: bool,
-    /// Whether a Node's own `attachable-volumes-csi-*` is a limit, where its CSINode gives none.
+    /// A Node's own `attachable-volumes-csi-*` is a limit, where its CSINode gives none.
     pub node_status_limits: bool,
-    /// Whether NodePorts looks at sidecars.
+    /// NodePorts looks at sidecars.
     pub sidecars_hold_ports: bool,
-    /// Whether BalancedAllocation scores a Pod that requests neither CPU nor memory.
+    /// BalancedAllocation scores a Pod that requests neither CPU nor memory.
     pub balances_without_requests: bool,
-    /// Whether a higher count in a CSINode wakes a Pod, as a new CSINode does (KEP-4876).
+    /// A higher count in a CSINode wakes a Pod, as a new CSINode does (KEP-4876).
     pub raised_limit_wakes: bool,
-    /// Whether an idle scheduler takes a Pod before its backoff has ended (KEP-5142).
+    /// An idle scheduler takes a Pod before its backoff has ended (KEP-5142).
     pub pops_from_backoff: bool,
-    /// Whether the scheduler's message names the taint (#135023).
+    /// The scheduler's message names the taint (#135023).
     pub names_taint: bool,
-    /// Whether the message counts the Nodes that a PreFilter's list of names left out.
+    /// The message counts the Nodes that a PreFilter's list of names left out.
     pub counts_unlisted_nodes: bool,
-    /// Whether preemption gives up on a Node that is smaller than the request.
+    /// Preemption gives up on a Node that is smaller than the request.
     pub oversized_is_unresolvable: bool,
-    /// Whether the DynamicResources plugin is on, and so adds its words to the message.
+    /// The DynamicResources plugin is on, and so adds its words to the message.
     pub dynamic_resources: bool,
-    /// Whether the kubelet can ask the driver for its ceiling again (KEP-4876, behind its gate).
+    /// The kubelet can ask the driver for its ceiling again (KEP-4876, behind its gate).
     pub refreshes_limit: bool,
-    /// Whether it then also fails a Pod whose attach found no slot.
+    /// The kubelet then also fails a Pod whose attach found no slot.
     pub fails_pod_at_limit: bool,
-    /// Whether a namespace deletes its Pods before anything else (KEP-5080).
+    /// A namespace deletes its Pods before anything else (KEP-5080).
     pub deletes_pods_first: bool,
-    /// Whether the PodLevelResources gate is on by default (KEP-2837).
+    /// The PodLevelResources gate is on by default (KEP-2837).
     pub pod_level_resources: bool,
     pub volume_affinity_reason: &'static str,
     pub read_write_once_pod_reason: &'static str,

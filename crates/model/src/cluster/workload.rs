@@ -1,4 +1,4 @@
-//! What makes Pods, and what protects them.
+//! These objects make Pods, or protect them.
 
 use std::rc::Rc;
 
@@ -7,7 +7,7 @@ use super::{
     Reference, Time, hash,
 };
 
-/// A number of Pods, or a share of them.
+/// This is a number of Pods, or a share of them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Amount {
     Count(u32),
@@ -39,10 +39,11 @@ pub struct Template {
     pub labels: Labels,
     pub finalizers: Vec<Name>,
     pub spec: Rc<PodSpec>,
-    /// Its JSON as the API server stores it, less the images and the time of a restart, which
-    /// commands change in the spec. The model never reads it, but any change is a new revision.
+    /// This is its JSON as the API server stores it, less the images and the time of a restart,
+    /// which commands change in the spec. The model never reads it, but any change is a new
+    /// revision.
     pub source: Rc<str>,
-    /// Tells one revision from another.
+    /// This tells one revision from another.
     pub hash: Name,
 }
 
@@ -61,7 +62,7 @@ impl Template {
     }
 }
 
-/// A Deployment, ReplicaSet, StatefulSet or DaemonSet.
+/// This is a Deployment, ReplicaSet, StatefulSet or DaemonSet.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Workload {
     pub meta: Meta,
@@ -74,7 +75,7 @@ pub struct Workload {
     pub strategy: Strategy,
     pub paused: bool,
     pub progress_deadline: Time,
-    /// `revisionHistoryLimit`: how many old revisions are kept for a rollback.
+    /// This is `revisionHistoryLimit`: so many old revisions are kept for a rollback.
     pub history_limit: u32,
     pub stateful: Stateful,
     pub status: WorkloadStatus,
@@ -82,13 +83,13 @@ pub struct Workload {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Strategy {
-    /// A Deployment's or a DaemonSet's.
+    /// This is for a Deployment or a DaemonSet.
     RollingUpdate {
         max_surge: Amount,
         max_unavailable: Amount,
     },
-    /// A StatefulSet's rolling update. The API gives it no partition if the manifest names only
-    /// the type.
+    /// This is a StatefulSet's rolling update. The API gives it no partition if the manifest names
+    /// only the type.
     Partitioned(Option<u32>),
     Recreate,
     OnDelete,
@@ -96,20 +97,25 @@ pub enum Strategy {
 
 impl Strategy {
     pub const fn default_for(kind: Kind) -> Self {
-        let (max_surge, max_unavailable) = match kind {
-            Kind::Deployment => (Amount::Percent(25), Amount::Percent(25)),
-            Kind::DaemonSet => (Amount::Count(0), Amount::Count(1)),
-            Kind::StatefulSet => return Self::Partitioned(Some(0)),
-            _ => return Self::OnDelete,
-        };
-        Self::RollingUpdate { max_surge, max_unavailable }
+        match kind {
+            Kind::Deployment => Self::RollingUpdate {
+                max_surge: Amount::Percent(25),
+                max_unavailable: Amount::Percent(25),
+            },
+            Kind::DaemonSet => Self::RollingUpdate {
+                max_surge: Amount::Count(0),
+                max_unavailable: Amount::Count(1),
+            },
+            Kind::StatefulSet => Self::Partitioned(Some(0)),
+            _ => Self::OnDelete,
+        }
     }
 }
 
-/// What only a StatefulSet has.
+/// Only a StatefulSet has these fields.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Stateful {
-    /// `podManagementPolicy: Parallel`.
+    /// This is `podManagementPolicy: Parallel`.
     pub parallel: bool,
     pub service_name: Name,
     pub first_ordinal: u32,
@@ -118,28 +124,29 @@ pub struct Stateful {
     pub deletes_claims_when_deleted: bool,
 }
 
-/// What the controllers write.
+/// This is what the controllers write.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct WorkloadStatus {
-    /// Each template that it has had, by revision number, the latest last.
+    /// This has each template that it has had, by revision number, with the latest last.
     pub history: Vec<(u32, Rc<Template>)>,
-    /// A StatefulSet's last revision that reached every replica.
+    /// This is a StatefulSet's last revision that reached every replica.
     pub current: Option<Rc<Template>>,
-    /// The replicas of a ReplicaSet's Deployment when it was last scaled, without and with the surge.
+    /// These are the replicas of a ReplicaSet's Deployment when it was last scaled, without and
+    /// with the surge.
     pub sized_for: (u32, u32),
-    /// A Deployment's latest rollout.
+    /// This is a Deployment's latest rollout.
     pub progress: Option<Progress>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Progress {
-    /// The template that is being rolled out.
+    /// This names the template that is being rolled out.
     pub hash: Name,
     pub updated: u32,
     pub old: u32,
     pub ready: u32,
     pub available: u32,
-    /// When one of those last changed for the better.
+    /// This is when one of the counts last changed for the better.
     pub at: Time,
     pub stage: Rollout,
 }
@@ -153,19 +160,12 @@ pub enum Rollout {
 
 impl Workload {
     pub const DEFAULT_PROGRESS_DEADLINE: Time = Time::seconds(600);
+    const DEFAULT_HISTORY_LIMIT: u32 = 10;
 
-    /// With the API's defaults, selecting its template's labels.
+    /// Returns a workload that has the API's defaults, and selects its template's labels.
     pub fn new(kind: Kind, namespace: Name, name: Name, template: Template) -> Self {
         Self {
-            meta: Meta {
-                namespace,
-                name,
-                labels: Labels::default(),
-                owner: None,
-                finalizers: Vec::new(),
-                created_at: Time::ZERO,
-                terminating: false,
-            },
+            meta: Meta::namespaced(namespace, name),
             kind,
             replicas: u32::from(kind != Kind::DaemonSet),
             selector: LabelSelector::of(&template.labels),
@@ -174,7 +174,7 @@ impl Workload {
             strategy: Strategy::default_for(kind),
             paused: false,
             progress_deadline: Self::DEFAULT_PROGRESS_DEADLINE,
-            history_limit: 10,
+            history_limit: Self::DEFAULT_HISTORY_LIMIT,
             stateful: Stateful::default(),
             status: WorkloadStatus::default(),
         }
@@ -184,7 +184,7 @@ impl Workload {
         Reference { kind: self.kind, namespace: self.namespace, name: self.name }
     }
 
-    /// Of a StatefulSet's Pod, by its name.
+    /// Returns the ordinal of a StatefulSet's Pod, which its name ends in.
     pub fn ordinal_of(&self, pod: &Pod) -> Option<u32> {
         pod.name.strip_prefix(&*self.name)?.strip_prefix('-')?.parse().ok()
     }
@@ -197,7 +197,7 @@ pub struct PodDisruptionBudget {
     pub selector: Option<LabelSelector>,
     pub min_available: Option<Amount>,
     pub max_unavailable: Option<Amount>,
-    /// `unhealthyPodEvictionPolicy: AlwaysAllow`.
+    /// This is `unhealthyPodEvictionPolicy: AlwaysAllow`.
     pub always_allows_unhealthy: bool,
     pub status: BudgetStatus,
 }
@@ -215,15 +215,16 @@ impl PodDisruptionBudget {
         Reference { kind: Kind::PodDisruptionBudget, namespace: self.namespace, name: self.name }
     }
 
-    /// Counts the Pods afresh, where the status may still have those that were evicted a moment ago.
+    /// Counts the Pods afresh, as the status may still have those that were evicted a moment ago.
     pub fn healthy_pods(&self, cluster: &Cluster) -> u32 {
         let pods = cluster.pods.within(&self.namespace).iter();
         let covered = pods.filter(|pod| self.selects(pod.namespace, &pod.labels));
-        covered.filter(|pod| pod.ready && !pod.terminating).count() as u32
+        covered.filter(|pod| pod.is_healthy()).count() as u32
     }
 
     pub fn selects(&self, namespace: Name, labels: &Labels) -> bool {
-        self.namespace == namespace && self.selector.as_ref().is_some_and(|s| s.matches(labels))
+        self.namespace == namespace
+            && self.selector.as_ref().is_some_and(|selector| selector.matches(labels))
     }
 }
 

@@ -1,4 +1,6 @@
-//! Runs a profile's plugins in order (`pkg/scheduler/schedule_one.go`, v1.34).
+//! This runs a profile's plugins in order (`pkg/scheduler/schedule_one.go`, v1.34).
+
+use std::cmp::Reverse;
 
 use super::message::{PostFilter, fit_error};
 use super::trial::Trial;
@@ -15,7 +17,7 @@ pub struct Profile {
 pub struct Filter {
     pub plugin: Plugin,
     pub pre_filter: for<'a> fn(&'a Snapshot<'a>, &'a Pod) -> PreFilter<'a>,
-    /// What makes the queue try again a Pod that this filter refused.
+    /// These events make the queue try again a Pod that this filter refused.
     pub requeue_on: &'static [ClusterEvent],
 }
 
@@ -54,7 +56,7 @@ pub enum ClusterEvent {
     NodeDeleted,
     /// A Pod that the waiting one's rules select was bound, or a bound Pod's labels changed.
     AssignedPodChanged,
-    /// One of the waiting Pod's own claims.
+    /// This and the next concern one of the waiting Pod's own claims.
     ClaimAdded,
     ClaimUpdated,
     /// A volume or a class was added or changed.
@@ -64,25 +66,29 @@ pub enum ClusterEvent {
 pub struct Scorer {
     pub plugin: Plugin,
     pub weight: i64,
-    /// From 0 to 100 for each feasible Node, or `None` to skip the Pod.
+    /// Returns from 0 to 100 for each feasible Node, or `None` to skip the Pod.
     pub score: fn(&Snapshot, &Pod, &[&NodeInfo]) -> Option<Vec<i64>>,
 }
 
 #[derive(Clone)]
 pub struct NodeInfo<'a> {
     pub node: &'a Node,
-    /// Assigned and not finished; Terminating ones too.
+    /// These are assigned and not finished. Terminating Pods are among them.
     pub pods: Vec<&'a Pod>,
     pub attachments: Vec<&'a VolumeAttachment>,
 }
 
 impl NodeInfo<'_> {
     pub fn requested(&self, resource: &str) -> i64 {
-        self.pods.iter().fold(0, |sum, pod| sum.saturating_add(pod.spec.requests.get(resource)))
+        let mut sum: i64 = 0;
+        for pod in &self.pods {
+            sum = sum.saturating_add(pod.spec.requests.get(resource));
+        }
+        sum
     }
 }
 
-/// The cluster as the scheduler sees it: grouped by Node.
+/// This is the cluster as the scheduler sees it, grouped by Node.
 pub struct Snapshot<'a> {
     pub cluster: &'a Cluster,
     pub version: &'static Version,
@@ -92,9 +98,9 @@ pub struct Snapshot<'a> {
 #[derive(Debug, PartialEq)]
 pub struct Verdict {
     pub node: Name,
-    /// The first filter that failed. Later ones are not run.
+    /// This is from the first filter that failed. Later ones are not run.
     pub refused: Option<Failure>,
-    /// Weighted points by plugin. Empty unless two or more Nodes are feasible.
+    /// These are weighted points by plugin. There are none unless two or more Nodes are feasible.
     pub scores: Vec<(Plugin, i64)>,
 }
 
@@ -118,7 +124,9 @@ impl<'a> Snapshot<'a> {
         let info = |node| NodeInfo { node, pods: Vec::new(), attachments: Vec::new() };
         let mut nodes: Vec<_> = cluster.nodes.iter().map(|node| info(&**node)).collect();
         for pod in cluster.pods.iter().filter(|pod| !pod.is_finished()) {
-            if let Some(Ok(index)) = pod.node_name.as_ref().map(|n| cluster.nodes.position("", n)) {
+            if let Some(node) = pod.node_name
+                && let Ok(index) = cluster.nodes.position("", &node)
+            {
                 nodes[index].pods.push(pod);
             }
         }
@@ -134,32 +142,27 @@ impl<'a> Snapshot<'a> {
         self.schedule_beside(profile, pod, &[])
     }
 
-    /// `nominated` are the Pods for which preemption is making room.
+    /// Schedules a Pod while preemption is making room for the `nominated` ones.
     pub fn schedule_beside(&self, profile: &Profile, pod: &Pod, nominated: &[&Pod]) -> Decision {
         let trial = Trial::new(self, profile, pod, nominated);
-        let verdict = |(index, info): (usize, &NodeInfo)| Verdict {
-            node: info.node.name,
-            refused: match &trial {
+        let mut verdicts = Vec::with_capacity(self.nodes.len());
+        for (index, info) in self.nodes.iter().enumerate() {
+            let refused = match &trial {
                 Ok(trial) => trial.refusal(index, None),
                 Err((plugin, rejection)) => Some(Failure::rejection(*plugin, *rejection)),
-            },
-            scores: Vec::new(),
-        };
-        let mut verdicts: Vec<_> = self.nodes.iter().enumerate().map(verdict).collect();
+            };
+            verdicts.push(Verdict { node: info.node.name, refused, scores: Vec::new() });
+        }
         self.score(profile, pod, &mut verdicts);
-        let feasible = verdicts.iter().filter(|verdict| verdict.refused.is_none());
-        // The Node that was nominated for the Pod is tried before any other.
-        let rank =
-            |verdict: &&Verdict| (Some(verdict.node) != pod.nominated_node, -verdict.total());
-        let rejection = trial.as_ref().err().map(|(_, rejection)| *rejection);
-        let outcome = match feasible.min_by_key(rank) {
-            Some(best) => Ok(best.node),
+        let rejection = trial.err().map(|(_, rejection)| rejection);
+        let outcome = match select_host(pod, &verdicts) {
+            Some(node) => Ok(node),
             None => Err(fit_error(pod, &verdicts, rejection, self.version, &PostFilter::NoVictims)),
         };
         Decision { verdicts, outcome, rejection }
     }
 
-    /// The checks to put to each Node, in order, or else the first rejection.
+    /// Returns the checks to put to each Node, in order, or else the first rejection.
     pub fn pre_filter<'b>(
         &'b self,
         profile: &Profile,
@@ -176,33 +179,44 @@ impl<'a> Snapshot<'a> {
         Ok(checks)
     }
 
-    /// Every Pod that holds a place, with its Node.
+    /// Returns every Pod that holds a place, with its Node.
     pub fn placed(&self) -> impl Iterator<Item = (&'a Node, &'a Pod)> {
         self.nodes.iter().flat_map(|info| info.pods.iter().map(|pod| (info.node, *pod)))
     }
 
     fn score(&self, profile: &Profile, pod: &Pod, verdicts: &mut [Verdict]) {
-        let pairs =
-            self.nodes.iter().zip(verdicts).filter(|(_, verdict)| verdict.refused.is_none());
-        let (feasible, mut verdicts): (Vec<_>, Vec<_>) = pairs.unzip();
-        if feasible.len() < 2 {
+        let mut feasible_nodes = Vec::new();
+        let mut feasible_verdicts = Vec::new();
+        for (info, verdict) in self.nodes.iter().zip(verdicts) {
+            if verdict.refused.is_none() {
+                feasible_nodes.push(info);
+                feasible_verdicts.push(verdict);
+            }
+        }
+        if feasible_nodes.len() < 2 {
             return;
         }
         for scorer in profile.scorers {
-            let scores = (scorer.score)(self, pod, &feasible).unwrap_or_default();
-            for (verdict, score) in verdicts.iter_mut().zip(scores) {
+            let Some(scores) = (scorer.score)(self, pod, &feasible_nodes) else { continue };
+            for (verdict, score) in feasible_verdicts.iter_mut().zip(scores) {
                 verdict.scores.push((scorer.plugin, score * scorer.weight));
             }
         }
     }
 }
 
+/// The Node that was nominated for the Pod is taken before any other, whatever the scores.
+fn select_host(pod: &Pod, verdicts: &[Verdict]) -> Option<Name> {
+    let feasible = verdicts.iter().filter(|verdict| verdict.refused.is_none());
+    let best = feasible.min_by_key(|verdict| {
+        let is_nominated = pod.nominated_node == Some(verdict.node);
+        Reverse((is_nominated, verdict.total()))
+    });
+    best.map(|verdict| verdict.node)
+}
+
 /// Scales raw scores so that the highest is 100 (`plugins/helper/normalize_score.go`).
-pub(super) fn normalize(mut scores: Vec<i64>, reverse: bool) -> Vec<i64> {
+pub(super) fn normalize(scores: &[i64]) -> Vec<i64> {
     let highest = scores.iter().copied().fold(1, i64::max);
-    for score in &mut scores {
-        let scaled = MAX_SCORE * *score / highest;
-        *score = if reverse { MAX_SCORE - scaled } else { scaled };
-    }
-    scores
+    scores.iter().map(|score| MAX_SCORE * score / highest).collect()
 }

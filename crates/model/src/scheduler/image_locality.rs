@@ -1,4 +1,4 @@
-//! `imagelocality/image_locality.go`, v1.34.
+//! This follows `imagelocality/image_locality.go`, v1.34.
 
 use super::{MAX_SCORE, NodeInfo, Plugin, Scorer, Snapshot};
 use crate::cluster::{MIB, Name, Pod};
@@ -12,22 +12,34 @@ fn size_on(info: &NodeInfo, image: &str) -> Option<i64> {
     info.node.images.iter().find(|(name, _)| **name == *image).map(|(_, bytes)| *bytes)
 }
 
+/// This is what a Node earns by having an image.
+struct Credit {
+    image: String,
+    bytes: i64,
+}
+
 /// An image that few Nodes have earns less, lest its Pods all crowd on to those.
-fn credit(snapshot: &Snapshot, image: &Name) -> (String, i64) {
-    let tagged = image.rfind(':') > image.rfind('/');
-    let image = format!("{image}{}", if tagged { "" } else { ":latest" });
+fn credit(snapshot: &Snapshot, image: Name) -> Credit {
+    let has_tag = image.rfind(':') > image.rfind('/');
+    let image = if has_tag { image.to_string() } else { format!("{image}:latest") };
     let sizes: Vec<_> = snapshot.nodes.iter().filter_map(|info| size_on(info, &image)).collect();
-    let spread = sizes.len() as f64 / snapshot.nodes.len() as f64;
-    (image, sizes.first().map_or(0, |bytes| (*bytes as f64 * spread) as i64))
+    let share_of_nodes = sizes.len() as f64 / snapshot.nodes.len() as f64;
+    let size = sizes.first().copied().unwrap_or(0);
+    Credit { image, bytes: (size as f64 * share_of_nodes) as i64 }
 }
 
 fn score(snapshot: &Snapshot, pod: &Pod, nodes: &[&NodeInfo]) -> Option<Vec<i64>> {
-    let credits: Vec<_> = pod.spec.images.iter().map(|image| credit(snapshot, image)).collect();
+    let credits: Vec<_> = pod.spec.images.iter().map(|image| credit(snapshot, *image)).collect();
+    Some(nodes.iter().map(|info| locality(info, &credits)).collect())
+}
+
+fn locality(info: &NodeInfo, credits: &[Credit]) -> i64 {
+    let mut bytes: i64 = 0;
+    for credit in credits {
+        if size_on(info, &credit.image).is_some() {
+            bytes = bytes.saturating_add(credit.bytes);
+        }
+    }
     let max_bytes = MAX_BYTES_PER_CONTAINER * credits.len().max(1) as i64;
-    let locality = |info: &&NodeInfo| {
-        let present = credits.iter().filter(|(image, _)| size_on(info, image).is_some());
-        let bytes = present.fold(0, |sum: i64, (_, bytes)| sum.saturating_add(*bytes));
-        MAX_SCORE * (bytes.clamp(MIN_BYTES, max_bytes) - MIN_BYTES) / (max_bytes - MIN_BYTES)
-    };
-    Some(nodes.iter().map(locality).collect())
+    MAX_SCORE * (bytes.clamp(MIN_BYTES, max_bytes) - MIN_BYTES) / (max_bytes - MIN_BYTES)
 }

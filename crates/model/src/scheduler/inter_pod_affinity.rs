@@ -1,11 +1,11 @@
-//! `interpodaffinity/filtering.go` and `scoring.go`, v1.34.
+//! This follows `interpodaffinity/filtering.go` and `scoring.go`, v1.34.
 
 use std::collections::BTreeMap;
 
 use super::{
     ClusterEvent, Filter, MAX_SCORE, NodeInfo, Plugin, PreFilter, Refusal, Scorer, Snapshot,
 };
-use crate::cluster::{Cluster, Labels, Node, Pod, PodAffinityTerm};
+use crate::cluster::{Cluster, Labels, NAMESPACE_NAME, Name, Node, Pod, PodAffinityTerm};
 
 pub static FILTER: Filter = Filter {
     plugin: Plugin::InterPodAffinity,
@@ -20,10 +20,10 @@ pub static FILTER: Filter = Filter {
 
 pub static SCORER: Scorer = Scorer { plugin: Plugin::InterPodAffinity, weight: 2, score };
 
-/// What a placed Pod's required affinity is worth to a Pod that it matches.
+/// This is what a placed Pod's required affinity is worth to a Pod that it matches.
 const HARD_POD_AFFINITY_WEIGHT: i64 = 1;
 
-/// Sums by topology key and value.
+/// This holds a sum for each topology key and value.
 #[derive(Default)]
 struct Domains<'a>(BTreeMap<(&'a str, &'a str), i64>);
 
@@ -34,62 +34,104 @@ impl<'a> Domains<'a> {
         }
     }
 
-    fn at(&self, node: &Node) -> i64 {
+    fn sum_at(&self, node: &Node) -> i64 {
         node.labels.0.iter().filter_map(|(key, value)| self.0.get(&(&**key, &**value))).sum()
     }
 }
 
 fn selects(cluster: &Cluster, term: &PodAffinityTerm, pod: &Pod) -> bool {
-    let selects_namespace = || {
-        let selector = term.namespace_selector.as_ref()?;
-        Some(match cluster.namespaces.get(&pod.namespace) {
-            Some(namespace) => selector.matches(&namespace.labels),
-            // The one label that every Namespace has.
-            None => {
-                selector.matches(&Labels::of(&[("kubernetes.io/metadata.name", &pod.namespace)]))
-            }
-        })
-    };
-    (term.namespaces.contains(&pod.namespace) || selects_namespace() == Some(true))
+    selects_namespace(cluster, term, pod.namespace)
         && term.selector.as_ref().is_some_and(|selector| selector.matches(&pod.labels))
 }
 
-fn required(pod: &Pod, anti: bool) -> impl Iterator<Item = &PodAffinityTerm> {
-    pod.spec.pod_affinity.iter().filter(move |term| term.weight.is_none() && term.anti == anti)
+fn selects_namespace(cluster: &Cluster, term: &PodAffinityTerm, name: Name) -> bool {
+    if term.namespaces.contains(&name) {
+        return true;
+    }
+    let Some(selector) = &term.namespace_selector else { return false };
+    match cluster.namespaces.get(&name) {
+        Some(namespace) => selector.matches(&namespace.labels),
+        // A snapshot may lack the object, but every Namespace has this one label.
+        None => selector.matches(&Labels::of(&[(NAMESPACE_NAME, &name)])),
+    }
+}
+
+fn required_affinity(pod: &Pod) -> impl Iterator<Item = &PodAffinityTerm> {
+    pod.spec.pod_affinity.iter().filter(|term| term.weight.is_none() && !term.anti)
+}
+
+fn required_anti_affinity(pod: &Pod) -> impl Iterator<Item = &PodAffinityTerm> {
+    pod.spec.pod_affinity.iter().filter(|term| term.weight.is_none() && term.anti)
+}
+
+/// One other Pod must satisfy all of a Pod's affinity terms at once.
+fn satisfies_affinity(cluster: &Cluster, pod: &Pod, other: &Pod) -> bool {
+    required_affinity(pod).all(|term| selects(cluster, term, other))
+}
+
+/// This is where the placed Pods are that matter to the incoming one (`preFilterState`).
+#[derive(Default)]
+struct Counts<'a> {
+    affinity: Domains<'a>,
+    anti_affinity: Domains<'a>,
+    /// These count the placed Pods whose own anti-affinity selects the incoming one.
+    existing_anti_affinity: Domains<'a>,
+}
+
+impl<'a> Counts<'a> {
+    fn new(snapshot: &'a Snapshot, pod: &'a Pod) -> Self {
+        let cluster = snapshot.cluster;
+        let mut counts = Self::default();
+        for (node, other) in placed_with_terms(snapshot, pod) {
+            if satisfies_affinity(cluster, pod, other) {
+                for term in required_affinity(pod) {
+                    counts.affinity.add(term, node, 1);
+                }
+            }
+            for term in required_anti_affinity(pod).filter(|term| selects(cluster, term, other)) {
+                counts.anti_affinity.add(term, node, 1);
+            }
+            for term in required_anti_affinity(other).filter(|term| selects(cluster, term, pod)) {
+                counts.existing_anti_affinity.add(term, node, 1);
+            }
+        }
+        counts
+    }
+
+    fn meets(&self, term: &PodAffinityTerm, node: &Node, is_first_of_its_group: bool) -> bool {
+        let Some(domain) = node.labels.get(&term.topology_key) else { return false };
+        is_first_of_its_group || self.affinity.0.contains_key(&(&term.topology_key, domain))
+    }
+}
+
+/// Returns the placed Pods that can matter. To a Pod with no terms, only Pods with terms do.
+fn placed_with_terms<'a>(snapshot: &Snapshot<'a>, pod: &Pod) -> Vec<(&'a Node, &'a Pod)> {
+    let has_terms = !pod.spec.pod_affinity.is_empty();
+    let mut placed = Vec::new();
+    for info in &snapshot.nodes {
+        for other in &info.pods {
+            if has_terms || !other.spec.pod_affinity.is_empty() {
+                placed.push((info.node, *other));
+            }
+        }
+    }
+    placed
 }
 
 fn pre_filter<'a>(snapshot: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {
-    let cluster = snapshot.cluster;
-    // One Pod must satisfy all the affinity terms at once.
-    let is_companion = |other| required(pod, false).all(|term| selects(cluster, term, other));
-    let [mut wanted, mut shunned, mut unwelcome] = <[Domains; 3]>::default();
-    for (node, other) in snapshot.placed() {
-        if is_companion(other) {
-            required(pod, false).for_each(|term| wanted.add(term, node, 1));
-        }
-        for term in required(pod, true).filter(|term| selects(cluster, term, other)) {
-            shunned.add(term, node, 1);
-        }
-        for term in required(other, true).filter(|term| selects(cluster, term, pod)) {
-            unwelcome.add(term, node, 1);
-        }
-    }
-    if unwelcome.0.is_empty() && pod.spec.pod_affinity.iter().all(|term| term.weight.is_some()) {
+    let counts = Counts::new(snapshot, pod);
+    let has_required_terms = pod.spec.pod_affinity.iter().any(|term| term.weight.is_none());
+    if !has_required_terms && counts.existing_anti_affinity.0.is_empty() {
         return PreFilter::Skip;
     }
-    // Or else a group that is drawn only to itself could never start.
-    let first_of_its_kind = wanted.0.is_empty() && is_companion(pod);
+    // Without this exception, a group that is drawn only to itself could never start.
+    let is_first = counts.affinity.0.is_empty() && satisfies_affinity(snapshot.cluster, pod, pod);
     PreFilter::check(move |info| {
-        let satisfied = |term: &PodAffinityTerm| {
-            let key = &*term.topology_key;
-            let value = info.node.labels.get(key);
-            value.is_some_and(|value| first_of_its_kind || wanted.0.contains_key(&(key, value)))
-        };
-        if !required(pod, false).all(satisfied) {
+        if !required_affinity(pod).all(|term| counts.meets(term, info.node, is_first)) {
             Some(Refusal::PodAffinity)
-        } else if shunned.at(info.node) > 0 {
+        } else if counts.anti_affinity.sum_at(info.node) > 0 {
             Some(Refusal::PodAntiAffinity)
-        } else if unwelcome.at(info.node) > 0 {
+        } else if counts.existing_anti_affinity.sum_at(info.node) > 0 {
             Some(Refusal::ExistingAntiAffinity)
         } else {
             None
@@ -97,23 +139,46 @@ fn pre_filter<'a>(snapshot: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {
     })
 }
 
+/// Returns what a preferred term adds to a domain, which is negative for anti-affinity.
+fn preferred_weight(term: &PodAffinityTerm) -> Option<i64> {
+    let weight = term.weight?;
+    Some(if term.anti { -weight } else { weight })
+}
+
+/// A placed Pod's required affinity draws the incoming Pod too, though only a little.
+fn placed_weight(term: &PodAffinityTerm) -> Option<i64> {
+    if term.weight.is_none() && !term.anti {
+        return Some(HARD_POD_AFFINITY_WEIGHT);
+    }
+    preferred_weight(term)
+}
+
 fn score(snapshot: &Snapshot, pod: &Pod, nodes: &[&NodeInfo]) -> Option<Vec<i64>> {
     let mut domains = Domains::default();
-    for (node, other) in snapshot.placed() {
-        let own = pod.spec.pod_affinity.iter().map(|term| (term, term.weight, other));
-        let theirs = other.spec.pod_affinity.iter().map(|term| {
-            (term, term.weight.or((!term.anti).then_some(HARD_POD_AFFINITY_WEIGHT)), pod)
-        });
-        for (term, weight, target) in own.chain(theirs) {
-            if let Some(weight) = weight.filter(|_| selects(snapshot.cluster, term, target)) {
-                domains.add(term, node, if term.anti { -weight } else { weight });
+    for (node, other) in placed_with_terms(snapshot, pod) {
+        for term in &pod.spec.pod_affinity {
+            if let Some(weight) = preferred_weight(term)
+                && selects(snapshot.cluster, term, other)
+            {
+                domains.add(term, node, weight);
+            }
+        }
+        for term in &other.spec.pod_affinity {
+            if let Some(weight) = placed_weight(term)
+                && selects(snapshot.cluster, term, pod)
+            {
+                domains.add(term, node, weight);
             }
         }
     }
-    let sums: Vec<_> = nodes.iter().map(|info| domains.at(info.node)).collect();
-    let (least, most) = (*sums.iter().min()?, *sums.iter().max()?);
-    // In floating point as upstream, which rounds some shares down that integers would not.
-    let scale =
-        |sum| (MAX_SCORE as f64 * ((sum - least) as f64 / (most - least).max(1) as f64)) as i64;
-    (!domains.0.is_empty()).then(|| sums.into_iter().map(scale).collect())
+    if domains.0.is_empty() {
+        return None;
+    }
+    let sums: Vec<_> = nodes.iter().map(|info| domains.sum_at(info.node)).collect();
+    let least = *sums.iter().min()?;
+    let most = *sums.iter().max()?;
+    // Upstream uses floating point, which rounds some shares down that integers would not.
+    let range = (most - least).max(1) as f64;
+    let shares = sums.iter().map(|sum| (sum - least) as f64 / range);
+    Some(shares.map(|share| (MAX_SCORE as f64 * share) as i64).collect())
 }

@@ -1,4 +1,5 @@
-//! The FailedScheduling message (`FitError` in `pkg/scheduler/framework/types.go`, v1.34).
+//! This writes the FailedScheduling message (`FitError` in `pkg/scheduler/framework/types.go`,
+//! v1.34).
 
 use std::collections::BTreeMap;
 
@@ -8,12 +9,12 @@ use crate::cluster::{Pod, Version};
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{message}")]
 pub struct FitError {
-    /// The part of the message that counts the Nodes by their reasons.
+    /// This is the part of the message that counts the Nodes by their reasons.
     pub summary: String,
     pub message: String,
 }
 
-/// What preemption made of the failure.
+/// This is what preemption made of the failure.
 pub(super) enum PostFilter {
     NoVictims,
     /// For each Node that has Pods to evict, this has why evicting them would not be enough.
@@ -33,15 +34,15 @@ pub(super) fn fit_error(
         let message = String::from("no nodes available to schedule pods");
         return FitError { summary: message.clone(), message };
     }
-    let none = format!("0/{} nodes are available", verdicts.len());
+    let none_available = format!("0/{} nodes are available", verdicts.len());
     let failures = verdicts.iter().filter_map(|verdict| verdict.refused.as_ref());
     let reasons = match rejection {
         Some(rejection) => rejection.to_string(),
         None => tally(failures.flat_map(|failure| failure.messages(version))),
     };
-    let summary = format!("{none}: {reasons}");
+    let summary = format!("{none_available}: {reasons}");
 
-    // The plugin's PostFilter looks for the state of a PreFilter that never ran, and fails.
+    // DynamicResources' PostFilter looks for the state of a PreFilter that never ran, and fails.
     if version.dynamic_resources && rejection.is_some() {
         return FitError { message: format!("{summary}. not found"), summary };
     }
@@ -51,8 +52,12 @@ pub(super) fn fit_error(
         PostFilter::VictimsLeaving => {
             "not eligible due to a terminating pod on the nominated node".into()
         }
-        PostFilter::NoVictims => format!("{none}: {}", why_no_victims(verdicts, &[], version)),
-        PostFilter::Refused(all) => format!("{none}: {}", why_no_victims(verdicts, all, version)),
+        PostFilter::NoVictims => {
+            format!("{none_available}: {}", why_no_victims(verdicts, &[], version))
+        }
+        PostFilter::Refused(remaining) => {
+            format!("{none_available}: {}", why_no_victims(verdicts, remaining, version))
+        }
     };
     let stop = if reasons.is_empty() { "" } else { ". " };
     let claims = if version.dynamic_resources { "no new claims to deallocate, " } else { "" };
@@ -84,7 +89,8 @@ fn tally(reasons: impl IntoIterator<Item = String>) -> String {
     for reason in reasons {
         *counts.entry(reason).or_insert(0) += 1;
     }
-    let mut items: Vec<_> = counts.iter().map(|(reason, n)| format!("{n} {reason}")).collect();
+    let mut items: Vec<_> =
+        counts.iter().map(|(reason, count)| format!("{count} {reason}")).collect();
     items.sort();
     items.join(", ")
 }

@@ -1,5 +1,5 @@
-//! kube-scheduler's decision for one Pod: a verdict per Node, the scores and the message.
-//! One file per plugin, under its upstream name in `pkg/scheduler/framework/plugins/`.
+//! This is kube-scheduler's decision for one Pod: a verdict for each Node, the scores and the
+//! message. Each plugin has a file, under its upstream name in `pkg/scheduler/framework/plugins/`.
 
 mod balanced_allocation;
 mod default_preemption;
@@ -30,8 +30,8 @@ pub use message::FitError;
 pub use refusal::{Failure, Plugin, Refusal, Rejection};
 pub use scheduling_gates::NotQueued;
 
-/// `pkg/scheduler/apis/config/v1/default_plugins.go`, less DynamicResources. NodeName is left out
-/// too: a Pod that names its Node never reaches the queue.
+/// This is `pkg/scheduler/apis/config/v1/default_plugins.go`, less DynamicResources. NodeName is
+/// left out too: a Pod that names its Node never reaches the queue.
 pub static DEFAULT_PROFILE: Profile = Profile {
     filters: &[
         &node_affinity::NAMED_NODES,

@@ -1,4 +1,4 @@
-//! `nodeaffinity/node_affinity.go`, v1.34.
+//! This follows `nodeaffinity/node_affinity.go`, v1.34.
 
 use super::framework::normalize;
 use super::{
@@ -12,7 +12,7 @@ pub static FILTER: Filter = Filter {
     requeue_on: &[ClusterEvent::NodeAdded, ClusterEvent::NodeUpdated],
 };
 
-/// The PreFilter's short list of Nodes, which upstream applies before any filter.
+/// This is the PreFilter's short list of Nodes, which upstream applies before any filter.
 pub static NAMED_NODES: Filter = Filter { pre_filter: named_nodes, ..FILTER };
 
 pub static SCORER: Scorer = Scorer { plugin: Plugin::NodeAffinity, weight: 2, score };
@@ -30,27 +30,40 @@ fn pre_filter<'a>(_: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {
 
 fn named_nodes<'a>(_: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {
     let terms = pod.spec.required_node_affinity.as_deref().unwrap_or_default();
-    // One term that names no Node leaves every Node in the running.
-    let lists = terms.iter().map(names_in).collect::<Option<Vec<_>>>();
-    let Some(names) = lists.filter(|lists| !lists.is_empty()).map(|lists| lists.concat()) else {
+    if terms.is_empty() {
         return PreFilter::Skip;
-    };
+    }
+    let mut names = Vec::new();
+    for term in terms {
+        // One term that names no Node leaves every Node in the running.
+        let Some(named) = names_in(term) else { return PreFilter::Skip };
+        names.extend(named);
+    }
     if names.is_empty() {
         return PreFilter::Reject(Rejection::ConflictingNodeNames);
     }
-    PreFilter::refuse_if(Refusal::NotNamed, move |info| !names.contains(&&info.node.name))
+    PreFilter::refuse_if(Refusal::NotNamed, move |info| !names.contains(&info.node.name))
 }
 
-fn names_in(term: &NodeSelectorTerm) -> Option<Vec<&Name>> {
-    let lists = || term.match_fields.iter().filter(|rule| rule.operator == Operator::In);
-    let first = lists().next()?.values.iter();
-    Some(first.filter(|name| lists().all(|rule| rule.values.contains(name))).collect())
+/// Returns the names that are in every one of the term's lists, or `None` if it has no list.
+fn names_in(term: &NodeSelectorTerm) -> Option<Vec<Name>> {
+    let mut lists = term.match_fields.iter().filter(|rule| rule.operator == Operator::In);
+    let mut names = lists.next()?.values.clone();
+    for list in lists {
+        names.retain(|name| list.values.contains(name));
+    }
+    Some(names)
 }
 
 fn score(_: &Snapshot, pod: &Pod, nodes: &[&NodeInfo]) -> Option<Vec<i64>> {
     let preferred = &pod.spec.preferred_node_affinity;
-    let weights = |info: &&NodeInfo| {
-        preferred.iter().filter(|(_, term)| term.matches(info.node)).map(|(weight, _)| weight).sum()
-    };
-    (!preferred.is_empty()).then(|| normalize(nodes.iter().map(weights).collect(), false))
+    if preferred.is_empty() {
+        return None;
+    }
+    let mut sums = Vec::new();
+    for info in nodes {
+        let matching = preferred.iter().filter(|(_, term)| term.matches(info.node));
+        sums.push(matching.map(|(weight, _)| weight).sum());
+    }
+    Some(normalize(&sums))
 }

@@ -1,6 +1,6 @@
-//! `nodeports/node_ports.go`, v1.34.
+//! This follows `nodeports/node_ports.go`, v1.34.
 
-use super::{ClusterEvent, Filter, Plugin, PreFilter, Refusal, Snapshot};
+use super::{ClusterEvent, Filter, NodeInfo, Plugin, PreFilter, Refusal, Snapshot};
 use crate::cluster::{HostPort, Pod};
 
 pub static FILTER: Filter = Filter {
@@ -16,10 +16,13 @@ fn clash(a: &HostPort, b: &HostPort) -> bool {
 }
 
 fn ports<'a>(snapshot: &Snapshot, pod: &'a Pod) -> impl Iterator<Item = &'a HostPort> {
-    pod.spec
-        .host_ports
-        .iter()
-        .filter(|port| !port.of_sidecar || snapshot.version.sidecars_hold_ports)
+    let counts_sidecars = snapshot.version.sidecars_hold_ports;
+    pod.spec.host_ports.iter().filter(move |port| counts_sidecars || !port.of_sidecar)
+}
+
+fn is_held(snapshot: &Snapshot, info: &NodeInfo, wanted: &HostPort) -> bool {
+    let mut held = info.pods.iter().flat_map(|pod| ports(snapshot, pod));
+    held.any(|port| clash(port, wanted))
 }
 
 fn pre_filter<'a>(snapshot: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {
@@ -27,7 +30,6 @@ fn pre_filter<'a>(snapshot: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {
         return PreFilter::Skip;
     }
     PreFilter::refuse_if(Refusal::HostPortInUse, |info| {
-        let mut held = info.pods.iter().flat_map(|other| ports(snapshot, other));
-        held.any(|held| ports(snapshot, pod).any(|wanted| clash(held, wanted)))
+        ports(snapshot, pod).any(|wanted| is_held(snapshot, info, wanted))
     })
 }

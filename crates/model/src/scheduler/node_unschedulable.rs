@@ -1,4 +1,4 @@
-//! `nodeunschedulable/node_unschedulable.go`, v1.34.
+//! This follows `nodeunschedulable/node_unschedulable.go`, v1.34.
 
 use super::{ClusterEvent, Filter, Plugin, PreFilter, Refusal, Snapshot};
 use crate::cluster::{Effect, Pod, Taint, UNSCHEDULABLE};

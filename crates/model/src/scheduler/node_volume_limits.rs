@@ -1,7 +1,7 @@
-//! `nodevolumelimits/csi.go`, v1.34.
+//! This follows `nodevolumelimits/csi.go`, v1.34.
 
 use super::{ClusterEvent, Filter, NodeInfo, Plugin, PreFilter, Refusal, Snapshot};
-use crate::cluster::{Cluster, Object, Pod};
+use crate::cluster::{Cluster, Name, PersistentVolumeClaim, Pod};
 
 pub static FILTER: Filter = Filter {
     plugin: Plugin::NodeVolumeLimits,
@@ -14,17 +14,18 @@ pub static FILTER: Filter = Filter {
     ],
 };
 
-/// The older source of limits, which only a snapshot can hold.
+/// This is the older source of limits, which only a snapshot can hold.
 pub static NODE_STATUS_LIMITS: Filter = Filter { pre_filter: node_status_limits, ..FILTER };
 
-/// The filter's sum for one driver on one Node.
+/// This is the filter's sum for one driver on one Node.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Slots {
-    /// Distinct volumes of the Node's Pods.
+    /// This counts the distinct volumes of the Node's Pods.
     pub used: u32,
-    /// VolumeAttachments that none of those Pods uses, where the release counts them.
+    /// This counts the VolumeAttachments that none of those Pods uses, in a release that does so.
     pub leftover: u32,
-    /// The incoming Pod's volumes that no Pod there uses. Its own leftover is thus counted twice.
+    /// This counts the incoming Pod's volumes that no Pod there uses. One that is also a leftover
+    /// is thus counted twice.
     pub new: u32,
     pub limit: Option<u32>,
 }
@@ -32,16 +33,14 @@ pub struct Slots {
 impl Slots {
     pub fn count(snapshot: &Snapshot, info: &NodeInfo, driver: &str, pod: Option<&Pod>) -> Self {
         let cluster = snapshot.cluster;
-        let used = disks(cluster, driver, &info.pods);
-        let unused = |disk: &&Disk| used.binary_search(disk).is_err();
-        let counted = if snapshot.version.attachments_count { &info.attachments[..] } else { &[] };
-        let volumes = counted.iter().filter_map(|a| cluster.volumes.get(&a.volume));
-        let own = volumes.filter(|volume| *volume.driver == *driver && !volume.migrated);
-        let attached = distinct(own.map(|volume| ("", &*volume.handle)).collect());
+        let used = disks_of_pods(cluster, driver, &info.pods);
+        let attached = attached_disks(snapshot, info, driver);
+        let wanted = disks_of_pods(cluster, driver, pod.as_slice());
+        let is_unused = |disk: &&Disk| used.binary_search(disk).is_err();
         Self {
             used: used.len() as u32,
-            leftover: attached.iter().filter(unused).count() as u32,
-            new: disks(cluster, driver, pod.as_slice()).iter().filter(unused).count() as u32,
+            leftover: attached.iter().filter(is_unused).count() as u32,
+            new: wanted.iter().filter(is_unused).count() as u32,
             limit: cluster.volume_limit(&info.node.name, driver),
         }
     }
@@ -56,8 +55,16 @@ impl Slots {
     }
 }
 
-/// A volume's handle, or the namespace and name of a claim that has no volume yet.
-type Disk<'a> = (&'a str, &'a str);
+/// This is what takes one slot.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Disk {
+    Handle(Name),
+    /// The claim has no volume yet.
+    Claim {
+        namespace: Name,
+        name: Name,
+    },
+}
 
 fn distinct(mut disks: Vec<Disk>) -> Vec<Disk> {
     disks.sort_unstable();
@@ -65,51 +72,87 @@ fn distinct(mut disks: Vec<Disk>) -> Vec<Disk> {
     disks
 }
 
-/// The distinct volumes that these Pods have from one driver, sorted.
-fn disks<'a>(cluster: &'a Cluster, driver: &str, pods: &[&'a Pod]) -> Vec<Disk<'a>> {
+/// Returns the distinct volumes that these Pods have from one driver, sorted.
+fn disks_of_pods(cluster: &Cluster, driver: &str, pods: &[&Pod]) -> Vec<Disk> {
     let mut disks = Vec::new();
     for pod in pods {
-        for claim in pod.spec.claims.iter().filter_map(|c| cluster.claims.get_in(&pod.namespace, c))
-        {
-            let (owner, disk) =
-                match claim.volume_name.as_ref().and_then(|v| cluster.volumes.get(v)) {
-                    Some(volume) => (Some(&volume.driver), ("", &*volume.handle)),
-                    None => (cluster.class_of(claim).map(|class| &class.provisioner), claim.key()),
-                };
-            if owner.is_some_and(|owner| **owner == *driver) {
-                disks.push(disk);
-            }
-        }
-        for disk in pod.spec.inline_disks.iter().filter(|disk| disk.driver == driver) {
-            disks.push(("", &disk.handle));
+        let claims = cluster.claims_of(pod);
+        disks.extend(claims.filter_map(|claim| disk_of_claim(cluster, driver, claim)));
+        for inline in pod.spec.inline_disks.iter().filter(|disk| disk.driver == driver) {
+            disks.push(Disk::Handle(inline.handle));
         }
     }
     distinct(disks)
 }
 
+/// Returns `None` for a claim that this driver does not serve.
+fn disk_of_claim(cluster: &Cluster, driver: &str, claim: &PersistentVolumeClaim) -> Option<Disk> {
+    match cluster.volume_of(claim) {
+        Some(volume) if *volume.driver == *driver => Some(Disk::Handle(volume.handle)),
+        None if *cluster.class_of(claim)?.provisioner == *driver => {
+            Some(Disk::Claim { namespace: claim.namespace, name: claim.name })
+        }
+        _ => None,
+    }
+}
+
+fn attached_disks(snapshot: &Snapshot, info: &NodeInfo, driver: &str) -> Vec<Disk> {
+    if !snapshot.version.attachments_count {
+        return Vec::new();
+    }
+    let mut disks = Vec::new();
+    for attachment in &info.attachments {
+        if let Some(volume) = snapshot.cluster.volumes.get(&attachment.volume)
+            && *volume.driver == *driver
+            && !volume.migrated
+        {
+            disks.push(Disk::Handle(volume.handle));
+        }
+    }
+    distinct(disks)
+}
+
+/// Returns how many volumes a Pod names, of whichever drivers.
+fn volume_count(pod: &Pod) -> usize {
+    pod.spec.claims.len() + pod.spec.inline_disks.len()
+}
+
 fn pre_filter<'a>(snapshot: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {
-    if pod.spec.claims.is_empty() && pod.spec.inline_disks.is_empty() {
+    if volume_count(pod) == 0 {
         return PreFilter::Skip;
     }
-    PreFilter::refuse_if(Refusal::VolumeLimit, move |info| {
-        let csi_node = snapshot.cluster.csi_nodes.get(&info.node.name);
-        let mut drivers = csi_node.into_iter().flat_map(|csi_node| &csi_node.drivers);
-        drivers.any(|driver| Slots::count(snapshot, info, &driver.name, Some(pod)).exceeded())
-    })
+    PreFilter::refuse_if(Refusal::VolumeLimit, |info| exceeds_csi_node(snapshot, info, pod))
+}
+
+fn exceeds_csi_node(snapshot: &Snapshot, info: &NodeInfo, pod: &Pod) -> bool {
+    let Some(csi_node) = snapshot.cluster.csi_nodes.get(&info.node.name) else { return false };
+    // The exact count looks up every claim and volume, which a Node far from its limit is spared.
+    let of_placed_pods: usize = info.pods.iter().map(|placed| volume_count(placed)).sum();
+    let at_most = of_placed_pods + info.attachments.len() + volume_count(pod);
+    for driver in &csi_node.drivers {
+        let may_exceed = driver.count.is_some_and(|limit| at_most > limit as usize);
+        if may_exceed && Slots::count(snapshot, info, &driver.name, Some(pod)).exceeded() {
+            return true;
+        }
+    }
+    false
 }
 
 fn node_status_limits<'a>(snapshot: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {
     if !snapshot.version.node_status_limits {
         return PreFilter::Skip;
     }
-    PreFilter::refuse_if(Refusal::VolumeLimit, move |info| {
-        info.node.allocatable.0.iter().any(|(resource, amount)| {
-            let Some(driver) = resource.strip_prefix("attachable-volumes-csi-") else {
-                return false;
-            };
-            let slots = Slots::count(snapshot, info, driver, Some(pod));
-            let limit = slots.limit.or(u32::try_from(*amount).ok());
-            Slots { limit, ..slots }.exceeded()
-        })
-    })
+    PreFilter::refuse_if(Refusal::VolumeLimit, |info| exceeds_node_status(snapshot, info, pod))
+}
+
+fn exceeds_node_status(snapshot: &Snapshot, info: &NodeInfo, pod: &Pod) -> bool {
+    for (resource, amount) in &info.node.allocatable.0 {
+        let Some(driver) = resource.strip_prefix("attachable-volumes-csi-") else { continue };
+        let mut slots = Slots::count(snapshot, info, driver, Some(pod));
+        slots.limit = slots.limit.or(u32::try_from(*amount).ok());
+        if slots.exceeded() {
+            return true;
+        }
+    }
+    false
 }

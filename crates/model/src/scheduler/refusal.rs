@@ -1,4 +1,4 @@
-//! Why a filter turns a Pod away, and the words in which the real scheduler says so.
+//! This is why a filter turns a Pod away, with the words in which the real scheduler says so.
 
 use std::fmt;
 
@@ -31,7 +31,7 @@ impl fmt::Display for Plugin {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Refusal {
     Cordoned,
-    /// The first taint of the Node that keeps the Pod off.
+    /// This is the first taint of the Node that keeps the Pod off.
     Taint(Taint),
     NodeAffinity,
     /// The Pod's affinity names other Nodes, as that of a DaemonSet's Pod does.
@@ -40,7 +40,7 @@ pub enum Refusal {
     TooManyPods,
     Insufficient {
         resource: Name,
-        /// Whether the request is more than even the empty Node has.
+        /// The request is more than even the empty Node has.
         is_oversized: bool,
     },
     InlineDiskInUse,
@@ -84,7 +84,7 @@ pub enum Rejection {
 }
 
 impl Refusal {
-    /// Whether evicting other Pods could help.
+    /// Returns whether evicting other Pods could help.
     pub fn is_resolvable(&self, version: &Version) -> bool {
         match self {
             Self::Insufficient { is_oversized, .. } => {
@@ -150,7 +150,7 @@ impl Refusal {
     }
 }
 
-/// What one filter has against one Node.
+/// This is what one filter has against one Node.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Failure {
     pub plugin: Plugin,

@@ -1,7 +1,9 @@
-//! `tainttoleration/taint_toleration.go`, v1.34.
+//! This follows `tainttoleration/taint_toleration.go`, v1.34.
 
 use super::framework::normalize;
-use super::{ClusterEvent, Filter, NodeInfo, Plugin, PreFilter, Refusal, Scorer, Snapshot};
+use super::{
+    ClusterEvent, Filter, MAX_SCORE, NodeInfo, Plugin, PreFilter, Refusal, Scorer, Snapshot,
+};
 use crate::cluster::{Effect, Node, Pod, Taint};
 
 pub static FILTER: Filter = Filter {
@@ -23,8 +25,11 @@ fn pre_filter<'a>(_: &'a Snapshot, pod: &'a Pod) -> PreFilter<'a> {
 }
 
 fn score(_: &Snapshot, pod: &Pod, nodes: &[&NodeInfo]) -> Option<Vec<i64>> {
-    let disliked =
-        |taint: &&Taint| taint.effect == Effect::PreferNoSchedule && !pod.tolerates(taint);
-    let counts = nodes.iter().map(|info| info.node.taints.iter().filter(disliked).count() as i64);
-    Some(normalize(counts.collect(), true))
+    let counts: Vec<_> = nodes.iter().map(|info| count_disliked(pod, info.node)).collect();
+    Some(normalize(&counts).iter().map(|share| MAX_SCORE - share).collect())
+}
+
+fn count_disliked(pod: &Pod, node: &Node) -> i64 {
+    let soft = node.taints.iter().filter(|taint| taint.effect == Effect::PreferNoSchedule);
+    soft.filter(|taint| !pod.tolerates(taint)).count() as i64
 }

@@ -1,27 +1,32 @@
-//! Puts one Pod's filters to a Node as it is, or as it would be with other Pods on it
+//! This puts one Pod's filters to a Node as it is, or as it would be with other Pods on it
 //! (`RunFilterPluginsWithNominatedPods` in `pkg/scheduler/framework/runtime/framework.go`).
 
-use super::{
-    Check, Failure, NodeInfo, Plugin, Profile, Rejection, Snapshot, inter_pod_affinity,
-    pod_topology_spread, volume_restrictions,
-};
+use super::{Check, Failure, NodeInfo, Plugin, Profile, Rejection, Snapshot};
 use crate::cluster::Pod;
+
+/// These plugins count Pods across the cluster.
+const COUNTING_PLUGINS: [Plugin; 3] =
+    [Plugin::InterPodAffinity, Plugin::PodTopologySpread, Plugin::VolumeRestrictions];
 
 pub(super) struct Trial<'a> {
     snapshot: &'a Snapshot<'a>,
     profile: &'a Profile,
     pod: &'a Pod,
     checks: Vec<(Plugin, Check<'a>)>,
-    /// The nominated Pods whose places this one must respect.
+    /// These are the nominated Pods whose places this one must respect.
     nominated: Vec<&'a Pod>,
-    /// Whether a check counts Pods across the cluster, and so must be made anew if one moves.
+    /// A check counts Pods across the cluster, and so must be made anew if one of them moves.
     counts_pods: bool,
 }
 
 fn first_refusal(checks: &[(Plugin, Check)], info: &NodeInfo) -> Option<Failure> {
-    let mut results =
-        checks.iter().map(|(plugin, check)| Failure { plugin: *plugin, refusals: check(info) });
-    results.find(|failure| !failure.refusals.is_empty())
+    for (plugin, check) in checks {
+        let refusals = check(info);
+        if !refusals.is_empty() {
+            return Some(Failure { plugin: *plugin, refusals });
+        }
+    }
+    None
 }
 
 impl<'a> Trial<'a> {
@@ -33,28 +38,23 @@ impl<'a> Trial<'a> {
         nominated: &[&'a Pod],
     ) -> Result<Self, (Plugin, Rejection)> {
         let checks = snapshot.pre_filter(profile, pod)?;
-        let outranks =
-            |other: &&Pod| other.uid != pod.uid && other.spec.priority >= pod.spec.priority;
-        let nominated: Vec<_> = nominated.iter().copied().filter(outranks).collect();
-        let counting = [
-            &inter_pod_affinity::FILTER,
-            &pod_topology_spread::FILTER,
-            &volume_restrictions::FILTER,
-        ];
-        let counts_pods = checks.iter().any(|(name, _)| counting.iter().any(|f| f.plugin == *name))
+        let mut nominated = nominated.to_vec();
+        nominated.retain(|other| other.uid != pod.uid && other.spec.priority >= pod.spec.priority);
+        let counts_pods = checks.iter().any(|(plugin, _)| COUNTING_PLUGINS.contains(plugin))
             || nominated.iter().any(|other| !other.spec.pod_affinity.is_empty());
         Ok(Self { snapshot, profile, pod, checks, nominated, counts_pods })
     }
 
-    /// Of the Node at this index, with its own Pods or else with these. It must pass both with and
-    /// without the Pods that are nominated for it, since they may yet go elsewhere.
+    /// Tries the Node at this index with the given Pods, or else with its own. It must pass both
+    /// with and without the Pods that are nominated for it, since they may yet go elsewhere.
     pub fn refusal(&self, index: usize, pods: Option<&[&'a Pod]>) -> Option<Failure> {
         let info = &self.snapshot.nodes[index];
-        let here = self.nominated.iter().filter(|pod| pod.nominated_node == Some(info.node.name));
-        if here.clone().next().is_some() {
-            let all = pods.unwrap_or(&info.pods).iter().chain(here).copied().collect();
-            if let Some(refused) = self.refusal_with(index, all) {
-                return Some(refused);
+        let is_for_this_node = |pod: &&Pod| pod.nominated_node == Some(info.node.name);
+        let nominated: Vec<_> = self.nominated.iter().copied().filter(is_for_this_node).collect();
+        if !nominated.is_empty() {
+            let with_nominated = [pods.unwrap_or(&info.pods), &nominated].concat();
+            if let Some(failure) = self.refusal_with(index, with_nominated) {
+                return Some(failure);
             }
         }
         match pods {

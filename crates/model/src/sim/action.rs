@@ -1,10 +1,10 @@
-//! What people, or accidents, do to a cluster. Whatever a command can do is done by that command.
-//! An action on a missing object does nothing.
+//! This is what people, or accidents, do to a cluster. Whatever a command can do is done by that
+//! command. An action on a missing object does nothing.
 
 use std::rc::Rc;
 
-use super::node::{attach_limit, kubelet, machine, provisioner};
-use super::scheduling::scheduling_queue;
+use super::node::kubelet::{self, DriverEntry};
+use super::node::{attach_limit, machine, provisioner};
 use super::{About, Command, DRIVER, MachineType, NAMESPACE, What, World, kubectl};
 use crate::cluster::{
     AnyObject, Cluster, Meta, Name, Node, NodeSelectorTerm, PersistentVolume,
@@ -14,9 +14,9 @@ use crate::scheduler::ClusterEvent;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
-    /// A kubectl command, or an accident.
+    /// Runs a kubectl command, or an accident.
     Run(Rc<Command>),
-    /// A machine whose kubelet registers this Node, with so many slots for each driver.
+    /// Starts a machine whose kubelet registers this Node, with so many slots for each driver.
     Join {
         node: Node,
         slots: u32,
@@ -26,25 +26,25 @@ pub enum Action {
         zone: &'static str,
         machine: MachineType,
     },
-    /// Only the object: no kubelet stands behind it, so no driver registers there.
+    /// Creates only the object: no kubelet stands behind it, so no driver registers there.
     CreateNode(Node),
-    /// An object that does not exist yet, with no command to show for it.
+    /// Creates an object that does not exist yet, with no command to show for it.
     Create(Rc<AnyObject>),
-    /// A PersistentVolume, and a claim that is bound to it.
+    /// Creates a PersistentVolume, and a claim that is bound to it.
     CreateVolume {
         name: Name,
         claim: Name,
         multi_attach: bool,
-        /// The only zone that it can be used in.
+        /// It can be used only in this zone.
         zone: Option<&'static str>,
     },
     /// The provisioner goes by the name that its classes give.
     StopProvisioner(Name),
     StartProvisioner(Name),
-    /// The drivers' plugin on this Node.
+    /// Stops the drivers' plugin on this Node.
     StopPlugin(Name),
     StartPlugin(Name),
-    /// A further network interface, if the machine has room for one.
+    /// Adds a network interface, if the machine has room for one.
     AttachInterface(Name),
     /// Removes the driver's entry from the CSINode, then adds one with this count, if any. The
     /// count is immutable in place.
@@ -65,16 +65,12 @@ impl Action {
             Self::CreateVolume { name, claim, multi_attach, zone } => {
                 create_volume(&mut world.cluster, *name, *claim, *multi_attach, *zone);
             }
-            Self::StopProvisioner(name) => provisioner::set_running(world, *name, false),
-            Self::StartProvisioner(name) => provisioner::set_running(world, *name, true),
+            Self::StopProvisioner(name) => provisioner::stop(world, *name),
+            Self::StartProvisioner(name) => provisioner::start(world, *name),
             Self::StopPlugin(node) => machine::set_plugin_stopped(world, node, true),
             Self::StartPlugin(node) => machine::set_plugin_stopped(world, node, false),
             Self::AttachInterface(name) => attach_limit::attach_interface(world, name),
-            Self::RewriteCsiNode { node, count } => {
-                if world.cluster.nodes.get(node).is_some() {
-                    kubelet::write_csi_node(world, node, count.map(Some), None);
-                }
-            }
+            Self::RewriteCsiNode { node, count } => rewrite_csi_node(world, node, *count),
         }
     }
 }
@@ -90,7 +86,14 @@ fn create_node(world: &mut World, node: &Node) {
     if world.cluster.nodes.get(&node.name).is_none() {
         world.cluster.nodes.put(node.clone());
         world.record(What::NodeAdded, About::node(&node.name), None);
-        scheduling_queue::notify(world, ClusterEvent::NodeAdded);
+        world.queue.notify(ClusterEvent::NodeAdded);
+    }
+}
+
+fn rewrite_csi_node(world: &mut World, node: &Name, count: Option<u32>) {
+    if world.cluster.nodes.get(node).is_some() {
+        let entry = if count.is_some() { DriverEntry::Present(count) } else { DriverEntry::Absent };
+        kubelet::write_csi_node(world, node, entry, None);
     }
 }
 

@@ -3,26 +3,38 @@
 
 use std::collections::BTreeMap;
 
+use super::work::CLOCK_WORK;
 use super::{About, Clock, Wait, World};
 use crate::cluster::{Name, Reference, Time, Uid};
 
-/// A wait, and the Pod, command, volume, Node and other object that it concerns.
-type ClockKey = (Wait, Option<Uid>, Option<usize>, Option<Name>, Option<Name>, Option<Reference>);
-
-fn key(wait: Wait, about: &About) -> ClockKey {
-    (wait, about.uid(), about.command, about.volume, about.node, about.object)
+/// An actor has at most one clock for a wait and the objects that it concerns.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct ClockKey {
+    wait: Wait,
+    pod: Option<Uid>,
+    command: Option<usize>,
+    volume: Option<Name>,
+    node: Option<Name>,
+    object: Option<Reference>,
 }
 
-struct Running {
-    /// Its index in the trace.
-    clock: usize,
-    renewed: bool,
+impl ClockKey {
+    fn new(wait: Wait, about: &About) -> Self {
+        let About { command, volume, node, object, .. } = *about;
+        Self { wait, pod: about.uid(), command, volume, node, object }
+    }
 }
 
-/// One actor's.
+struct RunningClock {
+    /// This is an index into the trace's clocks.
+    index: usize,
+    is_renewed: bool,
+}
+
+/// These are one actor's clocks.
 #[derive(Default)]
-pub(super) struct Clocks {
-    running: BTreeMap<ClockKey, Running>,
+pub struct Clocks {
+    running: BTreeMap<ClockKey, RunningClock>,
     next_deadline: Option<Time>,
 }
 
@@ -33,93 +45,104 @@ impl Clocks {
 }
 
 impl World {
-    fn own_clocks(&self) -> &BTreeMap<ClockKey, Running> {
-        &self.seats[self.actor as usize].clocks.running
+    fn running_clocks(&self) -> &BTreeMap<ClockKey, RunningClock> {
+        &self.actors[self.actor as usize].clocks.running
     }
 
-    fn own_clocks_mut(&mut self) -> &mut BTreeMap<ClockKey, Running> {
-        &mut self.seats[self.actor as usize].clocks.running
+    fn running_clocks_mut(&mut self) -> &mut BTreeMap<ClockKey, RunningClock> {
+        &mut self.actors[self.actor as usize].clocks.running
     }
 
-    /// At the end of a pass.
+    /// Stops each clock that the pass now ending did not ask for.
     pub fn stop_unwanted_clocks(&mut self) {
         let moment = self.moment();
-        let own = &mut self.seats[self.actor as usize].clocks;
-        own.running.retain(|_, running| {
-            if !running.renewed {
-                self.trace.clocks[running.clock].stopped = Some(moment);
-                self.acted = true;
-            }
-            std::mem::take(&mut running.renewed)
-        });
-        let deadlines = own.running.values().filter_map(|r| self.trace.clocks[r.clock].deadline);
-        own.next_deadline = deadlines.filter(|deadline| *deadline > self.now).min();
+        let clocks = &mut self.actors[self.actor as usize].clocks;
+        for running in clocks.running.values().filter(|running| !running.is_renewed) {
+            self.trace.clocks[running.index].stopped = Some(moment);
+            self.acted = true;
+        }
+        clocks.running.retain(|_, running| running.is_renewed);
+        for running in clocks.running.values_mut() {
+            running.is_renewed = false;
+        }
+        let running = clocks.running.values();
+        let deadlines = running.filter_map(|running| self.trace.clocks[running.index].deadline);
+        clocks.next_deadline = deadlines.filter(|deadline| *deadline > self.now).min();
     }
 
     pub fn next_deadline(&self) -> Option<Time> {
-        self.seats.iter().filter_map(|seat| seat.clocks.next_deadline).min()
+        self.actors.iter().filter_map(|actor| actor.clocks.next_deadline).min()
     }
 
-    /// Every actor's clocks that have a deadline to come.
+    /// Returns every actor's clocks that have a deadline to come.
     pub fn pending_clocks(&self) -> impl Iterator<Item = &Clock> {
-        let running = self.seats.iter().flat_map(|seat| seat.clocks.running.values());
-        let clocks = running.map(|running| &self.trace.clocks[running.clock]);
+        let running = self.actors.iter().flat_map(|actor| actor.clocks.running.values());
+        let clocks = running.map(|running| &self.trace.clocks[running.index]);
         clocks.filter(|clock| clock.deadline > Some(self.now))
     }
 
-    /// What the present actor has clocks for. It must look at those again, or they will stop.
+    /// Returns what the present actor has clocks for. It must look at those again, or they stop.
     pub fn timed(&self) -> impl Iterator<Item = &About> {
-        self.own_clocks().values().map(|running| &self.trace.clocks[running.clock].about)
+        self.running_clocks().values().map(|running| &self.trace.clocks[running.index].about)
     }
 
     pub fn is_waiting(&self, wait: Wait, about: &About) -> bool {
-        self.own_clocks().contains_key(&key(wait, about))
+        self.running_clocks().contains_key(&ClockKey::new(wait, about))
     }
 
-    /// Starts a clock, or keeps it running with the deadline that it has; true once that is due.
+    /// Starts a clock, or keeps it running with the deadline that it has. Returns whether it is
+    /// due.
     pub fn wait(&mut self, wait: Wait, about: &About, deadline: Option<Time>) -> bool {
-        let (started, clocks) = (self.moment(), &mut self.trace.clocks);
-        let own = &mut self.seats[self.actor as usize].clocks.running;
-        let running = own.entry(key(wait, about)).or_insert_with(|| {
-            clocks.push(Clock { wait, about: about.clone(), started, deadline, stopped: None });
-            (self.acted, self.work) = (true, self.work + 30);
-            Running { clock: clocks.len() - 1, renewed: true }
-        });
-        let due = clocks[running.clock].deadline.is_some_and(|deadline| deadline <= self.now);
-        running.renewed = !due;
-        due
+        let key = ClockKey::new(wait, about);
+        let index = match self.running_clocks().get(&key) {
+            Some(running) => running.index,
+            None => self.start_clock(wait, about, deadline),
+        };
+        let is_due = self.trace.clocks[index].deadline.is_some_and(|deadline| deadline <= self.now);
+        self.running_clocks_mut().insert(key, RunningClock { index, is_renewed: !is_due });
+        is_due
+    }
+
+    fn start_clock(&mut self, wait: Wait, about: &About, deadline: Option<Time>) -> usize {
+        let started = self.moment();
+        let about = about.clone();
+        self.trace.clocks.push(Clock { wait, about, started, deadline, stopped: None });
+        self.acted = true;
+        self.work += CLOCK_WORK;
+        self.trace.clocks.len() - 1
     }
 
     /// Keeps a clock that has run out, for an actor that can't act on it yet.
     pub fn keep_waiting(&mut self, wait: Wait, about: &About) {
-        if let Some(running) = self.own_clocks_mut().get_mut(&key(wait, about)) {
-            running.renewed = true;
+        if let Some(running) = self.running_clocks_mut().get_mut(&ClockKey::new(wait, about)) {
+            running.is_renewed = true;
         }
     }
 
-    /// For a wait whose end can move: the clock starts afresh when it does.
+    /// This is `wait` for an end that can move: the clock starts afresh when it does.
     pub fn wait_until(
         &mut self,
         wait: Wait,
         about: &About,
         deadline: impl Into<Option<Time>>,
     ) -> bool {
-        let (key, deadline) = (key(wait, about), deadline.into());
-        if let Some(clock) = self.own_clocks().get(&key).map(|running| running.clock)
-            && self.trace.clocks[clock].deadline != deadline
+        let key = ClockKey::new(wait, about);
+        let deadline = deadline.into();
+        if let Some(index) = self.running_clocks().get(&key).map(|running| running.index)
+            && self.trace.clocks[index].deadline != deadline
         {
-            self.trace.clocks[clock].stopped = Some(self.moment());
-            self.own_clocks_mut().remove(&key);
+            self.trace.clocks[index].stopped = Some(self.moment());
+            self.running_clocks_mut().remove(&key);
         }
         self.wait(wait, about, deadline)
     }
 
-    /// Whether a time has come, with a clock only while it has not.
+    /// Returns whether a time has come, and keeps a clock only while it has not.
     pub fn has_reached(&mut self, wait: Wait, about: &About, time: Time) -> bool {
         time <= self.now || self.wait_until(wait, about, time)
     }
 
-    /// A wait that no timer will end; true on the pass that starts it.
+    /// Keeps a wait that no timer will end. Returns true on the pass that starts it.
     pub fn starts_waiting(&mut self, wait: Wait, about: &About) -> bool {
         let is_new = !self.is_waiting(wait, about);
         self.wait_until(wait, about, None);

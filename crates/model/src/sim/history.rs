@@ -1,11 +1,11 @@
-//! Finds what a trace has on one Pod, with no search through what it has on all the others.
+//! This finds what a trace has on one Pod, with no search through what it has on all the others.
 
 use std::cell::OnceCell;
 
 use super::{Attempt, Clock, Key, Trace};
 use crate::cluster::Uid;
 
-/// Indexes into the lists of a trace.
+/// These are indexes into the lists of a trace.
 #[derive(Clone, Debug, Default)]
 struct PodHistory {
     changes: Vec<usize>,
@@ -61,7 +61,8 @@ impl Trace {
         key: Key<'a>,
     ) -> Box<dyn DoubleEndedIterator<Item = usize> + 'a> {
         if let Key::Pod(uid) = key {
-            return Box::new(self.history(uid).into_iter().flat_map(|it| &it.changes).copied());
+            let indexes = self.history(uid).into_iter().flat_map(|history| &history.changes);
+            return Box::new(indexes.copied());
         }
         let indexes = 0..self.changes.len();
         Box::new(indexes.filter(move |index| self.changes[*index].about.concerns(key)))

@@ -1,17 +1,19 @@
-//! Notices a cluster that will never rest, because Pods are replaced in the same way for ever.
+//! This notices a cluster that will never rest, because Pods are replaced in the same way for ever.
 
 use std::collections::BTreeMap;
 
 use super::World;
-use crate::cluster::{Containers, Kind, Name, Reference, Time};
+use super::controllers::controller_utils::revision_of;
+use crate::cluster::{Containers, Kind, Name, Pod, Reference, Time};
 
-/// How many times round before it counts as for ever.
+/// An arrangement that has come back so many times is taken to come back for ever.
 const ROUNDS: u32 = 2;
 
-/// A Pod without what differs from round to round: its uid, its times and any generated name.
+/// This is a Pod without what differs from round to round: its uid, its times and a generated name.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Likeness {
-    owner: Reference,
+    /// This is the Pod itself if its name lasts, and else its owner.
+    identity: Reference,
     node: Option<Name>,
     terminating: bool,
     running: bool,
@@ -19,46 +21,59 @@ struct Likeness {
     revision: Option<Name>,
 }
 
+impl Likeness {
+    fn of(pod: &Pod) -> Self {
+        let identity = match pod.owner {
+            Some(owner) if owner.kind != Kind::StatefulSet => owner,
+            _ => pod.reference(),
+        };
+        Self {
+            identity,
+            node: pod.node_name,
+            terminating: pod.terminating,
+            running: pod.containers == Containers::Running,
+            ready: pod.ready,
+            revision: revision_of(pod),
+        }
+    }
+}
+
+struct Sightings {
+    first_at: Time,
+    repeats: u32,
+}
+
 #[derive(Default)]
-pub(super) struct Repetition {
+pub struct Repetition {
     pods_made: u32,
-    /// Each arrangement of Pods that followed a new Pod: when it first did, and how often since.
-    seen: BTreeMap<Vec<Likeness>, (Time, u32)>,
-    noticed: bool,
+    /// This has each arrangement of Pods that followed a new Pod.
+    seen: BTreeMap<Vec<Likeness>, Sightings>,
+    is_noticed: bool,
 }
 
 impl Repetition {
-    /// To be asked whenever the actors have done all that is due.
+    /// Returns whether the cluster repeats itself. Ask whenever the actors have done all that is
+    /// due.
     pub fn notices(&mut self, world: &World) -> bool {
-        if self.noticed
-            || std::mem::replace(&mut self.pods_made, world.pods_made) == world.pods_made
-        {
-            return self.noticed;
+        if self.is_noticed || self.pods_made == world.pods_made {
+            return self.is_noticed;
         }
-        let entry = self.seen.entry(arrangement(world));
-        let (first, rounds) =
-            *entry.and_modify(|(_, rounds)| *rounds += 1).or_insert((world.now, 0));
+        self.pods_made = world.pods_made;
+        let entry = self.seen.entry(arrangement(world)).and_modify(|seen| seen.repeats += 1);
+        let seen = entry.or_insert(Sightings { first_at: world.now, repeats: 0 });
         // A clock from before the first round belongs to something else, which may end the rounds.
         let mut clocks = world.pending_clocks().filter(|clock| !clock.wait.is_routine());
-        self.noticed = rounds >= ROUNDS && clocks.all(|clock| clock.started.time > first);
-        self.noticed
+        self.is_noticed =
+            seen.repeats >= ROUNDS && clocks.all(|clock| clock.started.time > seen.first_at);
+        self.is_noticed
     }
 }
 
 fn arrangement(world: &World) -> Vec<Likeness> {
     let pods = world.cluster.pods.iter().filter(|pod| !pod.is_finished());
-    let mut all: Vec<_> = pods
-        .map(|pod| Likeness {
-            owner: pod.owner.filter(|it| it.kind != Kind::StatefulSet).unwrap_or(pod.reference()),
-            node: pod.node_name,
-            terminating: pod.terminating,
-            running: pod.containers == Containers::Running,
-            ready: pod.ready,
-            revision: super::controllers::controller_utils::revision_of(pod),
-        })
-        .collect();
-    all.sort();
+    let mut likenesses: Vec<_> = pods.map(|pod| Likeness::of(pod)).collect();
+    likenesses.sort();
     // Terminating Pods can pile up on a dead Node, one more with each round.
-    all.dedup_by(|a, b| a.terminating && a == b);
-    all
+    likenesses.dedup_by(|a, b| a.terminating && a == b);
+    likenesses
 }

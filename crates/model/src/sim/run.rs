@@ -1,20 +1,21 @@
-//! The loop that gives the actors their turns, and a scenario's actions theirs.
+//! This is the loop that gives the actors their turns, and a scenario's actions theirs.
 
+use super::actors::ACTORS;
 use super::repetition::Repetition;
 use super::scheduling::schedule_one;
-use super::{ACTORS, Action, Actor, Ending, Moment, PlayedStep, Scenario, Trace, Wait, World};
+use super::{Action, Actor, Ending, Moment, PlayedStep, Scenario, Trace, Wait, World};
 use crate::cluster::Time;
 
 struct Run<'a> {
     world: World,
     scenario: &'a Scenario,
-    /// What is still to come of the scenario's.
+    /// These and the reactions are the ones that are still to come.
     actions: &'a [(Time, Action)],
     reactions: &'a [(Time, Action)],
     repetition: Repetition,
 }
 
-/// How far to let time run.
+/// This says how far to let time run.
 #[derive(Clone, Copy, PartialEq)]
 enum Until {
     Time(Time),
@@ -65,11 +66,24 @@ impl Run<'_> {
 
     fn act(&mut self, actions: &[Action]) -> Result<(), Ending> {
         self.repetition = Repetition::default();
-        self.world.run(Actor::User, |world| actions.iter().for_each(|action| action.apply(world)));
-        match self.world.cluster.pods_wanted() > self.scenario.limits.pods {
-            true => Err(Ending::TooManyPods),
-            false => Ok(()),
+        self.apply(actions);
+        self.check_pod_limit()
+    }
+
+    /// Applies the actions in one pass, and returns whether they did anything.
+    fn apply<'a>(&mut self, actions: impl IntoIterator<Item = &'a Action>) -> bool {
+        self.world.run(Actor::User, |world| {
+            for action in actions {
+                action.apply(world);
+            }
+        })
+    }
+
+    fn check_pod_limit(&self) -> Result<(), Ending> {
+        if self.world.cluster.pods_wanted() > self.scenario.limits.pods {
+            return Err(Ending::TooManyPods);
         }
+        Ok(())
     }
 
     /// Lets every actor do what is due at the present time.
@@ -78,8 +92,10 @@ impl Run<'_> {
             if ACTORS.iter().any(|&(actor, pass, watch)| self.world.offer(actor, pass, watch)) {
                 continue;
             }
-            let due = self.reactions.split_first().filter(|((at, _), _)| *at <= self.world.now);
-            let Some(((_, reaction), later)) = due else { return Ok(()) };
+            let [(at, reaction), later @ ..] = self.reactions else { return Ok(()) };
+            if *at > self.world.now {
+                return Ok(());
+            }
             self.react(reaction)?;
             self.reactions = later;
         }
@@ -87,71 +103,90 @@ impl Run<'_> {
     }
 
     fn react(&mut self, reaction: &Action) -> Result<(), Ending> {
-        let world = &mut self.world;
-        let before = (world.cluster.clone(), world.machines.clone(), world.commands.len());
-        let acted = world.run(Actor::User, |world| reaction.apply(world));
+        let cluster = self.world.cluster.clone();
+        let machines = self.world.machines.clone();
+        let commands = self.world.commands.len();
+        let acted = self.apply([reaction]);
         // A command always leaves a record, even if it only prints an error.
         let only_printed = matches!(reaction, Action::Run(_))
-            && before == (world.cluster.clone(), world.machines.clone(), world.commands.len());
-        let is_too_many = world.cluster.pods_wanted() > self.scenario.limits.pods;
-        if !acted || only_printed || is_too_many {
+            && self.world.cluster == cluster
+            && self.world.machines == machines
+            && self.world.commands.len() == commands;
+        let within_limit = self.check_pod_limit();
+        if !acted || only_printed || within_limit.is_err() {
             let index = self.scenario.reactions.len() - self.reactions.len();
-            world.trace.idle_reaction.get_or_insert(index);
+            self.world.trace.idle_reaction.get_or_insert(index);
         }
-        if is_too_many { Err(Ending::TooManyPods) } else { Ok(()) }
+        within_limit
     }
 
-    /// Every turn of the loop moves time on and does work, of which there is only so much.
+    /// Lets time run. Every turn of the loop does work, of which there is only so much.
     fn advance(&mut self, until: Until, horizon: Time) -> Result<Ending, Ending> {
         loop {
             self.settle()?;
-            let planned = self.actions.first().into_iter().chain(self.reactions.first());
-            let planned = planned.map(|(at, _)| *at).min();
+            let planned = self.next_planned();
             let rest = if planned.is_none() { self.rest() } else { None };
-            let (present, next) = (self.present(), self.world.next_deadline());
-            if let Some(step) = self.world.trace.steps.last_mut().filter(|_| rest.is_some()) {
-                step.rested.get_or_insert(present);
+            if rest.is_some() {
+                self.mark_step_rested();
             }
-            let next = planned.into_iter().chain(next).min();
-            match (until, rest, next) {
-                (Until::Time(at), ..) if next.is_none_or(|next| next > at) => {
+            let next = earlier_of(planned, self.world.next_deadline());
+            match (until, rest) {
+                (Until::Time(at), _) if next.is_none_or(|next| next > at) => {
                     self.world.now = self.world.now.max(at);
                     return Ok(Ending::Rest);
                 }
-                (Until::Rest, Some(ending), _)
-                | (Until::End, Some(ending @ Ending::Repeats), _) => {
-                    return Ok(ending);
-                }
-                (.., None) => return Ok(Ending::Rest),
-                (_, Some(Ending::Rest), Some(next)) if next > horizon => return Ok(Ending::Rest),
-                (.., Some(next)) if next > horizon => return Err(Ending::OutOfTime),
-                (.., Some(next)) => self.jump_to(next),
+                (Until::Rest, Some(ending)) => return Ok(ending),
+                (Until::End, Some(Ending::Repeats)) => return Ok(Ending::Repeats),
+                _ => {}
             }
+            match next {
+                None => return Ok(Ending::Rest),
+                Some(next) if next <= horizon => self.jump_to(next),
+                Some(_) if rest == Some(Ending::Rest) => return Ok(Ending::Rest),
+                Some(_) => return Err(Ending::OutOfTime),
+            }
+        }
+    }
+
+    /// Returns the time of the next action or reaction.
+    fn next_planned(&self) -> Option<Time> {
+        let action = self.actions.first().map(|(at, _)| *at);
+        let reaction = self.reactions.first().map(|(at, _)| *at);
+        earlier_of(action, reaction)
+    }
+
+    fn mark_step_rested(&mut self) {
+        let present = self.present();
+        if let Some(step) = self.world.trace.steps.last_mut() {
+            step.rested.get_or_insert(present);
         }
     }
 
     fn jump_to(&mut self, time: Time) {
         self.world.now = time;
-        let due;
-        (due, self.actions) =
-            self.actions.split_at(self.actions.partition_point(|(at, _)| *at <= time));
+        let count = self.actions.partition_point(|(at, _)| *at <= time);
+        let (due, later) = self.actions.split_at(count);
+        self.actions = later;
         if !due.is_empty() {
-            self.world.run(Actor::User, |world| due.iter().for_each(|(_, act)| act.apply(world)));
+            self.apply(due.iter().map(|(_, action)| action));
         }
     }
 
-    /// Whether nothing new is to come unless someone acts. A progress deadline changes nothing, and
-    /// nor does a retry that would fail again.
+    /// Returns an ending if nothing new is to come unless someone acts. A progress deadline changes
+    /// nothing, and nor does a retry that would fail again.
     fn rest(&mut self) -> Option<Ending> {
         let world = &self.world;
         if world.pending_clocks().any(|clock| !clock.wait.is_routine()) {
-            return self.repetition.notices(world).then_some(Ending::Repeats);
+            return if self.repetition.notices(world) { Some(Ending::Repeats) } else { None };
         }
-        let mut retried = world.pending_clocks().filter(|clock| clock.wait == Wait::Retry);
         // Stories have no steps, and so no use for this costly answer.
-        let helps = !self.scenario.steps.is_empty()
-            && retried.next().is_some()
+        let retry_would_help = !self.scenario.steps.is_empty()
+            && world.pending_clocks().any(|clock| clock.wait == Wait::Retry)
             && schedule_one::would_place_any(world);
-        (!helps).then_some(Ending::Rest)
+        if retry_would_help { None } else { Some(Ending::Rest) }
     }
+}
+
+fn earlier_of(a: Option<Time>, b: Option<Time>) -> Option<Time> {
+    [a, b].into_iter().flatten().min()
 }

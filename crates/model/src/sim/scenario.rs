@@ -1,15 +1,15 @@
-//! The input of a simulation.
+//! This is the input of a simulation.
 
 use std::collections::BTreeSet;
 
 use super::{Action, Moment, PlayedStep};
 use crate::cluster::{Cluster, CsiDriver, Meta, Name, Time, Version};
 
-/// The stories' own.
+/// The stories use this namespace and this driver.
 pub const NAMESPACE: &str = "demo";
 pub const DRIVER: &str = "disk.csi.example.com";
 
-/// What is fixed for a whole run: the release, its flags, and how the driver behaves.
+/// This is what is fixed for a whole run: the release, its flags, and how the driver behaves.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Config {
     pub version: &'static Version,
@@ -18,7 +18,7 @@ pub struct Config {
     pub detach_takes: Time,
     /// False is `--disable-force-detach-on-timeout`.
     pub force_detach: bool,
-    /// The CSIDriver's `nodeAllocatableUpdatePeriodSeconds`, with its feature gate on.
+    /// This is the CSIDriver's `nodeAllocatableUpdatePeriodSeconds`, with its feature gate on.
     pub refresh: Option<Time>,
 }
 
@@ -35,33 +35,34 @@ impl Default for Config {
     }
 }
 
-/// A cluster, and what people do to it.
+/// This is a cluster, and what people do to it.
 #[derive(Clone)]
 pub struct Scenario {
     pub config: Config,
     pub limits: Limits,
-    /// For a command that a reader types with no `-n`.
+    /// A command that a reader types with no `-n` acts in this namespace.
     pub namespace: Name,
-    /// What there is at the start. Each Node has a machine, which is cut off unless the Node is Ready.
+    /// This is what there is at the start. Each Node has a machine, which is cut off unless the
+    /// Node is Ready.
     pub cluster: Cluster,
-    /// When that is. By default it is when the first action comes.
+    /// By default a run starts when its first action comes.
     pub start: Option<Time>,
-    /// The CSI drivers that register on a machine that joins.
+    /// These CSI drivers register on a machine that joins.
     pub drivers: Vec<Name>,
 
-    /// From the start and before time zero, each batch when the last has come to rest.
+    /// These batches come from the start and before time zero, each when the last has come to rest.
     pub setup: Vec<Vec<Action>>,
     pub steps: Vec<Step>,
     actions: Vec<(Time, Action)>,
-    /// In order, after the last step. Each waits until everything else that is due at its time has
-    /// happened, as the action of someone who is watching does.
+    /// These come in order, after the last step. Each waits until everything else that is due at
+    /// its time has happened, as the action of someone who is watching does.
     pub reactions: Vec<(Time, Action)>,
 }
 
-/// It waits for what is due at its time, as a reaction does.
+/// A step waits for what is due at its time, as a reaction does.
 #[derive(Clone, Debug)]
 pub struct Step {
-    /// By default, when the step before has come to rest. It never comes before that step.
+    /// By default it comes when the step before has come to rest. It never comes before that step.
     pub at: Option<Time>,
     pub actions: Vec<Action>,
 }
@@ -70,9 +71,9 @@ pub struct Step {
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
     pub horizon: Time,
-    /// Of the Pods that are asked for. A rollout can have more for a while.
+    /// This bounds the Pods that are asked for. A rollout can have more for a while.
     pub pods: u64,
-    /// Roughly the size of the trace, in machine words.
+    /// This bounds the rough size of the trace, in machine words.
     pub work: usize,
 }
 
@@ -83,9 +84,10 @@ impl Default for Limits {
 }
 
 impl Scenario {
-    /// An empty cluster with one driver.
+    /// Returns an empty cluster with one driver.
     pub fn new(config: Config) -> Self {
-        let (mut cluster, name) = (Cluster::default(), DRIVER.into());
+        let mut cluster = Cluster::default();
+        let name = DRIVER.into();
         let attach_required = config.attach_required;
         cluster.csi_drivers.put(CsiDriver { meta: Meta::named(name), attach_required });
         Self {
@@ -96,7 +98,8 @@ impl Scenario {
         }
     }
 
-    /// A cluster that is already running. Its clocks count from its objects' own timestamps.
+    /// Returns a cluster that is already running. Its clocks count from its objects' own
+    /// timestamps.
     pub fn running(config: Config, cluster: Cluster, now: Time) -> Self {
         let entries = cluster.csi_nodes.iter().flat_map(|node| &node.drivers);
         let drivers: BTreeSet<_> = entries.map(|driver| driver.name).collect();
@@ -120,7 +123,8 @@ impl Scenario {
 
     /// Actions at the same time happen in the order in which they were added.
     pub fn at(&mut self, time: Time, action: Action) {
-        self.actions.insert(self.actions.partition_point(|(at, _)| *at <= time), (time, action));
+        let index = self.actions.partition_point(|(at, _)| *at <= time);
+        self.actions.insert(index, (time, action));
     }
 
     pub fn drop_after(&mut self, time: Time) {
@@ -131,57 +135,14 @@ impl Scenario {
     /// there, so that it does not wait for what is added to come to rest.
     pub fn keep_steps(&mut self, played: &[PlayedStep], moment: Moment) {
         let has_begun =
-            |it: &PlayedStep| it.before.state < moment.state && it.before.time <= moment.time;
+            |step: &PlayedStep| step.before.state < moment.state && step.before.time <= moment.time;
         self.steps.truncate(played.partition_point(has_begun));
-        self.steps.iter_mut().zip(played).for_each(|(step, it)| step.at = Some(it.before.time));
+        for (step, played) in self.steps.iter_mut().zip(played) {
+            step.at = Some(played.before.time);
+        }
     }
 
     pub fn actions(&self) -> &[(Time, Action)] {
         &self.actions
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct MachineType {
-    pub cpus: i64,
-    pub memory_gib: i64,
-    pub max_pods: i64,
-    /// The driver's first answer to NodeGetInfo, where 0 means no limit.
-    pub max_volumes: u32,
-    /// Without this, no attach is ever refused.
-    pub hardware: Option<Hardware>,
-    pub labels: &'static [(&'static str, &'static str)],
-    /// The key of a NoSchedule taint that the kubelet registers with.
-    pub taint: Option<&'static str>,
-}
-
-impl Default for MachineType {
-    fn default() -> Self {
-        Self {
-            cpus: 8,
-            memory_gib: 32,
-            max_pods: 110,
-            max_volumes: 8,
-            hardware: None,
-            labels: &[],
-            taint: None,
-        }
-    }
-}
-
-/// What a machine can really have attached.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Hardware {
-    pub attachments: u32,
-    /// The root disk, and any local ones.
-    pub own_disks: u32,
-    /// Whether network interfaces take attachments too.
-    pub shared: bool,
-}
-
-impl Hardware {
-    /// What is left for volumes.
-    pub fn capacity(self, interfaces: u32) -> u32 {
-        self.attachments.saturating_sub(self.own_disks + if self.shared { interfaces } else { 0 })
     }
 }

@@ -1,4 +1,5 @@
-//! A running cluster as a trace of one state, so that it can be diagnosed as any moment of a run is.
+//! This makes a running cluster a trace of one state, so that it can be diagnosed as any moment of
+//! a run is.
 
 use std::rc::Rc;
 
@@ -22,7 +23,7 @@ pub fn standstill(scenario: &Scenario) -> Trace {
         trace.clocks.push(Clock { started, stopped: None, ..clock });
     }
     // A Pod that has no toleration is evicted at once, which a run shows with no clock.
-    for change in played.changes.into_iter().filter(|it| it.what == What::PodTerminating) {
+    for change in played.changes.into_iter().filter(|change| change.what == What::PodTerminating) {
         let deadline = Some(Time::ZERO);
         let about = change.about;
         trace.clocks.push(Clock {

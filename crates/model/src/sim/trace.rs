@@ -1,19 +1,21 @@
-//! The output of a simulation: everything that a story may show or say.
+//! This is the output of a simulation: everything that a story may show or say.
 
 use std::rc::Rc;
 
 use super::history::PodHistories;
 use super::node::machine::find_machine;
-use super::{
-    Actor, ApiError, CommandError, Condition, Config, DrainRefusal, Machine, Shortfall, Wait, What,
-};
+use super::{About, Actor, ApiError, Condition, Config, Invocation, Key, Machine, Wait, What};
 use crate::cluster::{Cluster, Name, Pod, Reference, Time, Uid};
 use crate::scheduler::Decision;
+
+/// A wait that never ends is shown as if it lasted this long.
+const ENDLESS_WAIT: Time = Time::seconds(300);
 
 #[derive(Debug, PartialEq)]
 pub struct Trace {
     pub config: Config,
-    /// One for each time that an actor did something, so several can share a time. Never empty.
+    /// There is one for each time that an actor did something, so several can share a time. There
+    /// is always a first.
     pub states: Vec<State>,
     pub changes: Vec<Change>,
     pub events: Vec<Event>,
@@ -21,17 +23,18 @@ pub struct Trace {
     pub attempts: Vec<Attempt>,
     /// A workload gets an entry when its Pods are first refused, and when the reason changes.
     pub create_refusals: Vec<CreateRefusal>,
-    /// The kubectl commands, as they start.
+    /// These are the kubectl commands, in the order in which they start.
     pub commands: Vec<Invocation>,
-    /// Those of the scenario's steps that were reached.
+    /// These are the scenario's steps that were reached.
     pub steps: Vec<PlayedStep>,
     pub ending: Ending,
-    /// The first of the scenario's reactions that changed nothing, or asked for too many Pods.
+    /// This is the first of the scenario's reactions that changed nothing, or asked for too many
+    /// Pods.
     pub idle_reaction: Option<usize>,
     pub(super) histories: PodHistories,
 }
 
-/// Why a run ended.
+/// This is why a run ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ending {
     /// Nothing more can happen: what is stuck then is stuck for good.
@@ -46,64 +49,14 @@ pub enum Ending {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PlayedStep {
-    /// Its time, with the state that it found.
+    /// This has the step's time, with the state that it found.
     pub before: Moment,
-    /// When the cluster came to rest or was seen to repeat, unless the next step came first.
+    /// This is when the cluster came to rest or was seen to repeat, unless the next step came
+    /// first.
     pub rested: Option<Moment>,
 }
 
-/// One run of a command.
-#[derive(Debug, Default, PartialEq)]
-pub struct Invocation {
-    /// As it is shown, in a picture or wherever else it may be passed on.
-    pub text: String,
-    /// As it was written, for the terminal of the one who wrote it.
-    pub written: String,
-    pub kind: CommandKind,
-    pub started: Moment,
-    /// A line that a retry would print again is here once.
-    pub output: Vec<(Moment, String)>,
-    /// With the exit status.
-    pub ended: Option<(Moment, u8)>,
-    /// The Pods on which a drain gave up for a reason that no wait would end, with that reason.
-    pub refused: Vec<(Rc<Pod>, DrainRefusal)>,
-    pub budget_refusals: Vec<BudgetRefusal>,
-    /// Why it failed.
-    pub errors: Vec<CommandError>,
-    /// Whether it found no object to act on.
-    pub matched_nothing: bool,
-    /// The fields of its patch that the API lacks.
-    pub unknown_fields: Vec<String>,
-}
-
-impl Invocation {
-    pub fn runs_at(&self, moment: Moment) -> bool {
-        self.started.state <= moment.state
-            && self.ended.is_none_or(|(end, _)| moment.state < end.state)
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum CommandKind {
-    /// It ends as soon as it starts.
-    #[default]
-    Immediate,
-    Delete,
-    Drain,
-}
-
-/// An eviction that a budget refused, with the count as it stood then.
-#[derive(Debug, PartialEq)]
-pub struct BudgetRefusal {
-    pub at: Moment,
-    pub pod: Uid,
-    pub budget: Reference,
-    pub shortfall: Shortfall,
-    /// The API server's own words.
-    pub message: &'static str,
-}
-
-/// A Pod that the API server did not let a workload make.
+/// The API server did not let a workload make a Pod.
 #[derive(Debug, PartialEq)]
 pub struct CreateRefusal {
     pub at: Moment,
@@ -115,98 +68,17 @@ pub struct CreateRefusal {
 pub struct State {
     pub time: Time,
     pub cluster: Cluster,
-    /// What is really going on, which the API may not know.
+    /// These have what is really going on, which the API may not know.
     pub machines: Vec<Rc<Machine>>,
-    /// The provisioners that are not running. No API object says so.
+    /// These provisioners are not running. No API object says so.
     pub stopped_provisioners: Vec<Name>,
 }
 
-/// A place in a trace: a state, and a time from that state's own up to the next one's.
+/// This is a place in a trace: a state, and a time from that state's own up to the next one's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub struct Moment {
     pub state: usize,
     pub time: Time,
-}
-
-/// The objects that a change or a clock concerns.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct About {
-    pub node: Option<Name>,
-    pub pod: Option<Rc<Pod>>,
-    pub volume: Option<Name>,
-    /// One of any other kind.
-    pub object: Option<Reference>,
-    /// Its index in the trace.
-    pub command: Option<usize>,
-}
-
-impl About {
-    pub fn node(name: &Name) -> Self {
-        Self { node: Some(*name), ..Self::default() }
-    }
-
-    pub fn pod(pod: &Rc<Pod>) -> Self {
-        Self { node: pod.node_name, pod: Some(pod.clone()), ..Self::default() }
-    }
-
-    pub fn volume(name: &Name) -> Self {
-        Self { volume: Some(*name), ..Self::default() }
-    }
-
-    pub fn object(reference: Reference) -> Self {
-        Self { object: Some(reference), ..Self::default() }
-    }
-
-    pub fn command(index: usize) -> Self {
-        Self { command: Some(index), ..Self::default() }
-    }
-
-    pub fn attachment(volume: &Name, node: &Name) -> Self {
-        Self { volume: Some(*volume), ..Self::node(node) }
-    }
-
-    pub fn uid(&self) -> Option<Uid> {
-        self.pod.as_ref().map(|pod| pod.uid)
-    }
-
-    pub fn concerns(&self, key: Key) -> bool {
-        match key {
-            Key::Any => true,
-            Key::Node(name) => self.node.as_deref() == Some(name),
-            Key::Pod(uid) => self.uid() == Some(uid),
-            Key::Volume(name) => self.volume.as_deref() == Some(name),
-            Key::Object(_) | Key::Attachment(..) => self.keys().any(|own| own == key),
-        }
-    }
-
-    /// Each key that picks it out, other than `Any`.
-    pub fn keys(&self) -> impl Iterator<Item = Key<'static>> + use<> {
-        let (node, volume) = (self.node.map(Name::as_str), self.volume.map(Name::as_str));
-        let pod = self.pod.as_deref();
-        let keys = [
-            node.map(Key::Node),
-            volume.map(Key::Volume),
-            volume.zip(node).map(|(volume, node)| Key::Attachment(volume, node)),
-            self.uid().map(Key::Pod),
-            self.object.map(Key::Object),
-            pod.map(Pod::reference).map(Key::Object),
-            pod.and_then(|pod| pod.owner).map(Key::Object),
-        ];
-        keys.into_iter().flatten()
-    }
-}
-
-/// Picks out the changes or clocks of one object.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Key<'a> {
-    Any,
-    Node(&'a str),
-    Pod(Uid),
-    Volume(&'a str),
-    /// A volume on a Node.
-    Attachment(&'a str, &'a str),
-    /// A Pod goes by its own name, and by its owner's.
-    Object(Reference),
 }
 
 #[derive(Debug, PartialEq)]
@@ -215,37 +87,37 @@ pub struct Change {
     pub actor: Actor,
     pub what: What,
     pub about: About,
-    /// The index of the change that led to this one. What the user does has none.
+    /// This is the index of the change that led to this one. What the user does has none.
     pub cause: Option<usize>,
 }
 
-/// A Kubernetes Event.
+/// This is a Kubernetes Event.
 #[derive(Debug, PartialEq)]
 pub struct Event {
     pub at: Moment,
     pub warning: bool,
     pub reason: &'static str,
-    /// Empty for an object that has none.
+    /// This is empty for an object that has no namespace.
     pub namespace: Name,
-    /// As `kubectl` prints it: `pod/web-0`.
+    /// This is as kubectl prints it: `pod/web-0`.
     pub object: String,
     pub message: String,
 }
 
 impl Event {
-    /// Its `type`.
+    /// Returns its `type`.
     pub fn kind(&self) -> &'static str {
         if self.warning { "Warning" } else { "Normal" }
     }
 }
 
-/// A wait, kept after it ends.
+/// This is a wait, which is kept after it ends.
 #[derive(Debug, PartialEq)]
 pub struct Clock {
     pub wait: Wait,
     pub about: About,
     pub started: Moment,
-    /// `None` for a wait that no timer will end.
+    /// A wait that no timer will end has none.
     pub deadline: Option<Time>,
     pub stopped: Option<Moment>,
 }
@@ -256,13 +128,13 @@ impl Clock {
             && self.stopped.is_none_or(|end| moment.state < end.state)
     }
 
-    /// Whether it reached its deadline, as against being cut short.
+    /// Returns whether it reached its deadline, as against being cut short.
     pub fn ran_out(&self) -> bool {
         self.deadline.zip(self.stopped).is_some_and(|(deadline, end)| end.time >= deadline)
     }
 }
 
-/// One scheduling cycle.
+/// This is one scheduling cycle.
 #[derive(Debug, PartialEq)]
 pub struct Attempt {
     pub at: Moment,
@@ -275,12 +147,11 @@ impl State {
         find_machine(&self.cluster, &self.machines, name).map(|machine| &**machine)
     }
 
-    /// Whether a Pod really serves. The API still reads it as ready for a while after its machine is lost.
+    /// Returns whether a Pod really serves. The API still reads it as ready for a while after its
+    /// machine is lost.
     pub fn serves(&self, pod: &Pod) -> bool {
         let machine = pod.node_name.and_then(|node| self.machine(&node));
-        pod.ready
-            && !pod.terminating
-            && machine.is_some_and(|machine| machine.condition == Condition::Up)
+        pod.is_healthy() && machine.is_some_and(|machine| machine.condition == Condition::Up)
     }
 }
 
@@ -302,7 +173,7 @@ impl Trace {
         }
     }
 
-    /// Where a step leaves the cluster: at rest, or else as the next step finds it.
+    /// Returns where a step leaves the cluster: at rest, or else as the next step finds it.
     pub fn after_step(&self, index: usize) -> Moment {
         let rested = self.steps.get(index).and_then(|step| step.rested);
         rested.or(self.steps.get(index + 1).map(|next| next.before)).unwrap_or(self.end())
@@ -312,30 +183,33 @@ impl Trace {
         &self.states[moment.state]
     }
 
-    /// The states from time zero up to a moment.
+    /// Returns the states from time zero up to a moment.
     pub fn states_until(&self, moment: Moment) -> impl Iterator<Item = &State> {
         self.states[..=moment.state].iter().filter(|state| state.time >= Time::ZERO)
     }
 
-    /// When every actor has done what was due at this time.
+    /// Returns the moment when every actor has done what was due at this time.
     pub fn at(&self, time: Time) -> Moment {
         let later = self.states.partition_point(|state| state.time <= time);
         Moment { state: later.saturating_sub(1), time }
     }
 
-    /// The same time, with the state before this one.
+    /// Returns the same time, with the state before this one.
     pub fn before(&self, moment: Moment) -> Moment {
         Moment { state: moment.state.saturating_sub(1), ..moment }
     }
 
-    /// A moment this far through a wait, and before whatever ends it. A wait that never ends is
-    /// taken to last five minutes.
+    /// Returns a moment this far through a wait, and before whatever ends it.
     pub fn during(&self, clock: &Clock, percent: i32) -> Moment {
-        let end = clock.stopped.map_or(clock.started.time + Time::seconds(300), |end| end.time);
-        let moment = self.at(clock.started.time
-            + Time::seconds((end - clock.started.time).as_seconds() * percent / 100));
-        let last = clock.stopped.map_or(usize::MAX, |end| (end.state - 1).max(clock.started.state));
-        Moment { state: moment.state.min(last), ..moment }
+        let start = clock.started;
+        let length = clock.stopped.map_or(ENDLESS_WAIT, |end| end.time - start.time);
+        let elapsed = Time::seconds(length.as_seconds() * percent / 100);
+        let mut moment = self.at(start.time + elapsed);
+        if let Some(end) = clock.stopped {
+            let last_state = (end.state - 1).max(start.state);
+            moment.state = moment.state.min(last_state);
+        }
+        moment
     }
 
     pub fn end(&self) -> Moment {
@@ -343,23 +217,23 @@ impl Trace {
         Moment { state, time: self.states[state].time }
     }
 
-    /// The first such change since the story's time zero.
+    /// Returns the first such change since time zero.
     pub fn first(&self, kinds: &[What], key: Key) -> Option<&Change> {
         let mut changes = self.changes_of(key).map(|index| &self.changes[index]);
         changes.find(|change| change.at.time >= Time::ZERO && kinds.contains(&change.what))
     }
 
-    /// The first change of this kind since time zero, whatever it concerns.
+    /// Returns the first change of this kind since time zero, whatever it concerns.
     pub fn any(&self, what: What) -> Option<&Change> {
         self.first(&[what], Key::Any)
     }
 
-    /// The moment of a change, or the end if it never came.
+    /// Returns the moment of a change, or the end if it never came.
     pub fn when(&self, change: Option<&Change>) -> Moment {
         change.map_or(self.end(), |change| change.at)
     }
 
-    /// The index of the last such change up to a state.
+    /// Returns the index of the last such change up to a state.
     pub fn latest(&self, kinds: &[What], key: Key, state: usize) -> Option<usize> {
         self.changes_of(key).rfind(|index| {
             let change = &self.changes[*index];
@@ -367,7 +241,7 @@ impl Trace {
         })
     }
 
-    /// The changes that made the states after `start`, up to that of `end`.
+    /// Returns the changes that made the states after `start`, up to that of `end`.
     pub fn changes_between(&self, start: Moment, end: Moment) -> &[Change] {
         let after = |state| self.changes.partition_point(|change| change.at.state <= state);
         &self.changes[after(start.state)..after(end.state.max(start.state))]
@@ -377,7 +251,7 @@ impl Trace {
         self.changes.get(change.cause?)
     }
 
-    /// The first such clock since time zero.
+    /// Returns the first such clock since time zero.
     pub fn clock(&self, wait: Wait, key: Key) -> Option<&Clock> {
         self.clocks.iter().find(|clock| {
             clock.wait == wait && clock.started.time >= Time::ZERO && clock.about.concerns(key)
@@ -392,13 +266,13 @@ impl Trace {
         }
     }
 
-    /// Whether a clock runs that will change something.
+    /// Returns whether a clock runs that will change something.
     pub fn is_under_way(&self, moment: Moment) -> bool {
         let mut running = self.clocks.iter().filter(|clock| clock.runs_at(moment));
         running.any(|clock| clock.deadline.is_some() && !clock.wait.is_routine())
     }
 
-    /// The commands since time zero that had ended badly by then.
+    /// Returns the commands since time zero that had ended badly by then.
     pub fn failed_commands(&self, moment: Moment) -> impl Iterator<Item = &Invocation> {
         self.commands.iter().filter(move |command| {
             command.started.time >= Time::ZERO

@@ -1,4 +1,4 @@
-//! Who acts in a trace, what they do, and what they wait for.
+//! These name who acts in a trace, what they do, and what they wait for.
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Actor {
@@ -7,14 +7,14 @@ pub enum Actor {
     Provisioner,
     Kubelet,
     NodeLifecycle,
-    /// The same controller's second loop.
+    /// This is the same controller's second loop.
     NodeTainting,
     TaintEviction,
     PodGc,
     Namespace,
     GarbageCollector,
     StorageProtection,
-    /// With the Deployment controller, which drives it.
+    /// This includes the Deployment controller, which drives it.
     ReplicaSet,
     StatefulSet,
     DaemonSet,
@@ -23,7 +23,7 @@ pub enum Actor {
     Disruption,
     Scheduler,
     AttachDetach,
-    /// A command that goes on after it has started.
+    /// This is a command that goes on after it has started.
     Kubectl,
 }
 
@@ -38,17 +38,17 @@ pub enum What {
     NodeReady,
     Cordoned,
     Uncordoned,
-    /// The NoExecute form. The NoSchedule one comes and goes with the Ready condition.
+    /// This is the NoExecute form. The NoSchedule one comes and goes with the Ready condition.
     TaintedUnreachable,
     TaintedOutOfService,
-    /// With any other taint.
+    /// The Node got any other taint.
     Tainted,
     Untainted,
-    /// Its labels, for one.
+    /// Something else changed, such as its labels.
     NodeUpdated,
     InterfaceAttached,
     DriverAnswered,
-    /// The drivers' plugin on one Node.
+    /// The drivers' plugin stopped on one Node.
     PluginStopped,
     PluginStarted,
     ProvisionerStopped,
@@ -66,7 +66,7 @@ pub enum What {
     PodBound,
     PodAdmitted,
     PodRunning,
-    /// Only for a Pod that was not ready as soon as it ran.
+    /// This is recorded only for a Pod that was not ready as soon as it ran.
     PodReady,
     /// The eviction API allowed it.
     PodEvicted,
@@ -95,7 +95,7 @@ pub enum What {
     ClaimBound,
     ClaimLost,
     VolumeReleased,
-    /// The number of disruptions that it allows.
+    /// The number of disruptions that it allows has changed.
     BudgetChanged,
     CommandStarted,
     CommandEnded,
@@ -115,49 +115,49 @@ impl What {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Wait {
     NodeGrace,
-    /// For the node lifecycle controller's next pass, or its rate limit.
+    /// This waits for the node lifecycle controller's next pass, or its rate limit.
     Tainting,
     Toleration,
-    /// For a silent kubelet to confirm that a Terminating Pod has stopped.
+    /// This waits for a silent kubelet to confirm that a Terminating Pod has stopped.
     Confirmation,
     PodStop,
     PodGc,
     ForceDetach,
     Detach,
     Attach,
-    /// The backoff after a failed attach.
+    /// This is the backoff after a failed attach.
     AttachRetry,
-    /// The kubelet's patience with a volume that found no slot.
+    /// This is the kubelet's patience with a volume that found no slot.
     Mount,
-    /// For a Node's plugin to run again, so that a volume can be mounted.
+    /// This waits for a Node's plugin to run again, so that a volume can be mounted.
     Plugin,
-    /// For the kubelet to ask the driver for its ceiling again.
+    /// This waits for the kubelet to ask the driver for its ceiling again.
     Refresh,
-    /// For the scheduler's next try.
+    /// This waits for the scheduler's next try.
     Retry,
     ProgressDeadline,
-    /// For a running Pod to pass its probes.
+    /// This waits for a running Pod to pass its probes.
     Readiness,
-    /// For a ready Pod to count as available.
+    /// This waits for a ready Pod to count as available.
     MinReady,
-    /// For whatever makes the API server refuse a workload's Pods to end.
+    /// This waits for whatever makes the API server refuse a workload's Pods to end.
     Admission,
-    /// For a controller's rate limit.
+    /// This waits for a controller's rate limit.
     Throttle,
     Provision,
-    /// For the volume binder's next look at every claim.
+    /// This waits for the volume binder's next look at every claim.
     Resync,
-    /// For the scheduler to notice that a Pod's claims are bound.
+    /// This waits for the scheduler to notice that a Pod's claims are bound.
     Binding,
     NamespaceGrace,
-    /// For a drain's next try. With no deadline, the budget would refuse it.
+    /// This waits for a drain's next try. With no deadline, the budget would refuse it.
     Eviction,
-    /// For a command to give up.
+    /// This waits for a command to give up.
     Timeout,
 }
 
 impl Wait {
-    /// Whether the cluster can be at rest while it runs, as it mostly ends with nothing changed.
+    /// Returns whether the cluster can be at rest while it runs, as it mostly ends with no change.
     pub fn is_routine(self) -> bool {
         matches!(self, Self::Retry | Self::ProgressDeadline)
     }

@@ -215,7 +215,12 @@ fn the_command_on_each_button_can_be_typed_to_the_same_effect() {
 #[test]
 fn a_scenario_file_is_told_that_get_belongs_to_the_prompt() {
     let dialect = Dialect { namespace: NAMESPACE.into(), read_patch: None };
-    assert!(Command::parse("kubectl get pods", dialect).unwrap_err().contains("only the prompt"));
+    assert!(
+        Command::parse("kubectl get pods", dialect)
+            .unwrap_err()
+            .to_string()
+            .contains("only the prompt")
+    );
 }
 
 proptest! {

@@ -3,12 +3,12 @@
 use k8s_openapi::api::core::v1 as core;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use model::cluster::{
-    Operator, PodAffinityTerm, PodSpec, Requirement, SpreadConstraint, Toleration,
+    Effect, Operator, PodAffinityTerm, PodSpec, Requirement, SpreadConstraint, Toleration,
 };
 
 use crate::common::{each, is, names, present};
 use crate::error::{Invalid, Problem};
-use crate::kinds::{metadata, node, selector};
+use crate::kinds::{metadata, selector};
 
 pub fn add_rules(
     into: &mut PodSpec,
@@ -52,7 +52,7 @@ fn toleration(toleration: &core::Toleration) -> Result<Toleration, Problem> {
     Ok(Toleration {
         key: present(&toleration.key),
         value: if is(&toleration.operator, "Exists") { None } else { Some(value) },
-        effect: present(&toleration.effect).map(|effect| node::effect(&effect)).transpose()?,
+        effect: present(&toleration.effect).map(|effect| Effect::parse(&effect)).transpose()?,
         seconds: toleration.toleration_seconds,
     })
 }

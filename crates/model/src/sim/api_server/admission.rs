@@ -1,15 +1,15 @@
-//! What the API server adds to a new object, or refuses it for (`plugin/pkg/admission/`).
+//! This is what the API server adds to a new object, or refuses it for (`plugin/pkg/admission/`).
 
 use std::rc::Rc;
 
 use crate::cluster::{
-    AnyObject, Cluster, Effect, Kind, LabelSelector, Labels, NOT_READY, Name, Namespace, Operator,
+    AnyObject, Cluster, Effect, Kind, LabelSelector, Labels, NOT_READY, Name, Operator,
     PersistentVolumeClaim, Pod, PodSpec, PriorityClass, Reference, Requirement, Time, Toleration,
     UNREACHABLE,
 };
 use crate::sim::{ApiError, Denial};
 
-/// What a Pod gets for a taint of a lost Node that it does not mention.
+/// A Pod gets this for a taint of a lost Node that it does not mention.
 pub const DEFAULT_TOLERATION: Time = Time::seconds(300);
 const SYSTEM_PRIORITIES: [(&str, i32); 2] =
     [("system-cluster-critical", 2_000_000_000), ("system-node-critical", 2_000_001_000)];
@@ -24,32 +24,37 @@ pub fn admit_pod(cluster: &Cluster, pod: &mut Pod) -> Result<(), ApiError> {
     Ok(())
 }
 
-/// `priority/admission.go`. Only a class can give a Pod its priority or its preemption policy.
+/// Only a class can give a Pod its priority or its preemption policy (`priority/admission.go`).
 fn priority(cluster: &Cluster, spec: &mut PodSpec) -> Result<(), Denial> {
     let class = match spec.priority_class {
-        None => default_priority_class(cluster),
-        Some(name) => cluster.priority_classes.get(&name),
+        Some(name) => priority_class(cluster, name).ok_or(Denial::NoPriorityClass(name))?,
+        None => default_priority_class(cluster).cloned().unwrap_or_default(),
     };
-    let (value, never_preempts) = match (class, spec.priority_class) {
-        (Some(class), _) => (class.value, class.never_preempts),
-        (None, None) => (0, false),
-        (None, Some(name)) => {
-            let system = SYSTEM_PRIORITIES.iter().find(|(own, _)| **own == *name);
-            (system.ok_or(Denial::NoPriorityClass(name))?.1, false)
-        }
-    };
-    if spec.priority != 0 && spec.priority != value {
-        return Err(Denial::StatedPriority { stated: spec.priority, computed: value });
+    if spec.priority != 0 && spec.priority != class.value {
+        return Err(Denial::StatedPriority { stated: spec.priority, computed: class.value });
     }
-    if spec.never_preempts && !never_preempts {
+    if spec.never_preempts && !class.never_preempts {
         return Err(Denial::StatedPreemptionPolicy);
     }
-    spec.priority = value;
-    spec.never_preempts = never_preempts;
+    spec.priority = class.value;
+    spec.never_preempts = class.never_preempts;
     Ok(())
 }
 
-/// `validatePriorityClass` in the same file.
+/// Every cluster has the system classes, whether or not the model was told of them.
+fn priority_class(cluster: &Cluster, name: Name) -> Option<Rc<PriorityClass>> {
+    if let Some(class) = cluster.priority_classes.get(&name) {
+        return Some(class.clone());
+    }
+    let value = system_priority(&name)?;
+    Some(Rc::new(PriorityClass { value, ..PriorityClass::default() }))
+}
+
+pub fn system_priority(class: &str) -> Option<i32> {
+    SYSTEM_PRIORITIES.iter().find(|(name, _)| *name == class).map(|(_, value)| *value)
+}
+
+/// This is `validatePriorityClass` in `priority/admission.go`.
 pub fn admit_priority_class(cluster: &Cluster, new: &PriorityClass) -> Result<(), ApiError> {
     match default_priority_class(cluster) {
         Some(old) if new.global_default => Err(ApiError::forbidden(
@@ -60,29 +65,34 @@ pub fn admit_priority_class(cluster: &Cluster, new: &PriorityClass) -> Result<()
     }
 }
 
-/// Of several, which only a race can leave, the lowest counts.
+/// Only a race can leave several defaults, and then the lowest counts.
 fn default_priority_class(cluster: &Cluster) -> Option<&Rc<PriorityClass>> {
-    cluster.priority_classes.iter().filter(|it| it.global_default).min_by_key(|it| it.value)
+    let defaults = cluster.priority_classes.iter().filter(|class| class.global_default);
+    defaults.min_by_key(|class| class.value)
 }
 
-/// `defaulttolerationseconds/admission.go`.
+/// This follows `defaulttolerationseconds/admission.go`.
 fn default_toleration_seconds(spec: &mut PodSpec) {
     for key in [NOT_READY, UNREACHABLE] {
-        let mentions = |own: &Toleration| {
-            own.key.is_none_or(|own| *own == *key)
-                && own.effect.is_none_or(|effect| effect == Effect::NoExecute)
-        };
-        if !spec.tolerations.iter().any(mentions) {
+        if !spec.tolerations.iter().any(|toleration| covers_no_execute(toleration, key)) {
             spec.tolerations.push(Toleration::no_execute(key, Some(DEFAULT_TOLERATION)));
         }
     }
 }
 
-/// `mutatePodAffinity` and `mutateTopologySpreadConstraints` in `pkg/registry/core/pod/strategy.go`.
+fn covers_no_execute(toleration: &Toleration, taint_key: &str) -> bool {
+    toleration.key.is_none_or(|key| key.as_str() == taint_key)
+        && toleration.effect.is_none_or(|effect| effect == Effect::NoExecute)
+}
+
+/// This is `mutatePodAffinity` and `mutateTopologySpreadConstraints` in
+/// `pkg/registry/core/pod/strategy.go`.
 fn apply_label_keys(spec: &mut PodSpec, labels: &Labels) {
     let narrow = |selector: &mut Option<LabelSelector>, key: Name, operator| {
-        if let Some((selector, value)) = selector.as_mut().zip(labels.get(&key)) {
-            selector.0.push(Requirement { key, operator, values: vec![value.into()] });
+        if let Some(selector) = selector
+            && let Some(value) = labels.value(&key)
+        {
+            selector.0.push(Requirement { key, operator, values: vec![value] });
         }
     };
     for term in &mut spec.pod_affinity {
@@ -101,18 +111,21 @@ fn apply_label_keys(spec: &mut PodSpec, labels: &Labels) {
 fn name_ephemeral_claims(spec: &mut PodSpec, pod: Name) {
     spec.claims.retain(|claim| !spec.ephemeral_claims.contains(claim));
     let volumes = spec.ephemeral_templates.iter();
-    spec.ephemeral_claims = volumes.map(|it| format!("{pod}-{}", it.name).into()).collect();
+    spec.ephemeral_claims = volumes.map(|volume| format!("{pod}-{}", volume.name).into()).collect();
     spec.claims.extend(&spec.ephemeral_claims);
 }
 
-/// `storage/storageclass/setdefault/admission.go`.
+/// This follows `storage/storageclass/setdefault/admission.go`.
 pub fn admit_claim(cluster: &Cluster, claim: &mut PersistentVolumeClaim) {
-    if let Some(class) = cluster.default_class().filter(|_| claim.takes_default_class) {
-        (claim.wants.class, claim.takes_default_class) = (class.name, false);
+    if claim.takes_default_class
+        && let Some(class) = cluster.default_class()
+    {
+        claim.wants.class = class.name;
+        claim.takes_default_class = false;
     }
 }
 
-/// `k8s.io/apiserver/pkg/admission/plugin/namespace/lifecycle/admission.go`.
+/// This follows `k8s.io/apiserver/pkg/admission/plugin/namespace/lifecycle/admission.go`.
 pub fn namespace_lifecycle(cluster: &Cluster, new: Reference) -> Result<(), ApiError> {
     if cluster.is_namespace_terminating(&new.namespace) {
         return Err(ApiError::forbidden(new, Denial::NamespaceTerminating(new.namespace)));
@@ -120,7 +133,7 @@ pub fn namespace_lifecycle(cluster: &Cluster, new: Reference) -> Result<(), ApiE
     Ok(())
 }
 
-/// The plugins that look at a change to an object that exists.
+/// Runs the plugins that look at a change to an object that exists.
 pub fn admit_update(cluster: &Cluster, old: &AnyObject, new: &AnyObject) -> Result<(), ApiError> {
     match (old, new) {
         (AnyObject::PriorityClass(old), AnyObject::PriorityClass(new)) if !old.global_default => {
@@ -131,8 +144,8 @@ pub fn admit_update(cluster: &Cluster, old: &AnyObject, new: &AnyObject) -> Resu
     }
 }
 
-/// `storage/persistentvolume/resize/admission.go`. A snapshot may lack the class, and then it is
-/// not known to forbid this.
+/// This follows `storage/persistentvolume/resize/admission.go`. A snapshot may lack the class, and
+/// then it is not known to forbid this.
 fn admit_resize(
     cluster: &Cluster,
     old: &PersistentVolumeClaim,
@@ -146,13 +159,4 @@ fn admit_resize(
         return Err(ApiError::forbidden(new.reference(), Denial::NoResize));
     }
     Ok(())
-}
-
-pub fn is_system_priority_class(name: &str) -> bool {
-    SYSTEM_PRIORITIES.iter().any(|(own, _)| *own == name)
-}
-
-pub fn with_name_label(mut namespace: Namespace) -> Namespace {
-    namespace.meta.labels.set("kubernetes.io/metadata.name", &namespace.meta.name);
-    namespace
 }

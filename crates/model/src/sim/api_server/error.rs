@@ -1,7 +1,9 @@
-//! What the API server answers to a request that it refuses (`k8s.io/apimachinery/pkg/api/errors`).
+//! This is what the API server answers to a request that it refuses
+//! (`k8s.io/apimachinery/pkg/api/errors`).
 
 use std::fmt;
 
+use crate::cluster::syntax::LONGEST_LABEL;
 use crate::cluster::{Name, Reference};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -21,12 +23,11 @@ pub enum StatusReason {
     /// This has the field and what is wrong with it.
     #[error("{0}")]
     Invalid(String),
-    /// The value is kept apart, as it can be too long to show with the rule.
-    #[error("{field}: {rule}")]
-    InvalidValue { field: &'static str, value: String, rule: String },
+    #[error("metadata.labels: must be no more than {LONGEST_LABEL} characters")]
+    LabelTooLong { value: String },
 }
 
-/// Why admission forbids a request.
+/// This is why admission forbids a request.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 pub enum Denial {
     #[error("no PriorityClass with name {0} was found")]
@@ -88,12 +89,11 @@ impl fmt::Display for ApiError {
             StatusReason::AlreadyExists => write!(f, "{resource} \"{name}\" already exists"),
             StatusReason::Forbidden(why) => write!(f, "{resource} \"{name}\" is forbidden: {why}"),
             StatusReason::Invalid(fault) => write!(f, "{kind} \"{name}\" is invalid: {fault}"),
-            StatusReason::InvalidValue { field, value, rule } => {
-                write!(
-                    f,
-                    "{kind} \"{name}\" is invalid: {field}: Invalid value: \"{value}\": {rule}"
-                )
-            }
+            StatusReason::LabelTooLong { value } => write!(
+                f,
+                "{kind} \"{name}\" is invalid: metadata.labels: Invalid value: \"{value}\": must \
+                 be no more than {LONGEST_LABEL} characters"
+            ),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The eviction API (`pkg/registry/core/pod/storage/eviction.go`).
+//! This is the eviction API (`pkg/registry/core/pod/storage/eviction.go`).
 
 use std::rc::Rc;
 
@@ -7,13 +7,13 @@ use crate::sim::controllers::disruption::expected_scale;
 use crate::sim::{About, What, World};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Refusal {
-    /// Status 429, which a client may try again.
+pub enum EvictionError {
+    /// This budget allows no eviction now. The status is 429, so a client may try again.
     TooManyRequests(Reference),
     SeveralBudgets,
 }
 
-impl Refusal {
+impl EvictionError {
     pub fn message(self) -> &'static str {
         match self {
             Self::TooManyRequests(_) => {
@@ -27,7 +27,7 @@ impl Refusal {
     }
 }
 
-/// Why a budget allows no eviction.
+/// This is why a budget allows no eviction.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Shortfall {
     NoneToSpare {
@@ -62,9 +62,12 @@ fn has_scale(cluster: &Cluster, budget: &PodDisruptionBudget) -> bool {
     has_field && expected_scale(cluster, &pods).is_some_and(|scale| scale > 0)
 }
 
-/// Whether a Pod may be evicted, and the budget that it would be charged to.
-pub fn check(cluster: &Cluster, pod: &Pod) -> Result<Option<Rc<PodDisruptionBudget>>, Refusal> {
-    // `canIgnorePDB`.
+/// Returns the budget that an eviction would be charged to, if any, or else why it is refused.
+pub fn check(
+    cluster: &Cluster,
+    pod: &Pod,
+) -> Result<Option<Rc<PodDisruptionBudget>>, EvictionError> {
+    // No budget protects such a Pod (`canIgnorePDB`).
     if pod.phase != Phase::Running || pod.terminating {
         return Ok(None);
     }
@@ -72,19 +75,17 @@ pub fn check(cluster: &Cluster, pod: &Pod) -> Result<Option<Rc<PodDisruptionBudg
     let mut budgets = budgets.filter(|budget| budget.selects(pod.namespace, &pod.labels));
     let Some(budget) = budgets.next() else { return Ok(None) };
     if budgets.next().is_some() {
-        return Err(Refusal::SeveralBudgets);
+        return Err(EvictionError::SeveralBudgets);
     }
     let status = budget.status;
     let is_met = status.healthy >= status.desired && status.desired > 0;
     if !pod.ready && (budget.always_allows_unhealthy || is_met) {
         return Ok(None);
     }
-    let reference = budget.reference();
-    if status.allowed > 0 {
-        Ok(Some(budget.clone()))
-    } else {
-        Err(Refusal::TooManyRequests(reference))
+    if status.allowed == 0 {
+        return Err(EvictionError::TooManyRequests(budget.reference()));
     }
+    Ok(Some(budget.clone()))
 }
 
 /// Charges the budget at once, so that the next eviction need not wait for the controller to count.
@@ -92,7 +93,7 @@ pub fn evict(
     world: &mut World,
     pod: &Rc<Pod>,
     cause: Option<usize>,
-) -> Result<Option<usize>, Refusal> {
+) -> Result<Option<usize>, EvictionError> {
     if let Some(budget) = check(&world.cluster, pod)? {
         let mut budget = PodDisruptionBudget::clone(&budget);
         budget.status.allowed -= 1;

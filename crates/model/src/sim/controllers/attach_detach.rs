@@ -1,56 +1,72 @@
-//! `pkg/controller/volume/attachdetach/reconciler/reconciler.go`.
+//! This follows `pkg/controller/volume/attachdetach/reconciler/reconciler.go`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use crate::cluster::{Containers, Name, OUT_OF_SERVICE, Pod, Time, Uid, VolumeAttachment};
+use crate::cluster::{Name, OUT_OF_SERVICE, Pod, Time, Uid, VolumeAttachment};
+use crate::sim::indexer::Group;
 use crate::sim::{About, Key, Wait, What, World};
 
 pub const MAX_WAIT_FOR_UNMOUNT: Time = Time::seconds(360);
 
-#[derive(Default)]
-pub struct Memory {
-    /// The volumes that each Pod wants on its Node. They are kept here, as its claims may go first.
-    desired: BTreeMap<Uid, Vec<Name>>,
-    /// Volumes that a Pod has let go of, by Node. Only these can be due for a detach.
-    released: Vec<(Name, Name)>,
-    /// Volumes for which a Node has had its one Multi-Attach warning.
-    reported: Vec<(Name, Name)>,
-    populated: bool,
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct VolumeOnNode {
+    volume: Name,
+    node: Name,
 }
 
-/// Any attachment that is there at the first pass may be one that no Pod wants.
-fn populate(world: &mut World) {
-    let (cluster, mut wanted) = (&world.cluster, BTreeSet::new());
-    for pod in cluster.pods.iter().filter(|pod| pod.wants_volumes()) {
-        wanted.extend(cluster.attachable_volumes(pod).into_iter().map(|it| (it, pod.node_name)));
-    }
-    let all = cluster.attachments.iter().map(|own| (own.volume, own.node));
-    let released = all.filter(|(volume, node)| !wanted.contains(&(*volume, Some(*node))));
-    world.attach_detach.released = released.collect();
+#[derive(Default)]
+pub struct Memory {
+    /// Each Pod wants these volumes on its Node. They are kept here, as its claims may go first.
+    desired: BTreeMap<Uid, Vec<Name>>,
+    /// A Pod has let go of each of these. No others can be due for a detach.
+    released: Vec<VolumeOnNode>,
+    /// Each of these has had its one Multi-Attach warning.
+    reported: BTreeSet<VolumeOnNode>,
+    is_populated: bool,
 }
 
 /// Detaches come first, so that a volume on the move is not reported as held.
 pub fn sync(world: &mut World) {
-    if !std::mem::replace(&mut world.attach_detach.populated, true) {
+    if !world.attach_detach.is_populated {
         populate(world);
     }
     watch_pods(world);
     let mut released = std::mem::take(&mut world.attach_detach.released);
-    released.retain(|(volume, node)| detach_unwanted(world, volume, node));
+    released.retain(|released| awaits_detach(world, *released));
     world.attach_detach.released = released;
-    for pod in world.cluster.pods.clone().iter().filter(|it| it.containers != Containers::Running) {
-        if let Some(node) = pod.node_name.filter(|_| pod.wants_volumes()) {
-            let volumes = world.cluster.attachable_volumes(pod);
-            volumes.iter().for_each(|volume| attach_desired(world, pod, volume, &node));
-            world.attach_detach.desired.insert(pod.uid, volumes);
+    for pod in world.pods_in(Group::NotRunning).iter().filter(|pod| pod.wants_volumes()) {
+        let Some(node) = pod.node_name else { continue };
+        let volumes = world.cluster.attachable_volumes(pod);
+        for &volume in &volumes {
+            attach_desired(world, pod, VolumeOnNode { volume, node });
+        }
+        world.attach_detach.desired.insert(pod.uid, volumes);
+    }
+}
+
+/// Any attachment that is there at the first pass may be one that no Pod wants.
+fn populate(world: &mut World) {
+    let mut wanted = BTreeSet::new();
+    for pod in world.cluster.pods.iter().filter(|pod| pod.wants_volumes()) {
+        let Some(node) = pod.node_name else { continue };
+        for volume in world.cluster.attachable_volumes(pod) {
+            wanted.insert(VolumeOnNode { volume, node });
         }
     }
+    for attachment in world.cluster.attachments.iter() {
+        let attached = VolumeOnNode { volume: attachment.volume, node: attachment.node };
+        if !wanted.contains(&attached) {
+            world.attach_detach.released.push(attached);
+        }
+    }
+    world.attach_detach.is_populated = true;
 }
 
 fn watch_pods(world: &mut World) {
     let touched: Vec<_> = world.touched_pods().cloned().collect();
-    let (cluster, memory) = (&world.cluster, &mut world.attach_detach);
+    let cluster = &world.cluster;
+    let memory = &mut world.attach_detach;
     for pod in touched {
         let Some(node) = pod.node_name else { continue };
         if cluster.current(&pod).is_some_and(|pod| pod.wants_volumes()) {
@@ -58,107 +74,129 @@ fn watch_pods(world: &mut World) {
             continue;
         }
         for volume in memory.desired.remove(&pod.uid).unwrap_or_default() {
-            memory.reported.retain(|reported| *reported != (volume, node));
-            if !memory.released.contains(&(volume, node)) {
-                memory.released.push((volume, node));
+            let released = VolumeOnNode { volume, node };
+            memory.reported.remove(&released);
+            if !memory.released.contains(&released) {
+                memory.released.push(released);
             }
         }
     }
 }
 
-fn users<'a>(world: &'a World, volume: &Name, node: &Name) -> Vec<&'a str> {
-    let wants = |pod: &&Rc<Pod>| {
-        pod.node_name == Some(*node)
-            && world.attach_detach.desired.get(&pod.uid).is_some_and(|own| own.contains(volume))
-    };
-    world.cluster.pods.iter().filter(wants).map(|pod| &*pod.name).collect()
+/// Returns the names of the Pods that want the volume where it is attached.
+fn users(world: &World, attachment: &VolumeAttachment) -> Vec<&'static str> {
+    let mut names = Vec::new();
+    for pod in world.pods_in(Group::OnNode(attachment.node)).iter() {
+        let desired = world.attach_detach.desired.get(&pod.uid);
+        if desired.is_some_and(|volumes| volumes.contains(&attachment.volume)) {
+            names.push(pod.name.as_str());
+        }
+    }
+    names
 }
 
-/// True while the volume is unwanted and its detach has yet to start.
-fn detach_unwanted(world: &mut World, volume: &Name, node_name: &Name) -> bool {
-    let Some(attachment) = world.cluster.attachments.get_in(volume, node_name).cloned() else {
+/// Starts the detach of an unwanted volume if it can. Returns true if that has yet to happen.
+fn awaits_detach(world: &mut World, VolumeOnNode { volume, node }: VolumeOnNode) -> bool {
+    let Some(attachment) = world.cluster.attachments.get_in(&volume, &node).cloned() else {
         return false;
     };
-    if attachment.detaching || !users(world, volume, node_name).is_empty() {
+    if attachment.detaching || !users(world, &attachment).is_empty() {
         return false;
     }
+    // A volume has one operation at a time, so an attach that is under way must end first.
     if !attachment.attached && attachment.attach_error.is_none() && !attachment.stalled {
-        return true; // One operation at a time.
+        return true;
     }
-    let about = About::attachment(volume, node_name);
-    // A deleted Node counts as not Ready and as untainted.
-    let node = world.cluster.nodes.get(node_name).cloned();
-    let machine = world.machine(node_name).cloned();
-    let latest = |kinds| world.latest(kinds, Key::Node(node_name));
-    let released = latest(&[What::PodGone, What::PodTerminating, What::PodFailed]);
-    let is_mounted = machine.as_ref().is_some_and(|m| m.volumes_in_use.contains(volume))
-        || attachment.left_mounted && latest(&[What::NodeBack]).is_none();
-    let (what, cause) = if !is_mounted {
-        (What::DetachStarted, released.max(latest(&[What::PodStopped, What::NodeBack])))
-    } else if node.as_ref().is_some_and(|node| node.has_taint(OUT_OF_SERVICE)) {
-        (What::DetachForcedByTaint, released.max(latest(&[What::TaintedOutOfService])))
+    let latest = |kinds| world.latest(kinds, Key::Node(&node));
+    let release = latest(&[What::PodGone, What::PodTerminating, What::PodFailed]);
+    let unmount = latest(&[What::PodStopped, What::NodeBack]);
+    let taint = latest(&[What::TaintedOutOfService]);
+    if !is_mounted(world, &attachment) {
+        start_detach(world, &attachment, What::DetachStarted, release.max(unmount));
+    } else if world.cluster.nodes.get(&node).is_some_and(|node| node.has_taint(OUT_OF_SERVICE)) {
+        start_detach(world, &attachment, What::DetachForcedByTaint, release.max(taint));
+    } else if may_force_detach(world, &attachment) {
+        start_detach(world, &attachment, What::DetachForcedByTimeout, release);
     } else {
-        let deadline = world.config.force_detach.then(|| world.now + MAX_WAIT_FOR_UNMOUNT);
-        if !world.wait(Wait::ForceDetach, &about, deadline) || node.is_some_and(|node| node.ready) {
-            world.keep_waiting(Wait::ForceDetach, &about);
-            return true;
-        }
-        (What::DetachForcedByTimeout, released)
-    };
-    let deleted_at = Some(world.now);
-    world.cluster.attachments.put(VolumeAttachment {
-        detaching: true,
-        deleted_at,
-        stalled: false,
-        ..(*attachment).clone()
-    });
-    let detach = world.record(what, about.clone(), cause);
-    if let Some(writer) = machine.as_ref().and_then(|machine| machine.writer_of(volume)) {
-        world.record(What::DataAtRisk, About { pod: Some(writer.clone()), ..about }, detach);
+        return true;
     }
     false
 }
 
-fn attach_desired(world: &mut World, pod: &Rc<Pod>, volume: &Name, node: &Name) {
-    let existing = world.cluster.attachments.within(volume);
-    if existing.iter().any(|attachment| attachment.node == *node) {
-        return;
+/// Returns whether the Node has yet to confirm the unmount.
+fn is_mounted(world: &World, attachment: &VolumeAttachment) -> bool {
+    let machine = world.machine(&attachment.node);
+    if machine.is_some_and(|machine| machine.volumes_in_use.contains(&attachment.volume)) {
+        return true;
     }
-    let about = About { volume: Some(*volume), ..About::pod(pod) };
-    let single = world.cluster.volumes.get(volume).is_some_and(|volume| !volume.multi_attach);
-    if let Some(holder) = existing.first().filter(|_| single).cloned() {
-        if holder.attached && !holder.detaching {
-            report_multi_attach(world, pod, about, &holder);
-        }
-        return;
-    }
-    let (created_at, bound) = (world.now, world.latest(&[What::PodBound], Key::Pod(pod.uid)));
-    let (volume, node) = (*volume, *node);
-    let freed = world.latest(&[What::Detached], Key::Volume(&volume));
-    world.record(What::AttachStarted, about, bound.max(freed));
-    world.cluster.attachments.put(VolumeAttachment {
-        volume,
-        node,
-        created_at,
-        ..Default::default()
-    });
+    attachment.left_mounted
+        && world.latest(&[What::NodeBack], Key::Node(&attachment.node)).is_none()
 }
 
-/// The warning is posted once, and is neither repeated nor corrected.
-fn report_multi_attach(world: &mut World, pod: &Pod, about: About, holder: &VolumeAttachment) {
-    let volume = &holder.volume;
-    let pair = (*volume, pod.node_name.unwrap_or_default());
-    if world.attach_detach.reported.contains(&pair) {
+/// The clock runs for any Node, but has no effect on one that is Ready. A deleted Node is not.
+fn may_force_detach(world: &mut World, attachment: &VolumeAttachment) -> bool {
+    let about = About::attachment(&attachment.volume, &attachment.node);
+    let deadline =
+        if world.config.force_detach { Some(world.now + MAX_WAIT_FOR_UNMOUNT) } else { None };
+    let is_node_ready = world.cluster.nodes.get(&attachment.node).is_some_and(|node| node.ready);
+    if world.wait(Wait::ForceDetach, &about, deadline) && !is_node_ready {
+        return true;
+    }
+    world.keep_waiting(Wait::ForceDetach, &about);
+    false
+}
+
+fn start_detach(
+    world: &mut World,
+    attachment: &VolumeAttachment,
+    what: What,
+    cause: Option<usize>,
+) {
+    let VolumeAttachment { volume, node, .. } = attachment;
+    world.cluster.attachments.put(VolumeAttachment {
+        detaching: true,
+        deleted_at: Some(world.now),
+        stalled: false,
+        ..attachment.clone()
+    });
+    let about = About::attachment(volume, node);
+    let detach = world.record(what, about.clone(), cause);
+    if let Some(writer) = world.machine(node).and_then(|machine| machine.writer_of(volume)) {
+        let about = About { pod: Some(writer.clone()), ..about };
+        world.record(What::DataAtRisk, about, detach);
+    }
+}
+
+fn attach_desired(world: &mut World, pod: &Rc<Pod>, wanted: VolumeOnNode) {
+    let VolumeOnNode { volume, node } = wanted;
+    let existing = world.cluster.attachments.within(&volume);
+    if existing.iter().any(|attachment| attachment.node == node) {
         return;
     }
-    world.attach_detach.reported.push(pair);
-    let detail = match users(world, volume, &holder.node).join(", ") {
-        none if none.is_empty() => {
-            "exclusively attached to one node and can't be attached to another".into()
+    let about = About { volume: Some(volume), ..About::pod(pod) };
+    let bound = world.latest(&[What::PodBound], Key::Pod(pod.uid));
+    let is_exclusive = world.cluster.volumes.get(&volume).is_some_and(|disk| !disk.multi_attach);
+    if is_exclusive && let Some(holder) = existing.first().cloned() {
+        // The warning is posted once, and is neither repeated nor corrected.
+        if holder.attached && !holder.detaching && world.attach_detach.reported.insert(wanted) {
+            let message = multi_attach_message(world, &holder);
+            world.warn(pod.reference(), "FailedAttachVolume", message);
+            world.record(What::MultiAttach, about, bound);
         }
-        names => format!("used by pod(s) {names}"),
+        return;
+    }
+    let freed = world.latest(&[What::Detached], Key::Volume(&volume));
+    world.record(What::AttachStarted, about, bound.max(freed));
+    let attachment = VolumeAttachment { volume, node, created_at: world.now, ..Default::default() };
+    world.cluster.attachments.put(attachment);
+}
+
+fn multi_attach_message(world: &World, holder: &VolumeAttachment) -> String {
+    let users = users(world, holder);
+    let detail = if users.is_empty() {
+        "exclusively attached to one node and can't be attached to another".into()
+    } else {
+        format!("used by pod(s) {}", users.join(", "))
     };
-    let message = format!("Multi-Attach error for volume \"{volume}\" Volume is already {detail}");
-    world.warn(pod.reference(), "FailedAttachVolume", message);
-    world.record(What::MultiAttach, about, world.latest(&[What::PodBound], Key::Pod(pod.uid)));
+    format!("Multi-Attach error for volume \"{}\" Volume is already {detail}", holder.volume)
 }

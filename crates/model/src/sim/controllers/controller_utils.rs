@@ -1,11 +1,14 @@
-//! What the workload controllers have in common (`pkg/controller/controller_utils.go`,
+//! This is what the workload controllers have in common (`pkg/controller/controller_utils.go`,
 //! `controller_ref_manager.go` and `history/controller_history.go`).
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use crate::cluster::syntax::LONGEST_LABEL;
-use crate::cluster::{Kind, Meta, Name, Pod, REVISION_HASH, Reference, Template, Time, Workload};
+use crate::cluster::{
+    Kind, Meta, Name, Pod, REVISION_HASH, Reference, Store, Template, Time, Workload,
+};
+use crate::sim::indexer::Group;
 use crate::sim::{About, ApiError, CreateRefusal, Key, StatusReason, Wait, What, World};
 
 /// The controller manager makes 20 requests a second. Without some such limit, a Pod that is
@@ -15,33 +18,41 @@ const REAL_HASH_LETTERS: usize = 10;
 
 #[derive(Default)]
 pub struct Memory {
-    /// By namespace and name, how many names have been made from it.
+    /// This counts the names that have been made from each namespace and stem.
     names_made: BTreeMap<(Name, Name), usize>,
-    /// When each workload last made Pods, and in how many passes at that very time.
-    bursts: BTreeMap<Reference, (Time, u32)>,
+    bursts: BTreeMap<Reference, Burst>,
 }
 
-/// The workloads of one kind that need another look: those that changed or whose Pods did, and
-/// those with a clock.
+/// This is when a workload last made Pods, and in how many passes at that very time.
+#[derive(Clone, Copy)]
+struct Burst {
+    at: Time,
+    passes: u32,
+}
+
+/// Returns the workloads of one kind that need another look: those that changed or whose Pods did,
+/// and those with a clock.
 pub fn work_queue(world: &World, kind: Kind) -> BTreeSet<Reference> {
-    let Some((all, seen)) = world.cluster.workloads(kind).zip(world.seen().workloads(kind)) else {
-        return BTreeSet::new();
-    };
+    let mut queue = BTreeSet::new();
+    let Some(workloads) = world.cluster.workloads(kind) else { return queue };
+    let Some(seen) = world.seen().workloads(kind) else { return queue };
     if world.has_changed(Kind::PriorityClass) {
-        return all.iter().map(|workload| workload.reference()).collect();
+        return workloads.iter().map(|workload| workload.reference()).collect();
     }
-    if all.is_empty() && seen.is_empty() {
-        return BTreeSet::new();
+    if workloads.is_empty() && seen.is_empty() {
+        return queue;
     }
-    let mut queue: BTreeSet<_> = all.touched_since(seen).map(|it| it.reference()).collect();
+    queue.extend(workloads.touched_since(seen).map(|workload| workload.reference()));
     for pod in world.touched_pods() {
-        queue.extend(pod.owner);
+        if let Some(owner) = pod.owner {
+            queue.insert(owner);
+            continue;
+        }
         // An orphan may be adopted, or may have held a name that a StatefulSet needs.
-        if pod.owner.is_none() {
-            let concerned = all.within(&pod.namespace).iter().filter(|workload| {
-                workload.selector.matches(&pod.labels) || workload.ordinal_of(pod).is_some()
-            });
-            queue.extend(concerned.map(|workload| workload.reference()));
+        for workload in workloads.within(&pod.namespace) {
+            if workload.selector.matches(&pod.labels) || workload.ordinal_of(pod).is_some() {
+                queue.insert(workload.reference());
+            }
         }
     }
     queue.extend(world.timed().filter_map(|about| about.object));
@@ -49,33 +60,38 @@ pub fn work_queue(world: &World, kind: Kind) -> BTreeSet<Reference> {
     queue
 }
 
-/// `ClaimPods`: lets go of the Pods that no longer match, adopts the orphans that do, and returns
-/// those that it then has.
-pub fn claim_pods(world: &mut World, workload: &Workload) -> Vec<Rc<Pod>> {
-    let (own, mut claimed) = (Some(workload.reference()), Vec::new());
-    for pod in world.claimable_pods(workload.reference()).iter() {
-        let matches = workload.selector.matches(&pod.labels)
-            && (workload.kind != Kind::StatefulSet || workload.ordinal_of(pod).is_some());
-        match (pod.owner.is_some(), matches) {
-            (true, true) => claimed.push(pod.clone()),
-            _ if workload.terminating => {}
-            (true, false) => drop(world.update_pod(pod, |pod| pod.owner = None)),
-            (false, true) if !pod.terminating => {
-                claimed.push(world.update_pod(pod, |pod| pod.owner = own));
-            }
-            (false, _) => {}
+/// Lets go of the Pods that no longer match, adopts the orphans that do, and returns the Pods that
+/// the workload then has (`ClaimPods`). A workload that is being deleted must not do this.
+pub fn claim_pods(world: &mut World, workload: &Workload) -> Store<Pod> {
+    for pod in world.pods_of(workload).iter() {
+        if !is_member(workload, pod) {
+            world.update_pod(pod, |pod| pod.owner = None);
         }
     }
-    claimed
+    for pod in world.pods_in(Group::OrphansIn(workload.namespace)).iter() {
+        if !pod.terminating && is_member(workload, pod) {
+            world.update_pod(pod, |pod| pod.owner = Some(workload.reference()));
+        }
+    }
+    world.pods_of(workload)
 }
 
-/// `IsPodAvailable`: ready, and for `minReadySeconds` or longer.
+fn is_member(workload: &Workload, pod: &Pod) -> bool {
+    workload.selector.matches(&pod.labels)
+        && (workload.kind != Kind::StatefulSet || workload.ordinal_of(pod).is_some())
+}
+
+/// Returns whether the Pod has been ready for `minReadySeconds` or longer (`IsPodAvailable`).
 pub fn is_available(world: &mut World, workload: &Workload, pod: &Rc<Pod>) -> bool {
-    let at = pod.ready_since + workload.min_ready;
-    let about = || About { object: Some(workload.reference()), ..About::pod(pod) };
-    pod.ready
-        && pod.is_active()
-        && (workload.min_ready == Time::ZERO || world.has_reached(Wait::MinReady, &about(), at))
+    if !pod.ready || !pod.is_active() {
+        return false;
+    }
+    let available_at = pod.ready_since + workload.min_ready;
+    if workload.min_ready == Time::ZERO || available_at <= world.now {
+        return true;
+    }
+    let about = About { object: Some(workload.reference()), ..About::pod(pod) };
+    world.wait_until(Wait::MinReady, &about, available_at)
 }
 
 /// A template that comes back is not a new revision: it takes the next number.
@@ -91,28 +107,35 @@ pub fn record_revision(world: &mut World, workload: &Rc<Workload>) -> Rc<Workloa
     })
 }
 
-/// `truncateHistory`, for a StatefulSet or a DaemonSet. A revision that a Pod has is never dropped.
+/// This is `truncateHistory` of a StatefulSet or a DaemonSet. A revision in use is never dropped.
 pub fn truncate_history(world: &mut World, workload: &Rc<Workload>) -> Rc<Workload> {
-    let history = &workload.status.history;
-    if history.len() <= workload.history_limit as usize + 1 {
+    if workload.status.history.len() <= workload.history_limit as usize + 1 {
         return workload.clone();
     }
-    let mut live: BTreeSet<_> =
-        world.pods_of(workload.reference()).iter().filter_map(|pod| revision_of(pod)).collect();
-    live.insert(workload.template.hash);
-    live.extend(workload.status.current.as_ref().map(|template| template.hash));
-    let unused = history.iter().map(|(_, it)| it.hash).filter(|hash| !live.contains(hash));
-    let surplus: Vec<_> = unused.rev().skip(workload.history_limit as usize).collect();
+    let mut in_use: BTreeSet<_> =
+        world.pods_of(workload).iter().filter_map(|pod| revision_of(pod)).collect();
+    in_use.insert(workload.template.hash);
+    if let Some(current) = &workload.status.current {
+        in_use.insert(current.hash);
+    }
+    let surplus = surplus_revisions(workload, &in_use);
     world.update_workload(workload, |new| {
         new.status.history.retain(|(_, template)| !surplus.contains(&template.hash));
     })
 }
 
-pub fn revision_of(pod: &Pod) -> Option<Name> {
-    pod.labels.get(REVISION_HASH).map(Name::from)
+/// Returns the hashes of the revisions that are not in use, and are past `revisionHistoryLimit`.
+pub fn surplus_revisions(workload: &Workload, in_use: &BTreeSet<Name>) -> Vec<Name> {
+    let newest_first = workload.status.history.iter().rev().map(|(_, template)| template.hash);
+    let unused = newest_first.filter(|hash| !in_use.contains(hash));
+    unused.skip(workload.history_limit as usize).collect()
 }
 
-/// `GetPodFromTemplate`.
+pub fn revision_of(pod: &Pod) -> Option<Name> {
+    pod.labels.value(REVISION_HASH)
+}
+
+/// This is `GetPodFromTemplate`.
 pub fn pod_from_template(workload: &Workload, template: &Template, name: Name) -> Pod {
     let mut labels = template.labels.clone();
     if workload.kind != Kind::ReplicaSet {
@@ -132,103 +155,122 @@ pub fn pod_from_template(workload: &Workload, template: &Template, name: Name) -
     }
 }
 
-/// web-a, web-b and so on, where a real name ends in a hash and five random letters.
+/// Returns web-a, web-b and so on, where a real name ends in a hash and five random letters.
 pub fn generate_name(world: &World, workload: &Workload) -> Name {
     let (namespace, stem) = name_stem(workload);
-    let made = world.controllers.names_made.get(&(namespace, stem)).copied().unwrap_or(0);
-    let name = |index: usize| match (char::from(b'a' + (index % 26) as u8), index / 26) {
-        (letter, 0) => format!("{stem}-{letter}"),
-        (letter, round) => format!("{stem}-{letter}{round}"),
-    };
-    // One of these is free, as there are more of them than Pods.
-    let mut names = (made..=made + world.cluster.pods.len()).map(name);
-    names
-        .find(|name| world.cluster.pods.get_in(&namespace, name).is_none())
-        .unwrap_or_default()
-        .into()
+    let mut index = world.controllers.names_made.get(&(namespace, stem)).copied().unwrap_or(0);
+    loop {
+        let name = lettered_name(stem, index);
+        if world.cluster.pods.get_in(&namespace, &name).is_none() {
+            return name.into();
+        }
+        index += 1;
+    }
+}
+
+/// After web-z come web-a1, web-b1 and so on.
+fn lettered_name(stem: Name, index: usize) -> String {
+    const LETTERS: usize = 26;
+    let letter = char::from(b'a' + (index % LETTERS) as u8);
+    match index / LETTERS {
+        0 => format!("{stem}-{letter}"),
+        round => format!("{stem}-{letter}{round}"),
+    }
 }
 
 fn name_stem(workload: &Workload) -> (Name, Name) {
     (workload.namespace, workload.owner.map_or(workload.name, |deployment| deployment.name))
 }
 
-/// A real StatefulSet labels its Pods with its own name and a hash, which can be too long together.
+/// A real StatefulSet labels its Pods with its name and a hash, which can be too long together.
 fn check_revision_label(workload: &Workload, pod: &Pod) -> Result<(), ApiError> {
     let length = workload.name.len() + "-".len() + REAL_HASH_LETTERS;
     if workload.kind == Kind::StatefulSet && length > LONGEST_LABEL {
-        let reason = StatusReason::InvalidValue {
-            field: "metadata.labels",
-            value: format!("{}-{:0>REAL_HASH_LETTERS$}", workload.name, workload.template.hash),
-            rule: format!("must be no more than {LONGEST_LABEL} characters"),
-        };
+        let value = format!("{}-{:0>REAL_HASH_LETTERS$}", workload.name, workload.template.hash);
+        let reason = StatusReason::LabelTooLong { value };
         return Err(ApiError { object: pod.reference(), reason });
     }
     Ok(())
 }
 
-/// `None` if the Pod is refused, for which the workload gets one warning, or must wait its turn.
+/// Returns `None` if the Pod is refused, or must wait for the controller's rate limit.
 pub fn create_pod(
     world: &mut World,
     workload: &Workload,
     pod: Pod,
     cause: Option<usize>,
 ) -> Option<Rc<Pod>> {
-    let (reference, name) = (workload.reference(), pod.name);
-    let about = About::object(reference);
     // The API server refuses it, and the controllers know better than to report that.
     if world.cluster.is_namespace_terminating(&workload.namespace) {
         return None;
     }
-    let (last, passes) = world.controllers.bursts.get(&reference).copied().unwrap_or_default();
-    let passes = if last == world.now { passes } else { 0 };
-    let made_earlier = world.latest(&[What::PodCreated], Key::Object(reference));
-    let is_new_pass =
-        made_earlier.is_none_or(|index| world.trace.changes[index].at != world.moment());
-    if is_new_pass && passes >= PASSES_PER_SECOND {
-        world.wait_until(Wait::Throttle, &about, last + Time::seconds(1));
+    let reference = workload.reference();
+    let burst = burst_with_this_pass(world, reference);
+    if burst.passes > PASSES_PER_SECOND {
+        world.wait_until(Wait::Throttle, &About::object(reference), burst.at + Time::seconds(1));
         return None;
     }
-    let created = match world.cluster.pods.get_in(&pod.namespace, &name) {
-        Some(_) => Err(ApiError { object: pod.reference(), reason: StatusReason::AlreadyExists }),
-        None => check_revision_label(workload, &pod).and_then(|()| world.create_pod(pod, cause)),
-    };
-    let in_set = format!("create Pod {name} in StatefulSet {}", workload.name);
-    let is_stateful = workload.kind == Kind::StatefulSet;
-    match created {
+    let name = pod.name;
+    match request_pod(world, workload, pod, cause) {
         Ok(pod) => {
-            world
-                .controllers
-                .bursts
-                .insert(reference, (world.now, passes + u32::from(is_new_pass)));
+            world.controllers.bursts.insert(reference, burst);
             *world.controllers.names_made.entry(name_stem(workload)).or_default() += 1;
-            let message = if is_stateful {
-                format!("{in_set} successful")
+            let message = if workload.kind == Kind::StatefulSet {
+                format!("create Pod {name} in StatefulSet {} successful", workload.name)
             } else {
                 format!("Created pod: {name}")
             };
             world.event(reference, "SuccessfulCreate", message);
             Some(pod)
         }
-        Err(mut error) => {
-            if !is_stateful {
-                // The API server has yet to generate the rest of the name.
-                error.object.name = format!("{}-", workload.name).into();
-            }
-            if world.starts_waiting(Wait::Admission, &about) {
-                let message = if is_stateful {
-                    format!("{in_set} failed error: {error}")
-                } else {
-                    format!("Error creating: {error}")
-                };
-                world.warn(reference, "FailedCreate", message);
-            }
-            let refusal = CreateRefusal { at: world.moment(), workload: reference, error };
-            let earlier = world.trace.create_refusals.iter().rfind(|it| it.workload == reference);
-            if earlier.is_none_or(|earlier| earlier.error != refusal.error) {
-                world.trace.create_refusals.push(refusal);
-            }
+        Err(error) => {
+            report_refusal(world, workload, name, error);
             None
         }
+    }
+}
+
+/// Returns the workload's burst as it will be once it has made a Pod in the present pass.
+fn burst_with_this_pass(world: &World, workload: Reference) -> Burst {
+    let earlier_passes = match world.controllers.bursts.get(&workload) {
+        Some(burst) if burst.at == world.now => burst.passes,
+        _ => 0,
+    };
+    let last_made = world.latest(&[What::PodCreated], Key::Object(workload));
+    let is_new_pass = last_made.is_none_or(|index| world.trace.changes[index].at != world.moment());
+    Burst { at: world.now, passes: earlier_passes + u32::from(is_new_pass) }
+}
+
+fn request_pod(
+    world: &mut World,
+    workload: &Workload,
+    pod: Pod,
+    cause: Option<usize>,
+) -> Result<Rc<Pod>, ApiError> {
+    if world.cluster.pods.get_in(&pod.namespace, &pod.name).is_some() {
+        return Err(ApiError { object: pod.reference(), reason: StatusReason::AlreadyExists });
+    }
+    check_revision_label(workload, &pod)?;
+    world.create_pod(pod, cause)
+}
+
+/// The workload gets one warning, for however long its Pods are refused.
+fn report_refusal(world: &mut World, workload: &Workload, pod: Name, mut error: ApiError) {
+    let reference = workload.reference();
+    let message = if workload.kind == Kind::StatefulSet {
+        format!("create Pod {pod} in StatefulSet {} failed error: {error}", workload.name)
+    } else {
+        // The API server has yet to generate the rest of the name.
+        error.object.name = format!("{}-", workload.name).into();
+        format!("Error creating: {error}")
+    };
+    if world.starts_waiting(Wait::Admission, &About::object(reference)) {
+        world.warn(reference, "FailedCreate", message);
+    }
+    let earlier = world.trace.create_refusals.iter().rfind(|refusal| refusal.workload == reference);
+    if earlier.is_none_or(|earlier| earlier.error != error) {
+        let refusal = CreateRefusal { at: world.moment(), workload: reference, error };
+        world.trace.create_refusals.push(refusal);
     }
 }
 
@@ -243,7 +285,7 @@ pub fn delete_pod(world: &mut World, workload: &Workload, pod: &Rc<Pod>) {
     world.event(workload.reference(), "SuccessfulDelete", message);
 }
 
-/// The user's last change to a workload, or to its Deployment.
+/// Returns the user's last change to a workload, or to its Deployment.
 pub fn last_edit(world: &World, workload: &Workload) -> Option<usize> {
     let edited = workload.owner.unwrap_or(workload.reference());
     let edits = [What::Created, What::Updated, What::TemplateChanged];

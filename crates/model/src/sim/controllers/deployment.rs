@@ -1,74 +1,114 @@
-//! `pkg/controller/deployment/`: `sync.go`, `rolling.go`, `recreate.go` and `progress.go`.
+//! This follows `pkg/controller/deployment/`: `sync.go`, `rolling.go`, `recreate.go` and
+//! `progress.go`.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::controller_utils::{is_available, last_edit, record_revision, work_queue};
+use super::controller_utils::{
+    is_available, last_edit, record_revision, surplus_revisions, work_queue,
+};
 use super::replica_set;
 use crate::cluster::{
-    Kind, POD_TEMPLATE_HASH, Progress, Requirement, Rollout, Strategy, Template, Workload,
+    Kind, POD_TEMPLATE_HASH, Progress, Reference, Requirement, Rollout, Strategy, Template,
+    Workload,
 };
+use crate::sim::indexer::Group;
 use crate::sim::{About, Wait, What, World};
 
-/// Each Deployment, and then the ReplicaSets that it has scaled or that stand alone.
+/// This is more Pods than any run can hold, and keeps sums of replicas from overflowing.
+const LARGEST_SURGE: u32 = 1 << 20;
+
+/// Syncs each Deployment with its ReplicaSets, and then the ReplicaSets that stand alone.
 pub fn sync(world: &mut World) {
     let mut deployments = work_queue(world, Kind::Deployment);
-    let mut alone = BTreeSet::new();
-    for reference in work_queue(world, Kind::ReplicaSet) {
-        let set = world.cluster.workload(reference).or(world.seen().workload(reference));
-        match set.and_then(|set| set.owner).filter(|owner| world.cluster.workload(*owner).is_some())
-        {
-            Some(deployment) => deployments.insert(deployment),
-            None => alone.insert(reference),
-        };
+    let mut lone_sets = Vec::new();
+    for set in work_queue(world, Kind::ReplicaSet) {
+        match deployment_of(world, set) {
+            Some(deployment) => {
+                deployments.insert(deployment);
+            }
+            None => lone_sets.push(set),
+        }
     }
     for reference in deployments {
         if let Some(deployment) = world.cluster.workload(reference).cloned() {
-            Sync::of(world, deployment).run();
+            DeploymentSync::new(world, deployment).run();
         }
     }
-    for reference in alone {
+    for reference in lone_sets {
         if let Some(set) = world.cluster.workload(reference).cloned() {
             replica_set::manage_replicas(world, &set, std::slice::from_ref(&set));
         }
     }
 }
 
-struct Sync<'a> {
+/// Returns the Deployment of a ReplicaSet, even of one that has just gone, if it still exists.
+fn deployment_of(world: &World, set: Reference) -> Option<Reference> {
+    let set = world.cluster.workload(set).or(world.seen().workload(set))?;
+    set.owner.filter(|owner| world.cluster.workload(*owner).is_some())
+}
+
+/// Adopts the orphans that match, and returns all of the Deployment's ReplicaSets, oldest first.
+fn claim_replica_sets(world: &mut World, deployment: &Workload) -> Vec<Rc<Workload>> {
+    for set in world.replica_sets_in(Group::OrphansIn(deployment.namespace)).iter() {
+        if deployment.selector.matches(&set.labels) {
+            world.update_workload(set, |set| set.owner = Some(deployment.reference()));
+        }
+    }
+    let mut sets = world.replica_sets_in(Group::OwnedBy(deployment.reference())).to_vec();
+    sets.sort_by_key(|set| (set.created_at, place_in_history(deployment, &set.template)));
+    sets
+}
+
+fn place_in_history(deployment: &Workload, template: &Template) -> Option<usize> {
+    deployment.status.history.iter().position(|(_, earlier)| earlier.hash == template.hash)
+}
+
+/// Returns the surge and the unavailability as numbers of Pods (`ResolveFenceposts`).
+fn resolve_fenceposts(deployment: &Workload) -> (u32, u32) {
+    let Strategy::RollingUpdate { max_surge, max_unavailable } = deployment.strategy else {
+        return (0, 0);
+    };
+    let surge = max_surge.rounded_up(deployment.replicas);
+    let mut unavailable = max_unavailable.rounded_down(deployment.replicas);
+    // With both at zero, a rollout could never begin.
+    if surge == 0 && unavailable == 0 {
+        unavailable = 1;
+    }
+    (surge.min(LARGEST_SURGE), unavailable.min(deployment.replicas))
+}
+
+/// This is `DeploymentProgressing`.
+fn has_progressed(last: Progress, now: Progress) -> bool {
+    now.updated > last.updated
+        || now.old < last.old
+        || now.ready > last.ready
+        || now.available > last.available
+}
+
+/// Returns by how much a ReplicaSet would grow if it kept its share of the Deployment's Pods, to
+/// the nearest whole one (`getReplicaSetFraction`).
+fn proportional_growth(set: &Workload, allowed: i64) -> i64 {
+    let size = i64::from(set.replicas);
+    let (_, allowed_before) = set.status.sized_for;
+    let allowed_before = i64::from(allowed_before.max(1));
+    (2 * size * allowed + allowed_before) / (2 * allowed_before) - size
+}
+
+struct DeploymentSync<'a> {
     world: &'a mut World,
     deployment: Rc<Workload>,
-    /// Its ReplicaSets, the oldest first.
+    /// These are its ReplicaSets, the oldest first. The methods name one by its index here.
     sets: Vec<Rc<Workload>>,
     max_surge: u32,
     max_unavailable: u32,
 }
 
-impl<'a> Sync<'a> {
-    fn of(world: &'a mut World, deployment: Rc<Workload>) -> Self {
-        let (own, mut sets) = (Some(deployment.reference()), Vec::new());
-        for set in world.claimable_replica_sets(deployment.reference()).iter() {
-            if set.owner == own {
-                sets.push(set.clone());
-            } else if deployment.selector.matches(&set.labels) {
-                sets.push(world.update_workload(set, |set| set.owner = own));
-            }
-        }
-        let history = &deployment.status.history;
-        let revision =
-            |set: &Workload| history.iter().position(|(_, it)| it.hash == set.template.hash);
-        sets.sort_by_key(|set| (set.created_at, revision(set)));
-        // `ResolveFenceposts`.
-        let (replicas, strategy) = (deployment.replicas, deployment.strategy);
-        let (max_surge, max_unavailable) = match strategy {
-            Strategy::RollingUpdate { max_surge, max_unavailable } => {
-                match (max_surge.rounded_up(replicas), max_unavailable.rounded_down(replicas)) {
-                    (0, 0) => (0, replicas.min(1)),
-                    (surge, unavailable) => (surge.min(1 << 20), replicas.min(unavailable)),
-                }
-            }
-            _ => (0, 0),
-        };
+impl<'a> DeploymentSync<'a> {
+    fn new(world: &'a mut World, deployment: Rc<Workload>) -> Self {
+        let sets = claim_replica_sets(world, &deployment);
+        let (max_surge, max_unavailable) = resolve_fenceposts(&deployment);
         Self { world, deployment, sets, max_surge, max_unavailable }
     }
 
@@ -90,15 +130,14 @@ impl<'a> Sync<'a> {
 
     /// Old ReplicaSets past `revisionHistoryLimit` go, and no rollback can reach them then.
     fn cleanup_deployment(&mut self) {
-        let history = &self.deployment.status.history;
-        let old = history.iter().map(|(_, it)| it.hash);
-        let old = old.filter(|hash| *hash != self.deployment.template.hash);
-        let surplus: Vec<_> = old.rev().skip(self.deployment.history_limit as usize).collect();
-        for set in self.sets.iter().filter(|set| set.replicas == 0) {
-            if surplus.contains(&set.template.hash) {
+        let in_use = BTreeSet::from([self.deployment.template.hash]);
+        let surplus = surplus_revisions(&self.deployment, &in_use);
+        for set in &self.sets {
+            let hash = set.template.hash;
+            if set.replicas == 0 && surplus.contains(&hash) {
                 self.world.cluster.remove(set.reference());
-                self.deployment = self.world.update_workload(&self.deployment, |it| {
-                    it.status.history.retain(|(_, template)| template.hash != set.template.hash);
+                self.deployment = self.world.update_workload(&self.deployment, |deployment| {
+                    deployment.status.history.retain(|(_, template)| template.hash != hash);
                 });
             }
         }
@@ -116,7 +155,8 @@ impl<'a> Sync<'a> {
         }
         self.deployment = record_revision(self.world, &self.deployment);
         if self.deployment.strategy == Strategy::Recreate {
-            return self.rollout_recreate();
+            self.rollout_recreate();
+            return;
         }
         // Each round moves a replica, and upstream would make each one a sync of its own.
         let new = self.new_replica_set();
@@ -131,11 +171,16 @@ impl<'a> Sync<'a> {
         self.sets.iter().map(|set| set.replicas).sum()
     }
 
+    /// Returns the ReplicaSets that are scaled above zero.
+    fn active_sets(&self) -> Vec<usize> {
+        (0..self.sets.len()).filter(|index| self.sets[*index].replicas > 0).collect()
+    }
+
     fn find_new(&self) -> Option<usize> {
         self.sets.iter().position(|set| set.template.hash == self.deployment.template.hash)
     }
 
-    /// The index of the one with the present template, which is made if there is none.
+    /// Returns the ReplicaSet with the present template, which is made if there is none.
     fn new_replica_set(&mut self) -> usize {
         if let Some(index) = self.find_new() {
             let min_ready = self.deployment.min_ready;
@@ -146,7 +191,8 @@ impl<'a> Sync<'a> {
         }
         let deployment = &self.deployment;
         let mut template = Template::clone(&deployment.template);
-        let (hash, mut selector) = (template.hash, deployment.selector.clone());
+        let hash = template.hash;
+        let mut selector = deployment.selector.clone();
         template.labels.set(POD_TEMPLATE_HASH, &hash);
         selector.0.push(Requirement::is(POD_TEMPLATE_HASH, &hash));
         let name = format!("{}-{hash}", deployment.name).into();
@@ -161,113 +207,143 @@ impl<'a> Sync<'a> {
         self.sets.len() - 1
     }
 
-    /// No more than it is scaled to, since the Pods that it will delete first are the others.
+    /// Counts a ReplicaSet's available Pods, but no more than it is scaled to, since the Pods that
+    /// it will delete first are the others.
     fn available(&mut self, index: usize) -> u32 {
         let set = &self.sets[index];
-        let pods = self.world.pods_of(set.reference());
+        let pods = self.world.pods_of(set);
         let available = pods.iter().filter(|pod| is_available(self.world, set, pod)).count();
         set.replicas.min(available as u32)
     }
 
-    fn scale_replica_set(&mut self, index: usize, replicas: u32) -> bool {
-        let (wanted, old) = (self.deployment.replicas, self.sets[index].replicas);
+    fn scale_replica_set(&mut self, index: usize, replicas: u32) {
+        let wanted = self.deployment.replicas;
+        let old = self.sets[index].replicas;
         self.sets[index] = self.world.update_workload(&self.sets[index], |set| {
-            (set.replicas, set.status.sized_for) = (replicas, (wanted, wanted + self.max_surge));
+            set.replicas = replicas;
+            set.status.sized_for = (wanted, wanted + self.max_surge);
         });
         if replicas != old {
-            let (way, name) = (if replicas > old { "up" } else { "down" }, self.sets[index].name);
-            let message = format!("Scaled {way} replica set {name} from {old} to {replicas}");
+            let direction = if replicas > old { "up" } else { "down" };
+            let name = self.sets[index].name;
+            let message = format!("Scaled {direction} replica set {name} from {old} to {replicas}");
             self.world.event(self.deployment.reference(), "ScalingReplicaSet", message);
         }
-        replicas != old
     }
 
-    /// A change of `replicas` in the middle of a rollout is shared out in proportion.
+    /// Follows a change of `replicas`.
     fn scale(&mut self) {
-        let wanted = self.deployment.replicas;
-        let mut active: Vec<_> =
-            (0..self.sets.len()).filter(|i| self.sets[*i].replicas > 0).collect();
+        let mut active = self.active_sets();
         if active.len() < 2 {
-            let latest = active.pop().or(self.find_new()).or(self.sets.len().checked_sub(1));
-            if let Some(index) = latest {
-                self.scale_replica_set(index, wanted);
+            let newest = self.sets.len().checked_sub(1);
+            if let Some(index) = active.pop().or(self.find_new()).or(newest) {
+                self.scale_replica_set(index, self.deployment.replicas);
             }
-            return;
-        }
-        if let Some(new) = self.find_new().filter(|new| self.sets[*new].replicas == wanted)
-            && self.sets[new].status.sized_for.0 == wanted
-            && self.available(new) == wanted
+        } else if let Some(new) = self.find_new()
+            && self.is_saturated(new)
         {
             for index in active.into_iter().filter(|index| *index != new) {
                 self.scale_replica_set(index, 0);
             }
-            return;
+        } else {
+            self.scale_proportionally(active);
         }
-        let allowed = i64::from(if wanted > 0 { wanted + self.max_surge } else { 0 });
-        let mut left = allowed - i64::from(self.total());
-        // The biggest first. Among equals, the newer grows first and the older shrinks first.
-        if left > 0 {
+    }
+
+    /// Returns whether this one ReplicaSet has all that the Deployment wants (`IsSaturated`).
+    fn is_saturated(&mut self, index: usize) -> bool {
+        let wanted = self.deployment.replicas;
+        let set = &self.sets[index];
+        set.replicas == wanted
+            && set.status.sized_for.0 == wanted
+            && self.available(index) == wanted
+    }
+
+    /// In the middle of a rollout, each active ReplicaSet keeps its share of the Pods.
+    fn scale_proportionally(&mut self, mut active: Vec<usize>) {
+        let wanted = self.deployment.replicas;
+        let allowed = if wanted > 0 { i64::from(wanted + self.max_surge) } else { 0 };
+        let mut to_add = allowed - i64::from(self.total());
+        // The biggest comes first. Among equals, the newer grows first and the older shrinks first.
+        if to_add > 0 {
             active.reverse();
         }
         active.sort_by_key(|index| Reverse(self.sets[*index].replicas));
         let mut sizes = Vec::new();
-        for set in active.iter().map(|index| &self.sets[*index]) {
-            let (size, most) = (i64::from(set.replicas), i64::from(set.status.sized_for.1.max(1)));
-            let fraction = (2 * size * allowed + most) / (2 * most) - size;
-            let share = match left.signum() {
-                1 => fraction.min(left),
-                -1 => fraction.max(left),
-                _ => 0,
+        for &index in &active {
+            let set = &self.sets[index];
+            let growth = proportional_growth(set, allowed);
+            let growth = match to_add.cmp(&0) {
+                Ordering::Greater => growth.min(to_add),
+                Ordering::Less => growth.max(to_add),
+                Ordering::Equal => 0,
             };
-            left -= share;
-            sizes.push(size + share);
+            to_add -= growth;
+            sizes.push(i64::from(set.replicas) + growth);
         }
-        sizes[0] += left;
+        // Whatever the rounding has left over goes to the biggest.
+        sizes[0] += to_add;
         for (index, size) in active.into_iter().zip(sizes) {
             self.scale_replica_set(index, size.max(0) as u32);
         }
     }
 
+    /// Scales the new ReplicaSet as far as the surge allows, and returns whether that changed it.
     fn reconcile_new_replica_set(&mut self, new: usize) -> bool {
         let wanted = self.deployment.replicas;
         let room = (wanted + self.max_surge).saturating_sub(self.total());
         let size = wanted.min(self.sets[new].replicas + room);
-        size != self.sets[new].replicas && self.scale_replica_set(new, size)
-    }
-
-    /// Old replicas that are not available go first, as that costs nothing.
-    fn reconcile_old_replica_sets(&mut self, new: usize) -> bool {
-        let old: Vec<_> =
-            (0..self.sets.len()).filter(|i| *i != new && self.sets[*i].replicas > 0).collect();
-        let (before, min_available) =
-            (self.total(), self.deployment.replicas - self.max_unavailable);
-        let new_unavailable = self.sets[new].replicas - self.available(new);
-        let mut most = before.saturating_sub(min_available + new_unavailable);
-        if most == 0 {
+        if size == self.sets[new].replicas {
             return false;
         }
-        let mut available = self.available(new);
-        for &index in &old {
-            let (size, healthy) = (self.sets[index].replicas, self.available(index));
-            let fewer = most.min(size - healthy);
-            self.scale_replica_set(index, size - fewer);
-            (most, available) = (most - fewer, available + healthy);
+        self.scale_replica_set(new, size);
+        true
+    }
+
+    /// Scales the old ReplicaSets down as far as availability allows, and returns whether it did.
+    fn reconcile_old_replica_sets(&mut self, new: usize) -> bool {
+        let total_before = self.total();
+        let min_available = self.deployment.replicas - self.max_unavailable;
+        let new_available = self.available(new);
+        let new_unavailable = self.sets[new].replicas - new_available;
+        let mut removable = total_before.saturating_sub(min_available + new_unavailable);
+        if removable == 0 {
+            return false;
         }
-        let mut spare = available.saturating_sub(min_available);
-        for &index in &old {
+        let mut old_sets = self.active_sets();
+        old_sets.retain(|index| *index != new);
+
+        // Old replicas that are not available go first, as that costs nothing.
+        let mut total_available = new_available;
+        for &index in &old_sets {
             let size = self.sets[index].replicas;
-            self.scale_replica_set(index, size - spare.min(size));
-            spare -= spare.min(size);
+            let available = self.available(index);
+            let removed = removable.min(size - available);
+            self.scale_replica_set(index, size - removed);
+            removable -= removed;
+            total_available += available;
         }
-        self.total() < before
+
+        let mut spare = total_available.saturating_sub(min_available);
+        for &index in &old_sets {
+            let size = self.sets[index].replicas;
+            let removed = spare.min(size);
+            self.scale_replica_set(index, size - removed);
+            spare -= removed;
+        }
+        self.total() < total_before
     }
 
     /// No new Pod starts while an old one is there, even a Terminating one.
     fn rollout_recreate(&mut self) {
-        let (new, mut has_old_pods) = (self.find_new(), false);
+        let new = self.find_new();
+        let mut has_old_pods = false;
         for index in (0..self.sets.len()).filter(|index| Some(*index) != new) {
-            has_old_pods |= self.sets[index].replicas > 0 && self.scale_replica_set(index, 0);
-            let pods = self.world.pods_of(self.sets[index].reference());
+            if self.sets[index].replicas > 0 {
+                self.scale_replica_set(index, 0);
+                has_old_pods = true;
+            }
+            let pods = self.world.pods_of(&self.sets[index]);
             has_old_pods |= pods.iter().any(|pod| !pod.is_finished());
         }
         if !has_old_pods {
@@ -277,38 +353,45 @@ impl<'a> Sync<'a> {
     }
 
     fn count_progress(&mut self) -> Progress {
-        let (hash, at) = (self.deployment.template.hash, self.world.now);
-        let stage = Rollout::Progressing;
-        let mut now = Progress { hash, updated: 0, old: 0, ready: 0, available: 0, at, stage };
+        let mut progress = Progress {
+            hash: self.deployment.template.hash,
+            updated: 0,
+            old: 0,
+            ready: 0,
+            available: 0,
+            at: self.world.now,
+            stage: Rollout::Progressing,
+        };
         for index in 0..self.sets.len() {
-            now.available += self.available(index);
+            progress.available += self.available(index);
             let set = &self.sets[index];
-            for pod in self.world.pods_of(set.reference()).iter().filter(|pod| pod.is_active()) {
-                *(if set.template.hash == hash { &mut now.updated } else { &mut now.old }) += 1;
-                now.ready += u32::from(pod.ready);
+            for pod in self.world.pods_of(set).iter().filter(|pod| pod.is_active()) {
+                if set.template.hash == progress.hash {
+                    progress.updated += 1;
+                } else {
+                    progress.old += 1;
+                }
+                progress.ready += u32::from(pod.ready);
             }
         }
-        now
+        progress
     }
 
     /// Passing the deadline only sets a condition: nothing is rolled back. A rollout that was once
     /// complete has no deadline, whatever becomes of its Pods.
     fn sync_rollout_status(&mut self) {
-        let (mut now, wanted) = (self.count_progress(), self.deployment.replicas);
+        let mut now = self.count_progress();
+        let wanted = self.deployment.replicas;
+        let is_complete = now.updated == wanted && now.available == wanted && now.old == 0;
         match self.deployment.status.progress.filter(|last| last.hash == now.hash) {
             Some(last) if last.stage == Rollout::Complete => {
-                (now.at, now.stage) = (last.at, last.stage);
-            }
-            _ if (now.updated, now.old, now.available) == (wanted, 0, wanted) => {
+                now.at = last.at;
                 now.stage = Rollout::Complete;
             }
-            Some(last)
-                if now.updated <= last.updated
-                    && now.old >= last.old
-                    && now.ready <= last.ready
-                    && now.available <= last.available =>
-            {
-                (now.at, now.stage) = (last.at, last.stage);
+            _ if is_complete => now.stage = Rollout::Complete,
+            Some(last) if !has_progressed(last, now) => {
+                now.at = last.at;
+                now.stage = last.stage;
             }
             _ => {}
         }
@@ -321,7 +404,8 @@ impl<'a> Sync<'a> {
             let cause = last_edit(self.world, &self.deployment);
             self.world.record(What::ProgressDeadlineExceeded, about, cause);
         }
-        self.deployment =
-            self.world.update_workload(&self.deployment, |it| it.status.progress = Some(now));
+        self.deployment = self.world.update_workload(&self.deployment, |deployment| {
+            deployment.status.progress = Some(now);
+        });
     }
 }

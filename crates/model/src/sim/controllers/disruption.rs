@@ -1,35 +1,19 @@
-//! `pkg/controller/disruption/disruption.go`.
+//! This follows `pkg/controller/disruption/disruption.go`.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use crate::cluster::{Amount, BudgetStatus, Cluster, Kind, Pod, PodDisruptionBudget};
+use crate::cluster::{Amount, BudgetStatus, Cluster, Kind, Labels, Name, Pod, PodDisruptionBudget};
 use crate::sim::{About, What, World};
 
 pub fn sync(world: &mut World) {
     if world.cluster.budgets.is_empty() {
         return;
     }
-    let (cluster, seen) = (&world.cluster, world.seen());
-    let mut touched: Vec<_> =
-        world.touched_pods().map(|pod| (pod.namespace, &pod.labels)).collect();
-    for (now, before) in
-        Kind::WORKLOADS.iter().filter_map(|it| cluster.workloads(*it).zip(seen.workloads(*it)))
-    {
-        touched.extend(now.touched_since(before).map(|it| (it.namespace, &it.template.labels)));
-    }
-    let is_stale = |budget: &&Rc<PodDisruptionBudget>| {
-        seen.budgets
-            .get_in(&budget.namespace, &budget.name)
-            .is_none_or(|it| !Rc::ptr_eq(it, budget))
-            || touched.iter().any(|(namespace, labels)| budget.selects(*namespace, labels))
-    };
-    let stale: Vec<_> = cluster.budgets.iter().filter(is_stale).cloned().collect();
-    for budget in stale {
+    for budget in stale_budgets(world) {
         let status = status_of(world, &budget);
         if status.allowed != budget.status.allowed {
-            let reference = budget.reference();
-            world.record(What::BudgetChanged, About::object(reference), None);
+            world.record(What::BudgetChanged, About::object(budget.reference()), None);
         }
         if status != budget.status {
             world.cluster.budgets.put(PodDisruptionBudget { status, ..(*budget).clone() });
@@ -37,39 +21,94 @@ pub fn sync(world: &mut World) {
     }
 }
 
-/// `trySync`. A percentage is rounded up, whichever of the two fields it is in.
+/// Returns the budgets that have changed, or that select a Pod or a template that has.
+fn stale_budgets(world: &World) -> Vec<Rc<PodDisruptionBudget>> {
+    let touched = touched_labels(world);
+    let mut stale = Vec::new();
+    for budget in world.cluster.budgets.iter() {
+        let seen = world.seen().budgets.get_in(&budget.namespace, &budget.name);
+        let has_changed = seen.is_none_or(|seen| !Rc::ptr_eq(seen, budget));
+        if has_changed
+            || touched.iter().any(|(namespace, labels)| budget.selects(*namespace, labels))
+        {
+            stale.push(budget.clone());
+        }
+    }
+    stale
+}
+
+fn touched_labels(world: &World) -> Vec<(Name, &Labels)> {
+    let mut touched: Vec<_> =
+        world.touched_pods().map(|pod| (pod.namespace, &pod.labels)).collect();
+    for kind in Kind::WORKLOADS {
+        let Some(workloads) = world.cluster.workloads(kind) else { continue };
+        let Some(seen) = world.seen().workloads(kind) else { continue };
+        for workload in workloads.touched_since(seen) {
+            touched.push((workload.namespace, &workload.template.labels));
+        }
+    }
+    touched
+}
+
+/// This is `trySync`.
 fn status_of(world: &World, budget: &PodDisruptionBudget) -> BudgetStatus {
-    let selected = budget.selector.as_ref().map(|it| world.selected_pods(budget.namespace, it));
-    let pods = selected.unwrap_or_default();
-    // An operator's resource is not modelled, so its scale stays as the real controller found it.
-    let has_operator = pods.iter().any(|pod| pod.owner.is_some_and(|it| it.kind == Kind::Other));
-    let found = Some(budget.status.expected).filter(|count| has_operator && *count > 0);
-    let scale = || expected_scale(&world.cluster, &pods).or(found);
-    let counts = match (budget.max_unavailable, budget.min_available) {
-        (Some(most), _) => scale().map(|all| (all, all.saturating_sub(most.rounded_up(all)))),
-        (None, Some(Amount::Count(least))) => Some((pods.len() as u32, least)),
-        (None, Some(share)) => scale().map(|all| (all, share.rounded_up(all))),
-        (None, None) => Some((0, 0)),
+    let pods = match &budget.selector {
+        Some(selector) => world.selected_pods(budget.namespace, selector),
+        None => Vec::new(),
     };
-    // `failSafe`: where the count can't be made, nothing is allowed.
-    let Some((expected, desired)) = counts else {
+    // Where the count can't be made, nothing is allowed (`failSafe`).
+    let Some(expected) = expected_count(&world.cluster, budget, &pods) else {
         return BudgetStatus { allowed: 0, ..budget.status };
     };
-    let healthy = pods.iter().filter(|pod| pod.ready && !pod.terminating).count() as u32;
+    // A percentage is rounded up, whichever of the two fields it is in.
+    let desired = match (budget.max_unavailable, budget.min_available) {
+        (Some(most), _) => expected.saturating_sub(most.rounded_up(expected)),
+        (None, Some(least)) => least.rounded_up(expected),
+        (None, None) => 0,
+    };
+    let healthy = pods.iter().filter(|pod| pod.is_healthy()).count() as u32;
     let allowed = if expected > 0 { healthy.saturating_sub(desired) } else { 0 };
     BudgetStatus { allowed, healthy, desired, expected }
 }
 
-/// `getExpectedScale`: the replicas of the controllers of these Pods. Bare Pods add nothing, and
-/// a controller with no scale, such as a DaemonSet, is an error.
+fn expected_count(
+    cluster: &Cluster,
+    budget: &PodDisruptionBudget,
+    pods: &[Rc<Pod>],
+) -> Option<u32> {
+    match (budget.max_unavailable, budget.min_available) {
+        (None, None) => Some(0),
+        (None, Some(Amount::Count(_))) => Some(pods.len() as u32),
+        _ => expected_scale(cluster, pods).or_else(|| operators_scale(budget, pods)),
+    }
+}
+
+/// An operator's resource is not modelled, so its scale stays as the real controller found it.
+fn operators_scale(budget: &PodDisruptionBudget, pods: &[Rc<Pod>]) -> Option<u32> {
+    let mut owners = pods.iter().filter_map(|pod| pod.owner);
+    let has_operator = owners.any(|owner| owner.kind == Kind::Other);
+    if has_operator && budget.status.expected > 0 { Some(budget.status.expected) } else { None }
+}
+
+/// Returns the replicas of these Pods' controllers (`getExpectedScale`). Bare Pods add nothing,
+/// and a controller with no scale, such as a DaemonSet, makes the answer `None`.
 pub fn expected_scale(cluster: &Cluster, pods: &[Rc<Pod>]) -> Option<u32> {
     let mut scales = BTreeMap::new();
-    let mut owners: Vec<_> = pods.iter().filter_map(|pod| pod.owner).collect();
-    owners.dedup();
-    for owner in owners {
-        let controller = cluster.workload(owner).filter(|it| it.kind != Kind::DaemonSet)?;
-        let controller = controller.owner.and_then(|it| cluster.workload(it)).unwrap_or(controller);
-        scales.insert(controller.reference(), controller.replicas);
+    let mut last_owner = None;
+    for pod in pods {
+        let Some(owner) = pod.owner else { continue };
+        // Replicas are listed side by side, and their owner needs only one look.
+        if last_owner == Some(owner) {
+            continue;
+        }
+        last_owner = Some(owner);
+        let controller = cluster.workload(owner)?;
+        if controller.kind == Kind::DaemonSet {
+            return None;
+        }
+        let deployment = controller.owner.and_then(|owner| cluster.workload(owner));
+        let scaled = deployment.unwrap_or(controller);
+        scales.insert(scaled.reference(), scaled.replicas);
     }
     Some(scales.values().sum())
 }

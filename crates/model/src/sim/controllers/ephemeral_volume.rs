@@ -1,26 +1,27 @@
-//! `pkg/controller/volume/ephemeral/controller.go`: a claim for each generic ephemeral volume.
+//! This makes a claim for each generic ephemeral volume
+//! (`pkg/controller/volume/ephemeral/controller.go`).
 
-use crate::cluster::{Meta, PersistentVolumeClaim};
+use crate::cluster::{PersistentVolumeClaim, Pod};
+use crate::sim::indexer::Group;
 use crate::sim::{Key, What, World};
 
 pub fn sync(world: &mut World) {
-    let pods = world.cluster.pods.clone();
-    for pod in pods.iter().filter(|pod| !pod.spec.ephemeral_claims.is_empty() && !pod.terminating) {
-        for (name, template) in pod.spec.ephemeral_claims.iter().zip(&pod.spec.ephemeral_templates)
-        {
-            if world.cluster.claims.get_in(&pod.namespace, name).is_none() {
-                let claim = PersistentVolumeClaim {
-                    meta: Meta {
-                        namespace: pod.namespace,
-                        name: *name,
-                        owner: Some(pod.reference()),
-                        ..template.meta.clone()
-                    },
-                    controller: Some(pod.uid),
-                    ..(**template).clone()
-                };
-                world.create_claim(claim, world.latest(&[What::PodCreated], Key::Pod(pod.uid)));
-            }
+    for pod in world.pods_in(Group::WithEphemeralVolumes).iter().filter(|pod| !pod.terminating) {
+        create_missing_claims(world, pod);
+    }
+}
+
+fn create_missing_claims(world: &mut World, pod: &Pod) {
+    for (name, template) in pod.spec.ephemeral_claims.iter().zip(&pod.spec.ephemeral_templates) {
+        if world.cluster.claims.get_in(&pod.namespace, name).is_some() {
+            continue;
         }
+        let mut claim = PersistentVolumeClaim::clone(template);
+        claim.namespace = pod.namespace;
+        claim.name = *name;
+        claim.owner = Some(pod.reference());
+        claim.controller = Some(pod.uid);
+        let cause = world.latest(&[What::PodCreated], Key::Pod(pod.uid));
+        world.create_claim(claim, cause);
     }
 }

@@ -1,18 +1,19 @@
-//! `pkg/controller/namespace/deletion/namespaced_resources_deleter.go`.
+//! This follows `pkg/controller/namespace/deletion/namespaced_resources_deleter.go`.
 
 use crate::cluster::{Kind, Name, Reference, Time};
 use crate::sim::api_server::Cascade;
 use crate::sim::{About, Key, Wait, What, World};
 
-/// `namespaceDeletionGracePeriod`, for every API server to hear of the deletion.
+/// This is `namespaceDeletionGracePeriod`, in which every API server hears of the deletion.
 const GRACE_PERIOD: Time = Time::seconds(5);
 
 pub fn sync(world: &mut World) {
-    for namespace in world.cluster.namespaces.clone().iter().filter(|it| it.terminating) {
+    for namespace in
+        world.cluster.namespaces.clone().iter().filter(|namespace| namespace.terminating)
+    {
         let reference = Reference::global(Kind::Namespace, namespace.name);
         let cause = world.latest(&[What::Terminating], Key::Object(reference));
-        let due =
-            cause.map_or(world.now, |index| world.trace.changes[index].at.time + GRACE_PERIOD);
+        let due = world.time_of(cause).map_or(world.now, |deleted_at| deleted_at + GRACE_PERIOD);
         if !world.has_reached(Wait::NamespaceGrace, &About::object(reference), due) {
             continue;
         }

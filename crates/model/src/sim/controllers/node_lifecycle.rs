@@ -1,8 +1,6 @@
-//! `pkg/controller/nodelifecycle/node_lifecycle_controller.go`.
+//! This follows `pkg/controller/nodelifecycle/node_lifecycle_controller.go`.
 
-use crate::cluster::{
-    Effect, Kind, NOT_READY, Node, Reference, Taint, Time, UNREACHABLE, UNSCHEDULABLE, ZONE,
-};
+use crate::cluster::{Effect, NOT_READY, Node, Taint, Time, UNREACHABLE, UNSCHEDULABLE, ZONE};
 use crate::sim::{About, Condition, Key, Wait, What, World};
 
 const MONITOR_PERIOD: Time = Time::seconds(5);
@@ -11,7 +9,9 @@ const MONITOR_PERIOD: Time = Time::seconds(5);
 const MONITOR_PHASE: Time = Time::seconds(3);
 /// `--node-eviction-rate` is 0.1 Nodes a second in each zone.
 const TAINT_INTERVAL: Time = Time::seconds(10);
+/// A zone is unhealthy once both this share and this number of its Nodes are not Ready.
 const UNHEALTHY_ZONE_PERCENT: usize = 55;
+const UNHEALTHY_ZONE_NODES: usize = 3;
 
 pub fn sync(world: &mut World) {
     for node in world.cluster.nodes.clone().iter() {
@@ -32,32 +32,36 @@ fn next_pass(time: Time) -> Time {
 
 fn monitor_node_health(world: &mut World, node: &Node) {
     let name = &node.name;
-    let Some(machine) = world.machine(name).filter(|m| m.condition != Condition::Up) else {
-        return;
-    };
-    let deadline = next_pass(machine.last_heartbeat + world.config.version.node_grace);
-    if !node.ready || !world.wait(Wait::NodeGrace, &About::node(name), Some(deadline)) {
+    let Some(machine) = world.machine(name) else { return };
+    if machine.condition == Condition::Up || !node.ready {
         return;
     }
+    let deadline = next_pass(machine.last_heartbeat + world.config.version.node_grace);
+    if world.wait(Wait::NodeGrace, &About::node(name), Some(deadline)) {
+        mark_not_ready(world, node);
+    }
+}
+
+fn mark_not_ready(world: &mut World, node: &Node) {
+    let name = &node.name;
     world.update_node(name, |node| node.ready = false);
     let cause = world.latest(What::FAILURES, Key::Node(name));
     world.record(What::NodeNotReady, About::node(name), cause);
-    world.event(
-        Reference::global(Kind::Node, *name),
-        "NodeNotReady",
-        format!("Node {name} status is now: NodeNotReady"),
-    );
+    let message = format!("Node {name} status is now: NodeNotReady");
+    world.event(node.reference(), "NodeNotReady", message);
     for pod in world.cluster.pods.clone().iter().filter(|pod| pod.ready && pod.is_on(name)) {
         world.update_pod(pod, |pod| pod.ready = false);
         world.warn(pod.reference(), "NodeNotReady", "Node is not ready".into());
     }
 }
 
-fn set_taint(world: &mut World, node: &Node, key: &str, effect: Effect, present: bool) {
+fn set_taint(world: &mut World, node: &Node, key: &str, effect: Effect, is_wanted: bool) {
     let taint = Taint { added_at: Some(world.now), ..Taint::new(key, "", effect) };
     world.update_node(&node.name, |node| {
-        node.taints.retain(|other| (other.key, other.effect) != (taint.key, effect));
-        node.taints.extend(present.then_some(taint));
+        node.taints.retain(|other| !other.clashes_with(&taint));
+        if is_wanted {
+            node.taints.push(taint);
+        }
     });
 }
 
@@ -70,50 +74,68 @@ fn condition_taint(node: &Node) -> &'static str {
     if node.has_taint(NOT_READY) { NOT_READY } else { UNREACHABLE }
 }
 
-/// `doNoScheduleTaintingPass`: taints that mirror the Ready condition and a cordon.
+/// Keeps the taints that mirror the Ready condition and a cordon (`doNoScheduleTaintingPass`).
 fn sync_no_schedule_taint(world: &mut World, node: &Node) {
-    for (key, wanted) in [(condition_taint(node), !node.ready), (UNSCHEDULABLE, node.unschedulable)]
-    {
-        if is_tainted(node, key, Effect::NoSchedule) != wanted {
-            set_taint(world, node, key, Effect::NoSchedule, wanted);
+    let mirrored = [(condition_taint(node), !node.ready), (UNSCHEDULABLE, node.unschedulable)];
+    for (key, is_wanted) in mirrored {
+        if is_tainted(node, key, Effect::NoSchedule) != is_wanted {
+            set_taint(world, node, key, Effect::NoSchedule, is_wanted);
         }
     }
 }
 
 fn sync_no_execute_taint(world: &mut World, node: &Node) {
     // With every Node down, the fault is more likely the control plane's own: nothing is evicted.
-    let wanted = !node.ready && world.cluster.nodes.iter().any(|node| node.ready);
-    if wanted == is_tainted(node, condition_taint(node), Effect::NoExecute)
-        || (wanted && in_partial_disruption(world, node))
-    {
+    let is_wanted = !node.ready && world.cluster.nodes.iter().any(|node| node.ready);
+    if is_wanted == is_tainted(node, condition_taint(node), Effect::NoExecute) {
+        return;
+    }
+    if is_wanted && in_partial_disruption(world, node) {
         return;
     }
     let about = About::node(&node.name);
-    let limited_until =
-        last_taint_in_zone(world, node).filter(|_| wanted).map(|at| at + TAINT_INTERVAL);
-    let next_seen = world
-        .latest(&[What::NodeNotReady], Key::Node(&node.name))
-        .filter(|_| wanted && world.config.version.taints_a_pass_later)
-        .map(|index| world.trace.changes[index].at.time + MONITOR_PERIOD);
-    let due = next_pass(limited_until.max(next_seen).map_or(world.now, |at| at.max(world.now)));
-    if !world.wait_until(Wait::Tainting, &about, due) {
+    let earliest = if is_wanted { earliest_tainting(world, node) } else { world.now };
+    if !world.wait_until(Wait::Tainting, &about, next_pass(earliest)) {
         return;
     }
-    set_taint(world, node, condition_taint(node), Effect::NoExecute, wanted);
+    set_taint(world, node, condition_taint(node), Effect::NoExecute, is_wanted);
+    let what = if is_wanted { What::TaintedUnreachable } else { What::Untainted };
     let cause = world.latest(&[What::NodeNotReady, What::NodeReady], Key::Node(&node.name));
-    world.record(if wanted { What::TaintedUnreachable } else { What::Untainted }, about, cause);
+    world.record(what, about, cause);
 }
 
-/// Most of a zone is down but not all. In a zone of up to 50 Nodes, that stops the tainting.
+/// A Node waits for its zone's rate limit, and in some releases for the controller's next pass.
+fn earliest_tainting(world: &World, node: &Node) -> Time {
+    let mut earliest = world.now;
+    if let Some(tainted_at) = last_taint_in_zone(world, node) {
+        earliest = earliest.max(tainted_at + TAINT_INTERVAL);
+    }
+    let lost = world.latest(&[What::NodeNotReady], Key::Node(&node.name));
+    if world.config.version.taints_a_pass_later
+        && let Some(lost_at) = world.time_of(lost)
+    {
+        earliest = earliest.max(lost_at + MONITOR_PERIOD);
+    }
+    earliest
+}
+
+/// Returns whether most of a zone is down, but not all. In a zone of up to 50 Nodes, that stops the
+/// tainting.
 fn in_partial_disruption(world: &World, node: &Node) -> bool {
-    let zone =
-        || world.cluster.nodes.iter().filter(|n| n.labels.get(ZONE) == node.labels.get(ZONE));
-    let (all, down) = (zone().count(), zone().filter(|node| !node.ready).count());
-    down > 2 && down < all && down * 100 >= all * UNHEALTHY_ZONE_PERCENT
+    let zone = node.labels.get(ZONE);
+    let in_zone: Vec<_> =
+        world.cluster.nodes.iter().filter(|other| other.labels.get(ZONE) == zone).collect();
+    let down = in_zone.iter().filter(|node| !node.ready).count();
+    down >= UNHEALTHY_ZONE_NODES
+        && down < in_zone.len()
+        && down * 100 >= in_zone.len() * UNHEALTHY_ZONE_PERCENT
 }
 
 fn last_taint_in_zone(world: &World, node: &Node) -> Option<Time> {
-    let zone = world.machines.iter().filter(|machine| Some(machine.zone) == node.labels.get(ZONE));
-    let taints = zone.filter_map(|m| world.latest(&[What::TaintedUnreachable], Key::Node(&m.name)));
-    Some(world.trace.changes[taints.max()?].at.time)
+    let zone = node.labels.get(ZONE)?;
+    let mut last = None;
+    for machine in world.machines.iter().filter(|machine| machine.zone == zone) {
+        last = last.max(world.latest(&[What::TaintedUnreachable], Key::Node(&machine.name)));
+    }
+    world.time_of(last)
 }

@@ -1,131 +1,184 @@
-//! The volume binder (`pkg/controller/volume/persistentvolume/pv_controller.go`).
+//! This is the volume binder (`pkg/controller/volume/persistentvolume/pv_controller.go`).
 
 use std::rc::Rc;
 
 use crate::cluster::{
-    Cluster, NO_PROVISIONER, Name, PersistentVolume, PersistentVolumeClaim, Time, VolumePhase,
+    BindingObstacle, Cluster, NO_PROVISIONER, Name, PersistentVolume, PersistentVolumeClaim, Time,
+    VolumePhase, binding_obstacle,
 };
 use crate::sim::api_server::admission;
+use crate::sim::indexer::Group;
 use crate::sim::{About, Key, Wait, What, World};
 
-/// `--pvclaimbinder-sync-period`. A new volume or class does not wake a claim: only this does.
+/// This is `--pvclaimbinder-sync-period`. A new volume or class does not wake a claim: only this
+/// does.
 const RESYNC: Time = Time::seconds(15);
 
 pub fn sync(world: &mut World) {
-    // Only a claim that has gone or was bound elsewhere can change a volume that has not changed.
-    let claims = world.cluster.claims.changes_since(&world.seen().claims);
-    let former =
-        claims.iter().filter_map(|(was, _)| world.cluster.volumes.get(&(*was)?.volume_name?));
-    let volumes = world.cluster.volumes.changes_since(&world.seen().volumes);
-    let is_unsettled = |volume: &&Rc<PersistentVolume>| volume.phase != VolumePhase::Bound;
-    let changed = volumes.iter().filter_map(|(_, is)| *is);
-    let stale = changed.chain(former).chain(world.cluster.volumes.iter().filter(is_unsettled));
-    let stale: Vec<_> = stale.map(|volume| volume.name).collect();
-    let has_lost =
-        volumes.iter().any(|(was, is)| was.is_some() && is.is_none_or(|it| it.claim_ref.is_none()));
-    for name in stale {
+    let may_have_lost_a_volume = has_a_volume_left_its_claim(world);
+    for name in stale_volumes(world) {
         sync_volume(world, name);
     }
-    let unbound: Vec<_> = world.cluster.volumes.iter().filter(is_unsettled).cloned().collect();
-    let mut claims: Vec<_> = world
-        .cluster
-        .claims
-        .iter()
-        .filter(|it| has_lost || !it.is_bound() || is_news(world, it))
-        .cloned()
-        .collect();
+    let unbound_volumes = world.volumes_in(Group::Unbound);
+    let mut claims = Vec::new();
+    for claim in world.cluster.claims.iter() {
+        if may_have_lost_a_volume || !claim.is_bound() || is_news(world, claim) {
+            claims.push(claim.clone());
+        }
+    }
     claims.sort_by_key(|claim| claim.created_at);
     for claim in claims {
-        sync_claim(world, &claim, &unbound);
+        sync_claim(world, &claim, &unbound_volumes);
     }
 }
 
-fn is_news(world: &World, claim: &Rc<PersistentVolumeClaim>) -> bool {
-    match claim.is_bound() {
-        // A bound claim needs a look when it is first seen, which is when it is made.
-        true => claim.created_at == world.now,
-        false => {
-            let seen = world.seen().claims.get_in(&claim.namespace, &claim.name);
-            seen.is_none_or(|seen| !Rc::ptr_eq(seen, claim))
+fn has_a_volume_left_its_claim(world: &World) -> bool {
+    let changes = world.cluster.volumes.changes_since(&world.seen().volumes);
+    changes.into_iter().any(|change| match change {
+        (Some(_), Some(volume)) => volume.claim_ref.is_none(),
+        (Some(_), None) => true,
+        (None, _) => false,
+    })
+}
+
+/// Returns the volumes that have changed, those whose claims have, and those that are not Bound.
+fn stale_volumes(world: &World) -> Vec<Name> {
+    let mut stale = Vec::new();
+    for (_, new) in world.cluster.volumes.changes_since(&world.seen().volumes) {
+        if let Some(volume) = new {
+            stale.push(volume.name);
         }
     }
+    for (old, _) in world.cluster.claims.changes_since(&world.seen().claims) {
+        if let Some(name) = old.and_then(|claim| claim.volume_name) {
+            stale.push(name);
+        }
+    }
+    stale.extend(world.volumes_in(Group::Unbound).iter().map(|volume| volume.name));
+    stale
+}
+
+fn is_news(world: &World, claim: &Rc<PersistentVolumeClaim>) -> bool {
+    // A bound claim needs a look only when it is first seen, which is when it is made.
+    if claim.is_bound() {
+        return claim.created_at == world.now;
+    }
+    let seen = world.seen().claims.get_in(&claim.namespace, &claim.name);
+    seen.is_none_or(|seen| !Rc::ptr_eq(seen, claim))
 }
 
 fn sync_volume(world: &mut World, name: Name) {
     let Some(old) = world.cluster.volumes.get(&name).cloned() else { return };
     let mut volume = PersistentVolume::clone(&old);
-    let claim = old.claim_ref.and_then(|it| world.cluster.claims.get_in(&it.namespace, &it.name));
-    let claim = claim.filter(|claim| old.is_reserved_for(claim));
-    let is_taken = old.claim_ref.is_some_and(|claim| claim.uid.is_some());
-    volume.phase = match claim.map(|claim| claim.volume_name) {
-        _ if !is_taken => VolumePhase::Available,
-        Some(None) => return,
-        Some(Some(bound)) if bound == name => VolumePhase::Bound,
-        // Its claim took another volume first.
-        Some(_) if !(old.provisioned && old.deleted_on_release) => {
-            volume.claim_ref = None;
-            VolumePhase::Available
-        }
-        // No plugin can delete it.
-        _ if old.deleted_on_release && !old.provisioned && old.driver.is_empty() => {
-            VolumePhase::Failed
-        }
-        _ => VolumePhase::Released,
+    update_phase(&world.cluster, &mut volume);
+    if volume == *old {
+        return;
+    }
+    if matches!(volume.phase, VolumePhase::Released | VolumePhase::Failed) {
+        let claim = old.claim_ref.map(|claim| Key::Object(claim.reference()));
+        let cause = claim.and_then(|claim| world.latest(&[What::Gone], claim));
+        world.record(What::VolumeReleased, About::volume(&name), cause);
+    }
+    world.cluster.volumes.put(volume);
+}
+
+fn update_phase(cluster: &Cluster, volume: &mut PersistentVolume) {
+    // A reference with no uid only keeps the volume for a claim of that name.
+    let Some(claim_ref) = volume.claim_ref.filter(|claim_ref| claim_ref.uid.is_some()) else {
+        volume.phase = VolumePhase::Available;
+        return;
     };
-    if volume != *old {
-        if matches!(volume.phase, VolumePhase::Released | VolumePhase::Failed) {
-            let claim = old.claim_ref.map(|claim| Key::Object(claim.reference()));
-            let cause = claim.and_then(|claim| world.latest(&[What::Gone], claim));
-            world.record(What::VolumeReleased, About::volume(&name), cause);
+    let claim = cluster.claims.get_in(&claim_ref.namespace, &claim_ref.name);
+    let Some(claim) = claim.filter(|claim| volume.is_reserved_for(claim)) else {
+        let has_no_plugin = !volume.provisioned && volume.driver.is_empty();
+        let cannot_be_reclaimed = volume.deleted_on_release && has_no_plugin;
+        volume.phase =
+            if cannot_be_reclaimed { VolumePhase::Failed } else { VolumePhase::Released };
+        return;
+    };
+    match claim.volume_name {
+        None => {}
+        Some(name) if name == volume.name => volume.phase = VolumePhase::Bound,
+        // Its claim took another volume first, so this one is deleted or else is free again.
+        Some(_) if volume.provisioned && volume.deleted_on_release => {
+            volume.phase = VolumePhase::Released;
         }
-        world.cluster.volumes.put(volume);
+        Some(_) => {
+            volume.claim_ref = None;
+            volume.phase = VolumePhase::Available;
+        }
     }
 }
 
-/// What a sync of a claim comes to.
-enum Plan {
+/// This is what the binder does about one claim.
+enum ClaimAction {
     Bind(Rc<PersistentVolume>),
     TakeDefaultClass,
-    Provision(Name),
-    /// With the reason and the message of its Event.
-    Lose(&'static str, &'static str),
-    /// With an Event: whether it is a warning, its reason and its message.
-    Wait(bool, &'static str, String),
+    Provision {
+        provisioner: Name,
+    },
+    /// It marks the claim as Lost, with a warning.
+    Lose {
+        reason: &'static str,
+        message: &'static str,
+    },
+    /// It only posts a Warning Event.
+    Warn {
+        reason: &'static str,
+        message: String,
+    },
+    /// It only posts a Normal Event.
+    Inform {
+        reason: &'static str,
+        message: &'static str,
+    },
     Nothing,
 }
 
 fn sync_claim(
     world: &mut World,
     claim: &Rc<PersistentVolumeClaim>,
-    unbound: &[Rc<PersistentVolume>],
+    unbound_volumes: &[Rc<PersistentVolume>],
 ) {
-    let plan = match claim.volume_name {
-        Some(volume) => plan_for_named_volume(&world.cluster, claim, volume),
-        None => plan_for_unbound(&world.cluster, claim, unbound),
+    let action = match claim.volume_name {
+        Some(name) => action_for_named_volume(&world.cluster, claim, name),
+        None => action_for_unbound(&world.cluster, claim, unbound_volumes),
     };
-    let (reference, about) = (claim.reference(), About::object(claim.reference()));
-    let is_prompt = match &plan {
-        Plan::Bind(volume) => claim.is_bound() || volume.claim_ref == Some(claim.claim_ref()),
-        Plan::Lose(..) => true,
-        _ => false,
-    };
-    if !is_prompt && !is_news(world, claim) {
-        let next = (world.now + Time(1)).next_tick(RESYNC, Time::ZERO);
-        if matches!(plan, Plan::Wait(..) | Plan::Nothing)
-            || !world.wait(Wait::Resync, &about, Some(next))
-        {
-            return;
-        }
+    if is_news(world, claim) || is_due(world, claim, &action) {
+        carry_out(world, claim, action);
     }
-    match plan {
-        Plan::Bind(volume) => bind(world, claim, &volume),
-        Plan::TakeDefaultClass => {
+}
+
+/// Returns whether it is time to act on a claim that has not itself changed.
+fn is_due(world: &mut World, claim: &PersistentVolumeClaim, action: &ClaimAction) -> bool {
+    match action {
+        // A change to a volume wakes the claim that it is bound to.
+        ClaimAction::Lose { .. } => true,
+        ClaimAction::Bind(volume)
+            if claim.is_bound() || volume.claim_ref == Some(claim.claim_ref()) =>
+        {
+            true
+        }
+        ClaimAction::Bind(_) | ClaimAction::TakeDefaultClass | ClaimAction::Provision { .. } => {
+            let next_resync = world.now.tick_after(RESYNC, Time::ZERO);
+            world.wait(Wait::Resync, &About::object(claim.reference()), Some(next_resync))
+        }
+        // The real binder posts the same Event at every resync. Leaving that out ends the run.
+        ClaimAction::Warn { .. } | ClaimAction::Inform { .. } | ClaimAction::Nothing => false,
+    }
+}
+
+fn carry_out(world: &mut World, claim: &PersistentVolumeClaim, action: ClaimAction) {
+    let reference = claim.reference();
+    match action {
+        ClaimAction::Bind(volume) => bind(world, claim, &volume),
+        ClaimAction::TakeDefaultClass => {
             let cluster = world.cluster.clone();
             world.update_claim(claim, |claim| admission::admit_claim(&cluster, claim));
         }
-        Plan::Provision(provisioner) => {
-            let now = Some(world.now);
-            world.update_claim(claim, |claim| claim.provisioning_since = now);
+        ClaimAction::Provision { provisioner } => {
+            let now = world.now;
+            world.update_claim(claim, |claim| claim.provisioning_since = Some(now));
             let message = format!(
                 "Waiting for a volume to be created either by the external provisioner \
                  '{provisioner}' or manually by the system administrator. If volume creation is \
@@ -133,101 +186,122 @@ fn sync_claim(
             );
             world.event(reference, "ExternalProvisioning", message);
         }
-        Plan::Lose(reason, message) => {
+        ClaimAction::Lose { reason, message } => {
             world.update_claim(claim, |claim| claim.lost = true);
-            world.record(What::ClaimLost, about, None);
+            world.record(What::ClaimLost, About::object(reference), None);
             world.warn(reference, reason, message.into());
         }
-        Plan::Wait(true, reason, message) => world.warn(reference, reason, message),
-        Plan::Wait(false, reason, message) => world.event(reference, reason, message),
-        Plan::Nothing => {}
+        ClaimAction::Warn { reason, message } => world.warn(reference, reason, message),
+        ClaimAction::Inform { reason, message } => world.event(reference, reason, message.into()),
+        ClaimAction::Nothing => {}
     }
 }
 
-/// `syncUnboundClaim`. A claim that waits for its first consumer takes only a volume that is
-/// reserved for it, which is how the scheduler makes its choice known.
-fn plan_for_unbound(
+/// This is `syncUnboundClaim`, for a claim that names no volume.
+fn action_for_unbound(
     cluster: &Cluster,
     claim: &PersistentVolumeClaim,
-    unbound: &[Rc<PersistentVolume>],
-) -> Plan {
+    unbound_volumes: &[Rc<PersistentVolume>],
+) -> ClaimAction {
     let class = cluster.class_of(claim);
-    let delays = class.is_some_and(|class| class.waits_for_first_consumer);
-    // An earlier claim of this pass may have taken one since they were listed.
-    let likely =
-        unbound.iter().filter(|it| it.is_reserved_for(claim) || !delays && it.is_free_for(claim));
-    let volumes = || likely.clone().filter_map(|volume| cluster.volumes.get(&volume.name));
-    let reserved = volumes().find(|it| {
-        it.is_reserved_for(claim) && it.is_big_enough_for(claim) && it.has_access_modes_of(claim)
-    });
-    let free = || {
-        let free = volumes().filter(|volume| !delays && volume.is_free_for(claim));
-        free.min_by_key(|volume| (volume.offers.access_modes.len(), volume.offers.bytes))
-    };
-    if let Some(volume) = reserved.or_else(free) {
-        return Plan::Bind(volume.clone());
+    let is_delayed = class.is_some_and(|class| class.waits_for_first_consumer);
+    if let Some(volume) = find_best_match(cluster, claim, unbound_volumes, is_delayed) {
+        return ClaimAction::Bind(volume.clone());
     }
-    let failed = |message| Plan::Wait(true, "ProvisioningFailed", message);
+    if claim.takes_default_class && cluster.default_class().is_some() {
+        return ClaimAction::TakeDefaultClass;
+    }
+    if is_delayed && claim.selected_node.is_none() {
+        let message = "waiting for first consumer to be created before binding";
+        return ClaimAction::Inform { reason: "WaitForFirstConsumer", message };
+    }
+    if claim.provisioning_since.is_some() {
+        return ClaimAction::Nothing;
+    }
+    let failed = |message| ClaimAction::Warn { reason: "ProvisioningFailed", message };
     match class {
-        _ if claim.takes_default_class && cluster.default_class().is_some() => {
-            Plan::TakeDefaultClass
-        }
-        _ if delays && claim.selected_node.is_none() => {
-            let message = "waiting for first consumer to be created before binding";
-            Plan::Wait(false, "WaitForFirstConsumer", message.into())
-        }
-        _ if claim.provisioning_since.is_some() => Plan::Nothing,
         Some(class) if *class.provisioner == *NO_PROVISIONER => {
             failed(format!("no volume plugin matched name: {NO_PROVISIONER}"))
         }
-        Some(class) => Plan::Provision(class.provisioner),
-        None if claim.wants.class.is_empty() => {
-            let message =
-                "no persistent volumes available for this claim and no storage class is set";
-            Plan::Wait(false, "FailedBinding", message.into())
-        }
+        Some(class) => ClaimAction::Provision { provisioner: class.provisioner },
+        None if claim.wants.class.is_empty() => ClaimAction::Inform {
+            reason: "FailedBinding",
+            message: "no persistent volumes available for this claim and no storage class is set",
+        },
         None => failed(format!("storageclass.storage.k8s.io \"{}\" not found", claim.wants.class)),
     }
 }
 
-/// `syncBoundClaim`, and the part of `syncUnboundClaim` for a claim that asks for one volume.
-fn plan_for_named_volume(cluster: &Cluster, claim: &PersistentVolumeClaim, name: Name) -> Plan {
-    let volume = cluster.volumes.get(&name);
-    match volume.filter(|volume| volume.claim_ref.is_none() || volume.is_reserved_for(claim)) {
-        Some(volume) if claim.is_bound() && !claim.lost && volume.phase == VolumePhase::Bound => {
-            Plan::Nothing
+/// A claim that is delayed until its first consumer takes only a volume that is reserved for it,
+/// which is how the scheduler makes its choice known.
+fn find_best_match<'a>(
+    cluster: &'a Cluster,
+    claim: &PersistentVolumeClaim,
+    unbound_volumes: &[Rc<PersistentVolume>],
+    is_delayed: bool,
+) -> Option<&'a Rc<PersistentVolume>> {
+    let is_free = |volume: &PersistentVolume| !is_delayed && volume.is_free_for(claim);
+    let mut free = Vec::new();
+    for listed in unbound_volumes {
+        if !listed.is_reserved_for(claim) && !is_free(listed) {
+            continue;
         }
-        Some(volume) => match volume.mismatch(claim) {
-            Some(why) if !claim.is_bound() && volume.claim_ref.is_none() => {
-                let which = if volume.terminating { format!(" \"{name}\"") } else { String::new() };
-                let message = format!("Cannot bind to requested volume \"{name}\": {why}{which}");
-                Plan::Wait(true, "VolumeMismatch", message)
-            }
-            _ => Plan::Bind(volume.clone()),
-        },
-        None if claim.is_bound() && !claim.lost => match volume {
-            Some(_) => Plan::Lose(
-                "ClaimMisbound",
-                "Two claims are bound to the same volume, this one is bound incorrectly",
-            ),
-            None => Plan::Lose(
-                "ClaimLost",
-                "Bound claim has lost its PersistentVolume. Data on the volume is lost!",
-            ),
-        },
-        None if volume.is_some() && !claim.lost => {
-            let message = format!("volume \"{name}\" already bound to a different claim.");
-            Plan::Wait(true, "FailedBinding", message)
+        // An earlier claim of this pass may have taken it since it was listed.
+        let Some(volume) = cluster.volumes.get(&listed.name) else { continue };
+        if volume.is_usable_reservation_for(claim) && volume.has_access_modes_of(claim) {
+            return Some(volume);
         }
-        None => Plan::Nothing,
+        if is_free(volume) {
+            free.push(volume);
+        }
+    }
+    free.into_iter().min_by_key(|volume| (volume.offers.access_modes.len(), volume.offers.bytes))
+}
+
+/// This is `syncBoundClaim`, and the part of `syncUnboundClaim` for a claim that names a volume.
+fn action_for_named_volume(
+    cluster: &Cluster,
+    claim: &PersistentVolumeClaim,
+    name: Name,
+) -> ClaimAction {
+    let is_intact = claim.is_bound() && !claim.lost;
+    let Some(volume) = cluster.volumes.get(&name) else {
+        if !is_intact {
+            return ClaimAction::Nothing;
+        }
+        let message = "Bound claim has lost its PersistentVolume. Data on the volume is lost!";
+        return ClaimAction::Lose { reason: "ClaimLost", message };
+    };
+    let mismatch = |message| ClaimAction::Warn { reason: "VolumeMismatch", message };
+    match binding_obstacle(claim, volume) {
+        None if is_intact && volume.phase == VolumePhase::Bound => ClaimAction::Nothing,
+        None => ClaimAction::Bind(volume.clone()),
+        Some(BindingObstacle::BoundToAnotherClaim(_)) if claim.lost => ClaimAction::Nothing,
+        Some(BindingObstacle::BoundToAnotherClaim(_)) if is_intact => ClaimAction::Lose {
+            reason: "ClaimMisbound",
+            message: "Two claims are bound to the same volume, this one is bound incorrectly",
+        },
+        Some(why @ BindingObstacle::BoundToAnotherClaim(_)) => ClaimAction::Warn {
+            reason: "FailedBinding",
+            message: format!("volume \"{name}\" {why}."),
+        },
+        Some(why @ BindingObstacle::VolumeTerminating) => {
+            mismatch(format!("Cannot bind to requested volume \"{name}\": {why} \"{name}\""))
+        }
+        Some(why) => mismatch(format!("Cannot bind to requested volume \"{name}\": {why}")),
     }
 }
 
 fn bind(world: &mut World, claim: &PersistentVolumeClaim, volume: &PersistentVolume) {
-    let (claim_ref, phase) = (Some(claim.claim_ref()), VolumePhase::Bound);
-    world.cluster.volumes.put(PersistentVolume { claim_ref, phase, ..volume.clone() });
+    world.cluster.volumes.put(PersistentVolume {
+        claim_ref: Some(claim.claim_ref()),
+        phase: VolumePhase::Bound,
+        ..volume.clone()
+    });
     world.update_claim(claim, |claim| {
-        (claim.volume_name, claim.bind_pending, claim.lost) = (Some(volume.name), false, false);
+        claim.volume_name = Some(volume.name);
+        claim.bind_pending = false;
+        claim.lost = false;
         claim.provisioning_since = None;
     });
     let cause = world.latest(&[What::Provisioned], Key::Volume(&volume.name));

@@ -1,4 +1,4 @@
-//! `pkg/controller/replicaset/replica_set.go`.
+//! This follows `pkg/controller/replicaset/replica_set.go`.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -13,17 +13,14 @@ use crate::sim::{Key, What, World};
 /// A Terminating or finished Pod does not count, so it is replaced at once. `related` are the
 /// ReplicaSets of the same Deployment, with this one.
 pub fn manage_replicas(world: &mut World, set: &Workload, related: &[Rc<Workload>]) {
-    let mut pods = claim_pods(world, set);
-    pods.retain(|pod| pod.is_active());
     if set.terminating {
         return;
     }
+    let mut pods = claim_pods(world, set).to_vec();
+    pods.retain(|pod| pod.is_active());
     let wanted = set.replicas as usize;
     for _ in pods.len()..wanted {
-        let lost = |set: &Rc<Workload>| {
-            world.latest(&[What::PodTerminating, What::PodFailed], Key::Object(set.reference()))
-        };
-        let cause = related.iter().filter_map(lost).max().max(last_edit(world, set));
+        let cause = last_loss(world, related).max(last_edit(world, set));
         let pod = pod_from_template(set, &set.template, generate_name(world, set));
         if create_pod(world, set, pod, cause).is_none() {
             break;
@@ -37,20 +34,26 @@ pub fn manage_replicas(world: &mut World, set: &Workload, related: &[Rc<Workload
     }
 }
 
-/// `ActivePodsWithRanks`: the least far along go first, then those on the most crowded Nodes, then
-/// the newest.
+/// Returns the last change in which any of these ReplicaSets lost a Pod.
+fn last_loss(world: &World, sets: &[Rc<Workload>]) -> Option<usize> {
+    let losses = [What::PodTerminating, What::PodFailed];
+    sets.iter().filter_map(|set| world.latest(&losses, Key::Object(set.reference()))).max()
+}
+
+/// The least far along go first, then those on the most crowded Nodes, and then the newest
+/// (`ActivePodsWithRanks`).
 fn sort_for_deletion(world: &World, pods: &mut [Rc<Pod>], related: &[Rc<Workload>]) {
-    let mut on_node = BTreeMap::<_, u32>::new();
-    let siblings = related.iter().flat_map(|set| world.pods_of(set.reference()).to_vec());
-    for pod in siblings.filter(|pod| pod.is_active()) {
-        *on_node.entry(pod.node_name).or_default() += 1;
+    let mut count_by_node = BTreeMap::<_, u32>::new();
+    for set in related {
+        for pod in world.pods_of(set).iter().filter(|pod| pod.is_active()) {
+            *count_by_node.entry(pod.node_name).or_default() += 1;
+        }
     }
-    pods.sort_by_key(|pod| {
+    pods.sort_by_cached_key(|pod| {
         let progress = (pod.node_name.is_some(), pod.phase == Phase::Running, pod.ready);
-        let crowding = on_node.get(&pod.node_name).copied();
-        (
-            progress,
-            Reverse((crowding, pod.ready.then_some(pod.ready_since), pod.created_at, pod.uid)),
-        )
+        let crowding = count_by_node.get(&pod.node_name).copied();
+        let ready_since = if pod.ready { Some(pod.ready_since) } else { None };
+        let newness = (ready_since, pod.created_at, pod.uid);
+        (progress, Reverse(crowding), Reverse(newness))
     });
 }

@@ -1,110 +1,146 @@
-//! A command's words, sorted into flags and the rest as kubectl's own parser sorts them.
+//! This sorts a command's words into flags and the rest, as kubectl's own parser sorts them.
 
-use crate::cluster::Time;
-use crate::phrases::{excerpt, list};
+use super::ParseError;
+use super::grammar::meant;
+use crate::cluster::{Name, Time};
 
-const SHORT: [(&str, &str); 6] = [
-    ("o", "output"),
-    ("n", "namespace"),
-    ("l", "selector"),
-    ("p", "patch"),
-    ("A", "all-namespaces"),
-    ("f", "filename"),
+const SHORT_FLAGS: [(char, &str); 6] = [
+    ('o', "output"),
+    ('n', "namespace"),
+    ('l', "selector"),
+    ('p', "patch"),
+    ('A', "all-namespaces"),
+    ('f', "filename"),
 ];
 
-pub(super) struct Arguments {
+pub struct Arguments {
     pub words: Vec<String>,
     flags: Vec<(&'static str, String)>,
 }
 
+/// Returns the long name of the flag that a word is, and any value that the word itself has.
+fn split_flag(word: &str) -> Option<(&str, Option<&str>)> {
+    if let Some(long) = word.strip_prefix("--") {
+        return match long.split_once('=') {
+            Some((name, value)) => Some((name, Some(value))),
+            None => Some((long, None)),
+        };
+    }
+    let short = word.strip_prefix('-')?;
+    for (letter, name) in SHORT_FLAGS {
+        match short.strip_prefix(letter) {
+            Some("") => return Some((name, None)),
+            Some(value) => return Some((name, Some(value.strip_prefix('=').unwrap_or(value)))),
+            None => {}
+        }
+    }
+    Some((short, None))
+}
+
+fn name_of(flag: &str) -> &str {
+    flag.trim_end_matches('=')
+}
+
+fn unknown_flag(word: &str, name: &str, known: &[&str]) -> ParseError {
+    let flag = format!("--{name}");
+    let known: Vec<_> = known.iter().map(|known| format!("--{}", name_of(known))).collect();
+    match meant(&flag, &known) {
+        Some(meant) => ParseError::MistypedFlag { flag, meant: meant.clone() },
+        None => ParseError::FlagNotModelled { word: word.into(), known },
+    }
+}
+
 impl Arguments {
     /// `known` are the flags that the command has. One that takes a value ends in `=`.
-    pub fn parse(words: &[String], known: &[&'static str]) -> Result<Self, String> {
-        let (mut all, mut words) = (Self { words: Vec::new(), flags: Vec::new() }, words.iter());
+    pub fn parse(words: &[String], known: &[&'static str]) -> Result<Self, ParseError> {
+        let mut arguments = Self { words: Vec::new(), flags: Vec::new() };
+        let mut words = words.iter();
         while let Some(word) = words.next() {
             if word == "--" {
-                all.words.extend(words.cloned());
+                arguments.words.extend(words.cloned());
                 break;
             }
-            let (name, value) = match (word.strip_prefix("--"), word.strip_prefix('-')) {
-                (Some(long), _) => long.split_once('=').map_or((long, None), |(a, b)| (a, Some(b))),
-                (_, Some(short)) => {
-                    let found = SHORT
-                        .iter()
-                        .find_map(|(letter, long)| Some((*long, short.strip_prefix(letter)?)));
-                    let (long, rest) = found.unwrap_or((short, ""));
-                    (
-                        long,
-                        Some(rest.strip_prefix('=').unwrap_or(rest)).filter(|_| !rest.is_empty()),
-                    )
-                }
-                _ => {
-                    all.words.push(word.clone());
-                    continue;
-                }
+            let Some((name, value)) = split_flag(word) else {
+                arguments.words.push(word.clone());
+                continue;
             };
-            let Some(flag) = known.iter().find(|flag| flag.trim_end_matches('=') == name) else {
-                let flags: Vec<_> =
-                    known.iter().map(|it| format!("--{}", it.trim_end_matches('='))).collect();
-                if let Some(meant) = super::grammar::meant(&format!("--{name}"), &flags) {
-                    return Err(format!("unknown flag: --{name}. Did you mean {meant}?"));
-                }
-                let others = if flags.is_empty() { "none".into() } else { list(&flags) };
-                return Err(format!(
-                    "the flag {} is not modelled. This command has {others}",
-                    excerpt(word)
-                ));
+            let Some(&flag) = known.iter().find(|flag| name_of(flag) == name) else {
+                return Err(unknown_flag(word, name, known));
             };
             let value = match value {
                 Some(value) => value,
                 None if flag.ends_with('=') => {
-                    words.next().ok_or(format!("--{name} needs a value"))?
+                    words.next().ok_or(ParseError::MissingValue { flag: name_of(flag) })?
                 }
                 None => "true",
             };
-            all.flags.push((flag.trim_end_matches('='), value.into()));
+            arguments.flags.push((name_of(flag), value.into()));
         }
-        Ok(all)
+        Ok(arguments)
+    }
+
+    /// Parses the words of one of kubectl's commands, all of which have `--namespace` too.
+    pub fn parse_namespaced(words: &[String], known: &[&'static str]) -> Result<Self, ParseError> {
+        Self::parse(words, &[known, &["namespace="]].concat())
+    }
+
+    pub fn turn_on(&mut self, flag: &'static str) {
+        self.flags.push((flag, "true".into()));
     }
 
     pub fn text(&self, flag: &str) -> Option<&str> {
-        self.flags.iter().rfind(|(name, _)| *name == flag).map(|(_, value)| &**value)
+        self.flags.iter().rfind(|(name, _)| *name == flag).map(|(_, value)| value.as_str())
     }
 
+    /// Reads a flag's value, if the flag is there. `wanted` says what a valid one is like.
     pub fn value<T>(
         &self,
-        flag: &str,
-        wanted: &str,
+        flag: &'static str,
+        wanted: &'static str,
         parse: impl Fn(&str) -> Option<T>,
-    ) -> Result<Option<T>, String> {
-        let parse = |text| {
-            parse(text).ok_or_else(|| format!("--{flag} takes {wanted}, not {}", excerpt(text)))
-        };
-        self.text(flag).map(parse).transpose()
+    ) -> Result<Option<T>, ParseError> {
+        let Some(text) = self.text(flag) else { return Ok(None) };
+        match parse(text) {
+            Some(value) => Ok(Some(value)),
+            None => Err(ParseError::InvalidValue { flag, wanted, text: text.into() }),
+        }
     }
 
-    pub fn switch(&self, flag: &str) -> Result<Option<bool>, String> {
+    pub fn switch(&self, flag: &'static str) -> Result<Option<bool>, ParseError> {
         self.value(flag, "true or false", |text| text.to_ascii_lowercase().parse().ok())
     }
 
-    pub fn is_on(&self, flag: &str) -> Result<bool, String> {
+    pub fn is_on(&self, flag: &'static str) -> Result<bool, ParseError> {
         Ok(self.switch(flag)? == Some(true))
     }
 
-    pub fn count(&self, flag: &str) -> Result<Option<u32>, String> {
+    pub fn count(&self, flag: &'static str) -> Result<Option<u32>, ParseError> {
         self.value(flag, "a whole number", |text| u32::try_from(text.parse::<i32>().ok()?).ok())
     }
 
-    /// Zero is no timeout.
-    pub fn timeout(&self) -> Result<Option<Time>, String> {
-        let has_unit = |text: &str| text == "0" || text.ends_with(char::is_alphabetic);
-        let parse = |text: &str| Time::parse(text).filter(|_| has_unit(text));
-        Ok(self.value("timeout", "a time such as 30s or 5m", parse)?.filter(|it| *it > Time::ZERO))
+    pub fn namespace(&self, default: Name) -> Name {
+        self.text("namespace").map_or(default, Name::from)
     }
 
-    /// Negative is the Pod's own.
-    pub fn grace_period(&self) -> Result<Option<i32>, String> {
+    /// Returns the namespace to look in, or `None` for every one.
+    pub fn scope(&self, default: Name) -> Result<Option<Name>, ParseError> {
+        if self.is_on("all-namespaces")? { Ok(None) } else { Ok(Some(self.namespace(default))) }
+    }
+
+    /// A timeout of zero is no timeout.
+    pub fn timeout(&self) -> Result<Option<Time>, ParseError> {
+        let timeout = self.value("timeout", "a time such as 30s or 5m", parse_duration)?;
+        Ok(timeout.filter(|timeout| *timeout > Time::ZERO))
+    }
+
+    /// Returns the seconds, unless they are negative, which leaves each Pod its own grace period.
+    pub fn grace_period(&self) -> Result<Option<i32>, ParseError> {
         let seconds = self.value("grace-period", "seconds", |text| text.parse::<i32>().ok())?;
         Ok(seconds.filter(|seconds| *seconds >= 0))
     }
+}
+
+/// Go wants a unit on every duration but zero.
+fn parse_duration(text: &str) -> Option<Time> {
+    if text == "0" || text.ends_with(char::is_alphabetic) { Time::parse(text) } else { None }
 }

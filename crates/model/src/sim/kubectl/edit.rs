@@ -1,21 +1,25 @@
-//! The commands that change objects and end at once.
+//! These commands change objects, and end at once.
 
 use std::rc::Rc;
 
 use super::selection::Selection;
 use super::spec_edit::{SpecEdit, edit_spec};
-use super::{Applied, CommandError, Patch, Patched, Terminal, aggregate};
-use crate::cluster::{AnyObject, Effect, Kind, Labels, Name, Node, Taint, Time, Workload};
+use super::{ClientError, CommandError, Patch, TaintRemoval, Terminal, patch};
+use crate::cluster::{
+    AnyObject, Kind, Labels, Name, Node, Reference, Taint, Template, Time, Workload,
+};
 use crate::sim::World;
-use crate::sim::api_server::admission;
+
+/// This stands for every container, in place of a name.
+const ALL_CONTAINERS: &str = "*";
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Edit {
+pub enum Edit {
     /// False is `uncordon`.
     Cordon(bool),
     Taint {
         add: Vec<Taint>,
-        remove: Vec<(Name, Option<Effect>)>,
+        remove: Vec<TaintRemoval>,
         overwrite: bool,
     },
     /// A key with no value is removed.
@@ -27,293 +31,279 @@ pub(super) enum Edit {
         replicas: u32,
         expected: Option<u32>,
     },
-    /// By container, where `*` is every one.
+    /// Each image comes after the name of its container.
     SetImage(Vec<(Name, Name)>),
-    /// The annotation that makes a StorageClass the default.
+    /// This sets the annotation that makes a StorageClass the default.
     DefaultClass(bool),
     Restart,
-    /// To a revision, or else to the one before.
+    /// This goes back to the given revision, or else to the one before.
     Undo(Option<u32>),
     Patch(Patch),
     Spec(Vec<SpecEdit>),
 }
 
-/// The words after the object's name, if any are printed.
-type Outcome = Result<Option<String>, CommandError>;
-
-fn done(words: &str) -> Outcome {
-    Ok(Some(words.into()))
-}
-
-pub(super) fn run(world: &mut World, terminal: &mut Terminal, selection: &Selection, edit: &Edit) {
+pub fn run(world: &mut World, terminal: Terminal, selection: &Selection, edit: &Edit) {
     let found = selection.resolve(&world.cluster);
+    let missing: Vec<_> = found.iter().filter_map(|result| result.clone().err()).collect();
     if found.is_empty() {
-        terminal.matched_nothing(world);
+        terminal.invocation(world).matched_nothing = true;
     }
     match (edit, selection) {
         // kubectl finds all of its Nodes before it touches any.
-        (Edit::Cordon(_), _) if found.iter().any(Result::is_err) => {
-            for error in found.into_iter().filter_map(Result::err) {
+        (Edit::Cordon(_), _) if !missing.is_empty() => {
+            for error in missing {
                 terminal.fail(world, error);
             }
-            return;
         }
-        (Edit::Scale { .. }, _) if found.iter().all(Result::is_err) => {
-            let missing = found.iter().filter_map(|it| it.as_ref().err());
-            let missing: Vec<_> = missing.map(ToString::to_string).collect();
-            let why =
-                if missing.is_empty() { "".into() } else { format!(" {}", aggregate(&missing)) };
-            return terminal
-                .fail(world, CommandError::client(format!("no objects passed to scale{why}")));
+        (Edit::Scale { .. }, _) if found.is_empty() => {
+            terminal.fail(world, ClientError::NothingToScale);
+        }
+        (Edit::Scale { .. }, _) if missing.len() == found.len() => {
+            terminal.fail(world, ClientError::ScaleTargetsMissing(missing));
         }
         (Edit::Restart, Selection::Matching { namespace: Some(name), .. }) if found.is_empty() => {
             terminal.print(world, format!("No resources found in {name} namespace."));
         }
-        _ => {}
-    }
-    for reference in found {
-        match reference.map(|reference| world.cluster.find(reference)) {
-            Ok(Some(object)) => edit_one(world, terminal, object, edit),
-            Ok(None) => {}
-            Err(error) => terminal.fail(world, error),
+        _ => {
+            for result in found {
+                match result {
+                    Ok(reference) => edit_one(world, terminal, reference, edit),
+                    Err(error) => terminal.fail(world, error),
+                }
+            }
         }
     }
 }
 
 /// A label or a container that is not there is reported, and the rest of the change is made.
-fn edit_one(world: &mut World, terminal: &mut Terminal, mut object: AnyObject, edit: &Edit) {
-    let (reference, mut unknown) = (object.reference(), Vec::<&(Name, Name)>::new());
-    match (edit, &object) {
-        (Edit::Label { changes, .. }, _) => {
-            let removed = changes.iter().filter(|(_, value)| value.is_none());
-            for (key, _) in removed.filter(|(key, _)| object.labels.get(key).is_none()) {
-                terminal.print(world, format!("label \"{key}\" not found."));
-            }
-        }
-        (Edit::SetImage(images), AnyObject::Workload(workload)) => {
-            let own = &workload.template.spec.container_names;
-            unknown.extend(images.iter().filter(|(name, _)| **name != *"*" && !own.contains(name)));
-        }
-        _ => {}
+fn edit_one(world: &mut World, terminal: Terminal, reference: Reference, edit: &Edit) {
+    let Some(object) = world.cluster.find(reference) else { return };
+    for key in edit.missing_labels(&object) {
+        terminal.print(world, format!("label \"{key}\" not found."));
     }
-    let outcome = match edit {
-        Edit::Patch(patch) => match send_patch(world, *terminal, &object, patch) {
-            Ok(true) => done("patched"),
-            Ok(false) => done("patched (no change)"),
-            Err(error) => Err(error),
-        },
-        _ => {
-            let outcome = edit.apply(&mut object, world.now);
-            if outcome.is_ok() {
-                world.update(object);
-            }
-            outcome
-        }
-    };
-    match outcome {
-        Ok(words) => {
-            if let Some(words) = words {
-                terminal.print(world, format!("{reference} {words}"));
-            }
-        }
+    let missing_containers = edit.missing_containers(&object);
+    match write(world, terminal, object, edit) {
+        Ok(Some(words)) => terminal.print(world, format!("{reference} {words}")),
+        Ok(None) => {}
         Err(error) => terminal.fail(world, error),
     }
-    for (name, _) in unknown {
-        terminal.fail(
-            world,
-            CommandError::client(format!("unable to find container named \"{name}\"")),
-        );
+    for name in missing_containers {
+        terminal.fail(world, ClientError::ContainerNotFound(name));
     }
 }
 
-/// Whether it changed anything.
-fn send_patch(
+/// Makes the change, and returns the words that kubectl prints after the object's name, if any.
+fn write(
     world: &mut World,
     terminal: Terminal,
-    live: &AnyObject,
-    patch: &Patch,
-) -> Result<bool, CommandError> {
-    let Patched { object, unknown_fields, changes_manifest } = (patch.0)(live)?;
-    for field in &unknown_fields {
-        terminal.print(world, format!("Warning: unknown field \"{field}\""));
+    mut object: AnyObject,
+    edit: &Edit,
+) -> Result<Option<String>, CommandError> {
+    if let Edit::Patch(patch) = edit {
+        let is_changed = patch::send(world, terminal, &object, patch)?;
+        let words = if is_changed { "patched" } else { "patched (no change)" };
+        return Ok(Some(words.into()));
     }
-    world.trace.commands[terminal.index].unknown_fields.extend(unknown_fields);
-    admission::admit_update(&world.cluster, live, &object)?;
-    Ok(world.update(object) || changes_manifest)
-}
-
-pub(super) fn apply(
-    world: &mut World,
-    terminal: &mut Terminal,
-    Applied { object, patch }: &Applied,
-) {
-    let reference = object.reference();
-    let outcome = match world.cluster.find(reference) {
-        Some(live) => send_patch(world, *terminal, &live, patch)
-            .map(|is_changed| if is_changed { "configured" } else { "unchanged" }),
-        None => world.create(object.clone()).map(|()| "created").map_err(CommandError::Create),
-    };
-    match outcome {
-        Ok(word) => terminal.print(world, format!("{reference} {word}")),
-        Err(error) => terminal.fail(world, error),
-    }
+    let words = edit.apply(&mut object, world.now)?;
+    world.update(object);
+    Ok(words)
 }
 
 impl Edit {
-    fn apply(&self, object: &mut AnyObject, now: Time) -> Outcome {
-        match (self, object) {
+    fn missing_labels(&self, object: &AnyObject) -> Vec<Name> {
+        let Self::Label { changes, .. } = self else { return Vec::new() };
+        let removed = changes.iter().filter(|(_, value)| value.is_none()).map(|(key, _)| *key);
+        removed.filter(|key| object.labels.get(key).is_none()).collect()
+    }
+
+    fn missing_containers(&self, object: &AnyObject) -> Vec<Name> {
+        let Self::SetImage(images) = self else { return Vec::new() };
+        let AnyObject::Workload(workload) = object else { return Vec::new() };
+        let containers = &workload.template.spec.container_names;
+        let named = images.iter().map(|(name, _)| *name);
+        named.filter(|name| name.as_str() != ALL_CONTAINERS && !containers.contains(name)).collect()
+    }
+
+    fn apply(&self, object: &mut AnyObject, now: Time) -> Result<Option<String>, ClientError> {
+        let words = match (self, object) {
             (Self::Label { changes, overwrite }, object) => {
-                label(&mut object.labels, changes, *overwrite)
+                label(&mut object.labels, changes, *overwrite)?
             }
-            (Self::Spec(edits), object) => edit_spec(object, edits).and(done("edited")),
-            (Self::Cordon(wanted), AnyObject::Node(node)) => {
-                let already = if node.unschedulable == *wanted { "already " } else { "" };
-                node.unschedulable = *wanted;
-                done(&format!("{already}{}", if *wanted { "cordoned" } else { "uncordoned" }))
+            (Self::Spec(edits), object) => {
+                edit_spec(object, edits)?;
+                "edited"
             }
+            (Self::Cordon(wanted), AnyObject::Node(node)) => cordon(node, *wanted),
             (Self::Taint { add, remove, overwrite }, AnyObject::Node(node)) => {
-                taint(node, add, remove, *overwrite, now)
+                taint(node, add, remove, *overwrite, now)?
             }
             (Self::Scale { replicas, expected }, AnyObject::Workload(workload)) => {
-                let was = std::mem::replace(&mut workload.replicas, *replicas);
-                match expected.filter(|expected| *expected != was) {
-                    Some(expected) => Err(CommandError::client(format!(
-                        "Expected replicas to be {expected}, was {was}"
-                    ))),
-                    None => done("scaled"),
-                }
+                scale(workload, *replicas, *expected)?;
+                "scaled"
             }
             (Self::DefaultClass(wanted), AnyObject::StorageClass(class)) => {
                 class.is_default = *wanted;
-                done("annotated")
+                "annotated"
             }
-            (Self::SetImage(images), AnyObject::Workload(workload)) => set_image(workload, images),
-            (Self::Restart, AnyObject::Workload(workload)) if workload.paused => {
-                Err(CommandError::client(format!(
-                    "deployments.apps \"{}\" can't restart paused deployment (run rollout resume first)",
-                    workload.name
-                )))
+            (Self::SetImage(images), AnyObject::Workload(workload)) => {
+                if !set_image(workload, images) {
+                    return Ok(None);
+                }
+                "image updated"
             }
             (Self::Restart, AnyObject::Workload(workload)) => {
-                restart(workload, now);
-                done("restarted")
+                restart(workload, now)?;
+                "restarted"
             }
-            (Self::Undo(revision), AnyObject::Workload(workload)) => undo(workload, *revision),
+            (Self::Undo(revision), AnyObject::Workload(workload)) => &undo(workload, *revision)?,
             // The parser lets no other kind through.
-            _ => Ok(None),
-        }
+            _ => return Ok(None),
+        };
+        Ok(Some(words.into()))
     }
 }
 
-fn label(labels: &mut Labels, changes: &[(Name, Option<Name>)], overwrite: bool) -> Outcome {
-    let old = labels.clone();
-    for (key, value) in changes {
-        match (old.get(key), value) {
-            (Some(was), Some(value)) if was == &**value => {}
-            (Some(was), Some(_)) if !overwrite => {
-                return Err(CommandError::client(format!(
-                    "'{key}' already has a value ({was}), and --overwrite is false"
-                )));
+fn cordon(node: &mut Node, wanted: bool) -> &'static str {
+    let was_cordoned = std::mem::replace(&mut node.unschedulable, wanted);
+    if wanted {
+        if was_cordoned { "already cordoned" } else { "cordoned" }
+    } else if was_cordoned {
+        "uncordoned"
+    } else {
+        "already uncordoned"
+    }
+}
+
+fn scale(workload: &mut Workload, replicas: u32, expected: Option<u32>) -> Result<(), ClientError> {
+    if let Some(expected) = expected
+        && expected != workload.replicas
+    {
+        return Err(ClientError::UnexpectedReplicas { expected, actual: workload.replicas });
+    }
+    workload.replicas = replicas;
+    Ok(())
+}
+
+fn label(
+    labels: &mut Labels,
+    changes: &[(Name, Option<Name>)],
+    overwrite: bool,
+) -> Result<&'static str, ClientError> {
+    let old_labels = labels.clone();
+    for &(key, new) in changes {
+        match (old_labels.value(&key), new) {
+            (Some(old), Some(new)) if old == new => {}
+            (Some(value), Some(_)) if !overwrite => {
+                return Err(ClientError::LabelExists { key, value });
             }
-            (_, Some(value)) => labels.set(key, value),
-            (_, None) => labels.remove(key),
+            (_, Some(new)) => labels.set(&key, &new),
+            (_, None) => labels.remove(&key),
         }
     }
-    // kubectl tells which it was by the length of the object's JSON.
-    let length = |labels: &Labels| -> usize {
-        labels.0.iter().map(|(key, value)| key.len() + value.len() + r#""":"","#.len()).sum()
-    };
-    done(match !overwrite && length(labels) < length(&old) {
-        _ if *labels == old => "not labeled",
-        true => "unlabeled",
-        false => "labeled",
-    })
+    // kubectl tells a removal by the length of the object's JSON.
+    if *labels == old_labels {
+        Ok("not labeled")
+    } else if !overwrite && json_length(labels) < json_length(&old_labels) {
+        Ok("unlabeled")
+    } else {
+        Ok("labeled")
+    }
 }
 
-/// `ReorganizeTaints` in `taint/utils.go`.
+fn json_length(labels: &Labels) -> usize {
+    let punctuation = r#""":"","#.len();
+    labels.0.iter().map(|(key, value)| key.len() + value.len() + punctuation).sum()
+}
+
+/// This is `ReorganizeTaints` in `taint/utils.go`.
 fn taint(
     node: &mut Node,
     add: &[Taint],
-    remove: &[(Name, Option<Effect>)],
+    remove: &[TaintRemoval],
     overwrite: bool,
     now: Time,
-) -> Outcome {
-    let clashes =
-        |old: &Taint| add.iter().any(|new| (new.key, new.effect) == (old.key, old.effect));
-    if let Some(old) = node.taints.iter().find(|old| clashes(old)).filter(|_| !overwrite) {
-        return Err(CommandError::client(format!(
-            "node {} already has {} taint(s) with same effect(s) and --overwrite is false",
-            node.name, old.key
-        )));
+) -> Result<&'static str, ClientError> {
+    let is_replaced = |old: &Taint| add.iter().any(|new| new.clashes_with(old));
+    if !overwrite && let Some(old) = node.taints.iter().find(|old| is_replaced(old)) {
+        return Err(ClientError::TaintExists { node: node.name, key: old.key });
     }
-    node.taints.retain(|old| !clashes(old));
-    node.taints.splice(0..0, add.iter().map(|new| Taint { added_at: Some(now), ..new.clone() }));
-    for (key, effect) in remove {
-        let count = node.taints.len();
-        node.taints.retain(|old| old.key != *key || effect.is_some_and(|it| it != old.effect));
-        if node.taints.len() == count {
-            let effect = effect.map(|effect| format!(":{effect:?}")).unwrap_or_default();
-            return Err(CommandError::client(format!("taint \"{key}{effect}\" not found")));
+    node.taints.retain(|old| !is_replaced(old));
+    let added = add.iter().map(|new| Taint { added_at: Some(now), ..new.clone() });
+    node.taints.splice(0..0, added);
+    for removal in remove {
+        if !node.taints.iter().any(|taint| removal.matches(taint)) {
+            return Err(ClientError::TaintNotFound(*removal));
         }
+        node.taints.retain(|taint| !removal.matches(taint));
     }
-    done(match (add.is_empty(), remove.is_empty()) {
-        (false, true) if !overwrite => "tainted",
-        (true, false) if !overwrite => "untainted",
-        _ => "modified",
-    })
+    if overwrite || (!add.is_empty() && !remove.is_empty()) {
+        Ok("modified")
+    } else if remove.is_empty() {
+        Ok("tainted")
+    } else {
+        Ok("untainted")
+    }
 }
 
-fn set_image(workload: &mut Workload, images: &[(Name, Name)]) -> Outcome {
-    let names = workload.template.spec.container_names.clone();
+/// Returns whether any image changed.
+fn set_image(workload: &mut Workload, images: &[(Name, Name)]) -> bool {
     let template = workload.template.edited(|spec| {
-        for (own, image) in names.iter().zip(&mut spec.images) {
-            let wanted = images.iter().rfind(|(name, _)| name == own || **name == *"*");
-            *image = wanted.map_or(*image, |(_, image)| *image);
+        for (container, image) in spec.container_names.iter().zip(&mut spec.images) {
+            *image = image_for(*container, images).unwrap_or(*image);
         }
     });
     let is_changed = template.hash != workload.template.hash;
     workload.template = Rc::new(template);
-    Ok(is_changed.then(|| "image updated".into()))
+    is_changed
+}
+
+/// Of several words that name a container, the last counts.
+fn image_for(container: Name, images: &[(Name, Name)]) -> Option<Name> {
+    let (_, image) =
+        images.iter().rfind(|(name, _)| *name == container || name.as_str() == ALL_CONTAINERS)?;
+    Some(*image)
 }
 
 /// Two restarts can share an instant of a run, as no two can in a real cluster. Each is still new.
-fn restart(workload: &mut Workload, now: Time) {
-    let earlier = workload.status.history.iter().map(|(_, it)| it).chain([&workload.template]);
-    let earlier: Vec<_> = earlier.filter_map(|template| template.spec.restarted_at).collect();
-    let mut at = now.to_string();
-    while earlier.contains(&at.as_str().into()) {
-        at.push('+');
+fn restart(workload: &mut Workload, now: Time) -> Result<(), ClientError> {
+    if workload.paused {
+        return Err(ClientError::RestartWhilePaused(workload.name));
     }
-    let template = workload.template.edited(|spec| spec.restarted_at = Some(at.into()));
+    let mut stamp = now.to_string();
+    while was_restarted_at(workload, &stamp) {
+        stamp.push('+');
+    }
+    let template = workload.template.edited(|spec| spec.restarted_at = Some(stamp.into()));
     workload.template = Rc::new(template);
+    Ok(())
 }
 
-/// `polymorphichelpers/rollback.go`.
-fn undo(workload: &mut Workload, revision: Option<u32>) -> Outcome {
-    let history = &workload.status.history;
+fn was_restarted_at(workload: &Workload, stamp: &str) -> bool {
+    let has_stamp = |template: &Template| template.spec.restarted_at.as_deref() == Some(stamp);
+    has_stamp(&workload.template)
+        || workload.status.history.iter().any(|(_, template)| has_stamp(template))
+}
+
+/// This follows `polymorphichelpers/rollback.go`.
+fn undo(workload: &mut Workload, revision: Option<u32>) -> Result<String, ClientError> {
+    let mut history = workload.status.history.iter();
     let (number, template) = match revision {
-        Some(wanted) => (history.iter().find(|(number, _)| *number == wanted)).ok_or(
-            CommandError::client(format!("unable to find specified revision {wanted} in history")),
-        )?,
-        None => history.iter().nth_back(1).ok_or_else(|| match workload.kind {
-            Kind::Deployment => CommandError::client(format!(
-                "no rollout history found for deployment \"{}\"",
-                workload.name
-            )),
-            _ => CommandError::client("no last revision to roll back to"),
-        })?,
+        Some(wanted) => history
+            .find(|(number, _)| *number == wanted)
+            .ok_or(ClientError::RevisionNotFound(wanted))?,
+        None if workload.kind == Kind::Deployment => {
+            history.nth_back(1).ok_or(ClientError::NoRolloutHistory(workload.name))?
+        }
+        None => history.nth_back(1).ok_or(ClientError::NoLastRevision)?,
     };
     if workload.paused {
-        return Err(CommandError::client(
-            "you cannot rollback a paused deployment; resume it first with \
-                    'kubectl rollout resume' and try again",
-        ));
+        return Err(ClientError::UndoWhilePaused);
     }
     if template.hash == workload.template.hash {
-        return done(&format!(
+        return Ok(format!(
             "skipped rollback (current template already matches revision {number})"
         ));
     }
     workload.template = template.clone();
-    done("rolled back")
+    Ok("rolled back".into())
 }

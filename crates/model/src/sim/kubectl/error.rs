@@ -1,25 +1,28 @@
-//! Why a command fails, with the line that kubectl prints for it (`cmd/util/helpers.go`).
+//! This is why a command fails, with the line that kubectl prints for it (`cmd/util/helpers.go`).
 
 use std::fmt;
 
+use super::DrainError;
+use super::shell::ShellError;
+use crate::cluster::syntax::LONGEST_LABEL;
+use crate::cluster::{Effect, Name, Reference, Taint};
 use crate::sim::{ApiError, StatusReason};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum CommandError {
-    Server(ApiError),
+    #[error("{}", server_line(.0, ""))]
+    Server(#[from] ApiError),
     /// The server refused a new object of `kubectl apply`.
+    #[error("{}", server_line(.0, "error when creating \"STDIN\": "))]
     Create(ApiError),
     /// The server could not apply a JSON patch.
+    #[error("The request is invalid: {}", self.cause())]
     BadRequest,
-    /// kubectl found the fault by itself.
-    Client(String),
+    #[error("error: {0}")]
+    Client(#[from] ClientError),
 }
 
 impl CommandError {
-    pub fn client(message: impl Into<String>) -> Self {
-        Self::Client(message.into())
-    }
-
     /// Returns the cause alone, for where the whole line is too long.
     pub fn cause(&self) -> String {
         match self {
@@ -27,35 +30,164 @@ impl CommandError {
             Self::BadRequest => {
                 "the server rejected our request due to an error in our request".into()
             }
-            Self::Client(message) => message.lines().next().unwrap_or_default().into(),
+            Self::Client(error) => error.to_string(),
+        }
+    }
+
+    /// Returns the line that kubectl prints after the error, if there is one.
+    pub(super) fn hint(&self) -> Option<&'static str> {
+        match self {
+            Self::Client(ClientError::DuplicateTaint(_)) => {
+                Some("See 'kubectl taint -h' for help and examples")
+            }
+            _ => None,
         }
     }
 }
 
-impl From<ApiError> for CommandError {
-    fn from(error: ApiError) -> Self {
-        Self::Server(error)
+/// `report::answer` gives its error as the line that kubectl prints.
+impl From<CommandError> for String {
+    fn from(error: CommandError) -> Self {
+        error.to_string()
     }
 }
 
-impl fmt::Display for CommandError {
+fn server_line(error: &ApiError, context: &str) -> String {
+    let code = match error.reason {
+        StatusReason::NotFound => "NotFound",
+        StatusReason::AlreadyExists => "AlreadyExists",
+        StatusReason::Forbidden(_) => "Forbidden",
+        StatusReason::Invalid(_) | StatusReason::LabelTooLong { .. } => {
+            return format!("The {error}");
+        }
+    };
+    format!("Error from server ({code}): {context}{error}")
+}
+
+/// kubectl finds these faults by itself, without a refusal from the server.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum ClientError {
+    #[error(transparent)]
+    Shell(ShellError),
+    #[error(transparent)]
+    Drain(DrainError),
+    #[error("setting 'all' parameter but found a non empty selector.")]
+    AllWithSelector,
+    #[error("a resource cannot be retrieved by name across all namespaces")]
+    NameAcrossNamespaces,
+
+    #[error("--now and --grace-period cannot be specified together")]
+    NowWithGracePeriod,
+    #[error("--force and --grace-period greater than 0 cannot be specified together")]
+    ForceWithGracePeriod,
+    #[error("timed out waiting for the condition on {}/{}", .0.kind.plural(), .0.name)]
+    DeleteTimedOut(Reference),
+
+    #[error("invalid taint spec: {}, {}", .0, label_value_fault(&.0.value))]
+    InvalidTaintValue(Taint),
+    #[error(
+        "duplicated taints with the same key and effect: {{{} {} {:?} <nil>}}",
+        .0.key,
+        .0.value,
+        .0.effect
+    )]
+    DuplicateTaint(Taint),
+    #[error(
+        "can not both modify and remove the following taint(s) in the same command: {}",
+        conflicting_taints(.0)
+    )]
+    TaintAddedAndRemoved(Vec<TaintRemoval>),
+    #[error("node {node} already has {key} taint(s) with same effect(s) and --overwrite is false")]
+    TaintExists { node: Name, key: Name },
+    #[error("taint \"{0}\" not found")]
+    TaintNotFound(TaintRemoval),
+
+    #[error("invalid label value: \"{key}={value}\": {}", label_value_fault(.value))]
+    InvalidLabelValue { key: Name, value: Name },
+    #[error("can not both modify and remove a label in the same command")]
+    LabelAddedAndRemoved,
+    #[error("'{key}' already has a value ({value}), and --overwrite is false")]
+    LabelExists { key: Name, value: Name },
+
+    #[error("no objects passed to scale")]
+    NothingToScale,
+    #[error("no objects passed to scale {}", aggregate(.0))]
+    ScaleTargetsMissing(Vec<ApiError>),
+    #[error("Expected replicas to be {expected}, was {actual}")]
+    UnexpectedReplicas { expected: u32, actual: u32 },
+    #[error("unable to find container named \"{0}\"")]
+    ContainerNotFound(Name),
+
+    #[error("deployments.apps \"{0}\" can't restart paused deployment (run rollout resume first)")]
+    RestartWhilePaused(Name),
+    #[error(
+        "you cannot rollback a paused deployment; resume it first with 'kubectl rollout resume' \
+         and try again"
+    )]
+    UndoWhilePaused,
+    #[error("unable to find specified revision {0} in history")]
+    RevisionNotFound(u32),
+    #[error("no rollout history found for deployment \"{0}\"")]
+    NoRolloutHistory(Name),
+    #[error("no last revision to roll back to")]
+    NoLastRevision,
+
+    /// These last three are limits of the model, which kubectl does not have.
+    #[error("{0} has a Node already, so edit its workload")]
+    AlreadyPlaced(Reference),
+    #[error("the operation {0} of a JSON patch is not modelled")]
+    PatchOperationNotModelled(String),
+    #[error("the snapshot lacks {0}, so a patch of it can't be rehearsed")]
+    NoManifest(Reference),
+}
+
+/// This picks out the taints that `kubectl taint` is to remove.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TaintRemoval {
+    pub key: Name,
+    /// `None` is every effect.
+    pub effect: Option<Effect>,
+}
+
+impl TaintRemoval {
+    pub(super) fn matches(self, taint: &Taint) -> bool {
+        self.key == taint.key && self.effect.is_none_or(|effect| effect == taint.effect)
+    }
+}
+
+impl fmt::Display for TaintRemoval {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (error, context) = match self {
-            Self::Server(error) => (error, ""),
-            Self::Create(error) => (error, "error when creating \"STDIN\": "),
-            Self::BadRequest => return write!(f, "The request is invalid: {}", self.cause()),
-            Self::Client(message) => return write!(f, "error: {message}"),
-        };
-        let code = match error.reason {
-            StatusReason::NotFound => "NotFound",
-            StatusReason::AlreadyExists => "AlreadyExists",
-            StatusReason::Forbidden(_) => "Forbidden",
-            StatusReason::Invalid(_) | StatusReason::InvalidValue { .. } => {
-                return write!(f, "The {error}");
-            }
-        };
-        write!(f, "Error from server ({code}): {context}{error}")
+        match self.effect {
+            Some(effect) => write!(f, "{}:{effect:?}", self.key),
+            None => write!(f, "{}", self.key),
+        }
     }
 }
 
-impl std::error::Error for CommandError {}
+fn conflicting_taints(removals: &[TaintRemoval]) -> String {
+    let spell = |TaintRemoval { key, effect }: &TaintRemoval| match effect {
+        Some(effect) => format!("{key}={effect:?}"),
+        None => format!("{key}="),
+    };
+    removals.iter().map(spell).collect::<Vec<_>>().join(", ")
+}
+
+fn label_value_fault(value: &str) -> String {
+    if value.len() > LONGEST_LABEL {
+        return format!("must be no more than {LONGEST_LABEL} characters");
+    }
+    "a valid label must be an empty string or consist of alphanumeric characters, '-', '_' or \
+     '.', and must start and end with an alphanumeric character (e.g. 'MyValue',  or \
+     'my_value',  or '12345', regex used for validation is \
+     '(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?')"
+        .into()
+}
+
+/// Returns several errors as one (`k8s.io/apimachinery/pkg/util/errors`).
+pub fn aggregate(errors: &[impl fmt::Display]) -> String {
+    if let [only] = errors {
+        return only.to_string();
+    }
+    let messages: Vec<_> = errors.iter().map(ToString::to_string).collect();
+    format!("[{}]", messages.join(", "))
+}

@@ -1,27 +1,34 @@
-//! The commands that are modelled, and the words that each takes.
+//! These are the commands that are modelled, and the words that each takes.
 
+use super::ParseError;
 use crate::cluster::Kind;
-use crate::phrases::excerpt;
+
+/// This is the only annotation that the model reads.
+pub const DEFAULT_CLASS: &str = "storageclass.kubernetes.io/is-default-class";
+
+/// A word may be one slip from what was meant for every so many letters, up to `MOST_SLIPS`.
+const LETTERS_PER_SLIP: usize = 6;
+const MOST_SLIPS: usize = 2;
 
 pub struct Usage {
     pub verb: &'static str,
-    /// Besides `--namespace`. One that takes a value ends in `=`.
+    /// It has these besides `--namespace`. One that takes a value ends in `=`.
     pub flags: &'static [&'static str],
     pub takes: Takes,
 }
 
-/// What follows a verb.
+/// This is what follows a verb.
 #[derive(Clone, Copy)]
 pub enum Takes {
-    /// Names alone.
+    /// It takes names alone.
     Nodes,
-    /// One of these types, and then names.
+    /// It takes one of these types, and then names.
     Objects(&'static [Kind]),
 }
 
 pub(super) const ROLLED: &[Kind] = &[Kind::Deployment, Kind::StatefulSet, Kind::DaemonSet];
 
-/// What `get` and `describe` can show, besides Events. The commonest come first.
+/// `get` and `describe` can show these, besides Events. The commonest come first.
 pub(super) const SHOWN: &[Kind] = &[
     Kind::Pod,
     Kind::Node,
@@ -106,41 +113,47 @@ pub const ACCIDENTS: &[Usage] = &[
     usage("add-node", Takes::Objects(&[]), &["zone=", "cpu=", "memory=", "slots=", "allocatable="]),
 ];
 
-/// kubectl's other commands, which must not be taken for typing mistakes.
+/// These are kubectl's other commands, which must not be taken for typing mistakes.
 const NOT_MODELLED: &str = "api-resources api-versions apply attach auth autoscale certificate \
     cluster-info completion config cp create debug diff edit events exec explain expose help \
     kustomize logs options plugin port-forward proxy replace rollout run set top version wait";
 
-pub(super) fn flags_of(verb: &str) -> Option<&'static [&'static str]> {
-    KUBECTL.iter().chain(ACCIDENTS).find(|usage| usage.verb == verb).map(|usage| usage.flags)
+pub(super) fn flags_of(usages: &[Usage], verb: &str) -> Option<&'static [&'static str]> {
+    usages.iter().find(|usage| usage.verb == verb).map(|usage| usage.flags)
+}
+
+/// Returns whether the verb only reads, and so makes an `Inquiry` and not a `Command`.
+pub(super) fn is_inquiry(verb: &str) -> bool {
+    verb == "get" || verb == "describe"
 }
 
 pub fn is_kubectl_verb(word: &str) -> bool {
-    KUBECTL.iter().any(|usage| usage.verb == word) || NOT_MODELLED.split(' ').any(|it| it == word)
+    flags_of(KUBECTL, word).is_some() || NOT_MODELLED.split(' ').any(|verb| verb == word)
 }
 
-/// The known word that this one is a slip of the fingers from, if any.
+/// Returns the known word that this one is a slip of the fingers from, if any.
 pub(super) fn meant<T: AsRef<str>>(word: &str, known: impl IntoIterator<Item = T>) -> Option<T> {
     let slips = |known: &T| strsim::osa_distance(word, known.as_ref());
-    let is_close = |known: &T| slips(known) <= known.as_ref().len().div_ceil(6).min(2);
+    let is_close =
+        |known: &T| slips(known) <= known.as_ref().len().div_ceil(LETTERS_PER_SLIP).min(MOST_SLIPS);
     known.into_iter().filter(is_close).min_by_key(slips)
 }
 
-/// In kubectl's words, for a verb that it does not have either.
-pub(super) fn unknown_command(verb: &str) -> String {
-    let error = format!("unknown command {} for \"kubectl\"", excerpt(verb));
-    match meant(verb, KUBECTL.iter().map(|usage| usage.verb)) {
-        Some(meant) => format!("{error}. Did you mean {meant}?"),
-        None => error,
+/// Returns the error for a verb that kubectl does not have either.
+pub(super) fn unknown_verb(verb: String) -> ParseError {
+    match meant(&verb, KUBECTL.iter().map(|usage| usage.verb)) {
+        Some(meant) => ParseError::MistypedVerb { verb, meant },
+        None => ParseError::UnknownVerb { verb },
     }
 }
 
-/// In kubectl's words, for a type that is only mistyped.
-pub(super) fn mistyped_resource(word: &str) -> Option<String> {
+/// Returns the error for a resource type, if it seems only to be mistyped.
+pub(super) fn mistyped_resource(word: &str) -> Option<ParseError> {
     let names = SHOWN.iter().flat_map(|kind| [kind.plural(), kind.singular()]);
     let meant = meant(word, names.chain(["events", "pvc", "pdb"].map(String::from)))?;
     // A Service is not a mistyped claim.
-    (word != "svc" && meant != word).then(|| {
-        format!("the server doesn't have a resource type {}. Did you mean {meant}?", excerpt(word))
-    })
+    if word == "svc" || word == meant {
+        return None;
+    }
+    Some(ParseError::MistypedResource { word: word.into(), meant })
 }

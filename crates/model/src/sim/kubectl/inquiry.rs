@@ -1,19 +1,17 @@
-//! `kubectl get` and `kubectl describe`. They change nothing, so they are no part of a run:
-//! `report/` answers them from a moment of its trace.
+//! `kubectl get` and `kubectl describe` change nothing, so they are no part of a run: `report`
+//! answers them from a moment of its trace.
 
-use super::CommandError;
 use super::arguments::Arguments;
-use super::grammar::{SHOWN, flags_of, mistyped_resource};
+use super::grammar::{KUBECTL, SHOWN, flags_of, is_inquiry, mistyped_resource};
 use super::parse::take_verb;
-use super::selection::{not_found, parse_selector};
-use super::shell::split;
+use super::selection::{is_selected, not_found, parse_selector, split_type_and_name};
+use super::{CommandError, ParseError, shell};
 use crate::cluster::{Cluster, Kind, LabelSelector, Name, Reference};
-use crate::phrases::{excerpt, list};
 
 #[derive(Debug)]
 pub struct Inquiry {
     pub style: Style,
-    /// Each with a name, or else for every one.
+    /// A resource with no name stands for every object of its kind.
     pub wanted: Vec<(Resource, Option<String>)>,
     /// `None` is every namespace.
     pub namespace: Option<Name>,
@@ -34,94 +32,101 @@ pub enum Resource {
 }
 
 impl Resource {
-    pub fn spelled(word: &str) -> Result<Self, String> {
+    pub fn spelled(word: &str) -> Result<Self, ParseError> {
         if ["ev", "event", "events"].contains(&word) {
             return Ok(Self::Events);
         }
-        let is_named = |kind: &Kind| kind.singular() == word || kind.plural() == word;
-        let kind = Kind::spelled(word).or_else(|| SHOWN.iter().copied().find(is_named));
-        kind.filter(|kind| SHOWN.contains(kind)).map(Self::Objects).ok_or_else(|| {
-            mistyped_resource(word).unwrap_or_else(|| {
-                let all = SHOWN.iter().map(|kind| kind.plural()).chain(["events".into()]);
-                let all = list(&Vec::from_iter(all));
-                format!("the resource type {} can't be shown here. These can: {all}", excerpt(word))
-            })
-        })
+        let writable = Kind::spelled(word);
+        for &kind in SHOWN {
+            if writable == Some(kind) || kind.singular() == word || kind.plural() == word {
+                return Ok(Self::Objects(kind));
+            }
+        }
+        Err(mistyped_resource(word).unwrap_or(ParseError::ResourceNotShown { word: word.into() }))
     }
 }
 
 impl Inquiry {
-    /// `None` for any other command.
-    pub fn parse(text: &str, namespace: Name) -> Option<Result<Self, String>> {
-        let mut words = split(text).ok()?.strip_prefix(&["kubectl".to_owned()])?.to_vec();
+    /// Returns `None` for any other command.
+    pub fn parse(text: &str, namespace: Name) -> Option<Result<Self, ParseError>> {
+        let words = shell::split(text).ok()?;
+        let (program, words) = words.split_first()?;
+        let mut words = words.to_vec();
         let verb = take_verb(&mut words);
-        let flags = flags_of(&verb).filter(|_| verb == "get" || verb == "describe")?;
-        let arguments = Arguments::parse(&words, &[flags, &["namespace="]].concat());
-        Some(arguments.and_then(|arguments| Self::of(&verb, &arguments, namespace)))
+        if program != "kubectl" || !is_inquiry(&verb) {
+            return None;
+        }
+        Some(Self::from_words(&verb, &words, namespace))
     }
 
-    fn of(verb: &str, arguments: &Arguments, namespace: Name) -> Result<Self, String> {
+    fn from_words(verb: &str, words: &[String], namespace: Name) -> Result<Self, ParseError> {
+        let flags = flags_of(KUBECTL, verb).unwrap_or_default();
+        let arguments = Arguments::parse_namespaced(words, flags)?;
         let style = match arguments.text("output") {
             None if verb == "describe" => Style::Describe,
             None => Style::Table,
             Some("wide") => Style::Wide,
-            Some(other) => {
-                return Err(format!("the output {} is not modelled. Only wide is", excerpt(other)));
-            }
+            Some(format) => return Err(ParseError::OutputNotModelled { format: format.into() }),
         };
-        let missing = || format!("you must specify the type of resource to {verb}, such as pods");
-        let (first, names) = arguments.words.split_first().ok_or_else(missing)?;
-        let mut wanted = Vec::new();
-        if first.contains('/') {
-            for word in &arguments.words {
-                let pair = word.split_once('/');
-                let (resource, name) = pair.ok_or_else(|| {
-                    format!("{} is not TYPE/NAME, as the first is", excerpt(word))
-                })?;
-                wanted.push((Resource::spelled(resource)?, Some(name.into())));
-            }
-        } else {
-            for resource in first.split(',').map(Resource::spelled) {
-                let resource = resource?;
-                wanted.extend(names.is_empty().then_some((resource, None)));
-                wanted.extend(names.iter().map(|name| (resource, Some(name.clone()))));
-            }
-        }
+        let wanted = parse_wanted(verb, &arguments.words)?;
         if wanted.iter().any(|(resource, name)| *resource == Resource::Events && name.is_some()) {
-            return Err("Events have no names here. kubectl describe shows an object's own".into());
+            return Err(ParseError::NamedEvent);
         }
-        let namespace = arguments.text("namespace").map_or(namespace, Name::from);
         Ok(Self {
             style,
             wanted,
-            namespace: (!arguments.is_on("all-namespaces")?).then_some(namespace),
+            namespace: arguments.scope(namespace)?,
             selector: parse_selector(arguments.text("selector").unwrap_or_default())?,
         })
     }
 
-    /// An error is the API server's words for a name that is missing.
+    /// Returns the objects of one kind that it asks for. Only a name that is missing is an error.
     pub fn find(
         &self,
         cluster: &Cluster,
         kind: Kind,
         name: Option<&str>,
-    ) -> Result<Vec<Reference>, String> {
-        let mut all = cluster.list(kind, self.namespace.filter(|_| kind.is_namespaced()));
-        all.retain(|it| {
-            name.is_none_or(|name| *it.name == *name)
-                && (self.selector.0.is_empty()
-                    || cluster.find(*it).is_some_and(|it| self.selector.matches(&it.labels)))
-        });
-        match name {
-            Some(name) if all.is_empty() => {
-                let namespace = self.namespace.unwrap_or_default();
-                Err(CommandError::from(not_found(
-                    cluster,
-                    Reference::new(kind, namespace, name.into()),
-                ))
-                .to_string())
-            }
-            _ => Ok(all),
+    ) -> Result<Vec<Reference>, CommandError> {
+        let namespace = if kind.is_namespaced() { self.namespace } else { None };
+        let mut objects = cluster.list(kind, namespace);
+        if let Some(name) = name {
+            objects.retain(|object| object.name.as_str() == name);
+        }
+        objects.retain(|object| is_selected(cluster, *object, &self.selector));
+        if let Some(name) = name
+            && objects.is_empty()
+        {
+            let missing = Reference::new(kind, namespace.unwrap_or_default(), name.into());
+            return Err(not_found(cluster, missing).into());
+        }
+        Ok(objects)
+    }
+}
+
+/// Reads `TYPE/NAME…`, or `TYPE,…` with any number of names.
+fn parse_wanted(
+    verb: &str,
+    words: &[String],
+) -> Result<Vec<(Resource, Option<String>)>, ParseError> {
+    let Some((first, names)) = words.split_first() else {
+        return Err(ParseError::NoResourceToShow { verb: verb.into() });
+    };
+    let mut wanted = Vec::new();
+    if first.contains('/') {
+        for word in words {
+            let (resource, name) = split_type_and_name(word)?;
+            wanted.push((Resource::spelled(resource)?, Some(name.into())));
+        }
+        return Ok(wanted);
+    }
+    for word in first.split(',') {
+        let resource = Resource::spelled(word)?;
+        if names.is_empty() {
+            wanted.push((resource, None));
+        }
+        for name in names {
+            wanted.push((resource, Some(name.clone())));
         }
     }
+    Ok(wanted)
 }

@@ -1,4 +1,5 @@
-//! Commands as kubectl v1.34 runs them, with its output (`k8s.io/kubectl/pkg/cmd/`), and accidents.
+//! This runs commands as kubectl v1.34 does, with its output (`k8s.io/kubectl/pkg/cmd/`). The
+//! accidents are here too, as they are typed at the same prompt.
 
 mod arguments;
 mod delete;
@@ -7,31 +8,40 @@ mod edit;
 mod error;
 mod grammar;
 mod inquiry;
+mod invocation;
 mod parse;
+mod parse_error;
+mod patch;
 mod refusals;
 mod selection;
 pub mod shell;
 mod spec_edit;
 
-use std::fmt;
-use std::rc::Rc;
-
-pub use drain::{DrainRefusal, EVICTION_RETRY};
-pub use error::CommandError;
-pub use grammar::{ACCIDENTS, KUBECTL, Takes, Usage, is_kubectl_verb};
+use delete::{DeleteOptions, Deletion};
+use drain::{Drain, DrainOptions};
+pub use drain::{DrainError, DrainRefusal, EVICTION_RETRY};
+use edit::Edit;
+pub use error::{ClientError, CommandError, TaintRemoval};
+pub use grammar::{ACCIDENTS, DEFAULT_CLASS, KUBECTL, Takes, Usage, is_kubectl_verb};
 pub use inquiry::{Inquiry, Resource, Style};
-pub use parse::{DEFAULT_CLASS, Dialect, NodeSize};
+use invocation::Terminal;
+pub use invocation::{BudgetRefusal, CommandKind, Invocation};
+pub use parse::Dialect;
+pub use parse_error::ParseError;
+pub use patch::{Applied, Patch, PatchType, Patched};
 use selection::Selection;
+use shell::ShellError;
 pub use spec_edit::SpecEdit;
 
+use super::api_server::Cascade;
 use super::node::machine;
-use super::{About, CommandKind, Condition, Invocation, What, World};
-use crate::cluster::{AnyObject, Kind, Name, Node, Reference};
-use crate::sim::api_server::Cascade;
+use super::{Condition, World};
+use crate::cluster::{Kind, Name, Node, Reference};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Command {
-    /// As it is shown. That of a scenario file lacks what the model does not read.
+    /// This is the command as it is shown. That of a scenario file lacks what the model does not
+    /// read.
     pub text: String,
     written: String,
     verb: Verb,
@@ -40,14 +50,17 @@ pub struct Command {
 #[derive(Clone, Debug, PartialEq)]
 enum Verb {
     Apply(Vec<Applied>),
-    Edit(Selection, edit::Edit),
-    Delete(Selection, delete::Options),
-    Drain(Selection, drain::Options),
+    Edit(Selection, Edit),
+    Delete(Selection, DeleteOptions),
+    Drain(Selection, DrainOptions),
     /// kubectl refuses it by itself, for this reason.
-    Refused(String),
+    Refused(ClientError),
     /// These two are not kubectl's, and print nothing.
     Accident(Accident),
-    AddNode(Node, u32),
+    AddNode {
+        node: Node,
+        slots: u32,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -77,49 +90,6 @@ impl Accident {
     }
 }
 
-/// One object of `kubectl apply`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Applied {
-    /// What to create, if there is none.
-    pub object: AnyObject,
-    /// What to do to it, if there is.
-    pub patch: Patch,
-}
-
-/// Makes an edited copy of an object, or gives the API server's refusal. It is opaque here, since it
-/// takes the API's types to read a patch, and the player's bundle has none of those.
-#[derive(Clone)]
-pub struct Patch(pub Rc<Patcher>);
-
-type Patcher = dyn Fn(&AnyObject) -> Result<Patched, CommandError>;
-
-pub struct Patched {
-    pub object: AnyObject,
-    /// The paths of the fields that the API lacks, which it drops with a warning.
-    pub unknown_fields: Vec<String>,
-    /// Whether it changed any field, even one that the model does not keep.
-    pub changes_manifest: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum PatchType {
-    Strategic,
-    Merge,
-    Json,
-}
-
-impl fmt::Debug for Patch {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("Patch")
-    }
-}
-
-impl PartialEq for Patch {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
-    }
-}
-
 impl Command {
     fn new(text: &str, verb: Verb) -> Self {
         Self { text: text.trim().into(), written: text.trim().into(), verb }
@@ -130,10 +100,8 @@ impl Command {
     }
 
     pub fn power_off(node: Name) -> Self {
-        Self::new(
-            &format!("power-off {}", shell::quoted(&node)),
-            Verb::Accident(Accident::new(vec![node], Condition::PoweredOff)),
-        )
+        let text = format!("power-off {}", shell::quoted(&node));
+        Self::new(&text, Verb::Accident(Accident::new(vec![node], Condition::PoweredOff)))
     }
 
     /// Has an accident come wherever the time falls between two heartbeats.
@@ -146,7 +114,7 @@ impl Command {
 
     /// Deletes Pods of any namespaces, with no grace period.
     pub fn force_delete(pods: Vec<Reference>) -> Self {
-        let options = delete::Options {
+        let options = DeleteOptions {
             force: true,
             grace_period: None,
             cascade: Cascade::Background,
@@ -157,20 +125,21 @@ impl Command {
         Self::new("kubectl delete --force -f -", Verb::Delete(Selection::Named(pods), options))
     }
 
-    /// One that only fails, for this reason.
-    pub fn refused(text: &str, why: &str) -> Self {
-        Self::new(text, Verb::Refused(why.into()))
+    /// Returns a command that only fails, because a shell would misread its text.
+    pub fn refused(text: &str, why: ShellError) -> Self {
+        Self::new(text, Verb::Refused(ClientError::Shell(why)))
     }
 
-    /// The kinds that it patches, if it is `kubectl patch`.
+    /// Returns the kinds that it patches, if it is `kubectl patch`.
     pub fn patched_kinds(&self) -> Vec<Kind> {
         match &self.verb {
-            Verb::Edit(selection, edit::Edit::Patch(_)) => selection.kinds(),
+            Verb::Edit(selection, Edit::Patch(_)) => selection.kinds(),
             _ => Vec::new(),
         }
     }
 
-    /// The machines that it befalls and the condition that it leaves them in, if it is an accident.
+    /// If it is an accident, returns the machines that it befalls and the condition it leaves them
+    /// in.
     pub fn accident(&self) -> Option<(&[Name], Condition)> {
         match &self.verb {
             Verb::Accident(accident) => Some((&accident.machines, accident.condition)),
@@ -182,78 +151,36 @@ impl Command {
         self.accident().map_or(&[], |(names, _)| names)
     }
 
-    /// The Node and its slots, if it is `add-node`.
+    /// Returns the Node and its slots, if it is `add-node`.
     pub fn added_node(&self) -> Option<(&Node, u32)> {
         match &self.verb {
-            Verb::AddNode(node, slots) => Some((node, *slots)),
+            Verb::AddNode { node, slots } => Some((node, *slots)),
             _ => None,
         }
     }
 }
 
-/// One command's output and exit status.
-#[derive(Clone, Copy)]
-struct Terminal {
-    /// In the trace's commands.
-    index: usize,
-    /// The change that started it.
-    cause: Option<usize>,
-    failed: bool,
+/// This command goes on beside later ones.
+pub struct RunningCommand {
+    terminal: Terminal,
+    task: Task,
 }
-
-impl Terminal {
-    fn print(self, world: &mut World, line: impl Into<String>) {
-        let at = world.moment();
-        world.trace.commands[self.index].output.push((at, line.into()));
-        world.acted = true;
-    }
-
-    /// The command goes on to its other objects, and fails in the end.
-    fn fail(&mut self, world: &mut World, error: impl Into<CommandError>) {
-        let error = error.into();
-        for line in error.to_string().lines() {
-            self.print(world, line);
-        }
-        self.record_failure(world, error);
-    }
-
-    fn record_failure(&mut self, world: &mut World, error: CommandError) {
-        world.trace.commands[self.index].errors.push(error);
-        self.failed = true;
-    }
-
-    /// kubectl ends well when a selector picks out nothing, though that is seldom what was meant.
-    fn matched_nothing(self, world: &mut World) {
-        world.trace.commands[self.index].matched_nothing = true;
-    }
-
-    fn exit(self, world: &mut World) {
-        world.trace.commands[self.index].ended = Some((world.moment(), self.failed.into()));
-        world.record(What::CommandEnded, About::command(self.index), self.cause);
-    }
-}
-
-/// Several errors as one (`k8s.io/apimachinery/pkg/util/errors`).
-fn aggregate(errors: &[String]) -> String {
-    if let [only] = errors { only.clone() } else { format!("[{}]", errors.join(", ")) }
-}
-
-/// A command that goes on beside later ones.
-pub(super) struct Waiting(Terminal, Task);
 
 enum Task {
-    Drain(drain::Drain),
-    Delete(delete::Deletion),
+    Drain(Drain),
+    Delete(Deletion),
 }
 
-pub(super) fn start(world: &mut World, command: &Command) {
+pub fn start(world: &mut World, command: &Command) {
     match &command.verb {
-        Verb::AddNode(node, slots) => return machine::join(world, node.clone(), *slots),
-        Verb::Accident(accident) => return accident.befall(world),
-        _ => {}
+        Verb::AddNode { node, slots } => machine::join(world, node.clone(), *slots),
+        Verb::Accident(accident) => accident.befall(world),
+        _ => start_kubectl(world, command),
     }
-    let index = world.trace.commands.len();
-    world.trace.commands.push(Invocation {
+}
+
+fn start_kubectl(world: &mut World, command: &Command) {
+    let invocation = Invocation {
         text: command.text.clone(),
         written: command.written.clone(),
         kind: match command.verb {
@@ -263,39 +190,37 @@ pub(super) fn start(world: &mut World, command: &Command) {
         },
         started: world.moment(),
         ..Invocation::default()
-    });
-    let cause = world.record(What::CommandStarted, About::command(index), None);
-    let mut terminal = Terminal { index, cause, failed: false };
+    };
+    let terminal = Terminal::open(world, invocation);
     let mut task = None;
     match &command.verb {
-        Verb::Apply(objects) => objects.iter().for_each(|it| edit::apply(world, &mut terminal, it)),
-        Verb::Edit(selection, edit) => edit::run(world, &mut terminal, selection, edit),
+        Verb::Apply(objects) => patch::apply(world, terminal, objects),
+        Verb::Edit(selection, edit) => edit::run(world, terminal, selection, edit),
         Verb::Delete(selection, options) => {
-            task = delete::start(world, &mut terminal, selection, options).map(Task::Delete);
+            task = delete::start(world, terminal, selection, options).map(Task::Delete);
         }
         Verb::Drain(selection, options) => {
-            task = drain::start(world, &mut terminal, selection, options).map(Task::Drain);
+            task = drain::start(world, terminal, selection, options).map(Task::Drain);
         }
-        Verb::Refused(why) => terminal.fail(world, CommandError::client(why)),
-        Verb::Accident(..) | Verb::AddNode(..) => {}
+        Verb::Refused(why) => terminal.fail(world, why.clone()),
+        Verb::Accident(_) | Verb::AddNode { .. } => {}
     }
     match task {
-        Some(task) => world.commands.push(Waiting(terminal, task)),
+        Some(task) => world.commands.push(RunningCommand { terminal, task }),
         None => terminal.exit(world),
     }
 }
 
-pub(super) fn sync(world: &mut World) {
-    let mut commands = std::mem::take(&mut world.commands);
-    commands.retain_mut(|Waiting(terminal, task)| {
-        let is_done = match task {
-            Task::Drain(drain) => drain.advance(world, terminal),
-            Task::Delete(deletion) => deletion.advance(world, terminal),
+pub fn sync(world: &mut World) {
+    for mut command in std::mem::take(&mut world.commands) {
+        let has_ended = match &mut command.task {
+            Task::Drain(drain) => drain.advance(world, command.terminal),
+            Task::Delete(deletion) => deletion.advance(world, command.terminal),
         };
-        if is_done {
-            terminal.exit(world);
+        if has_ended {
+            command.terminal.exit(world);
+        } else {
+            world.commands.push(command);
         }
-        !is_done
-    });
-    world.commands = commands;
+    }
 }

@@ -1,15 +1,16 @@
-//! What kubectl refuses by itself, before it asks the cluster anything.
+//! This is what kubectl refuses by itself, before it asks the cluster anything.
 
 use super::arguments::Arguments;
+use super::delete::DeleteOptions;
 use super::edit::Edit;
 use super::selection::Selection;
-use super::{Verb, delete};
-use crate::cluster::syntax::{LONGEST_LABEL, is_label_value};
-use crate::cluster::{Effect, Name, Taint};
+use super::{ClientError, ParseError, TaintRemoval, Verb};
+use crate::cluster::syntax::is_label_value;
+use crate::cluster::{Name, Taint};
 
-/// Returns the message with which kubectl would exit.
-pub(super) fn refusal(verb: &Verb, arguments: &Arguments) -> Result<Option<String>, String> {
-    let (selection, own) = match verb {
+/// Returns the error with which kubectl would exit. Such a command is still run, and fails.
+pub fn refusal(verb: &Verb, arguments: &Arguments) -> Result<Option<ClientError>, ParseError> {
+    let (selection, of_verb) = match verb {
         Verb::Delete(selection, options) => (selection, of_delete(options, arguments)?),
         Verb::Edit(selection, Edit::Taint { add, remove, .. }) => {
             (selection, of_taint(add, remove))
@@ -18,87 +19,67 @@ pub(super) fn refusal(verb: &Verb, arguments: &Arguments) -> Result<Option<Strin
         Verb::Edit(selection, _) => (selection, None),
         _ => return Ok(None),
     };
-    Ok(own.or(of_selection(selection, arguments)?))
+    Ok(of_verb.or(of_selection(selection, arguments)?))
 }
 
-/// `resource/builder.go` in `k8s.io/cli-runtime`.
-fn of_selection(selection: &Selection, arguments: &Arguments) -> Result<Option<String>, String> {
+/// This follows `resource/builder.go` in `k8s.io/cli-runtime`.
+fn of_selection(
+    selection: &Selection,
+    arguments: &Arguments,
+) -> Result<Option<ClientError>, ParseError> {
     let has_selector = arguments.text("selector").is_some_and(|text| !text.is_empty());
     if has_selector && arguments.is_on("all")? {
-        return Ok(Some("setting 'all' parameter but found a non empty selector.".into()));
+        return Ok(Some(ClientError::AllWithSelector));
     }
-    let Selection::Named(objects) = selection else { return Ok(None) };
-    if arguments.is_on("all-namespaces")? && objects.iter().any(|it| it.kind.is_namespaced()) {
-        return Ok(Some("a resource cannot be retrieved by name across all namespaces".into()));
+    if let Selection::Named(objects) = selection
+        && arguments.is_on("all-namespaces")?
+        && objects.iter().any(|object| object.kind.is_namespaced())
+    {
+        return Ok(Some(ClientError::NameAcrossNamespaces));
     }
     Ok(None)
 }
 
-fn of_delete(options: &delete::Options, arguments: &Arguments) -> Result<Option<String>, String> {
-    let (now, grace) = (arguments.is_on("now")?, arguments.grace_period()?);
-    let why = if now && grace.is_some() {
-        "--now and --grace-period cannot be specified together"
-    } else if options.force && (now || grace > Some(0)) {
-        "--force and --grace-period greater than 0 cannot be specified together"
+fn of_delete(
+    options: &DeleteOptions,
+    arguments: &Arguments,
+) -> Result<Option<ClientError>, ParseError> {
+    let is_now = arguments.is_on("now")?;
+    let grace = arguments.grace_period()?;
+    if is_now && grace.is_some() {
+        Ok(Some(ClientError::NowWithGracePeriod))
+    } else if options.force && (is_now || grace > Some(0)) {
+        Ok(Some(ClientError::ForceWithGracePeriod))
     } else {
-        return Ok(None);
-    };
-    Ok(Some(why.into()))
+        Ok(None)
+    }
 }
 
-/// `parseTaints` and `Validate` in `cmd/taint/`.
-fn of_taint(add: &[Taint], remove: &[(Name, Option<Effect>)]) -> Option<String> {
-    for (index, Taint { key, value, effect, .. }) in add.iter().enumerate() {
-        if !is_label_value(value) {
-            let why = label_value_fault(value);
-            return Some(format!("invalid taint spec: {key}={value}:{effect:?}, {why}"));
+/// This is `parseTaints` and `Validate` in `cmd/taint/`.
+fn of_taint(add: &[Taint], remove: &[TaintRemoval]) -> Option<ClientError> {
+    let mut conflicts = Vec::new();
+    for (index, taint) in add.iter().enumerate() {
+        if !is_label_value(&taint.value) {
+            return Some(ClientError::InvalidTaintValue(taint.clone()));
         }
-        if add[..index].iter().any(|earlier| (earlier.key, earlier.effect) == (*key, *effect)) {
-            return Some(format!(
-                "duplicated taints with the same key and effect: {{{key} {value} {effect:?} <nil>}}\n\
-                 See 'kubectl taint -h' for help and examples"
-            ));
+        if add[..index].iter().any(|earlier| earlier.clashes_with(taint)) {
+            return Some(ClientError::DuplicateTaint(taint.clone()));
         }
+        conflicts.extend(remove.iter().filter(|removal| removal.matches(taint)));
     }
-    let mut both = Vec::new();
-    for taint in add {
-        for (key, effect) in remove {
-            if *key == taint.key && effect.is_none_or(|effect| effect == taint.effect) {
-                let effect = effect.map(|effect| format!("{effect:?}")).unwrap_or_default();
-                both.push(format!("{key}={effect}"));
-            }
-        }
-    }
-    if both.is_empty() {
-        return None;
-    }
-    let both = both.join(", ");
-    Some(format!(
-        "can not both modify and remove the following taint(s) in the same command: {both}"
-    ))
+    if conflicts.is_empty() { None } else { Some(ClientError::TaintAddedAndRemoved(conflicts)) }
 }
 
-/// `parseLabels` in `cmd/label/label.go`.
-fn of_label(changes: &[(Name, Option<Name>)]) -> Option<String> {
-    for (key, value) in changes {
+/// This is `parseLabels` in `cmd/label/label.go`.
+fn of_label(changes: &[(Name, Option<Name>)]) -> Option<ClientError> {
+    for &(key, value) in changes {
         let Some(value) = value else { continue };
-        if !is_label_value(value) {
-            let why = label_value_fault(value);
-            return Some(format!("invalid label value: \"{key}={value}\": {why}"));
+        if !is_label_value(&value) {
+            return Some(ClientError::InvalidLabelValue { key, value });
         }
-        if changes.contains(&(*key, None)) {
-            return Some("can not both modify and remove a label in the same command".into());
+        if changes.contains(&(key, None)) {
+            return Some(ClientError::LabelAddedAndRemoved);
         }
     }
     None
-}
-
-fn label_value_fault(value: &str) -> String {
-    if value.len() > LONGEST_LABEL {
-        return format!("must be no more than {LONGEST_LABEL} characters");
-    }
-    "a valid label must be an empty string or consist of alphanumeric characters, '-', '_' or '.', \
-     and must start and end with an alphanumeric character (e.g. 'MyValue',  or 'my_value',  or \
-     '12345', regex used for validation is '(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?')"
-        .into()
 }

@@ -1,14 +1,15 @@
-//! Which objects a command is about (`k8s.io/cli-runtime/pkg/resource/builder.go`).
+//! This says which objects a command is about (`k8s.io/cli-runtime/pkg/resource/builder.go`).
 
+use super::ParseError;
 use super::arguments::Arguments;
+use super::grammar::mistyped_resource;
 use crate::cluster::{Cluster, Kind, LabelSelector, Name, Operator, Reference, Requirement};
-use crate::phrases::{excerpt, list};
 use crate::sim::ApiError;
 
-pub(super) const BUILT_IN_NAMESPACES: [&str; 3] = ["default", "kube-system", "kube-public"];
+pub const BUILT_IN_NAMESPACES: [&str; 3] = ["default", "kube-system", "kube-public"];
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Selection {
+pub enum Selection {
     Named(Vec<Reference>),
     Matching {
         kinds: Vec<Kind>,
@@ -18,93 +19,105 @@ pub(super) enum Selection {
     },
 }
 
-fn kind(word: &str) -> Result<Kind, String> {
-    Kind::spelled(word).ok_or_else(|| {
-        if let Some(error) = super::grammar::mistyped_resource(word) {
-            return error;
-        }
-        let kinds = list(&Vec::from_iter(Kind::WRITABLE.iter().map(|kind| kind.plural())));
-        format!("the resource type {} is not modelled. These are: {kinds}", excerpt(word))
-    })
+fn parse_kind(word: &str) -> Result<Kind, ParseError> {
+    if let Some(kind) = Kind::spelled(word) {
+        return Ok(kind);
+    }
+    Err(mistyped_resource(word).unwrap_or(ParseError::ResourceNotModelled { word: word.into() }))
+}
+
+pub fn split_type_and_name(word: &str) -> Result<(&str, &str), ParseError> {
+    word.split_once('/').ok_or_else(|| ParseError::NotTypeAndName { word: word.into() })
 }
 
 impl Selection {
-    /// `TYPE NAME…`, `TYPE/NAME…`, or `TYPE` with `-l` or `--all`.
-    pub fn parse(words: &[String], arguments: &Arguments, namespace: Name) -> Result<Self, String> {
-        let namespace = arguments.text("namespace").map_or(namespace, Name::from);
-        let named = |kind, name: &str| Reference::new(kind, namespace, name.into());
-        let (first, names) = words.split_first().ok_or("it names no resource")?;
+    /// Reads `TYPE NAME…`, `TYPE/NAME…`, or `TYPE` with `-l` or `--all`.
+    pub fn parse(
+        words: &[String],
+        arguments: &Arguments,
+        default_namespace: Name,
+    ) -> Result<Self, ParseError> {
+        let namespace = arguments.namespace(default_namespace);
+        let (first, names) = words.split_first().ok_or(ParseError::NoResource)?;
+        let mut named = Vec::new();
         if first.contains('/') {
-            let parse = |word: &String| match word.split_once('/') {
-                Some((resource, name)) => Ok(named(kind(resource)?, name)),
-                None => Err(format!("{} is not TYPE/NAME, as the first is", excerpt(word))),
-            };
-            return words.iter().map(parse).collect::<Result<_, _>>().map(Self::Named);
+            for word in words {
+                let (resource, name) = split_type_and_name(word)?;
+                named.push(Reference::new(parse_kind(resource)?, namespace, name.into()));
+            }
+            return Ok(Self::Named(named));
         }
-        let kinds = first.split(',').map(kind).collect::<Result<Vec<_>, _>>()?;
+        let kinds = first.split(',').map(parse_kind).collect::<Result<Vec<_>, _>>()?;
         let selector = arguments.text("selector").map(parse_selector).transpose()?;
-        match (names, selector.is_some() || arguments.is_on("all")?) {
-            ([], false) => Err("resource(s) were provided, but no name was specified".into()),
-            ([], true) => {
-                let namespace = (!arguments.is_on("all-namespaces")?).then_some(namespace);
-                Ok(Self::Matching { kinds, namespace, selector: selector.unwrap_or_default() })
+        if selector.is_some() || arguments.is_on("all")? {
+            if !names.is_empty() {
+                return Err(ParseError::NameWithSelector);
             }
-            (_, true) => Err("name cannot be provided when a selector is specified".into()),
-            (_, false) => {
-                let all = kinds.iter().flat_map(|kind| names.iter().map(|name| named(*kind, name)));
-                Ok(Self::Named(all.collect()))
+            let namespace = arguments.scope(default_namespace)?;
+            return Ok(Self::Matching { kinds, namespace, selector: selector.unwrap_or_default() });
+        }
+        if names.is_empty() {
+            return Err(ParseError::NoName);
+        }
+        for kind in kinds {
+            for name in names {
+                named.push(Reference::new(kind, namespace, name.as_str().into()));
             }
         }
+        Ok(Self::Named(named))
     }
 
-    /// For the commands that take only Nodes, and so need no type.
-    pub fn of_nodes(arguments: &Arguments) -> Result<Self, String> {
-        let is_typed = arguments.words.first().is_some_and(|word| word.contains('/'));
-        let words = [Vec::from_iter((!is_typed).then(|| "nodes".into())), arguments.words.clone()];
-        Self::parse(&words.concat(), arguments, Name::default())?.only(&[Kind::Node])
+    /// Reads the words of a command that takes only Nodes, and so needs no type.
+    pub fn of_nodes(arguments: &Arguments) -> Result<Self, ParseError> {
+        let mut words = arguments.words.clone();
+        if !words.first().is_some_and(|word| word.contains('/')) {
+            words.insert(0, "nodes".into());
+        }
+        Self::parse(&words, arguments, Name::default())?.only(&[Kind::Node])
     }
 
     pub fn kinds(&self) -> Vec<Kind> {
         match self {
-            Self::Named(all) => all.iter().map(|reference| reference.kind).collect(),
+            Self::Named(objects) => objects.iter().map(|object| object.kind).collect(),
             Self::Matching { kinds, .. } => kinds.clone(),
         }
     }
 
-    pub fn only(self, allowed: &[Kind]) -> Result<Self, String> {
-        let Some(other) = self.kinds().into_iter().find(|kind| !allowed.contains(kind)) else {
-            return Ok(self);
-        };
-        let allowed: Vec<_> = allowed.iter().map(|kind| kind.plural()).collect();
-        Err(format!("it takes {}, not {}", list(&allowed), other.plural()))
+    pub fn only(self, allowed: &'static [Kind]) -> Result<Self, ParseError> {
+        match self.kinds().into_iter().find(|kind| !allowed.contains(kind)) {
+            Some(found) => Err(ParseError::WrongKind { allowed, found }),
+            None => Ok(self),
+        }
     }
 
-    /// Each object, or the API server's error for one that is missing.
+    /// Returns each object, or the API server's error for one that is missing.
     pub fn resolve(&self, cluster: &Cluster) -> Vec<Result<Reference, ApiError>> {
         match self {
-            Self::Named(all) => {
-                let find = |it: &Reference| {
-                    cluster.find(*it).map(|_| *it).ok_or_else(|| not_found(cluster, *it))
-                };
-                all.iter().map(find).collect()
-            }
+            Self::Named(objects) => objects.iter().map(|object| get(cluster, *object)).collect(),
             Self::Matching { kinds, namespace, selector } => {
-                let all = kinds.iter().flat_map(|kind| cluster.list(*kind, *namespace));
-                let matches = |it: &Reference| {
-                    cluster.find(*it).is_some_and(|it| selector.matches(&it.labels))
-                };
-                all.filter(matches).map(Ok).collect()
+                let listed = kinds.iter().flat_map(|kind| cluster.list(*kind, *namespace));
+                listed.filter(|object| is_selected(cluster, *object, selector)).map(Ok).collect()
             }
         }
     }
 }
 
+fn get(cluster: &Cluster, object: Reference) -> Result<Reference, ApiError> {
+    if cluster.find(object).is_some() { Ok(object) } else { Err(not_found(cluster, object)) }
+}
+
+/// An empty selector picks out even an object of a kind whose labels the model does not keep.
+pub fn is_selected(cluster: &Cluster, object: Reference, selector: &LabelSelector) -> bool {
+    selector.0.is_empty()
+        || cluster.find(object).is_some_and(|found| selector.matches(&found.labels))
+}
+
 /// kubectl blames the namespace if that is missing too. A snapshot may have no Namespace objects.
-pub(super) fn not_found(cluster: &Cluster, object: Reference) -> ApiError {
+pub fn not_found(cluster: &Cluster, object: Reference) -> ApiError {
     let Reference { kind, namespace, .. } = object;
     let is_namespace_missing = kind.is_namespaced()
         && !namespace.is_empty()
-        && !BUILT_IN_NAMESPACES.contains(&&*namespace)
+        && !BUILT_IN_NAMESPACES.contains(&namespace.as_str())
         && !cluster.namespaces.is_empty()
         && cluster.namespaces.get(&namespace).is_none()
         && cluster.pods.within(&namespace).is_empty();
@@ -114,41 +127,60 @@ pub(super) fn not_found(cluster: &Cluster, object: Reference) -> ApiError {
     ApiError::not_found(object)
 }
 
-/// `a=b,c!=d,e in (f,g),h,!i` (`k8s.io/apimachinery/pkg/labels/selector.go`).
-pub(super) fn parse_selector(text: &str) -> Result<LabelSelector, String> {
-    let mut in_list = false;
-    let parts = text.split(|c| {
-        in_list = c == '(' || (in_list && c != ')');
-        c == ',' && !in_list
+/// Reads `a=b,c!=d,e in (f,g),h,!i` (`k8s.io/apimachinery/pkg/labels/selector.go`).
+pub fn parse_selector(text: &str) -> Result<LabelSelector, ParseError> {
+    // A comma inside brackets parts two values, and not two requirements.
+    let mut is_in_brackets = false;
+    let parts = text.split(|letter| {
+        match letter {
+            '(' => is_in_brackets = true,
+            ')' => is_in_brackets = false,
+            _ => {}
+        }
+        letter == ',' && !is_in_brackets
     });
-    let rules = parts.map(str::trim).filter(|part| !part.is_empty()).map(requirement);
-    let selector = rules.collect::<Option<_>>().map(LabelSelector);
-    selector.ok_or_else(|| format!("{} is not a selector such as app=web", excerpt(text)))
+    let mut selector = LabelSelector::default();
+    for part in parts.map(str::trim).filter(|part| !part.is_empty()) {
+        match parse_requirement(part) {
+            Some(requirement) => selector.0.push(requirement),
+            None => return Err(ParseError::InvalidSelector { text: text.into() }),
+        }
+    }
+    Ok(selector)
 }
 
-fn requirement(text: &str) -> Option<Requirement> {
-    let (key, operator, values) = if let Some((head, values)) = text.split_once('(') {
-        let (key, operator) = match head.trim().split_once(' ')? {
-            (key, word) if word.trim() == "in" => (key, Operator::In),
-            (key, word) if word.trim() == "notin" => (key, Operator::NotIn),
+fn parse_requirement(text: &str) -> Option<Requirement> {
+    if let Some((head, list)) = text.split_once('(') {
+        let (key, word) = head.trim().split_once(' ')?;
+        let operator = match word.trim() {
+            "in" => Operator::In,
+            "notin" => Operator::NotIn,
             _ => return None,
         };
-        (key, operator, values.strip_suffix(')')?.split(',').collect())
+        let values: Vec<_> = list.strip_suffix(')')?.split(',').collect();
+        valid_requirement(key, operator, &values)
     } else if let Some((key, value)) = text.split_once("!=") {
-        (key, Operator::NotIn, vec![value])
+        valid_requirement(key, Operator::NotIn, &[value])
     } else if let Some((key, value)) = text.split_once("==").or(text.split_once('=')) {
-        (key, Operator::In, vec![value])
+        valid_requirement(key, Operator::In, &[value])
     } else if let Some(key) = text.strip_prefix('!') {
-        (key, Operator::DoesNotExist, Vec::new())
+        valid_requirement(key, Operator::DoesNotExist, &[])
     } else {
-        (text, Operator::Exists, Vec::new())
-    };
-    let values: Vec<Name> = values.into_iter().map(|value| value.trim().into()).collect();
-    let is_valid = is_label(key.trim()) && values.iter().all(|it| it.is_empty() || is_label(it));
-    is_valid.then(|| Requirement { key: key.trim().into(), operator, values })
+        valid_requirement(text, Operator::Exists, &[])
+    }
 }
 
-/// Whether it has only the characters of a label's key or value.
-pub(super) fn is_label(text: &str) -> bool {
-    !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_./".contains(c))
+fn valid_requirement(key: &str, operator: Operator, values: &[&str]) -> Option<Requirement> {
+    let key = key.trim();
+    let values: Vec<Name> = values.iter().map(|value| value.trim().into()).collect();
+    if !is_label(key) || !values.iter().all(|value| value.is_empty() || is_label(value)) {
+        return None;
+    }
+    Some(Requirement { key: key.into(), operator, values })
+}
+
+/// Returns whether it has only the characters of a label's key or value.
+pub fn is_label(text: &str) -> bool {
+    let is_allowed = |letter: char| letter.is_ascii_alphanumeric() || "-_./".contains(letter);
+    !text.is_empty() && text.chars().all(is_allowed)
 }

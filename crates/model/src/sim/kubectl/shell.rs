@@ -1,14 +1,36 @@
-//! A command's text to its words, as a POSIX shell splits it.
+//! This splits a command's text into words, as a POSIX shell does.
 
 use crate::phrases::excerpt;
 
-/// Splits as a shell would, and refuses what only a shell could do.
-pub fn split(text: &str) -> Result<Vec<String>, String> {
-    let line = one_line(text.trim().trim_start_matches("$ "))?;
-    shlex::split(&line).ok_or("a quote is not closed".into())
+/// This is why a text is not the one plain command that its writer meant.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum ShellError {
+    #[error("a quote is not closed")]
+    UnclosedQuote,
+    #[error("{} needs a shell, and there is none. Give one command at a time", excerpt(.word))]
+    NeedsShell { word: String },
+    #[error("{} has a dash, where kubectl takes - or --", excerpt(.word))]
+    Dash { word: String },
+    #[error("{} has a curly quote, which is no quote", excerpt(.word))]
+    CurlyQuote { word: String },
+    #[error("it has a no-break space, which does not part two words")]
+    NoBreakSpace,
+    #[error("a backslash joins two lines only if it is the last letter of the first")]
+    StrayBackslash,
+    #[error(
+        "it has a second line, which is another command. Give one at a time, or end the first \
+         line with a backslash"
+    )]
+    SecondLine,
 }
 
-/// One word for a POSIX shell.
+/// Splits as a shell would, and refuses what only a shell could do.
+pub fn split(text: &str) -> Result<Vec<String>, ShellError> {
+    let line = one_line(text.trim().trim_start_matches("$ "))?;
+    shlex::split(&line).ok_or(ShellError::UnclosedQuote)
+}
+
+/// Returns a text as one word for a POSIX shell.
 pub fn quoted(word: &str) -> String {
     let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "-._/=".contains(letter);
     if !word.is_empty() && word.chars().all(is_plain) {
@@ -21,42 +43,36 @@ pub fn join(words: &[String]) -> String {
     words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ")
 }
 
-/// Why these words would not be the command that their writer meant.
-pub fn misreading(text: &str) -> Option<String> {
+/// Returns why these words would not be the command that their writer meant, if that is so.
+pub fn misreading(text: &str) -> Option<ShellError> {
     one_line(text.trim()).err()
 }
 
-fn needs_a_shell(rest: &str) -> String {
-    let word = rest.split_whitespace().next().unwrap_or_default();
-    format!("{} needs a shell, and there is none. Give one command at a time", excerpt(word))
+fn needs_a_shell(rest: &str) -> ShellError {
+    ShellError::NeedsShell { word: rest.split_whitespace().next().unwrap_or_default().into() }
 }
 
 fn is_expansion(rest: &str) -> bool {
     let starts_a_name = |letter: char| letter.is_ascii_alphabetic() || "_{(".contains(letter);
-    rest.starts_with('`') || rest.strip_prefix('$').is_some_and(|it| it.starts_with(starts_a_name))
+    rest.starts_with('`')
+        || rest.strip_prefix('$').is_some_and(|name| name.starts_with(starts_a_name))
 }
 
-/// What is wrong with the first letter of `rest`, where that is outside any quotes.
-fn unquoted_fault(rest: &str, starts_word: bool) -> Option<String> {
-    let word = || excerpt(rest.split(' ').next().unwrap_or_default());
-    match rest.chars().next()? {
-        '|' | '&' | ';' | '<' | '>' => Some(needs_a_shell(rest)),
-        '–' | '—' | '−' | '‑' => {
-            Some(format!("{} has a dash, where kubectl takes - or --", word()))
-        }
-        '‘' | '’' | '“' | '”' => {
-            Some(format!("{} has a curly quote, which is no quote", word()))
-        }
-        '\u{a0}' => Some("it has a no-break space, which does not part two words".into()),
-        '\\' if starts_word && rest[1..].starts_with(' ') => {
-            Some("a backslash joins two lines only if it is the last letter of the first".into())
-        }
-        _ => None,
+/// Checks the first letter of `rest`, which is outside any quotes.
+fn check_unquoted(rest: &str, starts_word: bool) -> Result<(), ShellError> {
+    let word = || rest.split(' ').next().unwrap_or_default().into();
+    match rest.chars().next() {
+        Some('|' | '&' | ';' | '<' | '>') => Err(needs_a_shell(rest)),
+        Some('–' | '—' | '−' | '‑') => Err(ShellError::Dash { word: word() }),
+        Some('‘' | '’' | '“' | '”') => Err(ShellError::CurlyQuote { word: word() }),
+        Some('\u{a0}') => Err(ShellError::NoBreakSpace),
+        _ if starts_word && rest.starts_with("\\ ") => Err(ShellError::StrayBackslash),
+        _ => Ok(()),
     }
 }
 
-/// Without comments, and with the lines joined that a backslash continues.
-fn one_line(text: &str) -> Result<String, String> {
+/// Returns the text without comments, and with the lines joined that a backslash continues.
+fn one_line(text: &str) -> Result<String, ShellError> {
     let mut line = String::new();
     let mut quote = None;
     let mut has_ended = false;
@@ -80,17 +96,13 @@ fn one_line(text: &str) -> Result<String, String> {
             continue;
         }
         if has_ended && !letter.is_whitespace() {
-            return Err("it has a second line, which is another command. Give one at a time, or \
-                        end the first line with a backslash"
-                .into());
+            return Err(ShellError::SecondLine);
         }
         if quote != Some('\'') && is_expansion(rest) {
             return Err(needs_a_shell(rest));
         }
-        if quote.is_none()
-            && let Some(fault) = unquoted_fault(rest, starts_word)
-        {
-            return Err(fault);
+        if quote.is_none() {
+            check_unquoted(rest, starts_word)?;
         }
         let is_escape = letter == '\\' && quote != Some('\'');
         let taken: String = rest.chars().take(if is_escape { 2 } else { 1 }).collect();
@@ -142,7 +154,7 @@ mod tests {
             ("a \"$(b)\"", "needs a shell"),
         ];
         for (text, cause) in causes {
-            assert!(misreading(text).unwrap().contains(cause), "{text}");
+            assert!(misreading(text).unwrap().to_string().contains(cause), "{text}");
         }
     }
 }

@@ -1,22 +1,22 @@
-//! The changes of `edit-spec`. It stands for an edit to a manifest, which a snapshot does not have.
+//! These are the changes of `edit-spec`, which stands for an edit to a manifest that a snapshot
+//! does not have.
 
 use std::fmt;
 use std::rc::Rc;
 
-use super::CommandError;
-use super::parse::{resource_amount, taint_parts};
+use super::parse::{TaintParts, resource_amount};
 use super::selection::is_label;
+use super::{ClientError, ParseError};
 use crate::cluster::quantity::amount;
 use crate::cluster::{AnyObject, Name, PodSpec, Taint, Toleration};
-use crate::phrases::excerpt;
 
-/// The most that the API lets a preferred term weigh.
+/// This is the most that the API lets a preferred term weigh.
 const STRONGEST_PREFERENCE: i64 = 100;
 
-/// A change that lets a Pod go to more Nodes.
+/// Each of these lets a Pod go to more Nodes.
 #[derive(Clone, Debug, PartialEq)]
 pub enum SpecEdit {
-    /// Of the Pod as a whole, in the units of `Resources`.
+    /// This sets a request of the Pod as a whole, in the units of `Resources`.
     Request(Name, i64),
     Tolerate(Taint),
     DropNodeSelector(Name),
@@ -25,14 +25,6 @@ pub enum SpecEdit {
     PreferPodAffinity,
     PreferPodAntiAffinity,
 }
-
-/// Those that are always spelled the same.
-const PLAIN: [SpecEdit; 4] = [
-    SpecEdit::DropNodeAffinity,
-    SpecEdit::PreferSpread,
-    SpecEdit::PreferPodAffinity,
-    SpecEdit::PreferPodAntiAffinity,
-];
 
 impl fmt::Display for SpecEdit {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -49,33 +41,40 @@ impl fmt::Display for SpecEdit {
 }
 
 impl SpecEdit {
-    pub(super) fn parse(word: &str) -> Result<Self, String> {
-        let selector = word.strip_prefix("nodeSelector.").and_then(|it| it.strip_suffix('-'));
+    /// These are always spelled the same.
+    pub(super) const FIXED: [Self; 4] = [
+        Self::DropNodeAffinity,
+        Self::PreferSpread,
+        Self::PreferPodAffinity,
+        Self::PreferPodAntiAffinity,
+    ];
+
+    pub(super) fn parse(word: &str) -> Result<Self, ParseError> {
         if let Some(pair) = word.strip_prefix("requests.") {
-            resource_amount(pair).map(|(name, units)| Self::Request(name, units))
-        } else if let Some(key) = selector.filter(|key| is_label(key)) {
-            Ok(Self::DropNodeSelector(key.into()))
-        } else if let Some((key, value, Some(effect))) =
-            word.strip_prefix("toleration=").map(taint_parts).transpose()?
-        {
-            Ok(Self::Tolerate(Taint::new(key, value, effect)))
-        } else {
-            PLAIN.into_iter().find(|edit| edit.to_string() == word).ok_or_else(|| {
-                format!(
-                    "{} is not one of requests.RESOURCE=AMOUNT, toleration=KEY=VALUE:EFFECT, \
-                     nodeSelector.KEY-, {}",
-                    excerpt(word),
-                    PLAIN.map(|edit| edit.to_string()).join(", ")
-                )
-            })
+            let (resource, units) = resource_amount(pair)?;
+            return Ok(Self::Request(resource, units));
         }
+        if let Some(removal) = word.strip_prefix("nodeSelector.")
+            && let Some(key) = removal.strip_suffix('-')
+            && is_label(key)
+        {
+            return Ok(Self::DropNodeSelector(key.into()));
+        }
+        if let Some(taint) = word.strip_prefix("toleration=")
+            && let TaintParts { key, value, effect: Some(effect) } = TaintParts::parse(taint)?
+        {
+            return Ok(Self::Tolerate(Taint::new(key, value, effect)));
+        }
+        let fixed = Self::FIXED.into_iter().find(|edit| edit.to_string() == word);
+        fixed.ok_or_else(|| ParseError::InvalidSpecEdit { word: word.into() })
     }
 
     pub fn apply(&self, spec: &mut PodSpec) {
         match self {
             Self::Request(name, units) => {
-                let all = [&mut spec.requests, &mut spec.non_zero_requests];
-                for requests in all.into_iter().chain(&mut spec.container_requests) {
+                spec.requests.set(*name, *units);
+                spec.non_zero_requests.set(*name, *units);
+                if let Some(requests) = &mut spec.container_requests {
                     requests.set(*name, *units);
                 }
             }
@@ -88,7 +87,9 @@ impl SpecEdit {
             Self::DropNodeSelector(key) => spec.node_selector.remove(key),
             Self::DropNodeAffinity => spec.required_node_affinity = None,
             Self::PreferSpread => {
-                spec.topology_spread.iter_mut().for_each(|it| it.required = false)
+                for constraint in &mut spec.topology_spread {
+                    constraint.required = false;
+                }
             }
             Self::PreferPodAffinity => prefer(spec, false),
             Self::PreferPodAntiAffinity => prefer(spec, true),
@@ -102,23 +103,25 @@ fn prefer(spec: &mut PodSpec, anti: bool) {
     }
 }
 
-/// A workload gets a new revision. A Pod with no Node is changed in place, as if it were made again.
-pub(super) fn edit_spec(object: &mut AnyObject, edits: &[SpecEdit]) -> Result<(), CommandError> {
-    let edit = |spec: &mut PodSpec| {
-        edits.iter().for_each(|it| it.apply(spec));
-        spec.edits.extend(edits.iter().map(|it| Name::from(it.to_string())));
-    };
+/// A workload gets a new revision. A Pod with no Node is changed in place, as if it were made
+/// again.
+pub fn edit_spec(object: &mut AnyObject, edits: &[SpecEdit]) -> Result<(), ClientError> {
     match object {
         AnyObject::Workload(workload) => {
-            workload.template = Rc::new(workload.template.edited(edit))
+            let template = workload.template.edited(|spec| apply_all(edits, spec));
+            workload.template = Rc::new(template);
         }
-        AnyObject::Pod(pod) if pod.node_name.is_none() => edit(Rc::make_mut(&mut pod.spec)),
-        _ => {
-            let name = object.reference();
-            return Err(CommandError::client(format!(
-                "{name} has a Node already, so edit its workload"
-            )));
+        AnyObject::Pod(pod) if pod.node_name.is_none() => {
+            apply_all(edits, Rc::make_mut(&mut pod.spec));
         }
+        _ => return Err(ClientError::AlreadyPlaced(object.reference())),
     }
     Ok(())
+}
+
+fn apply_all(edits: &[SpecEdit], spec: &mut PodSpec) {
+    for edit in edits {
+        edit.apply(spec);
+        spec.edits.push(edit.to_string().into());
+    }
 }

@@ -1,9 +1,9 @@
-//! The CSI driver: its node plugin, and its controller behind the external-attacher.
+//! This is the CSI driver: its node plugin, and its controller behind the external-attacher.
 
 use super::attach_limit;
 use crate::cluster::{AttachError, AttachFault, Kind, Reference, Time, VolumeAttachment};
 use crate::scheduler::ClusterEvent;
-use crate::sim::scheduling::scheduling_queue;
+use crate::sim::indexer::Group;
 use crate::sim::{About, Key, Wait, What, World};
 
 const MAX_BACKOFF: Time = Time::seconds(300);
@@ -16,38 +16,42 @@ pub fn sync(world: &mut World) {
             machine.driver_answered = true;
         }
     }
-    for attachment in world.cluster.attachments.clone().iter().filter(|it| !it.stalled) {
+    let in_transit = world.attachments_in(Group::InTransit);
+    for attachment in in_transit.iter().filter(|attachment| !attachment.stalled) {
         if attachment.detaching {
             detach(world, attachment);
-        } else if !attachment.attached {
+        } else {
             attach(world, attachment);
         }
     }
 }
 
 fn attach(world: &mut World, attachment: &VolumeAttachment) {
-    let VolumeAttachment { volume, node, .. } = attachment;
-    let about = About::attachment(volume, node);
-    let under_way = attachment.attach_error.is_none() || world.is_waiting(Wait::Attach, &about);
-    let began =
-        world.began(Some(attachment.created_at).filter(|_| attachment.attach_error.is_none()));
-    if !(under_way || retry_is_due(world, attachment, &about))
-        || !world.wait(Wait::Attach, &about, Some(began + world.config.attach_takes))
-    {
-        return;
+    let about = About::attachment(&attachment.volume, &attachment.node);
+    let mut began = world.now;
+    match attachment.attach_error {
+        None => began = world.began(Some(attachment.created_at)),
+        Some(_) if world.is_waiting(Wait::Attach, &about) => {}
+        Some(error) => {
+            let next_try = next_try(world, attachment, error);
+            if !world.wait_until(Wait::AttachRetry, &about, next_try) {
+                return;
+            }
+        }
     }
-    let cause = world.latest(&[What::AttachStarted], Key::Attachment(volume, node));
-    let asker = cause.and_then(|index| world.trace.changes[index].about.pod.as_ref());
-    let user =
-        || world.cluster.pods.iter().find(|pod| pod.is_on(node) && world.cluster.uses(pod, volume));
-    let subject =
-        asker.or_else(user).map_or(Reference::global(Kind::Node, *node), |pod| pod.reference());
+    if world.wait(Wait::Attach, &about, Some(began + world.config.attach_takes)) {
+        finish_attach(world, attachment, about);
+    }
+}
+
+fn finish_attach(world: &mut World, attachment: &VolumeAttachment, about: About) {
+    let volume = attachment.volume;
+    let cause = world.latest(&[What::AttachStarted], Key::Attachment(&volume, &attachment.node));
+    let subject = subject_of_events(world, attachment, cause);
     let Some(fault) = fault_of(world, attachment) else {
-        world.cluster.attachments.put(VolumeAttachment {
-            attached: true,
-            attach_error: None,
-            ..attachment.clone()
-        });
+        let attached =
+            VolumeAttachment { attached: true, attach_error: None, ..attachment.clone() };
+        world.cluster.attachments.put(attached);
         world.record(What::Attached, about, cause);
         let message = format!("AttachVolume.Attach succeeded for volume \"{volume}\" ");
         world.event(subject, "SuccessfulAttachVolume", message);
@@ -66,9 +70,28 @@ fn attach(world: &mut World, attachment: &VolumeAttachment) {
     world.warn(subject, "FailedAttachVolume", message);
 }
 
-/// Why the cloud would refuse this attach now. It goes by where the machine is, and not by a label.
+/// Returns the Pod for which the attach was started, or else one that uses the disk, or the Node.
+fn subject_of_events(
+    world: &World,
+    attachment: &VolumeAttachment,
+    start: Option<usize>,
+) -> Reference {
+    if let Some(index) = start
+        && let Some(pod) = &world.trace.changes[index].about.pod
+    {
+        return pod.reference();
+    }
+    let mut pods = world.cluster.pods.iter().filter(|pod| pod.is_on(&attachment.node));
+    match pods.find(|pod| world.cluster.uses(pod, &attachment.volume)) {
+        Some(pod) => pod.reference(),
+        None => Reference::global(Kind::Node, attachment.node),
+    }
+}
+
+/// Returns why the cloud would refuse this attach now. It goes by where the machine is, and not by
+/// a label.
 fn fault_of(world: &World, attachment: &VolumeAttachment) -> Option<AttachFault> {
-    let disk_zone = world.cluster.volumes.get(&attachment.volume).and_then(|it| it.zone());
+    let disk_zone = world.cluster.volumes.get(&attachment.volume).and_then(|volume| volume.zone());
     let machine_zone = world.machine(&attachment.node).map_or("", |machine| machine.zone);
     if !machine_zone.is_empty() && disk_zone.is_some_and(|zone| zone != machine_zone) {
         Some(AttachFault::OtherZone)
@@ -79,21 +102,15 @@ fn fault_of(world: &World, attachment: &VolumeAttachment) -> Option<AttachFault>
     }
 }
 
-/// The external-attacher waits 1 s, and twice as long after each failure, up to 5 minutes.
-fn retry_is_due(world: &mut World, attachment: &VolumeAttachment, about: &About) -> bool {
-    let Some(AttachError { failures, last_at, .. }) = attachment.attach_error else { return true };
-    let backoff = Time::seconds(1 << (failures - 1).min(9)).min(MAX_BACKOFF);
-    let is_futile = match fault_of(world, attachment) {
-        Some(AttachFault::OtherZone) => true,
-        Some(AttachFault::NoSlot) => backoff == MAX_BACKOFF,
-        None => false,
-    };
-    if is_futile {
-        // It would try for ever, with the same result. Leaving that out ends the run.
-        return world.wait(Wait::AttachRetry, about, None);
+/// The external-attacher waits 1 s, and twice as long after each failure, up to 5 minutes. It would
+/// try for ever, so this returns `None` for a try that is bound to fail, which lets the run end.
+fn next_try(world: &World, attachment: &VolumeAttachment, error: AttachError) -> Option<Time> {
+    let backoff = Time::backoff(error.failures, MAX_BACKOFF);
+    match fault_of(world, attachment) {
+        Some(AttachFault::OtherZone) => None,
+        Some(AttachFault::NoSlot) if backoff == MAX_BACKOFF => None,
+        _ => Some(world.now.max(error.last_at + backoff).next_tick(backoff, error.last_at)),
     }
-    let next = world.now.max(last_at + backoff).next_tick(backoff, last_at);
-    world.wait_until(Wait::AttachRetry, about, next)
 }
 
 fn detach(world: &mut World, attachment: &VolumeAttachment) {
@@ -104,6 +121,6 @@ fn detach(world: &mut World, attachment: &VolumeAttachment) {
         world.cluster.attachments.remove(volume, node);
         let cause = world.latest(What::DETACH_STARTS, Key::Volume(volume));
         world.record(What::Detached, about, cause);
-        scheduling_queue::notify(world, ClusterEvent::VolumeAttachmentDeleted);
+        world.queue.notify(ClusterEvent::VolumeAttachmentDeleted);
     }
 }

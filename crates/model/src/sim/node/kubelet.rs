@@ -1,75 +1,81 @@
-//! The kubelet (`pkg/kubelet/kubelet.go` and `pkg/volume/csi/nodeinfomanager/nodeinfomanager.go`).
+//! This is the kubelet (`pkg/kubelet/kubelet.go` and
+//! `pkg/volume/csi/nodeinfomanager/nodeinfomanager.go`).
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::attach_limit;
-use super::machine::LocalPod;
 use crate::cluster::{Containers, CsiNode, CsiNodeDriver, Kind, Name, Phase, Pod, Readiness, Time};
 use crate::scheduler::ClusterEvent;
-use crate::sim::scheduling::scheduling_queue;
-use crate::sim::{About, Condition, Key, Machine, Wait, What, World};
+use crate::sim::indexer::Group;
+use crate::sim::{About, Condition, Key, LocalPod, Machine, Wait, What, World};
 
 pub const POD_STOP: Time = Time::seconds(2);
 
-/// `entry` is `None` if the drivers have no entry, and `Some(None)` if their entries have no count.
-pub fn write_csi_node(
-    world: &mut World,
-    node: &Name,
-    entry: Option<Option<u32>>,
-    cause: Option<usize>,
-) {
+/// This is what a CSINode has for each of the drivers.
+#[derive(Clone, Copy)]
+pub enum DriverEntry {
+    Absent,
+    /// The entry has this count, if any.
+    Present(Option<u32>),
+}
+
+pub fn write_csi_node(world: &mut World, node: &Name, entry: DriverEntry, cause: Option<usize>) {
     let is_new = world.cluster.csi_nodes.get(node).is_none();
-    let drivers =
-        world.drivers.iter().filter_map(|name| Some(CsiNodeDriver { name: *name, count: entry? }));
-    world.cluster.csi_nodes.put(CsiNode { name: *node, drivers: drivers.collect() });
+    let mut drivers = Vec::new();
+    if let DriverEntry::Present(count) = entry {
+        drivers.extend(world.drivers.iter().map(|&name| CsiNodeDriver { name, count }));
+    }
+    world.cluster.csi_nodes.put(CsiNode { name: *node, drivers });
     world.record(What::CsiNodeWritten, About::node(node), cause);
     // The entry was removed first, and the queue reads a missing count as zero.
-    if is_new || (entry.flatten() > Some(0) && world.config.version.raised_limit_wakes) {
-        scheduling_queue::notify(world, ClusterEvent::VolumeLimitRaised);
+    let is_raised = matches!(entry, DriverEntry::Present(Some(count)) if count > 0);
+    if is_new || (is_raised && world.config.version.raised_limit_wakes) {
+        world.queue.notify(ClusterEvent::VolumeLimitRaised);
     }
 }
 
 pub fn sync(world: &mut World) {
-    let concerned = nodes_with_news(world);
-    let is_concerned = |index: &usize| {
-        world.machine_has_changed(*index) || concerned.contains(&world.machines[*index].name)
-    };
-    let machines =
-        (0..world.machines.len()).filter(is_concerned).map(|at| world.machines[at].clone());
-    let machines: Vec<_> = machines.collect();
-    let mut pods_on: HashMap<_, _> = machines.iter().map(|it| (it.name, Vec::new())).collect();
-    for pod in world.cluster.pods.iter().filter(|pod| !pod.is_finished()) {
-        if let Some(pods) = pod.node_name.and_then(|node| pods_on.get_mut(&node)) {
-            pods.push(pod.clone());
+    let nodes = nodes_with_news(world);
+    let mut concerned = Vec::new();
+    for (index, machine) in world.machines.iter().enumerate() {
+        if world.machine_has_changed(index) || nodes.contains(&machine.name) {
+            concerned.push((machine.clone(), world.pods_in(Group::OnNode(machine.name))));
         }
     }
-    for machine in machines {
-        let pods = pods_on.remove(&machine.name).unwrap_or_default();
-        if machine.condition == Condition::Up {
-            register_driver(world, &machine);
-            attach_limit::refresh(world, &machine);
-            post_ready(world, &machine.name);
-            sync_pods(world, &machine, &pods);
-            post_volumes_in_use(world, &machine.name);
-        } else {
-            for pod in pods.iter().filter(|pod| pod.terminating) {
-                world.wait(Wait::Confirmation, &About::pod(pod), None);
-            }
-        }
+    for (machine, pods) in concerned {
+        sync_machine(world, &machine, &pods);
     }
+}
+
+fn sync_machine(world: &mut World, machine: &Machine, pods: &[Rc<Pod>]) {
+    if machine.condition != Condition::Up {
+        for pod in pods.iter().filter(|pod| pod.terminating) {
+            world.wait(Wait::Confirmation, &About::pod(pod), None);
+        }
+        return;
+    }
+    register_driver(world, machine);
+    attach_limit::refresh(world, machine);
+    post_ready(world, &machine.name);
+    sync_pods(world, machine, pods);
+    post_volumes_in_use(world, &machine.name);
 }
 
 /// Each kubelet watches only what concerns its own Node.
 fn nodes_with_news(world: &World) -> BTreeSet<Name> {
-    let (cluster, seen) = (&world.cluster, world.seen());
+    let cluster = &world.cluster;
+    let seen = world.seen();
     let mut nodes: BTreeSet<_> = world.touched_pods().filter_map(|pod| pod.node_name).collect();
     nodes.extend(cluster.nodes.touched_since(&seen.nodes).map(|node| node.name));
     nodes.extend(cluster.csi_nodes.touched_since(&seen.csi_nodes).map(|node| node.name));
-    nodes.extend(cluster.attachments.touched_since(&seen.attachments).map(|own| own.node));
+    nodes.extend(
+        cluster.attachments.touched_since(&seen.attachments).map(|attachment| attachment.node),
+    );
     nodes.extend(world.timed().filter_map(|about| about.node));
     if world.has_changed(Kind::PersistentVolumeClaim) {
-        let unadmitted = cluster.pods.iter().filter(|pod| pod.containers == Containers::Unreported);
+        let not_running = world.pods_in(Group::NotRunning);
+        let unadmitted = not_running.iter().filter(|pod| pod.containers == Containers::Unreported);
         nodes.extend(unadmitted.filter_map(|pod| pod.node_name));
     }
     nodes
@@ -79,7 +85,7 @@ fn register_driver(world: &mut World, machine: &Machine) {
     let name = &machine.name;
     if machine.driver_answered && !machine.registered && world.cluster.nodes.get(name).is_some() {
         let cause = world.latest(&[What::DriverAnswered], Key::Node(name));
-        write_csi_node(world, name, Some(machine.slots), cause);
+        write_csi_node(world, name, DriverEntry::Present(machine.slots), cause);
         if let Some(machine) = world.machine_mut(name) {
             machine.registered = true;
         }
@@ -102,7 +108,7 @@ fn sync_pods(world: &mut World, machine: &Machine, pods: &[Rc<Pod>]) {
             pod => stop(world, &machine.name, local, pod),
         }
     }
-    for pod in pods.iter().filter(|pod| machine.pods.iter().all(|local| local.pod.uid != pod.uid)) {
+    for pod in pods.iter().filter(|pod| !machine.has_pod(pod)) {
         // A Pod that named its Node has met no scheduler, and may have claims that are not bound.
         if pod.terminating || world.cluster.volumes_of(pod).len() == pod.spec.claims.len() {
             admit(world, &machine.name, pod);
@@ -112,7 +118,9 @@ fn sync_pods(world: &mut World, machine: &Machine, pods: &[Rc<Pod>]) {
 
 fn admit(world: &mut World, node: &Name, pod: &Rc<Pod>) {
     let pod = world.update_pod(pod, |pod| {
-        (pod.containers, pod.containers_ready, pod.ready) = (Containers::Creating, false, false);
+        pod.containers = Containers::Creating;
+        pod.containers_ready = false;
+        pod.ready = false;
     });
     let volumes = Rc::new(world.cluster.attachable_volumes(&pod));
     let cause = world.latest(&[What::PodBound], Key::Pod(pod.uid));
@@ -124,23 +132,26 @@ fn admit(world: &mut World, node: &Name, pod: &Rc<Pod>) {
 
 /// Also tells the API again of a Pod that was ready all along, while its Node was thought lost.
 fn probe(world: &mut World, pod: &Rc<Pod>) {
-    let (about, now) = (About::pod(pod), world.now);
+    let about = About::pod(pod);
     let due = match pod.spec.readiness {
         Readiness::After(delay) => Some(pod.started_at.unwrap_or(pod.created_at) + delay),
         Readiness::Never => None,
     };
-    if pod.containers_ready || world.wait_until(Wait::Readiness, &about, due) {
-        world.update_pod(pod, |pod| {
-            (pod.containers_ready, pod.ready, pod.ready_since) = (true, true, now)
-        });
-        if !pod.containers_ready {
-            world.record(
-                What::PodReady,
-                about,
-                world.latest(&[What::PodRunning], Key::Pod(pod.uid)),
-            );
-        }
+    if !pod.containers_ready && !world.wait_until(Wait::Readiness, &about, due) {
+        return;
     }
+    let now = world.now;
+    world.update_pod(pod, |pod| set_ready(pod, true, now));
+    if !pod.containers_ready {
+        let cause = world.latest(&[What::PodRunning], Key::Pod(pod.uid));
+        world.record(What::PodReady, about, cause);
+    }
+}
+
+fn set_ready(pod: &mut Pod, is_ready: bool, now: Time) {
+    pod.containers_ready = is_ready;
+    pod.ready = is_ready;
+    pod.ready_since = now;
 }
 
 fn start(world: &mut World, node: &Name, local: &LocalPod, pod: &Rc<Pod>) {
@@ -148,42 +159,52 @@ fn start(world: &mut World, node: &Name, local: &LocalPod, pod: &Rc<Pod>) {
         if !pod.ready {
             probe(world, pod);
         }
-        return;
-    }
-    let attached = |volume: &Name| {
-        world.cluster.attachments.get_in(volume, node).is_some_and(|a| a.attached && !a.detaching)
-    };
-    if !local.volumes.iter().all(attached) {
+    } else if !local.volumes.iter().all(|volume| is_attached(world, volume, node)) {
         attach_limit::reject_if_exhausted(world, node, pod, &local.volumes);
-        return;
-    }
-    if !mount(world, node, pod) {
-        return;
-    }
-    let (now, ready) = (world.now, pod.spec.readiness == Readiness::After(Time::ZERO));
-    let pod = world.update_pod(pod, |pod| {
-        (pod.phase, pod.containers, pod.started_at) =
-            (Phase::Running, Containers::Running, Some(now));
-        (pod.containers_ready, pod.ready, pod.ready_since) = (ready, ready, now);
-    });
-    let disk = local.volumes.last().and_then(|v| world.latest(&[What::Attached], Key::Volume(v)));
-    let cause = disk.max(world.latest(&[What::PodAdmitted], Key::Pod(pod.uid)));
-    world.record(What::PodRunning, About::pod(&pod), cause);
-    if let Some(machine) = world.machine_mut(node) {
-        machine.pods.iter_mut().filter(|l| l.pod.uid == pod.uid).for_each(|l| l.running = true);
+    } else if mount(world, node, pod) {
+        start_containers(world, node, local, pod);
     }
 }
 
-/// `MountDevice` in `pkg/volume/csi/csi_attacher.go`. The real kubelet tries again for ever, with
-/// the same result. Leaving that out ends the run.
+fn is_attached(world: &World, volume: &Name, node: &Name) -> bool {
+    let attachment = world.cluster.attachments.get_in(volume, node);
+    attachment.is_some_and(|attachment| attachment.attached && !attachment.detaching)
+}
+
+fn start_containers(world: &mut World, node: &Name, local: &LocalPod, pod: &Pod) {
+    let now = world.now;
+    let is_ready_at_once = pod.spec.readiness == Readiness::After(Time::ZERO);
+    let pod = world.update_pod(pod, |pod| {
+        pod.phase = Phase::Running;
+        pod.containers = Containers::Running;
+        pod.started_at = Some(now);
+        set_ready(pod, is_ready_at_once, now);
+    });
+    let mut cause = world.latest(&[What::PodAdmitted], Key::Pod(pod.uid));
+    if let Some(volume) = local.volumes.last() {
+        cause = cause.max(world.latest(&[What::Attached], Key::Volume(volume)));
+    }
+    world.record(What::PodRunning, About::pod(&pod), cause);
+    if let Some(machine) = world.machine_mut(node)
+        && let Some(local) = machine.pods.iter_mut().find(|local| local.pod.uid == pod.uid)
+    {
+        local.running = true;
+    }
+}
+
+/// Returns whether the volumes could be mounted (`MountDevice` in
+/// `pkg/volume/csi/csi_attacher.go`). The real kubelet tries again for ever, with the same result.
+/// Leaving that out ends the run.
 fn mount(world: &mut World, node: &Name, pod: &Rc<Pod>) -> bool {
     if !world.machine(node).is_some_and(|machine| machine.plugin_stopped) {
         return true;
     }
-    let mut volumes = world.cluster.volumes_of(pod).into_iter().map(|it| (it.name, it.driver));
-    let Some((volume, driver)) = volumes.find(|(_, driver)| !driver.is_empty()) else {
+    let volumes = world.cluster.volumes_of(pod);
+    let Some(of_driver) = volumes.iter().find(|volume| !volume.driver.is_empty()) else {
         return true;
     };
+    let volume = of_driver.name;
+    let driver = of_driver.driver;
     let about = About { volume: Some(volume), ..About::pod(pod) };
     if world.starts_waiting(Wait::Plugin, &about) {
         let cause = world.latest(&[What::PluginStopped], Key::Node(node));
@@ -200,7 +221,8 @@ fn mount(world: &mut World, node: &Name, pod: &Rc<Pod>) -> bool {
 
 /// Stops the containers and unmounts; only then is the Pod object, if still there, removed.
 fn stop(world: &mut World, node: &Name, local: &LocalPod, object: Option<Rc<Pod>>) {
-    let (about, uid) = (About::pod(&local.pod), local.pod.uid);
+    let about = About::pod(&local.pod);
+    let uid = local.pod.uid;
     let began = world.began(object.as_ref().and_then(|pod| pod.deleted_at));
     if world.wait(Wait::PodStop, &about, Some(began + POD_STOP)) {
         let marked = world.latest(&[What::PodTerminating], Key::Pod(uid));
@@ -217,12 +239,18 @@ fn stop(world: &mut World, node: &Name, local: &LocalPod, object: Option<Rc<Pod>
 }
 
 fn post_volumes_in_use(world: &mut World, node: &Name) {
-    let Some(machine) = world.cluster.nodes.get(node).and(world.machine(node)) else { return };
-    let mounted = || machine.pods.iter().flat_map(|local| local.volumes.iter());
-    if !mounted().eq(machine.volumes_in_use.iter()) {
-        let in_use = Rc::new(mounted().cloned().collect());
-        if let Some(machine) = world.machine_mut(node) {
-            machine.volumes_in_use = in_use;
-        }
+    // With no Node object, there is nowhere to post them.
+    if world.cluster.nodes.get(node).is_none() {
+        return;
+    }
+    let Some(machine) = world.machine(node) else { return };
+    let mut in_use = Vec::new();
+    for local in &machine.pods {
+        in_use.extend_from_slice(&local.volumes);
+    }
+    if in_use != *machine.volumes_in_use
+        && let Some(machine) = world.machine_mut(node)
+    {
+        machine.volumes_in_use = Rc::new(in_use);
     }
 }

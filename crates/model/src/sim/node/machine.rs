@@ -1,16 +1,15 @@
-//! The machine behind a Node: what is really happening there, whatever the API believes.
+//! This is the machine behind a Node: what is really happening there, whatever the API believes.
 
 use std::rc::Rc;
 
 use crate::cluster::{
-    CPU, Cluster, Containers, Effect, HOSTNAME, Labels, MEMORY, MIB, Meta, Name, Node, PODS, Pod,
+    CPU, Cluster, Containers, Effect, GIB, HOSTNAME, Labels, MEMORY, Meta, Name, Node, PODS, Pod,
     Resources, Taint, Time, UNREACHABLE, ZONE,
 };
 use crate::scheduler::ClusterEvent;
-use crate::sim::scheduling::scheduling_queue;
 use crate::sim::{About, MachineType, What, World};
 
-/// How often the kubelet renews its Lease.
+/// The kubelet renews its Lease this often.
 pub const HEARTBEAT: Time = Time::seconds(10);
 
 #[derive(Clone, Debug, PartialEq)]
@@ -18,21 +17,23 @@ pub struct Machine {
     pub name: Name,
     pub zone: &'static str,
     pub kind: MachineType,
-    /// The Node that its kubelet registers when it starts.
+    /// Its kubelet registers this Node when it starts.
     node: Rc<Node>,
-    /// The ceiling that each driver first gives.
+    /// This is the ceiling that each driver first gives.
     pub(in crate::sim) slots: Option<u32>,
     pub condition: Condition,
     pub interfaces: u32,
-    /// The last renewal of the Lease, once the machine has fallen silent.
+    /// Once the machine has fallen silent, this is the last renewal of its Lease.
     pub last_heartbeat: Time,
-    /// Whether the driver has told the kubelet its limit.
+    /// The driver has told the kubelet its limit.
     pub driver_answered: bool,
+    /// The kubelet has written that limit to the CSINode.
     pub(in crate::sim) registered: bool,
     /// The drivers' Node plugin is not running, so no volume of theirs can be mounted.
     pub plugin_stopped: bool,
     pub pods: Vec<LocalPod>,
-    /// `status.volumesInUse` as last posted. The controller remembers it if the Node is deleted.
+    /// This is `status.volumesInUse` as last posted. The controller remembers it if the Node is
+    /// deleted.
     pub volumes_in_use: Rc<Vec<Name>>,
 }
 
@@ -43,11 +44,11 @@ pub enum Condition {
     PoweredOff,
 }
 
-/// A Pod as the machine has it, whatever has become of its object.
+/// This is a Pod as the machine has it, whatever has become of its object.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LocalPod {
     pub pod: Rc<Pod>,
-    /// The Pod's volumes that must be attached.
+    /// These are the Pod's volumes that must be attached.
     pub(in crate::sim) volumes: Rc<Vec<Name>>,
     pub running: bool,
 }
@@ -56,7 +57,7 @@ impl Machine {
     fn new(node: Rc<Node>, kind: MachineType, slots: Option<u32>, now: Time) -> Self {
         Self {
             name: node.name,
-            zone: Name::from(node.labels.get(ZONE).unwrap_or_default()).as_str(),
+            zone: node.labels.value(ZONE).unwrap_or_default().as_str(),
             kind,
             node,
             slots,
@@ -71,40 +72,52 @@ impl Machine {
         }
     }
 
-    /// The machines that a running cluster's objects tell of.
+    /// Returns the machines that a running cluster's objects tell of.
     pub(in crate::sim) fn behind(cluster: &Cluster, now: Time, node_grace: Time) -> Vec<Rc<Self>> {
-        let machine = |node: &Rc<Node>| {
-            let entry = cluster.csi_nodes.get(&node.name).and_then(|own| own.drivers.first());
-            let slots = entry.and_then(|driver| driver.count);
-            let taints = node.taints.iter().filter(|it| !node.ready && *it.key == *UNREACHABLE);
-            let tainted_at = taints.filter_map(|taint| taint.added_at).min();
-            Self {
-                // The taint came when the grace period had run out.
-                last_heartbeat: tainted_at.map_or(now, |at| at - node_grace),
-                condition: if node.ready { Condition::Up } else { Condition::CutOff },
-                driver_answered: true,
-                registered: true,
-                ..Self::new(node.clone(), type_of(node, slots), slots, now)
+        let nodes = cluster.nodes.iter();
+        let mut machines: Vec<_> =
+            nodes.map(|node| Self::behind_node(cluster, node, now, node_grace)).collect();
+        for pod in cluster.pods.iter() {
+            let is_admitted = !pod.is_finished() && pod.containers != Containers::Unreported;
+            if is_admitted
+                && let Some(node) = pod.node_name
+                && let Ok(index) = cluster.nodes.position("", &node)
+            {
+                machines[index].add_admitted_pod(cluster, pod);
             }
-        };
-        let mut machines: Vec<_> = cluster.nodes.iter().map(machine).collect();
-        let is_admitted =
-            |pod: &&Rc<Pod>| !pod.is_finished() && pod.containers != Containers::Unreported;
-        for pod in cluster.pods.iter().filter(is_admitted) {
-            let Some(Ok(index)) = pod.node_name.map(|node| cluster.nodes.position("", &node))
-            else {
-                continue;
-            };
-            let (volumes, machine) =
-                (Rc::new(cluster.attachable_volumes(pod)), &mut machines[index]);
-            Rc::make_mut(&mut machine.volumes_in_use).extend(volumes.iter());
-            let running = pod.containers == Containers::Running;
-            machine.pods.push(LocalPod { pod: pod.clone(), volumes, running });
         }
         machines.into_iter().map(Rc::new).collect()
     }
 
-    /// How many volumes it can really take, where its hardware is modelled.
+    fn behind_node(cluster: &Cluster, node: &Rc<Node>, now: Time, node_grace: Time) -> Self {
+        let entry = cluster.csi_nodes.get(&node.name).and_then(|csi_node| csi_node.drivers.first());
+        let slots = entry.and_then(|driver| driver.count);
+        let mut machine = Self::new(node.clone(), type_of(node, slots), slots, now);
+        machine.driver_answered = true;
+        machine.registered = true;
+        if !node.ready {
+            machine.condition = Condition::CutOff;
+            let taints = node.taints.iter().filter(|taint| *taint.key == *UNREACHABLE);
+            // The taint came when the grace period had run out.
+            if let Some(tainted_at) = taints.filter_map(|taint| taint.added_at).min() {
+                machine.last_heartbeat = tainted_at - node_grace;
+            }
+        }
+        machine
+    }
+
+    fn add_admitted_pod(&mut self, cluster: &Cluster, pod: &Rc<Pod>) {
+        let volumes = Rc::new(cluster.attachable_volumes(pod));
+        Rc::make_mut(&mut self.volumes_in_use).extend(volumes.iter());
+        let running = pod.containers == Containers::Running;
+        self.pods.push(LocalPod { pod: pod.clone(), volumes, running });
+    }
+
+    pub(super) fn has_pod(&self, pod: &Pod) -> bool {
+        self.pods.iter().any(|local| local.pod.uid == pod.uid)
+    }
+
+    /// Returns how many volumes it can really take, where its hardware is modelled.
     pub fn capacity(&self) -> Option<u32> {
         Some(self.kind.hardware?.capacity(self.interfaces))
     }
@@ -115,7 +128,8 @@ impl Machine {
     }
 }
 
-/// Those that a run starts with are in the order of their Nodes, which spares most searches.
+/// The machines that a run starts with are in the order of their Nodes, so the search begins just
+/// before the Node's own place, in case a Node or two have been added since.
 pub fn find_machine<'a>(
     cluster: &Cluster,
     machines: &'a [Rc<Machine>],
@@ -129,7 +143,7 @@ pub fn find_machine<'a>(
 fn type_of(node: &Node, slots: Option<u32>) -> MachineType {
     MachineType {
         cpus: node.allocatable.get(CPU) / 1000,
-        memory_gib: node.allocatable.get(MEMORY) / (1024 * MIB),
+        memory_gib: node.allocatable.get(MEMORY) / GIB,
         max_pods: node.allocatable.get(PODS),
         max_volumes: slots.unwrap_or(0),
         ..MachineType::default()
@@ -140,25 +154,25 @@ pub fn boot(world: &mut World, name: &Name, zone: &str, kind: &MachineType) {
     if world.machine(name).is_some() {
         return;
     }
-    let (cpu, memory) = (kind.cpus * 1000, kind.memory_gib * 1024 * MIB);
+    let cpu = kind.cpus * 1000;
+    let memory = kind.memory_gib * GIB;
+    let mut labels = vec![(HOSTNAME, name.as_str()), (ZONE, zone)];
+    labels.extend(kind.labels);
     let node = Node {
-        meta: Meta {
-            name: *name,
-            labels: Labels::of(&[&[(HOSTNAME, &**name), (ZONE, zone)], kind.labels].concat()),
-            ..Meta::default()
-        },
+        meta: Meta { labels: Labels::of(&labels), ..Meta::named(*name) },
         taints: kind.taint.iter().map(|key| Taint::new(key, "", Effect::NoSchedule)).collect(),
         allocatable: Resources::of(&[(CPU, cpu), (MEMORY, memory), (PODS, kind.max_pods)]),
         ..Node::default()
     };
-    let slots = Some(kind.max_volumes).filter(|count| *count > 0);
+    let slots = if kind.max_volumes > 0 { Some(kind.max_volumes) } else { None };
     world.machines.push(Rc::new(Machine::new(Rc::new(node), *kind, slots, world.now)));
     register_node(world, name);
 }
 
-/// A new machine, which takes the place of any whose Node object is gone.
+/// Starts a new machine, which takes the place of any whose Node object is gone.
 pub fn join(world: &mut World, node: Node, slots: u32) {
-    let (name, kind) = (node.name, type_of(&node, Some(slots)));
+    let name = node.name;
+    let kind = type_of(&node, Some(slots));
     if world.cluster.nodes.get(&name).is_none() {
         world.machines.retain(|machine| machine.name != name);
         world.machines.push(Rc::new(Machine::new(Rc::new(node), kind, Some(slots), world.now)));
@@ -171,19 +185,20 @@ pub fn join(world: &mut World, node: Node, slots: u32) {
 fn register_node(world: &mut World, name: &Name) {
     let created_at = world.now;
     let Some(machine) = world.machine_mut(name) else { return };
-    (machine.driver_answered, machine.registered) = (false, false);
-    let node = Node {
-        meta: Meta { created_at, ..machine.node.meta.clone() },
-        ready: true,
-        ..Node::clone(&machine.node)
-    };
+    machine.driver_answered = false;
+    machine.registered = false;
+    let mut node = Node::clone(&machine.node);
+    node.created_at = created_at;
+    node.ready = true;
     world.cluster.nodes.put(node);
     world.record(What::NodeAdded, About::node(name), None);
-    scheduling_queue::notify(world, ClusterEvent::NodeAdded);
+    world.queue.notify(ClusterEvent::NodeAdded);
 }
 
 pub fn set_plugin_stopped(world: &mut World, name: &Name, is_stopped: bool) {
-    if let Some(machine) = world.machine_mut(name).filter(|it| it.plugin_stopped != is_stopped) {
+    if let Some(machine) = world.machine_mut(name)
+        && machine.plugin_stopped != is_stopped
+    {
         machine.plugin_stopped = is_stopped;
         let what = if is_stopped { What::PluginStopped } else { What::PluginStarted };
         world.record(what, About::node(name), None);
@@ -194,12 +209,13 @@ pub fn set_condition(world: &mut World, name: &Name, condition: Condition) {
     let now = world.now;
     let Some(machine) = world.machine_mut(name) else { return };
     let was = machine.condition;
-    if was == condition || (was, condition) == (Condition::PoweredOff, Condition::CutOff) {
+    if was == condition || (was == Condition::PoweredOff && condition == Condition::CutOff) {
         return;
     }
     machine.condition = condition;
     if was == Condition::Up {
-        machine.last_heartbeat = now - Time((now - machine.last_heartbeat).0 % HEARTBEAT.0);
+        let since_renewal = Time((now - machine.last_heartbeat).0 % HEARTBEAT.0);
+        machine.last_heartbeat = now - since_renewal;
     }
     let what = match condition {
         Condition::Up => {

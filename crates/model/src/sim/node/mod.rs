@@ -4,4 +4,5 @@ pub mod attach_limit;
 pub mod csi_driver;
 pub mod kubelet;
 pub mod machine;
+pub mod machine_type;
 pub mod provisioner;

@@ -1,68 +1,79 @@
-//! A class's provisioner, such as a CSI driver behind the external-provisioner.
+//! This is a class's provisioner, such as a CSI driver behind the external-provisioner.
 
 use crate::cluster::{
-    Cluster, Kind, Meta, Name, NodeSelectorTerm, PersistentVolume, PersistentVolumeClaim,
-    Reference, StorageClass, Time, VolumePhase, ZONE,
+    Cluster, Meta, Name, NodeSelectorTerm, PersistentVolume, PersistentVolumeClaim, StorageClass,
+    Time, VolumePhase, ZONE,
 };
 use crate::sim::api_server::Cascade;
+use crate::sim::indexer::Group;
 use crate::sim::{About, Actor, Key, Wait, What, World};
 
 pub const PROVISION_TAKES: Time = Time::seconds(3);
 
-/// One that starts begins afresh on every claim that has been handed to it.
-pub fn set_running(world: &mut World, name: Name, is_running: bool) {
-    if world.stopped_provisioners.contains(&name) != is_running {
+fn is_running(world: &World, name: Name) -> bool {
+    !world.stopped_provisioners.contains(&name)
+}
+
+pub fn stop(world: &mut World, name: Name) {
+    if is_running(world, name) {
+        world.stopped_provisioners.push(name);
+        world.record(What::ProvisionerStopped, About::default(), None);
+        world.wake(Actor::Provisioner);
+    }
+}
+
+/// A provisioner that starts begins afresh on every claim that has been handed to it.
+pub fn start(world: &mut World, name: Name) {
+    if is_running(world, name) {
         return;
     }
     world.stopped_provisioners.retain(|stopped| *stopped != name);
-    world.stopped_provisioners.extend((!is_running).then_some(name));
-    let (cluster, now) = (world.cluster.clone(), world.now);
-    for claim in cluster.claims.iter().filter(|claim| claim.provisioning_since.is_some()) {
-        if is_running && cluster.class_of(claim).is_some_and(|class| class.provisioner == name) {
+    let now = world.now;
+    for claim in world.cluster.claims.clone().iter() {
+        let class = world.cluster.class_of(claim);
+        if claim.provisioning_since.is_some()
+            && class.is_some_and(|class| class.provisioner == name)
+        {
             world.update_claim(claim, |claim| claim.provisioning_since = Some(now));
         }
     }
-    let what = if is_running { What::ProvisionerStarted } else { What::ProvisionerStopped };
-    world.record(what, About::default(), None);
+    world.record(What::ProvisionerStarted, About::default(), None);
     world.wake(Actor::Provisioner);
 }
 
 pub fn sync(world: &mut World) {
-    let cluster = world.cluster.clone();
-    for claim in cluster.claims.iter().filter(|claim| claim.volume_name.is_none()) {
-        if let Some((since, class)) = claim.provisioning_since.zip(cluster.class_of(claim)) {
-            provision(world, claim, class, since);
+    for claim in world.claims_in(Group::Unbound).iter() {
+        if claim.volume_name.is_none()
+            && let Some(since) = claim.provisioning_since
+            && let Some(class) = world.cluster.class_of(claim).cloned()
+        {
+            provision(world, claim, &class, since);
         }
     }
-    for volume in cluster.volumes.iter().filter(|it| it.phase == VolumePhase::Released) {
-        let is_running = !world.stopped_provisioners.contains(&volume.driver);
-        if is_running
+    for volume in world.volumes_in(Group::Unbound).iter() {
+        if volume.phase == VolumePhase::Released
             && volume.deleted_on_release
-            && cluster.attachments.within(&volume.name).is_empty()
+            && is_running(world, volume.driver)
+            && world.cluster.attachments.within(&volume.name).is_empty()
         {
             let cause =
                 world.latest(&[What::VolumeReleased, What::Detached], Key::Volume(&volume.name));
-            world.delete(
-                Reference::global(Kind::PersistentVolume, volume.name),
-                Cascade::Background,
-                cause,
-            );
+            world.delete(volume.reference(), Cascade::Background, cause);
         }
     }
 }
 
 fn provision(world: &mut World, claim: &PersistentVolumeClaim, class: &StorageClass, since: Time) {
-    let (name, about) =
-        (Name::from(format!("pvc-{}", claim.uid)), About::object(claim.reference()));
-    if world.cluster.volumes.get(&name).is_some()
-        || world.stopped_provisioners.contains(&class.provisioner)
-    {
+    let name = Name::from(format!("pvc-{}", claim.uid));
+    let about = About::object(claim.reference());
+    if world.cluster.volumes.get(&name).is_some() || !is_running(world, class.provisioner) {
         return;
     }
     if !claim.selector.0.is_empty() {
         if world.starts_waiting(Wait::Provision, &about) {
             let message = format!(
-                "failed to provision volume with StorageClass \"{}\": claim Selector is not supported",
+                "failed to provision volume with StorageClass \"{}\": claim Selector is not \
+                 supported",
                 class.name
             );
             world.warn(claim.reference(), "ProvisioningFailed", message);
@@ -74,8 +85,11 @@ fn provision(world: &mut World, claim: &PersistentVolumeClaim, class: &StorageCl
     }
     if claim.selected_node.is_some_and(|node| world.cluster.nodes.get(&node).is_none()) {
         // Taking the annotation off tells the scheduler to choose again.
-        return world
-            .update_claim(claim, |it| (it.selected_node, it.provisioning_since) = (None, None));
+        world.update_claim(claim, |claim| {
+            claim.selected_node = None;
+            claim.provisioning_since = None;
+        });
+        return;
     }
     let zone = zone_for(&world.cluster, claim, class);
     world.cluster.volumes.put(PersistentVolume {
@@ -94,17 +108,19 @@ fn provision(world: &mut World, claim: &PersistentVolumeClaim, class: &StorageCl
     world.record(What::Provisioned, About { volume: Some(name), ..about }, cause);
 }
 
-/// The selected Node's, or else the first by name that the class allows or that a Node is in.
+/// Returns the selected Node's zone, or else the first that the class allows or that a Node is in.
 fn zone_for(
     cluster: &Cluster,
     claim: &PersistentVolumeClaim,
     class: &StorageClass,
 ) -> Option<Name> {
     if let Some(node) = claim.selected_node {
-        return cluster.nodes.get(&node)?.labels.get(ZONE).map(Name::from);
+        return cluster.nodes.get(&node)?.labels.value(ZONE);
     }
     let rules = class.allowed_topologies.iter().flat_map(|term| &term.match_expressions);
     let allowed = rules.filter(|rule| rule.key.ends_with("zone")).flat_map(|rule| &rule.values);
-    let present = || cluster.nodes.iter().filter_map(|node| node.labels.get(ZONE)).min();
-    allowed.min().copied().or_else(|| present().map(Name::from))
+    match allowed.min() {
+        Some(zone) => Some(*zone),
+        None => cluster.nodes.iter().filter_map(|node| node.labels.value(ZONE)).min(),
+    }
 }

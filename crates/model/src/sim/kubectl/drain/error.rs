@@ -1,0 +1,85 @@
+//! This is why a drain gives up on a Node, in kubectl's words.
+
+use crate::cluster::{Reference, Time};
+use crate::sim::api_server::eviction::EvictionError;
+
+const DEADLINE_EXCEEDED: &str = "context deadline exceeded";
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum DrainError {
+    /// The drain may not delete these Pods, and so touches none on their Node.
+    #[error("cannot delete {}: {}", .why.message(), names(.pods))]
+    Refused { why: DrainRefusal, pods: Vec<Reference> },
+    #[error("{}: {}", when_evicting(.pod), DrainRefusal::SeveralBudgets.message())]
+    SeveralBudgets { pod: Reference },
+    #[error("{}: global timeout reached: {}", when_evicting(.pod), go_duration(.timeout))]
+    EvictionTimedOut { pod: Reference, timeout: Time },
+    /// The Pod was evicted, but did not go in time.
+    #[error(
+        "error when waiting for pod \"{}\" in namespace \"{}\" to terminate: {DEADLINE_EXCEEDED}",
+        .pod.name,
+        .pod.namespace
+    )]
+    WaitTimedOut { pod: Reference },
+    /// Without evictions there is one wait for all the Pods, and so this names none.
+    #[error("{DEADLINE_EXCEEDED}")]
+    TimedOut,
+}
+
+/// This is why a drain gives up on a Pod, where no wait would help.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum DrainRefusal {
+    DaemonSet,
+    LocalStorage,
+    NoController,
+    SeveralBudgets,
+}
+
+impl DrainRefusal {
+    pub fn message(self) -> &'static str {
+        match self {
+            Self::DaemonSet => "DaemonSet-managed Pods (use --ignore-daemonsets to ignore)",
+            Self::LocalStorage => {
+                "Pods with local storage (use --delete-emptydir-data to override)"
+            }
+            // kubectl really does say "cannot delete" twice.
+            Self::NoController => {
+                "cannot delete Pods that declare no controller (use --force to override)"
+            }
+            Self::SeveralBudgets => EvictionError::SeveralBudgets.message(),
+        }
+    }
+
+    /// Returns the flag that makes the drain go on all the same.
+    pub fn overriding_flag(self) -> Option<&'static str> {
+        match self {
+            Self::DaemonSet => Some("--ignore-daemonsets"),
+            Self::LocalStorage => Some("--delete-emptydir-data"),
+            Self::NoController => Some("--force"),
+            Self::SeveralBudgets => None,
+        }
+    }
+}
+
+pub fn when_evicting(pod: &Reference) -> String {
+    format!("error when evicting pods/\"{}\" -n \"{}\"", pod.name, pod.namespace)
+}
+
+pub fn names(pods: &[Reference]) -> String {
+    let names: Vec<_> = pods.iter().map(|pod| format!("{}/{}", pod.namespace, pod.name)).collect();
+    names.join(", ")
+}
+
+/// Returns a duration as Go prints it: `20s`, `1m30s`.
+fn go_duration(time: &Time) -> String {
+    let hours = time.as_minutes() / 60;
+    let minutes = time.as_minutes() % 60;
+    let seconds = (time.0 % Time::seconds(60).0) as f64 / 1000.0;
+    if hours > 0 {
+        format!("{hours}h{minutes}m{seconds}s")
+    } else if minutes > 0 {
+        format!("{minutes}m{seconds}s")
+    } else {
+        format!("{seconds}s")
+    }
+}

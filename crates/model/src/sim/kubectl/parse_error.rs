@@ -1,0 +1,125 @@
+//! This is why a text is no command that the model can run.
+
+use std::error::Error;
+
+use super::SpecEdit;
+use super::grammar::{DEFAULT_CLASS, SHOWN};
+use super::shell::ShellError;
+use crate::cluster::{InvalidEffect, InvalidQuantity, Kind};
+use crate::phrases::{excerpt, list};
+
+const KNOWN: &str = "The commands are kubectl drain, cordon, uncordon, taint, label, delete, \
+    scale, annotate, set image, rollout restart, rollout undo and patch; and power-off, cut-off, \
+    bring-back and add-node";
+
+#[derive(Debug, thiserror::Error)]
+pub enum ParseError {
+    #[error(transparent)]
+    Shell(#[from] ShellError),
+    #[error(transparent)]
+    Quantity(#[from] InvalidQuantity),
+    #[error(transparent)]
+    Effect(#[from] InvalidEffect),
+    /// The dialect's patch reader refused the patch.
+    #[error(transparent)]
+    Patch(Box<dyn Error>),
+
+    #[error("it is empty. {KNOWN}")]
+    Empty,
+    #[error("{} is not a command. {KNOWN}", excerpt(.word))]
+    UnknownProgram { word: String },
+    #[error("kubectl needs a command. {KNOWN}")]
+    NoVerb,
+    #[error("unknown command {} for \"kubectl\"", excerpt(.verb))]
+    UnknownVerb { verb: String },
+    #[error("unknown command {} for \"kubectl\". Did you mean {meant}?", excerpt(.verb))]
+    MistypedVerb { verb: String, meant: &'static str },
+    #[error("{} is not modelled. {KNOWN}", excerpt(&format!("kubectl {verb}")))]
+    VerbNotModelled { verb: String },
+    #[error("kubectl {verb} works only in a scenario file, not at this prompt")]
+    OnlyInFile { verb: String },
+    #[error("kubectl {verb} changes nothing, so only the prompt has it")]
+    OnlyAtPrompt { verb: String },
+    #[error("it can't read files. List the objects under `apply`")]
+    ReadsFiles,
+
+    #[error("unknown flag: {flag}. Did you mean {meant}?")]
+    MistypedFlag { flag: String, meant: String },
+    #[error("the flag {} is not modelled. This command has {}", excerpt(.word), or_none(.known))]
+    FlagNotModelled { word: String, known: Vec<String> },
+    #[error("--{flag} needs a value")]
+    MissingValue { flag: &'static str },
+    #[error("--{flag} takes {wanted}, not {}", excerpt(.text))]
+    InvalidValue { flag: &'static str, wanted: &'static str, text: String },
+    #[error("it needs --replicas=COUNT")]
+    NoReplicas,
+    #[error("it needs -p PATCH")]
+    NoPatch,
+    #[error("the output {} is not modelled. Only wide is", excerpt(.format))]
+    OutputNotModelled { format: String },
+
+    #[error("it names no resource")]
+    NoResource,
+    #[error("you must specify the type of resource to {verb}, such as pods")]
+    NoResourceToShow { verb: String },
+    #[error("the server doesn't have a resource type {}. Did you mean {meant}?", excerpt(.word))]
+    MistypedResource { word: String, meant: String },
+    #[error(
+        "the resource type {} is not modelled. These are: {}",
+        excerpt(.word),
+        list(&plurals(Kind::WRITABLE))
+    )]
+    ResourceNotModelled { word: String },
+    #[error("the resource type {} can't be shown here. These can: {}", excerpt(.word), shown())]
+    ResourceNotShown { word: String },
+    #[error("it takes {}, not {}", list(&plurals(.allowed)), .found.plural())]
+    WrongKind { allowed: &'static [Kind], found: Kind },
+    #[error("{} is not TYPE/NAME, as the first is", excerpt(.word))]
+    NotTypeAndName { word: String },
+    #[error("resource(s) were provided, but no name was specified")]
+    NoName,
+    #[error("name cannot be provided when a selector is specified")]
+    NameWithSelector,
+    #[error("Events have no names here. kubectl describe shows an object's own")]
+    NamedEvent,
+    #[error("it takes the name of one Node")]
+    NotOneNode,
+    #[error("it takes the name of a Node, or of several")]
+    NotNodes,
+    #[error("{} is not a selector such as app=web", excerpt(.text))]
+    InvalidSelector { text: String },
+
+    #[error("it names no change to make")]
+    NoChange,
+    #[error("{} is not a taint such as key=value:NoSchedule", excerpt(.word))]
+    InvalidTaint { word: String },
+    #[error("{} is neither KEY=VALUE nor KEY-", excerpt(.word))]
+    InvalidLabel { word: String },
+    #[error("{} is not CONTAINER=IMAGE", excerpt(.word))]
+    InvalidImage { word: String },
+    #[error("{} is not RESOURCE=AMOUNT", excerpt(.word))]
+    InvalidAmount { word: String },
+    #[error(
+        "{} is not one of requests.RESOURCE=AMOUNT, toleration=KEY=VALUE:EFFECT, \
+         nodeSelector.KEY-, {}",
+        excerpt(.word),
+        SpecEdit::FIXED.map(|edit| edit.to_string()).join(", ")
+    )]
+    InvalidSpecEdit { word: String },
+    #[error("only {DEFAULT_CLASS}=true or =false is modelled")]
+    AnnotationNotModelled,
+}
+
+fn or_none(flags: &[String]) -> String {
+    if flags.is_empty() { "none".into() } else { list(flags) }
+}
+
+fn plurals(kinds: &[Kind]) -> Vec<String> {
+    kinds.iter().map(|kind| kind.plural()).collect()
+}
+
+fn shown() -> String {
+    let mut resources = plurals(SHOWN);
+    resources.push("events".into());
+    list(&resources)
+}

@@ -1,0 +1,91 @@
+//! This is what `kubectl patch` and `kubectl apply` send. A patch is opaque here, since it takes
+//! the API's types to read one, and the player's bundle has none of those.
+
+use std::fmt;
+use std::rc::Rc;
+
+use super::{CommandError, Terminal};
+use crate::cluster::AnyObject;
+use crate::sim::World;
+use crate::sim::api_server::admission;
+
+/// Makes an edited copy of an object, or gives the API server's refusal.
+#[derive(Clone)]
+pub struct Patch(pub Rc<Patcher>);
+
+type Patcher = dyn Fn(&AnyObject) -> Result<Patched, CommandError>;
+
+pub struct Patched {
+    pub object: AnyObject,
+    /// These are the paths of the fields that the API lacks, which it drops with a warning.
+    pub unknown_fields: Vec<String>,
+    /// It changed some field, even if that is one that the model does not keep.
+    pub changes_manifest: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PatchType {
+    Strategic,
+    Merge,
+    Json,
+}
+
+/// This is one object of `kubectl apply`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Applied {
+    /// This is created, if there is no such object.
+    pub object: AnyObject,
+    /// This is applied to the object, if there is one.
+    pub patch: Patch,
+}
+
+impl fmt::Debug for Patch {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("Patch")
+    }
+}
+
+impl PartialEq for Patch {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+/// Patches an object, and returns whether that changed anything.
+pub fn send(
+    world: &mut World,
+    terminal: Terminal,
+    live: &AnyObject,
+    patch: &Patch,
+) -> Result<bool, CommandError> {
+    let Patched { object, unknown_fields, changes_manifest } = (patch.0)(live)?;
+    for field in &unknown_fields {
+        terminal.print(world, format!("Warning: unknown field \"{field}\""));
+    }
+    terminal.invocation(world).unknown_fields.extend(unknown_fields);
+    admission::admit_update(&world.cluster, live, &object)?;
+    Ok(world.update(object) || changes_manifest)
+}
+
+pub fn apply(world: &mut World, terminal: Terminal, objects: &[Applied]) {
+    for applied in objects {
+        match apply_one(world, terminal, applied) {
+            Ok(word) => terminal.print(world, format!("{} {word}", applied.object.reference())),
+            Err(error) => terminal.fail(world, error),
+        }
+    }
+}
+
+/// Returns the word that kubectl prints after the object's name.
+fn apply_one(
+    world: &mut World,
+    terminal: Terminal,
+    applied: &Applied,
+) -> Result<&'static str, CommandError> {
+    let Some(live) = world.cluster.find(applied.object.reference()) else {
+        world.create(applied.object.clone()).map_err(CommandError::Create)?;
+        return Ok("created");
+    };
+    let is_changed = send(world, terminal, &live, &applied.patch)?;
+    Ok(if is_changed { "configured" } else { "unchanged" })
+}
