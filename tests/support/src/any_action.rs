@@ -1,4 +1,4 @@
-//! Random things to do to a story's cluster.
+//! This makes random things to do to a story's cluster.
 
 use model::cluster::OUT_OF_SERVICE;
 use model::sim::Action;
@@ -12,8 +12,8 @@ pub fn any_action() -> impl Strategy<Value = Action> {
     let pods = prop::sample::select(
         &["web", "db", "app-1", "web-a", "web-b", "web-c", "web-0", "db-0", "db-1", "db-2"][..],
     );
-    (0..13, 1..=4, pods).prop_map(|(kind, node, pod)| {
-        let command = match kind {
+    (0..13, 1..=4, pods).prop_map(|(choice, node, pod)| {
+        let command = match choice {
             0 => format!("cut-off node-{node}"),
             1 => format!("power-off node-{node}"),
             2 | 3 => format!("bring-back node-{node}"),

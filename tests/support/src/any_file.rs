@@ -1,9 +1,9 @@
-//! Random scenario files.
+//! This makes random scenario files.
 
 use proptest::prelude::{Strategy, prop};
 use proptest::sample::select;
 
-use crate::manifests::{CLAIM, budget, file, with_claims, workload};
+use crate::manifests::{budget, claim, file, priority_class, with_claims, workload};
 
 const KINDS: &[(&str, &str)] = &[
     ("Deployment", ""),
@@ -22,16 +22,19 @@ const KINDS: &[(&str, &str)] = &[
     ("DaemonSet", "updateStrategy: {rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}"),
 ];
 
-/// `@` is the workload's name.
+/// These are entries of a Pod's spec, in which `@` is the workload's name.
 const PODS: &[&str] = &[
     "",
     "priorityClassName: high",
     "terminationGracePeriodSeconds: 0",
     "volumes: [{name: data, persistentVolumeClaim: {claimName: shared}}]",
-    "volumes: [{name: tmp, ephemeral: {volumeClaimTemplate: {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}}}]",
+    "volumes: [{name: tmp, ephemeral: {volumeClaimTemplate: {spec: \
+     {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}}}]",
     "tolerations: [{key: upkeep, operator: Exists, effect: NoExecute, tolerationSeconds: 35}]",
-    "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: @}}}]}}",
-    "topologySpreadConstraints: [{maxSkew: 1, topologyKey: topology.kubernetes.io/zone, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: @}}}]",
+    "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: \
+     [{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: @}}}]}}",
+    "topologySpreadConstraints: [{maxSkew: 1, topologyKey: topology.kubernetes.io/zone, \
+     whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: @}}}]",
 ];
 
 const BUDGETS: &[&str] =
@@ -57,7 +60,10 @@ const COMMANDS: &[&str] = &[
     "kubectl scale deploy,sts,rs @ --replicas=1",
     "kubectl rollout restart deploy,sts,ds @",
     "kubectl rollout undo deploy,sts,ds @",
-    r#"kubectl patch deploy,sts,ds @ -p '{"spec":{"template":{"metadata":{"annotations":{"stuckpod/ready-after":"20"}}}}}'"#,
+    concat!(
+        "kubectl patch deploy,sts,ds @ -p ",
+        r#"'{"spec":{"template":{"metadata":{"annotations":{"stuckpod/ready-after":"20"}}}}}'"#
+    ),
     r#"kubectl patch pod @-a @-0 -p '{"metadata":{"finalizers":["example.com/keep"]}}'"#,
     "edit-spec deploy,sts,ds @ requests.cpu=500m podAntiAffinity=preferred",
     "power-off #",
@@ -66,40 +72,90 @@ const COMMANDS: &[&str] = &[
     "add-node spare --slots=1",
 ];
 
+#[derive(Debug)]
+struct AnyWorkload {
+    kind: &'static str,
+    /// These are further entries of its own spec, of its Pods' spec and of its budget's.
+    spec: &'static str,
+    pod: &'static str,
+    budget: &'static str,
+    replicas: i32,
+}
+
+#[derive(Debug)]
+struct AnyStep {
+    command: String,
+    /// It comes so many seconds after the last step that has a time, or else at the next rest.
+    delay: Option<i32>,
+}
+
 pub fn any_file() -> impl Strategy<Value = String> {
-    let nodes = prop::collection::vec((1..6, 0..2, 1..4), 3);
-    let workloads =
-        prop::collection::vec((select(KINDS), 0..4, select(PODS), select(BUDGETS)), 1..4);
-    let steps =
-        prop::collection::vec((select(COMMANDS), 0..3, 0..3, prop::option::of(0..70)), 1..10);
+    let nodes = prop::collection::vec(any_node_size(), 3);
+    let workloads = prop::collection::vec(any_workload(), 1..4);
+    let steps = prop::collection::vec(any_step(), 1..10);
     (nodes, workloads, steps).prop_map(|(nodes, workloads, steps)| {
-        let node = |(index, (cpu, zone, slots))| {
-            format!("{{name: n{index}, cpu: {cpu}, zone: z{zone}, slots: {slots}}}")
-        };
-        let nodes: Vec<_> = nodes.into_iter().enumerate().map(node).collect();
-        let mut objects = vec![
-            "{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: high}, value: 10}".into(),
-            format!(
-                "{{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {{name: shared}}, spec: {{{CLAIM}}}}}"
-            ),
-        ];
-        for (index, ((kind, spec), replicas, pod, limit)) in workloads.into_iter().enumerate() {
-            let name = format!("w{index}");
-            let spec = match kind {
-                "DaemonSet" => spec.into(),
-                "StatefulSet" => with_claims(&format!("replicas: {replicas}, {spec}")),
-                _ => format!("replicas: {replicas}, {spec}"),
-            };
-            objects.push(workload(kind, &name, &spec, &pod.replace('@', &name)));
-            objects.extend((!limit.is_empty()).then(|| budget(&name, limit)));
-        }
-        let mut time = 0;
-        let step = |(command, name, node, wait): (&str, i32, i32, Option<i32>)| {
-            let run = command.replace('@', &format!("w{name}")).replace('#', &format!("n{node}"));
-            time += wait.unwrap_or(0);
-            serde_json::json!({"run": run, "at": wait.map(|_| time)}).to_string()
-        };
-        let steps: Vec<_> = steps.into_iter().map(step).collect();
-        file(&nodes.join(", "), &steps.iter().map(String::as_str).collect::<Vec<_>>(), &objects)
+        let steps = step_lines(&steps);
+        let steps: Vec<_> = steps.iter().map(String::as_str).collect();
+        file(&node_list(&nodes), &steps, &manifests(&workloads))
     })
+}
+
+fn any_node_size() -> impl Strategy<Value = String> {
+    (1..6, 0..2, 1..4)
+        .prop_map(|(cpu, zone, slots)| format!("cpu: {cpu}, zone: z{zone}, slots: {slots}"))
+}
+
+fn any_workload() -> impl Strategy<Value = AnyWorkload> {
+    let parts = (select(KINDS), 0..4, select(PODS), select(BUDGETS));
+    parts.prop_map(|((kind, spec), replicas, pod, budget)| AnyWorkload {
+        kind,
+        spec,
+        pod,
+        budget,
+        replicas,
+    })
+}
+
+fn any_step() -> impl Strategy<Value = AnyStep> {
+    let parts = (select(COMMANDS), 0..3, 0..3, prop::option::of(0..70));
+    parts.prop_map(|(template, workload, node, delay)| {
+        let command = template.replace('@', &format!("w{workload}"));
+        AnyStep { command: command.replace('#', &format!("n{node}")), delay }
+    })
+}
+
+fn node_list(sizes: &[String]) -> String {
+    let numbered = sizes.iter().enumerate();
+    let nodes: Vec<_> =
+        numbered.map(|(index, size)| format!("{{name: n{index}, {size}}}")).collect();
+    nodes.join(", ")
+}
+
+fn manifests(workloads: &[AnyWorkload]) -> Vec<String> {
+    let mut objects = vec![priority_class("high", "value: 10"), claim("shared", "")];
+    for (index, any) in workloads.iter().enumerate() {
+        let name = format!("w{index}");
+        let scaled = format!("replicas: {}, {}", any.replicas, any.spec);
+        let spec = match any.kind {
+            "DaemonSet" => any.spec.into(),
+            "StatefulSet" => with_claims(&scaled),
+            _ => scaled,
+        };
+        objects.push(workload(any.kind, &name, &spec, &any.pod.replace('@', &name)));
+        if !any.budget.is_empty() {
+            objects.push(budget(&name, any.budget));
+        }
+    }
+    objects
+}
+
+fn step_lines(steps: &[AnyStep]) -> Vec<String> {
+    let mut lines = Vec::new();
+    let mut time = 0;
+    for step in steps {
+        let at = step.delay.map(|delay| time + delay);
+        time = at.unwrap_or(time);
+        lines.push(serde_json::json!({"run": step.command, "at": at}).to_string());
+    }
+    lines
 }

@@ -1,5 +1,5 @@
-//! A decision that a real scheduler made, and how the model's differs from it.
-//! The tests and the conformance run both judge by this file.
+//! This tells how the model's decision differs from one that a real scheduler made. The tests and
+//! the conformance run both judge by this file.
 
 use explain::Explanation;
 use import::snapshot;
@@ -13,20 +13,25 @@ pub fn recordings() -> Vec<Value> {
 /// Compares whatever `real` holds of `schedulable`, `message`, `feasible`, `scores` and `node`.
 pub fn differences(case: &Value, real: &Value, version: &'static Version) -> Vec<String> {
     let cluster = snapshot::read(&case["snapshot"].to_string()).unwrap();
-    let model =
-        Explanation::of(&cluster, case["pod"].as_str().unwrap(), version).unwrap().to_json();
-    // A tie is broken at random, so two Nodes with one total are the same choice.
-    let total = |node: &Value| {
-        let scores = model["scores"][node.as_str()?].as_object()?;
-        scores.values().map(Value::as_i64).sum::<Option<i64>>()
-    };
-    let differs = |key: &str| {
-        let (real, model) = (real.get(key)?, &model[key]);
-        let tied = key == "node" && total(real).is_some() && total(real) == total(model);
-        (real != model && !tied).then(|| format!("{key}: {real}, but {model} in the model"))
-    };
-    ["schedulable", "message", "feasible", "scores", "node"]
-        .into_iter()
-        .filter_map(differs)
-        .collect()
+    let pod = case["pod"].as_str().unwrap();
+    let model = Explanation::of(&cluster, pod, version).unwrap().to_json();
+    let mut differences = Vec::new();
+    for key in ["schedulable", "message", "feasible", "scores", "node"] {
+        let Some(recorded) = real.get(key) else { continue };
+        let modelled = &model[key];
+        let is_tie = key == "node" && are_tied(&model["scores"], recorded, modelled);
+        if recorded != modelled && !is_tie {
+            differences.push(format!("{key}: {recorded}, but {modelled} in the model"));
+        }
+    }
+    differences
+}
+
+/// A tie is broken at random, so two Nodes with one total are the same choice.
+fn are_tied(scores: &Value, a: &Value, b: &Value) -> bool {
+    total(scores, a).is_some() && total(scores, a) == total(scores, b)
+}
+
+fn total(scores: &Value, node: &Value) -> Option<i64> {
+    scores[node.as_str()?].as_object()?.values().map(Value::as_i64).sum()
 }

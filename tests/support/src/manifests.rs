@@ -1,4 +1,4 @@
-//! Short ways to write a scenario file, and to read its run.
+//! These are short ways to write a scenario file, and to read its run.
 
 use std::rc::Rc;
 
@@ -10,7 +10,7 @@ use stories::Script;
 
 pub const CLAIM: &str = "accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}";
 
-/// `spec` and `pod` are further entries of the two specs, in flow style. Each Pod requests one CPU.
+/// `spec` and `pod` are further entries of the two specs, in flow style. Each Pod requests a CPU.
 pub fn workload(kind: &str, name: &str, spec: &str, pod: &str) -> String {
     let container = "{name: app, image: 'app:1', resources: {requests: {cpu: 1}}}";
     format!(
@@ -31,18 +31,35 @@ pub fn budget(name: &str, spec: &str) -> String {
     )
 }
 
+/// Returns a claim for 1Gi with ReadWriteOnce. `spec` has any further entries.
+pub fn claim(name: &str, spec: &str) -> String {
+    format!(
+        "{{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {{name: {name}}}, \
+         spec: {{{CLAIM}, {spec}}}}}"
+    )
+}
+
+pub fn priority_class(name: &str, fields: &str) -> String {
+    format!(
+        "{{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {{name: {name}}}, \
+         {fields}}}"
+    )
+}
+
 /// A step is a command, or else a step in flow style.
 pub fn file(nodes: &str, steps: &[&str], objects: &[String]) -> String {
-    let step = |step: &&str| {
+    let mut text = format!("apiVersion: stuckpod/v1\nkind: Scenario\nnodes: [{nodes}]\nsteps:\n");
+    for step in steps {
         if step.starts_with('{') {
-            format!("- {step}\n")
+            text += &format!("- {step}\n");
         } else {
-            format!("- run: |-\n    {step}\n")
+            text += &format!("- run: |-\n    {step}\n");
         }
-    };
-    let steps: String = steps.iter().map(step).collect();
-    let objects: String = objects.iter().map(|object| format!("---\n{object}\n")).collect();
-    format!("apiVersion: stuckpod/v1\nkind: Scenario\nnodes: [{nodes}]\nsteps:\n{steps}{objects}")
+    }
+    for object in objects {
+        text += &format!("---\n{object}\n");
+    }
+    text
 }
 
 pub fn try_play(text: &str) -> Result<Trace, Error> {
@@ -53,13 +70,14 @@ pub fn play(nodes: &str, steps: &[&str], objects: &[String]) -> Trace {
     try_play(&file(nodes, steps, objects)).unwrap()
 }
 
-/// As in `web-a Running n1, web-b Pending`.
+/// Returns a line such as `web-a Running n1, web-b Pending`.
 pub fn pods_at(trace: &Trace, time: Time) -> String {
-    let row = |pod: &Rc<Pod>| {
-        format!("{} {} {}", pod.name, pod.shown_status(), pod.node_name.unwrap_or_default())
+    let row = |pod: &Rc<Pod>| match pod.node_name {
+        Some(node) => format!("{} {} {node}", pod.name, pod.shown_status()),
+        None => format!("{} {}", pod.name, pod.shown_status()),
     };
     let rows: Vec<_> = trace.state(trace.at(time)).cluster.pods.iter().map(row).collect();
-    rows.iter().map(|row| row.trim_end()).collect::<Vec<_>>().join(", ")
+    rows.join(", ")
 }
 
 pub fn pods(trace: &Trace) -> String {

@@ -1,4 +1,4 @@
-//! Files that hold what the product does and says, so that a change to either shows in a diff.
+//! Pinned files hold what the product does and says, so that a change to either shows in a diff.
 //! Each has its own switch, so that writing the words again can't hide a change of behaviour.
 
 use std::{env, fs};
@@ -23,16 +23,25 @@ fn check(path: &str, actual: &str, switch: &str) {
     assert!(pinned == actual, "{path} has changed; {switch}=1 writes it again. {first:#?}");
 }
 
-/// One line for each run of like changes, such as the attaches of one Pod's volumes.
+/// Returns one line for each run of like changes, such as the attaches of one Pod's volumes.
 pub fn changes(trace: &Trace) -> String {
-    let since_zero = &trace.changes[trace.changes.partition_point(|c| c.at.time < Time::ZERO)..];
-    let line = |like: &[Change]| {
-        let Change { at, actor, what, about, .. } = &like[0];
-        let names = [about.pod.as_ref().map(|pod| pod.name), about.volume, about.node];
-        let names: String = names.iter().flatten().map(|name| format!(" {name}")).collect();
-        let more = if like.len() > 1 { format!(" +{}", like.len() - 1) } else { String::new() };
-        let cause = trace.cause_of(&like[0]).map(|cause| format!(", after {:?}", cause.what));
-        format!("{} {actor:?}: {what:?}{names}{more}{}\n", at.time, cause.unwrap_or_default())
-    };
-    since_zero.chunk_by(|a, b| (a.at, a.what) == (b.at, b.what)).map(line).collect()
+    let zero = trace.changes.partition_point(|change| change.at.time < Time::ZERO);
+    let runs = trace.changes[zero..].chunk_by(|a, b| a.at == b.at && a.what == b.what);
+    runs.map(|run| line(trace, run)).collect()
+}
+
+fn line(trace: &Trace, run: &[Change]) -> String {
+    let Change { at, actor, what, about, .. } = &run[0];
+    let mut line = format!("{} {actor:?}: {what:?}", at.time);
+    let pod = about.pod.as_ref().map(|pod| pod.name);
+    for name in [pod, about.volume, about.node].into_iter().flatten() {
+        line += &format!(" {name}");
+    }
+    if run.len() > 1 {
+        line += &format!(" +{}", run.len() - 1);
+    }
+    if let Some(cause) = trace.cause_of(&run[0]) {
+        line += &format!(", after {:?}", cause.what);
+    }
+    line + "\n"
 }

@@ -1,4 +1,4 @@
-//! The files in `tests/recorded`, which hold what a real control plane did.
+//! The files in `tests/recorded` hold what a real control plane did.
 
 use std::fs;
 use std::io::read_to_string;
@@ -28,14 +28,17 @@ pub fn real_json() -> String {
     text("pending-during-detach.json.gz")
 }
 
-/// The recorded scenarios and the examples, by name.
+/// Returns the name and the text of each recorded scenario and each example, sorted by name.
 pub fn files() -> Vec<(String, String)> {
-    let paths = fs::read_dir(format!("{FOLDER}/scenarios")).unwrap();
-    let recorded = paths.map(|entry| entry.unwrap().path()).map(|path| {
-        (path.file_stem().unwrap().display().to_string(), fs::read_to_string(path).unwrap())
-    });
-    let mut all: Vec<_> =
-        recorded.chain(EXAMPLES.map(|(id, text)| (id.into(), text.into()))).collect();
-    all.sort();
-    all
+    let mut files = Vec::new();
+    for entry in fs::read_dir(format!("{FOLDER}/scenarios")).unwrap() {
+        let path = entry.unwrap().path();
+        let name = path.file_stem().unwrap().display().to_string();
+        files.push((name, fs::read_to_string(path).unwrap()));
+    }
+    for (name, text) in EXAMPLES {
+        files.push((name.into(), text.into()));
+    }
+    files.sort();
+    files
 }

@@ -1,4 +1,4 @@
-//! The snapshots that real rehearsals started from, and ways to change them.
+//! These are the snapshots that real rehearsals started from, and ways to change them.
 
 use serde_json::Value;
 
@@ -26,12 +26,12 @@ pub fn edited(mut snapshot: Value, kind: &str, edit: impl FnMut(&mut Value)) -> 
     snapshot
 }
 
-/// Three replicas of the StatefulSet pg, each with a disk, and a budget.
+/// Returns three replicas of the StatefulSet pg, each with a disk, and a budget.
 pub fn database() -> Value {
     start("drain-spare-in-zone")
 }
 
-/// Three replicas of the Deployment web on one Node, with no budget.
+/// Returns three replicas of the Deployment web on one Node, with no budget.
 pub fn web() -> Value {
     without(start("drain-one-at-a-time"), &["PodDisruptionBudget"])
 }

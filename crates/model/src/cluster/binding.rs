@@ -62,7 +62,7 @@ impl PersistentVolume {
         }
     }
 
-    pub(crate) fn has_access_modes_of(&self, claim: &PersistentVolumeClaim) -> bool {
+    pub fn has_access_modes_of(&self, claim: &PersistentVolumeClaim) -> bool {
         claim.wants.access_modes.iter().all(|mode| self.offers.access_modes.contains(mode))
     }
 
@@ -83,7 +83,7 @@ impl PersistentVolume {
             && self.offers.block == claim.wants.block
     }
 
-    pub(crate) fn is_free_for(&self, claim: &PersistentVolumeClaim) -> bool {
+    pub fn is_free_for(&self, claim: &PersistentVolumeClaim) -> bool {
         self.claim_ref.is_none()
             && self.phase == VolumePhase::Available
             && self.mismatch(claim).is_none()

@@ -94,7 +94,10 @@ impl Cluster {
         let daemon_pods = self.daemon_sets.len() * self.nodes.len();
         let mut wanted = (bare_pods + daemon_pods) as u64;
         for workload in self.all_workloads() {
-            if Kind::SCALED.contains(&workload.kind) && workload.owner.is_none() {
+            // Any other owner, such as an operator's resource, has no replicas to count.
+            let is_counted_by_owner = workload.kind == Kind::ReplicaSet
+                && workload.owner.is_some_and(|owner| owner.kind == Kind::Deployment);
+            if Kind::SCALED.contains(&workload.kind) && !is_counted_by_owner {
                 wanted += u64::from(workload.replicas);
             }
         }

@@ -1,6 +1,6 @@
-//! What must never happen, whatever the manifests and the commands.
+//! These test what must never happen, whatever the manifests and the commands.
 
-use model::cluster::Time;
+use model::cluster::{Pod, Time};
 use model::scheduler::Snapshot;
 use model::scheduler::node_volume_limits::Slots;
 use model::sim::{Actor, DRIVER, Ending, Trace, What};
@@ -10,19 +10,19 @@ use testing::any_file::any_file;
 use testing::manifests::try_play;
 use testing::seeded;
 
-/// Counted from the Pods themselves, and not from the status that the eviction API goes by.
+/// This counts the Pods themselves, and not the status that the eviction API goes by.
 fn no_eviction_passes_a_budget(trace: &Trace) {
+    let is_healthy = |pod: &Pod| pod.ready && !pod.terminating;
     for change in trace.changes.iter().filter(|change| change.what == What::PodEvicted) {
-        let (pod, cluster) = (change.about.pod.as_ref().unwrap(), &trace.state(change.at).cluster);
-        let was_healthy = pod.ready && !pod.terminating;
-        for budget in cluster
-            .budgets
-            .iter()
-            .filter(|it| was_healthy && it.selects(pod.namespace, &pod.labels))
-        {
-            let covered = cluster.pods.iter().filter(|it| budget.selects(it.namespace, &it.labels));
-            let healthy = covered.filter(|it| it.ready && !it.terminating).count() as u32;
-            assert!(healthy >= budget.status.desired, "{} went at {}", pod.name, change.at.time);
+        let evicted = change.about.pod.as_ref().unwrap();
+        let cluster = &trace.state(change.at).cluster;
+        for budget in cluster.budgets.iter() {
+            let counts = |pod: &Pod| is_healthy(pod) && budget.selects(pod.namespace, &pod.labels);
+            if counts(evicted) {
+                let healthy = cluster.pods.iter().filter(|pod| counts(pod)).count() as u32;
+                let at = change.at.time;
+                assert!(healthy >= budget.status.desired, "{} went at {at}", evicted.name);
+            }
         }
     }
 }
@@ -34,12 +34,13 @@ fn no_binding_passes_the_slots(trace: &Trace) {
     for change in
         trace.changes.iter().filter(|it| it.actor == Actor::Scheduler && is_choice(it.what))
     {
-        let (pod, node) = (change.about.pod.as_ref().unwrap(), change.about.node.unwrap());
+        let pod = change.about.pod.as_ref().unwrap();
+        let node = change.about.node.unwrap();
         if !chosen.insert((pod.uid, node)) {
             continue;
         }
         let mut cluster = trace.state(change.at).cluster.clone();
-        // As the scheduler saw it: without this Pod, or those that it bound later in the same pass.
+        // The scheduler saw neither this Pod, nor those that it bound later in the same pass.
         let pass = trace.changes.iter().filter(|it| it.at == change.at && is_choice(it.what));
         for later in pass.skip_while(|it| !std::ptr::eq(*it, change)).flat_map(|it| &it.about.pod) {
             cluster.pods.remove(&later.namespace, &later.name);

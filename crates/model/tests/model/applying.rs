@@ -1,11 +1,11 @@
-//! What kubectl and the API server make of a change, where no recording shows it.
+//! These test what kubectl and the API server make of a change, where no recording shows it.
 
 use model::cluster::Time;
 use model::sim::{Trace, What};
 use report::commands;
 use testing::assert_has;
 use testing::manifests::{
-    CLAIM, budget, file, play, pods, pods_at, try_play, with_claims, workload,
+    budget, claim, file, play, pods, pods_at, priority_class, try_play, with_claims, workload,
 };
 
 fn rollouts(trace: &Trace) -> usize {
@@ -14,18 +14,13 @@ fn rollouts(trace: &Trace) -> usize {
 
 #[test]
 fn each_command_exits_as_kubectl_does() {
-    let class = |name, rest| {
-        format!(
-            "{{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {{name: {name}}}, value: 1, {rest}}}"
-        )
-    };
     let objects = [
         workload("Deployment", "web", "revisionHistoryLimit: 0", ""),
         workload("StatefulSet", "db", "serviceName: db", ""),
         workload("DaemonSet", "agent", "", ""),
         budget("web", "minAvailable: 1"),
-        class("low", "globalDefault: true"),
-        class("high", ""),
+        priority_class("low", "value: 1, globalDefault: true"),
+        priority_class("high", "value: 1"),
     ];
     let cases = [
         ("delete pod db-0 --force --now", 1, "--force and --grace-period greater than 0"),
@@ -145,10 +140,7 @@ fn a_label_does_not_move_a_machine_to_its_disks_zone() {
 
 #[test]
 fn no_volume_is_made_for_a_claim_with_a_selector() {
-    let claim = format!(
-        "{{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {{name: data}}, \
-         spec: {{selector: {{matchLabels: {{a: b}}}}, {CLAIM}}}}}"
-    );
+    let claim = claim("data", "selector: {matchLabels: {a: b}}");
     let web = workload(
         "Deployment",
         "web",

@@ -1,13 +1,19 @@
-//! The rules that come from upstream's source and that no recording shows, one at a time.
+//! These test the rules that come from upstream's source and that no recording shows, one at a
+//! time.
 
 use model::cluster::{Cluster, Time};
 use model::sim::{Ending, Trace, What};
 use report::{Situation, commands};
-use testing::manifests::{CLAIM, budget, play, pods, pods_at, with_claims, workload};
+use testing::manifests::{
+    CLAIM, budget, claim, play, pods, pods_at, priority_class, try_play, with_claims, workload,
+};
 
 const ONE: &str = "{name: n1, cpu: 64}";
 const TWO: &str = "{name: n1}, {name: n2}";
-const NEVER_READY: &str = r#"kubectl patch deploy web -p '{"spec":{"template":{"metadata":{"annotations":{"stuckpod/ready-after":"never"}}}}}'"#;
+const NEVER_READY: &str = concat!(
+    "kubectl patch deploy web -p ",
+    r#"'{"spec":{"template":{"metadata":{"annotations":{"stuckpod/ready-after":"never"}}}}}'"#
+);
 
 fn last(trace: &Trace) -> &Cluster {
     &trace.state(trace.end()).cluster
@@ -124,9 +130,9 @@ fn a_pod_that_returns_to_its_taint_repeats() {
 
 #[test]
 fn a_missing_priority_class_keeps_a_workload_from_making_pods() {
-    let class = "{apply: [{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: high}, value: 9}]}";
+    let class = format!("{{apply: [{}]}}", priority_class("high", "value: 9"));
     let trace =
-        play(ONE, &[class], &[workload("Deployment", "web", "", "priorityClassName: high")]);
+        play(ONE, &[&class], &[workload("Deployment", "web", "", "priorityClassName: high")]);
     assert!(
         Situation::at(&trace, trace.steps[0].before).diagnose_objects()[0]
             .predicate()
@@ -137,16 +143,17 @@ fn a_missing_priority_class_keeps_a_workload_from_making_pods() {
 
 #[test]
 fn a_volume_that_comes_later_is_bound_at_the_next_resync() {
-    let claim = format!(
-        "{{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {{name: data}}, spec: {{storageClassName: '', {CLAIM}}}}}"
-    );
-    let volume = "{at: 20, apply: [{apiVersion: v1, kind: PersistentVolume, metadata: {name: disk}, spec: {accessModes: [ReadWriteOnce], capacity: {storage: 1Gi}}}]}";
+    let claim = claim("data", "storageClassName: ''");
+    let volume = "{at: 20, apply: [{apiVersion: v1, kind: PersistentVolume, metadata: \
+        {name: disk}, spec: {accessModes: [ReadWriteOnce], capacity: {storage: 1Gi}}}]}";
     assert_eq!(times(&play(ONE, &[volume], &[claim]), What::ClaimBound), [30]);
 }
 
 #[test]
 fn a_provisioner_that_is_no_driver_attaches_nothing() {
-    let class = "{apiVersion: storage.k8s.io/v1, kind: StorageClass, provisioner: rancher.io/local-path, metadata: {name: local, annotations: {storageclass.kubernetes.io/is-default-class: 'true'}}}";
+    let class = "{apiVersion: storage.k8s.io/v1, kind: StorageClass, \
+        provisioner: rancher.io/local-path, metadata: {name: local, \
+        annotations: {storageclass.kubernetes.io/is-default-class: 'true'}}}";
     let trace = play(
         "{name: n1, slots: 0}",
         &[],
@@ -193,7 +200,10 @@ fn each_kind_of_patch_has_its_own_way_with_lists() {
     let steps = [
         "kubectl delete pvc data-pg-0 --wait=false",
         r#"kubectl patch pvc data-pg-0 -p '{"metadata":{"finalizers":[]}}'"#,
-        r#"kubectl patch sts pg -p '{"spec":{"template":{"spec":{"containers":[{"name":"app","env":[{"name":"A"}]}]}}}}'"#,
+        concat!(
+            r#"kubectl patch sts pg -p '{"spec":{"template":"#,
+            r#"{"spec":{"containers":[{"name":"app","env":[{"name":"A"}]}]}}}}'"#
+        ),
     ];
     let set = [workload("StatefulSet", "pg", &with_claims(""), "")];
     let trace = play(ONE, &steps, &set);
@@ -202,7 +212,10 @@ fn each_kind_of_patch_has_its_own_way_with_lists() {
         (last(&trace).pods[0].uid.0, last(&trace).pods[0].spec.requests.get("cpu")),
         (2, 1000)
     );
-    let remove = r#"kubectl patch pvc data-pg-0 --type json -p '[{"op":"remove","path":"/metadata/finalizers"}]'"#;
+    let remove = concat!(
+        "kubectl patch pvc data-pg-0 --type json -p ",
+        r#"'[{"op":"remove","path":"/metadata/finalizers"}]'"#
+    );
     assert!(last(&play(ONE, &[steps[0], remove], &set)).claims.is_empty());
 }
 
@@ -246,4 +259,20 @@ fn a_namespace_takes_only_its_own_objects_with_it() {
     let trace = play(ONE, &["kubectl delete ns shop"], &[web(""), elsewhere]);
     assert_eq!(pods_at(&trace, Time::seconds(6)), "web-a Running n1, web-a Terminating n1");
     assert_eq!((&*pods(&trace), commands(&trace)[0].ended), ("web-a Running n1", Some(7.0)));
+}
+
+#[test]
+fn a_workload_that_an_operator_owns_is_held_to_the_limit_on_pods() {
+    let owned = "{name: db, ownerReferences: \
+        [{apiVersion: example.com/v1, kind: Database, name: db, uid: one, controller: true}]}";
+    for kind in ["Deployment", "ReplicaSet", "StatefulSet"] {
+        let live = workload(kind, "db", "replicas: 0", "").replacen("{name: db}", owned, 1);
+        let text = format!(
+            "apiVersion: stuckpod/v1\nkind: Scenario\nnow: '2026-03-01T14:05:00Z'\n\
+             snapshot: [{{kind: Node, metadata: {{name: n1}}}}, {live}]\n\
+             steps: [{{run: kubectl scale {kind} db --replicas=501}}]"
+        );
+        let error = try_play(&text).err().map(|error| error.to_string()).unwrap_or_default();
+        assert!(error.contains("more than the limit of 500 Pods"), "{kind}: {error}");
+    }
 }

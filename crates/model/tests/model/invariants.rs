@@ -1,4 +1,4 @@
-//! What must never happen, whatever is done to a cluster.
+//! These test what must never happen, whatever is done to a cluster.
 
 use model::cluster::{Containers, Time};
 use model::sim::{Ending, Scenario, Trace, Wait, simulate};
@@ -31,15 +31,15 @@ fn check(trace: &Trace) {
             .iter()
             .filter(|clock| clock.wait == Wait::ForceDetach && clock.runs_at(moment))
         {
-            let (node, volume) =
-                (clock.about.node.as_ref().unwrap(), clock.about.volume.as_ref().unwrap());
+            let node = clock.about.node.as_ref().unwrap();
+            let volume = clock.about.volume.as_ref().unwrap();
             let mut live = cluster.pods.iter().filter(|pod| {
                 pod.is_on(node)
                     && !pod.is_finished()
                     && (!pod.terminating || pod.containers == Containers::Running)
             });
             let wanted =
-                live.any(|pod| cluster.volumes_of(pod).iter().any(|own| own.name == *volume));
+                live.any(|pod| cluster.volumes_of(pod).iter().any(|used| used.name == *volume));
             assert!(!wanted, "the force-detach clock runs for a wanted volume");
         }
     }
@@ -61,7 +61,9 @@ proptest! {
         actions in prop::collection::vec((prop_oneof![0..120, 0..1200], any_action()), 0..14),
     ) {
         let mut scenario = Scenario::clone(&open(&query).script.main.scenario);
-        actions.into_iter().for_each(|(seconds, action)| scenario.at(Time::seconds(seconds), action));
+        for (seconds, action) in actions {
+            scenario.at(Time::seconds(seconds), action);
+        }
         let trace = simulate(&scenario);
         check(&trace);
         prop_assert!(trace == simulate(&scenario), "the same input gave another trace");

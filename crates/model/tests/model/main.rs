@@ -1,8 +1,11 @@
-//! The model's rules, one at a time, at random, and against recordings of a real control plane.
+//! These test the model's rules one at a time, at random, and against recordings of a real control
+//! plane.
 
 mod any_scenario;
 mod applying;
+mod binding;
 mod controllers;
+mod errors;
 mod invariants;
 mod requeue;
 mod rules;

@@ -1,4 +1,4 @@
-//! What wakes a Pending Pod, against a real scheduler (`tests/recorded/requeue.jsonl`).
+//! These test what wakes a Pending Pod, against a real scheduler (`tests/recorded/requeue.jsonl`).
 //! Each recording changes one thing at a time, and says where the Pod stood a while later.
 
 use std::rc::Rc;
@@ -20,14 +20,12 @@ const WATCH: i32 = 15;
 /// With the 2 s that a Pod takes to stop, this ends the detach just as the next step is due.
 const DETACH_TAKES: Time = Time::seconds(WATCH - 2);
 
-/// One Node with one slot, and web-0 arriving at time zero.
+/// Returns one Node with one slot, and web-0 arriving at time zero.
 fn start(attach_required: bool, web: PodSpec) -> Scenario {
     let mut scenario =
         Scenario::new(Config { attach_required, detach_takes: DETACH_TAKES, ..Config::default() });
-    let (before, machine) = (
-        Time::seconds(-60),
-        MachineType { cpus: 4, memory_gib: 16, max_volumes: 1, ..MachineType::default() },
-    );
+    let before = Time::seconds(-60);
+    let machine = MachineType { cpus: 4, memory_gib: 16, max_volumes: 1, ..MachineType::default() };
     scenario.at(before, Action::AddNode { name: "node-1".into(), zone: "zone-a", machine });
     for name in ["held", "wanted"].map(Name::from) {
         scenario.at(
@@ -35,8 +33,8 @@ fn start(attach_required: bool, web: PodSpec) -> Scenario {
             Action::CreateVolume { name, claim: name, multi_attach: false, zone: None },
         );
     }
-    let (spec, node) = (Rc::new(pod_spec(100, 128, vec!["held".into()])), Some("node-1".into()));
-    scenario.at(before, web_app::bare_pod("placed".into(), spec, node));
+    let spec = Rc::new(pod_spec(100, 128, vec!["held".into()]));
+    scenario.at(before, web_app::bare_pod("placed".into(), spec, Some("node-1".into())));
     scenario.at(Time::ZERO, web_app::bare_pod("web-0".into(), Rc::new(web), None));
     scenario
 }
@@ -114,10 +112,13 @@ fn compare(trace: &Trace, moment: Moment, step: &Value) {
             .err()
             .map(|error| error.message.as_str()),
     };
-    let events =
-        trace.events.iter().filter(|e| e.object == "pod/web-0" && e.at.state <= moment.state);
-    let events =
-        events.map(|e| format!("{}: {}", e.reason, e.message.replace(NAMESPACE, "default")));
+    let mut events = Vec::new();
+    for event in &trace.events {
+        if event.object == "pod/web-0" && event.at.state <= moment.state {
+            let message = event.message.replace(NAMESPACE, "default");
+            events.push(format!("{}: {message}", event.reason));
+        }
+    }
     assert_eq!(pod.node_name.as_deref(), step["node"].as_str(), "{}", step["step"]);
     assert_eq!(message, step["message"].as_str(), "{}", step["step"]);
     assert_eq!(Value::from_iter(events), step["events"], "{}", step["step"]);

@@ -1,4 +1,4 @@
-//! One rule at a time, with the exact times that the recordings can only bound.
+//! These test one rule at a time, with the exact times that the recordings can only bound.
 
 use model::cluster::{Time, Uid};
 use model::sim::{Action, Config, Key, MachineType, Moment, Scenario, Trace, What, simulate};
@@ -31,9 +31,9 @@ fn outage(nodes: usize, down: usize) -> Trace {
     for number in 1..=nodes {
         scenario.at(Time::seconds(-10), add_node(&format!("node-{number}"), HOME_ZONE));
     }
-    (1..=down).for_each(|number| {
-        scenario.at(Time::ZERO, stories::run(&format!("cut-off node-{number}")))
-    });
+    for number in 1..=down {
+        scenario.at(Time::ZERO, stories::run(&format!("cut-off node-{number}")));
+    }
     simulate(&scenario)
 }
 
@@ -200,7 +200,8 @@ fn a_wait_names_what_it_waits_for_and_its_clock() {
     );
     assert_eq!(
         first(480),
-        "web-b waits for pv-web, whose unmount node-1 has not confirmed. The force-detach clock ends in 5 min."
+        "web-b waits for pv-web, whose unmount node-1 has not confirmed. \
+         The force-detach clock ends in 5 min."
     );
 }
 
@@ -223,10 +224,12 @@ fn causes_lead_back_to_the_failure() {
 fn a_deleted_bare_pod_is_said_to_be_gone_for_good() {
     let trace = limits("");
     let stopping = trace.at(Time::seconds(31));
-    let told = waits(&trace, stopping).iter().any(|sentence| sentence.contains("gone for good"));
+    let is_foreseen =
+        waits(&trace, stopping).iter().any(|sentence| sentence.contains("gone for good"));
     assert!(
-        told && state_of(&trace, trace.end(), &Object::Pod("db-24".into()))
-            .starts_with("gone for good")
+        is_foreseen
+            && state_of(&trace, trace.end(), &Object::Pod("db-24".into()))
+                .starts_with("gone for good")
     );
     let replaced = failure("taint-at=100");
     assert_eq!(

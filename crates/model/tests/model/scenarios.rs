@@ -1,11 +1,11 @@
-//! The engine against scenarios that were played on a real control plane (`scenarios.jsonl.gz`).
+//! These test the engine against scenarios that were played on a real control plane
+//! (`scenarios.jsonl.gz`).
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
 
 use import::{Source, scenario};
-use model::cluster::{Time, Workload};
-use model::sim::{Config, Ending, Key, Scenario, Step, Trace, Wait, simulate};
+use model::cluster::Time;
+use model::sim::{Condition, Config, Ending, Key, Scenario, Step, Trace, Wait, simulate};
 use report::{Summary, commands};
 use serde_json::{Value, json};
 use testing::scenario::{differences, list, middle, name, recordings, state_differences};
@@ -17,7 +17,8 @@ fn file(real: &Value) -> scenario::ScenarioFile {
 }
 
 fn for_each_recording(compare: impl Fn(&Value, &Trace) -> Vec<String>) {
-    let (recordings, mut all) = (recordings(), Vec::new());
+    let recordings = recordings();
+    let mut all = Vec::new();
     assert_eq!(BTreeSet::from_iter(recordings.iter().map(name)).len(), 59);
     for real in &recordings {
         let found = compare(real, &file(real).play().unwrap());
@@ -26,27 +27,36 @@ fn for_each_recording(compare: impl Fn(&Value, &Trace) -> Vec<String>) {
     assert!(all.is_empty(), "{}", all.join("\n"));
 }
 
+fn time_of(change: &Value) -> f64 {
+    change["t"].as_f64().unwrap()
+}
+
+fn changes_around(real: &Value, at: f64) -> impl Iterator<Item = &Value> {
+    list(&real["changes"]).iter().filter(move |change| (time_of(change) - at).abs() < 1.5)
+}
+
 /// The attach/detach controller looks every 100 ms, so by chance it can look between a Pod and its
 /// successor on the same Node. The disk then comes off and goes back on. This gives each time at
 /// which that began to hold a successor up. In the model it never happens.
 fn needless_detaches(real: &Value, config: &Config) -> Vec<f64> {
-    let (changes, time) = (list(&real["changes"]), |it: &Value| it["t"].as_f64().unwrap());
-    let around = |at: f64| changes.iter().filter(move |it| (time(it) - at).abs() < 1.5);
-    let began = |off: &Value| {
-        let began = time(off) - f64::from(config.detach_takes.as_seconds());
-        let is_own = |it: &&Value| it["name"] == off["name"] && it["attached"].is_array();
-        let earlier = changes.iter().filter(|it| time(it) < began);
-        let was = &list(&real["before"]["claims"]).iter().chain(earlier).rfind(is_own)?["attached"];
-        let back = time(off) + f64::from(config.attach_takes.as_seconds());
-        let is_successor =
-            |it: &Value| it["status"] == "ContainerCreating" && json!([it["node"]]) == *was;
-        (around(began).any(|it| it["gone"] == true)
-            && around(began).any(is_successor)
-            && around(began).all(|it| it["status"] != "Running")
-            && around(back).filter(is_own).any(|it| it["attached"] == *was))
-        .then_some(began)
-    };
-    changes.iter().filter(|it| it["attached"] == json!([])).filter_map(began).collect()
+    let detaches = list(&real["changes"]).iter().filter(|change| change["attached"] == json!([]));
+    detaches.filter_map(|detach| start_if_needless(real, detach, config)).collect()
+}
+
+fn start_if_needless(real: &Value, detach: &Value, config: &Config) -> Option<f64> {
+    let began = time_of(detach) - f64::from(config.detach_takes.as_seconds());
+    let back_at = time_of(detach) + f64::from(config.attach_takes.as_seconds());
+    let is_of_disk = |row: &&Value| row["name"] == detach["name"] && row["attached"].is_array();
+    let earlier = list(&real["changes"]).iter().filter(|change| time_of(change) < began);
+    let nodes =
+        &list(&real["before"]["claims"]).iter().chain(earlier).rfind(is_of_disk)?["attached"];
+    let is_successor =
+        |pod: &Value| pod["status"] == "ContainerCreating" && json!([pod["node"]]) == *nodes;
+    let is_needless = changes_around(real, began).any(|pod| pod["gone"] == true)
+        && changes_around(real, began).any(is_successor)
+        && changes_around(real, began).all(|pod| pod["status"] != "Running")
+        && changes_around(real, back_at).filter(is_of_disk).any(|row| row["attached"] == *nodes);
+    if is_needless { Some(began) } else { None }
 }
 
 /// Each needless detach, with its attach, is taken out of the times of the rests that follow it.
@@ -54,7 +64,8 @@ fn needless_detaches(real: &Value, config: &Config) -> Vec<f64> {
 fn states_and_exit_statuses_agree() {
     for_each_recording(|real, trace| {
         assert_eq!(trace.ending, Ending::Rest, "{}", name(real));
-        let (config, mut real) = (trace.config, real.clone());
+        let config = trace.config;
+        let mut real = real.clone();
         let cost = f64::from((config.detach_takes + config.attach_takes).as_seconds());
         let detaches = needless_detaches(&real, &config);
         for rest in real["rests"].as_array_mut().unwrap() {
@@ -78,27 +89,33 @@ fn every_scenario_has_a_run_that_no_needless_detach_held_up() {
 
 /// Writes `*` for the part of each Pod's or volume's name that is generated.
 fn plain(line: &str, stems: &BTreeSet<String>) -> String {
-    let is_name = |c: char| c.is_ascii_alphanumeric() || c == '-';
-    let words = line.split_inclusive(|c| !is_name(c)).map(|piece| {
-        let word = piece.trim_end_matches(|c| !is_name(c));
-        let stem = stems.iter().find(|stem| word.starts_with(&format!("{stem}-")));
-        stem.map_or(piece.into(), |stem| format!("{stem}-*{}", &piece[word.len()..]))
-    });
-    words.collect()
+    let ends_name = |letter: char| !letter.is_ascii_alphanumeric() && letter != '-';
+    let mut plain = String::new();
+    for piece in line.split_inclusive(ends_name) {
+        let word = piece.trim_end_matches(ends_name);
+        match stems.iter().find(|stem| word.starts_with(&format!("{stem}-"))) {
+            Some(stem) => plain += &format!("{stem}-*{}", &piece[word.len()..]),
+            None => plain += piece,
+        }
+    }
+    plain
 }
 
 fn stems(trace: &Trace) -> BTreeSet<String> {
-    let clusters = trace.states.iter().map(|state| &state.cluster);
-    // A StatefulSet's names are not generated, but one that is refused for its hash prints that.
-    let is_refused =
-        |set: &&Rc<Workload>| trace.clock(Wait::Admission, Key::Object(set.reference())).is_some();
-    let workloads = clusters.flat_map(|it| {
-        it.deployments
-            .iter()
-            .chain(&*it.daemon_sets)
-            .chain(it.stateful_sets.iter().filter(is_refused))
-    });
-    workloads.map(|it| it.name.to_string()).chain(["pvc".into()]).collect()
+    let mut stems = BTreeSet::from(["pvc".to_string()]);
+    for cluster in trace.states.iter().map(|state| &state.cluster) {
+        for workload in cluster.deployments.iter().chain(cluster.daemon_sets.iter()) {
+            stems.insert(workload.name.to_string());
+        }
+        // A StatefulSet's names are not generated, but one that is refused for its hash prints
+        // that.
+        for set in cluster.stateful_sets.iter() {
+            if trace.clock(Wait::Admission, Key::Object(set.reference())).is_some() {
+                stems.insert(set.name.to_string());
+            }
+        }
+    }
+    stems
 }
 
 /// kubectl evicts Pods side by side, so its lines come in no fixed order.
@@ -106,13 +123,17 @@ fn stems(trace: &Trace) -> BTreeSet<String> {
 fn commands_print_what_kubectl_printed() {
     for_each_recording(|real, trace| {
         let stems = stems(trace);
-        let differs = |(real, own): (&Value, &report::CommandRow)| {
-            let printed = list(&real["output"]).iter().filter_map(Value::as_str);
-            let real: BTreeSet<_> = printed.map(|line| plain(line, &stems)).collect();
-            let own: BTreeSet<_> = own.output.iter().map(|line| plain(line, &stems)).collect();
-            (real != own).then(|| format!("{real:?}, but {own:?} in the model"))
-        };
-        list(&real["commands"]).iter().zip(&commands(trace)).filter_map(differs).collect()
+        let mut differences = Vec::new();
+        for (recorded, modelled) in list(&real["commands"]).iter().zip(commands(trace)) {
+            let printed = list(&recorded["output"]).iter().filter_map(Value::as_str);
+            let recorded: BTreeSet<_> = printed.map(|line| plain(line, &stems)).collect();
+            let modelled: BTreeSet<_> =
+                modelled.output.iter().map(|line| plain(line, &stems)).collect();
+            if recorded != modelled {
+                differences.push(format!("{recorded:?}, but {modelled:?} in the model"));
+            }
+        }
+        differences
     });
 }
 
@@ -121,18 +142,44 @@ fn commands_print_what_kubectl_printed() {
 fn every_warning_of_the_model_was_really_posted() {
     for_each_recording(|real, trace| {
         let stems = stems(trace);
-        let text = |event: &Value, key: &str| event[key].as_str().unwrap_or_default().to_string();
-        let line = |it: &Value| {
-            format!("{} {} {}", text(it, "object"), text(it, "reason"), text(it, "message"))
-        };
-        let posted: BTreeSet<_> =
-            list(&real["events"]).iter().map(|it| plain(&line(it), &stems)).collect();
+        let mut posted = BTreeSet::new();
+        for event in list(&real["events"]) {
+            let parts =
+                ["object", "reason", "message"].map(|key| event[key].as_str().unwrap_or_default());
+            posted.insert(plain(&parts.join(" "), &stems));
+        }
         let watched = Time::ZERO..Time::seconds(real["watched_s"].as_f64().unwrap() as i32);
-        let own = trace.events.iter().filter(|it| it.warning && watched.contains(&it.at.time));
-        let own =
-            own.map(|it| plain(&format!("{} {} {}", it.object, it.reason, it.message), &stems));
-        own.filter(|line| !posted.contains(line)).collect()
+        let mut unposted = Vec::new();
+        for event in trace.events.iter().filter(|event| event.warning) {
+            let line =
+                plain(&format!("{} {} {}", event.object, event.reason, event.message), &stems);
+            if watched.contains(&event.at.time) && !posted.contains(&line) {
+                unposted.push(line);
+            }
+        }
+        unposted
     });
+}
+
+/// Returns whether the objects tell all: no machine is lost unnoticed, and no command is running.
+fn objects_tell_all(trace: &Trace, at: Time) -> bool {
+    let state = trace.state(trace.at(at));
+    let mut lost = state.machines.iter().filter(|machine| machine.condition != Condition::Up);
+    let is_ready = |name: &str| state.cluster.nodes.get(name).is_some_and(|node| node.ready);
+    let mut started = trace.commands.iter().filter(|command| command.started.time <= at);
+    !lost.any(|machine| is_ready(&machine.name))
+        && started.all(|command| command.ended.is_some_and(|(end, _)| end.time <= at))
+}
+
+/// Returns the first way in which a run that starts afresh at this time ends otherwise.
+fn difference_after_restart(trace: &Trace, steps: &[Step], at: Time) -> Option<String> {
+    let cluster = trace.state(trace.at(at)).cluster.clone();
+    let mut rest = Scenario::running(trace.config, cluster, at);
+    rest.steps = steps.iter().filter(|step| step.at > Some(at)).cloned().collect();
+    rest.steps.push(Step { at: Some(at), actions: Vec::new() });
+    let ending = |trace: &Trace| json!(Summary::at(trace, Time(i64::MAX)));
+    let differences = state_differences(&ending(trace), &ending(&simulate(&rest)));
+    differences.first().map(|difference| format!("from {at}, {difference}"))
 }
 
 /// Only the objects are carried over: no machine, queue, clock or controller's memory.
@@ -140,36 +187,14 @@ fn every_warning_of_the_model_was_really_posted() {
 fn a_run_goes_on_alike_from_its_own_objects() {
     for_each_recording(|real, trace| {
         let steps = file(real).scenario.steps;
-        let lost_a_machine = |at: Time| {
-            let state = trace.state(trace.at(at));
-            state.machines.iter().any(|it| {
-                it.condition != model::sim::Condition::Up
-                    && state.cluster.nodes.get(&it.name).is_some_and(|node| node.ready)
-            })
-        };
-        let has_command = |at: Time| {
-            trace
-                .commands
-                .iter()
-                .any(|it| it.started.time <= at && it.ended.is_none_or(|(end, _)| end.time > at))
-        };
-        let starts = (-1..500)
-            .step_by(4)
-            .map(Time::seconds)
-            .filter(|at| *at <= trace.end().time.min(Time::seconds(460)));
-        let differs = |at: Time| {
-            let cluster = trace.state(trace.at(at)).cluster.clone();
-            let mut rest = Scenario::running(trace.config, cluster, at);
-            rest.steps = steps.iter().filter(|step| step.at > Some(at)).cloned().collect();
-            rest.steps.push(Step { at: Some(at), actions: Vec::new() });
-            let [own, whole] =
-                [&simulate(&rest), trace].map(|it| json!(Summary::at(it, Time(i64::MAX))));
-            state_differences(&whole, &own).into_iter().next().map(|it| format!("from {at}, {it}"))
-        };
-        starts
-            .filter(|at| !lost_a_machine(*at) && !has_command(*at))
-            .filter_map(differs)
-            .take(1)
-            .collect()
+        let last = trace.end().time.min(Time::seconds(460)).as_seconds();
+        for at in (-1..=last).step_by(4).map(Time::seconds) {
+            if objects_tell_all(trace, at)
+                && let Some(difference) = difference_after_restart(trace, &steps, at)
+            {
+                return vec![difference];
+            }
+        }
+        Vec::new()
     });
 }

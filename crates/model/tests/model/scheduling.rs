@@ -1,4 +1,4 @@
-//! The scheduler against real decisions (`scheduling.jsonl.gz` and `wordings.jsonl`).
+//! These test the scheduler against real decisions (`scheduling.jsonl.gz` and `wordings.jsonl`).
 
 use model::cluster::Version;
 use serde_json::Value;

@@ -1,7 +1,12 @@
-//! The simulation against what a real control plane did (`tests/recorded/timelines*.jsonl`).
+//! These test the simulation against what a real control plane did
+//! (`tests/recorded/timelines*.jsonl`).
 
 use model::sim::{Actor, Ending};
 use testing::timeline::{Comparison, FAILURE, HEALTHY_JITTER, recordings, seconds};
+
+/// A real Node failure's milestones vary by so many seconds, and by more once PodGC has swept.
+const FAILURE_JITTER: f64 = 6.0;
+const SWEPT_JITTER: f64 = 15.0;
 
 fn check(differences: impl Fn(&Comparison, bool) -> Vec<String>) {
     let mut all = Vec::new();
@@ -27,16 +32,20 @@ fn the_same_milestones_happen() {
 fn milestones_fall_at_the_recorded_times() {
     check(|comparison, node_fails| {
         let swept = comparison.trace.changes.iter().find(|change| change.actor == Actor::PodGc);
-        let wrong = comparison.milestones.iter().filter_map(|&(name, at)| {
-            let (at, real) = (at?, comparison.real_time(name)?);
+        let mut wrong = Vec::new();
+        for &(name, at) in &comparison.milestones {
+            let Some(at) = at else { continue };
+            let Some(real) = comparison.real_time(name) else { continue };
             let jitter = match swept {
                 _ if !node_fails => HEALTHY_JITTER,
-                Some(swept) if at >= swept.at.time => 15.0,
-                _ => 6.0,
+                Some(swept) if at >= swept.at.time => SWEPT_JITTER,
+                _ => FAILURE_JITTER,
             };
-            ((seconds(at) - real).abs() > jitter).then(|| format!("{name}: {at} for {real} s"))
-        });
-        wrong.collect()
+            if (seconds(at) - real).abs() > jitter {
+                wrong.push(format!("{name}: {at} for {real} s"));
+            }
+        }
+        wrong
     });
 }
 

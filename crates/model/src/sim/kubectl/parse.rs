@@ -206,7 +206,9 @@ fn drain(arguments: &Arguments) -> Result<Verb, ParseError> {
         evicts: !arguments.is_on("disable-eviction")?,
         grace_period: arguments.grace_period()?.map(Time::seconds),
         timeout: arguments.timeout()?,
-        skips_after: arguments.count("skip-wait-for-delete-timeout")?.filter(|it| *it > 0),
+        skips_after: arguments
+            .count("skip-wait-for-delete-timeout")?
+            .filter(|seconds| *seconds > 0),
         pods: parse_selector(arguments.text("pod-selector").unwrap_or_default())?,
     };
     Ok(Verb::Drain(Selection::of_nodes(arguments)?, options))
