@@ -57,8 +57,8 @@ pub struct Impossible {
 impl fmt::Display for Impossible {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let why = self.why.to_string();
-        let why = why.trim_end_matches('?');
-        write!(f, "The action {} can't be made: {why}.", self.refused.in_link())
+        let stop = if why.ends_with('?') { "" } else { "." };
+        write!(f, "The action {} can't be made: {why}{stop}", self.refused.in_link())
     }
 }
 
@@ -103,8 +103,6 @@ impl Replay {
     }
 
     pub fn push(&mut self, made: &TimedMove) -> Result<(), Refusal> {
-        let within =
-            |count, most, of| (count <= most).then_some(()).ok_or(Refusal::Limit { most, of });
         within(made.action.target.len(), MAX_COMMAND, "bytes in a command")?;
         within(self.scenario.reactions.len() + 1, MAX_MOVES, "actions")?;
         self.link_bytes += Query::encoded_len(&made.in_link()) + 1;
@@ -122,12 +120,12 @@ impl Replay {
 
     /// An error has the index of the first move that does nothing, or does too much.
     pub fn run(&self) -> Result<Trace, (usize, Refusal)> {
-        let (trace, moves) = (simulate(&self.scenario), &self.scenario.reactions);
+        let trace = simulate(&self.scenario);
         let Some(index) = trace.idle_reaction else { return Ok(trace) };
         if trace.ending == Ending::TooManyPods {
             return Err((index, Refusal::Limit { most: MAX_NEW_PODS, of: "new Pods" }));
         }
-        let printed = match &moves[index] {
+        let printed = match &self.scenario.reactions[index] {
             (time, Action::Run(command)) => trace
                 .commands
                 .iter()
@@ -170,7 +168,7 @@ impl Replay {
         Ok(Action::Run(Rc::new(command)))
     }
 
-    /// Like the first Node of this zone, or the first of all. A file gets one as `add-node` makes it.
+    /// A story's new Node is like its first of this zone. A file gets one as `add-node` makes it.
     fn new_node(&self, wanted: Option<&str>) -> Result<Action, Refusal> {
         let mut numbered = (self.nodes.len() + 1..).map(|it| Name::from(format!("node-{it}")));
         let name = numbered.find(|name| !self.nodes.contains(name)).unwrap_or_default();
@@ -186,6 +184,10 @@ impl Replay {
         };
         self.scenario.actions().iter().find_map(like).ok_or(Refusal::NoEffect)
     }
+}
+
+fn within(count: usize, most: usize, of: &'static str) -> Result<(), Refusal> {
+    if count <= most { Ok(()) } else { Err(Refusal::Limit { most, of }) }
 }
 
 fn added_node(action: &Action) -> Option<Name> {

@@ -1,6 +1,7 @@
 //! Why an input can't be read.
 
 use import::snapshot::KUBECTL;
+use import::snapshot::SnapshotError;
 
 use super::looks::Cut;
 use super::{MB, MOST_MESSAGE_BYTES};
@@ -38,5 +39,5 @@ pub enum InputError {
     #[error("Can't read {file} as a snapshot: {cause}. {cut}")]
     CutOff { file: String, cause: String, cut: Cut },
     #[error("Can't read {}: {cause}", .files.join(", "))]
-    NoInventory { files: Vec<String>, cause: String },
+    NoInventory { files: Vec<String>, cause: SnapshotError },
 }

@@ -25,10 +25,10 @@ pub enum Input {
     Snapshot(Box<Inventory>),
 }
 
-/// Gives the error in words, for a caller that has yet to read the files.
-pub fn check_size(bytes: u64, most_bytes: u64) -> Result<(), String> {
+/// This lets a caller refuse files before it reads them.
+pub fn check_size(bytes: u64, most_bytes: u64) -> Result<(), InputError> {
     if bytes > most_bytes {
-        return Err(InputError::TooLarge { most_bytes }.to_string());
+        return Err(InputError::TooLarge { most_bytes });
     }
     Ok(())
 }
@@ -48,17 +48,10 @@ pub fn decode(input: impl std::io::Read) -> std::io::Result<String> {
 }
 
 impl Input {
-    /// Does as `from_sources`, and gives the error in words.
-    pub fn read(sources: Vec<Source>, as_snapshot: bool) -> Result<Self, String> {
-        Self::from_sources(sources, as_snapshot).map_err(|error| error.to_string())
-    }
-
     /// With `as_snapshot`, the input is one even if it holds no Nodes.
-    pub fn from_sources(mut sources: Vec<Source>, as_snapshot: bool) -> Result<Self, InputError> {
+    pub fn read(mut sources: Vec<Source>, as_snapshot: bool) -> Result<Self, InputError> {
         let bytes: u64 = sources.iter().map(|source| source.text.len() as u64).sum();
-        if bytes > MOST_BYTES {
-            return Err(InputError::TooLarge { most_bytes: MOST_BYTES });
-        }
+        check_size(bytes, MOST_BYTES)?;
         let mut parsed = Parsed::default();
         for source in &mut sources {
             parsed.add(source)?;
@@ -72,7 +65,7 @@ impl Input {
             }
             let files = sources.into_iter().map(|source| source.name).collect();
             let inventory = Inventory::of(parsed.items)
-                .map_err(|cause| InputError::NoInventory { files, cause: cause.to_string() })?;
+                .map_err(|cause| InputError::NoInventory { files, cause })?;
             return Ok(Self::Snapshot(Box::new(inventory)));
         }
         if bytes > MOST_MESSAGE_BYTES {

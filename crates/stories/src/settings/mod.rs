@@ -100,7 +100,7 @@ impl Settings {
         self.value(name).map_or(0, Value::count)
     }
 
-    /// Returns the times of a `SettingKind::Length` or a `SettingKind::Times`, which has none for `never`.
+    /// Returns the times of a length or of a list of times, which has none for `never`.
     pub fn times(&self, name: &str) -> impl Iterator<Item = Time> + '_ {
         self.value(name).into_iter().flat_map(Value::times)
     }
