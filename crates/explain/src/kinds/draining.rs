@@ -156,7 +156,6 @@ pub const DEFINITIONS: &[Definition] = &[
     Definition {
         kind: Kind::DrainFailed,
         signs: &["error when evicting pod", "unable to drain node"],
-        is_general: true,
         follows: &[Stage::Drain],
         title: "The drain gave up",
         meaning: "An eviction failed, or was still being refused at --timeout, most often by a \

@@ -39,14 +39,16 @@ impl Kind {
 
     pub fn of_rejection(rejection: Rejection) -> Self {
         match rejection {
-            Rejection::ConflictingNodeNames => Self::NodeAffinity,
             Rejection::ClaimNotFound(_) => Self::PvcNotFound,
             Rejection::EphemeralClaimNotFound(_) | Rejection::ClaimOfAnotherPod { .. } => {
                 Self::EphemeralClaim
             }
-            Rejection::ClaimLost { .. } | Rejection::VolumeNotFound(_) => Self::PodClaimLost,
+            Rejection::ClaimLost { .. } => Self::PodClaimLost,
             Rejection::ClaimTerminating(_) => Self::PodClaimBeingDeleted,
             Rejection::UnboundImmediateClaim => Self::UnboundPvc,
+            // A snapshot may only have left the volume out, so its claim is not said to be lost.
+            Rejection::VolumeNotFound(_) => Self::UnknownRefusal,
+            Rejection::ConflictingNodeNames => Self::UnknownRefusal,
         }
     }
 

@@ -178,7 +178,9 @@ impl Group<'_> {
             if let Some(node) = self.shared_node() {
                 text += &format!(" All are on {node}, so look at that Node first.");
             }
-            if let Some(first) = object(&self.reasons[0].about.names) {
+            // The advice for a workload looks at its whole namespace.
+            let names = Names { workload: None, ..self.reasons[0].about.names };
+            if let Some(first) = object(&names) {
                 text += &format!(" The commands name {first}.");
             }
             blocks.push(fact(&format!("{} objects", self.objects.len()), text));

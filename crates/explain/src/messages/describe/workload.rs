@@ -68,7 +68,8 @@ fn pod_counts(description: &Description, kind: WorkloadKind) -> Option<PodCounts
     let number = |key| description.get(key)?.parse().ok();
     match kind {
         WorkloadKind::Deployment => Some(PodCounts {
-            wanted: replicas("desired")?,
+            // Early releases don't print how many are desired.
+            wanted: replicas("desired").or(replicas("total"))?,
             made: replicas("total"),
             ready: replicas("available"),
         }),
