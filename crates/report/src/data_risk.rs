@@ -15,27 +15,34 @@ pub fn data_risk(trace: &Trace, moment: Moment, volume: &PersistentVolume) -> Op
     if has_two_writers(trace.state(moment), volume) {
         return Some(DataRisk::TwoWriters);
     }
-    trace.latest(&[What::DataAtRisk], Key::Volume(&volume.name), moment.state)?;
-    Some(DataRisk::TakenFromWriter)
+    if trace.latest(&[What::DataAtRisk], Key::Volume(&volume.name), moment.state).is_some() {
+        return Some(DataRisk::TakenFromWriter);
+    }
+    None
 }
 
-/// Whether a Node has the volume attached, or needs no attach to use it.
+/// Returns whether a Node has the volume attached, or needs no attach to use it.
 pub fn can_write(cluster: &Cluster, node: Name, volume: &PersistentVolume) -> bool {
-    let needs_attach = !volume.driver.is_empty() && cluster.attach_required(volume);
-    cluster.attachments.get_in(&volume.name, &node).map_or(!needs_attach, |it| it.attached)
+    match cluster.attachments.get_in(&volume.name, &node) {
+        Some(attachment) => attachment.attached,
+        None => volume.driver.is_empty() || !cluster.attach_required(volume),
+    }
 }
 
 fn has_two_writers(state: &State, volume: &PersistentVolume) -> bool {
     let cluster = &state.cluster;
     let mut writers = 0;
     let mut is_one_lost = false;
-    for machine in state.machines.iter().filter(|it| can_write(cluster, it.name, volume)) {
-        for local in
-            machine.pods.iter().filter(|it| it.running && cluster.uses(&it.pod, &volume.name))
-        {
-            let is_given_up = cluster.current(&local.pod).is_none_or(|pod| pod.terminating);
-            is_one_lost |= is_given_up && machine.condition != Condition::Up;
-            writers += 1;
+    for machine in &state.machines {
+        if !can_write(cluster, machine.name, volume) {
+            continue;
+        }
+        for local in &machine.pods {
+            if local.running && cluster.uses(&local.pod, &volume.name) {
+                let is_given_up = cluster.current(&local.pod).is_none_or(|pod| pod.terminating);
+                is_one_lost |= is_given_up && machine.condition != Condition::Up;
+                writers += 1;
+            }
         }
     }
     writers > 1 && is_one_lost

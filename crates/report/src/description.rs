@@ -1,39 +1,42 @@
 //! The picture in words, for a reader who can't see it.
 
-use model::cluster::{Containers, Time};
-use model::sim::{Moment, Trace};
+use model::cluster::{Containers, Pod, Time};
+use model::sim::{Moment, State, Trace};
 
-use super::{Object, Situation, state_of};
+use crate::{Object, Situation, state_of};
 
-/// A list of more than this many says less than a count.
-const MOST: usize = 4;
+/// A listener can't keep more Pods than this in mind, nor more waits.
+const MOST_LISTED: usize = 4;
 
 pub fn describe(trace: &Trace, moment: Moment) -> String {
-    let state = trace.state(moment);
-    let cluster = &state.cluster;
     let mut sentences = Vec::new();
     if moment.time >= Time::ZERO {
         sentences.push(format!("Time {}.", moment.time));
     }
+    for object in notable_objects(trace.state(moment)) {
+        sentences.push(format!("{} is {}.", object.name(), state_of(trace, moment, &object)));
+    }
+    let situation = Situation::at(trace, moment);
+    for diagnosis in situation.diagnose_pods().iter().take(MOST_LISTED) {
+        sentences.push(situation.sentence(diagnosis));
+    }
+    sentences.join(" ")
+}
+
+fn notable_objects(state: &State) -> Vec<Object> {
     let mut objects: Vec<_> =
         state.machines.iter().map(|machine| Object::Node(machine.name)).collect();
-    let running =
-        cluster.pods.iter().filter(|pod| pod.containers == Containers::Running && !pod.terminating);
-    objects.extend(
-        running
-            .filter(|pod| pod.owner.is_some() || pod.created_at >= Time::ZERO)
-            .take(MOST)
-            .map(|pod| Object::Pod(pod.name)),
-    );
-    if let [only] = &cluster.volumes[..] {
+    for pod in state.cluster.pods.iter().filter(|pod| is_notable(pod)).take(MOST_LISTED) {
+        objects.push(Object::Pod(pod.name));
+    }
+    if let [only] = &state.cluster.volumes[..] {
         objects.push(Object::Volume(only.name));
     }
-    sentences.extend(
-        objects
-            .iter()
-            .map(|object| format!("{} is {}.", object.name(), state_of(trace, moment, object))),
-    );
-    let situation = Situation::at(trace, moment);
-    sentences.extend(situation.diagnose_pods().iter().take(MOST).map(|it| situation.sentence(it)));
-    sentences.join(" ")
+    objects
+}
+
+/// A bare Pod from before time zero is only there to fill its Node.
+fn is_notable(pod: &Pod) -> bool {
+    let is_running = pod.containers == Containers::Running && !pod.terminating;
+    is_running && (pod.owner.is_some() || pod.created_at >= Time::ZERO)
 }

@@ -1,5 +1,7 @@
 //! What `kubectl get` would print (`pkg/printers/internalversion/printers.go`).
 
+use std::collections::HashSet;
+
 use model::cluster::{Node, Phase, Pod, Time, VolumeAttachment, hash};
 use model::sim::{Event, LIMIT_EXCEEDED, Moment, Trace};
 
@@ -11,26 +13,23 @@ pub enum Listing {
     Events,
 }
 
-/// A listing with its columns lined up.
+/// This is a listing with its columns lined up.
 #[derive(Debug, PartialEq)]
-pub struct Table {
-    /// The columns' names, or kubectl's words for an empty listing.
+pub struct PrintedListing {
+    /// This has the columns' names, or kubectl's words for an empty listing.
     pub header: String,
     pub rows: Vec<String>,
-    /// The row to look at, if one stands out.
+    /// This is the row to look at, if one stands out.
     pub subject: Option<usize>,
 }
 
-struct Row {
+struct ListingRow<'a> {
     cells: Vec<String>,
-    /// Whether it is about an object that was asked for.
-    named: bool,
+    /// These are the names of the objects that the row is about.
+    names: Vec<&'a str>,
     /// Whether it shows something under way or amiss.
-    unsettled: bool,
+    is_unsettled: bool,
 }
-
-/// Tells whether an object's name was asked for.
-type Named<'a> = &'a dyn Fn(&str) -> bool;
 
 impl Listing {
     pub const ALL: [Self; 4] = [Self::Pods, Self::Nodes, Self::VolumeAttachments, Self::Events];
@@ -53,41 +52,51 @@ impl Listing {
         }
     }
 
-    /// The header and the rows.
+    /// Returns the header and the rows.
     pub fn print(self, trace: &Trace, moment: Moment) -> Vec<String> {
-        let Table { header, rows, .. } = self.table(trace, moment, &[]);
-        [vec![header], rows].concat()
+        let PrintedListing { header, mut rows, .. } = self.table(trace, moment, &[]);
+        rows.insert(0, header);
+        rows
     }
 
-    /// Its subject is a row about one of `names`, or else one that is unsettled.
-    pub fn table(self, trace: &Trace, moment: Moment, names: &[String]) -> Table {
-        let named = &|name: &str| names.iter().any(|asked| asked == name);
+    /// The subject is a row about one of `names`, or else one that is unsettled.
+    pub fn table(self, trace: &Trace, moment: Moment, names: &[String]) -> PrintedListing {
         let rows = match self {
-            Self::Pods => pods(trace, moment, named),
-            Self::Nodes => nodes(trace, moment, named),
-            Self::VolumeAttachments => attachments(trace, moment, named),
-            Self::Events => events(trace, moment, named),
+            Self::Pods => pods(trace, moment),
+            Self::Nodes => nodes(trace, moment),
+            Self::VolumeAttachments => attachments(trace, moment),
+            Self::Events => events(trace, moment),
         };
         if rows.is_empty() {
-            let header = match self {
-                // A run with steps is a file's, whose listing is of every namespace.
-                Self::Pods | Self::Events if trace.steps.is_empty() => {
-                    "No resources found in demo namespace."
-                }
-                _ => "No resources found",
-            };
-            return Table { header: header.into(), rows: Vec::new(), subject: None };
+            let header = self.empty_words(trace).into();
+            return PrintedListing { header, rows: Vec::new(), subject: None };
         }
-        let subject = (rows.iter().rposition(|row| row.named && row.unsettled))
-            .or_else(|| rows.iter().rposition(|row| row.named))
-            .or_else(|| rows.iter().rposition(|row| row.unsettled));
+        let subject = subject(&rows, names);
         let cells: Vec<_> = rows.into_iter().map(|row| row.cells).collect();
-        let mut rows = lined_up(self.columns(), &cells);
-        Table { header: rows.remove(0), rows, subject }
+        let mut lines = lined_up(self.columns(), &cells);
+        let header = lines.remove(0);
+        PrintedListing { header, rows: lines, subject }
+    }
+
+    fn empty_words(self, trace: &Trace) -> &'static str {
+        // A run with steps is a file's, whose listing is of every namespace.
+        if matches!(self, Self::Pods | Self::Events) && trace.steps.is_empty() {
+            "No resources found in demo namespace."
+        } else {
+            "No resources found"
+        }
     }
 }
 
-/// The header, and then the rows.
+fn subject(rows: &[ListingRow], names: &[String]) -> Option<usize> {
+    let is_named = |row: &ListingRow| names.iter().any(|name| row.names.contains(&name.as_str()));
+    let both = rows.iter().rposition(|row| is_named(row) && row.is_unsettled);
+    let named = rows.iter().rposition(is_named);
+    let unsettled = rows.iter().rposition(|row| row.is_unsettled);
+    both.or(named).or(unsettled)
+}
+
+/// Returns the header, and then the rows.
 pub(super) fn lined_up(columns: &[&str], rows: &[Vec<String>]) -> Vec<String> {
     let mut widths: Vec<_> = columns.iter().map(|name| name.len()).collect();
     for row in rows {
@@ -95,7 +104,9 @@ pub(super) fn lined_up(columns: &[&str], rows: &[Vec<String>]) -> Vec<String> {
             *width = cell.chars().count().max(*width);
         }
     }
-    [line(columns, &widths)].into_iter().chain(rows.iter().map(|row| line(row, &widths))).collect()
+    let mut lines = vec![line(columns, &widths)];
+    lines.extend(rows.iter().map(|row| line(row, &widths)));
+    lines
 }
 
 fn line(cells: &[impl AsRef<str>], widths: &[usize]) -> String {
@@ -112,10 +123,11 @@ pub(super) fn pod_cells(pod: &Pod, moment: Moment) -> Vec<String> {
     owned(&[&pod.name, ready, status, "0", &age(moment.time - pod.created_at)])
 }
 
-fn pods(trace: &Trace, moment: Moment, named: Named) -> Vec<Row> {
-    let rows = trace.state(moment).cluster.pods.iter().map(|pod| {
-        let unsettled = pod.status() != "Running";
-        Row { cells: pod_cells(pod, moment), named: named(&pod.name), unsettled }
+fn pods(trace: &Trace, moment: Moment) -> Vec<ListingRow<'_>> {
+    let rows = trace.state(moment).cluster.pods.iter().map(|pod| ListingRow {
+        cells: pod_cells(pod, moment),
+        names: vec![pod.name.as_str()],
+        is_unsettled: pod.status() != "Running",
     });
     rows.collect()
 }
@@ -123,47 +135,56 @@ fn pods(trace: &Trace, moment: Moment, named: Named) -> Vec<Row> {
 pub(super) fn node_cells(node: &Node, trace: &Trace, moment: Moment) -> Vec<String> {
     let ready = if node.ready { "Ready" } else { "NotReady" };
     let cordon = if node.unschedulable { ",SchedulingDisabled" } else { "" };
-    let (status, age) = (format!("{ready}{cordon}"), age(moment.time - node.created_at));
+    let status = format!("{ready}{cordon}");
     let version = format!("v{}", trace.config.version.recorded);
-    owned(&[&node.name, &status, "<none>", &age, &version])
+    owned(&[&node.name, &status, "<none>", &age(moment.time - node.created_at), &version])
 }
 
-fn nodes(trace: &Trace, moment: Moment, named: Named) -> Vec<Row> {
-    let rows = trace.state(moment).cluster.nodes.iter().map(|node| {
-        let unsettled = !node.ready || node.unschedulable;
-        Row { cells: node_cells(node, trace, moment), named: named(&node.name), unsettled }
+fn nodes(trace: &Trace, moment: Moment) -> Vec<ListingRow<'_>> {
+    let rows = trace.state(moment).cluster.nodes.iter().map(|node| ListingRow {
+        cells: node_cells(node, trace, moment),
+        names: vec![node.name.as_str()],
+        is_unsettled: !node.ready || node.unschedulable,
     });
     rows.collect()
 }
 
-/// A real one is a SHA-256, too long for the strip and in no useful order.
+/// A real name is a SHA-256, which is too long for the strip and in no useful order.
 pub(super) fn attachment_name(volume: &str, node: &str) -> String {
     format!("csi-{:06x}…", hash(&[volume, node]) >> 8)
 }
 
-/// Oldest first.
-fn attachments(trace: &Trace, moment: Moment, named: Named) -> Vec<Row> {
-    let mut all: Vec<_> = trace.state(moment).cluster.attachments.iter().collect();
+/// The oldest comes first.
+fn attachments(trace: &Trace, moment: Moment) -> Vec<ListingRow<'_>> {
+    let cluster = &trace.state(moment).cluster;
+    let mut all: Vec<_> = cluster.attachments.iter().collect();
     all.sort_by_key(|attachment| attachment.created_at);
-    let volumes = &trace.state(moment).cluster.volumes;
-    let rows = all.into_iter().map(|attachment| {
-        let VolumeAttachment { volume, node, attached, detaching, created_at, .. } = &**attachment;
-        let name = attachment_name(volume, node);
-        let age = age(moment.time - *created_at);
-        let driver = volumes.get(volume).map(|volume| volume.driver).unwrap_or_default();
-        let cells = owned(&[&name, &driver, volume, node, &attached.to_string(), &age]);
-        Row { cells, named: named(volume) || named(node), unsettled: *detaching || !attached }
-    });
-    rows.collect()
+    let mut rows = Vec::new();
+    for attachment in all {
+        let VolumeAttachment { volume, node, attached, detaching, created_at, .. } = **attachment;
+        let name = attachment_name(&volume, &node);
+        let age = age(moment.time - created_at);
+        let driver = cluster.volumes.get(&volume).map(|volume| volume.driver).unwrap_or_default();
+        rows.push(ListingRow {
+            cells: owned(&[&name, &driver, &volume, &node, &attached.to_string(), &age]),
+            names: vec![volume.as_str(), node.as_str()],
+            is_unsettled: detaching || !attached,
+        });
+    }
+    rows
 }
 
 /// The API keeps one object for an Event that repeats, and moves its time on.
 pub(super) fn latest_events(trace: &Trace, moment: Moment) -> Vec<&Event> {
-    let mut latest: Vec<&Event> = Vec::new();
-    for event in trace.events.iter().take_while(|event| event.at.state <= moment.state) {
-        latest.retain(|old| (&old.object, &old.message) != (&event.object, &event.message));
-        latest.push(event);
+    let count = trace.events.partition_point(|event| event.at.state <= moment.state);
+    let mut seen = HashSet::new();
+    let mut latest = Vec::new();
+    for event in trace.events[..count].iter().rev() {
+        if seen.insert((event.namespace, &event.object, &event.message)) {
+            latest.push(event);
+        }
     }
+    latest.reverse();
     latest
 }
 
@@ -172,39 +193,53 @@ pub(super) fn event_cells(event: &Event, moment: Moment) -> Vec<String> {
     owned(&[&age, event.kind(), event.reason, &event.object, &event.message])
 }
 
-fn events(trace: &Trace, moment: Moment, named: Named) -> Vec<Row> {
-    let rows = latest_events(trace, moment).into_iter().map(|event| {
-        let name = event.object.split_once('/').map_or("", |(_, name)| name);
-        Row { cells: event_cells(event, moment), named: named(name), unsettled: event.warning }
-    });
-    rows.collect()
+fn events(trace: &Trace, moment: Moment) -> Vec<ListingRow<'_>> {
+    let mut rows = Vec::new();
+    for event in latest_events(trace, moment) {
+        let (_kind, name) = event.object.split_once('/').unwrap_or_default();
+        let cells = event_cells(event, moment);
+        rows.push(ListingRow { cells, names: vec![name], is_unsettled: event.warning });
+    }
+    rows
 }
 
 fn owned(cells: &[&str]) -> Vec<String> {
     cells.iter().map(|cell| cell.to_string()).collect()
 }
 
-/// `HumanDuration` in apimachinery's `pkg/util/duration`.
+/// This is `HumanDuration` in apimachinery's `pkg/util/duration`.
 pub(super) fn age(age: Time) -> String {
-    let seconds = age.0.div_euclid(1000);
-    let (minutes, hours, days) = (seconds / 60, seconds / 3600, seconds / 86_400);
-    let both = |large, unit, small, small_unit| match small {
-        0 => format!("{large}{unit}"),
-        _ => format!("{large}{unit}{small}{small_unit}"),
-    };
-    match () {
-        _ if seconds < 120 => format!("{seconds}s"),
-        _ if minutes < 10 => both(minutes, "m", seconds % 60, "s"),
-        _ if hours < 3 => format!("{minutes}m"),
-        _ if hours < 8 => both(hours, "h", minutes % 60, "m"),
-        _ if hours < 48 => format!("{hours}h"),
-        _ if days < 8 => both(days, "d", hours % 24, "h"),
-        _ if days < 2 * 365 => format!("{days}d"),
-        _ if days < 8 * 365 => both(days / 365, "y", days % 365, "d"),
-        _ if days < 40 * 365 => format!("{}y", days / 365),
+    let seconds = age.0.div_euclid(Time::seconds(1).0);
+    let minutes = seconds / 60;
+    let hours = minutes / 60;
+    let days = hours / 24;
+    let years = days / 365;
+    if seconds < 120 {
+        format!("{seconds}s")
+    } else if minutes < 10 {
+        format!("{minutes}m{}", unless_zero(seconds % 60, "s"))
+    } else if hours < 3 {
+        format!("{minutes}m")
+    } else if hours < 8 {
+        format!("{hours}h{}", unless_zero(minutes % 60, "m"))
+    } else if hours < 48 {
+        format!("{hours}h")
+    } else if days < 8 {
+        format!("{days}d{}", unless_zero(hours % 24, "h"))
+    } else if years < 2 {
+        format!("{days}d")
+    } else if years < 8 {
+        format!("{years}y{}", unless_zero(days % 365, "d"))
+    } else if years < 40 {
+        format!("{years}y")
+    } else {
         // An object of a snapshot that has no timestamp counts from 1970.
-        _ => "<unknown>".into(),
+        "<unknown>".into()
     }
+}
+
+fn unless_zero(count: i64, unit: &str) -> String {
+    if count == 0 { String::new() } else { format!("{count}{unit}") }
 }
 
 #[cfg(test)]

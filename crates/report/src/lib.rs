@@ -1,6 +1,8 @@
-//! What a trace shows: why each thing waits, as data and in plain text; outages; and what `kubectl` prints.
+//! What a trace shows: why each thing waits, as data and in plain text; outages; and what `kubectl`
+//! prints.
 
 mod chain;
+mod change_words;
 mod data_risk;
 mod description;
 mod diagnosis;
@@ -8,13 +10,15 @@ mod inquiry;
 mod kubectl;
 mod lineage;
 mod load;
+mod naming;
+mod object_state;
 mod outages;
 mod stretches;
 mod summary;
 mod timeline;
 mod wording;
 
-pub use chain::{chain, state_of};
+pub use chain::chain;
 pub use data_risk::{DataRisk, can_write, data_risk};
 pub use description::describe;
 pub use diagnosis::{
@@ -26,13 +30,15 @@ pub use kubectl::Listing;
 pub use lineage::{Lineage, downtime, lineages};
 pub use load::{percent, slots, total};
 use model::cluster::Name;
+pub use naming::{Namesakes, all_objects, controller_of};
+pub use object_state::state_of;
 pub use outages::{Outage, outages, outages_since_zero};
 pub use stretches::{Stretch, restored_at, stretches};
 pub use summary::{CommandRow, OutageRow, Summary, commands};
 pub use timeline::{ties, timeline};
 pub use wording::shortfall_words;
 
-/// Something that a reader can select.
+/// This is something that a reader can select.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Object {
     Node(Name),

@@ -30,38 +30,60 @@ impl Outage {
 
 /// Lists the outages that begin after a moment, in order.
 pub fn outages(trace: &Trace, since: Moment) -> Vec<Outage> {
+    // When a machine changes, its Pods start or cease to serve with no change to their objects.
     let machine_news = [What::NodeCutOff, What::NodePoweredOff, What::NodeBack, What::NodeAdded];
     let changes = trace.changes.iter().filter(|change| machine_news.contains(&change.what));
-    let recounts: BTreeSet<_> = changes.map(|change| change.at.state).collect();
+    let states_to_recount: BTreeSet<_> = changes.map(|change| change.at.state).collect();
 
-    let mut serving = BTreeMap::<Reference, i64>::new();
-    for pod in trace.state(since).cluster.pods.iter() {
-        if let Some(workload) = served_by(trace.state(since), pod) {
-            *serving.entry(workload).or_default() += 1;
-        }
-    }
-    let mut all: Vec<Outage> = Vec::new();
-    let mut open = BTreeMap::<Reference, usize>::new();
+    let mut watch = OutageWatch::starting_at(trace.state(since));
     for index in since.state + 1..trace.states.len() {
         let before = &trace.states[index - 1];
         let after = &trace.states[index];
-        let now = Moment { state: index, time: after.time };
-        let changes = serving_changes(before, after, recounts.contains(&index));
+        let shifts = if states_to_recount.contains(&index) {
+            shifts_of_all_pods(before, after)
+        } else {
+            shifts_of_changed_pods(before, after)
+        };
+        watch.advance(Moment { state: index, time: after.time }, &after.cluster, shifts);
+    }
+    watch.outages
+}
+
+/// This follows how many Pods of each workload serve, from one state to the next.
+#[derive(Default)]
+struct OutageWatch {
+    serving: BTreeMap<Reference, i64>,
+    outages: Vec<Outage>,
+    /// These are the indexes of the outages that have not ended.
+    open: BTreeMap<Reference, usize>,
+}
+
+impl OutageWatch {
+    fn starting_at(state: &State) -> Self {
+        let mut watch = Self::default();
+        for workload in state.cluster.pods.iter().filter_map(|pod| served_by(state, pod)) {
+            *watch.serving.entry(workload).or_default() += 1;
+        }
+        watch
+    }
+
+    fn advance(&mut self, now: Moment, cluster: &Cluster, shifts: Shifts) {
         let mut starts = Vec::new();
-        for (workload, (pod, change)) in changes {
-            let count = serving.entry(workload).or_default();
-            *count += change;
-            if *count == 0 && change < 0 {
+        for (workload, Shift { pod, gain }) in shifts.0 {
+            let count = self.serving.entry(workload).or_default();
+            *count += gain;
+            if *count == 0 && gain < 0 {
                 starts.push((workload, pod));
             }
         }
-        open.retain(|workload, outage| {
-            let outage = &mut all[*outage];
-            let is_down = serving[workload] == 0;
-            if is_down && outage.is_intended != is_wanted(&after.cluster, &outage.pod) {
+        self.open.retain(|workload, index| {
+            let outage = &mut self.outages[*index];
+            let is_down = self.serving[workload] == 0;
+            let is_intended = !is_wanted(cluster, &outage.pod);
+            if is_down && is_intended == outage.is_intended {
                 return true;
             }
-            // One that is scaled to zero while it is down has one outage end and another begin.
+            // If a workload is scaled to zero while it is down, one outage ends and another begins.
             if is_down {
                 starts.push((*workload, outage.pod.clone()));
             }
@@ -69,12 +91,11 @@ pub fn outages(trace: &Trace, since: Moment) -> Vec<Outage> {
             false
         });
         for (workload, pod) in starts {
-            let is_intended = !is_wanted(&after.cluster, &pod);
-            open.insert(workload, all.len());
-            all.push(Outage { workload, pod, start: now, end: None, is_intended });
+            let is_intended = !is_wanted(cluster, &pod);
+            self.open.insert(workload, self.outages.len());
+            self.outages.push(Outage { workload, pod, start: now, end: None, is_intended });
         }
     }
-    all
 }
 
 /// A bare Pod is no workload, and a static Pod is part of its Node.
@@ -85,31 +106,49 @@ fn served_by(state: &State, pod: &Pod) -> Option<Reference> {
     pod.workload().filter(|workload| workload.kind != Kind::Node)
 }
 
-/// Gives, for each workload, one of its Pods and how many more of them serve than did.
-fn serving_changes(
-    before: &State,
-    after: &State,
-    recounts: bool,
-) -> BTreeMap<Reference, (Rc<Pod>, i64)> {
-    let mut changes = BTreeMap::new();
-    let mut count = |state: &State, pod: &Rc<Pod>, amount: i64| {
-        if let Some(workload) = served_by(state, pod) {
-            changes.entry(workload).or_insert_with(|| (pod.clone(), 0)).1 += amount;
-        }
-    };
-    if recounts {
-        before.cluster.pods.iter().for_each(|pod| count(before, pod, -1));
-        after.cluster.pods.iter().for_each(|pod| count(after, pod, 1));
-    } else {
-        for (was, is) in after.cluster.pods.changes_since(&before.cluster.pods) {
-            was.into_iter().for_each(|pod| count(before, pod, -1));
-            is.into_iter().for_each(|pod| count(after, pod, 1));
-        }
-    }
-    changes
+/// This is how many more of a workload's Pods serve than did, with one of those Pods.
+struct Shift {
+    pod: Rc<Pod>,
+    gain: i64,
 }
 
-/// Whether the Pod's workload is still meant to run, as it is not once scaled to zero or deleted.
+#[derive(Default)]
+struct Shifts(BTreeMap<Reference, Shift>);
+
+impl Shifts {
+    fn count(&mut self, state: &State, pod: &Rc<Pod>, gain: i64) {
+        if let Some(workload) = served_by(state, pod) {
+            self.0.entry(workload).or_insert_with(|| Shift { pod: pod.clone(), gain: 0 }).gain +=
+                gain;
+        }
+    }
+}
+
+fn shifts_of_all_pods(before: &State, after: &State) -> Shifts {
+    let mut shifts = Shifts::default();
+    for pod in before.cluster.pods.iter() {
+        shifts.count(before, pod, -1);
+    }
+    for pod in after.cluster.pods.iter() {
+        shifts.count(after, pod, 1);
+    }
+    shifts
+}
+
+fn shifts_of_changed_pods(before: &State, after: &State) -> Shifts {
+    let mut shifts = Shifts::default();
+    for (old, new) in after.cluster.pods.changes_since(&before.cluster.pods) {
+        if let Some(pod) = old {
+            shifts.count(before, pod, -1);
+        }
+        if let Some(pod) = new {
+            shifts.count(after, pod, 1);
+        }
+    }
+    shifts
+}
+
+/// Returns false once the Pod's workload is scaled to zero or deleted.
 fn is_wanted(cluster: &Cluster, pod: &Pod) -> bool {
     if cluster.is_namespace_terminating(&pod.namespace) {
         return false;
@@ -117,11 +156,12 @@ fn is_wanted(cluster: &Cluster, pod: &Pod) -> bool {
     if pod.owner.is_some_and(|owner| owner.kind == Kind::Other) {
         return true;
     }
+    let workload = pod.workload().and_then(|workload| cluster.workload(workload));
     // A Deployment that a snapshot lacks may be known only by its ReplicaSets.
-    let workload = pod.workload().and_then(|it| cluster.workload(it));
-    let set = pod.owner.and_then(|it| cluster.workload(it)).filter(|set| set.owner.is_none());
-    let workload = workload.or(set);
-    workload.is_some_and(|it| !it.terminating && (it.replicas > 0 || it.kind == Kind::DaemonSet))
+    let owner = pod.owner.and_then(|owner| cluster.workload(owner));
+    let lone_set = owner.filter(|set| set.owner.is_none());
+    let Some(workload) = workload.or(lone_set) else { return false };
+    !workload.terminating && (workload.replicas > 0 || workload.kind == Kind::DaemonSet)
 }
 
 /// Lists the outages that begin at time zero or later.

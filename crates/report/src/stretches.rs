@@ -1,7 +1,7 @@
 //! The outages of a story's one workload, wait by wait.
 
 use model::cluster::Time;
-use model::sim::{Key, Trace, Wait};
+use model::sim::{Key, Moment, Trace, Wait};
 
 use crate::outages_since_zero;
 
@@ -23,7 +23,7 @@ const NO_TIMER: &str = "no timer";
 pub struct Stretch {
     pub name: &'static str,
     pub from: Time,
-    /// `None` if it never ends.
+    /// This is `None` if it never ends.
     pub to: Option<Time>,
 }
 
@@ -37,28 +37,42 @@ impl Stretch {
     }
 }
 
-/// The times since zero at which no Pod serves.
+/// Lists the times since zero at which no Pod serves.
 pub fn stretches(trace: &Trace) -> Vec<Stretch> {
     let outages = outages_since_zero(trace);
     let mut stretches: Vec<Stretch> = Vec::new();
     for time in trace.states.iter().map(|state| state.time).filter(|time| *time >= Time::ZERO) {
         let moment = trace.at(time);
-        let timed = |wait| {
-            trace.running(wait, Key::Any, moment).is_some_and(|clock| clock.deadline.is_some())
-        };
-        let wait = NAMES.iter().find(|(wait, _)| timed(*wait)).map_or(NO_TIMER, |(_, name)| name);
-        let name = if outages.iter().any(|it| it.covers(moment)) { Some(wait) } else { None };
-        match stretches.last_mut().filter(|last| last.to.is_none()) {
-            Some(open) if Some(open.name) == name => continue,
-            Some(open) => open.to = Some(time),
-            None => {}
+        let is_down = outages.iter().any(|outage| outage.covers(moment));
+        let name = wait_name(trace, moment);
+        if let Some(last) = stretches.last_mut()
+            && last.to.is_none()
+        {
+            if is_down && last.name == name {
+                continue;
+            }
+            last.to = Some(time);
         }
-        stretches.extend(name.map(|name| Stretch { name, from: time, to: None }));
+        if is_down {
+            stretches.push(Stretch { name, from: time, to: None });
+        }
     }
     stretches
 }
 
-/// When the last outage ends, if it does.
+fn wait_name(trace: &Trace, moment: Moment) -> &'static str {
+    for (wait, name) in NAMES {
+        if trace.running(wait, Key::Any, moment).is_some_and(|clock| clock.deadline.is_some()) {
+            return name;
+        }
+    }
+    NO_TIMER
+}
+
+/// Returns when the last outage ends, if it does.
 pub fn restored_at(trace: &Trace) -> Option<Time> {
-    stretches(trace).last().map_or(Some(Time::ZERO), |last| last.to)
+    match stretches(trace).last() {
+        Some(last) => last.to,
+        None => Some(Time::ZERO),
+    }
 }

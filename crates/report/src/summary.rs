@@ -2,8 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use model::cluster::{Cluster, Name, PersistentVolume, Time, VolumePhase};
-use model::sim::{Invocation, Moment, Trace};
+use model::cluster::{
+    Cluster, Name, Node, PersistentVolume, PersistentVolumeClaim, Pod, PodDisruptionBudget, Time,
+    VolumePhase,
+};
+use model::sim::{Invocation, Trace};
 use serde::Serialize;
 
 use crate::Outage;
@@ -55,15 +58,58 @@ struct NodeRow {
     cordoned: bool,
 }
 
-fn sorted<T>(rows: impl Iterator<Item = T>, name: fn(&T) -> &'static str) -> Vec<T> {
-    let mut rows: Vec<_> = rows.collect();
-    rows.sort_by_key(name);
-    rows
+impl PodRow {
+    fn of(pod: &Pod) -> Self {
+        Self {
+            name: pod.name.as_str(),
+            owner: pod.workload().map(|owner| owner.name.as_str()),
+            status: pod.shown_status(),
+            ready: pod.ready && !pod.terminating,
+            node: pod.node_name.map(Name::as_str),
+        }
+    }
 }
 
-fn volume_status(volume: &PersistentVolume) -> &'static str {
+impl ClaimRow {
+    fn of(claim: &PersistentVolumeClaim, cluster: &Cluster) -> Self {
+        let mut attached = Vec::new();
+        if let Some(volume) = claim.volume_name {
+            for attachment in cluster.attachments.within(&volume).iter().filter(|it| it.attached) {
+                attached.push(attachment.node.as_str());
+            }
+        }
+        Self { name: claim.name.as_str(), attached, status: claim.status() }
+    }
+}
+
+impl VolumeRow {
+    fn of(volume: &PersistentVolume) -> Self {
+        Self {
+            name: volume.name.as_str(),
+            claim: volume.claim_ref.map(|claim| claim.name.as_str()),
+            status: volume_status(volume),
+        }
+    }
+}
+
+impl BudgetRow {
+    fn of(budget: &PodDisruptionBudget) -> Self {
+        Self { name: budget.name.as_str(), allowed: budget.status.allowed }
+    }
+}
+
+impl NodeRow {
+    fn of(node: &Node) -> Self {
+        Self { name: node.name.as_str(), ready: node.ready, cordoned: node.unschedulable }
+    }
+}
+
+/// Returns the STATUS column of `kubectl get pv`.
+pub(crate) fn volume_status(volume: &PersistentVolume) -> &'static str {
+    if volume.terminating {
+        return "Terminating";
+    }
     match volume.phase {
-        _ if volume.terminating => "Terminating",
         VolumePhase::Pending => "Pending",
         VolumePhase::Available => "Available",
         VolumePhase::Bound => "Bound",
@@ -73,82 +119,68 @@ fn volume_status(volume: &PersistentVolume) -> &'static str {
 }
 
 impl Summary {
-    /// When all that was due at a time has happened. Past the end, it is the last state.
+    /// Sums up the state in which all that was due at a time has happened.
     pub fn at(trace: &Trace, time: Time) -> Self {
         Self::of(&trace.state(trace.at(time)).cluster)
     }
 
     pub fn of(cluster: &Cluster) -> Self {
-        let pods = cluster.pods.iter().map(|pod| PodRow {
-            name: pod.name.as_str(),
-            owner: pod.workload().map(|owner| owner.name.as_str()),
-            status: pod.shown_status(),
-            ready: pod.ready && !pod.terminating,
-            node: pod.node_name.map(Name::as_str),
-        });
-        let claims = cluster.claims.iter().map(|claim| {
-            let attachments =
-                claim.volume_name.iter().flat_map(|volume| cluster.attachments.within(volume));
-            let attached =
-                attachments.filter(|it| it.attached).map(|it| it.node.as_str()).collect();
-            ClaimRow { name: claim.name.as_str(), attached, status: claim.status() }
-        });
-        let volumes = cluster.volumes.iter().map(|volume| VolumeRow {
-            name: volume.name.as_str(),
-            claim: volume.claim_ref.map(|claim| claim.name.as_str()),
-            status: volume_status(volume),
-        });
-        let budgets = cluster
-            .budgets
-            .iter()
-            .map(|it| BudgetRow { name: it.name.as_str(), allowed: it.status.allowed });
-        let nodes = cluster.nodes.iter().map(|it| NodeRow {
-            name: it.name.as_str(),
-            ready: it.ready,
-            cordoned: it.unschedulable,
-        });
-        Self {
-            pods: sorted(pods, |row| row.name),
-            claims: sorted(claims, |row| row.name),
-            volumes: volumes.collect(),
-            budgets: sorted(budgets, |row| row.name),
-            nodes: nodes.collect(),
-        }
+        let mut summary = Self {
+            pods: cluster.pods.iter().map(|pod| PodRow::of(pod)).collect(),
+            claims: cluster.claims.iter().map(|claim| ClaimRow::of(claim, cluster)).collect(),
+            volumes: cluster.volumes.iter().map(|volume| VolumeRow::of(volume)).collect(),
+            budgets: cluster.budgets.iter().map(|budget| BudgetRow::of(budget)).collect(),
+            nodes: cluster.nodes.iter().map(|node| NodeRow::of(node)).collect(),
+        };
+        // A cluster has these kinds in the order of their namespaces.
+        summary.pods.sort_by_key(|row| row.name);
+        summary.claims.sort_by_key(|row| row.name);
+        summary.budgets.sort_by_key(|row| row.name);
+        summary
     }
+}
+
+fn seconds(time: Time) -> f64 {
+    time.0 as f64 / Time::seconds(1).0 as f64
 }
 
 #[derive(Debug, PartialEq, Serialize)]
 pub struct CommandRow {
-    /// In seconds, as is `ended`.
+    /// This is when it starts. It is in seconds, as `ended` is.
     pub t: f64,
     pub run: String,
-    /// `None` for one that never ends.
+    /// This is `None` for a command that never ends.
     pub exit: Option<u8>,
     pub ended: Option<f64>,
     pub output: Vec<String>,
 }
 
-/// The kubectl commands of the whole run since time zero, as they start.
-pub fn commands(trace: &Trace) -> Vec<CommandRow> {
-    let seconds = |moment: Moment| moment.time.0 as f64 / 1000.0;
-    let since_zero = trace.commands.iter().filter(|command| command.started.time >= Time::ZERO);
-    let rows = since_zero.map(|Invocation { written, started, output, ended, .. }| CommandRow {
-        t: seconds(*started),
-        run: written.clone(),
-        exit: ended.map(|(_, status)| status),
-        ended: ended.map(|(at, _)| seconds(at)),
-        output: output.iter().map(|(_, line)| line.clone()).collect(),
-    });
-    rows.collect()
+impl CommandRow {
+    fn of(command: &Invocation) -> Self {
+        Self {
+            t: seconds(command.started.time),
+            run: command.written.clone(),
+            exit: command.ended.map(|(_, status)| status),
+            ended: command.ended.map(|(at, _)| seconds(at.time)),
+            output: command.output.iter().map(|(_, line)| line.clone()).collect(),
+        }
+    }
 }
 
-/// A workload that has no ready Pod for a while.
+/// Lists the kubectl commands since time zero, in the order in which they start.
+pub fn commands(trace: &Trace) -> Vec<CommandRow> {
+    let since_zero = trace.commands.iter().filter(|command| command.started.time >= Time::ZERO);
+    since_zero.map(CommandRow::of).collect()
+}
+
+/// This is a workload that has no ready Pod for a while.
 #[derive(Debug, PartialEq, Serialize)]
 pub struct OutageRow {
     pub namespace: &'static str,
     pub kind: &'static str,
     pub name: &'static str,
-    /// The seconds in all. `None` is until someone acts, and zero is as long as a Pod takes to start.
+    /// This is the seconds in all. `None` is until someone acts, and zero is as long as a Pod takes
+    /// to start.
     pub down: Option<f64>,
 }
 
@@ -164,8 +196,10 @@ impl OutageRow {
                 name: outage.workload.name.as_str(),
                 down: Some(0.0),
             });
-            row.down =
-                row.down.zip(outage.length()).map(|(sum, length)| sum + length.0 as f64 / 1000.0);
+            row.down = match (row.down, outage.length()) {
+                (Some(sum), Some(length)) => Some(sum + seconds(length)),
+                _ => None,
+            };
         }
         rows.into_values().collect()
     }

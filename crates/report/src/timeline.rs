@@ -1,94 +1,149 @@
 //! A run as lines that a person can read.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
-use model::cluster::{Name, Time};
+use model::cluster::{Cluster, Name, Time};
 use model::phrases::plural;
-use model::scheduler::Verdict;
-use model::sim::{Actor, Change, Moment, Trace, What};
+use model::scheduler::{Decision, Verdict};
+use model::sim::{Actor, Change, Key, Moment, Trace, What};
 
-use super::chain::narrate;
+use crate::change_words::change_words;
+use crate::{Namesakes, all_objects};
 
-/// What happens from time zero to a moment. A command starts with `$`, and its output with `|`.
+/// These are routine, or are said by a command's output or by an Event.
+const LEFT_OUT: [What; 12] = [
+    What::DriverAnswered,
+    What::CsiNodeWritten,
+    What::PodUnschedulable,
+    What::PodAdmitted,
+    What::PodStopped,
+    What::PodEvicted,
+    What::EvictionRefused,
+    What::MultiAttach,
+    What::AttachStarted,
+    What::DetachStarted,
+    What::Provisioned,
+    What::CommandEnded,
+];
+
+/// A command's output says all else that the user does.
+const SAID_OF_THE_USER: [What; 6] = [
+    What::NodeAdded,
+    What::NodeCutOff,
+    What::NodePoweredOff,
+    What::NodeBack,
+    What::PodTerminating,
+    What::PodGone,
+];
+
+/// Lists what happens from time zero to a moment. A command starts with `$`, and its output with
+/// `|`.
 pub fn timeline(trace: &Trace, until: Moment) -> Vec<(Moment, String)> {
-    let mut lines = Vec::new();
-    for command in &trace.commands {
-        lines.push((command.started, format!("$ {}", command.written)));
-        lines.extend(command.output.iter().map(|(at, line)| (*at, format!("| {line}"))));
-        let failure = command.ended.filter(|(_, status)| *status != 0);
-        lines.extend(failure.map(|(at, status)| (at, format!("| exit status {status}"))));
-    }
-    let since_zero = trace.changes.iter().filter(|change| change.at.time >= Time::ZERO);
-    lines.extend(since_zero.filter_map(|change| Some((change.at, sentence(trace, change)?))));
-    // A retry that fails in the same words is no news.
-    let mut last = BTreeMap::new();
-    for event in trace.events.iter().filter(|event| event.warning && event.at.time >= Time::ZERO) {
-        if last.insert((event.namespace, &event.object), &event.message) != Some(&event.message) {
-            lines.push((
-                event.at,
-                format!("Warning {} {}: {}", event.reason, event.object, event.message),
-            ));
+    let namesakes = Namesakes::among(&all_objects(trace));
+    let mut lines = command_lines(trace);
+    for change in trace.changes.iter().filter(|change| change.at.time >= Time::ZERO) {
+        if let Some(line) = change_line(trace, change, &namesakes) {
+            lines.push((change.at, line));
         }
     }
+    lines.extend(warning_lines(trace, &namesakes));
     lines.retain(|(at, _)| at.time >= Time::ZERO && at.state <= until.state);
     lines.sort_by_key(|(at, _)| at.state);
     lines
 }
 
-/// `None` for what is routine, or is said by a command's output or by an Event.
-fn sentence(trace: &Trace, change: &Change) -> Option<String> {
-    let (about, cluster) = (&change.about, &trace.state(change.at).cluster);
-    let object =
-        about.object.map(|it| format!("{} {}", it.kind.name(), it.name)).unwrap_or_default();
-    // A generated volume is easier to tell by its claim.
-    let volume = about.volume.and_then(|name| cluster.volumes.get(&name));
-    let disk =
-        volume.and_then(|it| it.claim_ref).map(|claim| format!("The volume of {}", claim.name));
-    let (disk, node) =
-        (disk.or(about.volume.map(|name| name.to_string())), about.node.unwrap_or_default());
-    match (change.what, change.actor) {
-        (What::NodeAdded | What::NodeCutOff | What::NodePoweredOff | What::NodeBack, _) => {
-            Some(narrate(change))
+fn command_lines(trace: &Trace) -> Vec<(Moment, String)> {
+    let mut lines = Vec::new();
+    for command in &trace.commands {
+        lines.push((command.started, format!("$ {}", command.written)));
+        for (at, line) in &command.output {
+            lines.push((*at, format!("| {line}")));
         }
-        (What::PodTerminating | What::PodGone, _) => Some(narrate(change)),
-        (_, Actor::User) => None,
-        (What::Attached, _) => Some(format!("{} was attached to {node}", disk?)),
-        (What::Detached, _) => Some(format!("{} came off {node}", disk?)),
-        (What::BudgetChanged, _) => {
-            let budget =
-                about.object.and_then(|it| cluster.budgets.get_in(&it.namespace, &it.name))?;
-            Some(format!("{object} now allows {}", plural(budget.status.allowed, "disruption")))
+        if let Some((at, status)) = command.ended
+            && status != 0
+        {
+            lines.push((at, format!("| exit status {status}")));
         }
-        (What::ProgressDeadlineExceeded, _) => {
-            Some(format!("The progress deadline of {object} passed"))
+    }
+    lines
+}
+
+fn warning_lines(trace: &Trace, namesakes: &Namesakes) -> Vec<(Moment, String)> {
+    let mut lines = Vec::new();
+    let mut last_messages = HashMap::new();
+    for event in trace.events.iter().filter(|event| event.warning && event.at.time >= Time::ZERO) {
+        // A retry that fails in the same words is no news.
+        let last_message = last_messages.insert((event.namespace, &event.object), &event.message);
+        if last_message == Some(&event.message) {
+            continue;
         }
-        (
-            What::DriverAnswered
-            | What::CsiNodeWritten
-            | What::PodUnschedulable
-            | What::PodAdmitted
-            | What::PodStopped
-            | What::PodEvicted
-            | What::EvictionRefused
-            | What::MultiAttach
-            | What::AttachStarted
-            | What::DetachStarted
-            | What::Provisioned
-            | What::CommandEnded,
-            _,
-        ) => None,
-        _ => Some(narrate(change)),
+        let mut object = event.object.clone();
+        if !namesakes.is_empty() && !event.namespace.is_empty() {
+            object += &format!(" in {}", event.namespace);
+        }
+        lines.push((event.at, format!("Warning {} {object}: {}", event.reason, event.message)));
+    }
+    lines
+}
+
+fn change_line(trace: &Trace, change: &Change, namesakes: &Namesakes) -> Option<String> {
+    let is_in_output = change.actor == Actor::User && !SAID_OF_THE_USER.contains(&change.what);
+    if is_in_output || LEFT_OUT.contains(&change.what) {
+        return None;
+    }
+    let about = &change.about;
+    let cluster = &trace.state(change.at).cluster;
+    let line = match change.what {
+        What::Attached => {
+            format!("{} was attached to {}", disk(cluster, about.volume?, namesakes), about.node?)
+        }
+        What::Detached => {
+            format!("{} came off {}", disk(cluster, about.volume?, namesakes), about.node?)
+        }
+        What::BudgetChanged => {
+            let object = about.object?;
+            let budget = cluster.budgets.get_in(&object.namespace, &object.name)?;
+            let allowed = plural(budget.status.allowed, "disruption");
+            format!("{} now allows {allowed}", namesakes.with_kind(object))
+        }
+        What::ProgressDeadlineExceeded => {
+            format!("The progress deadline of {} passed", namesakes.with_kind(about.object?))
+        }
+        _ => change_words(trace, change, namesakes),
+    };
+    Some(line)
+}
+
+/// A generated volume is easier to tell by its claim.
+fn disk(cluster: &Cluster, volume: Name, namesakes: &Namesakes) -> String {
+    match cluster.volumes.get(&volume).and_then(|volume| volume.claim_ref) {
+        Some(claim) => format!("The volume of {}", namesakes.label(claim.reference())),
+        None => volume.to_string(),
     }
 }
 
-/// The workloads and bare Pods for which the scheduler had equal Nodes to choose from. The model
-/// takes the first by name, where the real one picks at random.
+/// Lists the workloads and bare Pods for which the scheduler had equal Nodes to choose from. The
+/// model takes the first by name, where the real one picks at random.
 pub fn ties(trace: &Trace) -> BTreeSet<Name> {
-    let tied = trace.attempts.iter().filter(|attempt| {
-        let feasible = attempt.decision.verdicts.iter().filter(|verdict| verdict.refused.is_none());
-        let best = feasible.clone().map(Verdict::total).max();
-        feasible.filter(|verdict| Some(verdict.total()) == best).count() > 1
-    });
-    let pods = tied.filter_map(|attempt| trace.state(attempt.at).cluster.pod(attempt.pod));
-    pods.map(|pod| pod.workload().map_or(pod.name, |owner| owner.name)).collect()
+    let mut names = BTreeSet::new();
+    for attempt in trace.attempts.iter().filter(|attempt| is_tie(&attempt.decision)) {
+        let placings = [What::PodAssumed, What::PodBound];
+        let placing = trace.latest(&placings, Key::Pod(attempt.pod), attempt.at.state);
+        if let Some(index) = placing
+            && let Some(pod) = &trace.changes[index].about.pod
+        {
+            names.insert(pod.workload().map_or(pod.name, |owner| owner.name));
+        }
+    }
+    names
+}
+
+fn is_tie(decision: &Decision) -> bool {
+    if decision.outcome.is_err() {
+        return false;
+    }
+    let feasible = decision.verdicts.iter().filter(|verdict| verdict.refused.is_none());
+    let totals: Vec<_> = feasible.map(Verdict::total).collect();
+    let best = totals.iter().max();
+    totals.iter().filter(|total| Some(*total) == best).count() > 1
 }

@@ -1,12 +1,12 @@
 //! A diagnosis in plain text, for the timeline, the inspector and a picture's description.
 
-use model::cluster::{AttachFault, Name, Time};
+use model::cluster::{AttachFault, Name, Pod, Time};
 use model::phrases::{list, plural};
 use model::sim::{Shortfall, Wait};
 
 use crate::{
-    Cause, ClaimFault, Deadline, Diagnosis, DiskHold, DiskWait, Protection, Situation, Subject,
-    WorkloadWait,
+    Cause, ClaimFault, Deadline, Diagnosis, DiskHold, DiskWait, NoNode, Protection, Situation,
+    Subject, WorkloadWait,
 };
 
 /// A longer list of reasons has no room beside a picture, and the Events have it.
@@ -16,17 +16,16 @@ impl Situation<'_> {
     /// Says what waits and why, and then which clock moves it on, if that is known.
     pub fn sentence(&self, diagnosis: &Diagnosis) -> String {
         let statement = format!("{} {}.", self.subject_words(diagnosis), diagnosis.predicate());
-        match diagnosis.deadline {
-            Some(deadline) if self.is_settled() => {
-                format!(
-                    "{statement} {}",
-                    deadline.sentence(self.moment.time, |pod| pod.to_string())
-                )
-            }
-            // Any other object may yet be moved on by a Pod's clock.
-            None if self.is_settled() && matches!(diagnosis.subject, Subject::Pod(_)) => {
-                format!("{statement} No clock will end this.")
-            }
+        if !self.is_settled() {
+            return statement;
+        }
+        if let Some(deadline) = diagnosis.deadline {
+            let clock = deadline.sentence(self.moment.time, |pod| pod.to_string());
+            return format!("{statement} {clock}");
+        }
+        // Any other object may yet be moved on by a Pod's clock.
+        match diagnosis.subject.pod() {
+            Some(pod) if self.is_stuck(pod) => format!("{statement} No clock will end this."),
             _ => statement,
         }
     }
@@ -44,6 +43,13 @@ impl Situation<'_> {
 }
 
 impl Subject {
+    pub fn pod(&self) -> Option<&Pod> {
+        match self {
+            Self::Pod(pod) => Some(pod),
+            Self::Object(_) | Self::Command(_) => None,
+        }
+    }
+
     /// Returns the empty name for what has no namespace.
     pub fn namespace(&self) -> Name {
         match self {
@@ -57,20 +63,12 @@ impl Subject {
 impl Diagnosis {
     /// Returns the rest of a sentence that starts with the subject.
     pub fn predicate(&self) -> String {
-        let pod = match &self.subject {
-            Subject::Pod(pod) => Some(pod),
-            Subject::Object(_) | Subject::Command(_) => None,
-        };
+        let pod = self.subject.pod();
         match &self.cause {
             Cause::SchedulingGates => "is held back by its scheduling gates".into(),
             Cause::OtherScheduler { name } => format!("waits for the scheduler named {name}"),
             Cause::Queued | Cause::NotTried => "is Pending, in the scheduler's queue".into(),
-            Cause::NoNode(no_node) => match &no_node.decision.outcome {
-                Err(error) if error.summary.len() <= LONGEST_SUMMARY => {
-                    format!("is Pending ({})", error.summary)
-                }
-                _ => "is Pending, as every Node fails a filter".into(),
-            },
+            Cause::NoNode(no_node) => is_pending(no_node),
             Cause::Preempting { node } => {
                 format!("waits for the Pods that it preempted to leave {node}")
             }
@@ -78,10 +76,8 @@ impl Diagnosis {
                 format!("has a place on {node}, and waits for its claims to be bound")
             }
             Cause::Claim { claim, fault } => {
-                format!(
-                    "waits for the claim {claim}, which {}",
-                    fault.predicate(|it| it.to_string())
-                )
+                let fault = fault.predicate(|name| name.to_string());
+                format!("waits for the claim {claim}, which {fault}")
             }
             Cause::SilentNode { node } => format!("is bound to {node}, which is silent"),
             Cause::DeletedNode { node } => format!("is bound to {node}, whose Node object is gone"),
@@ -101,26 +97,16 @@ impl Diagnosis {
                 "is Terminating. Nothing replaces a bare Pod, so it will be gone for good".into()
             }
             Cause::Stopping => "is Terminating".into(),
-            Cause::Unconfirmed { node } => {
-                format!(
-                    "is Terminating, and the silent kubelet of {node} can't confirm that it stopped"
-                )
-            }
+            Cause::Unconfirmed { node } => format!(
+                "is Terminating, and the silent kubelet of {node} can't confirm that it stopped"
+            ),
             Cause::Finalizers(finalizers) => {
                 let noun = if finalizers.len() == 1 { "finalizer" } else { "finalizers" };
                 format!("is Terminating, and is kept by the {noun} {}", names(finalizers))
             }
             Cause::MissedHeartbeats => "has fallen silent".into(),
             Cause::Unbound(fault) => fault.predicate(|it| it.to_string()),
-            Cause::Protected(Protection::Users(pods)) => {
-                format!("is Terminating, and is still used by {}", names(pods))
-            }
-            Cause::Protected(Protection::Claim(claim)) => {
-                format!("is Terminating, and is kept while it is attached or bound to {claim}")
-            }
-            Cause::Protected(Protection::Content) => {
-                "is Terminating, until everything in it has gone".into()
-            }
+            Cause::Protected(protection) => is_protected(protection),
             Cause::Workload(wait) => wait.predicate(|it| it.to_string(), str::to_string),
             Cause::Eviction { pod, shortfall: Some(shortfall), .. } => {
                 format!("has refused to let {} go: it {}", pod.name, shortfall_words(*shortfall))
@@ -137,6 +123,25 @@ impl Diagnosis {
         let Cause::NoNode(no_node) = &self.cause else { return None };
         let summary = &no_node.decision.outcome.as_ref().err()?.summary;
         if summary.len() > LONGEST_SUMMARY { Some(summary) } else { None }
+    }
+}
+
+fn is_pending(no_node: &NoNode) -> String {
+    match &no_node.decision.outcome {
+        Err(error) if error.summary.len() <= LONGEST_SUMMARY => {
+            format!("is Pending ({})", error.summary)
+        }
+        _ => "is Pending, as every Node fails a filter".into(),
+    }
+}
+
+fn is_protected(protection: &Protection) -> String {
+    match protection {
+        Protection::Users(pods) => format!("is Terminating, and is still used by {}", names(pods)),
+        Protection::Claim(claim) => {
+            format!("is Terminating, and is kept while it is attached or bound to {claim}")
+        }
+        Protection::Content => "is Terminating, until everything in it has gone".into(),
     }
 }
 
@@ -217,23 +222,26 @@ impl WorkloadWait {
                     if *is_past_deadline { ", and its progress deadline has passed" } else { "" };
                 let old = plural(*old, "old Pod");
                 format!(
-                    "is rolling out, with {old} and {new} new, until more of them are available{late}"
+                    "is rolling out, with {old} and {new} new, until more of them are \
+                     available{late}"
                 )
             }
             Self::Paused => "is paused, so its new template does not roll out".into(),
             Self::OnDelete { outdated } => format!(
-                "leaves {} on an older template, as its strategy is OnDelete: it updates only a Pod that is deleted",
+                "leaves {} on an older template, as its strategy is OnDelete: it updates only a \
+                 Pod that is deleted",
                 plural(*outdated, "Pod")
             ),
             Self::NameHeld { pod } => {
                 format!("makes no new {} until the old one has gone", mark(*pod))
             }
             Self::Scaling { pod, has, wants } => {
-                format!(
-                    "has {has} of {}, and waits for {} before it goes on",
-                    plural(*wants, "Pod"),
-                    mark(*pod)
-                )
+                let count = if has < wants {
+                    format!("{has} of {}", plural(*wants, "Pod"))
+                } else {
+                    format!("{} where it wants {wants}", plural(*has, "Pod"))
+                };
+                format!("has {count}, and waits for {} before it goes on", mark(*pod))
             }
             Self::Updating { pod } => format!("updates no Pod until {} is ready", mark(*pod)),
         }

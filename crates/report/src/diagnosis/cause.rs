@@ -97,7 +97,8 @@ pub enum Cause {
     Unbound(ClaimFault),
     Protected(Protection),
     Workload(WorkloadWait),
-    /// The subject is a budget, which a drain has asked in vain. With no shortfall, it would agree now.
+    /// The subject is a budget, which a drain has asked in vain. With no shortfall, it would agree
+    /// now.
     Eviction {
         pod: Rc<Pod>,
         command: usize,
@@ -111,7 +112,7 @@ pub enum Cause {
 #[derive(Debug, PartialEq)]
 pub struct NoNode {
     pub decision: Rc<Decision>,
-    /// The Nodes that the Pod's disks can reach. Whatever else is wrong with the others is no matter.
+    /// These are the Nodes that the Pod's disks can reach. The others could never take it.
     pub barred: Vec<Barred>,
     /// Whether the Pod's disks rule out any Node.
     pub is_tied: bool,
@@ -156,7 +157,7 @@ pub enum ClaimFault {
     ProvisionerDown(Name),
     /// No provisioner takes a claim that has a selector.
     Selector,
-    /// The volume is being made, or is about to be.
+    /// A volume is being made or bound, or is about to be.
     Provisioning {
         node: Option<Name>,
     },
@@ -204,7 +205,7 @@ pub enum WorkloadWait {
     },
     /// The Deployment has a new template, and is paused.
     Paused,
-    /// The strategy leaves so many Pods on an older template until someone deletes them.
+    /// The strategy leaves Pods on an older template until someone deletes them.
     OnDelete {
         outdated: u32,
     },

@@ -1,6 +1,6 @@
 //! Why a claim can't be used.
 
-use model::cluster::{Kind, NO_PROVISIONER, PersistentVolumeClaim, Pod, Reference};
+use model::cluster::{NO_PROVISIONER, Name, PersistentVolumeClaim, Pod};
 use model::sim::{Key, Wait};
 
 use super::{Cause, ClaimFault, Deadline, Situation};
@@ -24,22 +24,11 @@ impl Situation<'_> {
         if let Some(volume) = claim.volume_name {
             return ClaimFault::NamedVolume(volume);
         }
-        let cluster = self.cluster();
-        let Some(class) = cluster.class_of(claim) else {
-            return if !claim.wants.class.is_empty() {
-                ClaimFault::UnknownClass(claim.wants.class)
-            } else if !claim.takes_default_class {
-                ClaimFault::NoClass
-            } else if cluster.default_class().is_some() {
-                ClaimFault::DefaultClassDue
-            } else {
-                ClaimFault::NoDefaultClass
-            };
-        };
+        let Some(class) = self.cluster().class_of(claim) else { return self.why_no_class(claim) };
         if class.waits_for_first_consumer && claim.selected_node.is_none() {
             ClaimFault::NoConsumer
         } else if *class.provisioner == *NO_PROVISIONER {
-            ClaimFault::NoProvisioner
+            self.unless_a_volume_fits(claim, ClaimFault::NoProvisioner)
         } else if self.state().stopped_provisioners.contains(&class.provisioner) {
             ClaimFault::ProvisionerDown(class.provisioner)
         } else if !claim.selector.0.is_empty() {
@@ -49,22 +38,44 @@ impl Situation<'_> {
         }
     }
 
+    fn why_no_class(&self, claim: &PersistentVolumeClaim) -> ClaimFault {
+        if !claim.wants.class.is_empty() {
+            ClaimFault::UnknownClass(claim.wants.class)
+        } else if !claim.takes_default_class {
+            self.unless_a_volume_fits(claim, ClaimFault::NoClass)
+        } else if self.cluster().default_class().is_some() {
+            ClaimFault::DefaultClassDue
+        } else {
+            self.unless_a_volume_fits(claim, ClaimFault::NoDefaultClass)
+        }
+    }
+
+    /// The binder has a clock for a claim that can't be provisioned only once a volume fits it.
+    fn unless_a_volume_fits(&self, claim: &PersistentVolumeClaim, fault: ClaimFault) -> ClaimFault {
+        if self.runs(Wait::Resync, Key::Object(claim.reference())) {
+            ClaimFault::Provisioning { node: claim.selected_node }
+        } else {
+            fault
+        }
+    }
+
     /// Returns the first of the Pod's claims that holds it up.
     pub(super) fn unusable_claim(&self, pod: &Pod) -> Option<Cause> {
+        let cluster = self.cluster();
         let is_placed = pod.node_name.is_some();
         for &name in &pod.spec.claims {
-            let Some(claim) = self.cluster().claims.get_in(&pod.namespace, &name) else {
+            let Some(claim) = cluster.claims.get_in(&pod.namespace, &name) else {
                 return Some(Cause::Claim { claim: name, fault: ClaimFault::Missing });
             };
             let Some(fault) = self.claim_fault(claim) else { continue };
-            let has_volume =
-                claim.volume_name.is_some_and(|it| self.cluster().volumes.get(&it).is_some());
+            let volume = claim.volume_name.and_then(|volume| cluster.volumes.get(&volume));
+            let can_mount = is_placed && volume.is_some();
             let holds_it_up = match fault {
                 // It is the claim that waits, for the scheduler to place the Pod.
                 ClaimFault::NoConsumer => is_placed,
-                ClaimFault::NamedVolume(_) => !(is_placed && has_volume),
+                ClaimFault::NamedVolume(_) => !can_mount,
                 // A real kubelet mounts no claim that is being deleted, where the model's does.
-                ClaimFault::Terminating => !(is_placed && has_volume) || self.snapshot.is_some(),
+                ClaimFault::Terminating => !can_mount || self.snapshot.is_some(),
                 _ => true,
             };
             if holds_it_up {
@@ -74,17 +85,15 @@ impl Situation<'_> {
         None
     }
 
-    pub(super) fn claim_deadline(&self, pod: &Pod) -> Option<Deadline> {
-        pod.spec.claims.iter().find_map(|claim| {
-            self.binding_deadline(Reference::new(
-                Kind::PersistentVolumeClaim,
-                pod.namespace,
-                *claim,
-            ))
-        })
+    pub(super) fn claim_deadline(&self, pod: &Pod, claim: Name) -> Option<Deadline> {
+        self.binding_deadline(self.cluster().claims.get_in(&pod.namespace, &claim)?)
     }
 
-    pub(super) fn binding_deadline(&self, claim: Reference) -> Option<Deadline> {
-        self.deadline(&[Wait::Provision, Wait::Resync], Key::Object(claim))
+    pub(super) fn binding_deadline(&self, claim: &PersistentVolumeClaim) -> Option<Deadline> {
+        // A claim that is being deleted is no more use with a volume than without.
+        if claim.terminating {
+            return None;
+        }
+        self.deadline(&[Wait::Provision, Wait::Resync], Key::Object(claim.reference()))
     }
 }

@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
-use model::cluster::{AttachFault, Name, Pod};
-use model::sim::{Key, Wait};
+use model::cluster::{AttachFault, Name, Pod, VolumeAttachment};
+use model::sim::{Key, LocalPod, Wait};
 
+use super::clocks::earliest;
 use super::{Deadline, DiskHold, DiskWait, Situation};
 
 impl<'a> Situation<'a> {
@@ -26,32 +27,32 @@ impl<'a> Situation<'a> {
 
     fn disk_wait(&self, volume: Name, node: Name) -> Option<DiskWait> {
         let cluster = self.cluster();
-        if let Some(own) = cluster.attachments.get_in(&volume, &node) {
-            let hold = match own.attach_error {
-                _ if own.detaching => DiskHold::Detaching,
-                _ if own.attached => return None,
-                Some(error) => DiskHold::AttachRefused(error.fault),
-                None => DiskHold::Attaching,
-            };
-            return Some(DiskWait { volume, node, hold });
+        if let Some(attachment) = cluster.attachments.get_in(&volume, &node) {
+            return Some(DiskWait { volume, node, hold: why_not_attached(attachment)? });
         }
-        let is_shared = cluster.volumes.get(&volume).is_some_and(|it| it.multi_attach);
-        let other = if is_shared { None } else { cluster.attachments.within(&volume).first() };
-        let Some(other) = other else {
-            return Some(DiskWait { volume, node, hold: DiskHold::Attaching });
-        };
+        let is_shared = cluster.volumes.get(&volume).is_some_and(|volume| volume.multi_attach);
+        match cluster.attachments.within(&volume).first() {
+            Some(other) if !is_shared => {
+                Some(DiskWait { volume, node: other.node, hold: self.why_not_detached(other) })
+            }
+            _ => Some(DiskWait { volume, node, hold: DiskHold::Attaching }),
+        }
+    }
+
+    fn why_not_detached(&self, attachment: &VolumeAttachment) -> DiskHold {
+        if attachment.detaching {
+            return DiskHold::Detaching;
+        }
+        let VolumeAttachment { volume, node, .. } = *attachment;
+        let users = self.users_of(volume, node).filter(|user| user.wants_volumes());
         // A Pod that is not being deleted holds the volume longest.
-        let users = self.users_of(volume, other.node).filter(|user| user.wants_volumes());
-        let hold = if other.detaching {
-            DiskHold::Detaching
-        } else if let Some(user) = users.min_by_key(|user| user.terminating) {
+        if let Some(user) = users.min_by_key(|user| user.terminating) {
             DiskHold::InUse(user.clone())
-        } else if self.runs(Wait::ForceDetach, Key::Attachment(&volume, &other.node)) {
+        } else if self.runs(Wait::ForceDetach, Key::Attachment(&volume, &node)) {
             DiskHold::Mounted
         } else {
             DiskHold::DetachDue
-        };
-        Some(DiskWait { volume, node: other.node, hold })
+        }
     }
 
     /// Lists the Pods on a Node that have the volume, whether or not they still want it.
@@ -63,9 +64,7 @@ impl<'a> Situation<'a> {
         let attachment = Key::Attachment(&wait.volume, &wait.node);
         match &wait.hold {
             DiskHold::InUse(user) => self.removal_deadline(user),
-            DiskHold::Mounted => self
-                .deadline(&[Wait::PodStop], Key::Node(&wait.node))
-                .or_else(|| self.deadline(&[Wait::ForceDetach], attachment)),
+            DiskHold::Mounted => self.unmount_deadline(wait.volume, wait.node),
             DiskHold::AttachRefused(AttachFault::OtherZone) => None,
             DiskHold::AttachRefused(AttachFault::NoSlot) => self
                 .deadline(&[Wait::Mount], Key::Pod(pod.uid))
@@ -74,5 +73,37 @@ impl<'a> Situation<'a> {
                 self.deadline(&[Wait::Attach, Wait::Detach], attachment)
             }
         }
+    }
+
+    /// A volume is unmounted when the Pod that has it stops. Failing that, it is forced off.
+    pub(super) fn unmount_deadline(&self, volume: Name, node: Name) -> Option<Deadline> {
+        let mut deadlines =
+            vec![self.deadline(&[Wait::ForceDetach], Key::Attachment(&volume, &node))];
+        // A kubelet confirms an unmount in its Node's object, so it can't once that is deleted.
+        // The Pod's own object may have gone, and its claim too.
+        if self.cluster().nodes.get(&node).is_some()
+            && let Some(machine) = self.state().machine(&node)
+            && let Some(claim) = self.cluster().volumes.get(&volume).and_then(|it| it.claim_ref)
+        {
+            for LocalPod { pod, .. } in &machine.pods {
+                if pod.namespace == claim.namespace && pod.spec.claims.contains(&claim.name) {
+                    deadlines.push(self.deadline(&[Wait::PodStop], Key::Pod(pod.uid)));
+                }
+            }
+        }
+        earliest(deadlines)
+    }
+}
+
+fn why_not_attached(attachment: &VolumeAttachment) -> Option<DiskHold> {
+    if attachment.detaching {
+        return Some(DiskHold::Detaching);
+    }
+    if attachment.attached {
+        return None;
+    }
+    match attachment.attach_error {
+        Some(error) => Some(DiskHold::AttachRefused(error.fault)),
+        None => Some(DiskHold::Attaching),
     }
 }

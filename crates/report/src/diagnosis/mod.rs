@@ -2,7 +2,9 @@
 
 mod cause;
 mod claims;
+mod clocks;
 mod disks;
+mod foresight;
 mod objects;
 mod pods;
 mod scheduling;
@@ -19,18 +21,22 @@ pub use cause::{
 };
 use model::cluster::{Cluster, Name, Pod};
 use model::scheduler::Snapshot;
-use model::sim::{Clock, Condition, Key, Moment, State, Trace, Wait};
+use model::sim::{Condition, Moment, State, Trace};
 pub use scheduling::home;
 
-/// A moment that can be asked why things wait. It costs nothing until it is asked.
+/// This is a moment that can be asked why things wait. It costs nothing until it is asked.
 pub struct Situation<'a> {
     pub trace: &'a Trace,
     pub moment: Moment,
     /// A snapshot has no history, and its scheduler must not see the objects that were inferred.
     snapshot: Option<&'a Cluster>,
     scheduler: OnceCell<Snapshot<'a>>,
-    trials: RefCell<Vec<scheduling::Trial>>,
-    running_clocks: OnceCell<Vec<&'a Clock>>,
+    trials: RefCell<Vec<Rc<scheduling::Trial>>>,
+    running_clocks: OnceCell<clocks::RunningClocks<'a>>,
+    /// This is when the user next does anything.
+    next_act: OnceCell<Option<Moment>>,
+    /// This is the lowest priority of any Pod that has a Node.
+    lowest_priority: OnceCell<Option<i32>>,
     pods_by_node: OnceCell<HashMap<Name, Vec<&'a Rc<Pod>>>>,
 }
 
@@ -43,6 +49,8 @@ impl<'a> Situation<'a> {
             scheduler: OnceCell::new(),
             trials: RefCell::default(),
             running_clocks: OnceCell::new(),
+            next_act: OnceCell::new(),
+            lowest_priority: OnceCell::new(),
             pods_by_node: OnceCell::new(),
         }
     }
@@ -60,12 +68,12 @@ impl<'a> Situation<'a> {
         &self.state().cluster
     }
 
-    /// Returns false while actors have yet to act at this very time, and may still start a clock.
+    /// Returns false while actors have yet to act at this very time, and may start a clock.
     pub fn is_settled(&self) -> bool {
         self.trace.at(self.moment.time).state == self.moment.state
     }
 
-    /// Diagnoses all that waits. The newest Pods come first, as they are the ones that people wait for.
+    /// Diagnoses all that waits. The newest Pods come first, as people mostly wait for those.
     pub fn diagnose_all(&self) -> Vec<Diagnosis> {
         let mut all = self.diagnose_pods();
         all.extend(self.diagnose_objects());
@@ -88,45 +96,17 @@ impl<'a> Situation<'a> {
 
     /// Lists the Pods that name a Node, finished ones too.
     pub fn pods_on(&self, node: Name) -> &[&'a Rc<Pod>] {
-        let by_node = self.pods_by_node.get_or_init(|| {
-            let mut by_node = HashMap::<_, Vec<_>>::new();
-            for pod in self.cluster().pods.iter() {
-                if let Some(node) = pod.node_name {
-                    by_node.entry(node).or_default().push(pod);
-                }
-            }
-            by_node
-        });
+        let by_node = self.pods_by_node.get_or_init(|| pods_by_node(self.cluster()));
         by_node.get(&node).map_or(&[], Vec::as_slice)
     }
+}
 
-    fn running_clocks(&self) -> impl Iterator<Item = &'a Clock> {
-        let clocks = self.running_clocks.get_or_init(|| {
-            self.trace.clocks.iter().filter(|clock| clock.runs_at(self.moment)).collect()
-        });
-        clocks.iter().copied()
-    }
-
-    fn clocks(&self, waits: &[Wait], key: Key) -> Vec<&'a Clock> {
-        let is_wanted = |clock: &&Clock| waits.contains(&clock.wait) && clock.runs_at(self.moment);
-        match key {
-            Key::Pod(uid) => self.trace.clocks_of(uid).filter(is_wanted).collect(),
-            _ => self
-                .running_clocks()
-                .filter(is_wanted)
-                .filter(|it| it.about.concerns(key))
-                .collect(),
+fn pods_by_node(cluster: &Cluster) -> HashMap<Name, Vec<&Rc<Pod>>> {
+    let mut by_node = HashMap::<_, Vec<_>>::new();
+    for pod in cluster.pods.iter() {
+        if let Some(node) = pod.node_name {
+            by_node.entry(node).or_default().push(pod);
         }
     }
-
-    /// Whether such a clock runs, with a deadline or with none.
-    fn runs(&self, wait: Wait, key: Key) -> bool {
-        !self.clocks(&[wait], key).is_empty()
-    }
-
-    /// Returns the first deadline of such clocks.
-    fn deadline(&self, waits: &[Wait], key: Key) -> Option<Deadline> {
-        let clocks = self.clocks(waits, key).into_iter();
-        clocks.filter_map(Deadline::of).min_by_key(|deadline| deadline.at)
-    }
+    by_node
 }

@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
-use model::cluster::{Containers, Name, Pod};
+use model::cluster::{Containers, Name, OUT_OF_SERVICE, Pod};
 use model::sim::{Key, Wait};
 
+use super::clocks::earliest;
 use super::{Cause, Deadline, Diagnosis, Situation, Subject};
 
 impl Situation<'_> {
@@ -39,14 +40,17 @@ impl Situation<'_> {
         if !pod.ready && !pod.containers_ready {
             return Some(Cause::NotReady);
         }
-        self.deadline(&[Wait::Toleration], Key::Pod(pod.uid))?;
-        Some(Cause::Toleration { node })
+        if self.deadline(&[Wait::Toleration], Key::Pod(pod.uid)).is_some() {
+            return Some(Cause::Toleration { node });
+        }
+        None
     }
 
     /// A snapshot that has no Nodes at all says nothing of any one.
     fn is_deleted(&self, node: Name) -> bool {
         let nodes = &self.cluster().nodes;
-        nodes.get(&node).is_none() && !(self.snapshot.is_some() && nodes.is_empty())
+        let is_unknown = self.snapshot.is_some() && nodes.is_empty();
+        nodes.get(&node).is_none() && !is_unknown
     }
 
     fn why_not_gone(&self, pod: &Pod) -> Cause {
@@ -63,7 +67,7 @@ impl Situation<'_> {
         if self.is_deleted(node) && !is_being_stopped {
             return Cause::DeletedNode { node };
         }
-        let is_done = pod.is_finished() || pod.stalled && pod.containers != Containers::Running;
+        let is_done = pod.is_finished() || (pod.stalled && pod.containers != Containers::Running);
         if is_done && !pod.finalizers.is_empty() { finalizers } else { Cause::Stopping }
     }
 
@@ -85,25 +89,44 @@ impl Situation<'_> {
 
     fn deadline_of(&self, pod: &Pod, cause: &Cause) -> Option<Deadline> {
         let key = Key::Pod(pod.uid);
-        let own = match cause {
+        let of_cause = match cause {
+            // No clock takes a finalizer off.
+            Cause::Finalizers(_) => return None,
             Cause::Queued => self.deadline(&[Wait::Retry], key),
             Cause::NoNode(_) => self.deadline_for_room(pod),
-            Cause::Preempting { node } => self.deadline(&[Wait::PodStop], Key::Node(node)),
-            Cause::Assumed { .. } => {
-                self.deadline(&[Wait::Binding], key).or_else(|| self.claim_deadline(pod))
+            Cause::Preempting { node } => {
+                earliest(self.victims(pod, *node).map(|victim| self.removal_deadline(victim)))
             }
-            Cause::Claim { .. } => self.claim_deadline(pod),
+            Cause::Assumed { .. } => {
+                let of_claims = pod.spec.claims.iter().map(|name| self.claim_deadline(pod, *name));
+                earliest(of_claims.chain([self.deadline(&[Wait::Binding], key)]))
+            }
+            Cause::Claim { claim, .. } => self.claim_deadline(pod, *claim),
             Cause::Disk(wait) => self.disk_deadline(pod, wait),
             Cause::NotReady => self.deadline(&[Wait::Readiness], key),
             _ => None,
         };
-        own.or_else(|| self.removal_deadline(pod))
+        earliest([of_cause, self.removal_deadline(pod)])
     }
 
     /// Returns the next step towards a Pod's removal.
     pub(super) fn removal_deadline(&self, pod: &Pod) -> Option<Deadline> {
         let node = pod.node_name?;
-        let own = self.deadline(&[Wait::PodStop, Wait::PodGc, Wait::Toleration], Key::Pod(pod.uid));
-        own.or_else(|| self.deadline(&[Wait::NodeGrace, Wait::Tainting], Key::Node(&node)))
+        let removals = [Wait::PodStop, Wait::PodGc, Wait::Toleration];
+        if let Some(deadline) = self.deadline(&removals, Key::Pod(pod.uid)) {
+            return Some(deadline);
+        }
+        if !self.is_silent(node) {
+            return None;
+        }
+        if !pod.terminating {
+            return self.deadline(&[Wait::NodeGrace, Wait::Tainting], Key::Node(&node));
+        }
+        // A Terminating Pod is past being evicted. PodGC takes it from a NotReady Node, but only
+        // from one that is out of service.
+        if self.cluster().nodes.get(&node)?.has_taint(OUT_OF_SERVICE) {
+            return self.deadline(&[Wait::NodeGrace], Key::Node(&node));
+        }
+        None
     }
 }

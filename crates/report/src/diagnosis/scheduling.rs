@@ -3,23 +3,22 @@
 use std::rc::Rc;
 
 use model::cluster::{
-    Cluster, HOSTNAME, Name, Node, PER_POD_LABELS, PersistentVolume, Pod, PodSpec, ZONE,
+    Cluster, HOSTNAME, Name, Node, PER_POD_LABELS, PersistentVolume, PersistentVolumeClaim, Pod,
+    PodSpec, ZONE,
 };
 use model::scheduler::volume_binding::reaches;
 use model::scheduler::{DEFAULT_PROFILE, Decision, Snapshot};
-use model::sim::{Actor, Change, Clock, Key, What};
 
-use super::{Barred, Cause, Deadline, NoNode, Place, Situation};
+use super::{Barred, Cause, NoNode, Place, Situation};
 
-/// In a run, the Pods past so many trials go by the scheduler's last word.
+/// After this many trials at one moment of a run, a Pod goes by the scheduler's last decision.
 const MOST_TRIALS: usize = 20;
 /// Each trial visits every Pod and Node. So that a snapshot takes linear time, its trials stop
 /// after this many visits.
 const MOST_VISITS: usize = 75_000;
 const FEWEST_TRIALS: usize = 5;
 
-/// What the scheduler makes of a Pod now, and so of every Pod that is like it.
-#[derive(Clone)]
+/// This is what the scheduler makes of a Pod now, and so of every Pod that is like it.
 pub(super) struct Trial {
     pod: Pod,
     decision: Rc<Decision>,
@@ -40,18 +39,42 @@ impl<'a> Situation<'a> {
         if let Some(cause) = self.unusable_claim(pod) {
             return cause;
         }
-        if self.snapshot.is_none() && self.trace.last_attempt(pod.uid, self.moment).is_none() {
+        if self.snapshot.is_none() && !self.was_tried(pod) {
             return Cause::Queued;
         }
-        match (self.trial(pod).map(|trial| trial.no_node), pod.nominated_node) {
-            (Some(None), _) => Cause::Queued,
-            (_, Some(node)) => Cause::Preempting { node },
-            (Some(Some(no_node)), None) => Cause::NoNode(no_node),
-            (None, None) => Cause::NotTried,
+        let trial = self.trial(pod);
+        if trial.as_ref().is_some_and(|trial| trial.no_node.is_none()) {
+            return Cause::Queued;
+        }
+        // A snapshot may lack the victims.
+        if let Some(node) = pod.nominated_node
+            && (self.snapshot.is_some() || self.victims(pod, node).next().is_some())
+        {
+            return Cause::Preempting { node };
+        }
+        match trial.and_then(|trial| trial.no_node.clone()) {
+            Some(no_node) => Cause::NoNode(no_node),
+            None => Cause::NotTried,
         }
     }
 
+    /// Lists the Pods that are leaving a Node so that this one can have it.
+    pub(super) fn victims(&self, pod: &Pod, node: Name) -> impl Iterator<Item = &'a Rc<Pod>> {
+        let priority = pod.spec.priority;
+        let leaving = self.pods_on(node).iter().copied().filter(|other| other.terminating);
+        leaving.filter(move |other| other.spec.priority < priority && !other.is_finished())
+    }
+
+    fn was_tried(&self, pod: &Pod) -> bool {
+        let first_attempt = self.trace.attempts_of(pod.uid).next();
+        first_attempt.is_some_and(|attempt| attempt.at.state <= self.moment.state)
+    }
+
     fn assumed_node(&self, pod: &Pod) -> Option<Name> {
+        // A Pod with no claims is bound as soon as a Node is chosen.
+        if pod.spec.claims.is_empty() {
+            return None;
+        }
         let attempt = self.trace.last_attempt(pod.uid, self.moment)?;
         attempt.decision.outcome.as_ref().ok().copied()
     }
@@ -59,115 +82,106 @@ impl<'a> Situation<'a> {
     /// Returns what the scheduler would decide now, which its last message may no longer say. Pods
     /// that are alike share one decision.
     pub fn decision(&self, pod: &Pod) -> Option<Rc<Decision>> {
-        self.trial(pod).map(|trial| trial.decision)
+        Some(self.trial(pod)?.decision.clone())
     }
 
-    fn trial(&self, pod: &Pod) -> Option<Trial> {
-        let cluster = self.snapshot.unwrap_or(self.cluster());
+    fn scheduled_cluster(&self) -> &'a Cluster {
+        self.snapshot.unwrap_or(self.cluster())
+    }
+
+    fn trial(&self, pod: &Pod) -> Option<Rc<Trial>> {
         let mut trials = self.trials.borrow_mut();
-        let stands_for =
-            |trial: &&Trial| trial.pod.uid == pod.uid || are_alike(cluster, pod, &trial.pod);
-        if let Some(trial) = trials.iter().find(stands_for) {
-            return Some(trial.clone());
+        for trial in trials.iter() {
+            if trial.pod.uid == pod.uid || are_alike(self.scheduled_cluster(), pod, &trial.pod) {
+                return Some(trial.clone());
+            }
         }
-        let most = match self.snapshot {
-            Some(_) => MOST_VISITS / (cluster.pods.len() + cluster.nodes.len()).max(1),
-            None => MOST_TRIALS,
-        };
-        let is_new_trial = trials.len() < most.max(FEWEST_TRIALS);
-        let decision = if is_new_trial {
-            Rc::new(self.schedule(pod))
-        } else {
-            self.trace.last_attempt(pod.uid, self.moment)?.decision.clone()
-        };
-        let no_node = match decision.outcome {
-            Ok(_) => None,
-            Err(_) => Some(Rc::new(no_node(cluster, pod, decision.clone()))),
-        };
-        let trial = Trial { pod: pod.clone(), decision, no_node };
-        if is_new_trial {
-            trials.push(trial.clone());
+        if trials.len() >= self.most_trials() {
+            let attempt = self.trace.last_attempt(pod.uid, self.moment)?;
+            return Some(self.trial_with(pod, attempt.decision.clone()));
         }
+        let trial = self.trial_with(pod, Rc::new(self.schedule(pod)));
+        trials.push(trial.clone());
         Some(trial)
     }
 
+    fn most_trials(&self) -> usize {
+        let Some(cluster) = self.snapshot else { return MOST_TRIALS };
+        let visits_per_trial = (cluster.pods.len() + cluster.nodes.len()).max(1);
+        (MOST_VISITS / visits_per_trial).max(FEWEST_TRIALS)
+    }
+
+    fn trial_with(&self, pod: &Pod, decision: Rc<Decision>) -> Rc<Trial> {
+        let no_node = match decision.outcome {
+            Ok(_) => None,
+            Err(_) => Some(Rc::new(self.no_node(pod, decision.clone()))),
+        };
+        Rc::new(Trial { pod: pod.clone(), decision, no_node })
+    }
+
     fn schedule(&self, pod: &Pod) -> Decision {
-        let version = self.trace.config.version;
-        if let Some(read) = self.snapshot {
-            let scheduler = self.scheduler.get_or_init(|| Snapshot::new(read, version));
+        let scheduler = self.scheduler.get_or_init(|| self.make_scheduler());
+        if self.snapshot.is_some() {
             return scheduler.schedule(&DEFAULT_PROFILE, pod);
         }
-        let cluster = self.cluster();
-        let unplaced = || cluster.pods.iter().filter(|other| other.node_name.is_none());
-        let scheduler = self.scheduler.get_or_init(|| {
-            let mut scheduler = Snapshot::new(cluster, version);
-            for other in unplaced() {
-                if let Some(Ok(index)) =
-                    self.assumed_node(other).map(|it| cluster.nodes.position("", &it))
-                {
-                    scheduler.nodes[index].pods.push(other);
-                }
-            }
-            scheduler
-        });
-        let nominated = unplaced().filter(|other| other.nominated_node.is_some());
-        let nominated: Vec<&Pod> = nominated.map(|other| &**other).collect();
+        // A nominated Pod that has since been assumed is counted on its Node already.
+        let is_nominated =
+            |other: &&Pod| other.nominated_node.is_some() && self.assumed_node(other).is_none();
+        let nominated: Vec<_> = self.unplaced_pods().filter(is_nominated).collect();
         scheduler.schedule_beside(&DEFAULT_PROFILE, pod, &nominated)
     }
 
-    /// Clocks run for many reasons. One is a Pending Pod's only if it leads to the Pod's placing,
-    /// with nothing that anyone does later.
-    pub(super) fn deadline_for_room(&self, pod: &Pod) -> Option<Deadline> {
-        let trace = self.trace;
-        let is_later = |change: &&Change| change.at.state > self.moment.state;
-        let changes = trace.changes_of(Key::Pod(pod.uid)).map(|index| &trace.changes[index]);
-        let placings = [What::PodNominated, What::PodAssumed, What::PodBound];
-        let placed = changes.filter(is_later).find(|change| placings.contains(&change.what))?;
+    /// The scheduler counts a Pod that it has assumed as being on its Node already.
+    fn make_scheduler(&self) -> Snapshot<'a> {
+        let cluster = self.scheduled_cluster();
+        let mut scheduler = Snapshot::new(cluster, self.trace.config.version);
+        if self.snapshot.is_some() {
+            return scheduler;
+        }
+        for pod in self.unplaced_pods() {
+            if let Some(node) = self.assumed_node(pod)
+                && let Ok(index) = cluster.nodes.position("", &node)
+            {
+                scheduler.nodes[index].pods.push(pod);
+            }
+        }
+        scheduler
+    }
 
-        let chain = std::iter::successors(Some(placed), |change| trace.cause_of(change));
-        let first_link = chain.take_while(is_later).last()?;
-        if first_link.actor == Actor::User {
-            return None;
+    fn unplaced_pods(&self) -> impl Iterator<Item = &'a Pod> {
+        self.cluster().pods.iter().map(Rc::as_ref).filter(|pod| pod.node_name.is_none())
+    }
+
+    fn no_node(&self, pod: &Pod, decision: Rc<Decision>) -> NoNode {
+        let cluster = self.scheduled_cluster();
+        let volumes = cluster.volumes_of(pod);
+        let mut barred = Vec::new();
+        let mut is_tied = false;
+        for verdict in &decision.verdicts {
+            let Some(node) = cluster.nodes.get(&verdict.node) else { continue };
+            let Some(failure) = &verdict.refused else { continue };
+            if volumes.iter().all(|volume| reaches(volume, node)) {
+                let is_outside_class = is_outside_class(cluster, pod, node);
+                barred.push(Barred { node: node.name, failure: failure.clone(), is_outside_class });
+            } else {
+                is_tied = true;
+            }
         }
-        let clocks = self.running_clocks().filter(|clock| clock.ran_out());
-        let ended: Vec<&Clock> =
-            clocks.filter(|clock| clock.deadline <= Some(placed.at.time)).collect();
-        let brings_link = |clock: &&&Clock| {
-            clock.stopped == Some(first_link.at) && clock.about.node == first_link.about.node
-        };
-        if let Some(clock) = ended.iter().find(brings_link) {
-            return Deadline::of(clock);
+        let mut homes = Vec::new();
+        for place in volumes.into_iter().filter_map(home) {
+            if !homes.contains(&place) {
+                homes.push(place);
+            }
         }
-        // The chain has only what made room on the Node itself, and not what an affinity waited for.
-        let between = trace.changes_between(self.moment, placed.at);
-        if between.iter().any(|change| change.actor == Actor::User) {
-            return None;
-        }
-        ended.into_iter().filter_map(Deadline::of).max_by_key(|deadline| deadline.at)
+        let lowest = self.lowest_priority.get_or_init(|| lowest_priority(cluster));
+        let outranks_some = lowest.is_some_and(|lowest| lowest < pod.spec.priority);
+        NoNode { decision, barred, is_tied, homes, outranks_some }
     }
 }
 
-fn no_node(cluster: &Cluster, pod: &Pod, decision: Rc<Decision>) -> NoNode {
-    let volumes = cluster.volumes_of(pod);
-    let mut barred = Vec::new();
-    let mut is_tied = false;
-    for verdict in &decision.verdicts {
-        let (Some(node), Some(failure)) = (cluster.nodes.get(&verdict.node), &verdict.refused)
-        else {
-            continue;
-        };
-        if volumes.iter().all(|volume| reaches(volume, node)) {
-            let is_outside_class = is_outside_class(cluster, pod, node);
-            barred.push(Barred { node: node.name, failure: failure.clone(), is_outside_class });
-        } else {
-            is_tied = true;
-        }
-    }
-    let mut homes: Vec<_> = volumes.iter().filter_map(|volume| home(volume)).collect();
-    homes.dedup();
-    let is_lower =
-        |other: &Rc<Pod>| other.node_name.is_some() && other.spec.priority < pod.spec.priority;
-    NoNode { decision, barred, is_tied, homes, outranks_some: cluster.pods.iter().any(is_lower) }
+fn lowest_priority(cluster: &Cluster) -> Option<i32> {
+    let placed = cluster.pods.iter().filter(|pod| pod.node_name.is_some());
+    placed.map(|pod| pod.spec.priority).min()
 }
 
 /// Returns the one zone or Node that a volume is tied to, if it is tied to just one.
@@ -182,41 +196,63 @@ pub fn home(volume: &PersistentVolume) -> Option<Place> {
 }
 
 fn is_outside_class(cluster: &Cluster, pod: &Pod, node: &Node) -> bool {
-    let claims = pod.spec.claims.iter().filter_map(|it| cluster.claims.get_in(&pod.namespace, it));
-    let mut classes = claims.filter(|it| !it.is_bound()).filter_map(|it| cluster.class_of(it));
-    classes.any(|class| {
+    for name in &pod.spec.claims {
+        let Some(claim) = cluster.claims.get_in(&pod.namespace, name) else { continue };
+        let Some(class) = cluster.class_of(claim) else { continue };
         let terms = &class.allowed_topologies;
-        !terms.is_empty() && !terms.iter().any(|term| term.matches(node))
-    })
+        let is_allowed = terms.is_empty() || terms.iter().any(|term| term.matches(node));
+        if !claim.is_bound() && !is_allowed {
+            return true;
+        }
+    }
+    false
 }
 
-/// Whether the scheduler can't tell the two apart, as with most replicas.
+/// Returns whether the scheduler can't tell the two apart, as with most replicas.
 fn are_alike(cluster: &Cluster, a: &Pod, b: &Pod) -> bool {
-    fn shared_labels(pod: &Pod) -> impl Iterator<Item = &(Name, Name)> {
-        pod.labels.0.iter().filter(|(key, _)| !PER_POD_LABELS.contains(&&**key))
-    }
-    let unused_disk = |name: &Name| {
-        let claim = cluster.claims.get_in(&a.namespace, name)?;
-        let volume = cluster.volumes.get(claim.volume_name.as_ref()?)?;
-        let is_plain =
-            !(claim.lost || claim.terminating || claim.bind_pending || volume.multi_attach);
-        let is_unused =
-            !cluster.attachments.is_empty() && cluster.attachments.within(&volume.name).is_empty();
-        if is_plain && is_unused {
-            Some((&volume.driver, &volume.node_affinity, &volume.labels, &claim.wants))
-        } else {
-            None
-        }
-    };
-    let are_alike_disks = |(x, y): (&Name, &Name)| {
-        x == y || unused_disk(x).is_some_and(|x| Some(x) == unused_disk(y))
-    };
-    a.namespace == b.namespace
+    let are_siblings = a.namespace == b.namespace
         && a.owner == b.owner
         && a.nominated_node.is_none()
         && b.nominated_node.is_none()
-        && a.spec.claims.len() == b.spec.claims.len()
-        && shared_labels(a).eq(shared_labels(b))
-        && a.spec.claims.iter().zip(&b.spec.claims).all(are_alike_disks)
+        && shared_labels(a).eq(shared_labels(b));
+    if !are_siblings || a.spec.claims.len() != b.spec.claims.len() {
+        return false;
+    }
+    if a.spec.claims == b.spec.claims {
+        return a.spec == b.spec;
+    }
+    let mut pairs = a.spec.claims.iter().zip(&b.spec.claims);
+    pairs.all(|(x, y)| are_claims_alike(cluster, a.namespace, *x, *y))
         && *a.spec == PodSpec { claims: a.spec.claims.clone(), ..(*b.spec).clone() }
+}
+
+fn shared_labels(pod: &Pod) -> impl Iterator<Item = &(Name, Name)> {
+    pod.labels.0.iter().filter(|(key, _)| !PER_POD_LABELS.contains(&key.as_str()))
+}
+
+fn are_claims_alike(cluster: &Cluster, namespace: Name, a: Name, b: Name) -> bool {
+    if a == b {
+        return true;
+    }
+    let Some((claim_a, volume_a)) = idle_disk(cluster, namespace, a) else { return false };
+    let Some((claim_b, volume_b)) = idle_disk(cluster, namespace, b) else { return false };
+    claim_a.wants == claim_b.wants
+        && volume_a.driver == volume_b.driver
+        && volume_a.node_affinity == volume_b.node_affinity
+        && volume_a.labels == volume_b.labels
+}
+
+/// Returns a claim and its volume, if they are soundly bound and no Node has the volume.
+fn idle_disk(
+    cluster: &Cluster,
+    namespace: Name,
+    claim: Name,
+) -> Option<(&PersistentVolumeClaim, &PersistentVolume)> {
+    let claim = cluster.claims.get_in(&namespace, &claim)?;
+    let volume = cluster.volumes.get(&claim.volume_name?)?;
+    let is_plain = !(claim.lost || claim.terminating || claim.bind_pending || volume.multi_attach);
+    // A snapshot that has no attachments at all does not show which volumes are idle.
+    let is_idle =
+        !cluster.attachments.is_empty() && cluster.attachments.within(&volume.name).is_empty();
+    if is_plain && is_idle { Some((claim, volume)) } else { None }
 }

@@ -1,24 +1,30 @@
 //! Why a workload's controller gets no further.
 
-use model::cluster::{Kind, Pod, REVISION_HASH, Reference, Rollout, Strategy, Workload};
+use model::cluster::{Kind, Pod, REVISION_HASH, Rollout, Strategy, Workload};
 use model::sim::{Key, Wait};
 
-use super::{Cause, Situation, WorkloadWait};
+use super::objects::untimed;
+use super::{Cause, Diagnosis, Situation, WorkloadWait};
 
 impl Situation<'_> {
-    /// A Deployment answers for its ReplicaSets.
-    pub(super) fn workloads(&self) -> Vec<(Reference, Cause)> {
-        let mut pods_by_owner = self.cluster().pods_by_owner();
+    /// A Deployment answers for its ReplicaSets, unless one of those is deleted without it.
+    pub(super) fn diagnose_workloads(&self) -> Vec<Diagnosis> {
+        let cluster = self.cluster();
+        let mut pods_by_owner = cluster.pods_by_owner();
         let mut all = Vec::new();
-        for workload in self.cluster().all_workloads() {
+        for workload in cluster.all_workloads() {
             let reference = workload.reference();
+            if workload.terminating {
+                let owner = workload.owner.and_then(|owner| cluster.workload(owner));
+                if owner.is_none_or(|owner| !owner.terminating) {
+                    all.push(untimed(reference, Cause::Finalizers(workload.finalizers.clone())));
+                }
+                continue;
+            }
             let pods = pods_by_owner.remove(&reference).unwrap_or_default();
-            let cause = if workload.terminating {
-                Some(Cause::Finalizers(workload.finalizers.clone()))
-            } else {
-                self.workload_wait(workload, &pods).map(Cause::Workload)
-            };
-            all.extend(cause.map(|cause| (workload.owner.unwrap_or(reference), cause)));
+            if let Some(wait) = self.workload_wait(workload, &pods) {
+                all.push(untimed(workload.owner.unwrap_or(reference), Cause::Workload(wait)));
+            }
         }
         all
     }
@@ -26,9 +32,9 @@ impl Situation<'_> {
     fn workload_wait(&self, workload: &Workload, pods: &[&Pod]) -> Option<WorkloadWait> {
         let reference = workload.reference();
         if self.runs(Wait::Admission, Key::Object(reference)) {
-            let mut refusals = self.trace.create_refusals.iter();
-            let refusal = refusals
-                .rfind(|it| it.workload == reference && it.at.state <= self.moment.state)?;
+            let refusal = self.trace.create_refusals.iter().rfind(|refusal| {
+                refusal.workload == reference && refusal.at.state <= self.moment.state
+            })?;
             return Some(WorkloadWait::PodsRefused(refusal.error.clone()));
         }
         match workload.kind {
@@ -42,27 +48,78 @@ impl Situation<'_> {
     }
 
     fn stateful_set_wait(&self, set: &Workload, pods: &[&Pod]) -> Option<WorkloadWait> {
-        let first_ordinal = set.stateful.first_ordinal;
-        let unready = pods.iter().filter(|pod| !pod.ready || pod.terminating);
-        let awaited = unready.min_by_key(|pod| set.ordinal_of(pod))?;
-        let pod = awaited.name;
-        let is_wanted = set.ordinal_of(awaited) < Some(first_ordinal.saturating_add(set.replicas));
-        if awaited.terminating && is_wanted && self.cause(awaited) != Some(Cause::Stopping) {
-            return Some(WorkloadWait::NameHeld { pod });
+        let replicas = Replicas::of(set, pods);
+        // A Pod that its kubelet is stopping frees its name in a moment.
+        let holds_its_name =
+            |pod: &&&Pod| pod.terminating && self.cause(pod) != Some(Cause::Stopping);
+        if let Some(pod) = replicas.wanted.iter().find(holds_its_name) {
+            return Some(WorkloadWait::NameHeld { pod: pod.name });
         }
-        if pods.len() != set.replicas as usize {
-            return Some(WorkloadWait::Scaling {
-                pod,
-                has: pods.len() as u32,
-                wants: set.replicas,
-            });
+        if pods.len() == set.replicas as usize || set.stateful.parallel {
+            let pod = replicas.awaited_by_update()?.name;
+            return Some(WorkloadWait::Updating { pod });
         }
-        let Strategy::Partitioned(partition) = set.strategy else { return None };
-        let first_updated = first_ordinal.saturating_add(partition.unwrap_or(0));
-        let is_due =
-            |pod: &&Pod| set.ordinal_of(pod) >= Some(first_updated) && is_outdated(set, pod);
-        if pods.iter().any(is_due) { Some(WorkloadWait::Updating { pod }) } else { None }
+        let pod = replicas.awaited_by_scaling()?.name;
+        Some(WorkloadWait::Scaling { pod, has: pods.len() as u32, wants: set.replicas })
     }
+}
+
+/// These are the Pods of a StatefulSet, in the order of their ordinals.
+struct Replicas<'a> {
+    set: &'a Workload,
+    wanted: Vec<&'a Pod>,
+    surplus: Vec<&'a Pod>,
+}
+
+impl<'a> Replicas<'a> {
+    fn of(set: &'a Workload, pods: &[&'a Pod]) -> Self {
+        let first = set.stateful.first_ordinal;
+        let ordinals = first..first.saturating_add(set.replicas);
+        let mut sorted = pods.to_vec();
+        sorted.sort_by_cached_key(|pod| set.ordinal_of(pod));
+        let is_wanted = |pod: &&Pod| set.ordinal_of(pod).is_some_and(|it| ordinals.contains(&it));
+        let (wanted, surplus) = sorted.into_iter().partition(is_wanted);
+        Self { set, wanted, surplus }
+    }
+
+    /// A set that scales in order makes its Pods from the lowest up, and removes them from the
+    /// highest down.
+    fn awaited_by_scaling(&self) -> Option<&'a Pod> {
+        for (pod, ordinal) in self.wanted.iter().zip(self.set.stateful.first_ordinal..) {
+            // No Pod that is there holds back one with a lower ordinal.
+            if self.set.ordinal_of(pod) != Some(ordinal) {
+                return None;
+            }
+            if is_down(pod) {
+                return Some(pod);
+            }
+        }
+        if self.wanted.len() < self.set.replicas as usize {
+            return None;
+        }
+        let highest = self.surplus.last()?;
+        if highest.terminating {
+            return Some(highest);
+        }
+        self.surplus.iter().copied().find(|pod| is_down(pod))
+    }
+
+    /// An update goes from the highest Pod down. In order, any Pod that is down holds it back. In
+    /// parallel, only one above the next to be updated does.
+    fn awaited_by_update(&self) -> Option<&'a Pod> {
+        let set = self.set;
+        let Strategy::Partitioned(partition) = set.strategy else { return None };
+        let first_updated = set.stateful.first_ordinal.saturating_add(partition.unwrap_or(0));
+        let next = self.wanted.iter().rposition(|pod| {
+            pod.is_active() && is_outdated(set, pod) && set.ordinal_of(pod) >= Some(first_updated)
+        })?;
+        let blockers = if set.stateful.parallel { &self.wanted[next + 1..] } else { &self.wanted };
+        blockers.iter().copied().find(|pod| is_down(pod))
+    }
+}
+
+fn is_down(pod: &Pod) -> bool {
+    !pod.ready || pod.terminating
 }
 
 fn is_outdated(workload: &Workload, pod: &Pod) -> bool {

@@ -1,18 +1,23 @@
-//! `kubectl describe` (`k8s.io/kubectl/pkg/describe/describe.go`), with the fields that are modelled.
+//! `kubectl describe` (`kubectl/pkg/describe/describe.go`), with the fields that are modelled.
 
 use model::cluster::{
     AnyObject, CPU, Kind, Labels, MEMORY, Name, Node, PODS, PersistentVolume,
-    PersistentVolumeClaim, Pod, Reference, Resources, Taint, Toleration, quantity,
+    PersistentVolumeClaim, Pod, PodDisruptionBudget, Reference, Taint, Toleration, Workload,
+    quantity,
 };
 
 use super::get::{amount, print};
 use super::{
-    View, access_modes, binding_mode, capacity, claim_of, or_blank, or_none, reclaim_policy,
-    volume_status,
+    Printer, access_modes, binding_mode, capacity, claim_of, or_blank, or_none, reclaim_policy,
 };
 use crate::kubectl::{age, attachment_name, latest_events};
+use crate::load::requested;
+use crate::summary::volume_status;
 
-/// Each field's name, and its lines.
+/// A value starts this far after the longest name, with its colon.
+const GAP: usize = ":  ".len();
+
+/// This has each field's name, and its lines.
 type Fields = Vec<(&'static str, Vec<String>)>;
 
 fn one(value: impl ToString) -> Vec<String> {
@@ -32,21 +37,26 @@ fn resources(names: &[&str], amount: impl Fn(&str) -> i64) -> Vec<String> {
     many(names.iter().map(|name| format!("{name}: {}", quantity::amount(name, amount(name)))))
 }
 
-fn pair(key: Name, value: Option<Name>) -> String {
-    value.filter(|it| !it.is_empty()).map_or(key.to_string(), |value| format!("{key}={value}"))
+fn toleration(toleration: &Toleration) -> String {
+    let mut words = toleration.key.unwrap_or_default().to_string();
+    if let Some(value) = toleration.value
+        && !value.is_empty()
+    {
+        words += &format!("={value}");
+    }
+    if let Some(effect) = toleration.effect {
+        words += &format!(":{effect:?}");
+    }
+    if toleration.value.is_none() {
+        words += " op=Exists";
+    }
+    if let Some(seconds) = toleration.seconds {
+        words += &format!(" for {seconds}s");
+    }
+    words
 }
 
-fn toleration(Toleration { key, value, effect, seconds }: &Toleration) -> String {
-    let parts = [
-        Some(pair(key.unwrap_or_default(), *value)),
-        effect.map(|effect| format!(":{effect:?}")),
-        value.is_none().then(|| " op=Exists".into()),
-        seconds.map(|seconds| format!(" for {seconds}s")),
-    ];
-    parts.into_iter().flatten().collect()
-}
-
-impl View<'_> {
+impl Printer<'_> {
     pub(super) fn describe(&self, reference: Reference) -> Vec<String> {
         let mut fields = vec![("Name", one(reference.name))];
         if reference.kind.is_namespaced() {
@@ -57,27 +67,36 @@ impl View<'_> {
             None if reference.kind == Kind::CsiNode => fields.extend(self.csi_node(reference.name)),
             None => fields = self.attachment(reference),
         }
-        let width = fields.iter().map(|(name, _)| name.len() + 3).fold(0, usize::max);
-        let lines = fields.iter().flat_map(|(name, lines)| {
-            let heads = [format!("{name}:")].into_iter().chain(std::iter::repeat(String::new()));
-            heads.zip(lines).map(|(head, line)| format!("{head:width$}{line}").trim_end().into())
-        });
+        let width = fields.iter().map(|(name, _)| name.len() + GAP).fold(0, usize::max);
+        let mut lines = Vec::new();
+        for (name, values) in fields {
+            let mut head = format!("{name}:");
+            for value in values {
+                lines.push(format!("{head:width$}{value}").trim_end().to_string());
+                head.clear();
+            }
+        }
         let events = self.events_of(reference);
-        let heading =
-            format!("{:width$}{}", "Events:", if events.is_empty() { "<none>" } else { "" });
-        let events = events.iter().map(|line| format!("  {line}"));
-        lines.chain([heading.trim_end().into()]).chain(events).collect()
+        if events.is_empty() {
+            lines.push(format!("{:width$}<none>", "Events:"));
+        } else {
+            lines.push("Events:".into());
+            lines.extend(events.iter().map(|line| format!("  {line}")));
+        }
+        lines
     }
 
     fn events_of(&self, Reference { kind, namespace, name }: Reference) -> Vec<String> {
         let object = format!("{}/{name}", kind.singular());
+        let mut events = latest_events(self.trace, self.moment);
+        events.retain(|event| event.namespace == namespace && event.object == object);
         // An earlier Pod of the same name has Events of its own.
-        let pod = self.cluster.pods.get_in(&namespace, &name).filter(|_| kind == Kind::Pod);
-        let events = latest_events(self.trace, self.moment).into_iter().filter(|event| {
-            (event.namespace, &event.object) == (namespace, &object)
-                && pod.is_none_or(|pod| event.at.time >= pod.created_at)
-        });
-        let rows = events.map(|event| {
+        if kind == Kind::Pod
+            && let Some(pod) = self.cluster.pods.get_in(&namespace, &name)
+        {
+            events.retain(|event| event.at.time >= pod.created_at);
+        }
+        let rows = events.into_iter().map(|event| {
             vec![
                 ("Type", event.kind().into()),
                 ("Reason", event.reason.into()),
@@ -100,25 +119,35 @@ impl View<'_> {
                 ("ReclaimPolicy", one(reclaim_policy(!class.retains))),
                 ("VolumeBindingMode", one(binding_mode(class.waits_for_first_consumer))),
             ],
-            AnyObject::Budget(budget) => vec![
-                match budget.max_unavailable {
-                    None => ("Min available", one(amount(budget.min_available))),
-                    most => ("Max unavailable", one(amount(most))),
-                },
-                ("Allowed disruptions", one(budget.status.allowed)),
-                ("Current", one(budget.status.healthy)),
-                ("Desired", one(budget.status.desired)),
-            ],
-            AnyObject::Workload(workload) => {
-                let counts = self.replicas(workload).into_iter();
-                let counts = counts.map(|(name, count)| format!("{count} {}", name.to_lowercase()));
-                vec![
-                    ("Replicas", one(counts.collect::<Vec<_>>().join(" | "))),
-                    ("Pod labels", labels(&workload.template.labels)),
-                ]
-            }
+            AnyObject::Budget(budget) => Self::budget(budget),
+            AnyObject::Workload(workload) => self.workload(workload),
             other => vec![("Labels", labels(&other.labels))],
         }
+    }
+
+    fn budget(budget: &PodDisruptionBudget) -> Fields {
+        let limit = if budget.max_unavailable.is_some() {
+            ("Max unavailable", one(amount(budget.max_unavailable)))
+        } else {
+            ("Min available", one(amount(budget.min_available)))
+        };
+        vec![
+            limit,
+            ("Allowed disruptions", one(budget.status.allowed)),
+            ("Current", one(budget.status.healthy)),
+            ("Desired", one(budget.status.desired)),
+        ]
+    }
+
+    fn workload(&self, workload: &Workload) -> Fields {
+        let mut counts = Vec::new();
+        for (column, count) in self.replicas(workload) {
+            counts.push(format!("{count} {}", column.to_lowercase()));
+        }
+        vec![
+            ("Replicas", one(counts.join(" | "))),
+            ("Pod labels", labels(&workload.template.labels)),
+        ]
     }
 
     fn pod(pod: &Pod) -> Fields {
@@ -141,7 +170,7 @@ impl View<'_> {
     fn node(&self, node: &Node) -> Fields {
         let pods =
             self.cluster.pods.iter().filter(|pod| pod.is_on(&node.name) && !pod.is_finished());
-        let requests: Vec<&Resources> = pods.clone().map(|pod| &pod.spec.requests).collect();
+        let requested = |resource: &str| requested(self.cluster, node, resource);
         vec![
             ("Labels", labels(&node.labels)),
             ("Taints", many(node.taints.iter().map(Taint::to_string))),
@@ -149,10 +178,7 @@ impl View<'_> {
             ("Ready", one(if node.ready { "True" } else { "Unknown" })),
             ("Allocatable", resources(&[CPU, MEMORY, PODS], |name| node.allocatable.get(name))),
             ("Non-terminated Pods", many(pods.map(|pod| pod.name))),
-            (
-                "Allocated resources",
-                resources(&[CPU, MEMORY], |name| requests.iter().map(|it| it.get(name)).sum()),
-            ),
+            ("Allocated resources", resources(&[CPU, MEMORY], requested)),
         ]
     }
 
@@ -160,13 +186,15 @@ impl View<'_> {
         let volume = self.volume_of(claim.volume_name);
         let pods = self.cluster.pods.within(&claim.namespace).iter();
         let users = pods.filter(|pod| pod.spec.claims.contains(&claim.name));
-        let protection = (!claim.unprotected).then_some("kubernetes.io/pvc-protection");
-        let finalizers = protection.into_iter().chain(claim.finalizers.iter().map(|it| &**it));
+        let mut finalizers: Vec<_> = claim.finalizers.iter().map(|name| name.as_str()).collect();
+        if !claim.unprotected {
+            finalizers.insert(0, "kubernetes.io/pvc-protection");
+        }
         vec![
             ("StorageClass", one(claim.wants.class)),
             ("Status", one(claim.status())),
             ("Volume", one(or_blank(claim.volume_name))),
-            ("Finalizers", one(format!("[{}]", finalizers.collect::<Vec<_>>().join(" ")))),
+            ("Finalizers", one(format!("[{}]", finalizers.join(" ")))),
             ("Capacity", one(or_blank(volume.map(|it| capacity(&it.offers))))),
             ("Access Modes", one(or_blank(volume.map(access_modes)))),
             ("Used By", many(users.map(|pod| pod.name))),
@@ -174,12 +202,13 @@ impl View<'_> {
     }
 
     fn volume(volume: &PersistentVolume) -> Fields {
-        let rules = volume.node_affinity.iter().flatten().flat_map(|term| &term.match_expressions);
-        let rules = rules.map(|rule| {
-            let values: Vec<_> = rule.values.iter().map(|value| &**value).collect();
+        let terms = volume.node_affinity.iter().flatten();
+        let mut rules = Vec::new();
+        for rule in terms.flat_map(|term| &term.match_expressions) {
+            let values: Vec<_> = rule.values.iter().map(|value| value.as_str()).collect();
             let operator = format!("{:?}", rule.operator).to_lowercase();
-            format!("{} {operator} [{}]", rule.key, values.join(", "))
-        });
+            rules.push(format!("{} {operator} [{}]", rule.key, values.join(", ")));
+        }
         vec![
             ("StorageClass", one(volume.offers.class)),
             ("Status", one(volume_status(volume))),
@@ -194,14 +223,17 @@ impl View<'_> {
 
     fn csi_node(&self, name: Name) -> Fields {
         let drivers = self.cluster.csi_nodes.get(&name).into_iter().flat_map(|it| &it.drivers);
-        let lines = drivers.flat_map(|driver| {
-            let count = driver.count.map(|count| format!("  Allocatables: Count: {count}"));
-            [format!("{}:", driver.name)].into_iter().chain(count)
-        });
+        let mut lines = Vec::new();
+        for driver in drivers {
+            lines.push(format!("{}:", driver.name));
+            if let Some(count) = driver.count {
+                lines.push(format!("  Allocatables: Count: {count}"));
+            }
+        }
         vec![("Drivers", many(lines))]
     }
 
-    /// Its key is its volume and its Node.
+    /// An attachment's reference has its volume in place of a namespace, and its Node for a name.
     fn attachment(&self, Reference { namespace: volume, name: node, .. }: Reference) -> Fields {
         let attached =
             self.cluster.attachments.get_in(&volume, &node).is_some_and(|it| it.attached);

@@ -1,44 +1,47 @@
-//! `kubectl get` (`pkg/printers/internalversion/printers.go`), less the columns that are not modelled.
+//! `kubectl get` (`pkg/printers/internalversion/printers.go`), with the columns that are modelled.
 
 use model::cluster::{Amount, AnyObject, Kind, Name, Reference, Workload};
 use model::sim::{Inquiry, Style};
 
 use super::{
-    View, access_modes, binding_mode, capacity, claim_of, or_blank, or_none, reclaim_policy,
-    volume_status,
+    Printer, access_modes, binding_mode, capacity, claim_of, or_blank, or_none, reclaim_policy,
 };
 use crate::Listing;
 use crate::kubectl::{event_cells, latest_events, lined_up, node_cells, pod_cells};
+use crate::summary::volume_status;
 
-/// Each column's name, and the object's value in it.
-type Row = Vec<(&'static str, String)>;
+/// This has each column's name, and one object's value in it.
+type Cells = Vec<(&'static str, String)>;
 
-impl View<'_> {
-    pub(super) fn events(&self, namespace: Option<Name>) -> Vec<String> {
-        let mut events = latest_events(self.trace, self.moment);
-        // An Event about a Node has no namespace of its own, and is kept in the default one.
-        let home = |own: Name| if own.is_empty() { "default".into() } else { own };
-        events.retain(|event| namespace.is_none_or(|wanted| wanted == home(event.namespace)));
-        let rows =
-            events.iter().map(|event| named(Listing::Events, event_cells(event, self.moment)));
-        print(rows.collect())
+impl Printer<'_> {
+    pub(super) fn events(&self, wanted: Option<Name>) -> Vec<String> {
+        let mut rows = Vec::new();
+        for event in latest_events(self.trace, self.moment) {
+            // An Event about a Node has no namespace of its own, and is kept in the default one.
+            let namespace = if event.namespace.is_empty() { "default" } else { &*event.namespace };
+            if wanted.is_none_or(|wanted| *wanted == *namespace) {
+                rows.push(named(Listing::Events, event_cells(event, self.moment)));
+            }
+        }
+        print(rows)
     }
 
     pub(super) fn table(&self, kind: Kind, objects: &[Reference], asked: &Inquiry) -> Vec<String> {
         if kind == Kind::VolumeAttachment && !objects.is_empty() {
             return Listing::VolumeAttachments.print(self.trace, self.moment);
         }
-        let row = |object: &Reference| {
+        let mut rows = Vec::new();
+        for object in objects {
             let mut row = self.row(*object, asked.style == Style::Wide);
             if asked.namespace.is_none() && kind.is_namespaced() {
                 row.insert(0, ("NAMESPACE", object.namespace.to_string()));
             }
-            row
-        };
-        print(objects.iter().map(row).collect())
+            rows.push(row);
+        }
+        print(rows)
     }
 
-    fn row(&self, reference: Reference, is_wide: bool) -> Row {
+    fn row(&self, reference: Reference, is_wide: bool) -> Cells {
         let mut name = reference.name.to_string();
         let middle = match self.cluster.find(reference) {
             Some(AnyObject::Node(node)) => {
@@ -66,12 +69,14 @@ impl View<'_> {
                 ("CAPACITY", capacity(&volume.offers)),
                 ("ACCESS MODES", access_modes(&volume)),
                 ("RECLAIM POLICY", reclaim_policy(volume.deleted_on_release)),
-                ("STATUS", volume_status(&volume)),
+                ("STATUS", volume_status(&volume).into()),
                 ("CLAIM", claim_of(&volume)),
                 ("STORAGECLASS", volume.offers.class.to_string()),
             ],
             Some(AnyObject::StorageClass(class)) => {
-                name += if class.is_default { " (default)" } else { "" };
+                if class.is_default {
+                    name += " (default)";
+                }
                 vec![
                     ("PROVISIONER", class.provisioner.to_string()),
                     ("RECLAIMPOLICY", reclaim_policy(!class.retains)),
@@ -93,24 +98,31 @@ impl View<'_> {
         [vec![("NAME", name)], middle, vec![("AGE", self.age_of(reference))]].concat()
     }
 
-    pub(super) fn replicas(&self, workload: &Workload) -> Row {
-        let own = Some(workload.reference());
-        let pods = self.cluster.pods.within(&workload.namespace).iter();
-        let pods =
-            pods.filter(|pod| pod.is_active() && (pod.owner == own || pod.workload() == own));
-        let (current, ready) = (pods.clone().count(), pods.filter(|pod| pod.ready).count());
+    pub(super) fn replicas(&self, workload: &Workload) -> Cells {
+        let owner = Some(workload.reference());
+        let mut current = 0;
+        let mut ready = 0;
+        for pod in self.cluster.pods.within(&workload.namespace) {
+            if pod.is_active() && (pod.owner == owner || pod.workload() == owner) {
+                current += 1;
+                ready += u32::from(pod.ready);
+            }
+        }
         let share = ("READY", format!("{ready}/{}", workload.replicas));
-        let counts = [("CURRENT", current.to_string()), ("READY", ready.to_string())];
         match (workload.kind, workload.status.progress) {
             (Kind::Deployment, Some(progress)) => vec![
                 share,
                 ("UP-TO-DATE", progress.updated.to_string()),
                 ("AVAILABLE", progress.available.to_string()),
             ],
-            (Kind::ReplicaSet, _) => {
-                [("DESIRED", workload.replicas.to_string())].into_iter().chain(counts).collect()
+            (Kind::ReplicaSet, _) => vec![
+                ("DESIRED", workload.replicas.to_string()),
+                ("CURRENT", current.to_string()),
+                ("READY", ready.to_string()),
+            ],
+            (Kind::DaemonSet, _) => {
+                vec![("CURRENT", current.to_string()), ("READY", ready.to_string())]
             }
-            (Kind::DaemonSet, _) => counts.into(),
             _ => vec![share],
         }
     }
@@ -124,14 +136,17 @@ pub(super) fn amount(amount: Option<Amount>) -> String {
     }
 }
 
-fn named(listing: Listing, cells: Vec<String>) -> Row {
+fn named(listing: Listing, cells: Vec<String>) -> Cells {
     listing.columns().iter().copied().zip(cells).collect()
 }
 
-/// Nothing at all for no rows.
-pub(super) fn print(rows: Vec<Row>) -> Vec<String> {
+/// Returns no line at all, not even a header, if there are no rows.
+pub(super) fn print(rows: Vec<Cells>) -> Vec<String> {
     let Some(first) = rows.first() else { return Vec::new() };
     let columns: Vec<_> = first.iter().map(|(column, _)| *column).collect();
-    let cells = |row: Row| row.into_iter().map(|(_, cell)| cell).collect();
-    lined_up(&columns, &rows.into_iter().map(cells).collect::<Vec<_>>())
+    let mut values = Vec::new();
+    for row in rows {
+        values.push(row.into_iter().map(|(_, value)| value).collect());
+    }
+    lined_up(&columns, &values)
 }

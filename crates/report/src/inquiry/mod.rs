@@ -3,53 +3,60 @@
 mod describe;
 mod get;
 
-use model::cluster::{Cluster, Kind, Name, PersistentVolume, Reference, Storage, quantity};
+use model::cluster::{Cluster, Name, PersistentVolume, Reference, Storage, quantity};
 use model::sim::{Inquiry, Moment, Resource, Style, Trace};
 
-/// The lines that kubectl would print. An error is its line for an object that is missing.
+use crate::kubectl::age;
+
+/// Returns the lines that kubectl would print. An error is its line for an object that is missing.
 pub fn answer(inquiry: &Inquiry, trace: &Trace, moment: Moment) -> Result<Vec<String>, String> {
-    let view = View { trace, moment, cluster: &trace.state(moment).cluster };
+    let printer = Printer { trace, moment, cluster: &trace.state(moment).cluster };
     let mut blocks = Vec::new();
-    for same in inquiry.wanted.chunk_by(|a, b| a.0 == b.0) {
-        let Resource::Objects(kind) = same[0].0 else {
-            blocks.push(view.events(inquiry.namespace));
+    for of_one_type in inquiry.wanted.chunk_by(|(a, _), (b, _)| a == b) {
+        let (Resource::Objects(kind), _) = of_one_type[0] else {
+            blocks.push(printer.events(inquiry.namespace));
             continue;
         };
         let mut objects = Vec::new();
-        for (_, name) in same {
-            objects.extend(inquiry.find(view.cluster, kind, name.as_deref())?);
+        for (_, name) in of_one_type {
+            objects.extend(inquiry.find(printer.cluster, kind, name.as_deref())?);
         }
-        match inquiry.style {
-            Style::Describe => blocks.extend(objects.iter().map(|it| view.describe(*it))),
-            _ => blocks.push(view.table(kind, &objects, inquiry)),
+        if inquiry.style == Style::Describe {
+            blocks.extend(objects.iter().map(|object| printer.describe(*object)));
+        } else {
+            blocks.push(printer.table(kind, &objects, inquiry));
         }
     }
     blocks.retain(|block| !block.is_empty());
-    if !blocks.is_empty() {
-        return Ok(blocks.join(&String::new()));
+    if blocks.is_empty() {
+        return Ok(vec![nothing_found(inquiry)]);
     }
-    let is_global =
-        |resource| matches!(resource, Resource::Objects(it) if !Kind::is_namespaced(it));
-    Ok(vec![match inquiry.namespace {
-        Some(namespace) if !inquiry.wanted.iter().all(|(resource, _)| is_global(*resource)) => {
-            format!("No resources found in {namespace} namespace.")
-        }
-        _ => "No resources found".into(),
-    }])
+    Ok(blocks.join(&String::new()))
 }
 
-struct View<'a> {
+fn nothing_found(inquiry: &Inquiry) -> String {
+    let is_namespaced = inquiry.wanted.iter().any(|(resource, _)| match resource {
+        Resource::Objects(kind) => kind.is_namespaced(),
+        Resource::Events => true,
+    });
+    match inquiry.namespace {
+        Some(namespace) if is_namespaced => format!("No resources found in {namespace} namespace."),
+        _ => "No resources found".into(),
+    }
+}
+
+struct Printer<'a> {
     trace: &'a Trace,
     moment: Moment,
     cluster: &'a Cluster,
 }
 
-impl View<'_> {
-    /// For a kind that keeps no timestamp: since the first state that has the object.
+impl Printer<'_> {
+    /// Not every kind keeps a timestamp, so this counts from the first state that has the object.
     fn age_of(&self, object: Reference) -> String {
         let states = &self.trace.states[..self.moment.state];
         let first = states.partition_point(|state| state.cluster.find(object).is_none());
-        super::kubectl::age(self.moment.time - self.trace.states[first].time)
+        age(self.moment.time - self.trace.states[first].time)
     }
 
     fn volume_of(&self, name: Option<Name>) -> Option<&PersistentVolume> {
@@ -58,28 +65,33 @@ impl View<'_> {
 }
 
 fn or_none(text: impl ToString) -> String {
-    Some(text.to_string()).filter(|text| !text.is_empty()).unwrap_or("<none>".into())
+    let text = text.to_string();
+    if text.is_empty() { "<none>".into() } else { text }
 }
 
 fn or_blank(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
-/// Blank for a volume whose size the model was never told.
-fn capacity(Storage { bytes, .. }: &Storage) -> String {
-    or_blank((*bytes > 0).then(|| quantity::amount("storage", *bytes)))
+/// This is blank for a volume whose size the model was never told.
+fn capacity(storage: &Storage) -> String {
+    if storage.bytes > 0 { quantity::amount("storage", storage.bytes) } else { String::new() }
 }
 
 fn access_modes(volume: &PersistentVolume) -> String {
-    let short = |mode: &Name| match &**mode {
+    let modes = &volume.offers.access_modes;
+    if modes.is_empty() {
+        return if volume.multi_attach { "RWX".into() } else { "RWO".into() };
+    }
+    modes.iter().map(|mode| short_mode(mode)).collect::<Vec<_>>().join(",")
+}
+
+fn short_mode(mode: &str) -> &'static str {
+    match mode {
         "ReadWriteMany" => "RWX",
         "ReadOnlyMany" => "ROX",
         "ReadWriteOncePod" => "RWOP",
         _ => "RWO",
-    };
-    match &volume.offers.access_modes[..] {
-        [] => if volume.multi_attach { "RWX" } else { "RWO" }.into(),
-        modes => modes.iter().map(short).collect::<Vec<_>>().join(","),
     }
 }
 
@@ -89,10 +101,6 @@ fn reclaim_policy(deletes: bool) -> String {
 
 fn binding_mode(waits: bool) -> String {
     if waits { "WaitForFirstConsumer" } else { "Immediate" }.into()
-}
-
-fn volume_status(volume: &PersistentVolume) -> String {
-    if volume.terminating { "Terminating".into() } else { format!("{:?}", volume.phase) }
 }
 
 fn claim_of(volume: &PersistentVolume) -> String {
