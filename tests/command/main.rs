@@ -6,3 +6,4 @@ mod running;
 mod scenario_files;
 mod stills;
 mod strictness;
+mod telling;

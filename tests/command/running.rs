@@ -8,7 +8,7 @@ use testing::assert_has;
 use testing::decision::recordings;
 use testing::recorded::real_json;
 
-/// The exit status, standard output and standard error.
+/// Returns the exit status, standard output and standard error.
 pub fn run(arguments: &str, input: &str) -> (Option<i32>, String, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_stuckpod"));
     command.args(arguments.split(' ')).stdin(Stdio::piped());
@@ -58,7 +58,8 @@ fn help_lists_the_stories_and_their_settings() {
 
 #[test]
 fn explain_follows_the_release() {
-    let (snapshot, call) = (real_json(), "explain --pod demo/web-0");
+    let snapshot = real_json();
+    let call = "explain --pod demo/web-0";
     assert_has(
         &answer(call, &snapshot),
         &["3 node(s) exceed max volume count", "node-3  NodeVolumeLimits"],
@@ -76,7 +77,8 @@ fn explain_follows_the_release() {
 #[test]
 fn explain_gives_the_recorded_scores() {
     let case = recordings().into_iter().find(|case| case["name"] == "score-load").unwrap();
-    let (snapshot, call) = (case["snapshot"].to_string(), "explain --pod default/web-0");
+    let snapshot = case["snapshot"].to_string();
+    let call = "explain --pod default/web-0";
     let out = answer_json(call, &snapshot);
     for key in ["schedulable", "message", "feasible", "scores"] {
         assert_eq!(out[key], case["expect"][key], "{key}");
@@ -110,15 +112,18 @@ fn explain_gives_each_piece_of_advice_once() {
 
 #[test]
 fn an_outage_opens_with_its_cause_and_is_told_in_bounded_length() {
-    let node = |n: u32| {
+    let node = |number: u32| {
         format!(
-            "kind: Node\nmetadata: {{name: n{n}, labels: {{topology.kubernetes.io/zone: a}}}}\nstatus: {{conditions: [{{type: Ready, status: Unknown}}]}}\n---\n"
+            "kind: Node\nmetadata: {{name: n{number}, \
+             labels: {{topology.kubernetes.io/zone: a}}}}\n\
+             status: {{conditions: [{{type: Ready, status: Unknown}}]}}\n---\n"
         )
     };
-    let pod = |n: u32| {
+    let pod = |number: u32| {
         format!(
-            "kind: Pod\nmetadata: {{name: p{n}, deletionTimestamp: '2026-03-01T14:00:00Z'}}\nspec: {{nodeName: n{}}}\n---\n",
-            n % 100
+            "kind: Pod\nmetadata: {{name: p{number}, deletionTimestamp: '2026-03-01T14:00:00Z'}}\n\
+             spec: {{nodeName: n{}}}\n---\n",
+            number % 100
         )
     };
     let out = answer("explain", &(0..100).map(node).chain((0..1000).map(pod)).collect::<String>());

@@ -56,7 +56,8 @@ fn manifests_alone_are_applied_and_what_is_skipped_is_named() {
     let out = answer_json("timeline -", HELM);
     assert_eq!(
         out["state"]["pods"],
-        json!([{"name": "db-0", "owner": "db", "status": "Running", "ready": true, "node": "node-1"}])
+        json!([{"name": "db-0", "owner": "db", "status": "Running", "ready": true,
+                "node": "node-1"}])
     );
     assert_eq!(out["skipped"], json!(["Cluster", "Service"]));
     assert_has(
@@ -68,7 +69,8 @@ fn manifests_alone_are_applied_and_what_is_skipped_is_named() {
 
 #[test]
 fn a_list_json_and_kyaml_are_read_alike() {
-    let pod = json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "web"}, "spec": {"containers": [{"name": "app", "image": "a"}]}});
+    let pod = json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "web"},
+                     "spec": {"containers": [{"name": "app", "image": "a"}]}});
     let forms = [
         pod.to_string(),
         format!("{:#}", json!({"apiVersion": "v1", "kind": "List", "items": [pod]})),
@@ -77,7 +79,9 @@ fn a_list_json_and_kyaml_are_read_alike() {
         format!("kind: List\nitems:\n- {{kind: Secret, data: &pod {pod}}}\n- *pod\n"),
         format!("%YAML 1.2\n---\n{pod}\n...\n%YAML 1.2\n---\n"),
         format!("{{\"kind\": \"Secret\"}}\n---\n{pod:#}\n"),
-        "---\n{\n  apiVersion: \"v1\",\n  kind: \"Pod\",\n  metadata: {name: \"web\",},\n  spec: {containers: [{name: \"app\", image: \"a\",}],},\n}\n".into(),
+        "---\n{\n  apiVersion: \"v1\",\n  kind: \"Pod\",\n  metadata: {name: \"web\",},\n  \
+         spec: {containers: [{name: \"app\", image: \"a\",}],},\n}\n"
+            .into(),
     ];
     for form in forms {
         assert_eq!(pods(&try_play(&form).unwrap()), "web Running node-1", "{form}");
@@ -94,7 +98,8 @@ fn bad_input_gets_its_file_line_and_cause() {
         (
             "delete pdb pg",
             "exec pg-0",
-            "line 9: can't run \"kubectl exec pg-0\": \"kubectl exec\" is not modelled. The commands are kubectl drain,",
+            "line 9: can't run \"kubectl exec pg-0\": \"kubectl exec\" is not modelled. \
+             The commands are kubectl drain,",
         ),
         (
             "--ignore-daemonsets",
@@ -169,7 +174,10 @@ fn input_past_a_limit_is_refused() {
 /// The end of each file is broken, so a refusal shows that it was not read that far.
 #[test]
 fn reading_stops_at_the_object_that_passes_a_limit() {
-    let object = |kind: &str, number| json!({"kind": kind, "metadata": {"name": format!("n{number}")}, "spec": {"containers": [{"name": "app"}]}});
+    let object = |kind: &str, number| {
+        let spec = json!({"containers": [{"name": "app"}]});
+        json!({"kind": kind, "metadata": {"name": format!("n{number}")}, "spec": spec})
+    };
     for (kind, limit) in [("Pod", 500), ("Node", 50)] {
         for (head, lead) in [("#\n#\n", "--- "), ("kind: List\nitems:\n", "- ")] {
             let objects = (0..=limit).map(|number| format!("{lead}{}\n", object(kind, number)));
@@ -183,7 +191,8 @@ fn reading_stops_at_the_object_that_passes_a_limit() {
 
 #[test]
 fn an_error_in_a_later_item_has_the_line_of_the_file() {
-    let items = "---\n---\nitems:\n- kind: Secret\n- kind: Pod\n  metadata: {name: web}\n  spec:\n    priority: ";
+    let items = "---\n---\nitems:\n- kind: Secret\n- kind: Pod\n  metadata: {name: web}\n  \
+                 spec:\n    priority: ";
     let refusal = |end| try_play(&format!("{items}{end}\nkind: List\n")).unwrap_err().to_string();
     assert_has(&refusal("high"), &["line 8: in the Pod \"web\", spec.priority: found text"]);
     assert_has(&refusal("a: b"), &["at line 8"]);
@@ -199,7 +208,8 @@ fn the_timeline_ends_with_what_is_stuck_and_why() {
         &[
             "0:00  $ kubectl drain node-1 --ignore-daemonsets\n        | node/node-1 cordoned",
             "Nothing more can happen until someone acts:",
-            "- PodDisruptionBudget pg has refused to let pg-0 go: it has 1 healthy Pod and needs 1.",
+            "- PodDisruptionBudget pg has refused to let pg-0 go: it has 1 healthy Pod and \
+             needs 1.",
         ],
     );
     assert_has(

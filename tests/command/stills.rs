@@ -6,14 +6,21 @@ use std::process::Command;
 
 use stories::{STEPS, STORIES};
 
-/// Standard output if it answered, or the message if it refused its input.
-fn run(arguments: &str) -> Result<String, String> {
+#[derive(Debug)]
+struct Refused {
+    message: String,
+}
+
+/// Returns the standard output, unless the command refused its input.
+fn run(arguments: &str) -> Result<String, Refused> {
     let mut command = Command::new(env!("CARGO_BIN_EXE_stuckpod"));
     command.current_dir(env!("CARGO_TARGET_TMPDIR")).args(arguments.split(' '));
     let output = command.output().unwrap();
     match output.status.code() {
         Some(0) => Ok(String::from_utf8(output.stdout).unwrap()),
-        Some(2) if output.stdout.is_empty() => Err(String::from_utf8(output.stderr).unwrap()),
+        Some(2) if output.stdout.is_empty() => {
+            Err(Refused { message: String::from_utf8(output.stderr).unwrap() })
+        }
         _ => panic!("{arguments}: {output:?}"),
     }
 }
@@ -84,7 +91,7 @@ fn bad_input_is_named() {
         ("render attach-limits --step 1 --set nodes=0", "nodes can't be \"0\""),
         ("export attach-limits a-file/below", "can't make the folder a-file/below"),
     ] {
-        let message = run(arguments).unwrap_err();
+        let message = run(arguments).unwrap_err().message;
         assert!(message.contains(cause), "{arguments}: {message}");
     }
 }

@@ -147,7 +147,8 @@ fn a_hook_that_no_install_runs_is_left_out() {
 
 #[test]
 fn what_could_change_the_result_gets_a_caveat() {
-    let namespace = "{apiVersion: v1, kind: Namespace, metadata: {name: shop, labels: {pod-security.kubernetes.io/enforce: restricted}}}";
+    let namespace = "{apiVersion: v1, kind: Namespace, metadata: {name: shop, \
+                     labels: {pod-security.kubernetes.io/enforce: restricted}}}";
     let unknown = "{apiVersion: resource.k8s.io/v1, kind: DeviceClass, metadata: {name: gpu}}";
     let service = "{apiVersion: v1, kind: Service, metadata: {name: web}}";
     let patch =

@@ -7,7 +7,7 @@ pub mod words;
 
 use std::rc::Rc;
 
-pub use assertion::Assertion;
+pub use assertion::{Assertion, Departure};
 use model::sim::{Moment, Scenario, Trace, simulate};
 pub use outcome::{Outcome, compare};
 use report::Listing;
@@ -25,9 +25,9 @@ impl Run {
     }
 }
 
-/// One or two sentences, and one change in the picture.
+/// A beat is one or two sentences, and one change in the picture.
 pub struct Beat {
-    /// From 0.
+    /// Steps count from 0.
     pub step: usize,
     /// In a story, this names what the words assert. The tests hold each claim to the trace.
     pub claim: &'static str,
@@ -36,16 +36,16 @@ pub struct Beat {
     pub text: String,
     pub run: Run,
     pub shot: Shot,
-    /// Where its motion starts, if not where the last beat ended.
+    /// This is where its motion starts, if not where the last beat ended.
     pub from: Option<Moment>,
     pub listing: Listing,
-    /// Asked before the beat plays.
+    /// This is asked before the beat plays.
     pub question: Option<Question>,
 }
 
 pub struct Question {
     pub prompt: String,
-    /// Each with why it is wrong, when it is.
+    /// Each choice comes with why it is wrong, for when it is.
     pub choices: &'static [(&'static str, &'static str)],
     pub answer: usize,
 }
@@ -73,24 +73,24 @@ impl Beat {
     }
 }
 
-/// What a setting did that its value does not show, such as being capped or having no effect.
+/// A remark tells what a setting's value does not show, such as that it was capped.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Remark {
-    /// The setting's name.
+    /// This is the setting's name.
     pub setting: &'static str,
-    /// One plain sentence, to show beside the setting.
+    /// This is one plain sentence, to show beside the setting.
     pub text: String,
 }
 
 pub struct Script {
     pub title: String,
-    /// The line under the title.
+    /// This is the line under the title.
     pub lead: String,
-    /// What the model left out of a scenario file, or assumed.
+    /// These say what the model left out of a scenario file, or assumed.
     pub notes: Vec<String>,
-    /// Why a scenario file should not be trusted, though it plays.
+    /// This says why a scenario file should not be trusted, though it plays.
     pub warning: Option<String>,
-    /// Each step's title, which is as true of this run as its beats are.
+    /// Each step has a title, which is as true of this run as its beats are.
     pub titles: Vec<String>,
     pub beats: Vec<Beat>,
     pub remarks: Vec<Remark>,
@@ -100,20 +100,23 @@ pub struct Script {
 }
 
 impl Script {
-    /// The beats of one step.
+    /// Returns the indexes of one step's beats.
     pub fn step(&self, step: usize) -> std::ops::Range<usize> {
         let start = |step| self.beats.partition_point(|beat| beat.step < step);
         start(step)..start(step + 1)
     }
 
-    /// Which of its step's runs a beat shows: from 0, in the order in which they first appear.
+    /// Returns which of its step's runs a beat shows. They count from 0, as they first appear.
     pub fn run_of(&self, beat: usize) -> usize {
-        let first_showing = |index: usize| {
-            let Beat { step, run, .. } = &self.beats[index];
-            self.step(*step).find(|other| Rc::ptr_eq(&self.beats[*other].run.trace, &run.trace))
-        };
-        let own = first_showing(beat).unwrap_or(beat);
-        let earlier = self.step(self.beats[beat].step).start..own;
-        earlier.filter(|index| first_showing(*index) == Some(*index)).count()
+        let mut traces: Vec<*const Trace> = Vec::new();
+        for other in &self.beats[self.step(self.beats[beat].step)] {
+            if Rc::ptr_eq(&other.run.trace, &self.beats[beat].run.trace) {
+                break;
+            }
+            if !traces.contains(&Rc::as_ptr(&other.run.trace)) {
+                traces.push(Rc::as_ptr(&other.run.trace));
+            }
+        }
+        traces.len()
     }
 }

@@ -22,7 +22,7 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    /// The whole time without a running Pod, or why that has no end.
+    /// Returns the whole time without a running Pod, or why that has no end.
     pub fn time_down(self) -> Result<Time, &'static str> {
         match self {
             Self::Runs(down) | Self::Drained(down) | Self::Interrupted { down, .. } => Ok(down),
@@ -45,7 +45,7 @@ impl fmt::Display for Outcome {
     }
 }
 
-/// An outcome in words, beside the default's if the settings have been changed.
+/// Puts an outcome in words, beside the default's if the settings have been changed.
 pub fn compare(outcome: Outcome, usual: Option<Outcome>) -> String {
     let ending = match (outcome, usual.map(Outcome::time_down)) {
         (Outcome::Runs(time) | Outcome::Drained(time), Some(Ok(usual))) if time == usual => {

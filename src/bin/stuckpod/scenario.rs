@@ -10,27 +10,30 @@ use model::cluster::{Reference, Time};
 use model::phrases::plural;
 use model::sim::{Ending, Moment, Trace};
 use report::{
-    Diagnosis, Outage, OutageRow, Situation, Subject, Summary, commands, outages_since_zero,
+    Outage, OutageRow, Situation, Subject, Summary, commands, controller_of, outages_since_zero,
     timeline,
 };
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::terminal;
 use crate::timeline::Answer;
 
-fn source(path: &String) -> Result<Source, String> {
-    // Enough to tell that it is too large, even in UTF-16.
-    let most = 2 * MOST_BYTES as u64 + 4;
-    let (name, text) = match &**path {
-        "-" => ("standard input".into(), decode(stdin().lock().take(most))),
-        _ => (path.clone(), File::open(path).and_then(|file| decode(file.take(most)))),
+/// This is enough to tell that a file is too large, even in UTF-16.
+const MOST_BYTES_READ: u64 = 2 * MOST_BYTES as u64 + 4;
+
+fn source(path: &str) -> Result<Source, String> {
+    let name = if path == "-" { "standard input" } else { path };
+    let text = if path == "-" {
+        decode(stdin().lock().take(MOST_BYTES_READ))
+    } else {
+        File::open(path).and_then(|file| decode(file.take(MOST_BYTES_READ)))
     };
     let text = text.map_err(|cause| format!("Can't read {name}: {cause}"))?;
-    Ok(Source { name, text })
+    Ok(Source { name: name.into(), text })
 }
 
 pub fn read(paths: &[String]) -> Result<ScenarioFile, String> {
-    let sources = paths.iter().map(source).collect::<Result<_, _>>()?;
+    let sources = paths.iter().map(|path| source(path)).collect::<Result<_, _>>()?;
     let file = scenario::read_leniently(sources).map_err(|error| error.to_string())?;
     let Some((last, earlier)) = file.objections.split_last() else { return Ok(file) };
     // There is nowhere left to report that this failed.
@@ -46,28 +49,29 @@ pub fn run(paths: &[String], at: Option<Time>, as_json: bool) -> Result<Answer, 
     let file = read(paths)?;
     let trace = file.play().map_err(|error| error.to_string())?;
     let unmet = lines(&file.unmet(&trace));
-    let end = trace.at(trace.end().time.max(Time::ZERO));
-    let moment = at.filter(|at| *at < end.time).map_or(end, |at| trace.at(at));
-    let stuck = stuck(&trace, moment);
-    let lines = match as_json {
-        true => terminal::json(&json!({
-            "kubernetes": trace.config.version.name,
-            "state": Summary::at(&trace, moment.time),
-            "commands": commands(&trace),
-            "waits": stuck,
-            "outages": OutageRow::of(&outages(&trace, moment), |it| it.workload.kind.name()),
-            "repeats": trace.ending == Ending::Repeats,
-            "skipped": file.skipped,
-            "caveats": file.all_caveats(&trace),
-        })),
-        false => [
-            opening(&file, &trace),
-            body(&file, &trace, moment),
-            ending(&file, &trace, moment, stuck),
-        ]
-        .concat(),
-    };
+    let end = trace.end().time.max(Time::ZERO);
+    let moment = trace.at(at.unwrap_or(end).min(end));
+    if as_json {
+        return Ok(Answer { lines: terminal::json(&to_json(&file, &trace, moment)), unmet });
+    }
+    let mut lines = opening(&file, &trace);
+    lines.extend(body(&file, &trace, moment));
+    lines.extend(ending(&file, &trace, moment));
     Ok(Answer { lines, unmet })
+}
+
+fn to_json(file: &ScenarioFile, trace: &Trace, moment: Moment) -> Value {
+    json!({
+        "kubernetes": trace.config.version.name,
+        "state": Summary::at(trace, moment.time),
+        "commands": commands(trace),
+        "waits": waits(trace, moment),
+        "outages": OutageRow::of(&outages(trace, moment), |outage| outage.workload.kind.name()),
+        "repeats": trace.ending == Ending::Repeats,
+        "skipped": file.skipped,
+        "caveats": file.all_caveats(trace),
+        "notes": last_words(file, trace, moment),
+    })
 }
 
 fn opening(file: &ScenarioFile, trace: &Trace) -> Vec<String> {
@@ -76,14 +80,17 @@ fn opening(file: &ScenarioFile, trace: &Trace) -> Vec<String> {
         if trace.states[0].time < Time::ZERO { trace.at(Time(-1)) } else { Moment::default() };
     let cluster = &trace.state(before).cluster;
     let ready = cluster.pods.iter().filter(|pod| pod.ready).count();
+    let are = if cluster.nodes.len() == 1 { "is" } else { "are" };
     let mut lines = Vec::from_iter(file.title.clone());
     lines.push(format!(
-        "Kubernetes {}. At time zero there are {} and {}, with {ready} ready.",
+        "Kubernetes {}. At time zero there {are} {} and {}, with {ready} ready.",
         trace.config.version.name,
         plural(cluster.nodes.len() as u32, "Node"),
         plural(cluster.pods.len() as u32, "Pod"),
     ));
-    lines.extend(file.skipped_line());
+    if let Some(skipped) = file.skipped_line() {
+        lines.push(skipped);
+    }
     lines.extend(file.all_caveats(trace).iter().map(|caveat| format!("Caveat: {caveat}")));
     lines.push(String::new());
     lines
@@ -91,33 +98,40 @@ fn opening(file: &ScenarioFile, trace: &Trace) -> Vec<String> {
 
 /// A time is printed once, and a step's title before all that the step does.
 fn body(file: &ScenarioFile, trace: &Trace, until: Moment) -> Vec<String> {
-    let steps =
-        file.steps.iter().zip(&trace.steps).filter(|(_, played)| played.before.time <= until.time);
-    let titles = steps
-        .filter_map(|(step, played)| Some((played.before, format!("# {}", step.title.as_ref()?))));
-    let mut all: Vec<_> = timeline(trace, until).into_iter().chain(titles).collect();
-    all.sort_by_key(|(at, _)| at.state);
-    let mut last = None;
-    let line = |(at, text): (Moment, String)| {
+    let mut entries = timeline(trace, until);
+    for (step, played) in file.steps.iter().zip(&trace.steps) {
+        if let Some(title) = &step.title
+            && played.before.time <= until.time
+        {
+            entries.push((played.before, format!("# {title}")));
+        }
+    }
+    entries.sort_by_key(|(at, _)| at.state);
+
+    let mut lines = Vec::new();
+    let mut last_time = String::new();
+    for (at, text) in entries {
         let time = at.time.to_string();
-        let is_new = last.replace(time.clone()).is_none_or(|last| last != time);
-        format!("{:>6}  {text}", if is_new { &time } else { "" })
-    };
-    all.into_iter().map(line).collect()
+        let shown = if time == last_time { "" } else { &time };
+        lines.push(format!("{shown:>6}  {text}"));
+        last_time = time;
+    }
+    lines
 }
 
-fn stuck(trace: &Trace, moment: Moment) -> Vec<String> {
+fn waits(trace: &Trace, moment: Moment) -> Vec<String> {
     let situation = Situation::at(trace, moment);
     let mut all = situation.diagnose_all();
     all.sort_by_key(|diagnosis| !matches!(diagnosis.subject, Subject::Command(_)));
-    let sentence = |diagnosis: &Diagnosis| {
+    let mut sentences = Vec::new();
+    for diagnosis in &all {
         let mut sentence = place(&diagnosis.subject.namespace()) + &situation.sentence(diagnosis);
         if let Some(summary) = diagnosis.omitted_summary() {
             sentence += &format!(" The scheduler says: {summary}.");
         }
-        sentence
-    };
-    all.iter().map(sentence).collect()
+        sentences.push(sentence);
+    }
+    sentences
 }
 
 fn place(namespace: &str) -> String {
@@ -130,6 +144,8 @@ fn outages(trace: &Trace, moment: Moment) -> Vec<Outage> {
     all.retain(|outage| !outage.is_intended && outage.start.state <= moment.state);
     for outage in &mut all {
         outage.end = outage.end.filter(|end| end.state <= moment.state);
+        let cluster = &trace.state(outage.start).cluster;
+        outage.workload = controller_of(cluster, &outage.pod).unwrap_or(outage.workload);
     }
     all
 }
@@ -149,29 +165,35 @@ fn outage_line(outage: &Outage) -> String {
     }
 }
 
-fn ending(file: &ScenarioFile, trace: &Trace, moment: Moment, stuck: Vec<String>) -> Vec<String> {
-    let failed: Vec<_> = trace.failed_commands(moment).collect();
-    let verdict = match (trace.ending, stuck.is_empty()) {
-        (_, true) if moment.state < trace.end().state => {
-            format!("At {} nothing is waiting.", moment.time)
-        }
-        _ if moment.state < trace.end().state => format!("At {}:", moment.time),
-        (Ending::Repeats, _) => {
-            "The cluster never comes to rest: this repeats until someone acts.".into()
-        }
-        (Ending::Rest, true) if failed.is_empty() => "In the end nothing is stuck.".into(),
-        (Ending::Rest, true) => "Nothing waits in the end, but not every command worked.".into(),
-        (Ending::Rest, false) => "Nothing more can happen until someone acts:".into(),
-        _ => "The run stops at its limit of 3 hours, with a clock still running.".into(),
-    };
-    let mut lines = vec![String::new(), verdict];
-    lines.extend(stuck.into_iter().map(|line| format!("- {line}")));
-    for command in failed {
+fn ending(file: &ScenarioFile, trace: &Trace, moment: Moment) -> Vec<String> {
+    let waits = waits(trace, moment);
+    let mut lines = vec![String::new(), verdict(trace, moment, &waits)];
+    lines.extend(waits.iter().map(|line| format!("- {line}")));
+    for command in trace.failed_commands(moment) {
         lines.push(format!("- `{}`, run at {}, failed.", command.written, command.started.time));
     }
     lines.extend(outages(trace, moment).iter().map(outage_line));
-    if moment.state == trace.end().state {
-        lines.extend(file.last_words(trace));
-    }
+    lines.extend(last_words(file, trace, moment));
     lines
+}
+
+fn verdict(trace: &Trace, moment: Moment, waits: &[String]) -> String {
+    if moment.state < trace.end().state {
+        let rest = if waits.is_empty() { " nothing is waiting." } else { ":" };
+        return format!("At {}{rest}", moment.time);
+    }
+    let has_failure = trace.failed_commands(moment).next().is_some();
+    let verdict = match trace.ending {
+        Ending::Repeats => "The cluster never comes to rest: this repeats until someone acts.",
+        Ending::Rest if !waits.is_empty() => "Nothing more can happen until someone acts:",
+        Ending::Rest if has_failure => "Nothing waits in the end, but not every command worked.",
+        Ending::Rest => "In the end nothing is stuck.",
+        _ => "The run stops at its limit of 3 hours, with a clock still running.",
+    };
+    verdict.into()
+}
+
+/// These are about the ending, so an earlier moment has none.
+fn last_words(file: &ScenarioFile, trace: &Trace, moment: Moment) -> Vec<String> {
+    if moment.state < trace.end().state { Vec::new() } else { file.last_words(trace) }
 }

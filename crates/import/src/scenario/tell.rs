@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use model::cluster::Pod;
+use model::cluster::{Name, Pod};
 use model::phrases::list;
 use model::sim::{Action, Step, Trace};
 use report::{Cause, Place, Situation, ties};
@@ -12,127 +12,164 @@ use script::{Run, Script};
 use super::{Error, FileStep, ScenarioFile, read_leniently};
 use crate::Source;
 
-/// In one `title`, `say` or `then`.
+/// One `title`, `say` or `then` may have this many letters.
 const MOST_LETTERS: usize = 2000;
+/// The caveat about ties counts the workloads after this many.
+const MOST_TIES_NAMED: usize = 5;
 
-/// A file that plays.
+/// This is a file that plays.
 pub struct Told {
     pub script: Script,
-    /// Each `expect` that failed. A script with any must not be published.
+    /// This has each `expect` that failed. A script with any must not be published.
     pub unmet: Vec<Error>,
 }
 
-/// A file as a page plays it.
+/// This is a file as a page plays it.
 pub struct Published {
     pub script: Script,
-    /// The first thing in it that kubectl would refuse, which the script has as its warning.
+    /// This is the first thing in it that kubectl would refuse. The script has it as its warning.
     pub objection: Option<Error>,
 }
 
-/// Of a file whose every `expect` holds.
+/// Tells a file, unless one of its `expect`s fails.
 pub fn publish(source: Source) -> Result<Published, Error> {
     let file = read_leniently(vec![source])?;
     let objection = file.objections.first().cloned();
-    let told = file
-        .tell()
-        .and_then(|Told { script, unmet }| unmet.into_iter().next().map_or(Ok(script), Err));
-    // If it does not play either, the objection is the likelier cause.
-    let mut script = told.map_err(|error| objection.clone().unwrap_or(error))?;
-    script.warning = objection.as_ref().map(|error| {
-        format!(
+    let mut script = match file.tell_if_expectations_hold() {
+        Ok(script) => script,
+        // If kubectl would refuse the file too, that is the likelier cause.
+        Err(error) => return Err(objection.unwrap_or(error)),
+    };
+    if let Some(error) = &objection {
+        script.warning = Some(format!(
             "kubectl would refuse this file, so what follows may not be what was meant. {error}"
-        )
-    });
+        ));
+    }
     Ok(Published { script, objection })
 }
 
 impl ScenarioFile {
     pub fn tell(&self) -> Result<Told, Error> {
-        let steps = self.steps.iter().zip(&self.scenario.steps);
-        let steps = steps.map(|(own, step)| own.caption(step)).collect::<Result<_, _>>()?;
+        let mut captions = Vec::new();
+        for (written, step) in self.steps.iter().zip(&self.scenario.steps) {
+            captions.push(written.caption(step)?);
+        }
         let trace = self.play()?;
+        let mut notes = Vec::from_iter(self.skipped_line());
+        notes.extend(self.all_caveats(&trace));
         let outline = Outline {
             title: self.title.clone().unwrap_or_else(|| "A scenario".into()),
             lead: format!("Computed by a model of Kubernetes {}.", trace.config.version.name),
-            notes: self.skipped_line().into_iter().chain(self.all_caveats(&trace)).collect(),
+            notes,
             last_words: self.last_words(&trace),
-            steps,
+            steps: captions,
         };
         let unmet = self.unmet(&trace);
-        // A reader's commands go to the namespace that has the most Pods.
         let mut scenario = self.scenario.clone();
-        let pods = &trace.state(trace.after_step(0)).cluster.pods;
-        let fullest = pods.chunk_by(|a, b| a.namespace == b.namespace).max_by_key(|it| it.len());
-        scenario.namespace = fullest.map_or(scenario.namespace, |pods| pods[0].namespace);
+        // A reader's commands go to this namespace.
+        if let Some(namespace) = fullest_namespace(&trace) {
+            scenario.namespace = namespace;
+        }
         let run = Run { scenario: Rc::new(scenario), trace: Rc::new(trace) };
         Ok(Told { script: narrate(outline, run), unmet })
+    }
+
+    fn tell_if_expectations_hold(&self) -> Result<Script, Error> {
+        let Told { script, unmet } = self.tell()?;
+        match unmet.into_iter().next() {
+            Some(error) => Err(error),
+            None => Ok(script),
+        }
     }
 
     /// Says what a reader must know before trusting the ending.
     pub fn last_words(&self, trace: &Trace) -> Vec<String> {
         let situation = Situation::at(trace, trace.end());
-        let is_stranded = |pod: &Rc<Pod>| match situation.cause(pod) {
-            Some(Cause::NoNode(no_node)) => {
-                no_node.is_tied && matches!(no_node.homes[..], [Place::Zone(_)])
-            }
-            _ => false,
-        };
+        let mut pods = situation.cluster().pods.iter();
         let mut sentences = Vec::new();
-        if self.has_default_nodes && situation.cluster().pods.iter().any(is_stranded) {
+        if self.has_default_nodes && pods.any(|pod| is_stranded_in_a_zone(&situation, pod)) {
             sentences.push(
-                "The default cluster has just one Node in each zone. To give a disk a second, list \
-                 your own under `nodes`."
+                "A disk can't leave its zone, and the default cluster has just one Node in each. \
+                 To have more, list your own under `nodes`."
                     .into(),
             );
         }
         if !self.left_out.is_empty() {
             let kinds = list(&self.left_out);
-            sentences.push(format!("This ending leaves out {kinds}, which could change it."));
+            sentences.push(format!(
+                "The file's {kinds} objects are not modelled, and could change this ending."
+            ));
         }
         sentences
     }
 
     pub fn skipped_line(&self) -> Option<String> {
-        let kinds = list(&self.skipped);
-        (!kinds.is_empty()).then(|| format!("Skipped, as they are not modelled: {kinds}."))
+        if self.skipped.is_empty() {
+            return None;
+        }
+        Some(format!("Skipped, as they are not modelled: {}.", list(&self.skipped)))
     }
 
-    /// The file's own, and those of its run.
+    /// Returns the file's own caveats, and those of its run.
     pub fn all_caveats(&self, trace: &Trace) -> Vec<String> {
+        let mut caveats = self.caveats.clone();
         let tied = ties(trace);
-        let mut names: Vec<_> = tied.iter().take(5).map(|name| name.to_string()).collect();
-        names.extend((tied.len() > 5).then(|| format!("{} more", tied.len() - 5)));
-        let tie = (!names.is_empty()).then(|| {
-            format!("Nodes tied for {}. The first by name was taken, where the real scheduler picks at random.", list(&names))
-        });
-        self.caveats.iter().cloned().chain(tie).collect()
+        if tied.is_empty() {
+            return caveats;
+        }
+        let mut names: Vec<_> = tied.iter().take(MOST_TIES_NAMED).map(Name::to_string).collect();
+        if tied.len() > MOST_TIES_NAMED {
+            names.push(format!("{} more", tied.len() - MOST_TIES_NAMED));
+        }
+        caveats.push(format!(
+            "Nodes tied for {}. The first by name was taken, where the real scheduler picks at \
+             random.",
+            list(&names)
+        ));
+        caveats
     }
+}
+
+fn fullest_namespace(trace: &Trace) -> Option<Name> {
+    let pods = &trace.state(trace.after_step(0)).cluster.pods;
+    let fullest = pods.chunk_by(|a, b| a.namespace == b.namespace).max_by_key(|pods| pods.len())?;
+    Some(fullest[0].namespace)
+}
+
+fn is_stranded_in_a_zone(situation: &Situation, pod: &Pod) -> bool {
+    let Some(Cause::NoNode(no_node)) = situation.cause(pod) else { return false };
+    no_node.is_tied && matches!(no_node.homes[..], [Place::Zone(_)])
 }
 
 impl FileStep {
     fn caption(&self, step: &Step) -> Result<Caption, Error> {
-        let words = |key: &str, words: &Option<String>| match words {
-            Some(words) if words.chars().count() > MOST_LETTERS => {
-                let cause = format!("`{key}` is longer than the limit of {MOST_LETTERS} letters");
-                Err(self.place.at(key).error(cause))
-            }
-            _ => Ok(words.clone().filter(|words| !words.trim().is_empty())),
-        };
-        let applied = self.apply.last().map(|last| {
-            let (kind, name) = (last["kind"].as_str(), last["metadata"]["name"].as_str());
-
-            format!("Apply {} {}", kind.unwrap_or_default(), name.unwrap_or_default())
-        });
         let command = match &step.actions[..] {
             [Action::Run(command)] => Some(command.text.clone()),
             _ => None,
         };
         Ok(Caption {
-            title: words("title", &self.title)?.or(applied),
-            say: words("say", &self.say)?,
-            then: words("then", &self.then)?,
+            title: self.checked_words("title", &self.title)?.or_else(|| self.title_of_apply()),
+            say: self.checked_words("say", &self.say)?,
+            then: self.checked_words("then", &self.then)?,
             narrate: self.narrate,
             command,
         })
+    }
+
+    /// Returns `None` for words that are blank.
+    fn checked_words(&self, key: &str, words: &Option<String>) -> Result<Option<String>, Error> {
+        let Some(words) = words else { return Ok(None) };
+        if words.chars().count() > MOST_LETTERS {
+            let cause = format!("`{key}` is longer than the limit of {MOST_LETTERS} letters");
+            return Err(self.place.at(key).error(cause));
+        }
+        if words.trim().is_empty() { Ok(None) } else { Ok(Some(words.clone())) }
+    }
+
+    fn title_of_apply(&self) -> Option<String> {
+        let last = self.apply.last()?;
+        let kind = last["kind"].as_str().unwrap_or_default();
+        let name = last["metadata"]["name"].as_str().unwrap_or_default();
+        Some(format!("Apply {kind} {name}"))
     }
 }

@@ -11,7 +11,7 @@ use super::prose::{authored, capital};
 use super::sentence::Sentence;
 use crate::{Beat, Run, words};
 
-/// So many letters fit under the picture on a phone. Only a single sentence is ever longer.
+/// This many letters fit under the picture on a phone. Only a single sentence is ever longer.
 const MOST_LETTERS: usize = 170;
 
 pub fn fits(text: &str) -> bool {
@@ -20,13 +20,13 @@ pub fn fits(text: &str) -> bool {
 
 pub struct Beats {
     pub all: Vec<Beat>,
-    /// The step that new beats belong to.
+    /// This is the step that new beats belong to.
     pub step: usize,
     run: Run,
     layout: Layout,
     /// Whether the last beat takes more sentences.
     is_open: bool,
-    /// What "It" would mean in the next sentence of that beat.
+    /// This is what "It" would mean in the next sentence of that beat.
     subject: Option<Reference>,
 }
 
@@ -41,7 +41,7 @@ impl Beats {
         self.is_open = false;
     }
 
-    /// Whether the last beat could take all of these.
+    /// Returns whether the last beat could take all of these.
     pub fn has_room_for(&self, sentences: &[Sentence]) -> bool {
         let Some(last) = self.all.last() else { return false };
         let mut text = last.text.clone();
@@ -59,27 +59,37 @@ impl Beats {
         }
     }
 
-    /// Adds a sentence to the last beat if that is open and has room, and otherwise starts a beat.
+    /// Adds a sentence to the last beat if that can take it, and otherwise starts a beat.
     pub fn say(&mut self, sentence: Sentence) {
         let moment = self.not_before_last(sentence.at);
-        let whole = capital(&sentence.text);
-        let continuation = match &sentence.subject {
-            Some((subject, with_pronoun)) if self.subject == Some(*subject) => with_pronoun,
-            _ => &whole,
-        };
-        let joined = self.all.last().map(|last| format!("{} {continuation}", last.text));
-        let mut assertions = Vec::new();
-        let text = match joined {
-            Some(joined) if self.is_open && fits(&joined) => {
-                assertions = self.all.pop().map(|last| last.assertions).unwrap_or_default();
-                joined
+        let beat = match self.joined_to_last(&sentence, moment) {
+            Some(text) => {
+                let mut assertions = self.all.pop().map(|last| last.assertions).unwrap_or_default();
+                assertions.extend(sentence.assertions);
+                Beat { assertions, ..self.beat(moment, text) }
             }
-            _ => whole,
+            None => {
+                let text = capital(&sentence.text);
+                Beat { assertions: sentence.assertions, ..self.beat(moment, text) }
+            }
         };
-        assertions.extend(sentence.assertions);
-        self.all.push(Beat { assertions, ..self.beat(moment, text) });
+        self.all.push(beat);
         self.is_open = true;
-        self.subject = sentence.subject.map(|(subject, _)| subject);
+        self.subject = sentence.subject.map(|subject| subject.object);
+    }
+
+    /// A beat has one picture, so it takes no sentence about a later time than its own.
+    fn joined_to_last(&self, sentence: &Sentence, moment: Moment) -> Option<String> {
+        let last = self.all.last()?;
+        if !self.is_open || last.shot.moment.time != moment.time {
+            return None;
+        }
+        let continuation = match &sentence.subject {
+            Some(subject) if self.subject == Some(subject.object) => subject.with_pronoun.clone(),
+            _ => capital(&sentence.text),
+        };
+        let joined = format!("{} {continuation}", last.text);
+        if fits(&joined) { Some(joined) } else { None }
     }
 
     /// Gives these sentences beats of their own.
@@ -95,9 +105,11 @@ impl Beats {
     pub fn quote(&mut self, moment: Moment, words: Option<&str>, subjects: &BTreeSet<String>) {
         let mut pieces: Vec<String> = Vec::new();
         for sentence in authored(words.unwrap_or_default(), subjects) {
-            match pieces.last_mut().filter(|last| fits(&format!("{last} {sentence}"))) {
-                Some(last) => *last += &format!(" {sentence}"),
-                None => pieces.push(sentence),
+            match pieces.last_mut() {
+                Some(last) if fits(&format!("{last} {sentence}")) => {
+                    *last += &format!(" {sentence}");
+                }
+                _ => pieces.push(sentence),
             }
         }
         for text in pieces {

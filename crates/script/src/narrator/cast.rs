@@ -2,18 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use model::cluster::{Cluster, Kind, Pod, Reference, ZONE};
+use model::cluster::{Cluster, Pod, Reference, ZONE};
 use model::phrases::plural;
 use model::sim::Moment;
 
-use super::names::Names;
-use super::objects::budget_standing;
+use super::budgets::{MOST_BUDGETS, standing};
+use super::names::{Names, reading_order};
 use super::prose::some;
 use super::sentence::Sentence;
 use crate::Assertion;
 
-/// With more budgets than this, only one that refuses is named.
-pub const MOST_BUDGETS: usize = 2;
 /// With more workloads than this, their Pods are only counted.
 const MOST_WORKLOADS: usize = 3;
 
@@ -27,16 +25,17 @@ pub fn cast(names: &Names, cluster: &Cluster, at: Moment) -> Vec<Sentence> {
         let count = cluster.pods.len();
         let ready = cluster.pods.iter().filter(|pod| pod.ready).count();
         let share = if ready == count { "all".into() } else { format!("{ready} of them") };
-        let sentence = Sentence::new(at, format!("It has {count} Pods, {share} ready."));
+        let sentence = Sentence::new(at, format!("There are {count} Pods, {share} ready."));
         sentences.push(sentence.asserting(Assertion::Pods { count, ready }));
     } else {
-        for (owner, pods) in groups.into_iter().rev() {
+        for (owner, mut pods) in groups.into_iter().rev() {
+            pods.sort_by_key(|pod| reading_order(pod));
             sentences.push(workload(names, cluster, at, owner, &pods));
         }
     }
     if cluster.budgets.len() <= MOST_BUDGETS {
         for budget in cluster.budgets.iter() {
-            let (words, assertion) = budget_standing(cluster, budget);
+            let (words, assertion) = standing(cluster, budget);
             let text = format!("{} {words}.", names.object(budget.reference()).words);
             sentences.push(Sentence::new(at, text).asserting(assertion));
         }
@@ -62,13 +61,7 @@ fn workload(
     owner: Option<Reference>,
     pods: &[&Pod],
 ) -> Sentence {
-    let counts: BTreeSet<_> = pods.iter().map(|pod| cluster.volumes_of(pod).len()).collect();
-    let has_own_disks =
-        pods.len() == 1 || owner.is_some_and(|owner| owner.kind == Kind::StatefulSet);
-    let disks = match counts.first() {
-        Some(count) if counts.len() == 1 && has_own_disks => *count,
-        _ => 0,
-    };
+    let disks = disks_each(cluster, pods);
     let with_disks = match (disks, pods.len()) {
         (0, _) => String::new(),
         (1, 1) => ", with a disk".into(),
@@ -80,8 +73,21 @@ fn workload(
     let text = match owner {
         Some(owner) => format!("{} has {listed}{with_disks}.", names.object(owner).words),
         None if pods.len() == 1 => format!("{listed} is a bare Pod{with_disks}."),
-        None => format!("{listed} are bare Pods."),
+        None => format!("{listed} are bare Pods{with_disks}."),
     };
     let pods = pods.iter().map(|pod| pod.uid).collect();
     Sentence::new(at, text).asserting(Assertion::Owns { owner, pods, disks })
+}
+
+/// Returns how many disks each Pod has, or zero unless all have as many and share none.
+fn disks_each(cluster: &Cluster, pods: &[&Pod]) -> usize {
+    let count = cluster.volumes_of(pods[0]).len();
+    let mut seen = BTreeSet::new();
+    for pod in pods {
+        let volumes = cluster.volumes_of(pod);
+        if volumes.len() != count || !volumes.iter().all(|volume| seen.insert(volume.name)) {
+            return 0;
+        }
+    }
+    count
 }

@@ -2,40 +2,53 @@
 
 use model::cluster::{Cluster, Time};
 use model::sim::{Moment, Trace};
-use report::Outage;
+use report::{Outage, controller_of};
 
+use super::counting::foremost;
 use super::names::Names;
 use super::prose::{clip, code};
 use super::sentence::{Sentence, Statement, Statements};
 use super::title::subject_words;
 use crate::Assertion;
 
+/// A shorter outage is only as long as the model's Pods take to start, which is no time.
+const SHORTEST_OUTAGE: Time = Time::seconds(1);
+
 /// Tells of the outages that began or ended after `start`, as they stand at `end`.
-pub fn outages(names: &Names, outages: &[Outage], start: Moment, end: Moment) -> Vec<Sentence> {
-    let is_news = |moment: Moment| start.state < moment.state && moment.state <= end.state;
+pub fn outages(
+    trace: &Trace,
+    names: &Names,
+    outages: &[Outage],
+    start: Moment,
+    end: Moment,
+) -> Vec<Sentence> {
+    let is_news = |moment: &Moment| start.state < moment.state && moment.state <= end.state;
     let mut statements = Statements::default();
     for outage in outages.iter().filter(|outage| !outage.is_intended) {
-        let over = outage.end.filter(|over| is_news(*over));
-        let template = match over {
-            Some(over) if over.time - outage.start.time < Time::seconds(1) => continue,
-            Some(over) => {
-                format!("@ had no ready Pod for {}.", (over.time - outage.start.time).spoken())
+        let over = outage.end.filter(is_news);
+        let template = match over.map(|over| over.time - outage.start.time) {
+            Some(length) if length >= SHORTEST_OUTAGE => {
+                format!("@ had no ready Pod for {}.", length.spoken())
             }
-            None if is_news(outage.start) => "@ <has|have> no ready Pod.".into(),
-            None => continue,
+            None if is_news(&outage.start) => "@ <has|have> no ready Pod.".into(),
+            _ => continue,
         };
-        let assertion =
-            Assertion::Outage { workload: outage.workload, start: outage.start, end: over };
-        statements.add(
-            end,
-            Statement::new(template, names.object(outage.workload)).asserting(end, assertion),
-        );
+        let at = over.unwrap_or(end);
+        let Outage { workload, start, .. } = *outage;
+        let controller = controller_of(&trace.state(start).cluster, &outage.pod);
+        // The sentence before is often about a Pod or a Node, so "It" would mislead.
+        let statement =
+            Statement::new(template, names.object(controller.unwrap_or(workload)).words);
+        let assertion = Assertion::Outage { workload, start, end: over };
+        statements.add(at, statement.asserting(at, assertion));
     }
-    statements.into_sentences()
+    let mut sentences = statements.into_sentences();
+    sentences.sort_by_key(|sentence| sentence.at.state);
+    foremost(sentences, |count| format!("There are {count} other outages."))
 }
 
-/// `when` opens the sentence, as in "In the end".
-pub fn all_well(names: &Names, cluster: &Cluster, at: Moment, when: &str) -> Sentence {
+pub fn all_well(names: &Names, cluster: &Cluster, at: Moment, is_last: bool) -> Sentence {
+    let when = if is_last { "In the end" } else { "Now" };
     let count = cluster.pods.len();
     let ready: Vec<_> = cluster.pods.iter().filter(|pod| pod.ready).collect();
     let more = match ready[..] {
@@ -50,26 +63,37 @@ pub fn all_well(names: &Names, cluster: &Cluster, at: Moment, when: &str) -> Sen
         .asserting(Assertion::Pods { count, ready: ready.len() })
 }
 
-/// Tells what kubectl printed last, for a command that did nothing else.
-pub fn no_effect(at: Moment, output: Option<&str>) -> Sentence {
-    match output {
-        Some(line) => Sentence::new(
-            at,
-            format!("the command prints {}, but nothing moves.", code(&clip(line))),
-        ),
-        None => Sentence::new(at, "nothing changes."),
+pub fn no_clock(at: Moment) -> Sentence {
+    Sentence::new(at, "No clock will end this.").asserting(Assertion::NoClock)
+}
+
+/// Tells what kubectl printed last, for a step's command that did nothing else.
+pub fn no_effect(trace: &Trace, start: Moment, end: Moment) -> Sentence {
+    let command = trace.commands.iter().find(|command| command.started.state == start.state + 1);
+    let output = command.map_or(&[][..], |command| &command.output);
+    let text = match output.iter().rfind(|(at, _)| at.state <= end.state) {
+        Some((_, line)) => format!("the command prints {}, but nothing moves.", code(&clip(line))),
+        None => "nothing changes.".into(),
+    };
+    Sentence::new(end, text).asserting(Assertion::NoEffect { since: start })
+}
+
+/// Makes a sentence to go with the picture of a step that has no words.
+pub fn stand_in(at: Moment, command: Option<&str>) -> Sentence {
+    match command {
+        Some(command) => Sentence::new(at, code(&clip(command))),
+        None => Sentence::new(at, format!("At {}.", at.time)).asserting(Assertion::TimeIs(at.time)),
     }
 }
 
-/// Names the commands that failed, so that a cluster in which nothing waits is not taken for a success.
+/// Names the commands that failed, so that an ending in which nothing waits is not taken for a
+/// success.
 pub fn failures(trace: &Trace, at: Moment) -> Vec<Sentence> {
     let mut named = Vec::new();
     let mut sentences = Vec::new();
     for (index, command) in trace.commands.iter().enumerate() {
-        if command.started.time < Time::ZERO
-            || command.errors.is_empty()
-            || command.runs_at(trace.end())
-        {
+        let has_failed = !command.errors.is_empty() && !command.runs_at(at);
+        if command.started.time < Time::ZERO || !has_failed {
             continue;
         }
         let words = subject_words(&command.text).into_iter().take_while(|word| !word.contains('{'));
@@ -83,9 +107,7 @@ pub fn failures(trace: &Trace, at: Moment) -> Vec<Sentence> {
             format!("So did {short}.")
         };
         named.push(short);
-        let mut sentence = Sentence::new(at, text);
-        sentence.assertions.push((trace.end(), Assertion::CommandFailed(index)));
-        sentences.push(sentence);
+        sentences.push(Sentence::new(at, text).asserting(Assertion::CommandFailed(index)));
     }
     sentences
 }

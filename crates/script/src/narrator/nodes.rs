@@ -1,10 +1,10 @@
-//! What befalls Nodes and their machines.
+//! What happens to Nodes and their machines.
 
 use model::cluster::{Effect, Name, Node, Taint, ZONE};
 use model::sim::{Actor, Change, Condition, Key, Wait, What};
 
-use super::instant::Instant;
-use super::prose::{code, name, some};
+use super::batch::Batch;
+use super::prose::{code, name, some, the};
 use super::sentence::Statement;
 use crate::Assertion;
 
@@ -34,24 +34,26 @@ fn relabelled(old: &Node, new: &Node) -> String {
     }
 }
 
-impl Instant<'_> {
-    pub(super) fn node(&mut self, change: &Change) {
+impl Batch<'_> {
+    pub(super) fn tell_node(&mut self, change: &Change) {
         let Some(node) = change.about.node else { return };
-        if let Some(template) = self.node_template(change, node) {
-            self.say(change, Statement::new(template, name(&node)));
-        }
-        if change.what == What::Tainted {
-            self.new_taints(change, node);
+        match change.what {
+            What::Tainted => self.tell_new_taints(change, node),
+            What::TaintedOutOfService => self.tell_out_of_service(change, node),
+            _ => {
+                if let Some(template) = self.node_template(change, node) {
+                    self.say(change, Statement::new(template, name(&node)));
+                }
+            }
         }
         if matches!(change.what, What::Tainted | What::TaintedUnreachable) {
-            self.tolerations(change);
+            self.tell_tolerations(change);
         }
     }
 
     fn node_template(&self, change: &Change, node: Name) -> Option<String> {
-        let (before, after) = self.around(change);
-        let old = || before.nodes.get(&node);
-        let new = || after.nodes.get(&node);
+        let old = || self.before(change).nodes.get(&node);
+        let new = || self.after(change).nodes.get(&node);
         let also = |what| self.find(what, Key::Node(node.as_str())).is_some();
         let template = match change.what {
             What::NodeAdded => match new()?.labels.get(ZONE) {
@@ -68,26 +70,18 @@ impl Instant<'_> {
             What::NodeBack => "@ <comes|come> back.",
             What::NodeReady => "@ <reports|report> in, and <is|are> Ready.",
             What::NodeNotReady if also(What::TaintedUnreachable) => {
-                "the wait for a heartbeat ends. @ <is|are> marked NotReady, and tainted `unreachable`."
+                "with no heartbeat, @ <is|are> marked NotReady, and tainted `unreachable`."
             }
-            What::NodeNotReady => "the wait for a heartbeat ends. @ <is|are> marked NotReady.",
+            What::NodeNotReady => "with no heartbeat, @ <is|are> marked NotReady.",
             What::TaintedUnreachable if !also(What::NodeNotReady) => {
                 "@ <gets|get> the taint `unreachable`."
             }
             What::NodeDeleted => "@ <is|are> deleted from the cluster.",
             What::Cordoned => "@ <is|are> cordoned, and <takes|take> no new Pods.",
             What::Uncordoned => "@ <is|are> uncordoned.",
-            What::TaintedOutOfService => {
-                let machine = self.trace.state(change.at).machine(&node);
-                let is_off = machine.is_none_or(|it| it.condition == Condition::PoweredOff);
-                let doubt = if is_off { "" } else { " It is not." };
-                &format!(
-                    "@ <gets|get> the taint `out-of-service`, a promise that the machine is off.{doubt}"
-                )
-            }
             What::Untainted if change.actor == Actor::User => {
                 let taints: Vec<_> = extra_taints(old()?, new()?).map(spelled).collect();
-                &format!("@ <loses|lose> the taint {}.", some(&taints))
+                &format!("@ <loses|lose> {}.", the("taint", &taints))
             }
             What::NodeUpdated => &relabelled(old()?, new()?),
             _ => return None,
@@ -95,13 +89,27 @@ impl Instant<'_> {
         Some(template.into())
     }
 
-    /// Each taint has its own effect, so each gets its own sentence.
-    fn new_taints(&mut self, change: &Change, node: Name) {
-        let (before, after) = self.around(change);
-        let (Some(old), Some(new)) = (before.nodes.get(&node), after.nodes.get(&node)) else {
-            return;
+    fn tell_out_of_service(&mut self, change: &Change, node: Name) {
+        let promise = "@ <gets|get> the taint `out-of-service`, a promise that the \
+                       <machine is|machines are> off.";
+        let machine = self.trace.state(change.at).machine(&node);
+        let statement = if machine.is_some_and(|it| it.condition != Condition::PoweredOff) {
+            Statement::new(format!("{promise} <It is|They are> not."), name(&node))
+                .asserting(change.at, Assertion::StillOn(node))
+        } else {
+            Statement::new(promise, name(&node))
         };
-        for taint in extra_taints(new, old) {
+        self.say(change, statement);
+    }
+
+    /// Each taint has its own effect, so each gets its own sentence.
+    fn tell_new_taints(&mut self, change: &Change, node: Name) {
+        let Some(old) = self.before(change).nodes.get(&node) else { return };
+        let Some(new) = self.after(change).nodes.get(&node) else { return };
+        let mut taints: Vec<_> = extra_taints(new, old).collect();
+        // What follows is about "the taint" that evicts, so that one has to come last.
+        taints.sort_by_key(|taint| taint.effect == Effect::NoExecute);
+        for taint in taints {
             let effect = match taint.effect {
                 Effect::NoExecute => "may not stay",
                 Effect::NoSchedule => "are not placed there",
@@ -117,24 +125,23 @@ impl Instant<'_> {
     }
 
     /// Tells of the clocks that a taint starts.
-    fn tolerations(&mut self, taint: &Change) {
-        let now = taint.at.time;
-        let settled = self.trace.at(now);
-        let earlier = self.trace.clocks.partition_point(|clock| clock.started.time < now);
-        for clock in self.trace.clocks[earlier..].iter().take_while(|it| it.started.time == now) {
-            if clock.wait != Wait::Toleration
-                || clock.about.node != taint.about.node
-                || !clock.runs_at(settled)
-            {
+    fn tell_tolerations(&mut self, taint: &Change) {
+        let clocks = &self.trace.clocks;
+        let first = clocks.partition_point(|clock| clock.started.state <= taint.at.state);
+        let last = clocks.partition_point(|clock| clock.started.state <= self.end().state);
+        for clock in &clocks[first..last] {
+            let is_of_taint =
+                clock.wait == Wait::Toleration && clock.about.node == taint.about.node;
+            if !is_of_taint || !clock.runs_at(self.end()) {
                 continue;
             }
-            let (Some(pod), Some(until)) = (&clock.about.pod, clock.deadline) else { continue };
-            let template =
-                format!("@ <tolerates|tolerate> the taint for {}.", (until - now).spoken());
+            let Some(pod) = &clock.about.pod else { continue };
+            let Some(until) = clock.deadline else { continue };
+            let length = (until - taint.at.time).spoken();
+            let template = format!("@ <tolerates|tolerate> the taint for {length}.");
             let tolerates = Assertion::Tolerates { pod: pod.uid, until };
-            self.say_at_end(
-                Statement::new(template, self.names.pod(pod)).asserting(settled, tolerates),
-            );
+            let statement = Statement::new(template, self.names.pod(pod));
+            self.say_at(clock.started, statement.asserting(self.end(), tolerates));
         }
     }
 }

@@ -1,56 +1,97 @@
 //! Why the scheduler finds no Node for a Pod, in plain words. Each is the end of a template.
 
-use model::cluster::{CPU, Kind, NOT_READY, Name, Pod, Reference, UNREACHABLE};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use model::cluster::{
+    CPU, Cluster, Effect, Kind, NOT_READY, Name, Pod, Reference, Taint, UNREACHABLE,
+};
 use model::scheduler::Refusal;
 use model::sim::Moment;
 use report::{Barred, ClaimFault, NoNode, Place};
 
-use super::names::Names;
+use super::names::{DiskWords, Names};
 use super::prose::{code, name, some, text};
 use super::sentence::{Statement, Statements};
 
-pub fn why_claim(names: &Names, pod: &Pod, claim: Name, fault: ClaimFault) -> String {
-    let subject = match fault {
-        ClaimFault::Missing => format!("the claim {}", code(&claim)),
-        _ => names.object(Reference::new(Kind::PersistentVolumeClaim, pod.namespace, claim)).words,
-    };
-    format!("{subject} {}", fault.predicate(|it| code(&it)))
+pub struct PendingWords<'a> {
+    names: &'a Names,
+    cluster: &'a Cluster,
+    /// Hundreds of replicas in a row can have the same reasons, which are slow to put into words.
+    last_clauses: RefCell<Option<(Rc<NoNode>, String)>>,
 }
 
-pub fn why_no_node(pod: &Pod, no_node: &NoNode) -> String {
-    if no_node.decision.verdicts.is_empty() {
-        return "there are no Nodes".into();
+impl<'a> PendingWords<'a> {
+    pub fn new(names: &'a Names, cluster: &'a Cluster) -> Self {
+        Self { names, cluster, last_clauses: RefCell::new(None) }
     }
-    let clauses = clauses(&no_node.barred);
-    if no_node.is_tied {
-        why_tied(pod, no_node, &clauses)
-    } else if pod.spec.never_preempts {
-        format!("{clauses}, and <it|they> may not preempt")
-    } else if no_node.outranks_some {
-        format!("{clauses}, and preempting would not help")
-    } else {
+
+    pub fn why_claim(&self, pod: &Pod, claim: Name, fault: ClaimFault) -> String {
+        let subject = if fault == ClaimFault::Missing {
+            format!("the claim {}", code(&claim))
+        } else {
+            let claim = Reference::new(Kind::PersistentVolumeClaim, pod.namespace, claim);
+            self.names.object(claim).words
+        };
+        format!("{subject} {}", fault.predicate(|name| code(&name)))
+    }
+
+    pub fn why_no_node(&self, pod: &Pod, no_node: &Rc<NoNode>) -> String {
+        if no_node.decision.verdicts.is_empty() {
+            return "there are no Nodes".into();
+        }
+        let clauses = self.clauses(no_node);
+        if no_node.is_tied {
+            self.why_tied(pod, no_node, &clauses)
+        } else if !no_node.outranks_some {
+            clauses
+        } else if pod.spec.never_preempts {
+            format!("{clauses}, and <it|they> may not preempt")
+        } else {
+            format!("{clauses}, and preempting would not help")
+        }
+    }
+
+    fn clauses(&self, no_node: &Rc<NoNode>) -> String {
+        let mut last = self.last_clauses.borrow_mut();
+        if let Some((same, clauses)) = &*last
+            && Rc::ptr_eq(same, no_node)
+        {
+            return clauses.clone();
+        }
+        let clauses = clauses(&no_node.barred);
+        *last = Some((no_node.clone(), clauses.clone()));
         clauses
     }
+
+    fn why_tied(&self, pod: &Pod, no_node: &NoNode, clauses: &str) -> String {
+        let volumes = self.cluster.volumes_of(pod).into_iter();
+        let tied: Vec<_> =
+            volumes.filter(|volume| volume.node_affinity.is_some()).map(|it| it.name).collect();
+        let DiskWords { disks, are } = self.names.disks_of(self.cluster, pod, &tied);
+        let places = some(&Vec::from_iter(no_node.homes.iter().map(place_name)));
+        if no_node.barred.is_empty() {
+            return match no_node.homes[..] {
+                [] => format!("no Node can reach {disks}"),
+                [Place::Zone(_)] => format!("{disks} {are} in {places}, which has no Node"),
+                [Place::Node(_)] => {
+                    format!("{disks} {are} on {places}, which is not in the cluster")
+                }
+                _ => format!("{disks} {are} in {places}, and no Node can reach them all"),
+            };
+        }
+        match no_node.homes[..] {
+            [] => format!("{clauses}, and no other Node can reach {disks}"),
+            [Place::Zone(_)] => format!("{disks} {are} in {places}, where {clauses}"),
+            [Place::Node(_)] => format!("{disks} {are} on {places}, and {clauses}"),
+            _ => format!("{disks} {are} tied to {places}, and {clauses}"),
+        }
+    }
 }
 
-fn why_tied(pod: &Pod, no_node: &NoNode, clauses: &str) -> String {
-    let (disks, are) = if pod.spec.claims.len() > 1 {
-        ("<its|their> disks", "<its|their> disks are")
-    } else {
-        ("<its disk|their disks>", "<its disk is|their disks are>")
-    };
-    let place = |(Place::Zone(place) | Place::Node(place)): &Place| name(place);
-    let places = some(&Vec::from_iter(no_node.homes.iter().map(place)));
-    match (&no_node.homes[..], no_node.barred.is_empty()) {
-        ([], true) => format!("no Node can reach {disks}"),
-        ([], false) => format!("{clauses}, and no other Node can reach {disks}"),
-        ([Place::Zone(_)], true) => format!("{are} in {places}, which has no Node"),
-        ([Place::Zone(_)], false) => format!("{are} in {places}, where {clauses}"),
-        ([Place::Node(_)], true) => format!("{are} on {places}, which is not in the cluster"),
-        ([Place::Node(_)], false) => format!("{are} on {places}, and {clauses}"),
-        (_, true) => format!("{are} in {places}, and no Node can reach them all"),
-        (_, false) => format!("{are} tied to {places}, and {clauses}"),
-    }
+fn place_name(place: &Place) -> String {
+    let (Place::Zone(place) | Place::Node(place)) = place;
+    name(place)
 }
 
 /// Nodes that are refused for the same reason share a clause.
@@ -69,17 +110,14 @@ fn clauses(barred: &[Barred]) -> String {
 fn clause(barred: &Barred) -> String {
     let template = match barred.failure.first() {
         Refusal::Cordoned => "@ <is|are> cordoned",
-        Refusal::Taint(taint) if [NOT_READY, UNREACHABLE].contains(&&*taint.key) => {
-            "@ <is|are> NotReady"
-        }
+        Refusal::Taint(taint) if is_mark_of_not_ready(taint) => "@ <is|are> NotReady",
         Refusal::Taint(taint) => &format!("@ <has|have> the taint {}", code(&taint.key)),
         Refusal::NodeAffinity | Refusal::NotNamed => {
             "@ <does|do> not match the Node selector or affinity"
         }
         Refusal::HostPortInUse => "@ <has|have> the host port in use",
         Refusal::TooManyPods | Refusal::Insufficient { .. } => {
-            let lacking: Vec<_> = barred.failure.refusals.iter().map(lacking).collect();
-            &format!("@ <has|have> too little free {}", some(&lacking))
+            &format!("@ <has|have> {}", shortages(&barred.failure.refusals))
         }
         Refusal::InlineDiskInUse => "@ <has|have> a Pod that uses the same disk",
         Refusal::ReadWriteOncePodInUse => "another Pod has the ReadWriteOncePod claim",
@@ -90,7 +128,7 @@ fn clause(barred: &Barred) -> String {
             "the StorageClass allows no disk where @ <is|are>"
         }
         Refusal::NoVolumeToBind => "there is no free volume for the claim on @",
-        Refusal::Spread => "@ would break the topology spread",
+        Refusal::Spread => "the topology spread rules out @",
         Refusal::SpreadLabelMissing => "@ <lacks|lack> the label that the spread goes by",
         Refusal::PodAffinity => "Pod affinity rules out @",
         Refusal::PodAntiAffinity | Refusal::ExistingAntiAffinity => "anti-affinity rules out @",
@@ -101,10 +139,24 @@ fn clause(barred: &Barred) -> String {
     template.into()
 }
 
-fn lacking(refusal: &Refusal) -> String {
-    match refusal {
-        Refusal::Insufficient { resource, .. } if **resource == *CPU => "CPU".into(),
-        Refusal::Insufficient { resource, .. } => text(resource),
-        _ => "room for Pods".into(),
+/// The NoExecute form of the taint can outlast the condition.
+fn is_mark_of_not_ready(taint: &Taint) -> bool {
+    [NOT_READY, UNREACHABLE].contains(&taint.key.as_str()) && taint.effect == Effect::NoSchedule
+}
+
+fn shortages(refusals: &[Refusal]) -> String {
+    let mut resources = Vec::new();
+    for refusal in refusals {
+        if let Refusal::Insufficient { resource, .. } = refusal {
+            resources.push(if **resource == *CPU { "CPU".into() } else { text(resource) });
+        }
     }
+    let mut shortages = Vec::new();
+    if refusals.contains(&Refusal::TooManyPods) {
+        shortages.push("too many Pods".into());
+    }
+    if !resources.is_empty() {
+        shortages.push(format!("too little free {}", some(&resources)));
+    }
+    some(&shortages)
 }

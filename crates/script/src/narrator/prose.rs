@@ -17,7 +17,10 @@ fn is_special(letter: char) -> bool {
 pub fn text(words: &str) -> String {
     let mut escaped = String::new();
     for letter in words.chars() {
-        escaped.extend(is_special(letter).then_some('\\').into_iter().chain([letter]));
+        if is_special(letter) {
+            escaped.push('\\');
+        }
+        escaped.push(letter);
     }
     escaped
 }
@@ -26,66 +29,87 @@ pub fn code(words: &str) -> String {
     if words.contains(is_special) { text(words) } else { format!("`{words}`") }
 }
 
-/// As much of a command or its output as a beat can hold.
+/// Returns as much of a command or its output as a beat can hold, in whole words if it can.
 pub fn clip(words: &str) -> String {
-    match words.char_indices().nth(LONGEST_QUOTE) {
-        Some((end, _)) => format!("{}…", &words[..end]),
-        None => words.into(),
-    }
+    let Some((end, _)) = words.char_indices().nth(LONGEST_QUOTE) else { return words.into() };
+    let end = words[..end].rfind(' ').filter(|space| *space > end / 2).unwrap_or(end);
+    format!("{}…", &words[..end])
 }
 
 pub fn is_name(word: &str) -> bool {
     word.chars().all(|letter| letter.is_alphanumeric() || "-._".contains(letter))
 }
 
-/// Of something that the picture shows.
+/// Names something that the picture shows.
 pub fn name(name: &str) -> String {
     if is_name(name) { format!("[{name}]") } else { text(name) }
 }
 
-/// `a and b`, or `a, b, c and 7 more`.
+/// Returns words such as `a and b`, or `a, b, c and 7 more`.
 pub fn some(names: &[String]) -> String {
     if names.len() <= MOST_NAMES {
         return list(names);
     }
-    let shown = MOST_NAMES - 1;
-    list(&[&names[..shown], &[format!("{} more", names.len() - shown)]].concat())
+    let mut shown = names[..MOST_NAMES - 1].to_vec();
+    shown.push(format!("{} more", names.len() - shown.len()));
+    list(&shown)
 }
 
-/// With a capital, unless it starts with a name.
+/// Returns words such as `the taint a`, or `the taints a and b`.
+pub fn the(noun: &str, names: &[String]) -> String {
+    let ending = if names.len() == 1 { "" } else { "s" };
+    format!("the {noun}{ending} {}", some(names))
+}
+
+/// Gives a sentence a capital, unless it starts with a name.
 pub fn capital(sentence: &str) -> String {
     let is_phrase = sentence.split_once(']').is_some_and(|(_, rest)| rest.starts_with('('));
-    let start = usize::from(sentence.starts_with('[') && is_phrase);
+    let start = if sentence.starts_with('[') && is_phrase { 1 } else { 0 };
     let mut sentence = sentence.to_string();
-    sentence.get_mut(start..=start).into_iter().for_each(str::make_ascii_uppercase);
+    if let Some(letter) = sentence.get_mut(start..=start) {
+        letter.make_ascii_uppercase();
+    }
     sentence
 }
 
-/// An author's words, sentence by sentence. Backticks mark code, and brackets around one of
+/// Splits an author's words into sentences. Backticks mark code, and brackets around one of
 /// `subjects` mark that. All else is text.
 pub fn authored(words: &str, subjects: &BTreeSet<String>) -> Vec<String> {
     let words = words.split_whitespace().collect::<Vec<_>>().join(" ");
-    let (mut sentences, mut sentence, mut rest) = (Vec::new(), String::new(), &*words);
+    let mut sentences = Vec::new();
+    let mut sentence = String::new();
+    let mut rest = words.as_str();
     while let Some(letter) = rest.chars().next() {
-        let after = &rest[letter.len_utf8()..];
-        let marked = match letter {
-            '`' => after.split_once('`').map(|(inner, rest)| (format!("`{inner}`"), rest)),
-            '[' => after.split_once(']').and_then(|(inner, rest)| {
-                let known = [inner.to_string(), format!("budget {inner}")];
-                let subject = known.into_iter().find(|it| subjects.contains(it))?;
-                inner.split(' ').all(is_name).then(|| (format!("[{inner}]({subject})"), rest))
-            }),
-            _ => None,
-        };
-        let piece;
-        (piece, rest) = marked.unwrap_or_else(|| (text(&letter.to_string()), after));
-        match letter == ' ' && sentence.ends_with(['.', '?', '!']) {
-            true => sentences.push(std::mem::take(&mut sentence)),
-            false => sentence += &piece,
+        if let Some((markup, after)) = authored_markup(rest, subjects) {
+            sentence += &markup;
+            rest = after;
+            continue;
         }
+        if letter == ' ' && sentence.ends_with(['.', '?', '!']) {
+            sentences.push(std::mem::take(&mut sentence));
+        } else {
+            sentence += &text(&letter.to_string());
+        }
+        rest = &rest[letter.len_utf8()..];
     }
-    sentences.extend((!sentence.is_empty()).then_some(sentence));
+    if !sentence.is_empty() {
+        sentences.push(sentence);
+    }
     sentences
+}
+
+/// Reads the code or the mention that an author's words start with, and returns it with the rest.
+fn authored_markup<'a>(words: &'a str, subjects: &BTreeSet<String>) -> Option<(String, &'a str)> {
+    if let Some(rest) = words.strip_prefix('`') {
+        let (inner, rest) = rest.split_once('`')?;
+        return Some((format!("`{inner}`"), rest));
+    }
+    let (inner, rest) = words.strip_prefix('[')?.split_once(']')?;
+    if !inner.split(' ').all(is_name) {
+        return None;
+    }
+    let subject = subjects.get(inner).or_else(|| subjects.get(&format!("budget {inner}")))?;
+    Some((format!("[{inner}]({subject})"), rest))
 }
 
 #[cfg(test)]
@@ -96,9 +120,9 @@ mod tests {
     #[test]
     fn an_author_marks_only_what_is_there() {
         let known = ["pg-0", "budget pg"].map(String::from).into();
-        let told = authored("[pg-0](x) and [pg] see [1].\n`a. [b]` is \\ `odd", &known);
-        assert_eq!(subjects(&told[0]), ["pg-0", "budget pg"]);
-        assert_eq!(plain(&told[0]), "pg-0(x) and pg see [1].");
-        assert_eq!(plain(&told[1]), "a. [b] is \\ `odd");
+        let sentences = authored("[pg-0](x) and [pg] see [1].\n`a. [b]` is \\ `odd", &known);
+        assert_eq!(subjects(&sentences[0]), ["pg-0", "budget pg"]);
+        assert_eq!(plain(&sentences[0]), "pg-0(x) and pg see [1].");
+        assert_eq!(plain(&sentences[1]), "a. [b] is \\ `odd");
     }
 }

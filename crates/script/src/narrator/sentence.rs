@@ -11,17 +11,23 @@ use model::sim::Moment;
 use super::prose::some;
 use crate::Assertion;
 
-/// One sentence, or two that belong together.
+/// This is one sentence, or two that belong together.
 #[derive(Clone, Default)]
 pub struct Sentence {
-    /// The moment that shows it.
+    /// This is the moment that shows it.
     pub at: Moment,
     pub text: String,
-    /// The object that the text starts with, and the same text starting with "It".
-    pub subject: Option<(Reference, String)>,
+    pub subject: Option<Opening>,
     /// Two sentences that have the same pattern say the same thing of different Pods.
     pub pattern: Option<Pattern>,
     pub assertions: Vec<(Moment, Assertion)>,
+}
+
+/// This is the object that a sentence starts with, and the same sentence starting with "It".
+#[derive(Clone)]
+pub struct Opening {
+    pub object: Reference,
+    pub with_pronoun: String,
 }
 
 impl Sentence {
@@ -35,12 +41,14 @@ impl Sentence {
     }
 
     /// Puts a phrase of time in front.
-    pub fn after(self, phrase: &str) -> Self {
-        Self { text: format!("{phrase}, {}", self.text), subject: None, ..self }
+    pub fn open_with(&mut self, phrase: &str, assertion: Assertion) {
+        self.text = format!("{phrase}, {}", self.text);
+        self.subject = None;
+        self.assertions.push((self.at, assertion));
     }
 }
 
-/// An object as the text names it.
+/// This is an object as the text names it.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Mention {
     pub words: String,
@@ -60,7 +68,7 @@ pub struct Pattern {
     actor: Option<Mention>,
 }
 
-/// A template, and what it is said of.
+/// This is a template, and what it is said of.
 pub struct Statement {
     pattern: Pattern,
     who: Mention,
@@ -74,13 +82,19 @@ impl Statement {
         Self { pattern, who: who.into(), place: None, assertions: Vec::new() }
     }
 
+    /// Makes a statement that is shared with no other object, as its template starts with `$`.
+    pub fn of_one(template: impl Into<String>, actor: Mention) -> Self {
+        Self::new(template, String::new()).by(actor)
+    }
+
     pub fn by(mut self, actor: Mention) -> Self {
         self.pattern.actor = Some(actor);
         self
     }
 
-    pub fn on(self, place: Option<String>) -> Self {
-        Self { place, ..self }
+    /// Gives the statement a place, unless it has one.
+    pub fn on(self, place: String) -> Self {
+        Self { place: self.place.or(Some(place)), ..self }
     }
 
     pub fn asserting(mut self, at: Moment, assertion: Assertion) -> Self {
@@ -89,7 +103,7 @@ impl Statement {
     }
 }
 
-/// The statements that have one pattern.
+/// These are the statements that have one pattern.
 struct Group {
     at: Moment,
     pattern: Pattern,
@@ -98,7 +112,7 @@ struct Group {
     assertions: Vec<(Moment, Assertion)>,
 }
 
-/// Gathers statements in order. One that has the pattern of an earlier one joins that.
+/// This gathers statements in order. One that has the pattern of an earlier one joins that.
 #[derive(Default)]
 pub struct Statements {
     groups: Vec<Group>,
@@ -125,7 +139,11 @@ impl Statements {
         if self.mentioned.insert((index, who.clone())) {
             group.who.push(who);
         }
-        group.places.extend(place.filter(|place| !group.places.contains(place)));
+        if let Some(place) = place
+            && !group.places.contains(&place)
+        {
+            group.places.push(place);
+        }
     }
 
     pub fn into_sentences(self) -> Vec<Sentence> {
@@ -143,10 +161,11 @@ impl Group {
             _ => (None, template.as_str()),
         };
         let rest = fill(rest, &who, &self.places);
+        let object = lead.and_then(|lead| lead.object);
         Sentence {
             at: self.at,
             text: format!("{}{rest}", lead.map_or("", |lead| &lead.words)),
-            subject: lead.and_then(|lead| lead.object).map(|object| (object, format!("It{rest}"))),
+            subject: object.map(|object| Opening { object, with_pronoun: format!("It{rest}") }),
             pattern: Some(self.pattern),
             assertions: self.assertions,
         }

@@ -1,44 +1,57 @@
 //! A name for a step whose author gave it none.
 
-/// Flags whose value can be the next word.
-const FLAGS_WITH_VALUES: [&str; 4] = ["-n", "--namespace", "-l", "--selector"];
+use super::prose::capital;
 
-/// A command's verb and what it acts on: its words up to the first flag after those.
+/// The value of each of these flags can be the next word.
+const FLAGS_WITH_VALUES: [&str; 4] = ["-n", "--namespace", "-l", "--selector"];
+const SELECTOR_FLAGS: [&str; 2] = ["-l", "--selector"];
+/// A title counts the names after this many.
+const MOST_NAMES: usize = 3;
+
+/// Returns a command's verb and what it acts on, which are its words up to the next flag.
 pub fn subject_words(command: &str) -> Vec<&str> {
-    let (mut all, mut kept) =
-        (command.split_whitespace().skip_while(|it| *it == "kubectl"), Vec::new());
-    while let Some(word) = all.next() {
-        match word.starts_with('-') {
-            true if FLAGS_WITH_VALUES.contains(&word) => drop(all.next()),
-            true if kept.len() > 1 => break,
-            true => {}
-            false => kept.push(word),
+    let mut words = command.split_whitespace().skip_while(|word| *word == "kubectl");
+    let mut kept = Vec::new();
+    while let Some(word) = words.next() {
+        if !word.starts_with('-') {
+            kept.push(word);
+        } else if FLAGS_WITH_VALUES.contains(&word) {
+            words.next();
+        } else if kept.len() > 1 {
+            break;
         }
     }
     kept
 }
 
-/// `Drain node-1`, from `kubectl drain node-1 --ignore-daemonsets`. `earlier` are other steps' titles.
+/// Makes `Drain node-1` of `kubectl drain node-1 --ignore-daemonsets`. `earlier` are the titles of
+/// the steps before.
 pub fn of_command(command: &str, earlier: &[String]) -> String {
     let words = subject_words(command);
     let Some((verb, rest)) = words.split_first() else { return "A command".into() };
-    let rest = rest.iter().filter(|word| !word.contains(['=', ':', '{']));
-    let mut rest = rest.filter(|word| !["node", "nodes", "no"].contains(word));
     let verb = verb.trim_end_matches("-node").trim_end_matches("-spec").replace('-', " ");
-    let named: String = rest
-        .by_ref()
-        .take(3)
-        .map(|word| format!(" {}", word.trim_start_matches("node/")))
-        .collect();
-    let rest = match rest.count() {
-        0 => named,
-        more => format!("{named} and {more} more"),
-    };
-    let mut selector =
-        command.split_whitespace().skip_while(|word| !["-l", "--selector"].contains(word));
-    let selector = selector.nth(1).map(|it| format!(" {it}")).unwrap_or_default();
-    let title = super::prose::capital(&verb) + &rest + &selector;
-    if earlier.contains(&title) { title + " again" } else { title }
+    let names: Vec<_> = rest.iter().filter(|word| is_worth_naming(word)).collect();
+
+    let mut title = capital(&verb);
+    for name in names.iter().take(MOST_NAMES) {
+        title += &format!(" {}", name.trim_start_matches("node/"));
+    }
+    if names.len() > MOST_NAMES {
+        title += &format!(" and {} more", names.len() - MOST_NAMES);
+    }
+    let mut from_flag = command.split_whitespace().skip_while(|it| !SELECTOR_FLAGS.contains(it));
+    if let Some(selector) = from_flag.nth(1) {
+        title += &format!(" {selector}");
+    }
+    if earlier.contains(&title) {
+        title += " again";
+    }
+    title
+}
+
+/// A label, a taint or a patch is too long for a title, and a Node's name says that it is one.
+fn is_worth_naming(word: &str) -> bool {
+    !word.contains(['=', ':', '{']) && !["node", "nodes", "no"].contains(&word)
 }
 
 #[cfg(test)]

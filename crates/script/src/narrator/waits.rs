@@ -1,204 +1,230 @@
 //! What waits for what at a moment, and which clock will end each wait.
 
-use model::cluster::{AttachFault, Kind, Name, Phase, Pod, Reference};
-use report::{Cause, ClaimFault, Diagnosis, DiskHold, DiskWait, Protection, Situation, Subject};
+use std::collections::HashMap;
+
+use model::cluster::{AttachFault, Kind, Name, Phase, Pod, Reference, Uid};
+use model::sim::{CommandKind, Wait};
+use report::{
+    Cause, ClaimFault, Deadline, Diagnosis, DiskHold, DiskWait, Protection, Situation, Subject,
+};
 
 use super::commands;
-use super::names::Names;
-use super::objects::has_consumer;
-use super::pending::{why_claim, why_no_node};
-use super::prose::{capital, clip, code, name, some, text};
-use super::sentence::{Mention, Sentence, Statement, Statements};
+use super::names::{Names, reading_order};
+use super::pending::PendingWords;
+use super::prose::{clip, code, name, some, text, the};
+use super::sentence::{Sentence, Statement, Statements};
 use crate::Assertion;
 
-/// Returns a sentence for each kind of wait. The reason of a wait that was just `heard` is left out.
+/// Returns a sentence for each kind of wait. A reason that was just `heard` is not given again.
 pub fn waits(names: &Names, situation: &Situation, heard: &[&Diagnosis]) -> Vec<Sentence> {
     let mut all = situation.diagnose_pods();
-    all.sort_by_key(|diagnosis| match &diagnosis.subject {
-        Subject::Pod(pod) => (pod.node_name.is_some(), pod.name),
-        _ => (true, Name::default()),
-    });
+    all.sort_by(|a, b| telling_order(a).cmp(&telling_order(b)));
     all.extend(situation.diagnose_objects());
-    let waits = Waits { names, situation, all: &all };
+
+    let mut reasons_heard = HashMap::new();
+    for diagnosis in heard {
+        if let Some(pod) = diagnosis.subject.pod() {
+            reasons_heard.entry(pod.uid).or_insert(&diagnosis.cause);
+        }
+    }
+    let pending = PendingWords::new(names, situation.cluster());
+    let words = WaitWords { names, situation, pending, reasons_heard };
     let mut statements = Statements::default();
-    for diagnosis in all.iter().filter(|diagnosis| waits.is_worth_saying(diagnosis)) {
-        let is_heard = |other: &&Diagnosis| match (&other.subject, &diagnosis.subject) {
-            (Subject::Pod(a), Subject::Pod(b)) => {
-                a.uid == b.uid && b.node_name.is_none() && other.cause == diagnosis.cause
-            }
-            _ => false,
-        };
-        let has_reason = matches!(diagnosis.cause, Cause::NoNode(_) | Cause::Claim { .. });
-        let template = if has_reason && heard.iter().any(is_heard) {
-            "@ <stays|stay> Pending.".into()
-        } else {
-            waits.template(diagnosis) + &waits.clock(diagnosis)
-        };
-        let statement = Statement::new(template, waits.who(diagnosis));
+    for diagnosis in all.iter().filter(|diagnosis| is_worth_saying(diagnosis, &all)) {
         let at = situation.moment;
-        statements.add(at, statement.asserting(at, Assertion::Waits(diagnosis.clone())));
+        let waits = Assertion::Waits(diagnosis.clone());
+        statements.add(at, words.statement(diagnosis).asserting(at, waits));
     }
     statements.into_sentences()
 }
 
-struct Waits<'a, 'trace> {
-    names: &'a Names,
-    situation: &'a Situation<'trace>,
-    all: &'a [Diagnosis],
+/// Pods that have no Node come first, then the other Pods, and then Nodes and disks.
+fn telling_order(diagnosis: &Diagnosis) -> impl Ord {
+    let pod = diagnosis.subject.pod();
+    (pod.is_none(), pod.map(|pod| (pod.node_name.is_some(), reading_order(pod))))
 }
 
-impl Waits<'_, '_> {
-    fn is_worth_saying(&self, diagnosis: &Diagnosis) -> bool {
-        match (&diagnosis.subject, &diagnosis.cause) {
-            // A static Pod is part of its Node, and goes nowhere.
-            (Subject::Pod(pod), _) => {
-                pod.phase != Phase::Running || pod.owner.is_none_or(|it| it.kind != Kind::Node)
+fn is_worth_saying(diagnosis: &Diagnosis, all: &[Diagnosis]) -> bool {
+    match (&diagnosis.subject, &diagnosis.cause) {
+        // A static Pod is part of its Node, and goes nowhere.
+        (Subject::Pod(pod), _) => {
+            pod.phase != Phase::Running || pod.owner.is_none_or(|owner| owner.kind != Kind::Node)
+        }
+        (_, Cause::Unbound(ClaimFault::NoConsumer)) => false,
+        // A Pod that waits for the claim gives the reason itself, or says all that there is to say.
+        (Subject::Object(claim), Cause::Unbound(fault)) => {
+            !all.iter().any(|other| speaks_for(other, *claim, *fault))
+        }
+        // The sentence about the budget names the drain.
+        (Subject::Command(index), _) => !all.iter().any(
+            |other| matches!(other.cause, Cause::Eviction { command, .. } if command == *index),
+        ),
+        _ => true,
+    }
+}
+
+fn speaks_for(diagnosis: &Diagnosis, claim: Reference, fault: ClaimFault) -> bool {
+    let Some(pod) = diagnosis.subject.pod() else { return false };
+    let gives_reason =
+        matches!(diagnosis.cause, Cause::Claim { claim: name, .. } if name == claim.name);
+    let is_routine = matches!(fault, ClaimFault::Provisioning { .. });
+    pod.namespace == claim.namespace
+        && (gives_reason || (is_routine && pod.spec.claims.contains(&claim.name)))
+}
+
+struct WaitWords<'a, 'trace> {
+    names: &'a Names,
+    situation: &'a Situation<'trace>,
+    pending: PendingWords<'a>,
+    reasons_heard: HashMap<Uid, &'a Cause>,
+}
+
+impl WaitWords<'_, '_> {
+    fn statement(&self, diagnosis: &Diagnosis) -> Statement {
+        let cause = &diagnosis.cause;
+        let object = match &diagnosis.subject {
+            Subject::Pod(pod) => {
+                let template = self.pod_template(diagnosis, pod);
+                return Statement::new(template, self.names.object(pod.reference()));
             }
-            (_, Cause::Unbound(ClaimFault::NoConsumer)) => false,
-            // Its Pod has said it.
-            (Subject::Object(claim), Cause::Unbound(_)) => {
-                !has_consumer(self.situation.cluster(), *claim)
+            Subject::Command(index) => return self.command_statement(*index),
+            Subject::Object(object) => *object,
+        };
+        let who = self.names.object(object);
+        let template = self.template(diagnosis) + &self.clock(diagnosis);
+        match cause {
+            Cause::Eviction { pod, .. } => Statement::new(template, self.names.pod(pod)),
+            Cause::Disk(wait) => {
+                Statement::new(template, self.names.disk(self.situation.cluster(), wait.volume))
             }
-            (Subject::Command(index), _) => !self.all.iter().any(
-                |other| matches!(other.cause, Cause::Eviction { command, .. } if command == *index),
+            Cause::Unbound(_) | Cause::Workload(_) => Statement::of_one(template, who),
+            _ => Statement::new(template, who),
+        }
+    }
+
+    fn command_statement(&self, index: usize) -> Statement {
+        let command = &self.situation.trace.commands[index];
+        let template = if command.kind == CommandKind::Drain {
+            "@ still waits for Pods to go."
+        } else {
+            "@ still waits for its objects to go."
+        };
+        Statement::new(template, commands::mention(command))
+    }
+
+    fn pod_template(&self, diagnosis: &Diagnosis, pod: &Pod) -> String {
+        let is_heard = || self.reasons_heard.get(&pod.uid) == Some(&&diagnosis.cause);
+        let template = match &diagnosis.cause {
+            Cause::Claim { claim, fault } if pod.node_name.is_some() => {
+                format!("@ can't start: {}.", self.pending.why_claim(pod, *claim, *fault))
+            }
+            Cause::NoNode(_) | Cause::Claim { .. } if is_heard() => {
+                "@ <stays|stay> Pending.".into()
+            }
+            Cause::NoNode(no_node) => {
+                format!("@ <is|are> Pending: {}.", self.pending.why_no_node(pod, no_node))
+            }
+            Cause::Claim { claim, fault } => {
+                format!("@ <is|are> Pending: {}.", self.pending.why_claim(pod, *claim, *fault))
+            }
+            Cause::Disk(wait) => self.waits_for_disk(wait),
+            Cause::Stopping if pod.owner.is_none() => {
+                "@ <is|are> Terminating, and nothing replaces a bare Pod.".into()
+            }
+            _ => self.template(diagnosis),
+        };
+        template + &self.clock(diagnosis)
+    }
+
+    /// Returns the words that do not depend on which Pod waits.
+    #[expect(clippy::too_many_lines, reason = "it is one table, with a row for each cause")]
+    fn template(&self, diagnosis: &Diagnosis) -> String {
+        match &diagnosis.cause {
+            Cause::SchedulingGates => {
+                "@ <is|are> held back by <its|their> scheduling gates.".into()
+            }
+            Cause::OtherScheduler { name } => {
+                format!("@ <waits|wait> for the scheduler named {}.", code(name))
+            }
+            Cause::Queued | Cause::NotTried | Cause::NoNode(_) | Cause::Claim { .. } => {
+                "@ <is|are> Pending, in the scheduler's queue.".into()
+            }
+            Cause::Preempting { node } => {
+                format!("@ <waits|wait> for Pods of lower priority to leave {}.", name(node))
+            }
+            Cause::Assumed { node } => {
+                format!("@ <has|have> a place on {}, and <waits|wait> for storage.", name(node))
+            }
+            Cause::SilentNode { node } => {
+                format!("@ <is|are> bound to {}, which is silent.", name(node))
+            }
+            Cause::DeletedNode { node } => {
+                format!("@ <is|are> bound to {}, whose Node object is gone.", name(node))
+            }
+            Cause::Disk(DiskWait { node, hold: DiskHold::Mounted, .. }) => format!(
+                "no Pod wants the <disk|disks> @, but {} has not confirmed the unmount.",
+                name(node)
             ),
-            _ => true,
-        }
-    }
-
-    fn who(&self, diagnosis: &Diagnosis) -> Mention {
-        match (&diagnosis.subject, &diagnosis.cause) {
-            (_, Cause::Eviction { pod, .. }) | (Subject::Pod(pod), _) => self.names.pod(pod).into(),
-            (_, Cause::Disk(wait)) => self.disk(wait.volume).into(),
-            (Subject::Object(object), _) => self.names.object(*object),
-            (Subject::Command(index), _) => {
-                commands::mention(&self.situation.trace.commands[*index]).into()
+            Cause::Disk(wait) => {
+                format!("the <disk|disks> @ <is|are> coming off {}.", name(&wait.node))
             }
+            Cause::PluginDown { node } => {
+                format!("@ can't mount a volume, as the driver's plugin on {} is down.", name(node))
+            }
+            Cause::Starting => "@ <is|are> about to start.".into(),
+            Cause::NotReady => "@ <is|are> running, but not ready.".into(),
+            Cause::Stalled => "@ <is|are> not ready, as in the snapshot.".into(),
+            Cause::Toleration { node } => {
+                let now = self.situation.moment.time;
+                let until = diagnosis.deadline.map_or(now, |deadline| deadline.at);
+                let left = (until - now).spoken();
+                format!("@ <tolerates|tolerate> the taint on {} for {left} more.", name(node))
+            }
+            Cause::Stopping => "@ <is|are> Terminating.".into(),
+            Cause::Unconfirmed { node } => format!(
+                "@ <is|are> Terminating, and the silent kubelet of {} can't confirm that <it|they> \
+                 stopped.",
+                name(node)
+            ),
+            Cause::Finalizers(finalizers) => {
+                let finalizers: Vec<_> = finalizers.iter().map(|name| code(name)).collect();
+                let finalizers = the("finalizer", &finalizers);
+                format!("@ <is|are> Terminating, and <is|are> kept by {finalizers}.")
+            }
+            Cause::MissedHeartbeats => "@ <has|have> fallen silent.".into(),
+            Cause::Unbound(ClaimFault::Lost) => "$ is Lost, as its volume has gone.".into(),
+            Cause::Unbound(fault) => format!("$ {}.", fault.predicate(|name| code(&name))),
+            Cause::Protected(Protection::Users(pods)) => {
+                let users: Vec<_> = pods.iter().map(|pod| self.pod(diagnosis, *pod)).collect();
+                format!("@ <is|are> Terminating, and <is|are> still used by {}.", some(&users))
+            }
+            Cause::Protected(Protection::Claim(claim)) => format!(
+                "@ <is|are> Terminating, and <is|are> kept while attached or bound to the \
+                 claim {}.",
+                code(claim)
+            ),
+            Cause::Protected(Protection::Content) => {
+                "@ <is|are> Terminating, until everything in <it|them> has gone.".into()
+            }
+            Cause::Workload(wait) => {
+                let mark = |pod| self.pod(diagnosis, pod);
+                format!("$ {}.", wait.predicate(mark, |words| text(&clip(words))))
+            }
+            // A retry has a deadline only once it would not be refused.
+            Cause::Eviction { .. } => match &diagnosis.subject {
+                Subject::Object(budget) if diagnosis.deadline.is_none() => {
+                    let budget = self.names.object(*budget).words;
+                    format!("[the drain](command) waits for {budget} to let @ go.")
+                }
+                _ => "[the drain](command) has yet to evict @.".into(),
+            },
+            Cause::Departures => "@ <has|have> not ended.".into(),
         }
-    }
-
-    fn disk(&self, volume: Name) -> String {
-        format!("the disk {}", self.names.disk(self.situation.cluster(), volume))
     }
 
     /// Names a Pod of the subject's namespace.
     fn pod(&self, diagnosis: &Diagnosis, pod: Name) -> String {
         self.names.drawn(Reference::new(Kind::Pod, diagnosis.subject.namespace(), pod))
-    }
-
-    fn clock(&self, diagnosis: &Diagnosis) -> String {
-        let Some(deadline) = diagnosis.deadline else { return String::new() };
-        if matches!(diagnosis.cause, Cause::Toleration { .. }) {
-            return String::new();
-        }
-        format!(" {}", capital(&deadline.sentence(self.situation.moment.time, |pod| name(&pod))))
-    }
-
-    fn template(&self, diagnosis: &Diagnosis) -> String {
-        let pod: Option<&Pod> = match &diagnosis.subject {
-            Subject::Pod(pod) => Some(pod),
-            Subject::Object(_) | Subject::Command(_) => None,
-        };
-        match (&diagnosis.cause, pod) {
-            (Cause::SchedulingGates, _) => {
-                "@ <is|are> held back by <its|their> scheduling gates.".into()
-            }
-            (Cause::OtherScheduler { name }, _) => {
-                format!("@ <waits|wait> for the scheduler named {}.", code(name))
-            }
-            (Cause::NoNode(no_node), Some(pod)) => {
-                format!("@ <is|are> Pending: {}.", why_no_node(pod, no_node))
-            }
-            (Cause::Claim { claim, fault }, Some(pod)) => {
-                let state =
-                    if pod.node_name.is_some() { "can't start" } else { "<is|are> Pending" };
-                format!("@ {state}: {}.", why_claim(self.names, pod, *claim, *fault))
-            }
-            (Cause::Queued | Cause::NotTried | Cause::NoNode(_) | Cause::Claim { .. }, _) => {
-                "@ <is|are> Pending: the scheduler has yet to try again.".into()
-            }
-            (Cause::Preempting { node }, _) => {
-                format!(
-                    "@ <waits|wait> for the Pods that <it|they> preempted to leave {}.",
-                    name(node)
-                )
-            }
-            (Cause::Assumed { node }, _) => format!(
-                "@ <has|have> a place on {}, and <waits for its|wait for their> claims to be bound.",
-                name(node)
-            ),
-            (Cause::SilentNode { node }, _) => {
-                format!("@ <is|are> bound to {}, which is silent.", name(node))
-            }
-            (Cause::DeletedNode { node }, _) => {
-                format!("@ <is|are> bound to {}, whose Node object is gone.", name(node))
-            }
-            (Cause::Disk(wait), Some(_)) => self.waits_for_disk(wait),
-            (Cause::Disk(DiskWait { node, hold: DiskHold::Mounted, .. }), None) => {
-                format!("@ <is|are> unwanted, but {} has not confirmed the unmount.", name(node))
-            }
-            (Cause::Disk(wait), None) => format!("@ <is|are> coming off {}.", name(&wait.node)),
-            (Cause::PluginDown { node }, _) => {
-                format!("@ can't mount a volume, as the driver's plugin on {} is down.", name(node))
-            }
-            (Cause::Starting, _) => "@ <is|are> about to start.".into(),
-            (Cause::NotReady, _) => "@ <is|are> running, but not ready.".into(),
-            (Cause::Stalled, _) => "@ <is|are> not ready, as in the snapshot.".into(),
-            (Cause::Toleration { node }, _) => {
-                let now = self.situation.moment.time;
-                let left = (diagnosis.deadline.map_or(now, |it| it.at) - now).spoken();
-                format!("@ <tolerates|tolerate> the taint on {} for {left} more.", name(node))
-            }
-            (Cause::Stopping, Some(pod)) if pod.owner.is_none() => {
-                "@ <is|are> Terminating, and nothing replaces a bare Pod.".into()
-            }
-            (Cause::Stopping, _) => "@ <is|are> Terminating.".into(),
-            (Cause::Unconfirmed { node }, _) => format!(
-                "@ <is|are> Terminating, and the silent kubelet of {} can't confirm that <it|they> stopped.",
-                name(node)
-            ),
-            (Cause::Finalizers(finalizers), _) => {
-                let noun = if finalizers.len() == 1 { "finalizer" } else { "finalizers" };
-                let listed = some(&Vec::from_iter(finalizers.iter().map(|it| text(it))));
-                format!("@ <is|are> Terminating, and <is|are> kept by the {noun} {listed}.")
-            }
-            (Cause::MissedHeartbeats, _) => "@ <has|have> fallen silent.".into(),
-            (Cause::Unbound(fault), _) => self.of_one(diagnosis, &fault.predicate(|it| code(&it))),
-            (Cause::Protected(Protection::Users(pods)), _) => {
-                let users = some(&Vec::from_iter(pods.iter().map(|pod| self.pod(diagnosis, *pod))));
-                format!("@ <is|are> Terminating, and <is|are> still used by {users}.")
-            }
-            (Cause::Protected(Protection::Claim(claim)), _) => {
-                format!(
-                    "@ is Terminating, and is kept while it is attached or bound to {}.",
-                    text(claim)
-                )
-            }
-            (Cause::Protected(Protection::Content), _) => {
-                "@ <is|are> Terminating, until everything in <it|them> has gone.".into()
-            }
-            (Cause::Workload(wait), _) => {
-                let predicate =
-                    wait.predicate(|pod| self.pod(diagnosis, pod), |words| text(&clip(words)));
-                self.of_one(diagnosis, &predicate)
-            }
-            (Cause::Eviction { .. }, _) => {
-                format!("[the drain](command) waits for {} to let @ go.", self.subject(diagnosis))
-            }
-            (Cause::Departures, _) => "@ <goes|go> on waiting.".into(),
-        }
-    }
-
-    fn subject(&self, diagnosis: &Diagnosis) -> String {
-        match &diagnosis.subject {
-            Subject::Object(object) => self.names.object(*object).words,
-            Subject::Pod(_) | Subject::Command(_) => self.who(diagnosis).words,
-        }
-    }
-
-    /// Writes the subject into the template, so that the sentence is shared with no other.
-    fn of_one(&self, diagnosis: &Diagnosis, predicate: &str) -> String {
-        format!("{} {predicate}.", self.subject(diagnosis))
     }
 
     fn waits_for_disk(&self, wait: &DiskWait) -> String {
@@ -217,6 +243,48 @@ impl Waits<'_, '_> {
             }
             DiskHold::Attaching => format!(" to attach to {node}"),
         };
-        format!("@ <waits|wait> for {}{rest}.", self.disk(wait.volume))
+        let disk = self.names.disk(self.situation.cluster(), wait.volume);
+        format!("@ <waits|wait> for the disk {disk}{rest}.")
     }
+
+    /// Returns the sentence about the deadline, if one is needed, with a space before it.
+    fn clock(&self, diagnosis: &Diagnosis) -> String {
+        let Some(deadline) = diagnosis.deadline else { return String::new() };
+        if matches!(diagnosis.cause, Cause::Toleration { .. }) {
+            return String::new();
+        }
+        let now = self.situation.moment.time;
+        match what_deadline_brings(diagnosis, deadline) {
+            Some(words) => format!(" {words} in {}.", (deadline.at.max(now) - now).spoken()),
+            None => format!(" {}", deadline.sentence(now, |pod| name(&pod))),
+        }
+    }
+}
+
+/// Returns the words that must say whose clock it is, or must agree with a number of subjects.
+fn what_deadline_brings(diagnosis: &Diagnosis, deadline: Deadline) -> Option<String> {
+    let subject = diagnosis.subject.pod();
+    let has_its_name = subject.is_some_and(|pod| Some(pod.name) == deadline.pod);
+    let is_terminating = subject.is_some_and(|pod| pod.terminating);
+    let other = name(&deadline.pod.unwrap_or_default());
+    let words = match deadline.wait {
+        Wait::PodStop if has_its_name && is_terminating => "<It stops|They stop>",
+        Wait::PodStop if has_its_name => "The old <Pod stops|Pods stop>",
+        Wait::Toleration if has_its_name => "<Its toleration runs|Their tolerations run> out",
+        Wait::Toleration => &format!("The toleration of {other} runs out"),
+        Wait::PodGc if has_its_name => "Kubernetes removes <it|them>",
+        Wait::PodGc => &format!("Kubernetes removes {other}"),
+        Wait::Readiness if has_its_name => "<It|They> will be ready",
+        Wait::Binding if has_its_name => "The scheduler binds <it|them>",
+        Wait::Provision if matches!(diagnosis.cause, Cause::Assumed { .. }) => {
+            "<A volume is|Volumes are> made"
+        }
+        Wait::Detach if subject.is_none() => "<The detach ends|The detaches end>",
+        Wait::ForceDetach if subject.is_none() => "<It|They> will be forced off",
+        Wait::NodeGrace if subject.is_none() => "<It|They> will be marked NotReady",
+        Wait::NodeGrace => "The Node will be marked NotReady",
+        Wait::Eviction => "It asks again",
+        _ => return None,
+    };
+    Some(words.into())
 }

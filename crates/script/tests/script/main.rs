@@ -2,3 +2,6 @@
 
 mod narrator;
 mod story_files;
+mod random_files;
+mod truth;
+mod wording;

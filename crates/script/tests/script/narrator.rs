@@ -6,13 +6,14 @@ use import::scenario::EXAMPLES;
 use model::cluster::Time;
 use model::sim::What;
 use player::{self, Input, Link, Move, NOTCHES, Options, Player, Verb};
-use proptest::proptest;
 use report::Summary;
 use stories::{Beat, Script, words};
-use testing::any_file::any_file;
 use testing::manifests::{file, tell, with_claims, workload};
 use testing::recorded::files;
-use testing::{assert_has, pinned, seeded};
+use testing::{assert_has, pinned};
+
+use crate::truth::{Checker, Reached};
+use crate::wording::check_grammar;
 
 const PINS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/pins");
 const PINNED: [&str; 16] = [
@@ -34,7 +35,7 @@ const PINNED: [&str; 16] = [
     "zone-two-claims",
 ];
 
-fn told(script: &Script) -> Vec<String> {
+pub fn plain_beats(script: &Script) -> Vec<String> {
     script.beats.iter().map(|beat| words::plain(&beat.text).replace('\u{a0}', " ")).collect()
 }
 
@@ -43,23 +44,8 @@ fn open(text: &str) -> Player {
     Player::open(&link, Options::default()).unwrap()
 }
 
-/// What a beat says of the future and of the whole cluster, against the trace.
-fn is_true(beat: &Beat) -> bool {
-    let (trace, moment, text) = (&beat.run.trace, beat.shot.moment, words::plain(&beat.text));
-    let next = trace.steps.get(beat.step + 1).map_or(trace.end(), |next| next.before);
-    let mut pods = trace.state(moment).cluster.pods.iter();
-    let mut later =
-        trace.changes.iter().filter(|it| (moment.state + 1..=next.state).contains(&it.at.state));
-    let moves = [What::PodCreated, What::PodBound, What::PodRunning, What::PodTerminating];
-    match () {
-        _ if text.contains("nothing is waiting") => pods.all(|pod| pod.ready && !pod.terminating),
-        _ if text.contains("No clock will end this") => !later.any(|it| moves.contains(&it.what)),
-        _ => true,
-    }
-}
-
-/// What holds of any telling.
-pub fn check(script: &Script, context: &str) {
+/// Checks what holds of any telling.
+pub fn check(script: &Script, reached: &Reached, context: &str) {
     assert_eq!(script.titles.len(), script.main.trace.steps.len(), "{context}");
     assert!(script.beats.is_sorted_by_key(|beat| beat.shot.moment), "{context}");
     assert!(
@@ -73,16 +59,19 @@ pub fn check(script: &Script, context: &str) {
         let text = words::plain(&beat.text);
         let has_residue = text.contains(['<', '|', '@', '#', '\\']) && !text.contains('“');
         assert!(text.ends_with('.') && !has_residue && !text.contains("  "), "{text}\n{context}");
-        assert!(is_true(beat), "{text}\n{context}");
+        check_grammar(&text, context);
     }
+    Checker::new(script, reached).check_beats(context);
 }
 
 #[test]
 fn every_scenario_is_told_truly_and_briefly() {
     for (name, text) in files() {
         let script = tell(&text);
-        check(&script, &name);
-        for (beat, text) in script.beats.iter().zip(told(&script)) {
+        let reached = Reached::default();
+        check(&script, &reached, &name);
+        Checker::new(&script, &reached).check_every_time(&name);
+        for (beat, text) in script.beats.iter().zip(plain_beats(&script)) {
             assert!(text.chars().count() <= 185, "{name}: {text}");
             testing::drawn::check(&beat.shot, &format!("{name}: {text}"));
         }
@@ -98,12 +87,9 @@ fn the_words_are_as_pinned() {
         now += &format!("== {name}\n");
         for (step, title) in script.titles.iter().enumerate() {
             now += &format!("{}. {title}\n", step + 1);
-            let beats = script.beats[script.step(step)].iter();
-            now.extend(
-                beats.map(|beat| {
-                    format!("{:>7}  {}\n", beat.shot.moment.time.to_string(), beat.text)
-                }),
-            );
+            for beat in &script.beats[script.step(step)] {
+                now += &format!("{:>7}  {}\n", beat.shot.moment.time.to_string(), beat.text);
+            }
         }
     }
     pinned::check_words(&format!("{PINS}/narrator.txt"), &now);
@@ -136,7 +122,7 @@ fn an_authors_words_go_around_the_narrators_or_stand_alone() {
         "kubectl drain n1",
         "After.",
     ];
-    assert_eq!(told(&script), wanted);
+    assert_eq!(plain_beats(&script), wanted);
     assert_eq!(script.beats[1].shot.focus, ["web-a"]);
     let is_cordoned =
         |beat: &Beat| beat.run.trace.state(beat.shot.moment).cluster.nodes[0].unschedulable;
@@ -148,17 +134,21 @@ fn a_long_run_is_summed_up_and_one_that_repeats_says_so() {
     let set = workload("StatefulSet", "db", &with_claims("replicas: 20"), "");
     let script =
         tell(&file("{name: n1, cpu: 64, slots: 30}", &["kubectl rollout restart sts/db"], &[set]));
-    let text = told(&script).join("\n");
+    let text = plain_beats(&script).join("\n");
     assert!(script.beats.len() < 18, "{text}");
     assert_has(
         &text,
-        &["db-0, db-1, db-10 and 17 more", "The same follows for db-18", "all 20 Pods are ready"],
+        &[
+            "db-0, db-1, db-2 and 17 more",
+            "db-18, db-17, db-16 and 16 more start",
+            "all 20 Pods are ready",
+        ],
     );
 
     let tolerant = "tolerations: [{key: k, operator: Exists, tolerationSeconds: 35}]";
     let objects = [workload("StatefulSet", "db", "", tolerant)];
     let script = tell(&file("{name: n1}", &["kubectl taint node n1 k:NoExecute"], &objects));
-    assert_has(told(&script).last().unwrap(), &["repeats until someone acts"]);
+    assert_has(plain_beats(&script).last().unwrap(), &["repeats until someone acts"]);
 }
 
 #[test]
@@ -173,7 +163,9 @@ fn the_player_takes_a_hundred_steps_or_one() {
     let mut player = open(&workload("Deployment", "web", "", ""));
     player.apply(Input::GoTo(5));
     player.apply(Input::Play);
-    (0..400).for_each(|_| player.apply(Input::Tick(100)));
+    for _ in 0..400 {
+        player.apply(Input::Tick(100));
+    }
     assert!(player.step() == 0 && player.has_ended());
 }
 
@@ -184,8 +176,10 @@ fn taking_over_starts_from_the_picture_and_drops_the_later_steps() {
         for beat in 0..player.script.beats.len() {
             player.beat = beat;
             player.apply(Input::Return);
-            let (script, time) = (player.script.clone(), player.moment().time);
-            let (trace, step) = (&script.main.trace, player.step());
+            let script = player.script.clone();
+            let time = player.moment().time;
+            let trace = &script.main.trace;
+            let step = player.step();
             player.apply(Input::TakeOver);
             let own = player.sandbox.as_ref().unwrap().trace();
             assert!((step..=step + 1).contains(&own.steps.len()), "{name}, beat {beat}");
@@ -223,13 +217,4 @@ fn a_reader_types_commands_in_the_files_namespace_and_adds_a_node() {
     player.apply(Input::Act(Move::new(Verb::AddNode, "")));
     let trace = player.sandbox.as_ref().unwrap().trace();
     assert_eq!(testing::manifests::pods(trace), "web-a Running node-2, web-b Running node-3");
-}
-
-proptest! {
-    #![proptest_config(seeded(500))]
-
-    #[test]
-    fn any_run_is_told_truly(text in any_file()) {
-        check(&tell(&text), &text);
-    }
 }
