@@ -72,7 +72,7 @@ impl Player {
         let (lines, succeeded) = match Inquiry::parse(&command, sandbox.namespace()) {
             Some(Ok(inquiry)) => match answer(&inquiry, sandbox.trace(), at) {
                 Ok(lines) => (lines, true),
-                Err(line) => (vec![line], false),
+                Err(error) => (vec![error.to_string()], false),
             },
             Some(Err(why)) => (vec![format!("error: {why}")], false),
             None => match self.act(Move::typed(&command)) {

@@ -147,7 +147,8 @@ fn seconds(time: Time) -> f64 {
 #[derive(Debug, PartialEq, Serialize)]
 pub struct CommandRow {
     /// This is when it starts. It is in seconds, as `ended` is.
-    pub t: f64,
+    #[serde(rename = "t")]
+    pub started: f64,
     pub run: String,
     /// This is `None` for a command that never ends.
     pub exit: Option<u8>,
@@ -158,7 +159,7 @@ pub struct CommandRow {
 impl CommandRow {
     fn of(command: &Invocation) -> Self {
         Self {
-            t: seconds(command.started.time),
+            started: seconds(command.started.time),
             run: command.written.clone(),
             exit: command.ended.map(|(_, status)| status),
             ended: command.ended.map(|(at, _)| seconds(at.time)),

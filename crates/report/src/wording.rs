@@ -1,6 +1,6 @@
 //! A diagnosis in plain text, for the timeline, the inspector and a picture's description.
 
-use model::cluster::{AttachFault, Name, Pod, Time};
+use model::cluster::{AttachFault, BindingObstacle, Name, Pod, Time};
 use model::phrases::{list, plural};
 use model::sim::{Shortfall, Wait};
 
@@ -178,6 +178,18 @@ fn waits_for_disk(DiskWait { volume, node, hold }: &DiskWait) -> String {
     }
 }
 
+fn obstacle_words(obstacle: BindingObstacle) -> &'static str {
+    match obstacle {
+        BindingObstacle::BoundToAnotherClaim(_) => "belongs to another claim",
+        BindingObstacle::VolumeTerminating => "is being deleted",
+        BindingObstacle::TooSmall => "is too small",
+        BindingObstacle::StorageClass => "has another StorageClass",
+        BindingObstacle::AttributesClass => "has another VolumeAttributesClass",
+        BindingObstacle::VolumeMode => "has another volumeMode",
+        BindingObstacle::AccessMode => "lacks an access mode that the claim asks for",
+    }
+}
+
 impl ClaimFault {
     /// Returns the rest of a sentence that starts with the claim. `mark` writes a name.
     pub fn predicate(self, mark: impl Fn(Name) -> String) -> String {
@@ -185,7 +197,10 @@ impl ClaimFault {
             Self::Missing => "does not exist".into(),
             Self::Terminating => "is being deleted".into(),
             Self::Lost => "has lost its volume".into(),
-            Self::NamedVolume(volume) => {
+            Self::NamedVolume { volume, obstacle: Some(obstacle) } => {
+                format!("names the volume {}, which {}", mark(volume), obstacle_words(obstacle))
+            }
+            Self::NamedVolume { volume, obstacle: None } => {
                 format!("is not bound to the volume {} that it names", mark(volume))
             }
             Self::NoConsumer => {

@@ -15,39 +15,40 @@ use report::{
 };
 use serde_json::{Value, json};
 
+use crate::error::{AnyError, CommandError};
 use crate::terminal;
 use crate::timeline::Answer;
 
 /// This is enough to tell that a file is too large, even in UTF-16.
 const MOST_BYTES_READ: u64 = 2 * MOST_BYTES as u64 + 4;
 
-fn source(path: &str) -> Result<Source, String> {
+fn source(path: &str) -> Result<Source, CommandError> {
     let name = if path == "-" { "standard input" } else { path };
     let text = if path == "-" {
         decode(stdin().lock().take(MOST_BYTES_READ))
     } else {
         File::open(path).and_then(|file| decode(file.take(MOST_BYTES_READ)))
     };
-    let text = text.map_err(|cause| format!("Can't read {name}: {cause}"))?;
+    let text = text.map_err(|cause| CommandError::CannotRead { name: name.into(), cause })?;
     Ok(Source { name: name.into(), text })
 }
 
-pub fn read(paths: &[String]) -> Result<ScenarioFile, String> {
+pub fn read(paths: &[String]) -> Result<ScenarioFile, AnyError> {
     let sources = paths.iter().map(|path| source(path)).collect::<Result<_, _>>()?;
-    let file = scenario::read_leniently(sources).map_err(|error| error.to_string())?;
+    let file = scenario::read_leniently(sources)?;
     let Some((last, earlier)) = file.objections.split_last() else { return Ok(file) };
     // There is nowhere left to report that this failed.
     let _ = terminal::print(stderr().lock(), &lines(earlier));
-    Err(last.to_string())
+    Err(last.clone().into())
 }
 
 pub fn lines(errors: &[scenario::Error]) -> Vec<String> {
     errors.iter().map(|error| format!("error: {error}")).collect()
 }
 
-pub fn run(paths: &[String], at: Option<Time>, as_json: bool) -> Result<Answer, String> {
+pub fn run(paths: &[String], at: Option<Time>, as_json: bool) -> Result<Answer, AnyError> {
     let file = read(paths)?;
-    let trace = file.play().map_err(|error| error.to_string())?;
+    let trace = file.play()?;
     let unmet = lines(&file.unmet(&trace));
     let end = trace.end().time.max(Time::ZERO);
     let moment = trace.at(at.unwrap_or(end).min(end));

@@ -11,6 +11,7 @@ use yew::prelude::{Callback, Html, Properties, classes, component, html, use_mem
 use yew::virtual_dom::VTag;
 
 use super::on_click;
+use crate::ui::class::class_if;
 use crate::ui::same::Same;
 
 /// `is_live` is whether time is passing in view, and so whether heartbeats and writes flow.
@@ -52,7 +53,7 @@ fn Picture(PictureProps { motion, ms, size, is_live }: &PictureProps) -> Html {
         html! { <ShapeView {key} {shape} /> }
     });
     html! {
-        <svg class={classes!("picture", is_live.then_some("live"))} viewBox={view_box}
+        <svg class={classes!("picture", class_if(*is_live, "live"))} viewBox={view_box}
             height={number(height)} role="img" aria-label={description.clone()}>
             { for shapes }
         </svg>
@@ -93,7 +94,7 @@ fn Targets(TargetsProps { motion, size, selected, on_input }: &TargetsProps) -> 
         <svg class="targets" viewBox={scene.view_box()} aria-hidden="true">
             for (object, area) in &scene.targets {
                 <rect
-                    class={classes!((selected.as_ref() == Some(object)).then_some("selected"))}
+                    class={class_if(selected.as_ref() == Some(object), "selected")}
                     data-name={object.name().to_string()}
                     x={number(area.x)} y={number(area.y)}
                     width={number(area.w)} height={number(area.h)} rx="9"

@@ -39,6 +39,9 @@ pub struct NodeFailure {
 pub struct HeldUp {
     pub pod: String,
     pub message: String,
+    /// This is as much of the message as a table has room for.
+    #[serde(skip)]
+    pub summary: String,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -122,10 +125,17 @@ impl NodeFailure {
             if let Some(attempt) = trace.last_attempt(lineage.last().uid, trace.end())
                 && let Err(refusal) = &attempt.decision.outcome
             {
-                self.homeless
-                    .push(HeldUp { pod: full_name(pod), message: refusal.message.clone() });
+                self.homeless.push(HeldUp {
+                    pod: full_name(pod),
+                    message: refusal.message.clone(),
+                    summary: refusal.summary.clone(),
+                });
             } else if let Some(message) = why_still_down(examination, trace, pod, lineage) {
-                self.waiting.push(HeldUp { pod: full_name(pod), message });
+                self.waiting.push(HeldUp {
+                    pod: full_name(pod),
+                    summary: message.clone(),
+                    message,
+                });
             }
         }
     }

@@ -1,7 +1,6 @@
 //! Why an input can't be read.
 
-use import::snapshot::KUBECTL;
-use import::snapshot::SnapshotError;
+use import::snapshot::{KUBECTL, SnapshotError};
 
 use super::looks::Cut;
 use super::{MB, MOST_MESSAGE_BYTES};

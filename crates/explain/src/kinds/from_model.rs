@@ -1,6 +1,6 @@
 //! The kind of each thing that the model, the diagnoser or a snapshot's reader reports.
 
-use import::snapshot::status::Trouble;
+use import::snapshot::status::{Reason, Trouble};
 use model::cluster::{CPU, MEMORY};
 use model::scheduler::{Refusal, Rejection};
 use model::sim::DrainRefusal;
@@ -97,7 +97,7 @@ impl Kind {
                 Self::NoStorageClass
             }
             ClaimFault::UnknownClass(_) => Self::StorageClassNotFound,
-            ClaimFault::NamedVolume(_)
+            ClaimFault::NamedVolume { .. }
             | ClaimFault::NoProvisioner
             | ClaimFault::ProvisionerDown(_)
             | ClaimFault::Selector
@@ -124,13 +124,14 @@ impl Kind {
     }
 
     pub fn of_trouble(trouble: &Trouble) -> Self {
-        // `Trouble` has these three reasons of its own, for states to which the kubelet gives none.
-        match trouble.reason.as_str() {
-            "pod/Error" => Self::ContainerFailed,
-            "pod/Init" => Self::InitRunning,
-            "pod/NotReady" => Self::NotReady,
-            reason => Self::of_message(Some(reason), &Squashed::new(&trouble.message))
-                .unwrap_or(Self::UnknownWarning),
+        match trouble.reason {
+            Reason::Failed => Self::ContainerFailed,
+            Reason::InitRunning => Self::InitRunning,
+            Reason::NotReady => Self::NotReady,
+            Reason::Given(reason) => {
+                Self::of_message(Some(&reason), &Squashed::new(&trouble.message))
+                    .unwrap_or(Self::UnknownWarning)
+            }
         }
     }
 }

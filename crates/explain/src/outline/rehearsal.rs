@@ -241,11 +241,11 @@ fn card(group: &[&Affected], earlier_groups: &[Vec<&Affected>]) -> Block {
 
 fn command(command: &CommandRow) -> Block {
     let ending = match command.exit.zip(command.ended) {
-        Some((0, at)) => format!("ends well after {}", length(at - command.t)),
-        Some((_, at)) => format!("fails after {}", length(at - command.t)),
+        Some((0, at)) => format!("ends well after {}", length(at - command.started)),
+        Some((_, at)) => format!("fails after {}", length(at - command.started)),
         None => "never ends".into(),
     };
-    let title = format!("At {}, `{}` {ending}.", time(command.t), command.run);
+    let title = format!("At {}, `{}` {ending}.", time(command.started), command.run);
     // The output of a command that ended well says nothing that the table doesn't.
     if command.exit == Some(0) {
         return Block::Card(title, Vec::new());

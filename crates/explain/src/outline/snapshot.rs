@@ -144,8 +144,7 @@ pub fn failure(failure: &NodeFailure) -> Vec<Block> {
     let mut blocks = vec![heading, Block::Text(summary_of_failure(failure))];
     let mut rows = Vec::new();
     for pod in failure.homeless.iter().chain(&failure.waiting) {
-        let first_sentence = pod.message.split(". ").next().unwrap_or_default();
-        rows.push(vec![pod.pod.clone(), first_sentence.into()]);
+        rows.push(vec![pod.pod.clone(), pod.summary.clone()]);
     }
     for pod in &failure.unowned {
         rows.push(vec![pod.clone(), "It has no controller".into()]);

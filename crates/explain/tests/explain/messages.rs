@@ -144,7 +144,7 @@ fn only_nodes_make_a_snapshot() {
     ) {
         Ok(Input::Messages(_)) => "messages".into(),
         Ok(Input::Snapshot(_)) => "snapshot".into(),
-        Err(error) => error,
+        Err(error) => error.to_string(),
     };
     let deep = format!("{{\"kind\": \"Node\",\n\"x\": {{\"env\": {}", "[".repeat(200));
     let long = format!("{{\"items\": [{}\n    }}", "\n    ".repeat(3_000_000));

@@ -27,7 +27,7 @@ pub use place::Error;
 use place::Place;
 use serde_json::Value;
 pub use strip::Stripper;
-pub use tell::{Published, Told, publish};
+pub use tell::{Narrated, Published, publish};
 
 use crate::Source;
 use crate::parse::{self, Broken, ParseFault};

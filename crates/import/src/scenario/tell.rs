@@ -18,7 +18,7 @@ const MOST_LETTERS: usize = 2000;
 const MOST_TIES_NAMED: usize = 5;
 
 /// This is a file that plays.
-pub struct Told {
+pub struct Narrated {
     pub script: Script,
     /// This has each `expect` that failed. A script with any must not be published.
     pub unmet: Vec<Error>,
@@ -49,7 +49,7 @@ pub fn publish(source: Source) -> Result<Published, Error> {
 }
 
 impl ScenarioFile {
-    pub fn tell(&self) -> Result<Told, Error> {
+    pub fn tell(&self) -> Result<Narrated, Error> {
         let mut captions = Vec::new();
         for (written, step) in self.steps.iter().zip(&self.scenario.steps) {
             captions.push(written.caption(step)?);
@@ -71,11 +71,11 @@ impl ScenarioFile {
             scenario.namespace = namespace;
         }
         let run = Run { scenario: Rc::new(scenario), trace: Rc::new(trace) };
-        Ok(Told { script: narrate(outline, run), unmet })
+        Ok(Narrated { script: narrate(outline, run), unmet })
     }
 
     fn tell_if_expectations_hold(&self) -> Result<Script, Error> {
-        let Told { script, unmet } = self.tell()?;
+        let Narrated { script, unmet } = self.tell()?;
         match unmet.into_iter().next() {
             Some(error) => Err(error),
             None => Ok(script),

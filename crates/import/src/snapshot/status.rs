@@ -12,8 +12,7 @@ pub const MANY_RESTARTS: i32 = 2;
 
 #[derive(Clone)]
 pub struct Trouble {
-    /// The kubelet's reason, or one that starts with `pod/` where it gives none.
-    pub reason: Name,
+    pub reason: Reason,
     /// This is as in the STATUS column of `kubectl get pods`, less any `Init:`.
     pub status: String,
     pub container: Option<Name>,
@@ -25,10 +24,19 @@ pub struct Trouble {
     pub running: Option<Option<Instant>>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reason {
+    /// This is the kubelet's word for it. The others are states for which it has none.
+    Given(Name),
+    Failed,
+    InitRunning,
+    NotReady,
+}
+
 impl Trouble {
     /// Whether more is wrong than that a container runs and is not ready or done yet.
     pub fn has_failed(&self) -> bool {
-        !matches!(&*self.reason, "pod/NotReady" | "pod/Init")
+        !matches!(self.reason, Reason::NotReady | Reason::InitRunning)
     }
 }
 
@@ -37,7 +45,7 @@ pub fn troubles(status: &core::PodStatus) -> Vec<Trouble> {
     if let Some(reason) = status.reason.as_ref().filter(|reason| !reason.is_empty()) {
         let message = status.message.clone().unwrap_or_default();
         return vec![Trouble {
-            reason: reason.as_str().into(),
+            reason: Reason::Given(reason.as_str().into()),
             status: reason.clone(),
             container: None,
             summary: reason.clone(),
@@ -73,13 +81,14 @@ fn of_container(status: &core::ContainerStatus, init: bool, pod_ended: bool) -> 
     let last = status.last_state.as_ref().and_then(|last| last.terminated.as_ref());
     let end = state.terminated.as_ref().or(last);
     let end_reason = end.and_then(|end| end.reason.as_deref());
+    let crash_loop = Reason::Given("CrashLoopBackOff".into());
     let (shown, mut reason, mut message) = match (&state.waiting, &state.terminated) {
         (Some(waiting), _) => {
             let reason = waiting.reason.as_deref()?;
             if matches!(reason, "ContainerCreating" | "PodInitializing") {
                 return None;
             }
-            (reason, reason, waiting.message.as_ref())
+            (reason, Reason::Given(reason.into()), waiting.message.as_ref())
         }
         (_, Some(ended)) => {
             let ends_well_again = !init && last.is_some_and(|last| last.exit_code == 0);
@@ -87,19 +96,20 @@ fn of_container(status: &core::ContainerStatus, init: bool, pod_ended: bool) -> 
                 return None;
             }
             let loops = status.restart_count > 0 && !pod_ended;
-            let reason = if loops { "CrashLoopBackOff" } else { "pod/Error" };
+            let reason = if loops { crash_loop } else { Reason::Failed };
             (end_reason.unwrap_or("Error"), reason, ended.message.as_ref())
         }
         _ if status.ready || state.running.is_none() => return None,
-        _ if last.is_some() => ("Running", "CrashLoopBackOff", None),
-        _ => ("Running", if init { "pod/Init" } else { "pod/NotReady" }, None),
+        _ if last.is_some() => ("Running", crash_loop, None),
+        _ if init => ("Running", Reason::InitRunning, None),
+        _ => ("Running", Reason::NotReady, None),
     };
     let mut summary = match &*status.name {
         "" => shown.to_string(),
         name => format!("container {name}, {shown}"),
     };
     if let Some(end) = end
-        && matches!(reason, "CrashLoopBackOff" | "pod/Error")
+        && (reason == crash_loop || reason == Reason::Failed)
     {
         if let Some(own) = end_reason.filter(|own| *own != shown) {
             summary += &format!(" after {own}");
@@ -107,13 +117,13 @@ fn of_container(status: &core::ContainerStatus, init: bool, pod_ended: bool) -> 
         summary += &format!(", exit code {}", end.exit_code);
         // These say more than that it ended.
         if let Some(own @ ("OOMKilled" | "StartError" | "ContainerCannotRun")) = end_reason {
-            reason = own;
+            reason = Reason::Given(own.into());
             message = end.message.as_ref().or(message);
         }
     }
     let message = message.cloned().unwrap_or_default();
     Some(Trouble {
-        reason: reason.into(),
+        reason,
         status: shown.into(),
         container: Some(status.name.as_str().into()).filter(|name: &Name| !name.is_empty()),
         summary,

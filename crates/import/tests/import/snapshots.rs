@@ -73,7 +73,8 @@ fn an_error_gives_the_line_and_the_cause() {
 
 #[test]
 fn nesting_and_aliases_have_limits() {
-    let level = |n: u32| format!("a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(9));
+    let level =
+        |depth: u32| format!("a{depth}: &a{depth} [{}]\n", format!("*a{},", depth - 1).repeat(9));
     let bomb = format!("a0: &a0 [x]\n{}kind: List\n", (1..12).map(level).collect::<String>());
     for text in ["[".repeat(100_000), "- ".repeat(100_000), bomb] {
         let error = read(&text).unwrap_err().to_string();

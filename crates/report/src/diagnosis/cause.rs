@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use model::cluster::{AttachFault, Name, Pod, Reference, Time};
+use model::cluster::{AttachFault, BindingObstacle, Name, Pod, Reference, Time};
 use model::scheduler::{Decision, Failure};
 use model::sim::{ApiError, Clock, Shortfall, Wait};
 
@@ -142,7 +142,10 @@ pub enum ClaimFault {
     Terminating,
     Lost,
     /// The claim names a volume, and is not bound to it.
-    NamedVolume(Name),
+    NamedVolume {
+        volume: Name,
+        obstacle: Option<BindingObstacle>,
+    },
     /// The class makes no volume until the scheduler has chosen a Node.
     NoConsumer,
     /// The claim names no class, and there is no default one.

@@ -1,6 +1,6 @@
 //! Why a claim can't be used.
 
-use model::cluster::{NO_PROVISIONER, Name, PersistentVolumeClaim, Pod};
+use model::cluster::{NO_PROVISIONER, Name, PersistentVolumeClaim, Pod, binding_obstacle};
 use model::sim::{Key, Wait};
 
 use super::{Cause, ClaimFault, Deadline, Situation};
@@ -22,7 +22,9 @@ impl Situation<'_> {
 
     fn why_unbound(&self, claim: &PersistentVolumeClaim) -> ClaimFault {
         if let Some(volume) = claim.volume_name {
-            return ClaimFault::NamedVolume(volume);
+            let named = self.cluster().volumes.get(&volume);
+            let obstacle = named.and_then(|named| binding_obstacle(claim, named));
+            return ClaimFault::NamedVolume { volume, obstacle };
         }
         let Some(class) = self.cluster().class_of(claim) else { return self.why_no_class(claim) };
         if class.waits_for_first_consumer && claim.selected_node.is_none() {
@@ -73,7 +75,7 @@ impl Situation<'_> {
             let holds_it_up = match fault {
                 // It is the claim that waits, for the scheduler to place the Pod.
                 ClaimFault::NoConsumer => is_placed,
-                ClaimFault::NamedVolume(_) => !can_mount,
+                ClaimFault::NamedVolume { .. } => !can_mount,
                 // A real kubelet mounts no claim that is being deleted, where the model's does.
                 ClaimFault::Terminating => !can_mount || self.snapshot.is_some(),
                 _ => true,

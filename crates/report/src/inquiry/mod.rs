@@ -4,12 +4,16 @@ mod describe;
 mod get;
 
 use model::cluster::{Cluster, Name, PersistentVolume, Reference, Storage, quantity};
-use model::sim::{Inquiry, Moment, Resource, Style, Trace};
+use model::sim::{CommandError, Inquiry, Moment, Resource, Style, Trace};
 
 use crate::kubectl::age;
 
 /// Returns the lines that kubectl would print. An error is its line for an object that is missing.
-pub fn answer(inquiry: &Inquiry, trace: &Trace, moment: Moment) -> Result<Vec<String>, String> {
+pub fn answer(
+    inquiry: &Inquiry,
+    trace: &Trace,
+    moment: Moment,
+) -> Result<Vec<String>, CommandError> {
     let printer = Printer { trace, moment, cluster: &trace.state(moment).cluster };
     let mut blocks = Vec::new();
     for of_one_type in inquiry.wanted.chunk_by(|(a, _), (b, _)| a == b) {

@@ -61,7 +61,7 @@ pub fn claim_fault(fault: ClaimFault) -> &'static str {
         ClaimFault::UnknownClass(_) => "unknown class",
         ClaimFault::ProvisionerDown(_) => "no provisioner",
         ClaimFault::Provisioning { .. } => "volume ordered",
-        ClaimFault::NamedVolume(_) | ClaimFault::NoProvisioner | ClaimFault::Selector => {
+        ClaimFault::NamedVolume { .. } | ClaimFault::NoProvisioner | ClaimFault::Selector => {
             "no volume yet"
         }
     }

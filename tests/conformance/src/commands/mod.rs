@@ -139,7 +139,7 @@ fn unreadable(output: &str) -> Option<String> {
             is_unknown.then(|| "the explainer doesn't know its output".into())
         }
         Ok(Input::Snapshot(_)) => None,
-        Err(error) => Some(error),
+        Err(error) => Some(error.to_string()),
     }
 }
 

@@ -38,7 +38,7 @@ pub fn finding(findings: &Findings, pod: &Pod, claim: Name, fault: ClaimFault) -
             kind = Kind::ClaimPending;
             "has no volume yet.".into()
         }
-        ClaimFault::NamedVolume(_)
+        ClaimFault::NamedVolume { .. }
         | ClaimFault::NoProvisioner
         | ClaimFault::ProvisionerDown(_)
         | ClaimFault::Selector => format!("{}.", fault.predicate(|it| it.to_string())),

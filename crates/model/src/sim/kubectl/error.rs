@@ -45,13 +45,6 @@ impl CommandError {
     }
 }
 
-/// `report::answer` gives its error as the line that kubectl prints.
-impl From<CommandError> for String {
-    fn from(error: CommandError) -> Self {
-        error.to_string()
-    }
-}
-
 fn server_line(error: &ApiError, context: &str) -> String {
     let code = match error.reason {
         StatusReason::NotFound => "NotFound",

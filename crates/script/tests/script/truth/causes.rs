@@ -158,7 +158,7 @@ impl Witness<'_> {
                 let volume = cluster.volumes.get(&claim.volume_name?);
                 return Some(volume.is_none_or(|volume| !volume.is_reserved_for(claim)));
             }
-            ClaimFault::NamedVolume(volume) => claim.volume_name == Some(volume),
+            ClaimFault::NamedVolume { volume, .. } => claim.volume_name == Some(volume),
             ClaimFault::NoConsumer => {
                 class?.waits_for_first_consumer && claim.selected_node.is_none()
             }
