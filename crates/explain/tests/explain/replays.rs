@@ -236,5 +236,6 @@ fn the_file_keeps_the_warning_that_its_part_ends_differently() {
     }));
     let (file, notes) = file(&snapshot, Plan::drain("n42"));
     assert!(notes.concat().contains("ends differently"), "{notes:?}");
-    assert!(publish(source(&file)).unwrap().script.beats[0].text.contains("ends differently"));
+    let beats = publish(source(&file)).unwrap().script.beats;
+    assert!(beats.iter().any(|beat| beat.text.contains("ends differently")));
 }

@@ -76,7 +76,11 @@ async fn set_up(plane: &ControlPlane) -> Result<()> {
         Ok(output)
     };
     let shows = async |line: &str, words: &str| {
-        until(line, async || Ok(plane.shell(line).await?.1.contains(words).then_some(()))).await
+        let look = async || {
+            let (_, output) = plane.shell(line).await?;
+            Ok(output.find(words))
+        };
+        until(line, look).await
     };
     shows("kubectl get serviceaccounts -o name", "serviceaccount/default").await?;
     plane.write("objects.yaml", include_str!("objects.yaml"))?;
@@ -136,7 +140,7 @@ fn unreadable(output: &str) -> Option<String> {
     match Input::read(vec![Source { name: "its output".into(), text: output.into() }], false) {
         Ok(Input::Messages(read)) => {
             let is_unknown = json!(outline::messages(&read)).to_string().contains("that Stuckpod");
-            is_unknown.then(|| "the explainer doesn't know its output".into())
+            if is_unknown { Some("the explainer doesn't know its output".into()) } else { None }
         }
         Ok(Input::Snapshot(_)) => None,
         Err(error) => Some(error.to_string()),

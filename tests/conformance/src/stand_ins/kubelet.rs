@@ -193,11 +193,10 @@ impl StandIns {
                 let declared =
                     self.api.get(&object("CSIDriver", "", driver)).await?.unwrap_or_default();
                 let attaches = declared["spec"]["attachRequired"] != false;
-                names.extend(
-                    attaches.then(|| {
-                        format!("kubernetes.io/csi/{driver}^{}", text(&csi["volumeHandle"]))
-                    }),
-                );
+                if attaches {
+                    names
+                        .push(format!("kubernetes.io/csi/{driver}^{}", text(&csi["volumeHandle"])));
+                }
             }
         }
         Ok(Some(names))
