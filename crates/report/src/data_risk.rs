@@ -25,7 +25,7 @@ pub fn data_risk(trace: &Trace, moment: Moment, volume: &PersistentVolume) -> Op
 pub fn can_write(cluster: &Cluster, node: Name, volume: &PersistentVolume) -> bool {
     match cluster.attachments.get_in(&volume.name, &node) {
         Some(attachment) => attachment.attached,
-        None => volume.driver.is_empty() || !cluster.attach_required(volume),
+        None => !cluster.needs_attach(volume),
     }
 }
 

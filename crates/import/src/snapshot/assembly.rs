@@ -45,7 +45,7 @@ impl Assembly {
                 self.volumes.push(volume);
             }
             Item::Claim { mut claim, controller } => {
-                claim.controller = controller.map(|uid| self.number(uid));
+                claim.owner_pod_uid = controller.map(|uid| self.number(uid));
                 self.claims.push(claim.into());
             }
             Item::Attachment(Some(attachment), about) => {

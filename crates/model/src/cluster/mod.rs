@@ -125,7 +125,7 @@ impl Cluster {
     pub fn attachable_volumes(&self, pod: &Pod) -> Vec<Name> {
         let mut names = Vec::new();
         for volume in self.volumes_of(pod) {
-            if !volume.driver.is_empty() && self.attach_required(volume) {
+            if self.needs_attach(volume) {
                 names.push(volume.name);
             }
         }
@@ -161,9 +161,10 @@ impl Cluster {
         defaults.rev().max_by_key(|class| class.created_at).map(|class| &**class)
     }
 
-    /// A driver with no CSIDriver object is taken to attach.
-    pub fn attach_required(&self, volume: &PersistentVolume) -> bool {
-        self.csi_drivers.get(&volume.driver).is_none_or(|driver| driver.attach_required)
+    /// A volume with no driver needs none. A driver with no CSIDriver object is taken to attach.
+    pub fn needs_attach(&self, volume: &PersistentVolume) -> bool {
+        !volume.driver.is_empty()
+            && self.csi_drivers.get(&volume.driver).is_none_or(|driver| driver.attach_required)
     }
 
     /// Returns the ceiling that the scheduler believes. `None` is no ceiling; zero admits nothing.

@@ -120,7 +120,7 @@ pub struct PersistentVolumeClaim {
     /// Its phase is Lost.
     pub lost: bool,
     /// This is the uid of its owner, if that is a Pod.
-    pub controller: Option<Uid>,
+    pub owner_pod_uid: Option<Uid>,
     /// The scheduler has asked that it be provisioned for this Node.
     pub selected_node: Option<Name>,
     /// This is when the volume controller handed it to its class's provisioner.

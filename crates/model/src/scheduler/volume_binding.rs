@@ -105,7 +105,7 @@ fn usable_claim<'a>(
             Err(Rejection::ClaimLost { claim: name, volume: claim.volume_name.unwrap_or_default() })
         }
         Some(claim) if claim.terminating => Err(Rejection::ClaimTerminating(name)),
-        Some(claim) if is_ephemeral && claim.controller != Some(pod.uid) => {
+        Some(claim) if is_ephemeral && claim.owner_pod_uid != Some(pod.uid) => {
             Err(Rejection::ClaimOfAnotherPod {
                 namespace: pod.namespace,
                 claim: name,

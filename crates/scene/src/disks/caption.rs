@@ -67,7 +67,7 @@ fn put_name(canvas: &mut Canvas, line: &mut Line, volume: &PersistentVolume, fon
     }
     let name = text::shorten(&shown_name(volume), font, line.room.w);
     let is_story = canvas.layout.follows.is_some();
-    if is_story && canvas.cluster.attach_required(volume) {
+    if is_story && canvas.cluster.needs_attach(volume) {
         let reach = if volume.multi_attach { "any number of Nodes" } else { "one Node at a time" };
         line.put(canvas, &[&format!("{name} · {reach}"), &name], Tone::Ink, font);
     } else {
@@ -127,7 +127,7 @@ fn unattached_status(cluster: &Cluster, volume: &PersistentVolume) -> DiskStatus
         DiskStatus::new(Tone::Soft, &["has no claim", "unclaimed"])
     } else if let Some(pod) = pending {
         DiskStatus::new(Tone::Wait, &[&format!("{} needs it", pod.name), "needed"])
-    } else if volume.driver.is_empty() || !cluster.attach_required(volume) {
+    } else if !cluster.needs_attach(volume) {
         DiskStatus::new(Tone::Soft, &["needs no attach", "no attach"])
     } else {
         DiskStatus::new(Tone::Soft, &["detached"])

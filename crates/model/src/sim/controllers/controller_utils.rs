@@ -62,7 +62,7 @@ pub fn work_queue(world: &World, kind: Kind) -> BTreeSet<Reference> {
 
 /// Lets go of the Pods that no longer match, adopts the orphans that do, and returns the Pods that
 /// the workload then has (`ClaimPods`). A workload that is being deleted must not do this.
-pub fn claim_pods(world: &mut World, workload: &Workload) -> Store<Pod> {
+pub fn adopt_and_release_pods(world: &mut World, workload: &Workload) -> Store<Pod> {
     for pod in world.pods_of(workload).iter() {
         if !is_member(workload, pod) {
             world.update_pod(pod, |pod| pod.owner = None);

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::controller_utils::{
-    claim_pods, create_pod, delete_pod, generate_name, is_available, last_edit, pod_from_template,
-    record_revision, revision_of, truncate_history, work_queue,
+    adopt_and_release_pods, create_pod, delete_pod, generate_name, is_available, last_edit,
+    pod_from_template, record_revision, revision_of, truncate_history, work_queue,
 };
 use crate::cluster::{
     Effect, Kind, NOT_READY, Name, Node, NodeSelectorTerm, Pod, PodSpec, Requirement, Strategy,
@@ -125,7 +125,7 @@ impl DaemonSetSync<'_> {
     /// Gives each Node the Pods that it should have. Returns the Nodes that want one or had any.
     fn manage(&mut self) -> Vec<NodePods> {
         let mut by_node: BTreeMap<Option<Name>, Vec<Rc<Pod>>> = BTreeMap::new();
-        for pod in claim_pods(self.world, self.set).iter() {
+        for pod in adopt_and_release_pods(self.world, self.set).iter() {
             if !(pod.terminating && pod.is_finished()) {
                 by_node.entry(target_node(pod)).or_default().push(pod.clone());
             }

@@ -20,7 +20,7 @@ fn create_missing_claims(world: &mut World, pod: &Pod) {
         claim.namespace = pod.namespace;
         claim.name = *name;
         claim.owner = Some(pod.reference());
-        claim.controller = Some(pod.uid);
+        claim.owner_pod_uid = Some(pod.uid);
         let cause = world.latest(&[What::PodCreated], Key::Pod(pod.uid));
         world.create_claim(claim, cause);
     }

@@ -46,7 +46,7 @@ fn dependents(cluster: &Cluster) -> impl Iterator<Item = Dependent> {
     let pods = cluster.pods.iter().map(|pod| Dependent::of(Kind::Pod, pod, None));
     let claims = cluster.claims.iter();
     let claims =
-        claims.map(|claim| Dependent::of(Kind::PersistentVolumeClaim, claim, claim.controller));
+        claims.map(|claim| Dependent::of(Kind::PersistentVolumeClaim, claim, claim.owner_pod_uid));
     sets.chain(pods).chain(claims).flatten()
 }
 
@@ -107,7 +107,7 @@ fn may_pods_leave_garbage(world: &World) -> bool {
             return true;
         }
     }
-    has_a_pod_gone && cluster.claims.iter().any(|claim| claim.controller.is_some())
+    has_a_pod_gone && cluster.claims.iter().any(|claim| claim.owner_pod_uid.is_some())
 }
 
 pub fn orphan_dependents(world: &mut World, owner: Reference) {
@@ -121,7 +121,7 @@ pub fn orphan_dependents(world: &mut World, owner: Reference) {
     for claim in cluster.claims.iter().filter(|claim| claim.owner == Some(owner)) {
         world.update_claim(claim, |claim| {
             claim.owner = None;
-            claim.controller = None;
+            claim.owner_pod_uid = None;
         });
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::controller_utils::{
-    claim_pods, create_pod, delete_pod, generate_name, last_edit, pod_from_template,
+    adopt_and_release_pods, create_pod, delete_pod, generate_name, last_edit, pod_from_template,
 };
 use crate::cluster::{Phase, Pod, Workload};
 use crate::sim::{Key, What, World};
@@ -16,7 +16,7 @@ pub fn manage_replicas(world: &mut World, set: &Workload, related: &[Rc<Workload
     if set.terminating {
         return;
     }
-    let mut pods = claim_pods(world, set).to_vec();
+    let mut pods = adopt_and_release_pods(world, set).to_vec();
     pods.retain(|pod| pod.is_active());
     let wanted = set.replicas as usize;
     for _ in pods.len()..wanted {

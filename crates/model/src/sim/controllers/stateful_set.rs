@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::controller_utils::{
-    claim_pods, create_pod, delete_pod, is_available, last_edit, pod_from_template,
+    adopt_and_release_pods, create_pod, delete_pod, is_available, last_edit, pod_from_template,
     record_revision, revision_of, truncate_history, work_queue,
 };
 use crate::cluster::{
@@ -60,9 +60,9 @@ impl<'a> StatefulSetSync<'a> {
     fn new(world: &'a mut World, set: &Rc<Workload>) -> Self {
         let set = record_revision(world, set);
         let mut set = truncate_history(world, &set);
-        let claimed = claim_pods(world, &set);
+        let owned = adopt_and_release_pods(world, &set);
         let pods =
-            claimed.iter().filter_map(|pod| Some((set.ordinal_of(pod)?, pod.clone()))).collect();
+            owned.iter().filter_map(|pod| Some((set.ordinal_of(pod)?, pod.clone()))).collect();
         let current = match &set.status.current {
             Some(current) if !is_rolled_out(&set, &pods) => current.clone(),
             _ => set.template.clone(),
@@ -119,6 +119,7 @@ impl<'a> StatefulSetSync<'a> {
         let is_current = |pod: &&Rc<Pod>| !pod.terminating && has_revision(pod, &self.current);
         let held_back = match self.set.strategy {
             Strategy::Partitioned(Some(partition)) => partition,
+            // With no partition, upstream goes by how many Pods still have the old revision.
             Strategy::Partitioned(None) => self.pods.values().filter(is_current).count() as u32,
             _ => 0,
         };
@@ -140,7 +141,7 @@ impl<'a> StatefulSetSync<'a> {
         let claim_names = self.claim_names(name);
         // A claim that is on its way out can't be used, and its name can't be used again yet.
         let mut claims = claim_names.iter().filter_map(|name| self.claim(*name));
-        if claims.any(|claim| claim.terminating || claim.controller.is_some()) {
+        if claims.any(|claim| claim.terminating || claim.owner_pod_uid.is_some()) {
             return;
         }
         self.create_missing_claims(name);
@@ -184,13 +185,13 @@ impl<'a> StatefulSetSync<'a> {
             let goes_with_pod =
                 set.stateful.deletes_claims_when_scaled && !self.ordinals.contains(ordinal);
             let owner = if goes_with_pod { Some(pod.reference()) } else { owner_of_claims(set) };
-            let controller = if goes_with_pod { Some(pod.uid) } else { None };
+            let owner_pod_uid = if goes_with_pod { Some(pod.uid) } else { None };
             for name in self.claim_names(pod.name) {
                 let Some(claim) = self.claim(name).cloned() else { continue };
-                if claim.owner != owner || claim.controller != controller {
+                if claim.owner != owner || claim.owner_pod_uid != owner_pod_uid {
                     self.world.update_claim(&claim, |claim| {
                         claim.owner = owner;
-                        claim.controller = controller;
+                        claim.owner_pod_uid = owner_pod_uid;
                     });
                 }
             }
