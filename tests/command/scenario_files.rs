@@ -56,7 +56,7 @@ fn manifests_alone_are_applied_and_what_is_skipped_is_named() {
     let out = answer_json("timeline -", HELM);
     assert_eq!(
         out["state"]["pods"],
-        json!([{"name": "db-0", "owner": "db", "status": "Running", "ready": true,
+        json!([{"namespace": "shop", "name": "db-0", "owner": "db", "status": "Running", "ready": true,
                 "node": "node-1"}])
     );
     assert_eq!(out["skipped"], json!(["Cluster", "Service"]));

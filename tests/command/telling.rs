@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 use testing::assert_has;
-use testing::manifests::{budget, file, with_claims, workload};
+use testing::manifests::{budget, file, priority_class, with_claims, workload};
 
 use crate::running::{answer, answer_json};
 
@@ -205,4 +205,68 @@ fn a_nodes_grace_period_is_not_offered_to_a_pod_that_it_would_not_free() {
 #[test]
 fn one_node_is_spoken_of_in_the_singular() {
     assert_has(&timeline("", &file("{name: n1}", &[], &[])), &["there is 1 Node and 0 Pods"]);
+}
+
+#[test]
+fn a_stateful_set_that_was_rolled_back_waits_for_its_broken_pod_to_be_deleted() {
+    let select = "kubectl patch sts db -p '{\"spec\":{\"template\":{\"spec\":{\"nodeSelector\":{\"a\":\"b\"}}}}}'";
+    let objects = [workload("StatefulSet", "db", "replicas: 2", "")];
+    let mut steps = vec![select, "kubectl rollout undo sts/db"];
+    let told = tell("rollback", &file(TWO_NODES, &steps, &objects));
+    for words in [&told.timeline, &told.narration] {
+        assert_has(words, &["keeps its older template until someone deletes it"]);
+    }
+    steps.push("kubectl delete pod db-1");
+    assert_eq!(answer_json("timeline -", &file(TWO_NODES, &steps, &objects))["waits"], json!([]));
+}
+
+#[test]
+fn a_daemon_set_that_stalls_is_told_by_its_own_node() {
+    let agent = workload("DaemonSet", "agent", "", "");
+    let step = format!("{{apply: [{}]}}", agent.replace("cpu: 1", "cpu: 999"));
+    let told = tell("daemon", &file(TWO_NODES, &[&step], &[agent]));
+    for words in [&told.timeline, &told.narration] {
+        assert_has(words, &["is rolling out, with 1 old Pod and 1 new"]);
+    }
+    assert_has(&told.narration, &["too little free CPU"]);
+    assert!(!told.narration.contains("Node selector"), "{}", told.narration);
+}
+
+#[test]
+fn nothing_is_evicted_while_every_node_is_down() {
+    let objects = [workload("Deployment", "api", "replicas: 1", "")];
+    let told = tell("all-down", &file("{name: n1}", &["power-off n1"], &objects));
+    for words in [&told.timeline, &told.narration] {
+        assert_has(words, &["evicts nothing while every Node is down"]);
+    }
+}
+
+#[test]
+fn an_outage_as_short_as_a_start_is_told() {
+    let objects = [workload("Deployment", "api", "replicas: 1", "")];
+    let told = tell("brief", &file(TWO_NODES, &["kubectl drain n1"], &objects));
+    assert_has(&told.timeline, &["had no ready Pod at 0:00, while a new one started"]);
+    assert_has(&told.narration, &["had no ready Pod while a new one started"]);
+    assert_eq!(told.json["state"]["pods"][0]["namespace"], "default");
+}
+
+#[test]
+fn a_budget_does_not_stop_a_preemption() {
+    let objects = [
+        priority_class("high", "value: 9"),
+        workload("Deployment", "api", "replicas: 2", ""),
+        budget("api", "minAvailable: 2"),
+        workload("Deployment", "vip", "replicas: 0", "priorityClassName: high"),
+    ];
+    let steps = ["kubectl scale deploy/vip --replicas 1"];
+    let told = tell("preempts", &file("{name: n1, cpu: 2}", &steps, &objects));
+    assert_has(&told.narration, &["of lower priority, which", "can't prevent"]);
+}
+
+#[test]
+fn a_step_that_applies_several_objects_counts_them_in_its_title() {
+    let objects = ["a", "b", "c"].map(|name| workload("Deployment", name, "replicas: 1", ""));
+    let step = format!("{{apply: [{}]}}", objects.join(", "));
+    let told = tell("several", &file(TWO_NODES, &[&step], &[]));
+    assert_has(&told.narration, &["Apply Deployment c and 2 more"]);
 }

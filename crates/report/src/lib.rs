@@ -36,7 +36,7 @@ pub use outages::{Outage, outages, outages_since_zero};
 pub use stretches::{Stretch, restored_at, stretches};
 pub use summary::{CommandRow, OutageRow, Summary, commands};
 pub use timeline::{ties, timeline};
-pub use wording::shortfall_words;
+pub use wording::{disruption_clause, shortfall_words};
 
 /// This is something that a reader can select.
 #[derive(Clone, Debug, PartialEq)]

@@ -23,6 +23,7 @@ pub struct Summary {
 
 #[derive(Debug, PartialEq, Serialize)]
 struct PodRow {
+    namespace: &'static str,
     name: &'static str,
     owner: Option<&'static str>,
     status: &'static str,
@@ -32,6 +33,7 @@ struct PodRow {
 
 #[derive(Debug, PartialEq, Serialize)]
 struct ClaimRow {
+    namespace: &'static str,
     name: &'static str,
     /// A Node is listed until the detach has ended.
     attached: Vec<&'static str>,
@@ -47,6 +49,7 @@ struct VolumeRow {
 
 #[derive(Debug, PartialEq, Serialize)]
 struct BudgetRow {
+    namespace: &'static str,
     name: &'static str,
     allowed: u32,
 }
@@ -61,6 +64,7 @@ struct NodeRow {
 impl PodRow {
     fn of(pod: &Pod) -> Self {
         Self {
+            namespace: pod.namespace.as_str(),
             name: pod.name.as_str(),
             owner: pod.workload().map(|owner| owner.name.as_str()),
             status: pod.shown_status(),
@@ -78,7 +82,12 @@ impl ClaimRow {
                 attached.push(attachment.node.as_str());
             }
         }
-        Self { name: claim.name.as_str(), attached, status: claim.status() }
+        Self {
+            namespace: claim.namespace.as_str(),
+            name: claim.name.as_str(),
+            attached,
+            status: claim.status(),
+        }
     }
 }
 
@@ -94,7 +103,11 @@ impl VolumeRow {
 
 impl BudgetRow {
     fn of(budget: &PodDisruptionBudget) -> Self {
-        Self { name: budget.name.as_str(), allowed: budget.status.allowed }
+        Self {
+            namespace: budget.namespace.as_str(),
+            name: budget.name.as_str(),
+            allowed: budget.status.allowed,
+        }
     }
 }
 

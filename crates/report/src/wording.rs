@@ -2,7 +2,7 @@
 
 use model::cluster::{AttachFault, BindingObstacle, Name, Pod, Time};
 use model::phrases::{list, plural};
-use model::sim::{Shortfall, Wait};
+use model::sim::{Disruption, Shortfall, Wait};
 
 use crate::{
     Cause, ClaimFault, Deadline, Diagnosis, DiskHold, DiskWait, NoNode, Protection, Situation,
@@ -79,7 +79,9 @@ impl Diagnosis {
                 let fault = fault.predicate(|name| name.to_string());
                 format!("waits for the claim {claim}, which {fault}")
             }
-            Cause::SilentNode { node } => format!("is bound to {node}, which is silent"),
+            Cause::SilentNode { node, disruption } => {
+                format!("is bound to {node}, which is silent{}", disruption_clause(*disruption))
+            }
             Cause::DeletedNode { node } => format!("is bound to {node}, whose Node object is gone"),
             Cause::Disk(wait) if pod.is_some() => waits_for_disk(wait),
             Cause::Disk(DiskWait { node, hold: DiskHold::Mounted, .. }) => {
@@ -123,6 +125,17 @@ impl Diagnosis {
         let Cause::NoNode(no_node) = &self.cause else { return None };
         let summary = &no_node.decision.outcome.as_ref().err()?.summary;
         if summary.len() > LONGEST_SUMMARY { Some(summary) } else { None }
+    }
+}
+
+/// Returns the end of a sentence about a silent Node, on why its Pods are not evicted.
+pub fn disruption_clause(disruption: Option<Disruption>) -> &'static str {
+    match disruption {
+        None => "",
+        Some(Disruption::EveryNode) => ", and Kubernetes evicts nothing while every Node is down",
+        Some(Disruption::MostOfZone) => {
+            ", and Kubernetes starts no eviction while most of that zone is down"
+        }
     }
 }
 
@@ -259,6 +272,11 @@ impl WorkloadWait {
                 format!("has {count}, and waits for {} before it goes on", mark(*pod))
             }
             Self::Updating { pod } => format!("updates no Pod until {} is ready", mark(*pod)),
+            Self::OutdatedPod { pod } => format!(
+                "replaces no Pod until {} is ready, so that one keeps its older template until \
+                 someone deletes it",
+                mark(*pod)
+            ),
         }
     }
 }

@@ -145,7 +145,10 @@ pub enum Departure {
     DeletedByDrain,
     TolerationRanOut,
     UntoleratedTaint,
-    Preempted,
+    /// The budget covers the Pod, and has no say.
+    Preempted {
+        budget: Option<Reference>,
+    },
     NodeGone,
     WithOwner,
     WithNamespace,

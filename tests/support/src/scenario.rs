@@ -43,6 +43,8 @@ fn rows(state: &Value, kind: &str) -> Vec<String> {
         if has_generated_name(&row, kind) {
             row["name"] = "*".into();
         }
+        // The recordings have no namespaces.
+        row.as_object_mut().unwrap().remove("namespace");
         rows.push(row.to_string());
     }
     rows.sort();

@@ -101,7 +101,11 @@ fn count_of_outcomes(pods: &[Affected]) -> String {
             parts.push(format!("{} would {predicate}", counted(count, "Pod")));
         }
     }
-    if parts.is_empty() { "No Pod would be affected.".into() } else { format!("{}.", list(&parts)) }
+    if parts.is_empty() {
+        "No Pod would start, stop or move.".into()
+    } else {
+        format!("{}.", list(&parts))
+    }
 }
 
 fn ending(PodEnding { pod, ready_on, is_replaced }: &PodEnding) -> String {

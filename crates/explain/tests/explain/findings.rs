@@ -448,3 +448,28 @@ fn no_fix_for_a_statefulsets_pod_stops_its_sibling() {
         assert!(has(&beside_stranger, "or move default/other-0"), "{beside_stranger:#}");
     }
 }
+
+#[test]
+fn a_pod_on_a_lost_node_is_told_where_its_replacement_would_go() {
+    let taint = "taints: [{key: node.kubernetes.io/unreachable, effect: NoExecute}]";
+    let lost = node("n2", taint, "conditions: [{type: Ready, status: Unknown}]");
+    let spec = format!(
+        "nodeName: n2, {CLAIMS}, tolerations: [{{operator: Exists, tolerationSeconds: 300}}]"
+    );
+    let pod = web("ReplicaSet", &spec, "phase: Running");
+    let in_zone = |zone: &str| {
+        let rule = format!("{{key: zone, operator: In, values: [{zone}]}}");
+        volume(&format!(
+            "nodeAffinity: {{required: {{nodeSelectorTerms: [{{matchExpressions: [{rule}]}}]}}}}"
+        ))
+    };
+    let stranded = found(&[&lost, &pod, BOUND, &in_zone("n2")]);
+    assert!(
+        has(&stranded["cause"], "in zone n2, where the snapshot has no Ready Node"),
+        "{stranded}"
+    );
+    assert!(has(&stranded["clock"]["text"], "Its ReplicaSet then makes a new Pod"), "{stranded}");
+    let ready = node("n3", "", "conditions: [{type: Ready, status: 'True'}]");
+    let reached = found(&[&lost, &ready, &pod, BOUND, &in_zone("n2, n3")]);
+    assert!(!has(&reached["cause"], "no Ready Node"), "{reached}");
+}

@@ -170,6 +170,9 @@ impl FileStep {
         let last = self.apply.last()?;
         let kind = last["kind"].as_str().unwrap_or_default();
         let name = last["metadata"]["name"].as_str().unwrap_or_default();
-        Some(format!("Apply {kind} {name}"))
+        match self.apply.len() - 1 {
+            0 => Some(format!("Apply {kind} {name}")),
+            others => Some(format!("Apply {kind} {name} and {others} more")),
+        }
     }
 }

@@ -31,6 +31,7 @@ pub use api_server::error::{ApiError, Denial, StatusReason};
 pub use api_server::eviction::{Shortfall, shortfall};
 pub use controllers::attach_detach::MAX_WAIT_FOR_UNMOUNT;
 pub use controllers::daemon_set::target_node;
+pub use controllers::node_lifecycle::{Disruption, disruption};
 pub use controllers::pod_gc::{LONGEST_FOR_ORPHAN, POD_GC_SWEEP, SHORTEST_FOR_ORPHAN};
 pub use kubectl::{
     ACCIDENTS, Applied, BudgetRefusal, ClientError, Command, CommandError, CommandKind,

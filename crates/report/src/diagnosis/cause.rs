@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use model::cluster::{AttachFault, BindingObstacle, Name, Pod, Reference, Time};
 use model::scheduler::{Decision, Failure};
-use model::sim::{ApiError, Clock, Shortfall, Wait};
+use model::sim::{ApiError, Clock, Disruption, Shortfall, Wait};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagnosis {
@@ -64,6 +64,8 @@ pub enum Cause {
     /// The Pod's Node sends no heartbeats.
     SilentNode {
         node: Name,
+        /// Why the Pod is not being evicted, if the Node is spared its taint.
+        disruption: Option<Disruption>,
     },
     DeletedNode {
         node: Name,
@@ -224,6 +226,11 @@ pub enum WorkloadWait {
     },
     /// A StatefulSet updates no Pod until this one is ready.
     Updating {
+        pod: Name,
+    },
+    /// A StatefulSet waits for a Pod that only the newer template might mend, and so never gives
+    /// it that template.
+    OutdatedPod {
         pod: Name,
     },
 }

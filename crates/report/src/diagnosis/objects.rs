@@ -135,7 +135,7 @@ impl Awaited {
         let mut awaited = Self::default();
         for Diagnosis { cause, deadline, .. } in pods {
             match (cause, deadline) {
-                (Cause::SilentNode { node } | Cause::Unconfirmed { node }, _) => {
+                (Cause::SilentNode { node, .. } | Cause::Unconfirmed { node }, _) => {
                     awaited.silent_nodes.insert(*node);
                 }
                 (Cause::Disk(wait), _) => {

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use model::cluster::{Containers, Name, OUT_OF_SERVICE, Pod};
-use model::sim::{Key, Wait};
+use model::cluster::{Containers, Effect, Name, OUT_OF_SERVICE, Pod};
+use model::sim::{Disruption, Key, Wait, disruption};
 
 use super::clocks::earliest;
 use super::{Cause, Deadline, Diagnosis, Situation, Subject};
@@ -26,7 +26,7 @@ impl Situation<'_> {
         }
         let Some(node) = pod.node_name else { return Some(self.why_not_placed(pod)) };
         if self.is_silent(node) {
-            return Some(Cause::SilentNode { node });
+            return Some(Cause::SilentNode { node, disruption: self.disruption_sparing(node) });
         }
         if self.is_deleted(node) {
             return Some(Cause::DeletedNode { node });
@@ -44,6 +44,16 @@ impl Situation<'_> {
             return Some(Cause::Toleration { node });
         }
         None
+    }
+
+    /// A snapshot may have only some of the Nodes, so their share that is down is not known.
+    fn disruption_sparing(&self, node: Name) -> Option<Disruption> {
+        let node = self.cluster().nodes.get(&node)?;
+        let evicts = node.taints.iter().any(|taint| taint.effect == Effect::NoExecute);
+        if self.snapshot.is_some() || node.ready || evicts {
+            return None;
+        }
+        disruption(self.cluster(), node)
     }
 
     /// A snapshot that has no Nodes at all says nothing of any one.

@@ -42,7 +42,9 @@ impl Situation<'_> {
             Kind::StatefulSet => {
                 self.stateful_set_wait(workload, pods).or_else(|| on_delete(workload, pods))
             }
-            Kind::DaemonSet => on_delete(workload, pods),
+            Kind::DaemonSet => {
+                on_delete(workload, pods).or_else(|| daemon_set_wait(workload, pods))
+            }
             _ => None,
         }
     }
@@ -55,12 +57,29 @@ impl Situation<'_> {
         if let Some(pod) = replicas.wanted.iter().find(holds_its_name) {
             return Some(WorkloadWait::NameHeld { pod: pod.name });
         }
-        if pods.len() == set.replicas as usize || set.stateful.parallel {
-            let pod = replicas.awaited_by_update()?.name;
-            return Some(WorkloadWait::Updating { pod });
+        let is_scaling = pods.len() != set.replicas as usize && !set.stateful.parallel;
+        let awaited = if is_scaling {
+            replicas.awaited_by_scaling()?
+        } else {
+            replicas.awaited_by_update()?
+        };
+        let pod = awaited.name;
+        if replicas.is_updated_by_deletion(awaited) && self.is_held_by_its_spec(awaited) {
+            Some(WorkloadWait::OutdatedPod { pod })
+        } else if is_scaling {
+            Some(WorkloadWait::Scaling { pod, has: pods.len() as u32, wants: set.replicas })
+        } else {
+            Some(WorkloadWait::Updating { pod })
         }
-        let pod = replicas.awaited_by_scaling()?.name;
-        Some(WorkloadWait::Scaling { pod, has: pods.len() as u32, wants: set.replicas })
+    }
+
+    /// Returns whether the Pod is stuck in a way that another template could mend.
+    fn is_held_by_its_spec(&self, pod: &Pod) -> bool {
+        let may_be_its_spec = matches!(
+            self.cause(pod),
+            Some(Cause::NoNode(_) | Cause::NotReady | Cause::Stalled | Cause::SchedulingGates)
+        );
+        may_be_its_spec && self.is_stuck(pod)
     }
 }
 
@@ -80,6 +99,15 @@ impl<'a> Replicas<'a> {
         let is_wanted = |pod: &&Pod| set.ordinal_of(pod).is_some_and(|it| ordinals.contains(&it));
         let (wanted, surplus) = sorted.into_iter().partition(is_wanted);
         Self { set, wanted, surplus }
+    }
+
+    /// With no `rollingUpdate` at all, a deleted Pod can come back with the older template.
+    fn is_updated_by_deletion(&self, pod: &Pod) -> bool {
+        let set = self.set;
+        let Strategy::Partitioned(Some(partition)) = set.strategy else { return false };
+        let first = set.stateful.first_ordinal;
+        let updated = first.saturating_add(partition)..first.saturating_add(set.replicas);
+        is_outdated(set, pod) && set.ordinal_of(pod).is_some_and(|it| updated.contains(&it))
     }
 
     /// A set that scales in order makes its Pods from the lowest up, and removes them from the
@@ -134,6 +162,16 @@ fn on_delete(workload: &Workload, pods: &[&Pod]) -> Option<WorkloadWait> {
         0 => None,
         outdated => Some(WorkloadWait::OnDelete { outdated: outdated as u32 }),
     }
+}
+
+fn daemon_set_wait(set: &Workload, pods: &[&Pod]) -> Option<WorkloadWait> {
+    let active = pods.iter().filter(|pod| pod.is_active());
+    let old = active.clone().filter(|pod| is_outdated(set, pod)).count() as u32;
+    let new = active.count() as u32 - old;
+    if old == 0 {
+        return None;
+    }
+    Some(WorkloadWait::RollingOut { old, new, is_past_deadline: false })
 }
 
 fn deployment_wait(deployment: &Workload) -> Option<WorkloadWait> {

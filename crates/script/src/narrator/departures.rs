@@ -43,7 +43,7 @@ impl Batch<'_> {
     fn why_deleted(&self, change: &Change, pod: &Pod) -> Departure {
         let cause = self.trace.cause_of(change);
         if cause.is_some_and(|cause| cause.what == What::PodEvicted) {
-            return Departure::Evicted { budget: self.budget_asked(change, pod) };
+            return Departure::Evicted { budget: self.budget_over(change, pod) };
         }
         let command = cause.and_then(|cause| cause.about.command);
         if command.is_some_and(|index| self.trace.commands[index].kind == CommandKind::Drain) {
@@ -57,7 +57,7 @@ impl Batch<'_> {
                     _ => Departure::UntoleratedTaint,
                 }
             }
-            Actor::Scheduler => Departure::Preempted,
+            Actor::Scheduler => Departure::Preempted { budget: self.budget_over(change, pod) },
             Actor::PodGc => Departure::NodeGone,
             Actor::GarbageCollector => Departure::WithOwner,
             Actor::Namespace => Departure::WithNamespace,
@@ -71,8 +71,8 @@ impl Batch<'_> {
         }
     }
 
-    /// The eviction API asks no budget about a Pod that has yet to run.
-    fn budget_asked(&self, change: &Change, pod: &Pod) -> Option<Reference> {
+    /// No budget protects a Pod that has yet to run.
+    fn budget_over(&self, change: &Change, pod: &Pod) -> Option<Reference> {
         if pod.phase != Phase::Running {
             return None;
         }
@@ -125,6 +125,7 @@ impl Batch<'_> {
         let mut statement = Statement::new(self.departure_template(change, pod, reason), who);
         let actor = match reason {
             Departure::Evicted { budget } if !self.has_many_budgets(change) => budget,
+            Departure::Preempted { budget } => budget,
             Departure::Outdated | Departure::Unwanted { .. } => {
                 controller_of(self.after(change), pod)
             }
@@ -134,7 +135,7 @@ impl Batch<'_> {
             statement = statement.by(self.names.object(actor));
         }
         // A victim that the scheduler had only assumed has no Node of its own.
-        if reason == Departure::Preempted
+        if matches!(reason, Departure::Preempted { .. })
             && let Some(node) = self.trace.cause_of(change).and_then(|cause| cause.about.node)
         {
             statement = statement.on(name(&node));
@@ -166,7 +167,11 @@ impl Batch<'_> {
                 "the <toleration|tolerations> of @ <runs|run> out, so <it is|they are> evicted."
             }
             Departure::UntoleratedTaint => "a NoExecute taint evicts @.",
-            Departure::Preempted => {
+            Departure::Preempted { budget: Some(_) } => {
+                "to make room on #, the scheduler preempts @, of lower priority, which $ can't \
+                 prevent."
+            }
+            Departure::Preempted { budget: None } => {
                 "to make room on #, the scheduler preempts @, of lower priority."
             }
             Departure::NodeGone => "Kubernetes deletes @, as the cluster no longer has #.",

@@ -11,8 +11,8 @@ use super::sentence::{Sentence, Statement, Statements};
 use super::title::subject_words;
 use crate::Assertion;
 
-/// A shorter outage is only as long as the model's Pods take to start, which is no time.
-const SHORTEST_OUTAGE: Time = Time::seconds(1);
+/// A shorter outage lasts as long as a Pod takes to start, which the model does not know.
+const SHORTEST_TIMED_OUTAGE: Time = Time::seconds(1);
 
 /// Tells of the outages that began or ended after `start`, as they stand at `end`.
 pub fn outages(
@@ -27,11 +27,12 @@ pub fn outages(
     for outage in outages.iter().filter(|outage| !outage.is_intended) {
         let over = outage.end.filter(is_news);
         let template = match over.map(|over| over.time - outage.start.time) {
-            Some(length) if length >= SHORTEST_OUTAGE => {
+            Some(length) if length >= SHORTEST_TIMED_OUTAGE => {
                 format!("@ had no ready Pod for {}.", length.spoken())
             }
+            Some(_) => "@ had no ready Pod while a new one started.".into(),
             None if is_news(&outage.start) => "@ <has|have> no ready Pod.".into(),
-            _ => continue,
+            None => continue,
         };
         let at = over.unwrap_or(end);
         let Outage { workload, start, .. } = *outage;

@@ -96,8 +96,11 @@ fn place_name(place: &Place) -> String {
 
 /// Nodes that are refused for the same reason share a clause.
 fn clauses(barred: &[Barred]) -> String {
+    // A Pod that names its Node, as a DaemonSet's does, was never meant for the others.
+    let is_named = |barred: &Barred| *barred.failure.first() != Refusal::NotNamed;
+    let names_one = barred.iter().any(is_named);
     let mut clauses = Statements::default();
-    for barred in barred {
+    for barred in barred.iter().filter(|barred| is_named(barred) || !names_one) {
         clauses.add(Moment::default(), Statement::new(clause(barred), name(&barred.node)));
     }
     let clauses: Vec<_> = clauses.into_sentences().into_iter().map(|it| it.text).collect();

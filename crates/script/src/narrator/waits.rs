@@ -6,6 +6,7 @@ use model::cluster::{AttachFault, Kind, Name, Phase, Pod, Reference, Uid};
 use model::sim::{CommandKind, Wait};
 use report::{
     Cause, ClaimFault, Deadline, Diagnosis, DiskHold, DiskWait, Protection, Situation, Subject,
+    disruption_clause,
 };
 
 use super::commands;
@@ -155,8 +156,9 @@ impl WaitWords<'_, '_> {
             Cause::Assumed { node } => {
                 format!("@ <has|have> a place on {}, and <waits|wait> for storage.", name(node))
             }
-            Cause::SilentNode { node } => {
-                format!("@ <is|are> bound to {}, which is silent.", name(node))
+            Cause::SilentNode { node, disruption } => {
+                let why = disruption_clause(*disruption);
+                format!("@ <is|are> bound to {}, which is silent{why}.", name(node))
             }
             Cause::DeletedNode { node } => {
                 format!("@ <is|are> bound to {}, whose Node object is gone.", name(node))

@@ -34,6 +34,15 @@ pub fn whereabouts(snapshot: &Snapshot, pod: &Pod) -> Option<(String, Option<Fix
     None
 }
 
+/// Returns where a disk of the Pod is that no Ready Node reaches.
+pub fn stranded(snapshot: &Snapshot, pod: &Pod) -> Option<String> {
+    let is_reached = |volume: &PersistentVolume| {
+        snapshot.nodes.iter().any(|info| info.node.ready && reaches(volume, info.node))
+    };
+    let volumes = snapshot.cluster.volumes_of(pod).into_iter();
+    volumes.filter(|volume| !is_reached(volume)).find_map(place_of)
+}
+
 /// Returns words such as `in zone eu-1a`.
 fn place_of(volume: &PersistentVolume) -> Option<String> {
     let rules = || volume.node_affinity.iter().flatten().flat_map(|term| &term.match_expressions);

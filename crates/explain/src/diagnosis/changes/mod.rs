@@ -8,6 +8,7 @@ mod respec;
 mod step;
 pub(super) mod trial;
 
+pub(super) use disks::stranded;
 use model::cluster::Pod;
 use model::scheduler::{DEFAULT_PROFILE, Failure, NodeInfo, Plugin, Snapshot};
 use plan::{PlacementPlan, remains};

@@ -1,13 +1,14 @@
 //! What becomes of a Pod whose Node is not Ready or is gone (taint eviction and PodGC).
 
 use const_format::formatcp;
-use model::cluster::{Effect, Name, Pod, Time};
+use model::cluster::{Effect, Kind, Name, Pod, Time};
 use model::sim::{self, LONGEST_FOR_ORPHAN, POD_GC_SWEEP};
 use report::{Cause, Deadline, Diagnosis};
 
 use super::{Findings, disks};
 use crate::advice::{self, Advice, Fix, REVIVE, advise};
 use crate::command::{Command, Names};
+use crate::diagnosis::changes::stranded;
 use crate::diagnosis::finding::{Finding, WaitClock, WaitingFor};
 use crate::diagnosis::{Examination, gaps};
 use crate::step::{Step, StoryLink};
@@ -59,6 +60,12 @@ pub fn finding(findings: &Findings, pod: &Pod, node: Name, diagnosis: &Diagnosis
     let mut cause = format!("{state}: {node} {}.", how_lost(findings.examination, &node));
     if findings.examination.about(pod).stateful {
         cause += " Its StatefulSet makes no replacement until this Pod is gone.";
+    }
+    if let Some(place) = stranded(&findings.examination.snapshot, pod) {
+        cause += &format!(
+            " Its disk is {place}, where the snapshot has no Ready Node, so a replacement would \
+             stay Pending until there is one."
+        );
     }
     let mut finding = removal(findings, pod, node, diagnosis).holding_up(pod, cause);
     finding.disks = disks::held_by(findings, pod);
@@ -173,8 +180,13 @@ fn eviction(findings: &Findings, pod: &Pod, node: Name, deadline: Option<Deadlin
     };
     let end = findings.instant(deadline);
     let is_exact = evicting.iter().any(|taint| taint.added_at.is_some());
+    let then = if pod.owner.is_some_and(|owner| owner.kind == Kind::ReplicaSet) {
+        "Its ReplicaSet then makes a new Pod, while this one stays Terminating with no clock."
+    } else {
+        "That only marks it Terminating, which has no clock."
+    };
     let text = format!(
-        "The toleration of {} runs out {} {}. That only marks it Terminating, which has no clock.",
+        "The toleration of {} runs out {} {}. {then}",
         pod.name,
         if is_exact { "at" } else { "no later than" },
         end.seen_from(findings.now)

@@ -96,7 +96,7 @@ impl<'a> Findings<'a> {
             {
                 status::finding(self, pod)
             }
-            Cause::SilentNode { node }
+            Cause::SilentNode { node, .. }
             | Cause::DeletedNode { node }
             | Cause::Unconfirmed { node } => Some(lost_node::finding(self, pod, *node, diagnosis)),
             Cause::Stopping => terminating::not_stopped(self, pod),

@@ -1,6 +1,8 @@
 //! This follows `pkg/controller/nodelifecycle/node_lifecycle_controller.go`.
 
-use crate::cluster::{Effect, NOT_READY, Node, Taint, Time, UNREACHABLE, UNSCHEDULABLE, ZONE};
+use crate::cluster::{
+    Cluster, Effect, NOT_READY, Node, Taint, Time, UNREACHABLE, UNSCHEDULABLE, ZONE,
+};
 use crate::sim::{About, Condition, Key, Wait, What, World};
 
 const MONITOR_PERIOD: Time = Time::seconds(5);
@@ -12,6 +14,25 @@ const TAINT_INTERVAL: Time = Time::seconds(10);
 /// A zone is unhealthy once both this share and this number of its Nodes are not Ready.
 const UNHEALTHY_ZONE_PERCENT: usize = 55;
 const UNHEALTHY_ZONE_NODES: usize = 3;
+
+/// So many Nodes are down that the fault is more likely the network's or the control plane's, and
+/// no more of them are tainted for eviction.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Disruption {
+    EveryNode,
+    MostOfZone,
+}
+
+/// Returns why a Node that is not Ready would get no NoExecute taint.
+pub fn disruption(cluster: &Cluster, node: &Node) -> Option<Disruption> {
+    if cluster.nodes.iter().all(|node| !node.ready) {
+        Some(Disruption::EveryNode)
+    } else if in_partial_disruption(cluster, node) {
+        Some(Disruption::MostOfZone)
+    } else {
+        None
+    }
+}
 
 pub fn sync(world: &mut World) {
     for node in world.cluster.nodes.clone().iter() {
@@ -85,12 +106,13 @@ fn sync_no_schedule_taint(world: &mut World, node: &Node) {
 }
 
 fn sync_no_execute_taint(world: &mut World, node: &Node) {
-    // With every Node down, the fault is more likely the control plane's own: nothing is evicted.
-    let is_wanted = !node.ready && world.cluster.nodes.iter().any(|node| node.ready);
+    let disruption = if node.ready { None } else { disruption(&world.cluster, node) };
+    // With every Node down, even the taints that are there come off.
+    let is_wanted = !node.ready && disruption != Some(Disruption::EveryNode);
     if is_wanted == is_tainted(node, condition_taint(node), Effect::NoExecute) {
         return;
     }
-    if is_wanted && in_partial_disruption(world, node) {
+    if disruption == Some(Disruption::MostOfZone) {
         return;
     }
     let about = About::node(&node.name);
@@ -121,10 +143,10 @@ fn earliest_tainting(world: &World, node: &Node) -> Time {
 
 /// Returns whether most of a zone is down, but not all. In a zone of up to 50 Nodes, that stops the
 /// tainting.
-fn in_partial_disruption(world: &World, node: &Node) -> bool {
+fn in_partial_disruption(cluster: &Cluster, node: &Node) -> bool {
     let zone = node.labels.get(ZONE);
     let in_zone: Vec<_> =
-        world.cluster.nodes.iter().filter(|other| other.labels.get(ZONE) == zone).collect();
+        cluster.nodes.iter().filter(|other| other.labels.get(ZONE) == zone).collect();
     let down = in_zone.iter().filter(|node| !node.ready).count();
     down >= UNHEALTHY_ZONE_NODES
         && down < in_zone.len()

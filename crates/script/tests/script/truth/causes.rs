@@ -50,7 +50,10 @@ impl Witness<'_> {
                 let claim = Reference::new(Kind::PersistentVolumeClaim, pod.namespace, *claim);
                 !is_running && pod.spec.claims.contains(&claim.name) && self.has(claim, *fault)?
             }
-            Cause::SilentNode { node } => pod.is_on(node) && !is_up,
+            Cause::SilentNode { node, disruption } => {
+                let is_spared = || self.end_of_toleration(pod).is_none();
+                pod.is_on(node) && !is_up && (disruption.is_none() || is_spared())
+            }
             Cause::DeletedNode { node } => {
                 pod.is_on(node) && self.cluster.nodes.get(node).is_none()
             }

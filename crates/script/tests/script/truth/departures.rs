@@ -23,7 +23,14 @@ impl Witness<'_> {
             }
             Departure::TolerationRanOut => self.has_toleration_run_out(pod),
             Departure::UntoleratedTaint => self.has_untolerated_taint(pod)?,
-            Departure::Preempted => self.pods().any(|other| {
+            Departure::Preempted { budget: Some(budget) }
+                if !self.cluster.budgets.iter().any(|it| {
+                    it.reference() == budget && it.selects(pod.namespace, &pod.labels)
+                }) =>
+            {
+                false
+            }
+            Departure::Preempted { .. } => self.pods().any(|other| {
                 other.nominated_node.is_some()
                     && other.nominated_node == pod.node_name.or_else(|| self.assumed_node(pod))
                     && other.spec.priority > pod.spec.priority

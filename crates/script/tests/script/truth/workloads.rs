@@ -60,6 +60,10 @@ impl Witness<'_> {
                     && self.is_waited_for(workload, *pod)?
             }
             WorkloadWait::Updating { pod } => outdated > 0 && self.is_waited_for(workload, *pod)?,
+            WorkloadWait::OutdatedPod { pod: name } => {
+                let pod = pods.iter().find(|pod| pod.name == *name)?;
+                self.is_outdated(pod)? && self.is_waited_for(workload, *name)?
+            }
         };
         Some(is_true)
     }
