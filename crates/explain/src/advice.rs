@@ -17,7 +17,7 @@ pub struct Advice {
     cost: Option<&'static str>,
     risk: Option<&'static str>,
     then: Option<&'static Advice>,
-    /// Whether it helps only a Pod that may go to another Node, as a DaemonSet's may not.
+    /// This says whether it helps only a Pod that may go to another Node, as a DaemonSet's may not.
     pub needs_another_node: bool,
 }
 
@@ -59,7 +59,8 @@ impl Advice {
         Self { needs_another_node: true, ..self }
     }
 
-    /// Whether its command, or that of the step after it, has a word in capitals for a name.
+    /// Returns whether its command, or that of the step after it, has a word in capitals for a
+    /// name.
     pub fn has_placeholder(&self, names: &Names) -> bool {
         self.command.is_some_and(|command| command.has_placeholder(names))
             || self.then.is_some_and(|next| next.has_placeholder(names))

@@ -216,7 +216,7 @@ impl Command {
         self.slots(names).filter(|slot| !slot.lead.starts_with('-'))
     }
 
-    /// Whether the name of one of its objects is not known.
+    /// Returns whether the name of one of its objects is not known.
     pub fn lacks_a_name(self, names: &Names) -> bool {
         self.objects(names).any(|slot| slot.name.is_none())
     }
@@ -239,7 +239,7 @@ impl Command {
         }
     }
 
-    /// Whether its line has a word in capitals in place of a name.
+    /// Returns whether its line has a word in capitals in place of a name.
     pub fn has_placeholder(self, names: &Names) -> bool {
         let command = self.fitted(names);
         let mut unnamed = command.slots(names).filter(|slot| slot.name.is_none());

@@ -14,14 +14,14 @@ const ALL_TRIED_UP_TO: usize = 100;
 pub struct Explanation<'a> {
     pub pod: &'a Pod,
     pub version: &'static Version,
-    pub outcome: Outcome,
+    pub outcome: SchedulerAnswer,
     /// These say why the real scheduler might answer otherwise.
     pub caveats: Vec<String>,
-    /// So many of those, from the first, put the verdict itself in doubt.
+    /// This counts the caveats, from the first, that put the verdict itself in doubt.
     pub(super) doubts: usize,
 }
 
-pub enum Outcome {
+pub enum SchedulerAnswer {
     NotQueued(NotQueued),
     Decided(Decision),
 }
@@ -39,7 +39,7 @@ impl<'a> Explanation<'a> {
     pub(super) fn within(snapshot: &Snapshot, pod: &'a Pod) -> Self {
         let version = snapshot.version;
         if let Some(reason) = NotQueued::of(pod) {
-            let outcome = Outcome::NotQueued(reason);
+            let outcome = SchedulerAnswer::NotQueued(reason);
             let caveats = match reason {
                 NotQueued::OtherScheduler => doubts(snapshot, pod),
                 _ => Vec::new(),
@@ -50,21 +50,21 @@ impl<'a> Explanation<'a> {
         let mut all = doubts(snapshot, pod);
         let doubts = all.len();
         all.extend(caveats(snapshot, pod, &decision));
-        Self { pod, version, outcome: Outcome::Decided(decision), caveats: all, doubts }
+        Self { pod, version, outcome: SchedulerAnswer::Decided(decision), caveats: all, doubts }
     }
 
     /// Returns the answer in one sentence.
     pub(super) fn verdict(&self) -> String {
         let subject = full_name(self.pod);
         let decision = match &self.outcome {
-            Outcome::Decided(decision) => decision,
-            Outcome::NotQueued(NotQueued::Bound) => {
+            SchedulerAnswer::Decided(decision) => decision,
+            SchedulerAnswer::NotQueued(NotQueued::Bound) => {
                 let node = self.pod.node_name.as_deref().unwrap_or_default();
                 return format!(
                     "{subject} is already bound to {node}, so it is not waiting for the scheduler."
                 );
             }
-            Outcome::NotQueued(_) => {
+            SchedulerAnswer::NotQueued(_) => {
                 return format!("{subject} is not in the default scheduler's queue.");
             }
         };
@@ -79,8 +79,8 @@ impl<'a> Explanation<'a> {
 
     pub fn to_json(&self) -> Value {
         let placement = match &self.outcome {
-            Outcome::NotQueued(reason) => Placement::not_queued(self.pod, *reason),
-            Outcome::Decided(decision) => Placement::decided(decision),
+            SchedulerAnswer::NotQueued(reason) => Placement::not_queued(self.pod, *reason),
+            SchedulerAnswer::Decided(decision) => Placement::decided(decision),
         };
         json!({
             "pod": full_name(self.pod),

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-/// This is a step of a story. Its title is repeated here so that the stories stay out of the
-/// explainer's bundle.
+/// This is a step of a story, for an answer to link to. Its title is repeated here so that the
+/// stories stay out of the explainer's bundle.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Step {
+pub struct StoryStep {
     story: &'static str,
     number: usize,
     title: &'static str,
@@ -21,7 +21,7 @@ pub struct StoryLink {
 const CLAIM: &str = "unbound-claim";
 const NODE_FAILURE: &str = "detach-on-node-failure";
 
-impl Step {
+impl StoryStep {
     /// With `stateful`, a story that can be played with a StatefulSet is.
     pub fn link(self, stateful: bool) -> StoryLink {
         let Self { story, number, title } = self;
@@ -32,7 +32,7 @@ impl Step {
 
 macro_rules! steps {
     ($($name:ident = $story:expr, $number:literal, $title:literal;)*) => {
-        impl Step {
+        impl StoryStep {
             $(pub const $name: Self = Self { story: $story, number: $number, title: $title };)*
         }
 

@@ -64,7 +64,7 @@ pub fn export_amount(amount: Amount) -> Value {
     }
 }
 
-/// Whether a field has the second of its two values. The first is its default.
+/// Returns whether a field has the second of its two values. The first is its default.
 pub fn is_second(
     field: &Option<String>,
     choices: [&'static str; 2],

@@ -7,7 +7,7 @@ use model::phrases::excerpt;
 
 use crate::api::Path;
 
-/// What is wrong with an object, and where in it.
+/// This says what is wrong with an object, and where in it.
 #[derive(Debug)]
 pub struct Invalid {
     /// This is empty where the problem lies with the whole object, or its place is not known.
@@ -58,7 +58,7 @@ pub enum Problem {
 }
 
 impl Problem {
-    /// Places it at a JSON pointer.
+    /// Places the problem at a JSON pointer.
     pub fn at(self, pointer: &str) -> Invalid {
         Invalid { path: Path::of_pointer(pointer), problem: self }
     }
@@ -88,7 +88,7 @@ impl fmt::Display for Invalid {
     }
 }
 
-/// The same, with the object that it is about.
+/// This is an `Invalid`, with the kind and the name of the object that it is about.
 #[derive(Debug)]
 pub struct InvalidObject {
     pub kind: &'static str,

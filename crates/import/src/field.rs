@@ -36,7 +36,7 @@ pub enum Field<'de> {
     Text(Cow<'de, str>),
     List(Vec<Self>),
     Map(Vec<(Cow<'de, str>, Self)>),
-    /// Stands for whatever is asked of it, and so learns the schema.
+    /// A probe stands for whatever type is asked of it, and so learns the schema.
     Probe(Type),
 }
 
@@ -260,7 +260,7 @@ impl<'de> Deserializer<'de> for Field<'de> {
             Self::Probe(probe) if name == "Quantity" => probe.answer(Shape::Quantity),
             Self::Probe(probe) => probe.answer(Shape::Any),
             _ if is_never => Self::Text("9999-12-30T00:00:00Z".into()),
-            // A chart prints this for a value that was left unset.
+            // A chart prints a null for a quantity that was left unset.
             Self::Null if name == "Quantity" => Self::Text("0".into()),
             other => other,
         })

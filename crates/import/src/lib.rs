@@ -21,7 +21,7 @@ mod update;
 pub use error::{Invalid, InvalidObject, Problem};
 
 pub struct Source {
-    /// This is what an error calls it.
+    /// An error calls the source by this name.
     pub name: String,
     pub text: String,
 }

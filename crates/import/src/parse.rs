@@ -20,7 +20,7 @@ const ALIAS_EVENTS: usize = 100_000;
 /// JSON is looked for below up to this many lines of other text.
 const MOST_STRAY_LINES: usize = 50;
 
-/// Why a text does not parse.
+/// This says why a text does not parse.
 #[derive(Debug, thiserror::Error)]
 #[error("{cause}")]
 pub struct Broken {
@@ -55,7 +55,7 @@ pub fn documents<T: DeserializeOwned>(text: &str) -> Result<Vec<T>, Broken> {
     json(&text).or_else(|broken| if text.contains("\n---") { as_yaml() } else { Err(broken) })
 }
 
-/// A manifest as kubectl's YAML gives it, where a `<<` overrides the keys above it.
+/// This is a manifest as kubectl's YAML gives it, where a `<<` overrides the keys above it.
 struct Merged(Value);
 
 impl<'de> Deserialize<'de> for Merged {

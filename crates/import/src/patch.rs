@@ -11,7 +11,7 @@ use super::kinds::export;
 use super::parse::{self, Broken};
 use super::update::{Applied, update};
 
-/// The annotation that a shared copy has in place of what was taken out of a template.
+/// This is the annotation that a shared copy has in place of what was taken out of a template.
 pub const DIGEST: &str = "stuckpod/digest";
 pub const DELETED_FINALIZERS: &str = "$deleteFromPrimitiveList/finalizers";
 /// No path of the API is as long as this.
@@ -80,8 +80,8 @@ fn merge_key(list: &str) -> Option<&'static str> {
     }
 }
 
-/// Whether a list that is merged has more items than the manifest gives it. `kubectl apply` then
-/// sends the list's order, and so calls the object configured.
+/// Returns whether a list that is merged has more items than the manifest gives it. `kubectl apply`
+/// then sends the list's order, and so calls the object configured.
 fn has_other_items(live: &Value, manifest: &Value, field: &str) -> bool {
     match (live, manifest) {
         (Value::Array(existing), Value::Array(items)) if merge_key(field).is_some() => {

@@ -9,11 +9,11 @@ use model::cluster::{CPU, MEMORY, MIB, PodSpec, Quantity, Resources};
 use crate::common::{each, is};
 use crate::error::Invalid;
 
-/// A container that requests none of these is scored as if it asked for this much.
+/// A container that requests no CPU or no memory is scored as if it asked for these amounts.
 const NON_ZERO: [(&str, Quantity); 2] =
     [(CPU, Quantity::from_millis(100)), (MEMORY, Quantity::from_millis(200 * MIB * 1000))];
 
-/// These are exact, since only the Pod's total is rounded.
+/// The amounts are exact, since only the Pod's total is rounded.
 #[derive(Clone, Default)]
 pub struct Amounts<'a>(BTreeMap<&'a str, Quantity>);
 

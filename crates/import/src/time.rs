@@ -7,7 +7,7 @@ use k8s_openapi::jiff::Timestamp;
 use model::cluster::Time;
 use model::phrases::excerpt;
 
-/// Seconds since 1970, in UTC.
+/// An instant counts the seconds since 1970, in UTC.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Instant(pub i64);
 
@@ -39,7 +39,7 @@ impl Instant {
         self.plus(time.0.div_euclid(1000))
     }
 
-    /// Writes it as in `2026-03-01T14:05:00Z (3 min 5 s ago)`.
+    /// Writes the instant as in `2026-03-01T14:05:00Z (3 min 5 s ago)`.
     pub fn seen_from(self, now: Self) -> String {
         let seconds = self.0.abs_diff(now.0);
         let length = match seconds {

@@ -15,7 +15,7 @@ use crate::api::{Fault, Path};
 use crate::error::{Invalid, Problem};
 use crate::kinds;
 
-/// What `kubectl apply` goes by, besides the live object.
+/// This is what `kubectl apply` goes by, besides the live object.
 pub struct Applied {
     pub last: Value,
     pub manifest: Value,

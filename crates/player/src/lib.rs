@@ -63,7 +63,7 @@ pub enum Pace {
     Moving,
 }
 
-/// The page that holds the player decides these, and the reader can't change them.
+/// The page that holds the player decides these options, and the reader can't change them.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Options {
     /// Steps count from 0. The player cuts the range to the steps that the script has.

@@ -66,7 +66,7 @@ pub struct Takeover {
     pub from: Time,
     pub moves: Vec<TimedMove>,
     pub at: Time,
-    pub goal: Option<usize>,
+    pub goal_index: Option<usize>,
 }
 
 /// Returns the index of the story's step that has this number.
@@ -183,7 +183,7 @@ impl Link {
             "do" => self.takeover_mut().moves = parse_moves(value)?,
             "goal" => {
                 let goal = parse_index("goal", value, story.goals.len())?;
-                self.takeover_mut().goal = Some(goal);
+                self.takeover_mut().goal_index = Some(goal);
             }
             _ => self.settings.set(name, value)?,
         }
@@ -199,7 +199,8 @@ impl Link {
     pub(super) fn beat_in(&self, script: &Script) -> usize {
         let beats = script.step(self.step);
         let nearest = beats.start + self.beat.min(beats.len() - 1);
-        let forks_a_run = self.takeover.as_ref().is_some_and(|takeover| takeover.goal.is_none());
+        let forks_a_run =
+            self.takeover.as_ref().is_some_and(|takeover| takeover.goal_index.is_none());
         if !forks_a_run {
             return nearest;
         }
@@ -224,7 +225,7 @@ impl Link {
             query.push(name, value);
         }
         if let Some(takeover) = &self.takeover {
-            match takeover.goal {
+            match takeover.goal_index {
                 Some(goal) => query.push("goal", &(goal + 1).to_string()),
                 None => query.push("from", &takeover.from.as_seconds().to_string()),
             }
@@ -243,7 +244,7 @@ impl Link {
 
 impl Takeover {
     fn check_order(&self) -> Result<(), LinkError> {
-        if self.goal.is_some() && self.from != Time::ZERO {
+        if self.goal_index.is_some() && self.from != Time::ZERO {
             return Err(LinkError::GoalWithStartTime);
         }
         let mut latest = self.from;

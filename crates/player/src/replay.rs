@@ -17,7 +17,7 @@ const MAX_NODES_OF_A_FILE: usize = 50;
 /// Leaves a link room for its settings.
 const MAX_LINK_BYTES: usize = 7500;
 
-/// Why a move can't be made.
+/// This says why a move can't be made.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Refusal {
     Limit {
@@ -25,7 +25,7 @@ pub enum Refusal {
         of: &'static str,
     },
     NoEffect,
-    /// Why the command could not be parsed.
+    /// This says why the command could not be parsed.
     Unreadable(String),
     /// The command ran, and changed nothing.
     OnlyPrinted {

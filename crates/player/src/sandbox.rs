@@ -28,7 +28,8 @@ pub struct Sandbox {
     /// This lacks the story's actions after `from`, because the reader is in charge from then on.
     base: Rc<Scenario>,
     from: Time,
-    goal: Option<usize>,
+    /// In a challenge, this is the index of its goal among the story's goals.
+    goal_index: Option<usize>,
     moves: Vec<TimedMove>,
     /// Undo took these back. Redo makes the last of them first.
     undone: Vec<TimedMove>,
@@ -47,13 +48,13 @@ impl Sandbox {
         story: Option<&'static Story>,
         beat: &Beat,
         time: Time,
-        goal: Option<usize>,
+        goal_index: Option<usize>,
     ) -> Self {
         let from = whole_seconds(time).clamp(Time::ZERO, MAX_TIME);
         let mut base = if let Some(story) = story
-            && let Some(goal) = goal
+            && let Some(index) = goal_index
         {
-            let settings = (story.goals[goal].settings)(&story.defaults());
+            let settings = (story.goals[index].settings)(&story.defaults());
             (story.scenario)(&settings)
         } else {
             Scenario::clone(&beat.run.scenario)
@@ -76,7 +77,7 @@ impl Sandbox {
             story,
             base: run.scenario,
             from,
-            goal,
+            goal_index,
             moves: Vec::new(),
             undone: Vec::new(),
             motion,
@@ -91,12 +92,13 @@ impl Sandbox {
         beat: &Beat,
         takeover: &Takeover,
     ) -> Result<Self, Impossible> {
-        let mut sandbox = Self::start(story, beat, takeover.from, takeover.goal);
+        let mut sandbox = Self::start(story, beat, takeover.from, takeover.goal_index);
         sandbox.replace_moves(takeover.moves.clone(), takeover.at)?;
         Ok(sandbox)
     }
 
-    /// Inherits what a link does not hold from the run that it replaces.
+    /// A link holds neither the selection nor the undone moves. So a run that was rebuilt from a
+    /// link takes both from `old`, the run that it replaces.
     pub(super) fn inherit_from(self, old: Self) -> Self {
         Self { selected: old.selected, undone: old.undone, ..self }
     }
@@ -111,7 +113,12 @@ impl Sandbox {
     }
 
     pub(super) fn takeover(&self) -> Takeover {
-        Takeover { from: self.from, moves: self.moves.clone(), at: self.now(), goal: self.goal }
+        Takeover {
+            from: self.from,
+            moves: self.moves.clone(),
+            at: self.now(),
+            goal_index: self.goal_index,
+        }
     }
 
     pub fn trace(&self) -> &Rc<Trace> {
@@ -133,13 +140,14 @@ impl Sandbox {
         self.from..=end.max(shown).min(MAX_TIME)
     }
 
-    pub fn challenge(&self) -> Option<&'static Goal> {
-        self.story?.goals.get(self.goal?)
+    /// Returns the goal of the challenge that the reader has taken up, if any.
+    pub fn goal(&self) -> Option<&'static Goal> {
+        self.story?.goals.get(self.goal_index?)
     }
 
-    /// Returns the challenge, and how it stands now.
-    pub fn goal(&self) -> Option<(&'static Goal, Result<(), &'static str>)> {
-        let goal = self.challenge()?;
+    /// Returns the goal, with `Ok` if it is met now, or else the reason why it is not.
+    pub fn goal_progress(&self) -> Option<(&'static Goal, Result<(), &'static str>)> {
+        let goal = self.goal()?;
         let progress = (goal.check)(self.trace(), self.moment());
         Some((goal, progress))
     }
@@ -218,12 +226,17 @@ impl Sandbox {
         self.show(&self.trace().clone(), time);
     }
 
-    pub(super) fn pause(&mut self) {
+    /// A motion can be anywhere within a second, but moves and links are timed in whole seconds.
+    fn stop_at_whole_second(&mut self) {
         self.seek(self.now());
     }
 
+    pub(super) fn pause(&mut self) {
+        self.stop_at_whole_second();
+    }
+
     pub(super) fn run(&mut self) {
-        self.pause();
+        self.stop_at_whole_second();
         self.skip();
         self.running = true;
     }
@@ -261,7 +274,7 @@ impl Sandbox {
 
     /// Returns how many later moves were dropped, because acting in the past drops the old future.
     pub(super) fn act(&mut self, action: Move) -> Result<usize, Refusal> {
-        self.pause();
+        self.stop_at_whole_second();
         let before = self.motion.shot.moment;
         let mut moves = self.past_moves().to_vec();
         let dropped = self.moves.len() - moves.len();

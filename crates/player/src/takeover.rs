@@ -134,7 +134,8 @@ impl Player {
     }
 
     pub(super) fn resume(&self, takeover: &Takeover) -> Result<Sandbox, Impossible> {
-        let beat = if takeover.goal.is_some() { &self.script.beats[0] } else { self.current() };
+        let beat =
+            if takeover.goal_index.is_some() { &self.script.beats[0] } else { self.current() };
         Sandbox::resume(self.story, beat, takeover)
     }
 

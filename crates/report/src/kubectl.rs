@@ -27,7 +27,7 @@ struct ListingRow<'a> {
     cells: Vec<String>,
     /// These are the names of the objects that the row is about.
     names: Vec<&'a str>,
-    /// Whether it shows something under way or amiss.
+    /// This says whether it shows something under way or amiss.
     is_unsettled: bool,
 }
 

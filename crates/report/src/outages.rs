@@ -14,7 +14,7 @@ pub struct Outage {
     pub start: Moment,
     /// This is `None` if the outage lasts until someone acts.
     pub end: Option<Moment>,
-    /// Whether the workload is scaled to zero or deleted, and so is not meant to serve.
+    /// This says whether the workload is scaled to zero or deleted, and so is not meant to serve.
     pub is_intended: bool,
 }
 

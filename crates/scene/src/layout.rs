@@ -28,7 +28,7 @@ pub struct Layout {
     pub untimed: bool,
 }
 
-/// These lead from a Pod to its mounted volume.
+/// These links lead from a Pod to its mounted volume.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum ChainLink {
     Pod,

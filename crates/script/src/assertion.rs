@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use model::cluster::{Name, Pod, Reference, Strategy, Taint, Time, Uid};
 use model::sim::{About, Moment, Shortfall, What};
-use report::{Diagnosis, DiskWait, Place};
+use report::{Diagnosis, DiskLocation, DiskWait};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Assertion {
@@ -51,7 +51,7 @@ pub enum Assertion {
     },
     DiskMade {
         volume: Name,
-        place: Option<Place>,
+        place: Option<DiskLocation>,
     },
     /// The volume's object has gone, or is Released. Its disk is erased, or is kept.
     Reclaimed {
@@ -126,7 +126,7 @@ pub enum Assertion {
     Waits(Diagnosis),
     /// An earlier beat told of this wait, which goes on.
     StillWaits(Diagnosis),
-    /// A sentence gives only the number of these.
+    /// A sentence gives only the number of these assertions.
     Counted(Vec<(Moment, Assertion)>),
     NothingWaits,
     /// Nothing moves by itself from here on.

@@ -45,9 +45,17 @@ pub struct Beat {
 
 pub struct Question {
     pub prompt: String,
-    /// Each choice comes with why it is wrong, for when it is.
-    pub choices: &'static [(&'static str, &'static str)],
+    pub choices: &'static [QuestionChoice],
+    /// This is the index of the right choice.
     pub answer: usize,
+}
+
+/// This is one of the answers that a question offers. Which is right can depend on the settings.
+pub struct QuestionChoice {
+    pub label: &'static str,
+    /// The reader sees this after picking the choice in a run where it is wrong. It is empty for a
+    /// choice that is right in every run.
+    pub if_wrong: &'static str,
 }
 
 impl Beat {
@@ -65,7 +73,7 @@ impl Beat {
     pub fn ask(
         &mut self,
         prompt: &str,
-        choices: &'static [(&'static str, &'static str)],
+        choices: &'static [QuestionChoice],
         answer: Option<usize>,
     ) -> &mut Self {
         self.question = answer.map(|answer| Question { prompt: prompt.into(), choices, answer });

@@ -103,7 +103,7 @@ fn push_questions(blocks: &mut Vec<String>, exercises: &[Exercise]) {
     }
     blocks.push("## Answer key".into());
     for (index, exercise) in exercises.iter().enumerate() {
-        blocks.push(numbered_item(index + 1, &exercise.key[0], &exercise.key[1..]));
+        blocks.push(numbered_item(index + 1, &exercise.answer, &exercise.why_not_others));
     }
 }
 

@@ -70,11 +70,12 @@ fn quote(beat: &Beat) -> Option<String> {
 /// This is a question as a trainer sets it on paper.
 pub struct Exercise {
     pub prompt: String,
-    /// Each starts with its letter.
+    /// Each choice starts with its letter.
     pub choices: Vec<String>,
-    /// The first line has the right choice, with the words that follow it in the story. The
-    /// others say why each other choice is wrong.
-    pub key: Vec<String>,
+    /// This is the right choice, with the words that follow it in the story.
+    pub answer: String,
+    /// Each line says why one of the other choices is wrong.
+    pub why_not_others: Vec<String>,
 }
 
 pub fn exercises(script: &Script) -> Vec<Exercise> {
@@ -89,16 +90,18 @@ pub fn exercises(script: &Script) -> Vec<Exercise> {
 
 fn exercise(beat: &Beat, question: &Question) -> Exercise {
     let mut choices = Vec::new();
-    let mut key = Vec::new();
-    for (index, letter) in ('A'..).take(question.choices.len()).enumerate() {
-        let (choice, why_not) = question.choices[index];
-        choices.push(format!("{letter}: {choice}"));
+    let mut answer = String::new();
+    let mut why_not_others = Vec::new();
+    for (index, (letter, choice)) in ('A'..).zip(question.choices).enumerate() {
+        let label = choice.label;
+        choices.push(format!("{letter}: {label}"));
         if index == question.answer {
-            let full_stop = if choice.ends_with('.') { "" } else { "." };
-            key.insert(0, format!("{letter}: {choice}{full_stop} {}", beat.text));
+            let full_stop = if label.ends_with('.') { "" } else { "." };
+            answer = format!("{letter}: {label}{full_stop} {}", beat.text);
         } else {
-            key.push(format!("Not {letter}. {why_not}"));
+            why_not_others.push(format!("Not {letter}. {}", choice.if_wrong));
         }
     }
-    Exercise { prompt: format!("In step {}: {}", beat.step + 1, question.prompt), choices, key }
+    let prompt = format!("In step {}: {}", beat.step + 1, question.prompt);
+    Exercise { prompt, choices, answer, why_not_others }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use model::sim::{Moment, Scenario, Trace};
 use report::Listing;
 use scene::{Layout, Note, Shot, Tally};
-use script::{Beat, Remark, Run, Script, words};
+use script::{Beat, QuestionChoice, Remark, Run, Script, words};
 
 use crate::{Setting, Settings, Story};
 
@@ -142,9 +142,8 @@ impl Writer {
         })
     }
 
-    /// Puts a question before the beat that was said last. Each choice comes with the reason why
-    /// it is wrong, when it is.
-    pub fn ask(&mut self, prompt: &str, choices: &'static [(&str, &str)], answer: Answer) {
+    /// Puts a question before the beat that was said last.
+    pub fn ask(&mut self, prompt: &str, choices: &'static [QuestionChoice], answer: Answer) {
         self.last_beat().ask(prompt, choices, Some(answer as usize));
     }
 

@@ -90,7 +90,7 @@ fn questions(script: &Script) -> String {
     let mut key = String::new();
     for exercise in passages::exercises(script) {
         asked += &exercise_item(&exercise.prompt, &exercise.choices);
-        key += &exercise_item(&exercise.key[0], &exercise.key[1..]);
+        key += &exercise_item(&exercise.answer, &exercise.why_not_others);
     }
     format!(
         r#"<section id="questions">

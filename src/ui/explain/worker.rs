@@ -24,7 +24,7 @@ pub fn ask(worker: &Worker, question: &Question, Submission { files, now }: &Sub
     worker.post_message(&message).unwrap_throw();
 }
 
-/// `static/explain-worker.js` keeps one of these, and passes each question to it.
+/// `static/explain-worker.js` keeps one value of this type, and passes each question to it.
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Explainer(Session);

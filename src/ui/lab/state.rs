@@ -17,7 +17,7 @@ pub struct Text {
     /// found no room in storage.
     pub id: AttrValue,
     pub text: AttrValue,
-    /// Whether a reload would bring it back.
+    /// This says whether a reload would bring it back.
     pub is_kept: bool,
     pub secrets: SecretValues,
 }
@@ -85,13 +85,13 @@ pub struct State {
     pub openings: u32,
     /// This rises whenever a trial is to begin or to be cancelled, and so tells a late answer.
     pub attempt: u32,
-    /// Whether the attempt comes of typing, and so should wait for a pause in that.
+    /// This says whether the attempt comes of typing, and so should wait for a pause in that.
     pub is_typed: bool,
     pub progress: Progress,
     pub mistake: Option<Mistake>,
     /// The last text that played stays, while later ones don't.
     pub playing: Option<Playing>,
-    /// Whether that is the text that was last tried, and so the one that `mistake` is in.
+    /// This says whether that is the text that was last tried, and so the one that `mistake` is in.
     pub plays_tried_text: bool,
     pub failure: Option<String>,
 }

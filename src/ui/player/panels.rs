@@ -32,7 +32,7 @@ pub fn Panels(props: &PanelsProps) -> Html {
     let story = player.story.map(Same);
     let shows = |panel| *beside || session.panel == Some(panel);
     let sandbox = player.sandbox.as_ref();
-    let in_challenge = sandbox.is_some_and(|sandbox| sandbox.challenge().is_some());
+    let in_challenge = sandbox.is_some_and(|sandbox| sandbox.goal().is_some());
 
     // What has just been opened or selected is at the top, so the panels scroll there.
     let node = use_node_ref();

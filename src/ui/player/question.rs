@@ -50,8 +50,8 @@ pub fn Prediction(PredictionProps { script, beat, chosen, on_input }: &Predictio
                     { verdict(question, *chosen) }
                     <button class="primary" onclick={&go_on}>{ "Continue" }</button>
                 } else {
-                    for (index, (label, _)) in question.choices.iter().enumerate() {
-                        { choice_button(index, label, &on_answer) }
+                    for (index, choice) in question.choices.iter().enumerate() {
+                        { choice_button(index, choice.label, &on_answer) }
                     }
                 }
             </div>
@@ -78,12 +78,12 @@ fn choice_button(index: usize, label: &'static str, on_answer: &Callback<usize>)
 }
 
 fn verdict(question: &Question, chosen: usize) -> Html {
-    let (right_answer, _) = question.choices[question.answer];
+    let right_answer = question.choices[question.answer].label;
     if chosen == question.answer {
         let reason = format!(" {right_answer}. Watch why.");
         return html! { <p class="answer"><b class="disk">{ "Right." }</b>{ reason }</p> };
     }
-    let (_, why_wrong) = question.choices[chosen];
+    let why_wrong = question.choices[chosen].if_wrong;
     let reason = format!(" {why_wrong} The answer: {right_answer}.");
     html! { <p class="answer"><b class="bad">{ "Not quite." }</b>{ reason }</p> }
 }

@@ -30,7 +30,7 @@ use crate::ui::keys;
 use crate::ui::same::Same;
 use crate::ui::state::{AppAction, Panel, PlayerSession, SharedLink};
 
-/// From this width the panels stand beside the picture. `static/stuckpod.js` has the same figure.
+/// From this width the panels stand beside the picture. `static/room.js` has the same figure.
 const TWO_COLUMNS_FROM: f32 = 1000.0;
 
 #[derive(PartialEq, Properties)]
@@ -48,6 +48,8 @@ impl PlayerViewProps {
         self.viewport.width >= TWO_COLUMNS_FROM && !self.compact && !self.viewport.fullscreen
     }
 
+    /// With one column, an open panel is a sheet: it stands under the controls, and takes some of
+    /// the screen's height.
     fn has_sheet(&self) -> bool {
         !self.two_columns() && self.session.panel.is_some()
     }
@@ -76,6 +78,7 @@ impl PlayerViewProps {
             class_if(self.viewport.fullscreen, "fullscreen"),
             class_if(self.has_sheet(), "has-sheet"),
             class_if(self.session.panel == Some(Panel::Prompt), "prompting"),
+            // The reader is in charge once they have taken over from the story.
             class_if(player.sandbox.is_some(), "in-charge"),
             class_if(player.asking.is_some(), "asking"),
             class_if(self.shows_recap(), "recapping"),
@@ -83,7 +86,7 @@ impl PlayerViewProps {
     }
 }
 
-/// These stay the same from one frame to the next, so that they make no component draw again.
+/// These callbacks stay the same from one frame to the next, so they make no component draw again.
 struct Callbacks {
     on_input: Callback<Input>,
     on_fullscreen: Callback<()>,

@@ -43,7 +43,7 @@ pub fn Words(props: &WordsProps) -> Html {
     let at_end = player.has_ended() && *offers_more;
     let shows_narration = player.asking.is_none() && !at_end;
     let trace = Same(player.shot().trace.clone());
-    let goal = player.sandbox.as_ref().and_then(|sandbox| sandbox.challenge());
+    let goal = player.sandbox.as_ref().and_then(|sandbox| sandbox.goal());
     let busy = player.sandbox.is_some() && player.is_moving();
     let onpointerleave = if session.term.is_some() { Some(on_leave(on_term)) } else { None };
     html! {
@@ -81,7 +81,7 @@ fn eyebrow(player: &Player) -> String {
         let step = player.step();
         return format!("Step {} of {} · {}", step + 1, titles.len(), titles[step]);
     };
-    match sandbox.challenge() {
+    match sandbox.goal() {
         Some(goal) => format!("Challenge: {}", goal.title),
         None => "You are in charge".into(),
     }

@@ -4,7 +4,7 @@ use model::phrases::escape;
 use player::{Link, Query};
 use stories::Story;
 
-/// These many pixels are enough for the player at the width of a docs page or a phone.
+/// This many pixels are enough for the player at the width of a docs page or a phone.
 const COMPACT_FRAME_HEIGHT: u32 = 650;
 const FULL_FRAME_HEIGHT: u32 = 960;
 

@@ -10,7 +10,7 @@ use super::finding::Finding;
 use super::findings::lost_node::{DELETE_NODE, how_lost};
 use crate::advice::{Fix, OUT_OF_SERVICE, REVIVE, counted, some_of};
 use crate::command::{Command, Names};
-use crate::kinds::{About, Kind};
+use crate::kinds::{About, ProblemKind};
 
 pub struct CommonCause {
     pub title: String,
@@ -24,7 +24,7 @@ pub(super) fn causes(examination: &Examination, findings: &[Finding]) -> Vec<Com
     for node in findings.iter().filter_map(|finding| finding.lost_node) {
         *pods_held.entry(node).or_default() += 1;
     }
-    let mut by_kind: BTreeMap<Kind, Vec<Name>> = BTreeMap::new();
+    let mut by_kind: BTreeMap<ProblemKind, Vec<Name>> = BTreeMap::new();
     for info in &examination.snapshot.nodes {
         if let Some(kind) = trouble_of(examination, info.node.name) {
             by_kind.entry(kind).or_default().push(info.node.name);
@@ -39,17 +39,21 @@ pub(super) fn causes(examination: &Examination, findings: &[Finding]) -> Vec<Com
     causes
 }
 
-fn trouble_of(examination: &Examination, node: Name) -> Option<Kind> {
+fn trouble_of(examination: &Examination, node: Name) -> Option<ProblemKind> {
     let facts = &examination.inventory.facts.nodes[&node];
     if facts.lost {
-        return Some(Kind::NodeNotReady.refined(&facts.why_lost));
+        return Some(ProblemKind::NodeNotReady.refined(&facts.why_lost));
     }
     let condition = facts.ailments.first()?;
-    Some(if condition.ends_with("Pressure") { Kind::NodePressure } else { Kind::NodeNetwork })
+    Some(if condition.ends_with("Pressure") {
+        ProblemKind::NodePressure
+    } else {
+        ProblemKind::NodeNetwork
+    })
 }
 
 /// `pods` is how many wait because of these Nodes.
-fn cause(examination: &Examination, kind: Kind, nodes: &[Name], pods: usize) -> CommonCause {
+fn cause(examination: &Examination, kind: ProblemKind, nodes: &[Name], pods: usize) -> CommonCause {
     let cluster = examination.snapshot.cluster;
     let first = nodes[0];
     let facts = &examination.inventory.facts.nodes[&first];
@@ -81,9 +85,9 @@ fn shared_zone<'a>(cluster: &'a Cluster, nodes: &[Name]) -> Option<&'a str> {
     if nodes.iter().all(|node| zone_of(node) == Some(zone)) { Some(zone) } else { None }
 }
 
-fn fixes(cluster: &Cluster, kind: Kind, node: Name) -> Vec<Fix> {
+fn fixes(cluster: &Cluster, kind: ProblemKind, node: Name) -> Vec<Fix> {
     let names = Names { node: Some(node), lost_node: Some(node), ..Names::default() };
-    if kind != Kind::NodeNotReady {
+    if kind != ProblemKind::NodeNotReady {
         let about = About { names, shown: Some(Command::SAVE_SNAPSHOT), ..About::default() };
         return kind.guide(&about).fixes;
     }

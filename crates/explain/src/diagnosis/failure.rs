@@ -25,9 +25,9 @@ pub struct NodeFailure {
     pub node: String,
     /// This many of its Pods would be replaced on other Nodes with no help.
     pub placed: usize,
-    /// No Node has room for these.
+    /// No Node has room for these Pods.
     pub homeless: Vec<HeldUp>,
-    /// These have room elsewhere, and would stay down until someone acts.
+    /// These Pods have room elsewhere, and would stay down until someone acts.
     pub waiting: Vec<HeldUp>,
     /// These Pods have no controller, so nothing would make them again.
     pub unowned: Vec<String>,

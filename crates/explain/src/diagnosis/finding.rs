@@ -39,7 +39,9 @@ pub struct Finding {
     pub status: String,
     pub node: Option<String>,
     pub wait: WaitingFor,
-    pub cause: String,
+    /// This says in sentences why the Pod waits.
+    #[serde(rename = "cause")]
+    pub cause_text: String,
     /// These are the scheduler's, the kubelet's or the driver's own words.
     pub message: Option<String>,
     pub disks: Vec<HeldDisk>,
@@ -66,7 +68,8 @@ pub struct HeldDisk {
 #[derive(Clone, Serialize)]
 pub struct WaitClock {
     pub runs: bool,
-    /// These bound its end. They differ where the snapshot can't tell, and either may be unknown.
+    /// These two times bound the clock's end. They differ where the snapshot can't tell, and either
+    /// may be unknown.
     pub earliest: Option<Instant>,
     pub latest: Option<Instant>,
     pub text: String,
@@ -83,7 +86,7 @@ impl WaitClock {
 }
 
 impl Finding {
-    pub(super) fn new(pod: &Pod, wait: WaitingFor, cause: String, next: Fix) -> Self {
+    pub(super) fn new(pod: &Pod, wait: WaitingFor, cause_text: String, next: Fix) -> Self {
         let status = if pod.terminating {
             "Terminating"
         } else if pod.phase == Phase::Pending && pod.containers == Containers::Running {
@@ -96,7 +99,7 @@ impl Finding {
             status: status.into(),
             node: pod.node_name.as_deref().map(String::from),
             wait,
-            cause,
+            cause_text,
             message: None,
             disks: Vec::new(),
             clock: None,
@@ -110,13 +113,16 @@ impl Finding {
     }
 
     /// Makes a finding whose advice is the catalogue's.
-    pub(super) fn guided(pod: &Pod, wait: WaitingFor, cause: String, guide: Guide) -> Self {
+    pub(super) fn guided(pod: &Pod, wait: WaitingFor, cause_text: String, guide: Guide) -> Self {
         let mut fixes = guide.fixes.into_iter();
         let mut next = fixes.next().unwrap_or_default();
         if next.command.is_none() && !guide.confirmed {
             next.command = Some(guide.confirm);
         }
-        Self { story: guide.story, ..Self::new(pod, wait, cause, next).with_alternatives(fixes) }
+        Self {
+            story: guide.story,
+            ..Self::new(pod, wait, cause_text, next).with_alternatives(fixes)
+        }
     }
 
     pub(super) fn quoting(self, message: Option<&str>) -> Self {

@@ -16,7 +16,7 @@ pub use common::CommonCause;
 pub use failure::{NodeFailure, UnknownNode};
 pub use filters::NodeVerdict;
 pub use finding::Finding;
-pub use findings::Findings;
+pub use findings::Examiner;
 use gaps::Doubt;
 pub use gaps::{Basis, GETTERS, doubts};
 use import::snapshot::Inventory;
@@ -29,8 +29,8 @@ use serde_json::Value;
 
 use super::command::{Command, Names};
 use super::kinds::About;
-use super::pod::{Explanation, FindPodError, Outcome, find};
-use super::step::{Step, StoryLink};
+use super::pod::{Explanation, FindPodError, SchedulerAnswer, find};
+use super::step::{StoryLink, StoryStep};
 
 /// This lets a trace grow to about the size of the snapshot's own text.
 const WORK_PER_POD: usize = 1000;
@@ -70,7 +70,7 @@ pub struct PodReport {
     pub basis: Basis,
     /// This is absent if nothing holds the Pod up.
     pub attention: Option<Finding>,
-    /// Only a Pod that waits for the scheduler has these. The nearest miss comes first.
+    /// Only a Pod that waits for the scheduler has verdicts. The nearest miss comes first.
     pub nodes: Vec<NodeVerdict>,
     #[serde(skip)]
     pub verdict: String,
@@ -104,7 +104,8 @@ impl<'a> Examination<'a> {
             .get_or_init(|| standstill(&self.scenario(self.inventory.objects_at(self.time_zero()))))
     }
 
-    /// Whether the snapshot lacks a disk of the Pod, or the model does not follow its attachment.
+    /// Returns whether the snapshot lacks a disk of the Pod, or the model does not follow its
+    /// attachment.
     fn has_unknown_disks(&self, pod: &Pod) -> bool {
         self.snapshot.cluster.volumes_of(pod).len() < pod.spec.claims.len()
             || !pod.spec.inline_disks.is_empty()
@@ -130,7 +131,7 @@ impl<'a> Examination<'a> {
     /// `failing` names the Node whose failure to try, in place of the biggest.
     pub fn overview(&self, failing: Option<&str>) -> Result<Overview, UnknownNode> {
         let if_failed = self.if_failed(failing)?;
-        let (pods, not_ready_yet) = Findings::of(self).of_all_pods();
+        let (pods, not_ready_yet) = Examiner::of(self).of_all_pods();
         Ok(Overview {
             basis: self.basis.clone(),
             common: common::causes(self, &pods),
@@ -154,7 +155,7 @@ impl<'a> Examination<'a> {
     /// Returns the scheduler's verdict, with the doubts that hold for the whole snapshot.
     fn explanation<'p>(&self, pod: &'p Pod) -> Explanation<'p> {
         let mut explanation = Explanation::within(&self.snapshot, pod);
-        if matches!(explanation.outcome, Outcome::Decided(_)) {
+        if matches!(explanation.outcome, SchedulerAnswer::Decided(_)) {
             explanation.caveats.splice(0..0, self.basis.doubts.iter().cloned());
             explanation.doubts += self.basis.doubts.len();
         }
@@ -189,7 +190,7 @@ impl<'a> Examination<'a> {
         }
     }
 
-    fn story(&self, pod: &Pod, step: Step) -> StoryLink {
+    fn story(&self, pod: &Pod, step: StoryStep) -> StoryLink {
         step.link(self.about(pod).stateful)
     }
 
@@ -197,10 +198,10 @@ impl<'a> Examination<'a> {
     pub fn pod(&self, name: &str) -> Result<PodReport, FindPodError> {
         let pod = find(self.snapshot.cluster, name)?;
         let explanation = self.explanation(pod);
-        let attention = Findings::of(self).of_pod(pod);
+        let attention = Examiner::of(self).of_pod(pod);
         let nodes = match &explanation.outcome {
-            Outcome::Decided(decision) => filters::verdicts(self, pod, decision),
-            Outcome::NotQueued(_) => Vec::new(),
+            SchedulerAnswer::Decided(decision) => filters::verdicts(self, pod, decision),
+            SchedulerAnswer::NotQueued(_) => Vec::new(),
         };
         let mut decision = explanation.to_json();
         if let Some(keys) = decision.as_object_mut() {

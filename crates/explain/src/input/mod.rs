@@ -33,7 +33,7 @@ pub fn check_size(bytes: u64, most_bytes: u64) -> Result<(), InputError> {
     Ok(())
 }
 
-/// Whether a file in a folder holds objects. `cluster-info dump` puts logs beside those.
+/// Returns whether a file in a folder holds objects. `cluster-info dump` puts logs beside those.
 pub fn holds_objects(file_name: &str) -> bool {
     [".json", ".yaml", ".yml"].iter().any(|ending| file_name.ends_with(ending))
 }

@@ -1,10 +1,10 @@
 //! A disk that is not attached or detached, in the words of the attach/detach controller and of
 //! the drivers. A gRPC code proves nothing: GCE gives ResourceExhausted for quotas too.
 
-use super::{BLANK, Definition, Kind, Stage};
+use super::{BLANK, Definition, ProblemKind, Stage};
 use crate::advice::{Advice, OUT_OF_SERVICE, advise};
 use crate::command::Command;
-use crate::step::Step;
+use crate::step::StoryStep;
 
 const ATTACH: Definition = Definition {
     stage: Stage::Attach,
@@ -34,7 +34,7 @@ const BY_HAND: Advice =
 
 pub const DEFINITIONS: &[Definition] = &[
     Definition {
-        kind: Kind::DetachFailed,
+        kind: ProblemKind::DetachFailed,
         reasons: &[],
         signs: &["DetachVolume.Detach failed"],
         title: "The driver fails to detach the disk",
@@ -53,11 +53,11 @@ pub const DEFINITIONS: &[Definition] = &[
                  writers can corrupt it.",
             ),
         ],
-        story: Some(Step::DISK_MOVES),
+        story: Some(StoryStep::DISK_MOVES),
         ..ATTACH
     },
     Definition {
-        kind: Kind::MultiAttach,
+        kind: ProblemKind::MultiAttach,
         signs: &[
             "Multi-Attach error",
             "Waiting for detach",
@@ -83,11 +83,11 @@ pub const DEFINITIONS: &[Definition] = &[
             .by(Command::GET_NODES),
             OUT_OF_SERVICE,
         ],
-        story: Some(Step::DOUBT),
+        story: Some(StoryStep::DOUBT),
         ..ATTACH
     },
     Definition {
-        kind: Kind::AttachLimitExceeded,
+        kind: ProblemKind::AttachLimitExceeded,
         reasons: &["FailedAttachVolume", "VolumeAttachmentLimitExceeded"],
         words: &["VolumeLimitExceeded", "too many volumes", "too many disks", "No device name"],
         signs: &[
@@ -124,11 +124,11 @@ pub const DEFINITIONS: &[Definition] = &[
                  nodeAllocatableUpdatePeriodSeconds (behind a feature gate before 1.35).",
             ),
         ],
-        story: Some(Step::ATTACH_FAILS),
+        story: Some(StoryStep::ATTACH_FAILS),
         ..ATTACH
     },
     Definition {
-        kind: Kind::VolumeInUse,
+        kind: ProblemKind::VolumeInUse,
         reasons: &["FailedAttachVolume", "FailedMount", "FailedMapVolume"],
         words: &[
             "is already being used by",
@@ -169,11 +169,11 @@ pub const DEFINITIONS: &[Definition] = &[
             ),
             BY_HAND,
         ],
-        story: Some(Step::DOUBT),
+        story: Some(StoryStep::DOUBT),
         ..ATTACH
     },
     Definition {
-        kind: Kind::AttachWrongZone,
+        kind: ProblemKind::AttachWrongZone,
         words: &[
             "same availability zone",
             "same zone as",
@@ -195,7 +195,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..ATTACH
     },
     Definition {
-        kind: Kind::DriverNotInCsiNode,
+        kind: ProblemKind::DriverNotInCsiNode,
         signs: &["does not contain driver"],
         title: "The disk's driver is not registered on the Node",
         meaning: "The Node's CSINode doesn't list the driver, so nothing can be attached to it.",
@@ -204,7 +204,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..ATTACH
     },
     Definition {
-        kind: Kind::VolumeUnhealthy,
+        kind: ProblemKind::VolumeUnhealthy,
         words: &["not scheduled", "replica scheduling failed", "faulted"],
         signs: &["is not ready for workloads"],
         title: "The storage says that the volume itself is not usable",
@@ -217,7 +217,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..ATTACH
     },
     Definition {
-        kind: Kind::AttachBusy,
+        kind: ProblemKind::AttachBusy,
         words: &[
             "already has a pending event",
             "server is locked",
@@ -234,7 +234,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..ATTACH
     },
     Definition {
-        kind: Kind::AttachTimeout,
+        kind: ProblemKind::AttachTimeout,
         words: &["timed out", "timeout", "deadline exceeded"],
         signs: &["waiting for external-attacher", "Attach timeout for"],
         follows: &[Stage::Attach],
@@ -247,11 +247,11 @@ pub const DEFINITIONS: &[Definition] = &[
             advise("Check that the driver's controller runs, and has its permissions.")
                 .by(Command::GET_PODS_EVERYWHERE),
         ],
-        story: Some(Step::ATTACH_FAILS),
+        story: Some(StoryStep::ATTACH_FAILS),
         ..ATTACH
     },
     Definition {
-        kind: Kind::AttachFailed,
+        kind: ProblemKind::AttachFailed,
         signs: &[
             "AttachVolume.Attach failed",
             "Attach failed for volume",
@@ -273,11 +273,11 @@ pub const DEFINITIONS: &[Definition] = &[
             )
             .by(Command::GET_PODS_EVERYWHERE),
         ],
-        story: Some(Step::ATTACH_FAILS),
+        story: Some(StoryStep::ATTACH_FAILS),
         ..ATTACH
     },
     Definition {
-        kind: Kind::DeviceNotFound,
+        kind: ProblemKind::DeviceNotFound,
         reasons: &["FailedMount", "FailedMapVolume"],
         words: &["not attached to node", "Failed to find device path", "is not attached to"],
         signs: &[
@@ -295,7 +295,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..ATTACH
     },
     Definition {
-        kind: Kind::AttachPending,
+        kind: ProblemKind::AttachPending,
         reasons: &[],
         follows: &[Stage::Attach],
         title: "A disk is not attached yet",
@@ -306,11 +306,11 @@ pub const DEFINITIONS: &[Definition] = &[
              csi-attacher.",
         )
         .by(Command::GET_PODS_EVERYWHERE)],
-        story: Some(Step::ATTACH_FAILS),
+        story: Some(StoryStep::ATTACH_FAILS),
         ..ATTACH
     },
     Definition {
-        kind: Kind::Detaching,
+        kind: ProblemKind::Detaching,
         reasons: &[],
         title: "A disk is being detached",
         meaning: "Kubernetes has asked the driver, which has given no answer. That should take \
@@ -323,7 +323,7 @@ pub const DEFINITIONS: &[Definition] = &[
             .by(Command::GET_PODS_EVERYWHERE),
             BY_HAND,
         ],
-        story: Some(Step::DISK_MOVES),
+        story: Some(StoryStep::DISK_MOVES),
         ..ATTACH
     },
 ];

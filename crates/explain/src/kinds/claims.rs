@@ -1,10 +1,10 @@
 //! A claim that has no volume (`pkg/controller/volume/persistentvolume/pv_controller.go`, and the
 //! external provisioner's library). Its causes are on the claim, often as Normal events.
 
-use super::{BLANK, Definition, Kind, Stage};
+use super::{BLANK, Definition, ProblemKind, Stage};
 use crate::advice::{Advice, advise};
 use crate::command::Command;
-use crate::step::Step;
+use crate::step::StoryStep;
 
 const CLAIM: Definition =
     Definition { stage: Stage::Claim, confirm: Command::DESCRIBE_CLAIM, ..BLANK };
@@ -52,17 +52,17 @@ pub const FIND_THE_DISK: &[Advice] = &[
 
 pub const DEFINITIONS: &[Definition] = &[
     Definition {
-        kind: Kind::PvcBeingDeleted,
+        kind: ProblemKind::PvcBeingDeleted,
         stage: Stage::Stop,
         title: "A claim is being deleted",
         meaning: "The pvc-protection finalizer keeps it for as long as any Pod uses it, even one \
                   that has ended. No new Pod can use it, and the deletion can't be taken back.",
         fixes: KEEP_THE_DATA,
-        story: Some(Step::WAY_BACK),
+        story: Some(StoryStep::WAY_BACK),
         ..CLAIM
     },
     Definition {
-        kind: Kind::PvcLost,
+        kind: ProblemKind::PvcLost,
         reasons: &["ClaimLost", "ClaimMisbound"],
         signs: &["Bound claim has lost", "Two claims are bound to the same volume"],
         is_general: true,
@@ -73,7 +73,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..CLAIM
     },
     Definition {
-        kind: Kind::NoStorageClass,
+        kind: ProblemKind::NoStorageClass,
         reasons: &["FailedBinding"],
         signs: &["no storage class is set"],
         title: "The claim has no class, and no volume matches it",
@@ -91,11 +91,11 @@ pub const DEFINITIONS: &[Definition] = &[
             advise("Or name a class in the claim."),
             REMAKE,
         ],
-        story: Some(Step::NO_CLASS),
+        story: Some(StoryStep::NO_CLASS),
         ..CLAIM
     },
     Definition {
-        kind: Kind::StorageClassNotFound,
+        kind: ProblemKind::StorageClassNotFound,
         signs: &["storageclass.storage.k8s.io \""],
         title: "The claim's StorageClass doesn't exist",
         meaning: "Nothing makes a volume for a class that is not there. The name is often another \
@@ -106,11 +106,11 @@ pub const DEFINITIONS: &[Definition] = &[
             advise("Or name a class that exists."),
             REMAKE,
         ],
-        story: Some(Step::NO_CLASS),
+        story: Some(StoryStep::NO_CLASS),
         ..FAILED
     },
     Definition {
-        kind: Kind::ProvisioningQuota,
+        kind: ProblemKind::ProvisioningQuota,
         words: &["quota", "LimitExceeded", "limit exceeded", "exceeds the limit", "volume limit"],
         signs: &["VolumeLimitExceeded", "VolumeSizeExceedsAvailableQuota"],
         unless: &["RequestLimitExceeded", "rate limit"],
@@ -126,7 +126,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..FAILED
     },
     Definition {
-        kind: Kind::ProvisioningDenied,
+        kind: ProblemKind::ProvisioningDenied,
         words: &[
             "Unauthorized",
             "not authorized",
@@ -146,7 +146,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..FAILED
     },
     Definition {
-        kind: Kind::ProvisioningTopology,
+        kind: ProblemKind::ProvisioningTopology,
         words: &["accessibility requirements", "topology"],
         title: "The provisioner can't tell where to make the volume",
         meaning: "The driver is not registered on the chosen Node, or the class's \
@@ -160,7 +160,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..FAILED
     },
     Definition {
-        kind: Kind::ProvisioningUnsupported,
+        kind: ProblemKind::ProvisioningUnsupported,
         words: &["capabilit", "AccessMode", "access mode", "multi writer", "multi-node"],
         title: "The driver can't make this kind of volume",
         meaning: "Most often the claim asks for ReadWriteMany, which a block disk doesn't offer.",
@@ -171,7 +171,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..FAILED
     },
     Definition {
-        kind: Kind::NoRoomToProvision,
+        kind: ProblemKind::NoRoomToProvision,
         words: &["not enough", "no space left", "insufficient", "out of space"],
         title: "The storage has no room for the volume",
         meaning: "The pool, the volume group or the zone has less free than the claim asks for.",
@@ -179,7 +179,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..FAILED
     },
     Definition {
-        kind: Kind::ProvisioningFailed,
+        kind: ProblemKind::ProvisioningFailed,
         signs: &["failed to provision volume", "no volume plugin matched"],
         is_general: true,
         title: "The volume could not be made",
@@ -192,7 +192,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..FAILED
     },
     Definition {
-        kind: Kind::VolumeMismatch,
+        kind: ProblemKind::VolumeMismatch,
         reasons: &["VolumeMismatch", "FailedBinding"],
         signs: &["Cannot bind to requested volume", "already bound to a different claim"],
         is_general: true,
@@ -211,7 +211,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..CLAIM
     },
     Definition {
-        kind: Kind::Provisioning,
+        kind: ProblemKind::Provisioning,
         reasons: &["Provisioning"],
         signs: &["External provisioner is provisioning volume"],
         is_general: true,
@@ -220,11 +220,11 @@ pub const DEFINITIONS: &[Definition] = &[
         meaning: "It has taken the claim up, and has not answered yet. That takes seconds, or \
                   some minutes for a restore or a file share.",
         fixes: &[advise("Wait. If it lasts, read the log of the driver's controller.")],
-        story: Some(Step::LINKS),
+        story: Some(StoryStep::LINKS),
         ..CLAIM
     },
     Definition {
-        kind: Kind::NoProvisioner,
+        kind: ProblemKind::NoProvisioner,
         reasons: &["ExternalProvisioning"],
         signs: &["waiting for a volume to be created"],
         is_general: true,
@@ -241,11 +241,11 @@ pub const DEFINITIONS: &[Definition] = &[
             .by(Command::GET_PODS_EVERYWHERE),
             advise("If it runs, read its log, and check that the class spells its name rightly."),
         ],
-        story: Some(Step::NO_PROVISIONER),
+        story: Some(StoryStep::NO_PROVISIONER),
         ..CLAIM
     },
     Definition {
-        kind: Kind::WaitsForScheduling,
+        kind: ProblemKind::WaitsForScheduling,
         reasons: &["WaitForPodScheduled"],
         is_general: true,
         follows: &[Stage::Claim],
@@ -254,11 +254,11 @@ pub const DEFINITIONS: &[Definition] = &[
                   cause lies with the Pod.",
         confirm: Command::DESCRIBE_POD,
         fixes: &[advise("Give Stuckpod the Pod's description, which says why it has no Node.")],
-        story: Some(Step::ON_PURPOSE),
+        story: Some(StoryStep::ON_PURPOSE),
         ..CLAIM
     },
     Definition {
-        kind: Kind::WaitsForConsumer,
+        kind: ProblemKind::WaitsForConsumer,
         reasons: &["WaitForFirstConsumer"],
         signs: &["waiting for first consumer"],
         is_general: true,
@@ -274,11 +274,11 @@ pub const DEFINITIONS: &[Definition] = &[
             )
             .by(Command::DESCRIBE_POD),
         ],
-        story: Some(Step::ON_PURPOSE),
+        story: Some(StoryStep::ON_PURPOSE),
         ..CLAIM
     },
     Definition {
-        kind: Kind::ClaimPending,
+        kind: ProblemKind::ClaimPending,
         follows: &[Stage::Claim],
         title: "A claim has no volume yet",
         meaning: "That is normal until its first Pod is scheduled, if its class is \
@@ -288,11 +288,11 @@ pub const DEFINITIONS: &[Definition] = &[
                 .by(Command::GET_CLASSES),
             advise("Check that the class's provisioner is running, and read its log."),
         ],
-        story: Some(Step::REQUEST),
+        story: Some(StoryStep::REQUEST),
         ..CLAIM
     },
     Definition {
-        kind: Kind::VolumeReleased,
+        kind: ProblemKind::VolumeReleased,
         title: "A volume's claim is gone, and no other can have it",
         meaning: "A Released volume keeps its data and the name of its old claim, so it is never \
                   bound again by itself. That matters only if a claim waits for it.",
@@ -301,11 +301,11 @@ pub const DEFINITIONS: &[Definition] = &[
             "To use it again, check that its reclaim policy is Retain, and clear its claimRef.",
         )
         .weighed("None.", "The next claim that matches gets the earlier data.")],
-        story: Some(Step::WAY_BACK),
+        story: Some(StoryStep::WAY_BACK),
         ..CLAIM
     },
     Definition {
-        kind: Kind::VolumeBeingDeleted,
+        kind: ProblemKind::VolumeBeingDeleted,
         stage: Stage::Stop,
         reasons: &["VolumeFailedDelete"],
         is_general: true,

@@ -1,7 +1,7 @@
 //! What the API server refuses, to a controller or to a person (`plugin/pkg/admission/`, and
 //! `pkg/admission/plugin/` in kubernetes/apiserver).
 
-use super::{BLANK, Definition, Kind, Stage};
+use super::{BLANK, Definition, ProblemKind, Stage};
 use crate::advice::{STOPPING_RISK, advise};
 use crate::command::Command;
 
@@ -27,8 +27,8 @@ const WEBHOOK: Definition = Definition {
 
 pub const DEFINITIONS: &[Definition] = &[
     Definition {
-        kind: Kind::ExceededQuota,
-        refines: Some(Kind::RequestRefused),
+        kind: ProblemKind::ExceededQuota,
+        refines: Some(ProblemKind::RequestRefused),
         signs: &["exceeded quota:", "failed quota:"],
         title: "The namespace's quota is used up",
         meaning: "The API server refuses to create what would pass it, or what sets no requests \
@@ -47,14 +47,14 @@ pub const DEFINITIONS: &[Definition] = &[
         ..CREATE
     },
     Definition {
-        kind: Kind::WebhookBlocksPod,
+        kind: ProblemKind::WebhookBlocksPod,
         stage: Stage::Create,
         reasons: &["FailedCreate"],
         words: &["failed calling webhook", "failed calling admission webhook"],
         ..WEBHOOK
     },
     Definition {
-        kind: Kind::CreateRefused,
+        kind: ProblemKind::CreateRefused,
         signs: &[
             "Error creating: pods",
             "Error creating: Pod \"",
@@ -75,14 +75,14 @@ pub const DEFINITIONS: &[Definition] = &[
         ..CREATE
     },
     Definition {
-        kind: Kind::WebhookUnreachable,
-        refines: Some(Kind::RequestRefused),
+        kind: ProblemKind::WebhookUnreachable,
+        refines: Some(ProblemKind::RequestRefused),
         signs: &["failed calling webhook", "failed calling admission webhook"],
         ..WEBHOOK
     },
     Definition {
-        kind: Kind::AccessDenied,
-        refines: Some(Kind::RequestRefused),
+        kind: ProblemKind::AccessDenied,
+        refines: Some(ProblemKind::RequestRefused),
         signs: &["is forbidden: User \""],
         title: "The API server doesn't allow this user to do that",
         meaning: "No role gives the user or ServiceAccount that the message names this verb on \
@@ -94,7 +94,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..REQUEST
     },
     Definition {
-        kind: Kind::RequestRefused,
+        kind: ProblemKind::RequestRefused,
         signs: &[
             "\" is forbidden:",
             "\" is invalid: spec",

@@ -3,21 +3,21 @@
 
 use const_format::formatcp;
 
-use super::{BLANK, Definition, Kind, Stage};
+use super::{BLANK, Definition, ProblemKind, Stage};
 use crate::advice::{Advice, advise};
 use crate::command::Command;
-use crate::step::Step;
+use crate::step::StoryStep;
 use crate::waits::EVICTION_RETRY;
 
 const DRAIN: Definition = Definition { stage: Stage::Drain, ..BLANK };
-const ERROR: Definition = Definition { refines: Some(Kind::DrainFailed), ..DRAIN };
+const ERROR: Definition = Definition { refines: Some(ProblemKind::DrainFailed), ..DRAIN };
 const REFUSED: Definition = Definition { confirm: Command::GET_PODS_EVERYWHERE, ..ERROR };
 
 const GIVE_UP: Advice = advise("To give up instead, open the Node again.").by(Command::UNCORDON);
 
 pub const DEFINITIONS: &[Definition] = &[
     Definition {
-        kind: Kind::SeveralBudgets,
+        kind: ProblemKind::SeveralBudgets,
         signs: &["more than one PodDisruptionBudget"],
         title: "Two budgets select the same Pod",
         meaning: "The eviction API refuses such a Pod, however much either budget allows.",
@@ -26,7 +26,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..ERROR
     },
     Definition {
-        kind: Kind::DisruptionBudget,
+        kind: ProblemKind::DisruptionBudget,
         signs: &["would violate the pod's disruption budget"],
         title: "A PodDisruptionBudget allows no eviction",
         meaning: formatcp!(
@@ -49,11 +49,11 @@ pub const DEFINITIONS: &[Definition] = &[
                     "A database can lose its quorum or its latest writes, and emptyDir data goes.",
                 ),
         ],
-        story: Some(Step::BUDGET),
+        story: Some(StoryStep::BUDGET),
         ..ERROR
     },
     Definition {
-        kind: Kind::DrainRefusesDaemonSet,
+        kind: ProblemKind::DrainRefusesDaemonSet,
         signs: &["DaemonSet-managed Pods (use --ignore-daemonsets"],
         title: "The drain won't start, as the Node has DaemonSet Pods",
         meaning: "Nearly every Node has some. They are never evicted, and kubectl only wants to \
@@ -65,7 +65,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..REFUSED
     },
     Definition {
-        kind: Kind::DrainRefusesEmptyDir,
+        kind: ProblemKind::DrainRefusesEmptyDir,
         signs: &["Pods with local storage (use --delete-"],
         title: "The drain won't start, as Pods have emptyDir volumes",
         meaning: "What they hold can't move with them. The Node is cordoned already.",
@@ -80,7 +80,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..REFUSED
     },
     Definition {
-        kind: Kind::DrainRefusesBarePod,
+        kind: ProblemKind::DrainRefusesBarePod,
         signs: &["no controller (use --force", "or StatefulSet (use --force"],
         title: "The drain won't start, as some Pods have no controller",
         meaning: "Nothing would make them again. The Node is cordoned already.",
@@ -94,7 +94,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..REFUSED
     },
     Definition {
-        kind: Kind::DrainBlocked,
+        kind: ProblemKind::DrainBlocked,
         reasons: &["FailedDraining", "DisruptionBlocked"],
         words: &["do-not-evict", "do-not-disrupt"],
         title: "A Pod's annotation keeps the autoscaler from draining its Node",
@@ -104,7 +104,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..DRAIN
     },
     Definition {
-        kind: Kind::DrainTimedOutWaiting,
+        kind: ProblemKind::DrainTimedOutWaiting,
         reasons: &["FailedDraining"],
         words: &[
             "to terminate: global timeout reached",
@@ -124,7 +124,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..ERROR
     },
     Definition {
-        kind: Kind::DrainTimedOut,
+        kind: ProblemKind::DrainTimedOut,
         words: &["global timeout reached", "rate limiter Wait returned an error"],
         signs: &["drain did not complete within"],
         follows: &[Stage::Drain],
@@ -142,7 +142,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..ERROR
     },
     Definition {
-        kind: Kind::DrainWaits,
+        kind: ProblemKind::DrainWaits,
         reasons: &["FailedDraining"],
         signs: &["error when waiting for pod"],
         is_general: true,
@@ -154,7 +154,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..DRAIN
     },
     Definition {
-        kind: Kind::DrainFailed,
+        kind: ProblemKind::DrainFailed,
         signs: &["error when evicting pod", "unable to drain node"],
         follows: &[Stage::Drain],
         title: "The drain gave up",

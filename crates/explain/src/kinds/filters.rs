@@ -1,10 +1,10 @@
 //! Why a Node fails one of the scheduler's filters (`pkg/scheduler/framework/plugins/`). The
 //! run-together phrases are the predicates' names of 2018 and before.
 
-use super::{BLANK, Definition, Kind, Stage};
+use super::{BLANK, Definition, ProblemKind, Stage};
 use crate::advice::{Advice, STOPPING_RISK, advise};
 use crate::command::Command;
-use crate::step::Step;
+use crate::step::StoryStep;
 
 const REFUSAL: Definition = Definition { stage: Stage::Schedule, is_listed: true, ..BLANK };
 
@@ -27,7 +27,7 @@ const SHORT: Definition = Definition {
         advise("Add a Node. It must be a bigger one if the request is more than any Node has.")
             .elsewhere(),
     ],
-    story: Some(Step::REQUESTS),
+    story: Some(StoryStep::REQUESTS),
     ..REFUSAL
 };
 
@@ -48,13 +48,13 @@ const OUT_OF_REACH: Definition = Definition {
             "A new claim starts empty, and removing the old one can remove its disk.",
         ),
     ],
-    story: Some(Step::OTHER_ZONE),
+    story: Some(StoryStep::OTHER_ZONE),
     ..REFUSAL
 };
 
 pub const DEFINITIONS: &[Definition] = &[
     Definition {
-        kind: Kind::UnwellNodeRefuses,
+        kind: ProblemKind::UnwellNodeRefuses,
         words: &[
             "node(s) were not ready",
             "node(s) had disk pressure",
@@ -67,7 +67,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..REFUSAL
     },
     Definition {
-        kind: Kind::MaxVolumeCount,
+        kind: ProblemKind::MaxVolumeCount,
         words: &["max volume count"],
         title: "No free attach slot",
         meaning: "The Node has as many volumes as its CSI driver says it can attach, or would \
@@ -84,17 +84,21 @@ pub const DEFINITIONS: &[Definition] = &[
             advise("Add a Node in the volume's zone. A bigger machine often has the same limit.")
                 .elsewhere(),
         ],
-        story: Some(Step::SLOTS),
+        story: Some(StoryStep::SLOTS),
         ..REFUSAL
     },
-    Definition { kind: Kind::InsufficientCpu, title: "Not enough CPU left to request", ..SHORT },
     Definition {
-        kind: Kind::InsufficientMemory,
+        kind: ProblemKind::InsufficientCpu,
+        title: "Not enough CPU left to request",
+        ..SHORT
+    },
+    Definition {
+        kind: ProblemKind::InsufficientMemory,
         title: "Not enough memory left to request",
         ..SHORT
     },
     Definition {
-        kind: Kind::InsufficientResource,
+        kind: ProblemKind::InsufficientResource,
         title: "Not enough of another resource",
         meaning: "The Pod requests something, such as a GPU, huge pages or ephemeral storage, \
                   that the Node has promised to other Pods or doesn't offer at all.",
@@ -107,7 +111,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..SHORT
     },
     Definition {
-        kind: Kind::TooManyPods,
+        kind: ProblemKind::TooManyPods,
         words: &["Too many pods", "Insufficient pods"],
         title: "The Node's Pod count is reached",
         meaning: "A Node takes a fixed number of Pods, however small. On some clouds the number \
@@ -118,11 +122,11 @@ pub const DEFINITIONS: &[Definition] = &[
             advise("Add a Node.").elsewhere(),
             advise("Raise the kubelet's maxPods, if the network has the addresses."),
         ],
-        story: Some(Step::OTHER_WAITS),
+        story: Some(StoryStep::OTHER_WAITS),
         ..REFUSAL
     },
     Definition {
-        kind: Kind::NodeUnschedulable,
+        kind: ProblemKind::NodeUnschedulable,
         words: &["were unschedulable", "NodeUnschedulable"],
         title: "The Node is cordoned",
         meaning: "A person, an upgrade or an autoscaler has closed the Node to new Pods.",
@@ -134,17 +138,17 @@ pub const DEFINITIONS: &[Definition] = &[
         ..REFUSAL
     },
     Definition {
-        kind: Kind::VolumeNodeAffinity,
+        kind: ProblemKind::VolumeNodeAffinity,
         words: &["volume node affinity conflict", "match PersistentVolume's node affinity"],
         ..OUT_OF_REACH
     },
     Definition {
-        kind: Kind::VolumeZone,
+        kind: ProblemKind::VolumeZone,
         words: &["no available volume zone", "NoVolumeZoneConflict"],
         ..OUT_OF_REACH
     },
     Definition {
-        kind: Kind::NodeAffinity,
+        kind: ProblemKind::NodeAffinity,
         words: &["match Pod's node affinity", "match node selector"],
         title: "The Node lacks the labels that the Pod asks for",
         meaning: "The Pod's nodeSelector or required node affinity rules the Node out. That is \
@@ -155,11 +159,11 @@ pub const DEFINITIONS: &[Definition] = &[
             advise("Label a Node that should match, or make the rule a preference."),
             advise("Add a Node to the pool that it asks for."),
         ],
-        story: Some(Step::NONE_PASSES),
+        story: Some(StoryStep::NONE_PASSES),
         ..REFUSAL
     },
     Definition {
-        kind: Kind::NoPvToBind,
+        kind: ProblemKind::NoPvToBind,
         words: &["find available persistent volumes", "VolumeBindingNoMatch"],
         title: "No volume for the claim on this Node",
         meaning: "No free PersistentVolume that the Node can reach has the claim's class, size \
@@ -173,7 +177,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..REFUSAL
     },
     Definition {
-        kind: Kind::NotEnoughStorage,
+        kind: ProblemKind::NotEnoughStorage,
         words: &["not have enough free storage"],
         title: "The Node's storage has no room for the claim",
         meaning: "The driver publishes its free capacity, and has reported less than the claim \
@@ -189,7 +193,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..REFUSAL
     },
     Definition {
-        kind: Kind::DiskConflict,
+        kind: ProblemKind::DiskConflict,
         words: &["no available disk", "NoDiskConflict"],
         title: "Another Pod on the Node has the same disk",
         meaning: "The disk is written into both Pods' specs, and its type can't be shared so.",
@@ -198,7 +202,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..REFUSAL
     },
     Definition {
-        kind: Kind::HostPort,
+        kind: ProblemKind::HostPort,
         words: &["have free ports", "PodFitsHostPorts"],
         title: "Its host port is taken",
         meaning: "Another Pod on the Node has the same hostPort, or has it through hostNetwork.",
@@ -211,7 +215,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..REFUSAL
     },
     Definition {
-        kind: Kind::PodAntiAffinity,
+        kind: ProblemKind::PodAntiAffinity,
         words: &[
             "match pod anti-affinity",
             "existing pods anti-affinity",
@@ -229,7 +233,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..REFUSAL
     },
     Definition {
-        kind: Kind::PodAffinity,
+        kind: ProblemKind::PodAffinity,
         words: &[
             "match pod affinity",
             "MatchInterPodAffinity",
@@ -249,7 +253,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..REFUSAL
     },
     Definition {
-        kind: Kind::TopologySpread,
+        kind: ProblemKind::TopologySpread,
         words: &["match pod topology spread"],
         title: "It would spread its replicas too unevenly",
         meaning: "The Node's zone or host would be more than maxSkew ahead of the emptiest, or \
@@ -264,7 +268,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..REFUSAL
     },
     Definition {
-        kind: Kind::RwopConflict,
+        kind: ProblemKind::RwopConflict,
         words: &["ReadWriteOncePod access mode"],
         title: "Another Pod has the ReadWriteOncePod claim",
         meaning: "Only one Pod in the cluster may use the claim. A Terminating Pod still counts.",
@@ -278,7 +282,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..REFUSAL
     },
     Definition {
-        kind: Kind::ResourceClaim,
+        kind: ProblemKind::ResourceClaim,
         words: &["cannot allocate all claims", "resourceclaim \""],
         title: "Its devices can't be allocated",
         meaning: "The Pod has a ResourceClaim that doesn't exist yet, or that no free device \
@@ -290,7 +294,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..REFUSAL
     },
     Definition {
-        kind: Kind::NoNodes,
+        kind: ProblemKind::NoNodes,
         words: &["no nodes available to schedule"],
         title: "The cluster has no Nodes",
         meaning: "The scheduler has nothing to choose from. In a new cluster this passes when the \
@@ -301,7 +305,7 @@ pub const DEFINITIONS: &[Definition] = &[
             advise("Scale a node pool up from zero."),
             advise("If machines run but don't join, read their kubelet's log."),
         ],
-        story: Some(Step::NO_NODE),
+        story: Some(StoryStep::NO_NODE),
         ..REFUSAL
     },
 ];

@@ -6,10 +6,10 @@ use model::scheduler::{Refusal, Rejection};
 use model::sim::DrainRefusal;
 use report::{Cause, ClaimFault, DiskHold, Protection, WorkloadWait};
 
-use super::Kind;
+use super::ProblemKind;
 use crate::squashed::Squashed;
 
-impl Kind {
+impl ProblemKind {
     pub fn of_refusal(refusal: &Refusal) -> Self {
         match refusal {
             Refusal::Cordoned => Self::NodeUnschedulable,
@@ -182,7 +182,7 @@ mod tests {
         for refusal in &refusals {
             for message in Version::ALL.iter().filter_map(|version| refusal.message(version)) {
                 let pasted = ListItem::recognise(&message).map(|item| item.kind);
-                assert_eq!(pasted, Some(Kind::of_refusal(refusal)), "{message}");
+                assert_eq!(pasted, Some(ProblemKind::of_refusal(refusal)), "{message}");
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{CATALOGUE, Definition, Kind};
+use super::{CATALOGUE, Definition, ProblemKind};
 use crate::squashed::Squashed;
 
 /// This is a definition with its phrases squashed, which is done only once.
@@ -36,19 +36,19 @@ impl Matcher {
     }
 }
 
-fn first_match(text: &Squashed, is_candidate: impl Fn(&Definition) -> bool) -> Option<Kind> {
+fn first_match(text: &Squashed, is_candidate: impl Fn(&Definition) -> bool) -> Option<ProblemKind> {
     let mut candidates = MATCHERS.iter().filter(|matcher| is_candidate(matcher.definition));
     Some(candidates.find(|matcher| matcher.matches(text))?.definition.kind)
 }
 
 /// This is an item of the scheduler's list that has been recognised.
 pub struct ListItem {
-    pub kind: Kind,
+    pub kind: ProblemKind,
     /// The words that identify it start at this offset.
     pub start: usize,
 }
 
-impl Kind {
+impl ProblemKind {
     pub fn is_known_reason(reason: &str) -> bool {
         CATALOGUE.iter().any(|definition| definition.reasons.contains(&reason))
     }
@@ -133,9 +133,9 @@ impl ListItem {
         // On 1.34 a stray "not found" can follow any of these, so only the first sentence counts.
         let predicate = after.split('.').next()?;
         let kind = if predicate.contains("notfound") {
-            Kind::PvcNotFound
+            ProblemKind::PvcNotFound
         } else if predicate.contains("isbeingdeleted") {
-            Kind::PodClaimBeingDeleted
+            ProblemKind::PodClaimBeingDeleted
         } else {
             return None;
         };
@@ -166,11 +166,11 @@ impl ListItem {
             || has_the_schedulers_form && !is_cut_off;
 
         let kind = if is_named("cpu") {
-            Kind::InsufficientCpu
+            ProblemKind::InsufficientCpu
         } else if is_named("memory") {
-            Kind::InsufficientMemory
+            ProblemKind::InsufficientMemory
         } else if is_other_resource {
-            Kind::InsufficientResource
+            ProblemKind::InsufficientResource
         } else {
             return None;
         };
@@ -182,16 +182,16 @@ impl ListItem {
 mod tests {
     use super::*;
 
-    fn found_by(definition: &Definition, phrase: &str) -> Option<Kind> {
+    fn found_by(definition: &Definition, phrase: &str) -> Option<ProblemKind> {
         let text = Squashed::new(phrase);
         if definition.is_listed {
             ListItem::recognise(phrase).map(|item| item.kind)
         } else if let Some(reason) = definition.reasons.first() {
-            Kind::of_reason(reason, &text)
+            ProblemKind::of_reason(reason, &text)
         } else if let Some(family) = definition.refines {
             family.special_case(&text)
         } else {
-            Kind::of_signs(&text)
+            ProblemKind::of_signs(&text)
         }
     }
 

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Kind;
+use super::ProblemKind;
 use crate::advice::{Advice, Fix};
 use crate::command::{Command, Names};
 use crate::step::StoryLink;
@@ -13,16 +13,17 @@ pub struct About {
     pub names: Names,
     /// The input is the output of this command.
     pub shown: Option<Command>,
-    /// Whether only one Node will do, as for a DaemonSet's Pod.
+    /// This says whether only one Node will do, as for a DaemonSet's Pod.
     pub pinned: bool,
-    /// Whether the Pod is a StatefulSet's.
+    /// This says whether the Pod is a StatefulSet's.
     pub stateful: bool,
-    /// Whether the Pod has more than one container, with its init containers counted.
+    /// This says whether the Pod has more than one container, with its init containers counted.
     pub has_several_containers: bool,
 }
 
 impl About {
-    /// Whether the reader has just given the command's output, so that to ask would be a circle.
+    /// Returns whether the reader has just given the command's output, so that to ask would be a
+    /// circle.
     fn shows(&self, command: Command) -> bool {
         let Some(shown) = self.shown else { return false };
         // The descriptions of all Nodes are read one by one.
@@ -53,17 +54,18 @@ pub struct Guide {
     pub title: &'static str,
     pub meaning: &'static str,
     pub confirm: String,
-    /// Whether the input was the output of the kind's own command. `confirm` then takes a snapshot.
+    /// This says whether the input was the output of the kind's own command. `confirm` then takes a
+    /// snapshot.
     #[serde(skip)]
     pub confirmed: bool,
     pub fixes: Vec<Fix>,
     pub story: Option<StoryLink>,
-    /// Whether any of its commands has a word in capitals in place of a name.
+    /// This says whether any of its commands has a word in capitals in place of a name.
     #[serde(skip)]
     pub has_placeholder: bool,
 }
 
-impl Kind {
+impl ProblemKind {
     pub fn guide(self, about: &About) -> Guide {
         let definition = self.definition();
         let mut about = *about;

@@ -2,13 +2,14 @@
 
 use serde::Serialize;
 
-/// This is a kind of reason. Kinds that differ only in their advice share one name in JSON.
+/// This is a kind of problem in the catalogue, and has nothing to do with an object's `kind`.
+/// Kinds that differ only in their advice share one name in JSON.
 ///
 /// The order is that of their definitions. A cause comes before its effects, and of two kinds that
 /// match a message, the first counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Kind {
+pub enum ProblemKind {
     // nodes.rs
     #[serde(rename = "node-not-ready")]
     NetworkPluginNotReady,

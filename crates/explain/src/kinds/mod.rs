@@ -25,11 +25,11 @@ use std::sync::LazyLock;
 
 pub use from_text::ListItem;
 pub use guide::{About, Guide};
-pub use kind::Kind;
+pub use kind::ProblemKind;
 
 use crate::advice::Advice;
 use crate::command::Command;
-use crate::step::Step;
+use crate::step::StoryStep;
 
 /// The stages are in the order in which a Pod goes through them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -55,15 +55,15 @@ pub enum Stage {
 
 /// This is all that is known of one kind. Its phrases match whatever their case and spacing.
 struct Definition {
-    kind: Kind,
+    kind: ProblemKind,
     stage: Stage,
     /// Events and statuses with these reasons can be of this kind. The likeliest comes first.
     reasons: &'static [&'static str],
-    /// Whether it takes every message with those reasons that no earlier kind took.
+    /// This says whether it takes every message with those reasons that no earlier kind took.
     is_general: bool,
     /// It is a special case of this other kind, and its phrases tell it from that one.
-    refines: Option<Kind>,
-    /// Whether it is an item of the scheduler's list, which its `words` then identify.
+    refines: Option<ProblemKind>,
+    /// This says whether it is an item of the scheduler's list, which its `words` then identify.
     is_listed: bool,
     /// These phrases count only under one of its reasons, or within the kind that it refines.
     words: &'static [&'static str],
@@ -73,7 +73,8 @@ struct Definition {
     unless: &'static [&'static str],
     /// It is only an effect if an earlier kind of one of these stages holds too.
     follows: &'static [Stage],
-    /// Whether Kubernetes says it once and never withdraws it. Later news of its stage ends it.
+    /// This says whether Kubernetes says it once and never withdraws it. Later news of its stage
+    /// ends it.
     is_said_once: bool,
     title: &'static str,
     meaning: &'static str,
@@ -82,12 +83,12 @@ struct Definition {
     /// The cheapest comes first.
     fixes: &'static [Advice],
     /// A step is named only if it shows this very reason.
-    story: Option<Step>,
+    story: Option<StoryStep>,
 }
 
 /// A definition has these values unless it says otherwise.
 const BLANK: Definition = Definition {
-    kind: Kind::UnknownWarning,
+    kind: ProblemKind::UnknownWarning,
     stage: Stage::Other,
     reasons: &[],
     is_general: false,
@@ -105,7 +106,7 @@ const BLANK: Definition = Definition {
     story: None,
 };
 
-/// The definitions are in the order of `Kind`, which a test checks.
+/// The definitions are in the order of `ProblemKind`, which a test checks.
 static CATALOGUE: LazyLock<Vec<&Definition>> = LazyLock::new(|| {
     let parts = [
         nodes::DEFINITIONS,
@@ -127,7 +128,7 @@ static CATALOGUE: LazyLock<Vec<&Definition>> = LazyLock::new(|| {
     parts.into_iter().flatten().collect()
 });
 
-impl Kind {
+impl ProblemKind {
     fn definition(self) -> &'static Definition {
         CATALOGUE[self as usize]
     }
@@ -153,18 +154,18 @@ impl Kind {
         self.definition().is_said_once
     }
 
-    /// Whether it is a taint that says how its Node is doing, which no Pod should tolerate.
+    /// Returns whether it is a taint that says how its Node is doing, which no Pod should tolerate.
     pub fn is_passing_taint(self) -> bool {
         self.definition().refines == Some(Self::UntoleratedTaint)
     }
 
-    /// Whether a Node that a DaemonSet's Pod is not meant for gives this refusal. Earlier releases
-    /// word the Pod's pin as they do a selector.
+    /// Returns whether a Node that a DaemonSet's Pod is not meant for gives this refusal. Earlier
+    /// releases word the Pod's pin as they do a selector.
     pub fn may_be_a_pin(self) -> bool {
         matches!(self, Self::NodeAffinity | Self::PinnedToNode)
     }
 
-    /// Whether it is an error that the kubelet met while it stopped a Pod.
+    /// Returns whether it is an error that the kubelet met while it stopped a Pod.
     pub fn is_failure_to_stop(self) -> bool {
         matches!(
             self,
@@ -199,7 +200,7 @@ mod tests {
             assert_eq!(kind as usize, index, "{kind:?} is out of order");
             assert!(!definition.meaning.is_empty() && !definition.fixes.is_empty(), "{kind:?}");
         }
-        assert_eq!(CATALOGUE.len(), Kind::UnknownWarning as usize + 1);
+        assert_eq!(CATALOGUE.len(), ProblemKind::UnknownWarning as usize + 1);
     }
 
     #[test]

@@ -3,10 +3,10 @@
 use const_format::formatcp;
 
 use super::claims::KEEP_THE_DATA;
-use super::{BLANK, Definition, Kind, Stage};
+use super::{BLANK, Definition, ProblemKind, Stage};
 use crate::advice::{Advice, advise};
 use crate::command::Command;
-use crate::step::Step;
+use crate::step::StoryStep;
 use crate::waits::MOUNT_TIMEOUT;
 
 const MOUNT: Definition =
@@ -26,7 +26,7 @@ pub const START_THE_DRIVER: &[Advice] = &[
 
 pub const DEFINITIONS: &[Definition] = &[
     Definition {
-        kind: Kind::DriverNotRegistered,
+        kind: ProblemKind::DriverNotRegistered,
         words: &["csi.sock: connect", "error dialing CSI"],
         signs: &["not found in the list of registered CSI drivers"],
         title: "The volume's driver is not running on the Node",
@@ -34,11 +34,11 @@ pub const DEFINITIONS: &[Definition] = &[
                   with it or has stopped. On a new Node this passes within a minute.",
         confirm: Command::GET_CSI_NODE,
         fixes: START_THE_DRIVER,
-        story: Some(Step::NO_PLUGIN),
+        story: Some(StoryStep::NO_PLUGIN),
         ..MOUNT
     },
     Definition {
-        kind: Kind::ConfigNotFound,
+        kind: ProblemKind::ConfigNotFound,
         words: &[
             ": secret \"",
             ": configmap \"",
@@ -71,7 +71,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..MOUNT
     },
     Definition {
-        kind: Kind::KubeletCache,
+        kind: ProblemKind::KubeletCache,
         words: &["\" not registered"],
         signs: &["failed to sync secret cache", "failed to sync configmap cache"],
         follows: &[Stage::Mount],
@@ -84,7 +84,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..MOUNT
     },
     Definition {
-        kind: Kind::MountHelperMissing,
+        kind: ProblemKind::MountHelperMissing,
         words: &["unknown filesystem type", "executable file not found", "iscsiadm: not found"],
         signs: &["mount.<type> helper program", "rpc.statd is not running"],
         title: "The Node lacks the program for this kind of mount",
@@ -96,7 +96,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..MOUNT
     },
     Definition {
-        kind: Kind::DeviceBusy,
+        kind: ProblemKind::DeviceBusy,
         words: &["device or resource busy"],
         signs: &["already mounted or mount point busy", "is apparently in use by the system"],
         title: "Something else on the Node holds the device",
@@ -114,7 +114,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..MOUNT
     },
     Definition {
-        kind: Kind::FilesystemDamaged,
+        kind: ProblemKind::FilesystemDamaged,
         reasons: &["FailedMount", "FailedMountOnFilesystemMismatch"],
         words: &[
             "bad superblock",
@@ -143,7 +143,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..MOUNT
     },
     Definition {
-        kind: Kind::ShareUnreachable,
+        kind: ProblemKind::ShareUnreachable,
         words: &[
             "mount.nfs",
             "mount error(",
@@ -160,7 +160,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..MOUNT
     },
     Definition {
-        kind: Kind::HostPath,
+        kind: ProblemKind::HostPath,
         signs: &["hostPath type check failed"],
         title: "A hostPath is not on the Node",
         meaning: "The path doesn't exist on this machine, or is not of the type that the Pod asks \
@@ -172,7 +172,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..MOUNT
     },
     Definition {
-        kind: Kind::DownwardApiContainerMissing,
+        kind: ProblemKind::DownwardApiContainerMissing,
         words: &["\" : container "],
         unless: &["rpc error"],
         title: "A volume seems to refer to a container that the Pod doesn't have",
@@ -182,7 +182,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..MOUNT
     },
     Definition {
-        kind: Kind::OwnershipChange,
+        kind: ProblemKind::OwnershipChange,
         reasons: &["VolumePermissionChangeInProgress"],
         signs: &["Setting volume ownership for"],
         is_general: true,
@@ -199,7 +199,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..MOUNT
     },
     Definition {
-        kind: Kind::MountOfDeletedClaim,
+        kind: ProblemKind::MountOfDeletedClaim,
         signs: &["PVC is being deleted"],
         title: "The kubelet won't mount a claim that is being deleted",
         meaning: "The deletion can't be taken back, and the claim goes once no Pod uses it.",
@@ -208,7 +208,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..MOUNT
     },
     Definition {
-        kind: Kind::SchedulerBypassed,
+        kind: ProblemKind::SchedulerBypassed,
         reasons: &["FailedMount"],
         words: &["has non-bound phase"],
         signs: &["PVC is not bound"],
@@ -223,7 +223,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..MOUNT
     },
     Definition {
-        kind: Kind::MountHangs,
+        kind: ProblemKind::MountHangs,
         words: &["already in progress", "operation with the given"],
         signs: &["operation with the given Volume ID"],
         follows: &[Stage::Attach, Stage::Mount],
@@ -242,7 +242,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..MOUNT
     },
     Definition {
-        kind: Kind::MountFailed,
+        kind: ProblemKind::MountFailed,
         signs: &[
             "MountVolume.SetUp failed",
             "MountVolume.MountDevice failed",
@@ -258,7 +258,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..MOUNT
     },
     Definition {
-        kind: Kind::MountTimeout,
+        kind: ProblemKind::MountTimeout,
         signs: &["unmounted volumes", "Unable to attach or mount", "Unable to mount volumes"],
         follows: &[Stage::Claim, Stage::Attach, Stage::Mount],
         title: "The kubelet tired of waiting for a volume",
@@ -278,7 +278,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..MOUNT
     },
     Definition {
-        kind: Kind::OtherMountFailure,
+        kind: ProblemKind::OtherMountFailure,
         is_general: true,
         title: "The kubelet can't mount a volume",
         meaning: "It tries again, with pauses of up to 2 minutes.",

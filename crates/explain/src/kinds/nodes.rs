@@ -2,10 +2,10 @@
 
 use const_format::formatcp;
 
-use super::{BLANK, Definition, Kind, Stage};
+use super::{BLANK, Definition, ProblemKind, Stage};
 use crate::advice::{OUT_OF_SERVICE, REVIVE, STOPPING_RISK, advise};
 use crate::command::Command;
-use crate::step::Step;
+use crate::step::StoryStep;
 use crate::waits::TOLERATION;
 
 const NODE: Definition =
@@ -13,8 +13,8 @@ const NODE: Definition =
 
 pub const DEFINITIONS: &[Definition] = &[
     Definition {
-        kind: Kind::NetworkPluginNotReady,
-        refines: Some(Kind::NodeNotReady),
+        kind: ProblemKind::NetworkPluginNotReady,
+        refines: Some(ProblemKind::NodeNotReady),
         words: &["NetworkPluginNotReady", "NetworkReady=false", "cni plugin not initialized"],
         title: "The Node's network plugin is not ready",
         meaning: "The kubelet runs, but no network plugin (CNI) has set the Node up, so the Node \
@@ -26,8 +26,8 @@ pub const DEFINITIONS: &[Definition] = &[
         ..NODE
     },
     Definition {
-        kind: Kind::KubeletUnwell,
-        refines: Some(Kind::NodeNotReady),
+        kind: ProblemKind::KubeletUnwell,
+        refines: Some(ProblemKind::NodeNotReady),
         words: &["KubeletNotReady"],
         title: "The Node's kubelet says that it is unwell",
         meaning: "The machine is on and reporting, so its disks must not be forced off it. The \
@@ -39,7 +39,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..NODE
     },
     Definition {
-        kind: Kind::NodeNotReady,
+        kind: ProblemKind::NodeNotReady,
         reasons: &["NodeNotReady", "NodeLost"],
         signs: &[
             "Node is not ready",
@@ -58,11 +58,11 @@ pub const DEFINITIONS: &[Definition] = &[
             REVIVE,
             OUT_OF_SERVICE,
         ],
-        story: Some(Step::NO_TIMER),
+        story: Some(StoryStep::NO_TIMER),
         ..NODE
     },
     Definition {
-        kind: Kind::NodePressure,
+        kind: ProblemKind::NodePressure,
         reasons: &[
             "NodeHasDiskPressure",
             "NodeHasInsufficientMemory",
@@ -86,7 +86,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..NODE
     },
     Definition {
-        kind: Kind::NodeNetwork,
+        kind: ProblemKind::NodeNetwork,
         title: "The Node's network is not set up",
         meaning: "Its network plugin or the cloud's route controller has not given it a route, so \
                   it is tainted to keep Pods off.",
@@ -97,7 +97,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..NODE
     },
     Definition {
-        kind: Kind::NodeFull,
+        kind: ProblemKind::NodeFull,
         stage: Stage::Schedule,
         title: "The Node has little left to request",
         meaning: "A Pod that requests more than is left will not be placed here, however idle the \
@@ -108,7 +108,7 @@ pub const DEFINITIONS: &[Definition] = &[
             advise("Lower requests that are more than is used, or add a Node."),
             advise("Scale down what you don't need.").weighed("Those Pods stop.", STOPPING_RISK),
         ],
-        story: Some(Step::REQUESTS),
+        story: Some(StoryStep::REQUESTS),
         ..NODE
     },
 ];

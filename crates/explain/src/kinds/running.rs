@@ -1,6 +1,6 @@
 //! A container that started, and ends or is not ready (`pkg/kubelet/prober/`).
 
-use super::{BLANK, Definition, Kind, Stage};
+use super::{BLANK, Definition, ProblemKind, Stage};
 use crate::advice::{Advice, advise};
 use crate::command::Command;
 
@@ -17,7 +17,7 @@ pub const END_THE_SIDECAR: &[Advice] = &[
 
 pub const DEFINITIONS: &[Definition] = &[
     Definition {
-        kind: Kind::OomKilled,
+        kind: ProblemKind::OomKilled,
         reasons: &["OOMKilled"],
         signs: &["OOMKilled"],
         is_general: true,
@@ -34,7 +34,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..RUN
     },
     Definition {
-        kind: Kind::LivenessProbe,
+        kind: ProblemKind::LivenessProbe,
         reasons: &["Unhealthy", "Killing"],
         signs: &[
             "Liveness probe failed",
@@ -56,7 +56,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..RUN
     },
     Definition {
-        kind: Kind::CrashLoop,
+        kind: ProblemKind::CrashLoop,
         reasons: &["CrashLoopBackOff", "Error"],
         signs: &["Back-off restarting failed container", "CrashLoopBackOff"],
         is_general: true,
@@ -72,7 +72,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..RUN
     },
     Definition {
-        kind: Kind::ContainerFailed,
+        kind: ProblemKind::ContainerFailed,
         follows: &[Stage::Start, Stage::Run],
         title: "A container ended with an error",
         meaning: "The Pod had its Node and its volumes, so the cause most likely lies in the \
@@ -82,7 +82,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..RUN
     },
     Definition {
-        kind: Kind::JobSidecar,
+        kind: ProblemKind::JobSidecar,
         title: "A Job's container has finished, and another keeps its Pod running",
         meaning: "A Job completes only when every container of its Pod has ended. If the one that \
                   runs is a sidecar, such as a proxy, it never does. Deleting the Pod is no way \
@@ -91,7 +91,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..RUN
     },
     Definition {
-        kind: Kind::ReadinessProbe,
+        kind: ProblemKind::ReadinessProbe,
         reasons: &["Unhealthy"],
         signs: &["Readiness probe failed", "Readiness probe errored"],
         is_general: true,

@@ -3,10 +3,10 @@
 use const_format::formatcp;
 
 use super::claims::{FIND_THE_DISK, KEEP_THE_DATA};
-use super::{BLANK, Definition, Kind, Stage};
+use super::{BLANK, Definition, ProblemKind, Stage};
 use crate::advice::{TAKE_A_SNAPSHOT, advise};
 use crate::command::Command;
-use crate::step::Step;
+use crate::step::StoryStep;
 use crate::waits::GRACE_PERIOD;
 
 const WAITS: Definition = Definition { stage: Stage::Schedule, ..BLANK };
@@ -14,7 +14,7 @@ const FOR_CLAIM: Definition = Definition { confirm: Command::DESCRIBE_CLAIM, ..W
 
 pub const DEFINITIONS: &[Definition] = &[
     Definition {
-        kind: Kind::PvcNotFound,
+        kind: ProblemKind::PvcNotFound,
         title: "A claim doesn't exist",
         meaning: "The Pod names a PersistentVolumeClaim that is not in its own namespace.",
         confirm: Command::GET_CLAIMS,
@@ -25,7 +25,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..FOR_CLAIM
     },
     Definition {
-        kind: Kind::PodClaimBeingDeleted,
+        kind: ProblemKind::PodClaimBeingDeleted,
         title: "The Pod's claim is being deleted",
         meaning: "No new Pod can use it, and the deletion can't be taken back. The claim stays \
                   for as long as an earlier Pod uses it.",
@@ -33,7 +33,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..FOR_CLAIM
     },
     Definition {
-        kind: Kind::PodClaimLost,
+        kind: ProblemKind::PodClaimLost,
         is_listed: true,
         words: &["bound to non-existent p"],
         title: "The Pod's claim has lost its volume",
@@ -43,7 +43,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..FOR_CLAIM
     },
     Definition {
-        kind: Kind::EphemeralClaim,
+        kind: ProblemKind::EphemeralClaim,
         is_listed: true,
         words: &["waiting for ephemeral volume controller", "(pod is not owner)"],
         title: "The claim of its ephemeral volume has not been made",
@@ -63,7 +63,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..FOR_CLAIM
     },
     Definition {
-        kind: Kind::UnboundPvc,
+        kind: ProblemKind::UnboundPvc,
         is_listed: true,
         words: &["pod has unbound", "unbound immediate Persistent", "claim is not bound"],
         follows: &[Stage::Claim],
@@ -78,11 +78,11 @@ pub const DEFINITIONS: &[Definition] = &[
             advise("Check that the class's provisioner is running, and read its log."),
             advise("With no provisioner, create a PersistentVolume that matches the claim."),
         ],
-        story: Some(Step::REQUEST),
+        story: Some(StoryStep::REQUEST),
         ..FOR_CLAIM
     },
     Definition {
-        kind: Kind::VolumeBindingTimeout,
+        kind: ProblemKind::VolumeBindingTimeout,
         reasons: &["FailedScheduling", "SchedulerError"],
         signs: &["binding volumes:"],
         follows: &[Stage::Claim],
@@ -98,7 +98,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..FOR_CLAIM
     },
     Definition {
-        kind: Kind::SchedulingGated,
+        kind: ProblemKind::SchedulingGated,
         reasons: &["SchedulingGated"],
         signs: &["Scheduling is blocked due to non-empty scheduling gates"],
         is_general: true,
@@ -112,7 +112,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..WAITS
     },
     Definition {
-        kind: Kind::OtherScheduler,
+        kind: ProblemKind::OtherScheduler,
         title: "Another scheduler has the Pod, and has not placed it",
         meaning: "The Pod's schedulerName hands it to that scheduler, so the default one ignores \
                   it. Its rules, such as queues, quotas and groups of Pods, are its own.",
@@ -128,7 +128,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..WAITS
     },
     Definition {
-        kind: Kind::UnknownRefusal,
+        kind: ProblemKind::UnknownRefusal,
         reasons: &["FailedScheduling", "Unschedulable", "SchedulerError"],
         is_general: true,
         title: "A scheduler's reason that Stuckpod doesn't know",
@@ -141,7 +141,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..WAITS
     },
     Definition {
-        kind: Kind::PinnedToNode,
+        kind: ProblemKind::PinnedToNode,
         is_listed: true,
         words: &["satisfy plugin(s) [NodeAffinity]"],
         follows: &[Stage::Schedule],
@@ -159,7 +159,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..WAITS
     },
     Definition {
-        kind: Kind::Preempting,
+        kind: ProblemKind::Preempting,
         title: "Room is being made for the Pod",
         meaning: "The scheduler has chosen a Node, and is evicting Pods of lower priority there. \
                   The Pod is placed once they have gone, so adding Nodes is not needed.",
@@ -174,7 +174,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..WAITS
     },
     Definition {
-        kind: Kind::EventsMissing,
+        kind: ProblemKind::EventsMissing,
         follows: &[Stage::Claim, Stage::Schedule],
         title: "The Pod has no Node, and the text doesn't say why",
         meaning: "Its events are missing: they are cut off, or have expired, as they do after an \
@@ -184,7 +184,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..WAITS
     },
     Definition {
-        kind: Kind::Unclaimed,
+        kind: ProblemKind::Unclaimed,
         follows: &[Stage::Claim, Stage::Schedule],
         title: "No scheduler seems to have looked at this Pod",
         meaning: "It has no Node and no PodScheduled condition, which a scheduler sets when it \
@@ -198,11 +198,11 @@ pub const DEFINITIONS: &[Definition] = &[
             advise("Check that the scheduler that it names is running.")
                 .by(Command::GET_PODS_EVERYWHERE),
         ],
-        story: Some(Step::OTHER_WAITS),
+        story: Some(StoryStep::OTHER_WAITS),
         ..WAITS
     },
     Definition {
-        kind: Kind::Autoscaler,
+        kind: ProblemKind::Autoscaler,
         stage: Stage::ScaleUp,
         reasons: &["NotTriggerScaleUp", "TriggeredScaleUp", "FailedScaleUp"],
         signs: &[

@@ -1,7 +1,7 @@
 //! From the sandbox to the start of a container (`pkg/kubelet/kuberuntime/`, `pkg/kubelet/images/`,
 //! and the CRI server of containerd).
 
-use super::{BLANK, Definition, Kind, Stage};
+use super::{BLANK, Definition, ProblemKind, Stage};
 use crate::advice::{STOPPING_RISK, advise};
 use crate::command::Command;
 
@@ -19,7 +19,7 @@ const CONFIG: Definition =
 
 pub const DEFINITIONS: &[Definition] = &[
     Definition {
-        kind: Kind::NoPodAddress,
+        kind: ProblemKind::NoPodAddress,
         words: &[
             "no IP addresses available",
             "no available IP",
@@ -51,7 +51,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..SANDBOX
     },
     Definition {
-        kind: Kind::AddressNotAssigned,
+        kind: ProblemKind::AddressNotAssigned,
         signs: &["failed to assign an IP address to container"],
         title: "The network plugin gave the Pod no address",
         meaning: "The message doesn't say why. The likeliest guess is that the subnet or the \
@@ -69,7 +69,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..SANDBOX
     },
     Definition {
-        kind: Kind::SandboxImage,
+        kind: ProblemKind::SandboxImage,
         signs: &["failed to get sandbox image"],
         title: "The runtime can't get the sandbox's own image",
         meaning: "Every Pod starts with a \"pause\" image, which is named in the container \
@@ -82,7 +82,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..SANDBOX
     },
     Definition {
-        kind: Kind::SandboxNameReserved,
+        kind: ProblemKind::SandboxNameReserved,
         signs: &["failed to reserve sandbox name"],
         title: "The runtime still holds an earlier sandbox of the Pod",
         meaning: "The kubelet gave up on one try, and the runtime has not finished with it. The \
@@ -94,7 +94,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..SANDBOX
     },
     Definition {
-        kind: Kind::PodNetwork,
+        kind: ProblemKind::PodNetwork,
         words: &["network", "cni"],
         signs: &["network is not ready: container runtime", "failed to setup network for sandbox"],
         title: "The Pod's network can't be set up",
@@ -108,7 +108,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..SANDBOX
     },
     Definition {
-        kind: Kind::SandboxFailed,
+        kind: ProblemKind::SandboxFailed,
         signs: &[
             "Failed to create pod sandbox",
             "Failed create pod sandbox",
@@ -127,7 +127,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..SANDBOX
     },
     Definition {
-        kind: Kind::PullRateLimited,
+        kind: ProblemKind::PullRateLimited,
         words: &["toomanyrequests", "429 Too Many", "pull rate limit", "QPS exceeded"],
         title: "An image can't be pulled: too many pulls",
         meaning: "The registry or the kubelet limits the rate. The kubelet keeps trying, with \
@@ -136,7 +136,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..IMAGE
     },
     Definition {
-        kind: Kind::ImageWrongPlatform,
+        kind: ProblemKind::ImageWrongPlatform,
         words: &["no match for platform", "no matching manifest for"],
         title: "An image is not built for the Node's processor",
         meaning: "The tag exists, but not for this Node's architecture.",
@@ -144,7 +144,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..IMAGE
     },
     Definition {
-        kind: Kind::PullDenied,
+        kind: ProblemKind::PullDenied,
         words: &[
             "unauthorized",
             "denied",
@@ -162,7 +162,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..IMAGE
     },
     Definition {
-        kind: Kind::ImageNotFound,
+        kind: ProblemKind::ImageNotFound,
         words: &["not found", "manifest unknown"],
         title: "An image can't be pulled: it doesn't exist",
         meaning: "The registry answered, and has no such name or tag.",
@@ -170,7 +170,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..IMAGE
     },
     Definition {
-        kind: Kind::RegistryUnreachable,
+        kind: ProblemKind::RegistryUnreachable,
         words: &["no such host", "i/o timeout", "connection refused", "x509:", "HTTP response to"],
         title: "An image can't be pulled: no way to the registry",
         meaning: "The machine itself pulls, with its own DNS, routes, proxy and certificates.",
@@ -181,7 +181,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..IMAGE
     },
     Definition {
-        kind: Kind::ImageInvalid,
+        kind: ProblemKind::ImageInvalid,
         reasons: &["ErrImageNeverPull", "InvalidImageName", "InspectFailed"],
         signs: &["ErrImageNeverPull", "InvalidImageName", "invalid reference format"],
         is_general: true,
@@ -194,7 +194,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..IMAGE
     },
     Definition {
-        kind: Kind::ImagePull,
+        kind: ProblemKind::ImagePull,
         signs: &[
             "Failed to pull image",
             "Back-off pulling image",
@@ -213,7 +213,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..IMAGE
     },
     Definition {
-        kind: Kind::RunsAsRoot,
+        kind: ProblemKind::RunsAsRoot,
         signs: &["container has runAsNonRoot", "runAsUser breaks non-root policy"],
         title: "The Pod demands a non-root user, and the image doesn't give one",
         meaning: "With runAsNonRoot, the kubelet won't start an image whose user is root, or is a \
@@ -225,7 +225,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..CONFIG
     },
     Definition {
-        kind: Kind::EnvironmentNotFound,
+        kind: ProblemKind::EnvironmentNotFound,
         words: &["secret \"", "configmap \"", "find key"],
         signs: &["Error: secret \"", "Error: configmap \"", "Error: couldn't find key"],
         title: "A Secret or ConfigMap for its environment is missing",
@@ -237,7 +237,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..CONFIG
     },
     Definition {
-        kind: Kind::ContainerConfig,
+        kind: ProblemKind::ContainerConfig,
         signs: &[
             "CreateContainerConfigError",
             "failed to prepare subPath",
@@ -254,7 +254,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..CONFIG
     },
     Definition {
-        kind: Kind::ContainerStart,
+        kind: ProblemKind::ContainerStart,
         reasons: &["RunContainerError", "CreateContainerError", "StartError", "ContainerCannotRun"],
         signs: &[
             "OCI runtime create failed",
@@ -271,7 +271,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..CONFIG
     },
     Definition {
-        kind: Kind::PostStartHookFailed,
+        kind: ProblemKind::PostStartHookFailed,
         reasons: &["FailedPostStartHook", "PostStartHookError"],
         is_general: true,
         title: "A container's postStart hook fails",

@@ -1,7 +1,7 @@
 //! Statuses that show a wait and not its cause.
 
 use super::running::END_THE_SIDECAR;
-use super::{BLANK, Definition, Kind, Stage};
+use super::{BLANK, Definition, ProblemKind, Stage};
 use crate::advice::{TAKE_A_SNAPSHOT, advise};
 use crate::command::Command;
 
@@ -19,7 +19,7 @@ const BEFORE_RUNNING: &[Stage] = &[
 
 pub const DEFINITIONS: &[Definition] = &[
     Definition {
-        kind: Kind::Pending,
+        kind: ProblemKind::Pending,
         stage: Stage::Schedule,
         follows: BEFORE_RUNNING,
         title: "The Pod is Pending",
@@ -28,7 +28,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..BLANK
     },
     Definition {
-        kind: Kind::ContainerCreating,
+        kind: ProblemKind::ContainerCreating,
         signs: &["is waiting to start: ContainerCreating"],
         stage: Stage::Image,
         follows: BEFORE_RUNNING,
@@ -39,7 +39,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..BLANK
     },
     Definition {
-        kind: Kind::InitRunning,
+        kind: ProblemKind::InitRunning,
         stage: Stage::Run,
         follows: BEFORE_RUNNING,
         title: "An init container has not finished",
@@ -49,7 +49,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..BLANK
     },
     Definition {
-        kind: Kind::Initializing,
+        kind: ProblemKind::Initializing,
         stage: Stage::Run,
         signs: &["is waiting to start: PodInitializing"],
         follows: BEFORE_RUNNING,
@@ -67,7 +67,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..BLANK
     },
     Definition {
-        kind: Kind::LikelyJobSidecar,
+        kind: ProblemKind::LikelyJobSidecar,
         stage: Stage::Run,
         follows: BEFORE_RUNNING,
         title: "A sidecar may keep a finished Pod running",
@@ -78,7 +78,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..BLANK
     },
     Definition {
-        kind: Kind::NotReady,
+        kind: ProblemKind::NotReady,
         stage: Stage::Run,
         follows: BEFORE_RUNNING,
         title: "A container runs, and is not ready",
@@ -90,7 +90,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..BLANK
     },
     Definition {
-        kind: Kind::ReadinessUnreported,
+        kind: ProblemKind::ReadinessUnreported,
         stage: Stage::Run,
         follows: &[Stage::Node],
         title: "The containers are ready, and yet the Pod is not",

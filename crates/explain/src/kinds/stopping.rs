@@ -1,9 +1,9 @@
 //! A Pod that was stopped, or that should have gone and has not.
 
-use super::{BLANK, Definition, Kind, Stage};
+use super::{BLANK, Definition, ProblemKind, Stage};
 use crate::advice::{Advice, FORCE_DELETE, TAKE_A_SNAPSHOT, advise};
 use crate::command::Command;
-use crate::step::Step;
+use crate::step::StoryStep;
 
 const STOP: Definition = Definition { stage: Stage::Stop, ..BLANK };
 const EVICTED: Definition = Definition { reasons: &["Evicted"], ..STOP };
@@ -17,7 +17,7 @@ const CLEAR_AWAY: Advice = advise(
 
 pub const DEFINITIONS: &[Definition] = &[
     Definition {
-        kind: Kind::EvictedForStorage,
+        kind: ProblemKind::EvictedForStorage,
         signs: &[
             "exceeded its local ephemeral storage limit",
             "ephemeral local storage usage exceeds",
@@ -36,7 +36,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..EVICTED
     },
     Definition {
-        kind: Kind::RejectedUnderPressure,
+        kind: ProblemKind::RejectedUnderPressure,
         signs: &["The node had condition"],
         title: "The kubelet turned the Pod away, as its Node is under pressure",
         meaning: "The Pod never started. Its message names what the Node was short of.",
@@ -45,7 +45,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..EVICTED
     },
     Definition {
-        kind: Kind::Evicted,
+        kind: ProblemKind::Evicted,
         signs: &["The node was low on resource"],
         is_general: true,
         title: "The kubelet evicted the Pod",
@@ -62,7 +62,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..EVICTED
     },
     Definition {
-        kind: Kind::PodRejected,
+        kind: ProblemKind::PodRejected,
         reasons: &[
             "UnexpectedAdmissionError",
             "OutOfcpu",
@@ -88,7 +88,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..STOP
     },
     Definition {
-        kind: Kind::EndedByShutdown,
+        kind: ProblemKind::EndedByShutdown,
         reasons: &["Terminated", "Shutdown", "NodeShutdown"],
         signs: &["in response to imminent node shutdown", "as the node is shutting down"],
         title: "The kubelet ended the Pod, as its Node was shutting down",
@@ -108,7 +108,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..STOP
     },
     Definition {
-        kind: Kind::PodEnded,
+        kind: ProblemKind::PodEnded,
         unless: &["Job was active longer"],
         reasons: &[
             "Preempted",
@@ -127,7 +127,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..STOP
     },
     Definition {
-        kind: Kind::NetworkTeardownFailed,
+        kind: ProblemKind::NetworkTeardownFailed,
         reasons: &["FailedKillPod"],
         signs: &[
             "failed to destroy network for sandbox",
@@ -150,7 +150,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..STOP
     },
     Definition {
-        kind: Kind::ContainerWontStop,
+        kind: ProblemKind::ContainerWontStop,
         reasons: &["FailedKillPod"],
         signs: &[
             "an error occurs during waiting for container",
@@ -171,7 +171,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..STOP
     },
     Definition {
-        kind: Kind::KillFailed,
+        kind: ProblemKind::KillFailed,
         reasons: &["FailedKillPod", "ExceededGracePeriod"],
         signs: &[
             "error killing pod",
@@ -199,7 +199,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..STOP
     },
     Definition {
-        kind: Kind::UnmountFailed,
+        kind: ProblemKind::UnmountFailed,
         reasons: &["FailedUnmount"],
         signs: &[
             "UnmountVolume.TearDown failed",
@@ -217,7 +217,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..STOP
     },
     Definition {
-        kind: Kind::PreStopHookFailed,
+        kind: ProblemKind::PreStopHookFailed,
         reasons: &["FailedPreStopHook"],
         is_general: true,
         title: "A container's preStop hook fails",
@@ -226,7 +226,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..STOP
     },
     Definition {
-        kind: Kind::Finalizer,
+        kind: ProblemKind::Finalizer,
         follows: &[Stage::Node, Stage::Stop],
         title: "A finalizer keeps the Pod from going",
         meaning: "A Pod that is being removed stays until the controller that owns each finalizer \
@@ -251,7 +251,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..STOP
     },
     Definition {
-        kind: Kind::Terminating,
+        kind: ProblemKind::Terminating,
         follows: &[Stage::Node, Stage::Stop],
         title: "The Pod is being deleted, and has not gone",
         meaning: "It stays until its kubelet confirms that it has stopped, and its finalizers are \
@@ -265,7 +265,7 @@ pub const DEFINITIONS: &[Definition] = &[
                 .by(Command::GET_POD),
             TAKE_A_SNAPSHOT,
         ],
-        story: Some(Step::NO_TIMER),
+        story: Some(StoryStep::NO_TIMER),
         ..STOP
     },
 ];

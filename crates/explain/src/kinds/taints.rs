@@ -2,22 +2,22 @@
 
 use model::cluster::OUT_OF_SERVICE;
 
-use super::{BLANK, Definition, Kind, Stage};
+use super::{BLANK, Definition, ProblemKind, Stage};
 use crate::advice::advise;
 use crate::command::Command;
-use crate::step::Step;
+use crate::step::StoryStep;
 
 const TAINTED: Definition = Definition {
-    refines: Some(Kind::UntoleratedTaint),
+    refines: Some(ProblemKind::UntoleratedTaint),
     confirm: Command::DESCRIBE_NODES,
-    story: Some(Step::FILTER),
+    story: Some(StoryStep::FILTER),
     stage: Stage::Schedule,
     ..BLANK
 };
 
 pub const DEFINITIONS: &[Definition] = &[
     Definition {
-        kind: Kind::LeavingTaint,
+        kind: ProblemKind::LeavingTaint,
         words: &[
             "ToBeDeletedByClusterAutoscaler",
             "karpenter.sh/disrupt",
@@ -35,7 +35,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..TAINTED
     },
     Definition {
-        kind: Kind::StartupTaint,
+        kind: ProblemKind::StartupTaint,
         words: &[
             "/agent-not-ready",
             "/csi-not-ready",
@@ -57,7 +57,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..TAINTED
     },
     Definition {
-        kind: Kind::OutOfServiceTaint,
+        kind: ProblemKind::OutOfServiceTaint,
         words: &[OUT_OF_SERVICE],
         title: "The Node is marked out of service",
         meaning: "Someone put this taint on a Node that was shut down, so that its Pods and disks \
@@ -78,7 +78,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..TAINTED
     },
     Definition {
-        kind: Kind::ConditionTaint,
+        kind: ProblemKind::ConditionTaint,
         words: &["node.kubernetes.io/"],
         title: "The Node is unwell or closed",
         meaning: "A taint under node.kubernetes.io/ is Kubernetes' own. It says that the Node is \
@@ -87,7 +87,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..TAINTED
     },
     Definition {
-        kind: Kind::UntoleratedTaint,
+        kind: ProblemKind::UntoleratedTaint,
         refines: None,
         is_listed: true,
         words: &["untolerated taint", "had taint", "PodToleratesNodeTaints"],

@@ -1,6 +1,6 @@
 //! What is said where no known reason is found.
 
-use super::{BLANK, Definition, Kind};
+use super::{BLANK, Definition, ProblemKind};
 use crate::advice::{TAKE_A_SNAPSHOT, advise};
 use crate::command::Command;
 
@@ -8,7 +8,7 @@ const NOTHING: Definition = Definition { confirm: Command::SAVE_SNAPSHOT, ..BLAN
 
 pub const DEFINITIONS: &[Definition] = &[
     Definition {
-        kind: Kind::NothingStuck,
+        kind: ProblemKind::NothingStuck,
         title: "Nothing in this text is stuck",
         meaning: "What it shows is in order, and it may not show everything. The cause of a wait \
                   may lie in another object, or in how two of them fit together.",
@@ -16,7 +16,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..NOTHING
     },
     Definition {
-        kind: Kind::NoObjects,
+        kind: ProblemKind::NoObjects,
         title: "kubectl found nothing",
         meaning: "Either there is no such object, or it is in another namespace or another \
                   cluster. If a class, a claim or a driver should be there, its absence may be \
@@ -25,7 +25,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..NOTHING
     },
     Definition {
-        kind: Kind::UnknownText,
+        kind: ProblemKind::UnknownText,
         title: "No reason that Stuckpod knows is in this text",
         meaning: "Stuckpod reads Kubernetes' own messages, and not an application's log. The \
                   reasons are in a Pod's events and status, which this text may lack.",
@@ -38,7 +38,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..NOTHING
     },
     Definition {
-        kind: Kind::UnknownWarning,
+        kind: ProblemKind::UnknownWarning,
         title: "A warning that Stuckpod doesn't know",
         meaning: "It is shown as it came, and may or may not be what holds the Pod.",
         confirm: Command::DESCRIBE_POD,

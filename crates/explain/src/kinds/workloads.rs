@@ -1,7 +1,7 @@
 //! What a workload's own status says (`pkg/controller/deployment/`, `pkg/controller/job/`). It
 //! shows that something is wrong, and the cause lies with its Pods or with their creation.
 
-use super::{BLANK, Definition, Kind, Stage};
+use super::{BLANK, Definition, ProblemKind, Stage};
 use crate::advice::advise;
 use crate::command::Command;
 
@@ -33,7 +33,7 @@ const UNWELL: Definition = Definition {
 
 pub const DEFINITIONS: &[Definition] = &[
     Definition {
-        kind: Kind::ReplicaFailure,
+        kind: ProblemKind::ReplicaFailure,
         title: "The API server refuses to create a workload's Pods",
         meaning: "The description doesn't say why. The ReplicaSet's FailedCreate event does, and \
                   so does this condition's message in the workload's YAML.",
@@ -41,7 +41,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..UNMADE
     },
     Definition {
-        kind: Kind::PodsNotMade,
+        kind: ProblemKind::PodsNotMade,
         title: "A workload has not made the Pods that it wants",
         meaning: "They don't exist, so they are not Pending, and this text doesn't say why. The \
                   likeliest guess is that the API server refuses them, which only a FailedCreate \
@@ -57,7 +57,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..UNMADE
     },
     Definition {
-        kind: Kind::JobFailed,
+        kind: ProblemKind::JobFailed,
         reasons: &["BackoffLimitExceeded"],
         signs: &[
             "Job has reached the specified backoff limit",
@@ -77,7 +77,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..UNWELL
     },
     Definition {
-        kind: Kind::RolloutStalled,
+        kind: ProblemKind::RolloutStalled,
         reasons: &["ProgressDeadlineExceeded"],
         signs: &["exceeded its progress deadline", "has timed out progressing"],
         is_general: true,
@@ -98,7 +98,7 @@ pub const DEFINITIONS: &[Definition] = &[
         ..UNWELL
     },
     Definition {
-        kind: Kind::PodsNotReady,
+        kind: ProblemKind::PodsNotReady,
         title: "A workload has fewer ready Pods than it wants",
         meaning: "Its own status doesn't say why, and just after a change this is normal. A \
                   StatefulSet by default makes each Pod only once the one before it is ready.",

@@ -7,7 +7,7 @@ use model::cluster::Name;
 use super::mentions::{name, qualified};
 use super::object::Object;
 use super::paste::Paste;
-use crate::kinds::{Kind, Stage};
+use crate::kinds::{ProblemKind, Stage};
 
 pub enum DrainLine {
     Cordoned { node: Name },
@@ -76,7 +76,7 @@ impl Drain {
         for subject in self.evicting {
             if paste.subjects[subject].reached != Some(Stage::Gone) {
                 let pod = paste.names(subject).pod.unwrap_or_default();
-                paste.add_status(subject, Kind::DrainWaits, &format!("evicting pod {pod}"));
+                paste.add_status(subject, ProblemKind::DrainWaits, &format!("evicting pod {pod}"));
             }
         }
         for (index, entry) in paste.entries.iter_mut().enumerate() {
@@ -92,9 +92,11 @@ impl Drain {
     }
 }
 
-fn is_refusal_to_start(kind: Kind) -> bool {
+fn is_refusal_to_start(kind: ProblemKind) -> bool {
     matches!(
         kind,
-        Kind::DrainRefusesDaemonSet | Kind::DrainRefusesEmptyDir | Kind::DrainRefusesBarePod
+        ProblemKind::DrainRefusesDaemonSet
+            | ProblemKind::DrainRefusesEmptyDir
+            | ProblemKind::DrainRefusesBarePod
     )
 }

@@ -6,7 +6,7 @@ use model::cluster::Name;
 
 use super::object::{Object, ObjectKind, possible_owners};
 use super::paste::{Entry, Origin, Paste, Subject};
-use crate::kinds::{Kind, Stage};
+use crate::kinds::{ProblemKind, Stage};
 
 /// A cause and its effect have one of these in common.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -77,7 +77,7 @@ fn ties_as_effect(entry: &Entry, subject: &Subject) -> Vec<Tie> {
 }
 
 pub fn mark(paste: &mut Paste) {
-    let mut earliest_kinds: HashMap<(Tie, Stage), Kind> = HashMap::new();
+    let mut earliest_kinds: HashMap<(Tie, Stage), ProblemKind> = HashMap::new();
     for entry in paste.entries.iter().filter(|entry| !entry.reason.past) {
         let kind = entry.reason.kind;
         for tie in ties_as_cause(entry, &paste.subjects[entry.subject]) {

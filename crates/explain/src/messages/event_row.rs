@@ -6,7 +6,7 @@ use model::cluster::Name;
 
 use super::mentions::{component, name};
 use super::object::{Object, ObjectKind};
-use crate::kinds::Kind;
+use crate::kinds::ProblemKind;
 
 const SECONDS_IN_A_DAY: i64 = 24 * 60 * 60;
 
@@ -15,7 +15,7 @@ pub struct EventRow {
     pub span: Range<usize>,
     pub is_warning: bool,
     pub reason: Name,
-    /// It was last seen so many seconds ago.
+    /// This counts the seconds since the message was last seen.
     pub age: Option<i64>,
     /// `kubectl describe` leaves this out.
     pub object: Option<Object>,
@@ -96,7 +96,7 @@ impl EventRow {
         // An application can print "Warning Disk full" too, so a row needs more than its type.
         let is_event = !ages.is_empty()
             || third == "kubelet"
-            || Kind::is_known_reason(reason)
+            || ProblemKind::is_known_reason(reason)
             || matches!(reason, "Failed" | "BackOff" | "Scheduled");
         if !is_event || !reason.starts_with(char::is_uppercase) {
             return None;

@@ -3,7 +3,7 @@
 use super::paste::Paste;
 use super::reason::Reason;
 use super::text::{indent, key_and_value};
-use crate::kinds::{Kind, Stage};
+use crate::kinds::{ProblemKind, Stage};
 use crate::squashed::Squashed;
 
 /// A status's `message` is looked for within so many lines of its `reason`.
@@ -12,11 +12,11 @@ const NEARBY_LINES: usize = 100;
 pub fn reason(paste: &Paste, texts: &[&str]) -> Reason {
     let whole_text = |kind| Reason::new(kind, texts.first().unwrap_or(&""));
     let mut reason = if paste.is_recognised {
-        whole_text(Kind::NothingStuck)
+        whole_text(ProblemKind::NothingStuck)
     } else if any_has(texts, "No resources found") || any_has(texts, "(NotFound)") {
-        whole_text(Kind::NoObjects)
+        whole_text(ProblemKind::NoObjects)
     } else {
-        most_telling_status(texts).unwrap_or_else(|| whole_text(Kind::UnknownText))
+        most_telling_status(texts).unwrap_or_else(|| whole_text(ProblemKind::UnknownText))
     };
     if let Some(subject) = paste.subjects.first() {
         reason.about = subject.about;
@@ -45,24 +45,26 @@ fn most_telling_status(texts: &[&str]) -> Option<Reason> {
 }
 
 /// The finalizers show which kind of object a `deletionTimestamp` belongs to.
-fn kind_of_deletion(texts: &[&str]) -> Kind {
+fn kind_of_deletion(texts: &[&str]) -> ProblemKind {
     if any_has(texts, "pvc-protection") {
-        Kind::PvcBeingDeleted
+        ProblemKind::PvcBeingDeleted
     } else if any_has(texts, "pv-protection") {
-        Kind::VolumeBeingDeleted
+        ProblemKind::VolumeBeingDeleted
     } else if any_has(texts, "finalizers") {
-        Kind::Finalizer
+        ProblemKind::Finalizer
     } else {
-        Kind::Terminating
+        ProblemKind::Terminating
     }
 }
 
-fn kind_of_field(line: &str, deletion: Kind) -> Option<Kind> {
+fn kind_of_field(line: &str, deletion: ProblemKind) -> Option<ProblemKind> {
     match key_and_value(line)? {
         ("deletionTimestamp", time) if time != "null" => Some(deletion),
-        ("exitCode", code) if code != "0" => Some(Kind::ContainerFailed),
-        ("reason" | "Reason", "Error") => Some(Kind::ContainerFailed),
-        ("reason" | "Reason", reason) => Kind::of_message(Some(reason), &Squashed::new(line)),
+        ("exitCode", code) if code != "0" => Some(ProblemKind::ContainerFailed),
+        ("reason" | "Reason", "Error") => Some(ProblemKind::ContainerFailed),
+        ("reason" | "Reason", reason) => {
+            ProblemKind::of_message(Some(reason), &Squashed::new(line))
+        }
         _ => None,
     }
 }

@@ -2,10 +2,10 @@
 
 use super::mentions::LONGEST_NAME;
 use super::reason::Reason;
-use crate::kinds::{Kind, ListItem};
+use crate::kinds::{ListItem, ProblemKind};
 use crate::squashed::Squashed;
 
-/// A list starts after one of these.
+/// The scheduler's list of reasons starts after one of these phrases.
 const HEADS: &[&str] = &["nodesareavailable:", "nodesareunavailable:", "predicates:"];
 /// What follows these is PostFilter's, and is about the same Nodes again.
 const POST_FILTER: &[&str] = &["preemption:", "nonewclaimstodeallocate", "stillnotschedulable"];
@@ -39,7 +39,7 @@ pub fn lists(text: &str) -> Vec<Vec<Reason>> {
         let mut reasons = list(&text[squashed.offset(start)..end_offset], total);
         if reasons.is_empty() {
             let whole = &text[squashed.offset(before_count.len())..end_offset];
-            reasons.push(Reason { of: total, ..Reason::new(Kind::UnknownRefusal, whole) });
+            reasons.push(Reason { of: total, ..Reason::new(ProblemKind::UnknownRefusal, whole) });
         }
         lists.push(reasons);
     }
@@ -64,7 +64,7 @@ pub fn post_filter(text: &str) -> Option<&str> {
 
 fn headless_list(text: &str) -> Option<Vec<Reason>> {
     let reasons = list(&text[start_of_headless_list(text)?..], None);
-    if reasons.iter().any(|reason| reason.kind != Kind::UnknownRefusal) {
+    if reasons.iter().any(|reason| reason.kind != ProblemKind::UnknownRefusal) {
         return Some(reasons);
     }
     // Something before the known words looked like the end of a list.
@@ -191,6 +191,6 @@ fn reason(item: &str, total: Option<u32>) -> Option<Reason> {
     if words.is_empty() || Squashed::new(words).has(PREEMPTION) {
         return None;
     }
-    let kind = ListItem::recognise(words).map_or(Kind::UnknownRefusal, |item| item.kind);
+    let kind = ListItem::recognise(words).map_or(ProblemKind::UnknownRefusal, |item| item.kind);
     Some(Reason { nodes, of: total, ..Reason::new(kind, words) })
 }

@@ -12,7 +12,7 @@ use super::reason::Reason;
 use super::records::{Record, Records, Shape};
 use super::table::{Table, TableRow};
 use super::text::{clean, key_and_value};
-use crate::kinds::Kind;
+use crate::kinds::ProblemKind;
 
 /// A shell's prompt and `kubectl` together take no more words than this.
 const MOST_WORDS_OF_PROMPT: usize = 4;
@@ -25,7 +25,7 @@ struct Reader<'a> {
     loose: Records,
     /// The events that name no object belong to this subject.
     section: Option<usize>,
-    /// Whether the section has had its `Events:` heading.
+    /// This says whether the section has had its `Events:` heading.
     has_events_heading: bool,
 }
 
@@ -59,7 +59,7 @@ pub fn read(paste: &mut Paste, text: &str) {
 
 /// This is a command that was typed at a prompt, and pasted along with its output.
 pub struct TypedCommand<'a> {
-    /// These come after `kubectl`.
+    /// These are the words after `kubectl`.
     words: Vec<&'a str>,
 }
 
@@ -171,8 +171,8 @@ impl Reader<'_> {
         let subject = self.subject_of(names.pod.map(|pod| Object::pod(names.namespace, pod)));
         // A VolumeAttachment's errors have no reason but the key above them.
         let kind = match key_above {
-            Some("attachError") => Kind::of_attach_error(text),
-            Some("detachError") => Kind::DetachFailed,
+            Some("attachError") => ProblemKind::of_attach_error(text),
+            Some("detachError") => ProblemKind::DetachFailed,
             _ => {
                 let is_warning = record.is_warning;
                 Message { is_warning, ..Message::loose(subject, text) }.read(self.paste);

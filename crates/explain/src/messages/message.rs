@@ -7,7 +7,7 @@ use super::mentions::{first_quoted, mentions};
 use super::paste::{Origin, Paste, Progress, Topic};
 use super::reason::Reason;
 use crate::command::Names;
-use crate::kinds::{Kind, Stage};
+use crate::kinds::{ProblemKind, Stage};
 use crate::squashed::Squashed;
 
 /// These say that a Pod can't be scheduled even if it has the default schedulerName.
@@ -21,7 +21,7 @@ pub struct Message<'a> {
     /// This component raised it.
     pub source: Option<Name>,
     pub text: &'a str,
-    /// Whether Kubernetes reports it as trouble.
+    /// This says whether Kubernetes reports it as trouble.
     pub is_warning: bool,
 }
 
@@ -65,8 +65,8 @@ impl<'a> Message<'a> {
             paste.add_names(self.subject, mentions(self.text));
         }
         let topic = match self.reason {
-            Some("NodeReady") => Some(Topic::NodeTrouble(Kind::NodeNotReady)),
-            Some("NodeHasNoDiskPressure") => Some(Topic::NodeTrouble(Kind::NodePressure)),
+            Some("NodeReady") => Some(Topic::NodeTrouble(ProblemKind::NodeNotReady)),
+            Some("NodeHasNoDiskPressure") => Some(Topic::NodeTrouble(ProblemKind::NodePressure)),
             _ => self.volume_or_image(stage),
         };
         let position = paste.next_position();
@@ -103,15 +103,18 @@ impl<'a> Message<'a> {
         reason.source = self.source;
         let is_another_schedulers =
             self.source.is_some_and(|source| !USUAL_SOURCES.contains(&source.as_str()));
-        if reason.kind == Kind::UnknownRefusal && is_another_schedulers && !reason.is_list_item() {
-            reason.kind = Kind::OtherScheduler;
+        if reason.kind == ProblemKind::UnknownRefusal
+            && is_another_schedulers
+            && !reason.is_list_item()
+        {
+            reason.kind = ProblemKind::OtherScheduler;
         }
         let kind = reason.kind;
         let is_normal_event = self.reason.is_some() && !self.is_warning;
         let entry = paste.add(self.subject, self.origin, reason);
         entry.position = position;
         // An autoscaler gives even its refusals as Normal events.
-        entry.is_weak = is_normal_event && kind != Kind::Autoscaler;
+        entry.is_weak = is_normal_event && kind != ProblemKind::Autoscaler;
         entry.topic = match kind.stage() {
             Stage::Node => Some(Topic::NodeTrouble(kind)),
             stage => self.volume_or_image(stage),
@@ -137,10 +140,10 @@ pub fn reasons_in(reason: Option<&str>, text: &str, is_warning: bool) -> Vec<Vec
     }
     let is_schedulers =
         matches!(reason, Some("FailedScheduling" | "Unschedulable" | "SchedulerError"));
-    let kind = Kind::of_message(reason, &squashed);
+    let kind = ProblemKind::of_message(reason, &squashed);
     // An autoscaler can use the scheduler's reason, and then only its words give it away.
-    let by_words = if is_schedulers { Kind::of_message(None, &squashed) } else { kind };
-    if by_words == Some(Kind::Autoscaler)
+    let by_words = if is_schedulers { ProblemKind::of_message(None, &squashed) } else { kind };
+    if by_words == Some(ProblemKind::Autoscaler)
         && let Some(lists) = with_autoscalers_answer(&squashed)
     {
         return lists;
@@ -153,7 +156,7 @@ pub fn reasons_in(reason: Option<&str>, text: &str, is_warning: bool) -> Vec<Vec
     }
     match kind {
         Some(kind) => vec![vec![Reason::new(kind, text)]],
-        None if is_warning => vec![vec![Reason::new(Kind::UnknownWarning, text)]],
+        None if is_warning => vec![vec![Reason::new(ProblemKind::UnknownWarning, text)]],
         None => Vec::new(),
     }
 }
@@ -162,7 +165,7 @@ pub fn reasons_in(reason: Option<&str>, text: &str, is_warning: bool) -> Vec<Vec
 fn drain_refusals(text: &str) -> Vec<Vec<Reason>> {
     let mut lists = Vec::new();
     for part in text.split("cannot delete").filter(|part| part.contains("(use")) {
-        if let Some(kind) = Kind::DrainFailed.special_case(&Squashed::new(part)) {
+        if let Some(kind) = ProblemKind::DrainFailed.special_case(&Squashed::new(part)) {
             lists.push(vec![Reason::new(kind, part)]);
         }
     }
@@ -175,12 +178,12 @@ fn with_autoscalers_answer(squashed: &Squashed) -> Option<Vec<Vec<Reason>>> {
     let text = squashed.text();
     let mut lists = Vec::new();
     if let Some(list_start) = squashed.find(&["nodesareavailable"]) {
-        let answer_start = Kind::Autoscaler.sign_in(squashed)?;
+        let answer_start = ProblemKind::Autoscaler.sign_in(squashed)?;
         if answer_start <= list_start {
             return None;
         }
         lists = fit_error::lists(&text[..answer_start]);
     }
-    lists.push(vec![Reason::new(Kind::Autoscaler, text)]);
+    lists.push(vec![Reason::new(ProblemKind::Autoscaler, text)]);
     Some(lists)
 }

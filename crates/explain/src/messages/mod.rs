@@ -31,7 +31,7 @@ use paste::Paste;
 pub use reason::Reason;
 use serde::Serialize;
 
-use super::kinds::{Guide, Kind};
+use super::kinds::{Guide, ProblemKind};
 
 const MOST_FACTS: usize = 12;
 
@@ -86,7 +86,7 @@ impl Messages {
             paste.entries.into_iter().map(|entry| entry.reason).collect()
         };
         let mut unclaimed = None;
-        if reasons.len() == 1 && reasons[0].kind == Kind::Unclaimed {
+        if reasons.len() == 1 && reasons[0].kind == ProblemKind::Unclaimed {
             unclaimed = Some(reasons.remove(0).guide());
         }
         let nodes_total = reasons.iter().find_map(|reason| reason.of);
@@ -113,7 +113,7 @@ fn preempting(paste: &mut Paste) -> Option<Reason> {
         entry.reason.follows = true;
         if first.is_none() {
             let about = entry.reason.about;
-            first = Some(Reason { about, ..Reason::new(Kind::Preempting, post_filter) });
+            first = Some(Reason { about, ..Reason::new(ProblemKind::Preempting, post_filter) });
         }
     }
     first

@@ -7,7 +7,7 @@ use model::cluster::Name;
 use super::object::{ObjectKind, WorkloadKind, possible_owners};
 use super::paste::{Entry, Paste};
 use crate::command::Names;
-use crate::kinds::{About, Kind, Stage};
+use crate::kinds::{About, ProblemKind, Stage};
 
 pub fn fit(paste: &mut Paste) {
     add_names(paste);
@@ -37,7 +37,7 @@ fn add_names(paste: &mut Paste) {
             names.namespace = namespaces.get(&pod).copied().flatten();
         }
         // A disk that is held elsewhere has its attachment there, and any other has it here.
-        let is_held = reason.kind == Kind::MultiAttach;
+        let is_held = reason.kind == ProblemKind::MultiAttach;
         if let Some(volume) = names.volume
             && let Some(attachment) = paste.attachments.get(&(volume, is_held))
         {
@@ -86,13 +86,13 @@ fn namespaces_of_pods(paste: &Paste) -> HashMap<Name, Option<Name>> {
 
 /// A Pod is pinned if its owner shows that, or if any item of the same list does.
 fn mark_pinned_pods(paste: &mut Paste) {
-    let pins = paste.entries.iter().filter(|entry| entry.reason.kind == Kind::PinnedToNode);
+    let pins = paste.entries.iter().filter(|entry| entry.reason.kind == ProblemKind::PinnedToNode);
     let lists_with_a_pin: HashSet<_> = pins.map(|entry| entry.position).collect();
     for entry in &mut paste.entries {
         let reason = &mut entry.reason;
         reason.about.pinned |= lists_with_a_pin.contains(&entry.position);
         if reason.about.pinned && reason.kind.may_be_a_pin() {
-            reason.kind = Kind::PinnedToNode;
+            reason.kind = ProblemKind::PinnedToNode;
         }
     }
 }
@@ -104,18 +104,18 @@ fn guess_at_sidecars(paste: &mut Paste) {
     let jobs: HashSet<_> = jobs.map(|job| job.name.as_str()).collect();
     for entry in &mut paste.entries {
         let Some(pod) = entry.reason.about.names.pod else { continue };
-        if entry.reason.kind == Kind::NotReady
+        if entry.reason.kind == ProblemKind::NotReady
             && paste.subjects[entry.subject].is_partly_ready
             && possible_owners(pod).any(|owner| jobs.contains(owner))
         {
-            entry.reason.kind = Kind::LikelyJobSidecar;
+            entry.reason.kind = ProblemKind::LikelyJobSidecar;
         }
     }
 }
 
 /// Says which Node has a disk that a Pod waits for, if the paste shows that.
 fn holder_of_disk(entry: &Entry) -> Option<String> {
-    if entry.reason.kind != Kind::MultiAttach || entry.reason.past {
+    if entry.reason.kind != ProblemKind::MultiAttach || entry.reason.past {
         return None;
     }
     let Names { volume, lost_node, attachment, .. } = entry.reason.about.names;

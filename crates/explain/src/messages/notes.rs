@@ -3,7 +3,8 @@
 use super::paste::{Entry, Paste};
 use crate::squashed::Squashed;
 
-/// Whether the PostFilter part of a message says that victims are chosen, and a Node with them.
+/// Returns whether the PostFilter part of a message says that victims are chosen, and a Node with
+/// them.
 pub fn is_preempting(post_filter: &str) -> bool {
     Squashed::new(post_filter)
         .has(&["terminatingpodonthenominatednode", "foundapotentialplacement"])

@@ -15,7 +15,7 @@ use super::pod_state::{Placement, PodState};
 use super::storage_state::{self, AttachmentState, VolumeState};
 use super::workload_state::{self, PodCounts};
 use crate::command::{Command, Names};
-use crate::kinds::Kind;
+use crate::kinds::ProblemKind;
 
 /// An Event has each of these things in one of several fields, by its API and its age.
 const EVENT_TIME: &[&str] =
@@ -162,7 +162,7 @@ impl Item<'_> {
             ObjectKind::Attachment => self.attachment_state().read(paste, subject),
             ObjectKind::Budget if status["disruptionsAllowed"] == 0 => {
                 let text = format!("{} allows no disruption", self.name());
-                paste.add_status(subject, Kind::DisruptionBudget, &text);
+                paste.add_status(subject, ProblemKind::DisruptionBudget, &text);
             }
             ObjectKind::Workload(workload) if self.is_from_a_cluster() => {
                 self.read_workload(paste, subject, workload);

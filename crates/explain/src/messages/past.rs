@@ -6,7 +6,7 @@ use import::snapshot::status::BACK_OFF_RESET_SECONDS;
 
 use super::paste::{Entry, Paste, Progress, Subject, Topic};
 use crate::command::Command;
-use crate::kinds::{Kind, Stage};
+use crate::kinds::{ProblemKind, Stage};
 
 /// An error that still holds is posted again at least every 5 minutes, so one that has been silent
 /// for this long, while another of its stage was not, has been replaced.
@@ -33,7 +33,8 @@ fn mark_by_status(paste: &mut Paste) {
     }
 }
 
-/// Whether it is a warning that a container ended, too fresh for a restart to show that it is over.
+/// Returns whether it is a warning that a container ended, too fresh for a restart to show that it
+/// is over.
 fn is_fresh_ending(entry: &Entry) -> bool {
     let is_fresh = entry.origin.time().is_none_or(|time| time > -BACK_OFF_RESET_SECONDS);
     entry.origin.is_event() && is_fresh && entry.reason.kind.ends_a_container()
@@ -128,7 +129,8 @@ impl Event<'_> {
 /// This is what is known of one subject from its events after some moment.
 #[derive(Default)]
 struct LaterEvents {
-    /// Whether the events can be of several Pods with one name, as they can in `get events`.
+    /// This says whether the events can be of several Pods with one name, as they can in `get
+    /// events`.
     spans_pods: bool,
     reached: Option<Stage>,
     passed: HashSet<(Stage, Option<Topic>)>,
@@ -145,12 +147,12 @@ struct Scheduling {
 }
 
 struct LastTrouble {
-    kind: Kind,
+    kind: ProblemKind,
     time: Option<i64>,
 }
 
 impl LaterEvents {
-    /// Whether they show that the entry is over.
+    /// Returns whether they show that the entry is over.
     fn end(&self, entry: &Entry) -> bool {
         let stage = entry.reason.kind.stage();
         let is_passed = self.passed.contains(&(stage, entry.topic));
@@ -168,7 +170,7 @@ impl LaterEvents {
         }
     }
 
-    /// Whether another trouble of the same stage and topic has taken the entry's place.
+    /// Returns whether another trouble of the same stage and topic has taken the entry's place.
     fn replace(&self, entry: &Entry) -> bool {
         let kind = entry.reason.kind;
         let Some(last) = self.last_troubles.get(&(kind.stage(), entry.topic)) else { return false };
@@ -233,7 +235,7 @@ impl LaterEvents {
 #[derive(PartialEq, Eq, Hash)]
 struct Gist {
     subject: usize,
-    kind: Kind,
+    kind: ProblemKind,
     topic: Option<Topic>,
     /// The words of an item in the scheduler's list name its taint or its resource.
     item: Option<String>,

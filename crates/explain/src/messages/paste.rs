@@ -7,7 +7,7 @@ use model::cluster::Name;
 use super::object::Object;
 use super::reason::Reason;
 use crate::command::Names;
-use crate::kinds::{About, Kind, Stage};
+use crate::kinds::{About, ProblemKind, Stage};
 
 /// This is an object, or a run of events that doesn't say whose they are.
 #[derive(Default)]
@@ -16,11 +16,12 @@ pub struct Subject {
     pub about: About,
     /// By its status, it is through every stage before this one.
     pub reached: Option<Stage>,
-    /// Whether its status shows how its Node is, so that events about that add nothing.
+    /// This says whether its status shows how its Node is, so that events about that add nothing.
     pub knows_its_node: bool,
-    /// Whether its status shows a container that runs, and has been restarted several times.
+    /// This says whether its status shows a container that runs, and has been restarted several
+    /// times.
     pub relapses: bool,
-    /// Whether its row in a table shows some containers ready, and others not.
+    /// This says whether its row in a table shows some containers ready, and others not.
     pub is_partly_ready: bool,
     /// This is the index of the entry for its last row in a table.
     pub last_row: Option<usize>,
@@ -49,7 +50,7 @@ impl Origin {
         matches!(self, Self::Event(_))
     }
 
-    /// Whether it shows a present state, and not something that was said at some time.
+    /// Returns whether it shows a present state, and not something that was said at some time.
     pub fn is_state(self) -> bool {
         matches!(self, Self::Status | Self::Table)
     }
@@ -59,7 +60,7 @@ impl Origin {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Topic {
     VolumeOrImage(Name),
-    NodeTrouble(Kind),
+    NodeTrouble(ProblemKind),
 }
 
 /// This is a reason, with what it takes to weigh it.
@@ -70,7 +71,7 @@ pub struct Entry {
     /// This is its message's position in the paste. The items of one list share it.
     pub position: usize,
     pub topic: Option<Topic>,
-    /// Whether it is worth showing only if nothing else in the paste says more.
+    /// This says whether it is worth showing only if nothing else in the paste says more.
     pub is_weak: bool,
 }
 
@@ -96,7 +97,7 @@ pub struct Paste {
     pub post_filters: HashMap<usize, String>,
     /// The last command line in the paste named this namespace.
     pub namespace: Option<Name>,
-    /// Whether any of it is kubectl's output.
+    /// This says whether any of it is kubectl's output.
     pub is_recognised: bool,
     last_position: usize,
     subjects_by_object: HashMap<Object, usize>,
@@ -153,7 +154,7 @@ impl Paste {
     }
 
     /// Adds what a status shows. The text is only quoted.
-    pub fn add_status(&mut self, subject: usize, kind: Kind, text: &str) -> &mut Entry {
+    pub fn add_status(&mut self, subject: usize, kind: ProblemKind, text: &str) -> &mut Entry {
         self.add(subject, Origin::Status, Reason::new(kind, text))
     }
 

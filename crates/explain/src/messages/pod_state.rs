@@ -9,7 +9,7 @@ use super::message::Message;
 use super::object::WorkloadKind;
 use super::paste::Paste;
 use crate::command::Names;
-use crate::kinds::{Kind, Stage};
+use crate::kinds::{ProblemKind, Stage};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Placement {
@@ -26,7 +26,7 @@ pub struct PodState {
     pub finalizers: Vec<String>,
     pub owner: Option<WorkloadKind>,
     pub claims: Vec<Name>,
-    /// Whether the text goes on to where its conditions would be.
+    /// This says whether the text goes on to where its conditions would be.
     pub shows_conditions: bool,
 }
 
@@ -126,7 +126,7 @@ impl PodState {
         let is_pending = self.status.phase.as_deref() == Some("Pending");
         if self.containers().any(is_waiting) || has_node && is_pending {
             let text = "Status: Pending, and no container has started";
-            paste.add_status(subject, Kind::ContainerCreating, text);
+            paste.add_status(subject, ProblemKind::ContainerCreating, text);
             let has_sandbox = self.holds("PodReadyToStartContainers") == Some(true);
             return Some(if has_sandbox { Stage::Image } else { Stage::Attach });
         }
@@ -141,15 +141,19 @@ impl PodState {
     fn add_terminating(&self, paste: &mut Paste, subject: usize, deletion: &str) {
         if !self.finalizers.is_empty() && !self.containers().any(is_running) {
             let text = format!("{deletion}, finalizers: {}", self.finalizers.join(", "));
-            paste.add_status(subject, Kind::Finalizer, &text);
+            paste.add_status(subject, ProblemKind::Finalizer, &text);
         }
         self.add_unreported(paste, subject);
-        paste.add_status(subject, Kind::Terminating, deletion);
+        paste.add_status(subject, ProblemKind::Terminating, deletion);
     }
 
     fn add_unscheduled(&self, paste: &mut Paste, subject: usize) {
         let Some(condition) = self.condition("PodScheduled") else {
-            let kind = if self.shows_conditions { Kind::Unclaimed } else { Kind::EventsMissing };
+            let kind = if self.shows_conditions {
+                ProblemKind::Unclaimed
+            } else {
+                ProblemKind::EventsMissing
+            };
             paste.add_status(subject, kind, "Node: <none>");
             return;
         };
@@ -157,15 +161,15 @@ impl PodState {
             let reason = condition.reason.as_deref().unwrap_or("Unschedulable");
             Message::of_condition(subject, reason, message).read(paste);
         } else {
-            paste.add_status(subject, Kind::EventsMissing, "PodScheduled: False");
+            paste.add_status(subject, ProblemKind::EventsMissing, "PodScheduled: False");
         }
     }
 
     /// Returns the kind and the text to quote, if one container has done its work and another runs.
-    fn lingering_sidecar(&self) -> Option<(Kind, String)> {
+    fn lingering_sidecar(&self) -> Option<(ProblemKind, String)> {
         let kind = match self.owner {
-            Some(WorkloadKind::Job) => Kind::JobSidecar,
-            None => Kind::LikelyJobSidecar,
+            Some(WorkloadKind::Job) => ProblemKind::JobSidecar,
+            None => ProblemKind::LikelyJobSidecar,
             // The kubelet starts any other workload's containers again.
             Some(_) => return None,
         };
@@ -182,7 +186,7 @@ impl PodState {
     fn add_unreported(&self, paste: &mut Paste, subject: usize) {
         if self.holds("Ready") == Some(false) && self.holds("ContainersReady") == Some(true) {
             let text = "Ready: False, ContainersReady: True";
-            paste.add_status(subject, Kind::ReadinessUnreported, text);
+            paste.add_status(subject, ProblemKind::ReadinessUnreported, text);
         }
     }
 
@@ -192,7 +196,7 @@ impl PodState {
             let last = container.last_state.as_ref().and_then(|last| last.terminated.as_ref());
             if last.is_some_and(|last| last.reason.as_deref() == Some("OOMKilled")) {
                 let text = format!("container {}, Running after OOMKilled", container.name);
-                paste.add_status(subject, Kind::OomKilled, &text).is_weak = false;
+                paste.add_status(subject, ProblemKind::OomKilled, &text).is_weak = false;
             }
         }
     }
@@ -205,11 +209,12 @@ fn add_troubles(paste: &mut Paste, subject: usize, troubles: &[Trouble]) -> Opti
         if !trouble.message.is_empty() {
             text += &format!(": {}", trouble.message);
         }
-        let entry = paste.add_status(subject, Kind::of_trouble(trouble), &text);
+        let entry = paste.add_status(subject, ProblemKind::of_trouble(trouble), &text);
         entry.reason.about.names.container = trouble.container;
     }
-    let earliest = troubles.iter().min_by_key(|trouble| Kind::of_trouble(trouble).stage())?;
+    let earliest =
+        troubles.iter().min_by_key(|trouble| ProblemKind::of_trouble(trouble).stage())?;
     // An event that names no container is about this one.
     paste.add_names(subject, Names { container: earliest.container, ..Names::default() });
-    Some(Kind::of_trouble(earliest).stage())
+    Some(ProblemKind::of_trouble(earliest).stage())
 }

@@ -3,23 +3,23 @@
 use model::cluster::Name;
 use serde::{Serialize, Serializer};
 
-use crate::kinds::{About, Guide, Kind, Stage};
+use crate::kinds::{About, Guide, ProblemKind, Stage};
 
 /// Only a paste that is no message at all gets this long.
 const MOST_QUOTED_CHARACTERS: usize = 2000;
 
 pub struct Reason {
-    pub kind: Kind,
-    /// So many Nodes give this reason to the scheduler.
+    pub kind: ProblemKind,
+    /// This counts the Nodes that give this reason to the scheduler.
     pub nodes: Option<u32>,
-    /// The scheduler's message counts so many Nodes in all.
+    /// This is the number of all Nodes, by the scheduler's message.
     pub of: Option<u32>,
     pub text: String,
-    /// Whether a later event or the status shows that it is over.
+    /// This says whether a later event or the status shows that it is over.
     pub past: bool,
-    /// Whether a later message says the same of the same object, and still holds.
+    /// This says whether a later message says the same of the same object, and still holds.
     pub is_repeated: bool,
-    /// Whether it is only the effect of another reason in the paste.
+    /// This says whether it is only the effect of another reason in the paste.
     pub follows: bool,
     /// This component raised the event.
     pub source: Option<Name>,
@@ -29,7 +29,7 @@ pub struct Reason {
 }
 
 impl Reason {
-    pub fn new(kind: Kind, text: &str) -> Self {
+    pub fn new(kind: ProblemKind, text: &str) -> Self {
         Self {
             kind,
             nodes: None,
@@ -48,7 +48,7 @@ impl Reason {
         self.kind.guide(&self.about)
     }
 
-    /// Whether it is one item of the scheduler's list, and not a whole message.
+    /// Returns whether it is one item of the scheduler's list, and not a whole message.
     pub fn is_list_item(&self) -> bool {
         self.nodes.is_some() || self.of.is_some()
     }
@@ -69,7 +69,7 @@ impl Serialize for Reason {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[derive(Serialize)]
         struct Json<'a> {
-            kind: Kind,
+            kind: ProblemKind,
             nodes: Option<u32>,
             of: Option<u32>,
             text: &'a str,

@@ -57,7 +57,8 @@ pub struct Record {
     pub text: String,
     pub shape: Shape,
     pub event: Option<EventRow>,
-    /// Whether it is Kubernetes' own report of trouble, and so worth showing even if unknown.
+    /// This says whether it is Kubernetes' own report of trouble, and so worth showing even if
+    /// unknown.
     pub is_warning: bool,
     open_braces: isize,
 }
@@ -79,7 +80,7 @@ impl Record {
         self.open_braces += unclosed_braces(line);
     }
 
-    /// Whether it is a row that was wrapped before its message.
+    /// Returns whether it is a row that was wrapped before its message.
     fn lacks_its_message(&self) -> bool {
         self.is_warning
             && self.text.len() < MOST_BYTES_OF_COLUMNS
@@ -87,7 +88,7 @@ impl Record {
             && self.text.split_whitespace().count() <= MOST_WORDS_OF_COLUMNS
     }
 
-    /// Whether it is a row that goes on to quote something, which may be a log.
+    /// Returns whether it is a row that goes on to quote something, which may be a log.
     fn leads_on(&self) -> bool {
         self.shape == Shape::Row && self.text.ends_with(':')
     }

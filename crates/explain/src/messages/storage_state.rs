@@ -6,21 +6,21 @@ use model::cluster::Name;
 
 use super::paste::Paste;
 use crate::command::Names;
-use crate::kinds::{Kind, Stage};
+use crate::kinds::{ProblemKind, Stage};
 
-pub fn kind_of_claim_phase(phase: &str) -> Option<Kind> {
+pub fn kind_of_claim_phase(phase: &str) -> Option<ProblemKind> {
     match phase {
-        "Pending" => Some(Kind::ClaimPending),
-        "Lost" => Some(Kind::PvcLost),
-        "Terminating" => Some(Kind::PvcBeingDeleted),
+        "Pending" => Some(ProblemKind::ClaimPending),
+        "Lost" => Some(ProblemKind::PvcLost),
+        "Terminating" => Some(ProblemKind::PvcBeingDeleted),
         _ => None,
     }
 }
 
-pub fn kind_of_volume_phase(phase: &str) -> Option<Kind> {
+pub fn kind_of_volume_phase(phase: &str) -> Option<ProblemKind> {
     match phase {
-        "Released" => Some(Kind::VolumeReleased),
-        "Terminating" | "Failed" => Some(Kind::VolumeBeingDeleted),
+        "Released" => Some(ProblemKind::VolumeReleased),
+        "Terminating" | "Failed" => Some(ProblemKind::VolumeBeingDeleted),
         _ => None,
     }
 }
@@ -75,17 +75,21 @@ impl AttachmentState<'_> {
         let volume = self.volume.unwrap_or_default();
         let node = self.node.unwrap_or_default();
         if let Some(error) = self.detach_error {
-            paste.add_status(subject, Kind::DetachFailed, error);
+            paste.add_status(subject, ProblemKind::DetachFailed, error);
         } else if self.is_terminating {
-            paste.add_status(subject, Kind::Detaching, &format!("{volume} is leaving {node}"));
+            paste.add_status(
+                subject,
+                ProblemKind::Detaching,
+                &format!("{volume} is leaving {node}"),
+            );
         } else if self.is_attached {
             let fact = format!("{volume} is attached to {node}, and no detach has been asked for.");
             paste.facts.push(fact);
         } else if let Some(error) = self.attach_error {
-            paste.add_status(subject, Kind::of_attach_error(error), error);
+            paste.add_status(subject, ProblemKind::of_attach_error(error), error);
         } else {
             let text = format!("{volume} is not attached to {node}");
-            paste.add_status(subject, Kind::AttachPending, &text);
+            paste.add_status(subject, ProblemKind::AttachPending, &text);
         }
     }
 }

@@ -28,7 +28,7 @@ fn without_colours(line: &str) -> String {
     plain
 }
 
-/// A terminal's panes are drawn with these.
+/// Returns whether a letter is one of those that a terminal's panes are drawn with.
 fn is_frame(letter: char) -> bool {
     matches!(letter, '\u{2500}'..='\u{259f}' | '|')
 }
@@ -69,7 +69,8 @@ pub fn key_and_value(line: &str) -> Option<(&str, &str)> {
     Some((key, value.trim().trim_matches(['"', '\'', ','])))
 }
 
-/// Whether the text after a colon is a field's value, and not the rest of a time or an address.
+/// Returns whether the text after a colon is a field's value, and not the rest of a time or an
+/// address.
 pub fn is_value(after_colon: &str) -> bool {
     after_colon.is_empty() || after_colon.starts_with([' ', '\t'])
 }

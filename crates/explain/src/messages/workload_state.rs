@@ -2,7 +2,7 @@
 
 use super::object::WorkloadKind;
 use super::paste::Paste;
-use crate::kinds::{Kind, Stage};
+use crate::kinds::{ProblemKind, Stage};
 
 /// A count is `None` where the text doesn't show it.
 #[derive(Clone, Copy)]
@@ -18,14 +18,14 @@ impl PodCounts {
         Self { wanted: 1, made: Some(made), ready: None }
     }
 
-    pub fn trouble(self, workload: WorkloadKind) -> Option<Kind> {
+    pub fn trouble(self, workload: WorkloadKind) -> Option<ProblemKind> {
         // A StatefulSet holds back each Pod until the one before it is ready.
         let makes_pods_in_turn = workload == WorkloadKind::StatefulSet;
         let due = if makes_pods_in_turn { self.wanted.min(1) } else { self.wanted };
         if self.made.is_some_and(|made| made < due) {
-            Some(Kind::PodsNotMade)
+            Some(ProblemKind::PodsNotMade)
         } else if self.ready.is_some_and(|ready| ready < self.wanted) {
-            Some(Kind::PodsNotReady)
+            Some(ProblemKind::PodsNotReady)
         } else {
             None
         }
@@ -48,7 +48,7 @@ impl PodCounts {
     }
 }
 
-/// Whether a workload's condition of this type and status reports trouble.
+/// Returns whether a workload's condition of this type and status reports trouble.
 pub fn is_failing(condition: &str, status: &str) -> bool {
     matches!((condition, status), ("ReplicaFailure" | "Failed", "True") | ("Progressing", "False"))
 }

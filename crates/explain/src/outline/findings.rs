@@ -50,10 +50,10 @@ pub fn groups<'a>(findings: impl Iterator<Item = &'a Finding>) -> Vec<Vec<&'a Fi
     let mut groups: Vec<Vec<_>> = Vec::new();
     let mut indices = HashMap::new();
     for finding in findings {
-        let Finding { status, cause, message, next, caveats, .. } = finding;
+        let Finding { status, cause_text, message, next, caveats, .. } = finding;
         let disks: Vec<_> = finding.disks.iter().map(|disk| &disk.volume).collect();
         let clock = finding.clock.as_ref().map(|clock| (clock.runs, clock.earliest, clock.latest));
-        let key = (status, cause, message, &next.action, caveats, disks, clock);
+        let key = (status, cause_text, message, &next.action, caveats, disks, clock);
         let index = *indices.entry(key).or_insert(groups.len());
         if index == groups.len() {
             groups.push(Vec::new());
@@ -78,7 +78,7 @@ type GivenRemedies<'a> = HashMap<&'a str, &'a str>;
 
 fn with_new_remedies<'a>(finding: &'a Finding, given: &mut GivenRemedies<'a>) -> Vec<Block> {
     let label = if finding.certain { "Cause" } else { "Possible cause" };
-    let mut blocks = vec![fact(label, &finding.cause)];
+    let mut blocks = vec![fact(label, &finding.cause_text)];
     if let Some(message) = &finding.message {
         blocks.push(Block::Quote(message.clone()));
     }

@@ -9,7 +9,7 @@ use model::cluster::Name;
 use super::{Block, fact, provenance, section};
 use crate::advice::{counted, some_of};
 use crate::command::Names;
-use crate::kinds::{Guide, Kind, Stage};
+use crate::kinds::{Guide, ProblemKind, Stage};
 use crate::messages::{Messages, Reason};
 
 /// So many different messages are quoted for one kind.
@@ -58,7 +58,7 @@ fn lead(messages: &Messages, causes: &[Group]) -> Option<String> {
     let known: Vec<_> = causes.iter().filter(|group| group.kind.stage() != Stage::Other).collect();
     let title = known.first()?.kind.title();
     let refusals = known.iter().filter(|group| group.reasons[0].nodes.is_some()).count();
-    let autoscalers = known.iter().filter(|group| group.kind == Kind::Autoscaler).count();
+    let autoscalers = known.iter().filter(|group| group.kind == ProblemKind::Autoscaler).count();
     if known.len() == 1 {
         Some(format!("{title}."))
     } else if refusals > 1 && refusals + autoscalers == known.len() {
@@ -117,7 +117,7 @@ fn advice(guide: &Guide) -> Vec<Block> {
 
 /// These are the reasons of one kind that are all causes, all effects, or all over.
 struct Group<'a> {
-    kind: Kind,
+    kind: ProblemKind,
     /// There is at least one.
     reasons: Vec<&'a Reason>,
     objects: BTreeSet<String>,
@@ -125,7 +125,7 @@ struct Group<'a> {
 
 /// A Node's trouble comes first, then what most objects share, and then the earliest stage.
 fn groups(reasons: Vec<&Reason>) -> Vec<Group<'_>> {
-    let mut by_kind: BTreeMap<Kind, Vec<_>> = BTreeMap::new();
+    let mut by_kind: BTreeMap<ProblemKind, Vec<_>> = BTreeMap::new();
     for reason in reasons {
         by_kind.entry(reason.kind).or_default().push(reason);
     }
@@ -211,7 +211,7 @@ impl Group<'_> {
                 blocks.push(Block::Share(nodes, reason.of));
             }
             blocks.push(Block::Quote(reason.text.clone()));
-            if matches!(self.kind, Kind::UnknownWarning | Kind::OtherScheduler) {
+            if matches!(self.kind, ProblemKind::UnknownWarning | ProblemKind::OtherScheduler) {
                 blocks.extend(provenance::of(reason));
             }
         }

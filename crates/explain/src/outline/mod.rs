@@ -62,8 +62,8 @@ fn table(heading: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Optio
     if all.len() > 1 { Some(Block::Table(all)) } else { None }
 }
 
-/// Whether it is a control character, or a mark that reverses the direction of text. With either,
-/// a name could read as another.
+/// Returns whether it is a control character, or a mark that reverses the direction of text. With
+/// either, a name could read as another.
 pub fn is_unprintable(letter: char) -> bool {
     letter.is_control() || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }

@@ -96,7 +96,7 @@ pub struct RehearsalAnswer {
     pub replay: Result<Replay, NoPicture>,
 }
 
-/// Why a rehearsal has no picture. Only its words cross from the worker to the page.
+/// This says why a rehearsal has no picture. Only its words cross from the worker to the page.
 #[derive(Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
 #[error("There is no picture of this. {0}")]
 pub struct NoPicture(String);
@@ -231,7 +231,7 @@ impl Session {
 fn group(findings: &[&Finding]) -> Group {
     let first = findings[0];
     let nodes = findings.iter().filter_map(|finding| finding.node.as_deref());
-    let keywords: Vec<_> = [&*first.status, &first.cause].into_iter().chain(nodes).collect();
+    let keywords: Vec<_> = [&*first.status, &first.cause_text].into_iter().chain(nodes).collect();
     Group {
         title: outline::title(first),
         blocks: outline::finding(first),

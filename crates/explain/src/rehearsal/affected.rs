@@ -11,24 +11,25 @@ use serde::Serialize;
 use super::{seconds, start_of};
 use crate::advice::Fix;
 
-/// The worst comes first.
+/// This is what becomes of a Pod in a rehearsal. The worst outcome comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Outcome {
-    /// It or its replacement does not serve in the end, or its controller makes none.
+    /// The Pod or its replacement does not serve in the end, or its controller makes no
+    /// replacement.
     Stuck,
-    /// A drain can't evict it.
+    /// A drain can't evict the Pod.
     Blocked,
-    /// It has gone, and has no controller.
+    /// The Pod has gone, and has no controller.
     Gone,
-    /// It has gone, and its controller is not modelled.
+    /// The Pod has gone, and its controller is not modelled.
     Unknown,
     /// A new Pod serves in its place.
     Replaced,
     /// The same Pod serves, after a time in which it did not.
     Recovered,
     Added,
-    /// Its controller no longer wants it.
+    /// The Pod's controller no longer wants it.
     Removed,
 }
 
@@ -42,25 +43,26 @@ pub struct Affected {
     pub replacement: Option<&'static str>,
     pub from: Option<&'static str>,
     pub to: Option<&'static str>,
-    /// Neither it nor a replacement served for so many seconds. It is `None` if none ever does.
+    /// This counts the seconds in which neither the Pod nor a replacement served. It is `None` if
+    /// none ever serves again.
     pub down: Option<f64>,
-    /// Whether it has a replacement, and stays Terminating itself.
+    /// This is true if the Pod has a replacement, and stays Terminating itself.
     pub lingers: bool,
     pub newly_stuck: bool,
     pub cause: Option<String>,
     /// These are the scheduler's or the kubelet's own words.
     pub message: Option<String>,
-    /// The smallest comes first.
+    /// The smallest fix comes first.
     pub fixes: Vec<Fix>,
 }
 
-/// What a run does to one Pod, and to those that take its place.
+/// This is what a run does to one Pod, and to those that take its place.
 pub(super) struct Effect {
     pub lineage: Lineage,
     pub outcome: Outcome,
     /// This is the last of the lineage as it is in the end, unless it has gone.
     pub last: Option<Rc<Pod>>,
-    /// This is an earlier one that is still there.
+    /// This is an earlier Pod of the lineage that is still there in the end.
     pub lingering: Option<Rc<Pod>>,
     down: Option<Time>,
     is_new: bool,
@@ -76,7 +78,7 @@ impl Effect {
         self.outcome == Outcome::Stuck || self.lingering.is_some()
     }
 
-    /// Whether the two are the same as far as anyone would care.
+    /// Returns whether two effects are the same as far as anyone would care.
     fn is_like(&self, other: &Self) -> bool {
         self.outcome == other.outcome
             && self.node() == other.node()
@@ -104,7 +106,7 @@ impl Effect {
             || is_newly_terminating
     }
 
-    /// The row has no cause yet.
+    /// Makes the Pod's row, whose cause is filled in later.
     pub fn row(&self) -> Affected {
         let first = self.lineage.first();
         let replacement = self.last.as_ref().filter(|last| last.uid != first.uid);
@@ -126,7 +128,7 @@ impl Effect {
     }
 }
 
-/// Whether its controller lacks a Pod that would take its place.
+/// Returns whether the Pod's controller lacks a Pod that would take its place.
 fn is_missed(cluster: &Cluster, pod: &Pod) -> bool {
     let mut owners = [pod.workload(), pod.owner].into_iter().flatten();
     let Some(workload) = owners.find_map(|owner| cluster.workload(owner)) else { return false };
@@ -202,7 +204,7 @@ fn effect_on(trace: &Trace, lineage: Lineage, refused: &BTreeSet<Uid>) -> Option
 }
 
 fn all_effects(trace: &Trace) -> Vec<Effect> {
-    // These are followed though no change may name them.
+    // A Pod whose eviction was refused is followed, even if no change names it.
     let mut followed = refused_pods(trace);
     let refused = followed.iter().map(|pod| pod.uid).collect();
     followed.extend(pods_of_failed_nodes(trace));
@@ -210,7 +212,7 @@ fn all_effects(trace: &Trace) -> Vec<Effect> {
     lineages.into_iter().filter_map(|lineage| effect_on(trace, lineage, &refused)).collect()
 }
 
-/// `alone` is the run with no command, if anything happens in it. The worst come first.
+/// `alone` is the run with no command, if anything happens in it. The worst effects come first.
 pub(super) fn effects(trace: &Trace, alone: Option<&Trace>) -> Vec<Effect> {
     let key = |effect: &Effect| effect.lineage.first().reference();
     let anyway = alone.map(all_effects).unwrap_or_default();
@@ -228,11 +230,11 @@ pub(super) fn effects(trace: &Trace, alone: Option<&Trace>) -> Vec<Effect> {
     effects
 }
 
-/// How a rehearsal ends for the Pod that a fix was for.
+/// This says how a rehearsal ends for the Pod that a fix was for.
 pub struct PodEnding {
-    /// This is its namespace and name.
+    /// This is the Pod's namespace and name.
     pub pod: String,
-    /// It, or the Pod that has taken its place, is ready on this Node in the end.
+    /// The Pod, or the one that has taken its place, is ready on this Node in the end.
     pub ready_on: Option<Name>,
     pub is_replaced: bool,
 }

@@ -16,7 +16,7 @@ use crate::diagnosis::{Examination, gaps};
 use crate::pod::full_name;
 use crate::waits::FORCE_DETACH_LONG;
 
-/// The labels of a Node or a Pod hold one of these, where an autoscaler adds and removes Nodes.
+/// A cluster is taken to have an autoscaler if a label of a Node or a Pod holds one of these words.
 const AUTOSCALERS: [&str; 2] = ["karpenter", "cluster-autoscaler"];
 
 const MOST_UNREAD_TOLD: usize = 5;
@@ -28,19 +28,24 @@ pub(super) struct Run<'a, 'snapshot> {
     pub effects: &'a [Effect],
     /// This is where the snapshot would come to rest with no command.
     pub quiet: &'a State,
-    /// So many Pending Pods were kept from the scheduler.
+    /// This counts the Pending Pods that were kept from the scheduler.
     pub untried: usize,
 }
 
-/// Each is a reason why the real cluster may do otherwise.
+/// A caveat is a reason why the real cluster may do otherwise than the rehearsal.
 #[derive(Default)]
 pub(super) struct Caveats {
     pub all: Vec<String>,
-    /// These bear on what the commands do.
+    /// These are the caveats that bear on what the commands do.
     pub unchecked: Vec<String>,
 }
 
 impl Caveats {
+    pub fn add_about_commands(&mut self, caveats: impl IntoIterator<Item = String>) {
+        let concerns_commands = true;
+        self.add(caveats, concerns_commands);
+    }
+
     pub fn add(&mut self, caveats: impl IntoIterator<Item = String>, concerns_commands: bool) {
         for caveat in caveats {
             if concerns_commands && !self.unchecked.contains(&caveat) {
@@ -54,7 +59,7 @@ impl Caveats {
 }
 
 impl Run<'_, '_> {
-    /// Whether it has a workload or a budget in common with a Pod that the commands touch.
+    /// Returns whether `other` shares a workload or a budget with a Pod that the commands touch.
     fn is_near(&self, other: &Pod) -> bool {
         let budgets = self.running.cluster.budgets.within(&other.namespace).iter();
         let budgets: Vec<_> =
@@ -95,17 +100,17 @@ pub(super) fn caveats(run: &Run) -> Caveats {
     let mut caveats = Caveats::default();
     // With objects missing, the commands may touch Pods that are not there to be seen.
     caveats.add(examination.basis.doubts.clone(), moves_pods || facts.cut_off || facts.is_dump);
-    caveats.add(idle_commands(run.trace), true);
+    caveats.add_about_commands(idle_commands(run.trace));
     if examination.snapshot.cluster.pods.is_empty() {
         // A whole snapshot in which no workload makes a Pod is of a cluster that has none.
         let has_none = run.quiet.cluster.pods.is_empty() && is_whole(examination.snapshot.cluster);
         caveats.add([gaps::PODS.sentence()], !has_none);
     }
-    caveats.add(gaps_in_snapshot(run), true);
+    caveats.add_about_commands(gaps_in_snapshot(run));
     caveats.add(left_out(run), moves_pods);
-    caveats.add(other_owners(run), true);
+    caveats.add_about_commands(other_owners(run));
     if moves_pods {
-        caveats.add(other_controllers(run), true);
+        caveats.add_about_commands(other_controllers(run));
     }
     add_unexplained(&mut caveats, run);
     add_early_pods(&mut caveats, run);
@@ -303,7 +308,7 @@ fn add_unexplained(caveats: &mut Caveats, run: &Run) {
         let sentence = format!(
             "No Pod of {names} works in the snapshot, so new ones are taken never to be ready."
         );
-        caveats.add([sentence], true);
+        caveats.add_about_commands([sentence]);
     }
     let pods = run.trace.states[0].cluster.pods.iter();
     let stuck = pods.filter(|pod| !pod.ready && pod.is_active() && is_long_ago(pod.created_at));

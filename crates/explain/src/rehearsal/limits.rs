@@ -10,17 +10,18 @@ use model::sim::{Action, Ending, Scenario, VERDICT_WORK};
 
 use super::RehearsalError;
 
-/// These are beyond the Pods that the snapshot has.
+/// A rehearsal may make this many Pods, on top of those that the snapshot has.
 pub const MOST_NEW_PODS: u64 = 5000;
 
 /// Each try of a Pending Pod visits every Pod and Node, so a big cluster's are not all tried.
 const VISITS: usize = 150_000;
 const FEWEST_TRIED: usize = 5;
 
-/// This comes on top of a diagnosis's work. It is enough for a third of 250 Nodes to fail.
+/// A rehearsal may do this much more work than a diagnosis. That is enough for a third of 250 Nodes
+/// to fail.
 const MORE_WORK: usize = 50_000_000;
 
-/// Keeps all but the first few Pending Pods from the scheduler, and returns their number.
+/// Keeps all but the first few Pending Pods from the scheduler, and returns how many it kept back.
 pub fn hold_back_pending(cluster: &mut Cluster) -> usize {
     let tried = (VISITS / (cluster.pods.len() + cluster.nodes.len())).max(FEWEST_TRIED);
     let mut pending: Vec<_> =

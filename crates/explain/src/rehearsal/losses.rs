@@ -88,7 +88,7 @@ fn changes(trace: &Trace, what: What) -> impl Iterator<Item = &Change> {
     trace.changes.iter().filter(move |change| change.what == what && change.at.state > since)
 }
 
-/// Whether a claim is being deleted, or will be with an owner that is.
+/// Returns whether a claim is being deleted, or will be with an owner that is.
 fn is_leaving(cluster: &Cluster, claim: &PersistentVolumeClaim) -> bool {
     let Some(owner) = claim.owner else { return claim.terminating };
     let pod = cluster.pods.get_in(&owner.namespace, &owner.name);

@@ -39,12 +39,12 @@ const MOST_COMMANDS: usize = 100;
 
 #[derive(Serialize)]
 pub struct Rehearsal {
-    /// Whether it goes through, with no risk that is not allowed.
+    /// This is true if the commands go through, with no risk that is not allowed.
     pub ok: bool,
-    /// These are the risks that it has, whether or not they are allowed.
+    /// These are the risks that the commands have, whether or not they are allowed.
     pub risks: Vec<Risk>,
     pub allowed: Vec<Risk>,
-    /// Whether there is no caveat.
+    /// This is true if there is no caveat.
     pub certain: bool,
     pub commands: Vec<CommandRow>,
     #[serde(skip)]
@@ -54,19 +54,19 @@ pub struct Rehearsal {
     pub subject: Option<PodEnding>,
     pub pods: Vec<Affected>,
     pub outages: Vec<OutageRow>,
-    /// The data that is deleted or put at risk.
+    /// Each sentence tells of data that is deleted or put at risk.
     pub losses: Vec<String>,
-    /// The rollouts and changes of scale that the commands start, and that never end.
+    /// These are the rollouts and changes of scale that the commands start, and that never end.
     pub unfinished: Vec<String>,
-    /// The evicted Pods that no budget covers.
+    /// These are the evicted Pods that no budget covers.
     pub unbudgeted: Vec<String>,
-    /// What newly waits in the end, besides Pods.
+    /// Each sentence tells of something besides a Pod that newly waits in the end.
     pub waits: Vec<String>,
-    /// Whether any of those is stuck, and not waiting by design.
+    /// This is true if anything in `waits` is stuck, and not waiting by design.
     #[serde(skip)]
     pub leaves_objects_stuck: bool,
     pub repeats: bool,
-    /// When the last Pod or command stopped changing, in seconds.
+    /// This is the second at which the last Pod or command stopped changing.
     pub ended: f64,
     pub caveats: Vec<String>,
     /// These caveats concern the commands.
@@ -77,7 +77,7 @@ pub struct Rehearsal {
     pub state: Summary,
 }
 
-/// A step that is not kubectl's, and so prints nothing.
+/// This is a step that is not kubectl's, and so prints nothing.
 pub struct Accident {
     pub time: Time,
     pub text: String,
@@ -85,8 +85,8 @@ pub struct Accident {
 }
 
 impl Rehearsal {
-    /// Whether every command and rollout ends well, the cluster comes to rest, and nothing is newly
-    /// stuck. Nothing can allow the opposite.
+    /// Returns whether every command and rollout ends well, the cluster comes to rest, and nothing
+    /// is newly stuck. Unlike a risk, a failure here can't be allowed.
     pub fn goes_through(&self) -> bool {
         self.commands.iter().all(|command| command.exit == Some(0))
             && self.unfinished.is_empty()
@@ -235,7 +235,7 @@ fn rehearse(
     let quiet = alone.map_or(trace.state(start), |alone| alone.state(alone.end()));
     let run = caveats::Run { examination, running: &running, trace, effects, quiet, untried };
     let mut caveats = caveats::caveats(&run);
-    caveats.add(rollouts::untried(trace), true);
+    caveats.add_about_commands(rollouts::untried(trace));
     let new_waits = waits::new_waits(trace, alone);
     let rehearsal = Rehearsal {
         ok: false,

@@ -4,23 +4,24 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use model::cluster::{Cluster, Kind, Name, Pod, PodDisruptionBudget, Reference, VolumePhase, ZONE};
 
-/// These are well within a scenario's limits, so the file is quick to read and has room for moves.
+/// A part stays well within a scenario's limits, so its file is quick to read and has room for
+/// moves.
 const MOST_NODES: usize = 40;
 const MOST_PODS: usize = 200;
-/// With these, a Pod that has no Node has some to be refused by.
+/// A part is filled up to this many Nodes, so that a Pending Pod has some to be refused by.
 const FEWEST_NODES: usize = 6;
 
 pub(super) struct Part<'a> {
     cluster: &'a Cluster,
-    /// The commands act on these, which stay even if they have no Pod.
+    /// The commands act on these objects, which stay in the part even if they have no Pod.
     named: BTreeSet<Reference>,
     pub nodes: BTreeSet<Name>,
     pub pods: BTreeMap<Reference, &'a Pod>,
 }
 
 impl<'a> Part<'a> {
-    /// Each Pod that is `involved`, unless it is new, comes with the Node that it goes to. The
-    /// first matter most.
+    /// Each entry of `involved` has a Pod, unless that is new, and the Node that it goes to. The
+    /// entries that matter most come first.
     pub fn around(
         cluster: &'a Cluster,
         named: BTreeSet<Reference>,
@@ -44,17 +45,18 @@ impl<'a> Part<'a> {
             );
         }
         part.add_some_nodes();
-        // Pods with no Node could take its room, but in a part they would only seem to have none.
+        // A Pending Pod joins only a part that has every Node. In a smaller part it might seem to
+        // have no room, when a Node that was left out has some.
         let has_all_nodes = part.nodes.len() == cluster.nodes.len();
         let is_on_stage =
             |pod: &&Pod| pod.node_name.map_or(has_all_nodes, |it| part.nodes.contains(&it));
         let mut others: Vec<_> = cluster.pods.iter().map(|it| &**it).filter(is_on_stage).collect();
-        // Those on the Nodes that the commands name come first, and then those that hold a slot.
+        // Pods on the Nodes that the commands name come first, and then Pods that hold a slot.
         others
             .sort_by_key(|pod| (!nodes.iter().any(|it| pod.is_on(it)), pod.spec.claims.is_empty()));
         let owned = cluster.pods_by_owner();
         for pod in others {
-            // With a replica left out, a StatefulSet would make it.
+            // A StatefulSet's Pods join together, as it would make any that was left out.
             match pod.owner.filter(|owner| owner.kind == Kind::StatefulSet) {
                 Some(set) => part.add([], owned.get(&set).into_iter().flatten().copied()),
                 None => part.add([], [pod]),
@@ -63,7 +65,8 @@ impl<'a> Part<'a> {
         part
     }
 
-    /// Adds the Nodes of its disks, and the Pods that it shares those, an owner or a budget with.
+    /// Adds the Nodes that have the Pod's disks, and the Pods that share a claim, an owner or a
+    /// budget with it.
     fn add_what_holds(&mut self, pod: &Pod) {
         let cluster = self.cluster;
         let disks = cluster.attachable_volumes(pod);
@@ -78,7 +81,7 @@ impl<'a> Part<'a> {
         self.cluster.pods.within(&pod.namespace).iter().map(|it| &**it)
     }
 
-    /// Lists the Pods that its controller or its budgets count with it.
+    /// Lists the Pods that share the Pod's workload or one of its budgets.
     fn peers(&self, pod: &Pod) -> Vec<&'a Pod> {
         let budgets = self.cluster.budgets.within(&pod.namespace).iter();
         let budgets: Vec<_> = budgets.filter(|it| it.selects(pod.namespace, &pod.labels)).collect();
@@ -90,7 +93,7 @@ impl<'a> Part<'a> {
         self.neighbours(pod).filter(is_peer).collect()
     }
 
-    /// Adds all of them with the Pods' Nodes, or nothing if there is no room for that.
+    /// Adds the Nodes, the Pods and those Pods' Nodes, or nothing if they would not all fit.
     fn add(
         &mut self,
         nodes: impl IntoIterator<Item = Name>,
@@ -107,7 +110,7 @@ impl<'a> Part<'a> {
         }
     }
 
-    /// Takes them from each zone in turn.
+    /// Adds Nodes from each zone in turn, until the part has `FEWEST_NODES`.
     fn add_some_nodes(&mut self) {
         let mut counts = BTreeMap::<_, usize>::new();
         let mut others: Vec<_> = self.cluster.nodes.iter().collect();
@@ -127,7 +130,7 @@ impl<'a> Part<'a> {
         self.pods.contains_key(&pod.reference())
     }
 
-    /// Lists the Pods that it lacks, and that take room on one of its Nodes.
+    /// Lists the Pods that the part lacks, and that take room on one of its Nodes.
     pub fn left_out(&self) -> BTreeMap<Name, Vec<&'a Pod>> {
         let mut all = BTreeMap::<_, Vec<_>>::new();
         for pod in self.cluster.pods.iter().filter(|pod| !pod.is_finished() && !self.has(pod)) {
@@ -138,8 +141,8 @@ impl<'a> Part<'a> {
         all
     }
 
-    /// Lists all that its Pods need, but for VolumeAttachments. A workload or a budget with a Pod
-    /// outside the part is left out, as it would miss that Pod.
+    /// Lists every object that the part's Pods need, except VolumeAttachments. A workload or a
+    /// budget with a Pod outside the part is left out, as it would miss that Pod.
     pub fn objects(&self) -> BTreeSet<Reference> {
         let cluster = self.cluster;
         let mut all: BTreeSet<_> = self.pods.keys().copied().collect();
@@ -185,7 +188,7 @@ impl<'a> Part<'a> {
             && neighbours.all(|pod| !is_covered(pod) || self.has(pod))
     }
 
-    /// Lists the claims of its Pods and of these objects, their volumes, and some that are free.
+    /// Lists the claims of the part's Pods and of `objects`, their volumes, and some free volumes.
     fn storage(&self, objects: &BTreeSet<Reference>) -> Vec<Reference> {
         let cluster = self.cluster;
         // A StatefulSet's claims outlast its Pods, and are known by how their names start.

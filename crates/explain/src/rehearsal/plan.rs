@@ -10,10 +10,10 @@ use crate::command::{Command, Names};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
-    /// The title starts with this.
+    /// The rehearsal's title starts with these words.
     pub topic: String,
     pub has_fix: bool,
-    /// This is the Pod that it is about, if any, as `namespace/name`.
+    /// This is the Pod that the plan is about, if any, as `namespace/name`.
     pub pod: Option<String>,
     pub commands: Vec<String>,
 }
@@ -85,7 +85,8 @@ impl Plan {
         {
             self.commands.push(accident("power-off", [node.as_str()]));
         }
-        // A command that gains a flag takes its own place, so that it does not fail first.
+        // A fix that only adds a flag to a command replaces that command, which would otherwise
+        // fail first.
         let mut earlier = self.commands.iter_mut();
         match earlier.find(|earlier| line.starts_with(&format!("{earlier} --"))) {
             Some(earlier) => *earlier = line.into(),

@@ -23,7 +23,7 @@ pub(super) fn explain(trace: &Trace, pod: &Pod, row: &mut Affected) {
         .flat_map(|drain| drain.refused.iter().map(move |(refused, why)| (drain, refused, why)))
         .rfind(|(_, refused, _)| refused.uid == pod.uid);
     if let Some((drain, _, why)) = outright {
-        let kind = kinds::Kind::of_drain_refusal(why);
+        let kind = kinds::ProblemKind::of_drain_refusal(why);
         let guide = kind.guide(&About { names: Names::of(pod), ..About::default() });
         row.cause = Some(format!("{}. {}", guide.title, guide.meaning));
         let trial = why.overriding_flag().map(|flag| vec![format!("{} {flag}", drain.text)]);

@@ -10,9 +10,9 @@ use report::{Diagnosis, Situation, Subject};
 use super::affected::{Affected, Effect, Outcome};
 use super::refusals;
 use crate::advice::Fix;
-use crate::diagnosis::{Examination, Finding, Findings};
+use crate::diagnosis::{Examination, Examiner, Finding};
 
-/// Each such Pod costs a run of the scheduler.
+/// Each Pod whose controller is not modelled costs a run of the scheduler, so only some are tried.
 const MOST_UNKNOWN_TRIED: usize = 30;
 
 /// Returns the Pod whose wait there is to explain.
@@ -66,7 +66,7 @@ fn explain_waits(
     let inventory = examination.inventory.after(end.state(), examination.now);
     let now = examination.now.after(end.moment.time);
     let later = Examination::new(&inventory, now, Some(examination.snapshot.version));
-    let findings = Findings::of(&later);
+    let examiner = Examiner::of(&later);
     let drained = newly_cordoned(examination.snapshot.cluster, end.cluster());
     for (effect, row) in
         effects.iter().zip(rows).filter(|(effect, _)| effect.outcome != Outcome::Blocked)
@@ -74,15 +74,15 @@ fn explain_waits(
         let Some(pod) = waiting_pod(effect) else { continue };
         let is_replacement = row.replacement.is_some() && row.outcome == Outcome::Stuck;
         let subject = if is_replacement { "Its replacement" } else { "It" };
-        let Some(finding) = inventory.cluster.current(pod).and_then(|pod| findings.of_pod(pod))
+        let Some(finding) = inventory.cluster.current(pod).and_then(|pod| examiner.of_pod(pod))
         else {
             row.cause = end.diagnose(pod).map(|it| format!("{subject} {}.", it.predicate()));
             continue;
         };
-        let Finding { cause, message, next, alternatives, .. } = finding;
+        let Finding { cause_text, message, next, alternatives, .. } = finding;
         let lingers =
             if is_replacement && row.lingers { " The old Pod stays Terminating." } else { "" };
-        row.cause = Some(format!("{subject} stays {}. {cause}{lingers}", standing(pod)));
+        row.cause = Some(format!("{subject} stays {}. {cause_text}{lingers}", standing(pod)));
         row.message = message;
         row.fixes = [vec![next], alternatives].concat();
         // To undo the drain always helps, and is seldom what is wanted.

@@ -18,7 +18,7 @@ use crate::diagnosis::Examination;
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Replay {
     pub file: String,
-    /// These say how much of the cluster it has, and whether that changes the result.
+    /// The notes say how much of the cluster the file has, and whether that changes the result.
     pub notes: Vec<String>,
 }
 

@@ -4,7 +4,7 @@ use std::str::FromStr;
 use model::phrases::excerpt;
 use serde::Serialize;
 
-/// What keeps a rehearsal from an all-clear, unless it is allowed by name.
+/// A risk keeps a rehearsal from an all-clear, unless it is allowed by name.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Risk {

@@ -8,7 +8,8 @@ use model::sim::Trace;
 use super::caveats::{full_reference, listed};
 use super::start_of;
 
-/// Returns a sentence for each.
+/// Returns a sentence for each rollout or change of scale that the commands start and that never
+/// ends.
 pub(super) fn unfinished(trace: &Trace) -> Vec<String> {
     let start = &trace.state(start_of(trace)).cluster;
     let end = &trace.state(trace.end()).cluster;

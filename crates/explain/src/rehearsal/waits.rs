@@ -43,7 +43,8 @@ pub(super) fn new_waits(trace: &Trace, alone: Option<&Trace>) -> NewWaits {
     }
 }
 
-/// The others wait as they were asked to. To doom data or leave a template untried is a risk.
+/// Returns false for what waits because it was asked to. If such a wait dooms data or leaves a
+/// template untried, that is reported as a risk instead.
 fn is_stuck(diagnosis: &Diagnosis) -> bool {
     !matches!(
         diagnosis.cause,

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::schema::{Shape, Type};
 use crate::common::{boolean_word, text_of};
 
-/// The fields that Go has as plain values, and so can't tell from absent when they are zero.
+/// Go has these fields as plain values, so the API server can't tell a zero from an absent field.
 const PLAIN: &[&str] = &[
     "hostNetwork",
     "hostPID",

@@ -11,11 +11,12 @@ use crate::kinds::pod::{READY_AFTER, RESTARTED_AT};
 use crate::kinds::storage::BETA_CLASS;
 use crate::kinds::storage_class::{BETA_IS_DEFAULT_CLASS, IS_DEFAULT_CLASS};
 
-/// One struct of the API, such as `PodSpec`. The file of each kind lists those that it has.
+/// This is one struct of the API, such as `PodSpec`. The file of each kind lists that kind's
+/// structs.
 pub struct ApiType {
     name: &'static str,
     pub read: &'static [&'static str],
-    /// These change neither where a Pod runs nor what it waits for.
+    /// These fields change neither where a Pod runs nor what it waits for.
     pub harmless: &'static [&'static str],
     /// This makes the API server's checks of the fields that are read.
     pub check: fn(&mut Check),
@@ -56,7 +57,7 @@ pub fn is_harmless(type_name: &str, field: &str) -> bool {
         || api_type(type_name).is_some_and(|api_type| api_type.harmless.contains(&field))
 }
 
-/// Whether an object's annotation is read.
+/// Returns whether an object's annotation is read.
 pub fn is_read_annotation(key: &str) -> bool {
     [
         READY_AFTER,

@@ -11,7 +11,7 @@ pub use path::Path;
 
 use crate::error::Invalid;
 
-/// Why kubectl or the API server would refuse a manifest.
+/// This says why kubectl or the API server would refuse a manifest.
 #[derive(Debug, PartialEq)]
 pub struct Fault {
     pub path: Path,

@@ -5,7 +5,7 @@ use serde_json::Value;
 /// This is longer than any key that Kubernetes has, so that only nonsense is cut short.
 const MOST_LETTERS: usize = 100;
 
-/// The keys and indexes that lead to a value in a manifest.
+/// These are the keys and indexes that lead to a value in a manifest.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Path(pub Vec<String>);
 
@@ -16,7 +16,7 @@ impl Path {
         path
     }
 
-    /// Writes it as RFC 6901 does.
+    /// Writes the path as a JSON pointer (RFC 6901).
     pub fn pointer(&self) -> String {
         self.0.iter().map(|key| format!("/{}", key.replace('~', "~0").replace('/', "~1"))).collect()
     }
@@ -26,14 +26,14 @@ impl Path {
         Self(keys.map(|key| key.replace("~1", "/").replace("~0", "~")).collect())
     }
 
-    /// Takes the entry that it leads to out of its map.
+    /// Takes the entry that the path leads to out of its map.
     pub fn remove_from(&self, manifest: &mut Value) -> Option<Value> {
         let (key, parents) = self.0.split_last()?;
         manifest.pointer_mut(&Self(parents.into()).pointer())?.as_object_mut()?.remove(key)
     }
 }
 
-/// Writes it as the API server does: `spec.containers[0].image`.
+/// Writes the path as the API server does: `spec.containers[0].image`.
 impl fmt::Display for Path {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         for (index, key) in self.0.iter().enumerate() {

@@ -13,7 +13,7 @@ use super::Path;
 use crate::field::Field;
 use crate::kinds::learn_schema;
 
-/// The type of an object, or of a field of one.
+/// This is the type of an object, or of a field of one.
 #[derive(Clone, Default)]
 pub struct Type(Rc<OnceCell<Shape>>);
 
@@ -25,11 +25,11 @@ pub enum Shape {
     IntOrString,
     Quantity,
     Time,
-    /// Any JSON at all.
+    /// The value may be any JSON at all.
     Any,
     List(Type),
     Map(Type),
-    /// This has its name in the API, and its fields.
+    /// A struct has its name in the API, and its fields.
     Struct(&'static str, Vec<(&'static str, Type)>),
 }
 
@@ -68,7 +68,7 @@ impl Shape {
     }
 }
 
-/// A kind refuses any value but its own in these, so they get no sample.
+/// A kind refuses any `apiVersion` or `kind` but its own, so those two fields get no sample.
 fn is_type_meta(field: &str) -> bool {
     field == "apiVersion" || field == "kind"
 }
@@ -98,7 +98,7 @@ impl Type {
         self.0.get_or_init(|| Shape::Any)
     }
 
-    /// The name is empty unless it is a struct.
+    /// The name is empty unless the type is a struct.
     pub fn name(&self) -> &'static str {
         if let Shape::Struct(name, _) = self.shape() { name } else { "" }
     }

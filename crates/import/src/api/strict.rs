@@ -64,8 +64,8 @@ fn hint(root: &Type, path: &Path, key: &str) -> Option<String> {
     Some(format!("The fields there are {}", list(&names)))
 }
 
-/// Whether the text at a path has quotes around it, if that is known. Without them, kubectl's YAML
-/// takes `yes`, `off` and the like for booleans.
+/// This says whether the text at a path has quotes around it, if that is known. Without them,
+/// kubectl's YAML takes `yes`, `off` and the like for booleans.
 pub type IsQuoted<'a> = &'a dyn Fn(&Path) -> Option<bool>;
 
 /// No cause quotes a value, as the field may be one that must not be passed on.

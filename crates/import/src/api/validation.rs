@@ -52,7 +52,8 @@ fn check_names(check: &mut Check, kind: Kind) {
     }
 }
 
-/// The checks of one struct. A `field` is a JSON pointer from there, less its first slash.
+/// These are the checks of one struct. A `field` is a JSON pointer from there, less its first
+/// slash.
 pub struct Check<'a> {
     value: &'a Value,
     pub path: &'a Path,

@@ -114,7 +114,7 @@ where
     }
 }
 
-/// Has an error name the object that `read` failed on.
+/// Calls `read`, and adds the object's kind and name to any error.
 pub(crate) fn naming<'de, T>(
     kind: Kind,
     fields: Field<'de>,
@@ -183,8 +183,21 @@ pub(crate) fn update(
         (AnyObject::StorageClass(live), AnyObject::StorageClass(new)) => {
             storage_class::update(live, new, manifest);
         }
-        // Of any other kind, only the labels can change.
-        _ => {}
+        // Only the labels of a CSIDriver or a Namespace can change. The other kinds get here only
+        // if `new` is of another kind, and are listed so that a new kind must be given an arm.
+        (
+            AnyObject::CsiDriver(_)
+            | AnyObject::Namespace(_)
+            | AnyObject::Node(_)
+            | AnyObject::Pod(_)
+            | AnyObject::Workload(_)
+            | AnyObject::Budget(_)
+            | AnyObject::PriorityClass(_)
+            | AnyObject::Claim(_)
+            | AnyObject::Volume(_)
+            | AnyObject::StorageClass(_),
+            _,
+        ) => {}
     }
     Ok(())
 }

@@ -13,15 +13,15 @@ use super::manifests::Manifest;
 use super::objections::MOST_OBJECTIONS;
 use super::place::{Error, Place};
 use super::writer::Writer;
-use super::{FileNode, FileStep, ScenarioFile, values};
+use super::{FileNode, FileStep, ScenarioFile, objects_to_apply};
 
-/// Manifests that are applied together.
+/// The manifests of a batch are applied together.
 type Batch = Vec<Manifest>;
 
 pub fn assemble(
     document: Option<Document>,
     mut manifests: Vec<Manifest>,
-    whole: Place,
+    whole_file: Place,
 ) -> Result<ScenarioFile, Error> {
     let has_document = document.is_some();
     let Document { title, config, nodes, running, mut steps } = document.unwrap_or_default();
@@ -32,12 +32,12 @@ pub fn assemble(
     let node_manifests: Vec<_> = manifests.iter().filter(|it| it.kind() == "Node").collect();
     caveats.add_manifests(&node_manifests);
     let has_default_nodes = nodes.is_none() && running.is_none() && node_manifests.is_empty();
-    let (nodes, mut setup) = starting_point(running.is_some(), nodes, manifests, &whole)?;
+    let (nodes, mut setup) = starting_point(running.is_some(), nodes, manifests, &whole_file)?;
     if !has_document {
-        steps = setup.drain(..).map(|batch| FileStep::applying(batch, &whole)).collect();
+        steps = setup.drain(..).map(|batch| FileStep::applying(batch, &whole_file)).collect();
     }
     if steps.is_empty() {
-        steps.push(FileStep::applying(Vec::new(), &whole));
+        steps.push(FileStep::applying(Vec::new(), &whole_file));
     }
 
     let all: Vec<_> = setup.iter().chain(steps.iter().map(|(_, batch)| batch)).flatten().collect();
@@ -73,11 +73,11 @@ pub fn assemble(
         has_default_nodes,
         nodes,
         setup_places: setup.iter().filter_map(|batch| Some(batch.last()?.place.clone())).collect(),
-        setup: setup.iter().map(|batch| values(batch)).collect(),
+        setup: setup.iter().map(|batch| objects_to_apply(batch)).collect(),
         steps: steps.into_iter().map(|(step, _)| step).collect(),
         caveats,
         scenario,
-        whole,
+        whole_file,
     })
 }
 
@@ -104,16 +104,16 @@ fn starting_point(
     has_snapshot: bool,
     listed: Option<Vec<FileNode>>,
     manifests: Vec<Manifest>,
-    whole: &Place,
+    whole_file: &Place,
 ) -> Result<(Vec<FileNode>, Vec<Batch>), Error> {
     if !has_snapshot {
-        let (nodes, others) = gather_nodes(listed, manifests, whole)?;
-        let setup = batches(others, whole)?;
+        let (nodes, others) = gather_nodes(listed, manifests, whole_file)?;
+        let setup = batches(others, whole_file)?;
         check_pods(&nodes, &setup)?;
         return Ok((nodes, setup));
     }
     if listed.is_some() || !manifests.is_empty() {
-        let place = manifests.first().map_or(whole, |first| &first.place);
+        let place = manifests.first().map_or(whole_file, |first| &first.place);
         return Err(place.error(
             "with a `snapshot`, a step has to add any other Node or object, by `add-node` or \
              `apply`",
@@ -152,11 +152,11 @@ fn start(
     scenario
 }
 
-/// Node manifests join with the Scenario's Nodes. With neither, there are three.
+/// Node manifests join with the Scenario's Nodes. A file with neither gets three Nodes.
 fn gather_nodes(
     listed: Option<Vec<FileNode>>,
     manifests: Vec<Manifest>,
-    whole: &Place,
+    whole_file: &Place,
 ) -> Result<(Vec<FileNode>, Vec<Manifest>), Error> {
     let usual = NodeSize::default();
     let is_listed = listed.is_some();
@@ -173,7 +173,7 @@ fn gather_nodes(
     if nodes.is_empty() && !is_listed {
         for (name, zone) in [("node-1", "zone-a"), ("node-2", "zone-b"), ("node-3", "zone-c")] {
             let node = NodeSize { zone: zone.into(), ..usual }.node(name.into());
-            nodes.push(FileNode { node, slots: usual.slots, place: whole.clone() });
+            nodes.push(FileNode { node, slots: usual.slots, place: whole_file.clone() });
         }
     }
     let mut names = BTreeSet::new();
@@ -187,9 +187,9 @@ fn gather_nodes(
 }
 
 /// Classes and volumes come first, and then the rest in order. Each workload ends a batch.
-fn batches(mut manifests: Vec<Manifest>, whole: &Place) -> Result<Vec<Batch>, Error> {
+fn batches(mut manifests: Vec<Manifest>, whole_file: &Place) -> Result<Vec<Batch>, Error> {
     if !manifests.iter().any(|it| matches!(it.object, Some(AnyObject::StorageClass(_)))) {
-        manifests.insert(0, Manifest::default_class(whole)?);
+        manifests.insert(0, Manifest::default_class(whole_file)?);
     }
     manifests.sort_by_key(|manifest| !manifest.comes_first());
     let mut batches: Vec<Batch> = Vec::new();

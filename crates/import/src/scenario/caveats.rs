@@ -15,7 +15,7 @@ use crate::api::schema::{Shape, Type};
 const MOST_NAMED: usize = 3;
 const POD_SECURITY: &str = "pod-security.kubernetes.io/enforce";
 
-/// These change neither where a Pod runs nor what it waits for.
+/// Objects of these kinds change neither where a Pod runs nor what it waits for.
 const HARMLESS_KINDS: &[&str] = &[
     "Service",
     "Endpoints",
@@ -40,7 +40,7 @@ const HARMLESS_KINDS: &[&str] = &[
     "CertificateSigningRequest",
 ];
 
-/// Kinds that are skipped, and what each would have done.
+/// These kinds are skipped. Each group comes with what it would have done.
 pub const UNMODELLED_KINDS: [(&[&str], &str); 6] = [
     (&["Job", "CronJob", "ReplicationController"], "would make Pods, which take room"),
     (&["HorizontalPodAutoscaler", "VerticalPodAutoscaler"], "would change replicas or requests"),
@@ -86,12 +86,12 @@ fn assumption(key: &str) -> Option<&'static str> {
     })
 }
 
-/// Whether an annotation earns a caveat by being there.
+/// Returns whether an annotation earns a caveat by being there.
 pub fn is_assumed_annotation(key: &str) -> bool {
     key.contains('/') && assumption(key).is_some()
 }
 
-/// Whether a field is set to more than nothing.
+/// Returns whether a field is set to more than nothing.
 pub fn is_set(value: &Value) -> bool {
     !(value.is_null()
         || *value == false
@@ -123,7 +123,7 @@ pub fn left_out(all: &[&Manifest]) -> Vec<String> {
     skipped(&weighty)
 }
 
-/// Each caveat, with the objects that earn it.
+/// This holds each caveat, with the objects that earn it.
 #[derive(Default)]
 pub struct Caveats(BTreeMap<String, BTreeSet<String>>);
 

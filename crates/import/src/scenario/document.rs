@@ -254,7 +254,7 @@ fn step(entry: Entry, narrates: bool) -> Result<(FileStep, Vec<Manifest>), Error
         then: entry.text("then")?,
         narrate: entry.flag("narrate")?.unwrap_or(narrates),
         run: entry.text("run")?,
-        apply: super::values(&applied.manifests),
+        apply: super::objects_to_apply(&applied.manifests),
         expect,
         place: entry.place,
     };

@@ -5,10 +5,10 @@ use model::cluster::{AnyObject, Cluster, Time};
 use super::manifests::Manifest;
 use super::{Error, FileNode, Place};
 
-/// This is the limit for all files together.
+/// This limit on size is for all the files together.
 pub const MOST_MEGABYTES: usize = 5;
 pub const MOST_BYTES: usize = MOST_MEGABYTES * 1_000_000;
-/// This is the limit for one file.
+/// This limit on documents is for each file.
 pub const MOST_DOCUMENTS: usize = 5000;
 pub const MOST_NODES: usize = 50;
 pub const MOST_PODS: u64 = 500;
@@ -16,7 +16,7 @@ pub const MOST_STEPS: usize = 100;
 /// The steps may take this long, and so may the setting up before them.
 pub const HORIZON: Time = Time::seconds(3 * 3600);
 
-/// Manifests in the order of their files, counted as they come.
+/// This holds the manifests in the order of their files, and counts them as they come.
 #[derive(Default)]
 pub struct Gathered {
     pub manifests: Vec<Manifest>,

@@ -19,7 +19,7 @@ pub struct Manifest {
     pub place: Place,
     /// This is `None` for a kind that is not modelled, and for a hook that is left out.
     pub object: Option<AnyObject>,
-    /// Why kubectl would refuse it, though the model can play it.
+    /// This says why kubectl would refuse the manifest, though the model can play it.
     pub faults: Vec<Fault>,
 }
 
@@ -79,12 +79,12 @@ impl Manifest {
         self.group() == "stuckpod" || self.kind() == "Scenario" && !self.is_custom()
     }
 
-    /// Whether the objects after it wait until it has come to rest.
+    /// Returns whether the objects after this one wait until it has come to rest.
     pub fn makes_pods(&self) -> bool {
         matches!(self.object, Some(AnyObject::Pod(_) | AnyObject::Workload(_)))
     }
 
-    /// Whether other objects may need it to be there already.
+    /// Returns whether other objects may need this one to be there already.
     pub fn comes_first(&self) -> bool {
         let first = [
             "Namespace",

@@ -32,7 +32,7 @@ pub use tell::{Narrated, Published, publish};
 use crate::Source;
 use crate::parse::{self, Broken, ParseFault};
 
-/// The lab's gallery: an id and a text for each.
+/// These are the examples in the lab's gallery, each with its id and its text.
 pub const EXAMPLES: [(&str, &str); 5] = [
     ("drain", include_str!("../../../../docs/examples/drain.yaml")),
     ("node-failure", include_str!("../../../../docs/examples/node-failure.yaml")),
@@ -47,25 +47,27 @@ pub struct ScenarioFile {
     pub nodes: Vec<FileNode>,
     /// These objects are applied before time zero. Each batch comes to rest before the next.
     pub setup: Vec<Vec<Value>>,
-    /// These are in the same order as the steps of `scenario` and of its trace.
+    /// The steps are in the same order as those of `scenario` and of its trace.
     pub steps: Vec<FileStep>,
-    /// The kinds that are not modelled.
+    /// These are the kinds that are not modelled.
     pub skipped: Vec<String>,
     pub caveats: Vec<String>,
-    /// The skipped kinds that could change the result.
+    /// These are the skipped kinds that could change the result.
     left_out: Vec<String>,
     has_default_nodes: bool,
-    /// The first few things in it that kubectl would refuse. Only `read_leniently` lets any by.
+    /// These are the first few things in the file that kubectl would refuse. Only `read_leniently`
+    /// lets any by.
     pub objections: Vec<Error>,
     pub scenario: Scenario,
     /// These are the places of the last object of each batch of `setup`.
     setup_places: Vec<Place>,
-    whole: Place,
+    /// An error that belongs to no one object or line is reported at this place.
+    whole_file: Place,
 }
 
 pub struct FileNode {
     pub node: Node,
-    /// Each driver has this many.
+    /// Each CSI driver can attach this many volumes to the Node.
     pub slots: u32,
     place: Place,
 }
@@ -84,8 +86,8 @@ pub struct FileStep {
 }
 
 impl FileStep {
-    /// A file that has no steps of its own gets these.
-    fn applying(batch: Vec<Manifest>, whole: &Place) -> (Self, Vec<Manifest>) {
+    /// Makes a step that applies a batch. A file with no steps of its own gets one for each batch.
+    fn applying(batch: Vec<Manifest>, whole_file: &Place) -> (Self, Vec<Manifest>) {
         let step = Self {
             at: None,
             title: None,
@@ -93,15 +95,17 @@ impl FileStep {
             then: None,
             narrate: true,
             run: None,
-            apply: values(&batch),
+            apply: objects_to_apply(&batch),
             expect: Vec::new(),
-            place: batch.last().map_or(whole, |last| &last.place).clone(),
+            place: batch.last().map_or(whole_file, |last| &last.place).clone(),
         };
         (step, batch)
     }
 }
 
-fn values(batch: &[Manifest]) -> Vec<Value> {
+/// Returns the objects to apply. Helm's hooks for tests, upgrades and deletes are left out, because
+/// an install would not apply them.
+fn objects_to_apply(batch: &[Manifest]) -> Vec<Value> {
     batch.iter().filter(|it| !it.is_idle_hook()).map(|it| it.value.clone()).collect()
 }
 
@@ -114,12 +118,13 @@ pub fn read(sources: Vec<Source>) -> Result<ScenarioFile, Error> {
     }
 }
 
-/// This is for a page, which plays whatever the model can make sense of, and shows the objections.
+/// Reads the files for a page, which plays whatever the model can make sense of, and shows the
+/// objections.
 pub fn read_leniently(sources: Vec<Source>) -> Result<ScenarioFile, Error> {
     let names: Vec<_> = sources.iter().map(|source| source.name.clone()).collect();
-    let whole = Place::of(&list(&names));
+    let whole_file = Place::of(&list(&names));
     if sources.iter().map(|source| source.text.len()).sum::<usize>() > MOST_BYTES {
-        return Err(whole.error(format!("it is larger than the limit of {MOST_MEGABYTES} MB")));
+        return Err(whole_file.error(format!("it is larger than the limit of {MOST_MEGABYTES} MB")));
     }
     let mut gathered = Gathered::default();
     for source in &sources {
@@ -127,7 +132,7 @@ pub fn read_leniently(sources: Vec<Source>) -> Result<ScenarioFile, Error> {
     }
     let all = gathered.manifests;
     if all.is_empty() {
-        return Err(whole.error("it holds no Kubernetes objects and no Scenario"));
+        return Err(whole_file.error("it holds no Kubernetes objects and no Scenario"));
     }
     let (documents, manifests): (Vec<_>, Vec<_>) = all.into_iter().partition(Manifest::is_scenario);
     let document = match &documents[..] {
@@ -137,7 +142,7 @@ pub fn read_leniently(sources: Vec<Source>) -> Result<ScenarioFile, Error> {
             return Err(second.place.error("this is a second Scenario, and there can be only one"));
         }
     };
-    assemble(document, manifests, whole)
+    assemble(document, manifests, whole_file)
 }
 
 fn read_source(source: &Source, into: &mut Gathered) -> Result<(), Error> {

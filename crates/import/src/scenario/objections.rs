@@ -13,7 +13,7 @@ use crate::common::nearest;
 use crate::kinds::pod::READY_AFTER;
 use crate::patch::DIGEST;
 
-/// There is a limit because the line of each takes a search of the text.
+/// Objections are limited because finding the line of each takes a search of the text.
 pub const MOST_OBJECTIONS: usize = 10;
 
 pub fn faults(kind: Kind, manifest: &Value, place: &Place) -> Vec<Fault> {

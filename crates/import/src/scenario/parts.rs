@@ -9,7 +9,7 @@ use serde_saphyr::DuplicateKeyPolicy;
 use crate::parse::{self, Broken};
 
 pub struct Part<'a> {
-    /// How many lines of the file are above it.
+    /// This counts the lines of the file that are above the part.
     pub lines_above: usize,
     pub text: &'a str,
     /// This is the file from the start of the part on.
@@ -100,7 +100,8 @@ impl Part<'_> {
             _ => DuplicateKeyPolicy::Error,
         };
         parse::manifests(self.text, twice).map_err(|broken| {
-            // It is parsed again in its place, so that the parser's words have the file's line.
+            // The part is parsed again in its place, so that the parser's words have the file's
+            // line.
             let in_place = "\n".repeat(self.lines_above) + self.rest;
             parse::manifests(&in_place, twice).err().unwrap_or(broken)
         })

@@ -49,13 +49,13 @@ pub struct Place {
     path: Vec<String>,
 }
 
-/// The text of one part of a file.
+/// This is the text of one part of a file.
 #[derive(Default)]
 struct Text {
     text: String,
     lines_above: usize,
     is_json: bool,
-    /// These are looked for only once a value is in doubt.
+    /// The spellings are looked for only once a value is in doubt.
     spellings: OnceCell<HashMap<Vec<String>, Spelling>>,
 }
 

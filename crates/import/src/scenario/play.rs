@@ -19,7 +19,7 @@ impl ScenarioFile {
         }
         let place = match trace.steps.len().checked_sub(1) {
             Some(last) => &self.steps[last].place,
-            None => self.setup_places[..setup.count()].last().unwrap_or(&self.whole),
+            None => self.setup_places[..setup.count()].last().unwrap_or(&self.whole_file),
         };
         match trace.ending {
             Ending::TooManyPods => Err(place.error(too_many_pods())),

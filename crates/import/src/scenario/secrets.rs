@@ -10,12 +10,12 @@ const HARMLESS_KEYS: [&str; 5] = ["apiVersion", "kind", "metadata", "type", "imm
 /// This annotation holds the whole Secret again.
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
-/// A value of the text, with where it ends.
+/// This is a value of the text, with where it ends.
 #[derive(Default)]
 struct Node {
     text: String,
     end: usize,
-    /// A list's items, or a map's keys and values in turn.
+    /// These are a list's items, or a map's keys and values in turn.
     children: Vec<Node>,
     is_map: bool,
 }

@@ -20,12 +20,12 @@ use crate::Source;
 /// A link's fragment starts with this. The rest is the text, in zlib and then base64url.
 const PREFIX: &str = "scenario=";
 
-/// A scenario with only what the model reads.
+/// This is a scenario with only what the model reads.
 #[derive(Debug, PartialEq)]
 pub struct Stripped {
     pub title: String,
     pub yaml: String,
-    /// Whether it is told in the very words of the original.
+    /// This is true if the copy is told in the very words of the original.
     pub plays_alike: bool,
     documents: Vec<Value>,
 }
@@ -61,11 +61,12 @@ impl Stripped {
                 documents.extend(stripper.object(&manifest));
             }
         }
-        let whole = Place::of(name);
+        let whole_file = Place::of(name);
         let yaml = serde_saphyr::to_string_multiple(&documents)
-            .map_err(|error| whole.error(error.to_string()))?;
+            .map_err(|error| whole_file.error(error.to_string()))?;
         let copy = publish(source(&yaml)).and_then(strictly).map_err(|error| {
-            whole.error(format!("without what is private, it no longer plays: {}", error.cause))
+            whole_file
+                .error(format!("without what is private, it no longer plays: {}", error.cause))
         })?;
         let plays_alike = words(&copy) == words(&original);
         Ok(Self { title: original.title, yaml, plays_alike, documents })
@@ -76,8 +77,8 @@ impl Stripped {
         format!("{PREFIX}{}", URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(self.yaml.as_bytes(), 9)))
     }
 
-    /// Writes it for a script element, where HTML has no escapes. A `<` could end that, and in
-    /// Markdown so could a blank line. JSON can do without either.
+    /// Writes the copy for a script element, where HTML has no escapes. A `<` could end the
+    /// element, and in Markdown so could a blank line. JSON can do without either.
     pub fn in_script(&self) -> String {
         if self.yaml.contains('<') || self.yaml.lines().any(|line| line.trim().is_empty()) {
             Value::from(self.documents.clone()).to_string().replace('<', "\\u003c") + "\n"

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use model::cluster::{Name, Pod};
 use model::phrases::list;
 use model::sim::{Action, Step, Trace};
-use report::{Cause, Place, Situation, ties};
+use report::{Cause, DiskLocation, Situation, ties};
 use script::narrator::{Caption, Outline, narrate};
 use script::{Run, Script};
 
@@ -14,7 +14,7 @@ use crate::Source;
 
 /// One `title`, `say` or `then` may have this many letters.
 const MOST_LETTERS: usize = 2000;
-/// The caveat about ties counts the workloads after this many.
+/// The caveat about ties names this many workloads, and counts the rest.
 const MOST_TIES_NAMED: usize = 5;
 
 /// This is a file that plays.
@@ -27,7 +27,8 @@ pub struct Narrated {
 /// This is a file as a page plays it.
 pub struct Published {
     pub script: Script,
-    /// This is the first thing in it that kubectl would refuse. The script has it as its warning.
+    /// This is the first thing in the file that kubectl would refuse. The script has it as its
+    /// warning.
     pub objection: Option<Error>,
 }
 
@@ -138,7 +139,7 @@ fn fullest_namespace(trace: &Trace) -> Option<Name> {
 
 fn is_stranded_in_a_zone(situation: &Situation, pod: &Pod) -> bool {
     let Some(Cause::NoNode(no_node)) = situation.cause(pod) else { return false };
-    no_node.is_tied && matches!(no_node.homes[..], [Place::Zone(_)])
+    no_node.is_tied && matches!(no_node.homes[..], [DiskLocation::Zone(_)])
 }
 
 impl FileStep {

@@ -16,12 +16,12 @@ use crate::patch;
 
 #[derive(Default)]
 pub struct Writer<'a> {
-    /// The manifest with which each object was last applied.
+    /// This is the manifest with which each object was last applied.
     applied: BTreeMap<Reference, &'a Value>,
     nodes: BTreeSet<Name>,
     latest: Time,
     stripper: Stripper,
-    /// There is one for each command whose words are not what its writer meant.
+    /// There is an objection for each command whose words are not what its writer meant.
     pub objections: Vec<Error>,
 }
 

@@ -46,14 +46,14 @@ pub enum Item {
         /// An Event that can explain a wait is kept, with its object's kind, namespace and name.
         kept: Option<((Name, Name, Name), Event)>,
     },
-    /// What only a rehearsal needs. It makes no input a snapshot.
+    /// Only a rehearsal needs this object, so it is not enough to make an input a snapshot.
     Extra(Extra),
-    /// `Texts` reads this in place of any of those.
+    /// `Texts` reads each object as its JSON, in place of any of the variants above.
     Text(Option<(Reference, String)>),
-    /// The end of a List that has no `kind`.
+    /// This marks the end of a List that has no `kind`.
     CutOff,
     EmptyList,
-    /// A list that only `kubectl cluster-info dump` prints.
+    /// This is a list that only `kubectl cluster-info dump` prints.
     Dump,
 }
 
@@ -61,9 +61,9 @@ pub enum Extra {
     Workload(Rc<Workload>, Box<Revisions>),
     /// This is any other kind that the model has, such as a budget.
     Object(Box<AnyObject>),
-    /// One of those can't be read, and a diagnosis does without it.
+    /// An object of such a kind can't be read, and a diagnosis does without it.
     Unread(Box<InvalidObject>),
-    /// An object of a kind that the model lacks.
+    /// This is an object of a kind that the model lacks.
     Skipped(Name),
 }
 
@@ -79,7 +79,7 @@ impl Item {
     }
 }
 
-/// One object, a List, or an array of either.
+/// This is one object, a List, or an array of either.
 pub struct Document(pub Vec<Item>);
 
 impl<'de> Deserialize<'de> for Document {
@@ -88,7 +88,7 @@ impl<'de> Deserialize<'de> for Document {
     }
 }
 
-/// The same document, with each object as JSON.
+/// This is the same document, with each object as JSON.
 pub struct Texts(pub Vec<(Reference, String)>);
 
 impl<'de> Deserialize<'de> for Texts {

@@ -33,30 +33,31 @@ pub struct Facts {
     pub events: HashMap<(Name, Name, Name), Vec<Event>>,
     pub has_events: bool,
     pub revisions: HashMap<Reference, Revisions>,
-    /// The kinds that are there, and that the model lacks.
+    /// These are the kinds that are there, and that the model lacks.
     pub skipped: BTreeSet<Name>,
-    /// Why each workload, budget or class that can't be read was left out.
+    /// This says why each workload, budget or class that can't be read was left out.
     pub unread: Vec<InvalidObject>,
     /// The snapshot was taken no earlier than this.
     pub newest: Option<Instant>,
-    /// Whether a List lacks the `kind` that kubectl prints after its items.
+    /// This says whether a List lacks the `kind` that kubectl prints after its items.
     pub cut_off: bool,
-    /// Whether it comes from `kubectl cluster-info dump`.
+    /// This is true if the snapshot comes from `kubectl cluster-info dump`.
     pub is_dump: bool,
 }
 
 #[derive(Default)]
 pub struct NodeFacts {
     pub kubelet: Option<Name>,
-    /// Whether it has a Ready condition that is not True. A hand-written Node has none.
+    /// This is true if the Node has a Ready condition that is not True. A hand-written Node has
+    /// none.
     pub lost: bool,
-    /// The reason and message of that condition.
+    /// These are the reason and message of that condition.
     pub why_lost: String,
-    /// Its other conditions that are True, such as DiskPressure.
+    /// These are the Node's other conditions that are True, such as DiskPressure.
     pub ailments: Vec<Name>,
     pub ready_changed: Option<Instant>,
     pub heartbeat: Option<Instant>,
-    /// When it got its newest taint.
+    /// This is when the Node got its newest taint.
     pub tainted: Option<Instant>,
     pub volumes_in_use: Vec<Name>,
     pub volumes_attached: Vec<Name>,
@@ -67,27 +68,27 @@ pub struct PodFacts {
     pub uid: Option<Name>,
     pub created: Option<Instant>,
     pub deleted: Option<Instant>,
-    /// Its deletion timestamp, which is the end of the grace period.
+    /// This is the Pod's deletion timestamp, which is the end of the grace period.
     pub grace_ends: Option<Instant>,
     pub owner_kind: Option<Name>,
-    /// Whether its status says Pending. A manifest says nothing.
+    /// This is true if the Pod's status says Pending. A manifest says nothing.
     pub pending: bool,
     /// This is the first trouble that its status shows.
     pub trouble: Option<Box<Trouble>>,
     /// This is set for a container that is ready for now, and keeps ending.
     pub relapse: Option<Box<Trouble>>,
-    /// The message of a PodScheduled condition that is False.
+    /// This is the message of a PodScheduled condition that is False.
     pub refusal: Option<String>,
-    /// Whether it has a Ready condition. A hand-written Pod has none.
+    /// This is true if the Pod has a Ready condition. A hand-written Pod has none.
     pub tells_readiness: bool,
     pub cpu_limit: i64,
     pub memory_limit: i64,
 }
 
 pub struct VolumeFacts {
-    /// How a Node's status names it, if a CSI driver serves it.
+    /// A Node's status names the volume so, if a CSI driver serves it.
     pub unique_name: Option<Name>,
-    /// Whether its reclaim policy is Retain.
+    /// This is true if the volume's reclaim policy is Retain.
     pub is_retained: bool,
 }
 
@@ -109,7 +110,7 @@ pub struct Event {
 }
 
 impl VolumeFacts {
-    /// Returns the driver that attaches it.
+    /// Returns the driver that attaches the volume.
     pub fn attacher(&self) -> Option<Name> {
         Some(self.unique_name?.strip_prefix("kubernetes.io/csi/")?.split_once('^')?.0.into())
     }

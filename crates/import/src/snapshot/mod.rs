@@ -36,7 +36,7 @@ pub enum SnapshotError {
     Empty,
 }
 
-/// Everything that is kept of a snapshot.
+/// This is everything that is kept of a snapshot.
 pub struct Inventory {
     pub cluster: Cluster,
     pub facts: Facts,
@@ -56,7 +56,8 @@ pub fn items(text: &str) -> Result<Vec<Item>, Broken> {
     Ok(items)
 }
 
-/// Each object of a kind that the model has, as JSON. An `Inventory` keeps none of that text.
+/// This holds as JSON each object of a kind that the model has. An `Inventory` keeps none of that
+/// text.
 pub type Manifests = BTreeMap<Reference, String>;
 
 pub fn manifests(sources: &[Source]) -> Result<Manifests, SnapshotError> {
@@ -107,7 +108,7 @@ impl Inventory {
         self.facts.events.get(&("Pod".into(), *namespace, *name)).map_or(&[], Vec::as_slice)
     }
 
-    /// The oldest comes first.
+    /// The oldest Event comes first.
     pub fn events_of(
         &self,
         claim: &PersistentVolumeClaim,

@@ -14,15 +14,15 @@ use super::{Inventory, inference};
 use crate::kinds::workload::Revisions;
 use crate::time::Instant;
 
-/// A cluster that the model can run, and what had to be guessed to make it one.
+/// This is a cluster that the model can run, and what had to be guessed to make it one.
 #[derive(Default)]
 pub struct Running {
     pub cluster: Cluster,
-    /// The workloads that are known only from their Pods.
+    /// These are the workloads that are known only from their Pods.
     pub inferred: BTreeSet<Reference>,
-    /// The workloads whose Pods have other containers or requests than their template.
+    /// These are the workloads whose Pods have other containers or requests than their template.
     pub altered: BTreeSet<Reference>,
-    /// The workloads of which no Pod works, for a reason that the model lacks.
+    /// These are the workloads of which no Pod works, for a reason that the model lacks.
     pub failing: BTreeSet<Reference>,
 }
 

@@ -18,9 +18,9 @@ pub struct Trouble {
     pub container: Option<Name>,
     /// This reads as in `container app, OOMKilled, exit code 137`.
     pub summary: String,
-    /// The kubelet's own words, which may be none.
+    /// These are the kubelet's own words, which may be none.
     pub message: String,
-    /// Since when its container has run, if it does. It may then only need more time.
+    /// If the container runs, this is when it started. It may then only need more time.
     pub running: Option<Option<Instant>>,
 }
 
@@ -34,7 +34,7 @@ pub enum Reason {
 }
 
 impl Trouble {
-    /// Whether more is wrong than that a container runs and is not ready or done yet.
+    /// Returns whether more is wrong than that a container runs and is not ready or done yet.
     pub fn has_failed(&self) -> bool {
         !matches!(self.reason, Reason::NotReady | Reason::InitRunning)
     }
@@ -60,7 +60,7 @@ pub fn troubles(status: &core::PodStatus) -> Vec<Trouble> {
         .chain(others)
         .filter_map(|(status, init)| of_container(status, init, has_ended))
         .collect();
-    // One that merely runs is no cause while another has failed.
+    // A container that merely runs is no cause while another has failed.
     all.sort_by_key(|trouble| trouble.running.is_some());
     all
 }
@@ -115,7 +115,7 @@ fn of_container(status: &core::ContainerStatus, init: bool, pod_ended: bool) -> 
             summary += &format!(" after {own}");
         }
         summary += &format!(", exit code {}", end.exit_code);
-        // These say more than that it ended.
+        // These three reasons say more than that the container ended.
         if let Some(own @ ("OOMKilled" | "StartError" | "ContainerCannotRun")) = end_reason {
             reason = Reason::Given(own.into());
             message = end.message.as_ref().or(message);

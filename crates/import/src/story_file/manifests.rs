@@ -173,7 +173,7 @@ fn deployment_strategy(strategy: Strategy) -> Yaml {
 }
 
 fn pod_spec(spec: &PodSpec, node: Option<Name>) -> Yaml {
-    // Admission gives every Pod this one.
+    // Admission gives every Pod this toleration, so a manifest leaves it out.
     let usual_toleration = Toleration::no_execute(UNREACHABLE, Some(DEFAULT_TOLERATION));
     let tolerations = spec.tolerations.iter().filter(|it| **it != usual_toleration);
     let volumes = spec.claims.iter().map(|claim| {

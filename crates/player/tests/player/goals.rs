@@ -5,7 +5,7 @@ use testing::links::open;
 
 fn answer_at(seconds: i32) -> Result<(), &'static str> {
     let player = open(&format!("story=attach-limits&goal=1&do=20:add-node&at={seconds}"));
-    let (_, answer) = player.sandbox.as_ref().unwrap().goal().unwrap();
+    let (_, answer) = player.sandbox.as_ref().unwrap().goal_progress().unwrap();
     answer
 }
 

@@ -110,17 +110,17 @@ pub enum Cause {
     Departures,
 }
 
-/// Why no Node takes a Pod.
+/// This says why no Node takes a Pod.
 #[derive(Debug, PartialEq)]
 pub struct NoNode {
     pub decision: Rc<Decision>,
     /// These are the Nodes that the Pod's disks can reach. The others could never take it.
     pub barred: Vec<Barred>,
-    /// Whether the Pod's disks rule out any Node.
+    /// This says whether the Pod's disks rule out any Node.
     pub is_tied: bool,
     /// The places of those disks that are tied to just one.
-    pub homes: Vec<Place>,
-    /// Whether a Pod of lower priority has a Node.
+    pub homes: Vec<DiskLocation>,
+    /// This says whether a Pod of lower priority has a Node.
     pub outranks_some: bool,
 }
 
@@ -128,12 +128,13 @@ pub struct NoNode {
 pub struct Barred {
     pub node: Name,
     pub failure: Failure,
-    /// Whether the class of an unbound claim allows no volume where the Node is.
+    /// This says whether the class of an unbound claim allows no volume where the Node is.
     pub is_outside_class: bool,
 }
 
+/// This is the one zone or Node that a volume's Node affinity ties it to.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Place {
+pub enum DiskLocation {
     Zone(Name),
     Node(Name),
 }

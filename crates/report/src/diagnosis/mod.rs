@@ -16,8 +16,8 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 pub use cause::{
-    Barred, Cause, ClaimFault, Deadline, Diagnosis, DiskHold, DiskWait, NoNode, Place, Protection,
-    Subject, WorkloadWait,
+    Barred, Cause, ClaimFault, Deadline, Diagnosis, DiskHold, DiskLocation, DiskWait, NoNode,
+    Protection, Subject, WorkloadWait,
 };
 use model::cluster::{Cluster, Name, Pod};
 use model::scheduler::Snapshot;

@@ -64,6 +64,9 @@ impl Situation<'_> {
     }
 
     fn why_not_gone(&self, pod: &Pod) -> Cause {
+        // A Pod with no Node, or one that has finished and is past its grace, has no kubelet to
+        // wait for, so nothing but a finalizer can keep it. The list may still be empty, as when
+        // a snapshot catches such a Pod just before it goes.
         let finalizers = Cause::Finalizers(pod.finalizers.clone());
         let Some(node) = pod.node_name else { return finalizers };
         if pod.grace_over && pod.is_finished() {
@@ -114,7 +117,25 @@ impl Situation<'_> {
             Cause::Claim { claim, .. } => self.claim_deadline(pod, *claim),
             Cause::Disk(wait) => self.disk_deadline(pod, wait),
             Cause::NotReady => self.deadline(&[Wait::Readiness], key),
-            _ => None,
+            // These causes have no clock of their own, so only the Pod's removal can be due.
+            Cause::SchedulingGates
+            | Cause::OtherScheduler { .. }
+            | Cause::NotTried
+            | Cause::SilentNode { .. }
+            | Cause::DeletedNode { .. }
+            | Cause::PluginDown { .. }
+            | Cause::Starting
+            | Cause::Stalled
+            | Cause::Toleration { .. }
+            | Cause::Stopping
+            | Cause::Unconfirmed { .. }
+            // The rest are causes of other objects and of commands, and never of a Pod.
+            | Cause::MissedHeartbeats
+            | Cause::Unbound(_)
+            | Cause::Protected(_)
+            | Cause::Workload(_)
+            | Cause::Eviction { .. }
+            | Cause::Departures => None,
         };
         earliest([of_cause, self.removal_deadline(pod)])
     }

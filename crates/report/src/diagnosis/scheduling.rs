@@ -9,7 +9,7 @@ use model::cluster::{
 use model::scheduler::volume_binding::reaches;
 use model::scheduler::{DEFAULT_PROFILE, Decision, Snapshot};
 
-use super::{Barred, Cause, NoNode, Place, Situation};
+use super::{Barred, Cause, DiskLocation, NoNode, Situation};
 
 /// After this many trials at one moment of a run, a Pod goes by the scheduler's last decision.
 const MOST_TRIALS: usize = 20;
@@ -185,12 +185,12 @@ fn lowest_priority(cluster: &Cluster) -> Option<i32> {
 }
 
 /// Returns the one zone or Node that a volume is tied to, if it is tied to just one.
-pub fn home(volume: &PersistentVolume) -> Option<Place> {
+pub fn home(volume: &PersistentVolume) -> Option<DiskLocation> {
     let [term] = &volume.node_affinity.as_ref()?[..] else { return None };
     let [rule] = &term.match_expressions[..] else { return None };
     match (&*rule.key, &rule.values[..]) {
-        (ZONE, [zone]) => Some(Place::Zone(*zone)),
-        (HOSTNAME, [node]) => Some(Place::Node(*node)),
+        (ZONE, [zone]) => Some(DiskLocation::Zone(*zone)),
+        (HOSTNAME, [node]) => Some(DiskLocation::Node(*node)),
         _ => None,
     }
 }

@@ -11,7 +11,7 @@ use crate::metrics::{FIGURE_GAP, FIGURE_MIN_HEIGHT, FIGURE_MIN_WIDTH, HALO_GAP, 
 use crate::pods::{self, PodRank};
 use crate::{Align, Canvas, Font, Form, Look, Paint, Rect, Tone, text};
 
-/// A lower place than this has the name and the status on one line.
+/// A Pod that gets less height than this has its name and its status on one line.
 const TWO_LINES_FROM: f32 = 30.0;
 const LARGE_NAME_FROM: f32 = 50.0;
 /// A Pod that lies beside its disk stays at the left, clear of its wire.

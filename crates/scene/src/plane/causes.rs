@@ -1,6 +1,6 @@
 //! A cause in the few words that a tile has room for.
 
-use report::{Cause, ClaimFault, Place};
+use report::{Cause, ClaimFault, DiskLocation};
 
 /// Returns the wordings for a Pod that has no Node, from long to short.
 pub fn pending(cause: &Cause) -> Vec<String> {
@@ -10,7 +10,7 @@ pub fn pending(cause: &Cause) -> Vec<String> {
             vec!["has another scheduler".into(), "other scheduler".into()]
         }
         Cause::NoNode(no_node) => match no_node.homes.first() {
-            Some(Place::Zone(zone)) if no_node.is_tied => {
+            Some(DiskLocation::Zone(zone)) if no_node.is_tied => {
                 vec![format!("its disk is in {zone}"), format!("disk in {zone}")]
             }
             _ => vec!["no Node will take it".into(), "no Node fits".into()],

@@ -1,4 +1,6 @@
 //! How far a new Pod gets.
+//!
+//! `sentence.rs` explains the marks in a template: `@`, `#`, `$` and `<is|are>`.
 
 use std::rc::Rc;
 

@@ -24,7 +24,7 @@ pub struct Beats {
     pub step: usize,
     run: Run,
     layout: Layout,
-    /// Whether the last beat takes more sentences.
+    /// This says whether the last beat takes more sentences.
     is_open: bool,
     /// This is what "It" would mean in the next sentence of that beat.
     subject: Option<Reference>,
@@ -41,7 +41,7 @@ impl Beats {
         self.is_open = false;
     }
 
-    /// Returns whether the last beat could take all of these.
+    /// Returns whether the last beat could take all of `sentences`.
     pub fn has_room_for(&self, sentences: &[Sentence]) -> bool {
         let Some(last) = self.all.last() else { return false };
         let mut text = last.text.clone();

@@ -1,4 +1,7 @@
 //! How a disruption budget stands, and what it refuses.
+//!
+//! `sentence.rs` explains the marks in a template: `@`, `#`, `$` and `<is|are>`.
+//! `crate::words` explains the markup in the text, such as `[words](subject)`.
 
 use model::cluster::{Amount, Cluster, PodDisruptionBudget};
 use model::phrases::plural;

@@ -8,7 +8,7 @@ use model::sim::Moment;
 
 use super::budgets::{MOST_BUDGETS, standing};
 use super::names::{Names, reading_order};
-use super::prose::some;
+use super::prose::short_list;
 use super::sentence::Sentence;
 use crate::Assertion;
 
@@ -69,7 +69,7 @@ fn workload(
         (_, 1) => format!(", with {disks} disks"),
         _ => format!(", each with {disks} disks"),
     };
-    let listed = some(&Vec::from_iter(pods.iter().map(|pod| names.pod(pod))));
+    let listed = short_list(&Vec::from_iter(pods.iter().map(|pod| names.pod(pod))));
     let text = match owner {
         Some(owner) => format!("{} has {listed}{with_disks}.", names.object(owner).words),
         None if pods.len() == 1 => format!("{listed} is a bare Pod{with_disks}."),

@@ -10,7 +10,7 @@ use model::sim::{Moment, Trace, What};
 use super::batch::Batch;
 use super::beats::Beats;
 use super::names::Names;
-use super::prose::some;
+use super::prose::short_list;
 use super::sentence::{Pattern, Sentence};
 use crate::Assertion;
 
@@ -140,7 +140,10 @@ impl<'a> Turnover<'a> {
             return self.counted();
         }
         let length = (self.end.time - self.since.time).spoken();
-        self.sentence(format!("Over the next {length}, {} start in the same way.", some(&pods)))
+        self.sentence(format!(
+            "Over the next {length}, {} start in the same way.",
+            short_list(&pods)
+        ))
     }
 
     fn sentence(&self, text: String) -> Sentence {

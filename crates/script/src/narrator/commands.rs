@@ -1,4 +1,7 @@
 //! How commands end.
+//!
+//! `sentence.rs` explains the marks in a template: `@`, `#`, `$` and `<is|are>`.
+//! `crate::words` explains the markup in the text, such as `[words](subject)`.
 
 use model::sim::{Change, CommandKind, Invocation, What};
 

@@ -1,4 +1,6 @@
 //! What is said when a step or a run is over, besides what waits.
+//!
+//! `sentence.rs` explains the marks in a template: `@`, `#`, `$` and `<is|are>`.
 
 use model::cluster::{Cluster, Time};
 use model::sim::{Moment, Trace};

@@ -55,7 +55,7 @@ pub struct Caption {
     pub title: Option<String>,
     pub say: Option<String>,
     pub then: Option<String>,
-    /// Whether the computed beats go between `say` and `then`.
+    /// This says whether the computed beats go between `say` and `then`.
     pub narrate: bool,
     /// This is the command as it is shown.
     pub command: Option<String>,

@@ -1,4 +1,7 @@
 //! What the narrator calls each object of a run.
+//!
+//! `sentence.rs` explains the marks in a template: `@`, `#`, `$` and `<is|are>`.
+//! `crate::words` explains the markup in the text, such as `[words](subject)`.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;

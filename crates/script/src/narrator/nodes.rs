@@ -1,10 +1,12 @@
 //! What happens to Nodes and their machines.
+//!
+//! `sentence.rs` explains the marks in a template: `@`, `#`, `$` and `<is|are>`.
 
 use model::cluster::{Effect, Name, Node, Taint, ZONE};
 use model::sim::{Actor, Change, Condition, Key, Wait, What};
 
 use super::batch::Batch;
-use super::prose::{code, name, some, the};
+use super::prose::{code, name, short_list, the};
 use super::sentence::Statement;
 use crate::Assertion;
 
@@ -26,9 +28,9 @@ fn relabelled(old: &Node, new: &Node) -> String {
     let added = extra_labels(new, old);
     let lost = extra_labels(old, new);
     if !added.is_empty() {
-        format!("@ <is|are> labelled {}.", some(&added))
+        format!("@ <is|are> labelled {}.", short_list(&added))
     } else if !lost.is_empty() {
-        format!("@ <is|are> no longer labelled {}.", some(&lost))
+        format!("@ <is|are> no longer labelled {}.", short_list(&lost))
     } else {
         "@ <is|are> changed.".into()
     }

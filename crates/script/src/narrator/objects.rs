@@ -1,4 +1,6 @@
 //! How the objects that people write are made, changed and deleted.
+//!
+//! `sentence.rs` explains the marks in a template: `@`, `#`, `$` and `<is|are>`.
 
 use model::cluster::{AnyObject, Cluster, Kind, PersistentVolumeClaim, Reference};
 use model::phrases::plural;

@@ -1,4 +1,6 @@
 //! Why the scheduler finds no Node for a Pod, in plain words. Each is the end of a template.
+//!
+//! `sentence.rs` explains the marks in a template: `@`, `#`, `$` and `<is|are>`.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -8,22 +10,22 @@ use model::cluster::{
 };
 use model::scheduler::Refusal;
 use model::sim::Moment;
-use report::{Barred, ClaimFault, NoNode, Place};
+use report::{Barred, ClaimFault, DiskLocation, NoNode};
 
 use super::names::{DiskWords, Names};
-use super::prose::{code, name, some, text};
+use super::prose::{code, name, short_list, text};
 use super::sentence::{Statement, Statements};
 
 pub struct PendingWords<'a> {
     names: &'a Names,
     cluster: &'a Cluster,
     /// Hundreds of replicas in a row can have the same reasons, which are slow to put into words.
-    last_clauses: RefCell<Option<(Rc<NoNode>, String)>>,
+    last_refusals: RefCell<Option<(Rc<NoNode>, String)>>,
 }
 
 impl<'a> PendingWords<'a> {
     pub fn new(names: &'a Names, cluster: &'a Cluster) -> Self {
-        Self { names, cluster, last_clauses: RefCell::new(None) }
+        Self { names, cluster, last_refusals: RefCell::new(None) }
     }
 
     pub fn why_claim(&self, pod: &Pod, claim: Name, fault: ClaimFault) -> String {
@@ -40,77 +42,79 @@ impl<'a> PendingWords<'a> {
         if no_node.decision.verdicts.is_empty() {
             return "there are no Nodes".into();
         }
-        let clauses = self.clauses(no_node);
+        let refusals = self.cached_refusals(no_node);
         if no_node.is_tied {
-            self.why_tied(pod, no_node, &clauses)
+            self.why_tied(pod, no_node, &refusals)
         } else if !no_node.outranks_some {
-            clauses
+            refusals
         } else if pod.spec.never_preempts {
-            format!("{clauses}, and <it|they> may not preempt")
+            format!("{refusals}, and <it|they> may not preempt")
         } else {
-            format!("{clauses}, and preempting would not help")
+            format!("{refusals}, and preempting would not help")
         }
     }
 
-    fn clauses(&self, no_node: &Rc<NoNode>) -> String {
-        let mut last = self.last_clauses.borrow_mut();
-        if let Some((same, clauses)) = &*last
+    fn cached_refusals(&self, no_node: &Rc<NoNode>) -> String {
+        let mut last = self.last_refusals.borrow_mut();
+        if let Some((same, refusals)) = &*last
             && Rc::ptr_eq(same, no_node)
         {
-            return clauses.clone();
+            return refusals.clone();
         }
-        let clauses = clauses(&no_node.barred);
-        *last = Some((no_node.clone(), clauses.clone()));
-        clauses
+        let refusals = describe_refusals(&no_node.barred);
+        *last = Some((no_node.clone(), refusals.clone()));
+        refusals
     }
 
-    fn why_tied(&self, pod: &Pod, no_node: &NoNode, clauses: &str) -> String {
+    fn why_tied(&self, pod: &Pod, no_node: &NoNode, refusals: &str) -> String {
         let volumes = self.cluster.volumes_of(pod).into_iter();
         let tied: Vec<_> =
             volumes.filter(|volume| volume.node_affinity.is_some()).map(|it| it.name).collect();
         let DiskWords { disks, are } = self.names.disks_of(self.cluster, pod, &tied);
-        let places = some(&Vec::from_iter(no_node.homes.iter().map(place_name)));
+        let places = short_list(&Vec::from_iter(no_node.homes.iter().map(place_name)));
         if no_node.barred.is_empty() {
             return match no_node.homes[..] {
                 [] => format!("no Node can reach {disks}"),
-                [Place::Zone(_)] => format!("{disks} {are} in {places}, which has no Node"),
-                [Place::Node(_)] => {
+                [DiskLocation::Zone(_)] => format!("{disks} {are} in {places}, which has no Node"),
+                [DiskLocation::Node(_)] => {
                     format!("{disks} {are} on {places}, which is not in the cluster")
                 }
                 _ => format!("{disks} {are} in {places}, and no Node can reach them all"),
             };
         }
         match no_node.homes[..] {
-            [] => format!("{clauses}, and no other Node can reach {disks}"),
-            [Place::Zone(_)] => format!("{disks} {are} in {places}, where {clauses}"),
-            [Place::Node(_)] => format!("{disks} {are} on {places}, and {clauses}"),
-            _ => format!("{disks} {are} tied to {places}, and {clauses}"),
+            [] => format!("{refusals}, and no other Node can reach {disks}"),
+            [DiskLocation::Zone(_)] => format!("{disks} {are} in {places}, where {refusals}"),
+            [DiskLocation::Node(_)] => format!("{disks} {are} on {places}, and {refusals}"),
+            _ => format!("{disks} {are} tied to {places}, and {refusals}"),
         }
     }
 }
 
-fn place_name(place: &Place) -> String {
-    let (Place::Zone(place) | Place::Node(place)) = place;
+fn place_name(place: &DiskLocation) -> String {
+    let (DiskLocation::Zone(place) | DiskLocation::Node(place)) = place;
     name(place)
 }
 
-/// Nodes that are refused for the same reason share a clause.
-fn clauses(barred: &[Barred]) -> String {
+/// Says why each Node is refused. Nodes that are refused for the same reason share a clause.
+fn describe_refusals(barred_nodes: &[Barred]) -> String {
     // A Pod that names its Node, as a DaemonSet's does, was never meant for the others.
     let is_named = |barred: &Barred| *barred.failure.first() != Refusal::NotNamed;
-    let names_one = barred.iter().any(is_named);
-    let mut clauses = Statements::default();
-    for barred in barred.iter().filter(|barred| is_named(barred) || !names_one) {
-        clauses.add(Moment::default(), Statement::new(clause(barred), name(&barred.node)));
+    let names_one = barred_nodes.iter().any(is_named);
+    // Only the merged words are kept, so the moment that `Statements` asks for is never read.
+    let any_moment = Moment::default();
+    let mut statements = Statements::default();
+    for barred in barred_nodes.iter().filter(|barred| is_named(barred) || !names_one) {
+        statements.add(any_moment, Statement::new(refusal_template(barred), name(&barred.node)));
     }
-    let clauses: Vec<_> = clauses.into_sentences().into_iter().map(|it| it.text).collect();
+    let clauses: Vec<_> = statements.into_sentences().into_iter().map(|it| it.text).collect();
     match &clauses[..] {
         [most @ .., last] if !most.is_empty() => format!("{}, and {last}", most.join(", ")),
         _ => clauses.concat(),
     }
 }
 
-fn clause(barred: &Barred) -> String {
+fn refusal_template(barred: &Barred) -> String {
     let template = match barred.failure.first() {
         Refusal::Cordoned => "@ <is|are> cordoned",
         Refusal::Taint(taint) if is_mark_of_not_ready(taint) => "@ <is|are> NotReady",
@@ -142,7 +146,8 @@ fn clause(barred: &Barred) -> String {
     template.into()
 }
 
-/// The NoExecute form of the taint can outlast the condition.
+/// Only the NoSchedule taint shows that a Node is NotReady now. The NoExecute taint with the same
+/// key can stay on for a while after the Node is Ready again.
 fn is_mark_of_not_ready(taint: &Taint) -> bool {
     [NOT_READY, UNREACHABLE].contains(&taint.key.as_str()) && taint.effect == Effect::NoSchedule
 }
@@ -159,7 +164,7 @@ fn shortages(refusals: &[Refusal]) -> String {
         shortages.push("too many Pods".into());
     }
     if !resources.is_empty() {
-        shortages.push(format!("too little free {}", some(&resources)));
+        shortages.push(format!("too little free {}", short_list(&resources)));
     }
-    some(&shortages)
+    short_list(&shortages)
 }

@@ -1,4 +1,6 @@
 //! The markup of `words`, written so that users' names and words stay text.
+//!
+//! `crate::words` explains the markup in the text, such as `[words](subject)`.
 
 use std::collections::BTreeSet;
 
@@ -45,8 +47,8 @@ pub fn name(name: &str) -> String {
     if is_name(name) { format!("[{name}]") } else { text(name) }
 }
 
-/// Returns words such as `a and b`, or `a, b, c and 7 more`.
-pub fn some(names: &[String]) -> String {
+/// Joins names into a list, such as `a and b`. A long list is cut short: `a, b, c and 7 more`.
+pub fn short_list(names: &[String]) -> String {
     if names.len() <= MOST_NAMES {
         return list(names);
     }
@@ -58,7 +60,7 @@ pub fn some(names: &[String]) -> String {
 /// Returns words such as `the taint a`, or `the taints a and b`.
 pub fn the(noun: &str, names: &[String]) -> String {
     let ending = if names.len() == 1 { "" } else { "s" };
-    format!("the {noun}{ending} {}", some(names))
+    format!("the {noun}{ending} {}", short_list(names))
 }
 
 /// Gives a sentence a capital, unless it starts with a name.

@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use model::cluster::Reference;
 use model::sim::Moment;
 
-use super::prose::some;
+use super::prose::short_list;
 use crate::Assertion;
 
 /// This is one sentence, or two that belong together.
@@ -189,8 +189,8 @@ fn fill(template: &str, who: &[String], places: &[String]) -> String {
                 }
             }
             _ if !is_kept => {}
-            '@' => filled += &some(who),
-            '#' => filled += &some(places),
+            '@' => filled += &short_list(who),
+            '#' => filled += &short_list(places),
             _ => filled.push(letter),
         }
     }

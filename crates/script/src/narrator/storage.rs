@@ -1,8 +1,10 @@
 //! What happens to disks.
+//!
+//! `sentence.rs` explains the marks in a template: `@`, `#`, `$` and `<is|are>`.
 
 use model::cluster::{Name, PersistentVolume, VolumePhase};
 use model::sim::{Change, Key, MAX_WAIT_FOR_UNMOUNT, What};
-use report::{Place, home};
+use report::{DiskLocation, home};
 
 use super::batch::Batch;
 use super::prose::{code, name};
@@ -44,7 +46,7 @@ impl Batch<'_> {
         }
         let place = home(volume);
         let statement = match place {
-            Some(Place::Zone(place) | Place::Node(place)) => {
+            Some(DiskLocation::Zone(place) | DiskLocation::Node(place)) => {
                 Statement::new("<a disk is|disks are> made for @, in #.", self.names.drawn(claim))
                     .on(name(&place))
             }

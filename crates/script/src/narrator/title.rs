@@ -5,7 +5,7 @@ use super::prose::capital;
 /// The value of each of these flags can be the next word.
 const FLAGS_WITH_VALUES: [&str; 4] = ["-n", "--namespace", "-l", "--selector"];
 const SELECTOR_FLAGS: [&str; 2] = ["-l", "--selector"];
-/// A title counts the names after this many.
+/// A title gives this many names, and counts the rest.
 const MOST_NAMES: usize = 3;
 
 /// Returns a command's verb and what it acts on, which are its words up to the next flag.

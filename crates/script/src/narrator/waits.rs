@@ -1,4 +1,7 @@
 //! What waits for what at a moment, and which clock will end each wait.
+//!
+//! `sentence.rs` explains the marks in a template: `@`, `#`, `$` and `<is|are>`.
+//! `crate::words` explains the markup in the text, such as `[words](subject)`.
 
 use std::collections::HashMap;
 
@@ -12,7 +15,7 @@ use report::{
 use super::commands;
 use super::names::{Names, reading_order};
 use super::pending::PendingWords;
-use super::prose::{clip, code, name, some, text, the};
+use super::prose::{clip, code, name, short_list, text, the};
 use super::sentence::{Sentence, Statement, Statements};
 use crate::Assertion;
 
@@ -198,7 +201,10 @@ impl WaitWords<'_, '_> {
             Cause::Unbound(fault) => format!("$ {}.", fault.predicate(|name| code(&name))),
             Cause::Protected(Protection::Users(pods)) => {
                 let users: Vec<_> = pods.iter().map(|pod| self.pod(diagnosis, *pod)).collect();
-                format!("@ <is|are> Terminating, and <is|are> still used by {}.", some(&users))
+                format!(
+                    "@ <is|are> Terminating, and <is|are> still used by {}.",
+                    short_list(&users)
+                )
             }
             Cause::Protected(Protection::Claim(claim)) => format!(
                 "@ <is|are> Terminating, and <is|are> kept while attached or bound to the \

@@ -1,15 +1,17 @@
 //! How someone has edited a workload.
+//!
+//! `sentence.rs` explains the marks in a template: `@`, `#`, `$` and `<is|are>`.
 
 use model::cluster::{Kind, PodSpec, Strategy, Workload};
 use model::phrases::plural;
 
-use super::prose::{code, some, the};
+use super::prose::{code, short_list, the};
 use crate::Assertion;
 
 /// Returns what `edit-spec` has changed, as the end of a sentence.
 pub fn with_edits(old: &PodSpec, new: &PodSpec) -> String {
     let edits: Vec<_> = new.edits.iter().skip(old.edits.len()).map(|edit| code(edit)).collect();
-    if edits.is_empty() { String::new() } else { format!(", with {}", some(&edits)) }
+    if edits.is_empty() { String::new() } else { format!(", with {}", short_list(&edits)) }
 }
 
 fn rolls_out_by(workload: &Workload) -> Assertion {

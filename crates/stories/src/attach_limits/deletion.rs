@@ -1,10 +1,13 @@
 //! Step 6: a Pod is deleted, its slot comes free, and web-0 may get it.
+//!
+//! `script::words` explains the markup in the text, such as `[words](subject)`.
 
 use model::cluster::Time;
 use model::phrases::plural;
 use model::sim::{Change, Key, Moment, Trace, Wait, What};
 use report::{Listing, slots};
 use scene::{Note, Tone};
+use script::QuestionChoice;
 
 use super::setup::TurningPoints;
 use crate::moments::{node_name, pod_name};
@@ -86,19 +89,19 @@ fn slot_outlives_pod(writer: &mut Writer, trace: &Trace, gone: &Change, node: &s
 fn ask_when_the_slot_is_free(writer: &mut Writer, pod: &str, outlives_pod: bool) {
     let prompt = format!("{pod} is being deleted. When does the scheduler count its slot as free?");
     let choices = &[
-        (
-            "Now, as it is Terminating",
-            "A Terminating Pod is still on its Node, and so are its volumes.",
-        ),
-        (
-            "When the Pod is gone",
-            "Since v1.32 the filter counts every disk that is attached, and a disk outlasts its \
-             Pod.",
-        ),
-        (
-            "When its disk has detached",
-            "Here the filter counts only the disks of the Pods that are on the Node.",
-        ),
+        QuestionChoice {
+            label: "Now, as it is Terminating",
+            if_wrong: "A Terminating Pod is still on its Node, and so are its volumes.",
+        },
+        QuestionChoice {
+            label: "When the Pod is gone",
+            if_wrong: "Since v1.32 the filter counts every disk that is attached, and a disk \
+                       outlasts its Pod.",
+        },
+        QuestionChoice {
+            label: "When its disk has detached",
+            if_wrong: "Here the filter counts only the disks of the Pods that are on the Node.",
+        },
     ];
     writer.ask(&prompt, choices, if outlives_pod { Answer::Third } else { Answer::Second });
 }

@@ -1,4 +1,6 @@
 //! Steps 1 to 5: the slots fill up, and the scheduler refuses web-0.
+//!
+//! `script::words` explains the markup in the text, such as `[words](subject)`.
 
 use model::cluster::{CPU, MEMORY, Time};
 use model::phrases::plural;
@@ -6,6 +8,7 @@ use model::scheduler::node_volume_limits::Slots;
 use model::sim::{Change, Moment, Trace, What};
 use report::{Listing, percent, slots};
 use scene::{Card, Count, Layout, Note, Verdicts};
+use script::QuestionChoice;
 
 use super::setup::{
     self, CEILING, CLAIMS, DELETE_AT, LOAD, MAX_LOAD, NEW_CEILING, REREGISTER_AT, TurningPoints,
@@ -171,15 +174,16 @@ fn the_load(writer: &mut Writer, trace: &Trace, _: &Settings) {
 fn ask_what_is_reported(writer: &mut Writer, has_warning: bool) {
     let prompt = "Every slot is about to be taken. What will Kubernetes report?";
     let choices = &[
-        (
-            "A Warning event",
-            "Events tell of things that fail, and a full Node has failed at nothing.",
-        ),
-        (
-            "DiskPressure on the Nodes",
-            "DiskPressure is about space on the Node's own disk, not about attached volumes.",
-        ),
-        ("Nothing", "There is a Warning in this run."),
+        QuestionChoice {
+            label: "A Warning event",
+            if_wrong: "Events tell of things that fail, and a full Node has failed at nothing.",
+        },
+        QuestionChoice {
+            label: "DiskPressure on the Nodes",
+            if_wrong: "DiskPressure is about space on the Node's own disk, not about attached \
+                       volumes.",
+        },
+        QuestionChoice { label: "Nothing", if_wrong: "There is a Warning in this run." },
     ];
     writer.ask(prompt, choices, if has_warning { Answer::First } else { Answer::Third });
 }

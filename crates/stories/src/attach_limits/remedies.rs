@@ -1,10 +1,13 @@
 //! Step 7: each change that one might try, run through the model with no Pod deleted.
+//!
+//! `script::words` explains the markup in the text, such as `[words](subject)`.
 
 use model::cluster::Time;
 use model::phrases::plural;
 use model::sim::{MachineType, Scenario, Trace, simulate};
 use report::{Listing, slots};
 use scene::{Count, Tally, Verdicts};
+use script::QuestionChoice;
 
 use super::narration::layout;
 use super::setup::{self, CLAIMS, DELETE_AT, MAX_CEILING, NODES, REREGISTER_AT, TurningPoints};
@@ -39,12 +42,16 @@ pub fn narrate(writer: &mut Writer, _: &Trace, settings: &Settings) {
 fn ask_whether_cpu_helps(writer: &mut Writer, helps: bool) {
     let prompt = "Instead, give every Node twice the CPU. Does web-0 run?";
     let choices = &[
-        ("Yes, at once", "CPU is counted by another filter, which web-0 has passed all along."),
-        (
-            "Yes, after five minutes",
-            "The scheduler does try again every five minutes, but it finds the same full slots.",
-        ),
-        ("No", "It does run in this cluster."),
+        QuestionChoice {
+            label: "Yes, at once",
+            if_wrong: "CPU is counted by another filter, which web-0 has passed all along.",
+        },
+        QuestionChoice {
+            label: "Yes, after five minutes",
+            if_wrong: "The scheduler does try again every five minutes, but it finds the same full \
+                       slots.",
+        },
+        QuestionChoice { label: "No", if_wrong: "It does run in this cluster." },
     ];
     writer.ask(prompt, choices, if helps { Answer::First } else { Answer::Third });
 }

@@ -1,4 +1,6 @@
 //! Step 2: why a disk is not simply taken from a silent Node.
+//!
+//! `script::words` explains the markup in the text, such as `[words](subject)`.
 
 use model::cluster::Time;
 use model::sim::{Actor, Change, Trace, What};

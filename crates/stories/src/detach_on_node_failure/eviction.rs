@@ -1,8 +1,11 @@
 //! Step 3: the old Pod is marked for deletion, and a new one may be made.
+//!
+//! `script::words` explains the markup in the text, such as `[words](subject)`.
 
 use model::sim::{Actor, Change, Condition, Key, Moment, Trace, Wait, What};
 use report::{Cause, Listing, Situation};
 use scene::{Note, Tone, View};
+use script::QuestionChoice;
 
 use super::incident::{Incident, caused_by, condition_of_node_1, on_node_1};
 use super::setup::{FAIL, Failure};
@@ -159,17 +162,17 @@ fn ask_when_the_disk_detaches(writer: &mut Writer, incident: &Incident) {
     let prompt =
         format!("{old_pod} is about to be evicted. If nobody acts, when is its disk detached?");
     let choices = &[
-        (
-            "After the Pod's 30 s of grace",
-            "That is how long a kubelet gives the containers. With no kubelet, its end changes \
-             nothing.",
-        ),
-        (
-            "After six minutes",
-            "There is such a clock, but it runs only for a disk that no Pod wants, and this Pod \
-             still reads as running.",
-        ),
-        ("Never", "A clock does run out in this cluster."),
+        QuestionChoice {
+            label: "After the Pod's 30 s of grace",
+            if_wrong: "That is how long a kubelet gives the containers. With no kubelet, its end \
+                       changes nothing.",
+        },
+        QuestionChoice {
+            label: "After six minutes",
+            if_wrong: "There is such a clock, but it runs only for a disk that no Pod wants, and \
+                       this Pod still reads as running.",
+        },
+        QuestionChoice { label: "Never", if_wrong: "A clock does run out in this cluster." },
     ];
     let detaches = Handover::of(&incident.idle_run.trace).detach_started.is_some();
     writer.ask(&prompt, choices, if detaches { Answer::Second } else { Answer::Third });

@@ -1,4 +1,6 @@
 //! Step 5: the old Pod's object goes, which starts the clock that frees the disk.
+//!
+//! `script::words` explains the markup in the text, such as `[words](subject)`.
 
 use model::cluster::Time;
 use model::sim::{
@@ -6,6 +8,7 @@ use model::sim::{
 };
 use report::Listing;
 use scene::Note;
+use script::QuestionChoice;
 
 use super::incident::{Incident, caused_by, condition_of_node_1, on_node_1};
 use super::setup;
@@ -156,20 +159,21 @@ fn ask_when_the_detach_starts(writer: &mut Writer, incident: &Incident) {
     let config = &incident.trace.config;
     let prompt = "The Pod object is gone. When does the disk start to detach?";
     let choices = &[
-        (
-            "At once",
-            "node-1 last reported the disk as mounted, and removing the Pod object does not change \
-             that.",
-        ),
-        (
-            "In six minutes",
-            "That clock counts only while an unmount is unconfirmed, with force detach on and no \
-             out-of-service taint.",
-        ),
-        (
-            "Never",
-            "No Pod wants the disk on node-1 any more, so the controller does go on to take it.",
-        ),
+        QuestionChoice {
+            label: "At once",
+            if_wrong: "node-1 last reported the disk as mounted, and removing the Pod object does \
+                       not change that.",
+        },
+        QuestionChoice {
+            label: "In six minutes",
+            if_wrong: "That clock counts only while an unmount is unconfirmed, with force detach \
+                       on and no out-of-service taint.",
+        },
+        QuestionChoice {
+            label: "Never",
+            if_wrong: "No Pod wants the disk on node-1 any more, so the controller does go on to \
+                       take it.",
+        },
     ];
     let delay = incident.handover.detach_started.map(|started| started.at.time - gone.at.time);
     let answer = match delay {

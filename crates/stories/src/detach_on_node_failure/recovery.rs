@@ -1,4 +1,6 @@
 //! Step 6: a Pod gets the disk, and what the outage cost.
+//!
+//! `script::words` explains the markup in the text, such as `[words](subject)`.
 
 use model::cluster::Time;
 use model::sim::{Change, State, Trace};

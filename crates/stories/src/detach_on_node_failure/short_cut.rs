@@ -1,4 +1,6 @@
 //! Step 7: a second run, in which the out-of-service taint is used as it is meant to be.
+//!
+//! `script::words` explains the markup in the text, such as `[words](subject)`.
 
 use model::cluster::Time;
 use model::sim::{Moment, Trace, What};

@@ -1,9 +1,12 @@
 //! Step 1: the heartbeats stop, and nobody can tell why.
+//!
+//! `script::words` explains the markup in the text, such as `[words](subject)`.
 
 use model::cluster::{Pod, Time};
 use model::sim::{Condition, HEARTBEAT, Key, Moment, Trace, What};
 use report::{DiskHold, Listing, Situation};
 use scene::{Layout, View};
+use script::QuestionChoice;
 
 use super::incident::{Incident, condition_of_node_1, not_ready_at};
 use super::setup::{self, LOST, Loss};
@@ -110,9 +113,15 @@ fn the_grace_period(writer: &mut Writer, trace: &Trace) {
 fn ask_how_soon_it_is_not_ready(writer: &mut Writer) {
     let prompt = "node-1's heartbeats are about to stop. How soon does it read NotReady?";
     let choices = &[
-        ("At once", "A few missed heartbeats prove little, so the control plane waits for more."),
-        ("Within a minute", ""),
-        ("In five minutes", "There is such a clock, but it starts later, and is for the Pod."),
+        QuestionChoice {
+            label: "At once",
+            if_wrong: "A few missed heartbeats prove little, so the control plane waits for more.",
+        },
+        QuestionChoice { label: "Within a minute", if_wrong: "" },
+        QuestionChoice {
+            label: "In five minutes",
+            if_wrong: "There is such a clock, but it starts later, and is for the Pod.",
+        },
     ];
     writer.ask(prompt, choices, Answer::Second);
 }

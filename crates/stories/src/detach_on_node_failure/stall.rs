@@ -1,4 +1,6 @@
 //! Step 4: the wait that no clock ends.
+//!
+//! `script::words` explains the markup in the text, such as `[words](subject)`.
 
 use model::cluster::Time;
 use model::sim::{Clock, Key, Moment, Trace, Wait};

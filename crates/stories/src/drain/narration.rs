@@ -1,9 +1,12 @@
 //! Steps 1 to 5: the two drains, and what ends the hang.
+//!
+//! `script::words` explains the markup in the text, such as `[words](subject)`.
 
 use model::cluster::{BudgetStatus, Time};
 use model::sim::{Change, Moment, Trace, What};
 use report::Listing;
 use scene::{Lanes, Layout, Note, Tone, Verdicts};
+use script::QuestionChoice;
 
 use super::other_cases::{strict_budgets, ways_past};
 use super::setup::{
@@ -165,12 +168,16 @@ fn first_drain_succeeds(writer: &mut Writer, ended: Moment) {
 fn ask_what_the_drain_does(writer: &mut Writer) {
     let prompt = "The new db-0 has nowhere to run. What does the drain of node-1 do?";
     let choices = &[
-        (
-            "Waits for it",
-            "The drain knows only the Pods that it evicted. The new one is not among them.",
-        ),
-        ("Fails", "Its job was to empty node-1, and node-1 is empty."),
-        ("Reports success", ""),
+        QuestionChoice {
+            label: "Waits for it",
+            if_wrong: "The drain knows only the Pods that it evicted. The new one is not among \
+                       them.",
+        },
+        QuestionChoice {
+            label: "Fails",
+            if_wrong: "Its job was to empty node-1, and node-1 is empty.",
+        },
+        QuestionChoice { label: "Reports success", if_wrong: "" },
     ];
     writer.ask(prompt, choices, Answer::Third);
 }
@@ -219,9 +226,15 @@ fn second_drain(writer: &mut Writer, trace: &Trace, _: &Settings) {
 fn ask_when_the_drain_gives_up(writer: &mut Writer) {
     let prompt = "The budget has refused. When does the drain give up?";
     let choices = &[
-        ("After a few tries", "It takes a refusal to mean “not yet”, and counts no tries."),
-        ("After five minutes", "Its timeout is off by default. Some tools on top of it set one."),
-        ("Never", ""),
+        QuestionChoice {
+            label: "After a few tries",
+            if_wrong: "It takes a refusal to mean “not yet”, and counts no tries.",
+        },
+        QuestionChoice {
+            label: "After five minutes",
+            if_wrong: "Its timeout is off by default. Some tools on top of it set one.",
+        },
+        QuestionChoice { label: "Never", if_wrong: "" },
     ];
     writer.ask(prompt, choices, Answer::Third);
 }

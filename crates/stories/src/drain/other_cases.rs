@@ -1,10 +1,13 @@
 //! Steps 6 and 7, in which each beat has a side run of its own.
+//!
+//! `script::words` explains the markup in the text, such as `[words](subject)`.
 
 use std::rc::Rc;
 
 use model::cluster::Time;
 use model::sim::{Moment, Trace, What};
 use scene::Verdicts;
+use script::QuestionChoice;
 
 use super::setup::{self, MENDED_AT, SECOND_DRAIN, Sequel, StrictBudget, serving_replicas};
 use crate::moments::{before_trouble, moment_of, second_before};
@@ -111,8 +114,11 @@ fn ask_about_a_delete(writer: &mut Writer) {
     let prompt =
         "A budget refuses to let a drain evict a Pod. What if you delete that Pod instead?";
     let choices = &[
-        ("That is refused too", "Only a request to evict is checked against a budget."),
-        ("It is deleted", ""),
+        QuestionChoice {
+            label: "That is refused too",
+            if_wrong: "Only a request to evict is checked against a budget.",
+        },
+        QuestionChoice { label: "It is deleted", if_wrong: "" },
     ];
     writer.ask(prompt, choices, Answer::Second);
 }

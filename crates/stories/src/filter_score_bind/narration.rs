@@ -1,4 +1,6 @@
 //! Every sentence is chosen and filled in from the scheduler's own verdicts.
+//!
+//! `script::words` explains the markup in the text, such as `[words](subject)`.
 
 use model::cluster::{CPU, Time};
 use model::phrases::{list, plural};
@@ -6,6 +8,7 @@ use model::scheduler::{Refusal, Verdict};
 use model::sim::{Moment, Trace, What};
 use report::{Listing, percent, total};
 use scene::{Card, Layout, Note, Round, Tone};
+use script::QuestionChoice;
 
 use super::STORY;
 use super::setup::{
@@ -130,11 +133,11 @@ fn ask_whether_it_passes(writer: &mut Writer, passes: bool) {
     let prompt =
         "Now a Pod requests no CPU, but will use plenty. Does it pass the filter on node-1?";
     let choices = &[
-        ("Yes", "Another filter refuses it."),
-        (
-            "No, it would use too much",
-            "The scheduler can't know what a Pod will use. It only adds up requests.",
-        ),
+        QuestionChoice { label: "Yes", if_wrong: "Another filter refuses it." },
+        QuestionChoice {
+            label: "No, it would use too much",
+            if_wrong: "The scheduler can't know what a Pod will use. It only adds up requests.",
+        },
     ];
     writer.ask(prompt, choices, if passes { Answer::First } else { Answer::Second });
 }
@@ -239,12 +242,12 @@ fn ask_whether_a_toleration_helps(writer: &mut Writer, helps: bool) {
     let prompt = "One Node was refused only for its taint, says the event. You add a toleration. \
         Does the Pod run?";
     let choices = &[
-        (
-            "Yes, on that Node",
-            "The taint was only the first filter that node-2 failed. The later ones had not been \
-             run.",
-        ),
-        ("Not necessarily", "This time it does."),
+        QuestionChoice {
+            label: "Yes, on that Node",
+            if_wrong: "The taint was only the first filter that node-2 failed. The later ones had \
+                       not been run.",
+        },
+        QuestionChoice { label: "Not necessarily", if_wrong: "This time it does." },
     ];
     writer.ask(prompt, choices, if helps { Answer::First } else { Answer::Second });
 }

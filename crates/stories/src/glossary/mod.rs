@@ -61,7 +61,7 @@ pub struct Mark {
     pub term: &'static Term,
     /// This is an index into `words::spans`.
     pub span: usize,
-    /// These lie within that span's words.
+    /// These bytes lie within that span's words.
     pub bytes: Range<usize>,
 }
 

@@ -1,9 +1,12 @@
 //! Every sentence is chosen and filled in from the trace.
+//!
+//! `script::words` explains the markup in the text, such as `[words](subject)`.
 
 use model::cluster::{Time, Version};
 use model::sim::{Trace, What};
 use report::{Cause, DiskHold, DiskWait, Listing, Situation};
 use scene::{Card, Count, Lanes, Layout, Note, Tone};
+use script::QuestionChoice;
 
 use super::setup::{self, FULL_NODES, MAX_UNAVAILABLE, SET_IMAGE, STRATEGY, Update, hanging};
 use crate::handover::Handover;
@@ -115,12 +118,12 @@ fn ask_whether_it_follows_the_disk(writer: &mut Writer) {
     let prompt =
         "web-b needs the disk that is on node-1. Does the scheduler have to send it there?";
     let choices = &[
-        (
-            "Yes, it follows the disk",
-            "The scheduler checks a volume's zone and counts slots. It does not look at where a \
-             disk is attached.",
-        ),
-        ("No, any Node will do", ""),
+        QuestionChoice {
+            label: "Yes, it follows the disk",
+            if_wrong: "The scheduler checks a volume's zone and counts slots. It does not look at \
+                       where a disk is attached.",
+        },
+        QuestionChoice { label: "No, any Node will do", if_wrong: "" },
     ];
     writer.ask(prompt, choices, Answer::Second);
 }
@@ -194,12 +197,16 @@ fn no_end(writer: &mut Writer, trace: &Trace, settings: &Settings) {
 fn ask_what_the_deadline_does(writer: &mut Writer) {
     let prompt = "The progress deadline is ten minutes. What happens when it passes?";
     let choices = &[
-        (
-            "The update is rolled back",
-            "Kubernetes never rolls a Deployment back by itself. Some tools on top of it do.",
-        ),
-        ("The old Pod is stopped", "The strategy still allows no gap, so the old Pod stays."),
-        ("Only a status changes", ""),
+        QuestionChoice {
+            label: "The update is rolled back",
+            if_wrong: "Kubernetes never rolls a Deployment back by itself. Some tools on top of it \
+                       do.",
+        },
+        QuestionChoice {
+            label: "The old Pod is stopped",
+            if_wrong: "The strategy still allows no gap, so the old Pod stays.",
+        },
+        QuestionChoice { label: "Only a status changes", if_wrong: "" },
     ];
     writer.ask(prompt, choices, Answer::Third);
 }
@@ -279,12 +286,12 @@ fn full_nodes(writer: &mut Writer, _: &Trace, settings: &Settings) {
 fn ask_whether_the_slot_passes_on(writer: &mut Writer) {
     let prompt = "Once web-a is gone, can web-b have its slot at once?";
     let choices = &[
-        (
-            "Yes, it is the same disk",
-            "The filter counts the leftover attachment, and then counts the Pod's own volume again \
-             as new.",
-        ),
-        ("No, it has to wait", ""),
+        QuestionChoice {
+            label: "Yes, it is the same disk",
+            if_wrong: "The filter counts the leftover attachment, and then counts the Pod's own \
+                       volume again as new.",
+        },
+        QuestionChoice { label: "No, it has to wait", if_wrong: "" },
     ];
     writer.ask(prompt, choices, Answer::Second);
 }

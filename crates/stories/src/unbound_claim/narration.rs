@@ -1,9 +1,12 @@
 //! The first step shows the reader's own settings, and each later one breaks a single link.
+//!
+//! `script::words` explains the markup in the text, such as `[words](subject)`.
 
 use model::cluster::Time;
 use model::sim::{DRIVER, Moment, NAMESPACE, Trace, What};
 use report::{Cause, Listing, Situation};
 use scene::{ChainLink, Layout, Note, Tone};
+use script::QuestionChoice;
 
 use super::setup::{
     self, DELETE_CLAIM, HAS_DEFAULT, MENDED_AT, NAMED_CLASS, PLUGIN, POD_DELETED_AT, PROVISIONER,
@@ -159,9 +162,15 @@ fn no_class(writer: &mut Writer, _: &Trace, settings: &Settings) {
 fn ask_where_the_cause_is(writer: &mut Writer) {
     let prompt = "On a real cluster, where do you read why the claim is unbound?";
     let choices = &[
-        ("In the Pod's events", "Those say only that a claim is unbound."),
-        ("In the Pod's logs", "No container has started, so there are no logs."),
-        ("In the claim's events", ""),
+        QuestionChoice {
+            label: "In the Pod's events",
+            if_wrong: "Those say only that a claim is unbound.",
+        },
+        QuestionChoice {
+            label: "In the Pod's logs",
+            if_wrong: "No container has started, so there are no logs.",
+        },
+        QuestionChoice { label: "In the claim's events", if_wrong: "" },
     ];
     writer.ask(prompt, choices, Answer::Third);
 }
@@ -218,8 +227,12 @@ fn on_purpose(writer: &mut Writer, _: &Trace, settings: &Settings) {
 fn ask_whether_a_link_is_broken(writer: &mut Writer) {
     let prompt = "A new claim stays Pending, and no Pod uses it yet. Must a link be broken?";
     let choices = &[
-        ("Yes", "A class can tell its claims to wait, and on most clouds the default class does."),
-        ("No", ""),
+        QuestionChoice {
+            label: "Yes",
+            if_wrong: "A class can tell its claims to wait, and on most clouds the default class \
+                       does.",
+        },
+        QuestionChoice { label: "No", if_wrong: "" },
     ];
     writer.ask(prompt, choices, Answer::Second);
 }
@@ -266,12 +279,15 @@ fn way_back(writer: &mut Writer, _: &Trace, settings: &Settings) {
 fn ask_what_a_delete_does(writer: &mut Writer) {
     let prompt = "web is running, and you delete its claim. What happens?";
     let choices = &[
-        ("The Pod loses its disk", "Kubernetes protects a claim that is in use."),
-        (
-            "The delete is refused",
-            "It is accepted, and can't be taken back. It only takes effect later.",
-        ),
-        ("The delete waits", ""),
+        QuestionChoice {
+            label: "The Pod loses its disk",
+            if_wrong: "Kubernetes protects a claim that is in use.",
+        },
+        QuestionChoice {
+            label: "The delete is refused",
+            if_wrong: "It is accepted, and can't be taken back. It only takes effect later.",
+        },
+        QuestionChoice { label: "The delete waits", if_wrong: "" },
     ];
     writer.ask(prompt, choices, Answer::Third);
 }

@@ -1,10 +1,13 @@
 //! Steps 1 to 4: the scheduler goes by a number that the machine can't honour.
+//!
+//! `script::words` explains the markup in the text, such as `[words](subject)`.
 
 use model::cluster::Time;
 use model::phrases::plural;
 use model::sim::{Change, Trace, What};
 use report::Listing;
 use scene::{Card, Layout, Note, Verdicts};
+use script::QuestionChoice;
 
 use super::remedies::{a_safer_number, three_ways, wrong_again};
 use super::setup::{
@@ -160,11 +163,14 @@ fn ask_what_the_scheduler_does(writer: &mut Writer, claims: u32, real: u32, bind
         "web-a needs {claims} slots, and the machines have {real}. What does the scheduler do?"
     );
     let choices = &[
-        (
-            "Leaves it Pending",
-            "It goes by the number that it was given, and by that number there is room.",
-        ),
-        ("Binds it to a Node", "Its own number is too small for this Pod as well."),
+        QuestionChoice {
+            label: "Leaves it Pending",
+            if_wrong: "It goes by the number that it was given, and by that number there is room.",
+        },
+        QuestionChoice {
+            label: "Binds it to a Node",
+            if_wrong: "Its own number is too small for this Pod as well.",
+        },
     ];
     writer.ask(&prompt, choices, if binds { Answer::Second } else { Answer::First });
 }
@@ -230,12 +236,18 @@ fn no_attach_fails(writer: &mut Writer, trace: &Trace) {
 fn ask_what_becomes_of_the_pod(writer: &mut Writer, is_replaced: bool) {
     let prompt = "The attach keeps failing. What becomes of web-a?";
     let choices = &[
-        (
-            "It moves to another Node",
-            "A Pod's Node is written once. Only a new Pod can go elsewhere.",
-        ),
-        ("It fails, and is replaced", "That takes the refresh of step 7, on v1.34 or later."),
-        ("It waits where it is", "With the refresh on, the kubelet ends that wait."),
+        QuestionChoice {
+            label: "It moves to another Node",
+            if_wrong: "A Pod's Node is written once. Only a new Pod can go elsewhere.",
+        },
+        QuestionChoice {
+            label: "It fails, and is replaced",
+            if_wrong: "That takes the refresh of step 7, on v1.34 or later.",
+        },
+        QuestionChoice {
+            label: "It waits where it is",
+            if_wrong: "With the refresh on, the kubelet ends that wait.",
+        },
     ];
     writer.ask(prompt, choices, if is_replaced { Answer::Second } else { Answer::Third });
 }

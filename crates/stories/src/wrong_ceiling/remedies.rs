@@ -1,4 +1,6 @@
 //! Steps 5 to 7: the ways to make the number true, each in a side run.
+//!
+//! `script::words` explains the markup in the text, such as `[words](subject)`.
 
 use model::sim::{LIMIT_EXCEEDED, Trace, What};
 use report::Listing;

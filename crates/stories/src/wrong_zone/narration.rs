@@ -1,4 +1,6 @@
 //! Every sentence is chosen and filled in from the trace.
+//!
+//! `script::words` explains the markup in the text, such as `[words](subject)`.
 
 use std::rc::Rc;
 
@@ -7,6 +9,7 @@ use model::scheduler::Refusal;
 use model::sim::{Moment, NAMESPACE, Trace, What};
 use report::{Cause, Listing, Situation};
 use scene::{Layout, Note, Verdicts};
+use script::QuestionChoice;
 
 use super::setup::{self, FIRST_NODE, LEAVES_AT, NODE_ELSEWHERE_AT, NODE_IN_ZONE_AT, Trouble};
 use crate::moments::{before_trouble, moment_of, node_name, second_before};
@@ -18,7 +21,7 @@ use crate::{Run, Settings, Writer};
 /// This is long enough for a Pod to stop, and its disk to come off.
 const A_WHILE: Time = Time::seconds(20);
 
-/// The steps share these.
+/// This holds what several steps of the story use.
 struct Shared {
     settings: Settings,
     /// Steps 4 to 6 follow this run, in which the first day goes well and a later upgrade does not.
@@ -111,12 +114,12 @@ fn ask_whether_the_disk_can_be_made(writer: &mut Writer) {
     let prompt =
         "node-1 has no CPU left, and is the only Node in zone-a. Can the disk be made there?";
     let choices = &[
-        (
-            "No, never",
-            "Whoever makes the disk sees only the claim. It knows nothing of the Pod, or of room \
-             on Nodes.",
-        ),
-        ("Yes, it can", ""),
+        QuestionChoice {
+            label: "No, never",
+            if_wrong: "Whoever makes the disk sees only the claim. It knows nothing of the Pod, or \
+                       of room on Nodes.",
+        },
+        QuestionChoice { label: "Yes, it can", if_wrong: "" },
     ];
     writer.ask(prompt, choices, Answer::Second);
 }
@@ -168,11 +171,12 @@ fn event(writer: &mut Writer, _: &Trace, shared: &Shared) {
 fn ask_which_reason_to_mend(writer: &mut Writer) {
     let prompt = "The event gives two reasons. Which is the one to mend?";
     let choices = &[
-        (
-            "The volume's node affinity",
-            "That only says that those Nodes are in other zones. A disk's zone can't be changed.",
-        ),
-        ("The other one", ""),
+        QuestionChoice {
+            label: "The volume's node affinity",
+            if_wrong: "That only says that those Nodes are in other zones. A disk's zone can't be \
+                       changed.",
+        },
+        QuestionChoice { label: "The other one", if_wrong: "" },
     ];
     writer.ask(prompt, choices, Answer::Second);
 }
@@ -220,15 +224,16 @@ fn ask_whether_the_pod_can_move(writer: &mut Writer) {
     let prompt =
         "node-3 is empty, and the class waits for the scheduler. Can the new web-0 go there?";
     let choices = &[
-        (
-            "Yes, with a new disk",
-            "The claim has its disk already. The class had a say only when that was made.",
-        ),
-        (
-            "Yes, and the disk follows",
-            "A disk can move between the Nodes of one zone, but never out of it.",
-        ),
-        ("No", ""),
+        QuestionChoice {
+            label: "Yes, with a new disk",
+            if_wrong: "The claim has its disk already. The class had a say only when that was \
+                       made.",
+        },
+        QuestionChoice {
+            label: "Yes, and the disk follows",
+            if_wrong: "A disk can move between the Nodes of one zone, but never out of it.",
+        },
+        QuestionChoice { label: "No", if_wrong: "" },
     ];
     writer.ask(prompt, choices, Answer::Third);
 }

@@ -184,7 +184,7 @@ pub fn is_ever_met(story: &str, goal: usize, moves: &str) -> bool {
     for _ in 0..MOST_EVENTS {
         player.apply(Input::Next);
         settle(&mut player);
-        let (_, answer) = player.sandbox.as_ref().unwrap().goal().unwrap();
+        let (_, answer) = player.sandbox.as_ref().unwrap().goal_progress().unwrap();
         if answer.is_ok() {
             return true;
         }

@@ -51,8 +51,8 @@ fn check_beat(beat: &Beat) {
     }
     let Some(question) = &beat.question else { return };
     assert!(question.choices.len() > 1 && question.answer < question.choices.len());
-    for (index, (_, why_not)) in question.choices.iter().enumerate() {
-        assert!(index == question.answer || !why_not.is_empty(), "{}", question.prompt);
+    for (index, choice) in question.choices.iter().enumerate() {
+        assert!(index == question.answer || !choice.if_wrong.is_empty(), "{}", question.prompt);
     }
 }
 
@@ -67,8 +67,7 @@ fn beat_asking(script: &Script, prompt: &str) -> usize {
 pub fn answer(query: &str, prompt: &str) -> &'static str {
     let script = script_of(query);
     let question = script.beats[beat_asking(&script, prompt)].question.as_ref().unwrap();
-    let (choice, _) = question.choices[question.answer];
-    choice
+    question.choices[question.answer].label
 }
 
 /// The beat before a question stays on screen while it is asked.

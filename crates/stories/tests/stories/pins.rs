@@ -17,9 +17,9 @@ fn beat_entry(beat: &Beat) -> String {
     }
     if let Some(question) = &beat.question {
         lines.push(format!("Asked first: {}", question.prompt));
-        for (index, (choice, why_not)) in question.choices.iter().enumerate() {
-            let verdict = if index == question.answer { "Right." } else { why_not };
-            lines.push(format!("- {choice}: {verdict}"));
+        for (index, choice) in question.choices.iter().enumerate() {
+            let verdict = if index == question.answer { "Right." } else { choice.if_wrong };
+            lines.push(format!("- {}: {verdict}", choice.label));
         }
     }
     lines.join("\n    ")

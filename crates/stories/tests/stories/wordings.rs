@@ -57,7 +57,9 @@ fn everything_said(script: &Script) -> Vec<String> {
         }
         if let Some(question) = &beat.question {
             said.push(question.prompt.clone());
-            said.extend(question.choices.iter().map(|(choice, why)| format!("{choice} {why}")));
+            for choice in question.choices {
+                said.push(format!("{} {}", choice.label, choice.if_wrong));
+            }
         }
     }
     said

@@ -11,7 +11,7 @@ use crate::command::{Command, Names};
 use crate::diagnosis::Examination;
 use crate::diagnosis::capacity::driver_slots;
 use crate::diagnosis::filters::{Checks, barring_taints, shortages};
-use crate::kinds::Kind;
+use crate::kinds::ProblemKind;
 
 /// Returns each way to go on from `plan`, so that its Node passes one more filter.
 pub(super) fn mend<'a>(
@@ -151,8 +151,8 @@ fn uncordon(mut plan: PlacementPlan) -> PlacementPlan {
 /// A taint that says how its Node is doing must go, since to tolerate it would only hide that.
 /// Returns `None` for a Node that is leaving.
 fn without_taint<'a>(mut plan: PlacementPlan<'a>, taint: &Taint) -> Option<PlacementPlan<'a>> {
-    let kind = Kind::of_taint(&taint.key);
-    if kind == Kind::LeavingTaint {
+    let kind = ProblemKind::of_taint(&taint.key);
+    if kind == ProblemKind::LeavingTaint {
         return None;
     }
     if !kind.is_passing_taint() {
@@ -243,7 +243,7 @@ fn relax_anti_affinity(plan: PlacementPlan) -> PlacementPlan {
     plan.edit(PlanStep::RelaxPodAffinity { anti: true }, [SpecEdit::PreferPodAntiAffinity])
 }
 
-/// Whether a required anti-affinity term of `pod` selects the other's labels.
+/// Returns whether a required anti-affinity term of `pod` selects the other's labels.
 fn shuns(pod: &Pod, other: &Pod) -> bool {
     let terms = pod.spec.pod_affinity.iter().filter(|term| term.anti && term.weight.is_none());
     terms.filter_map(|term| term.selector.as_ref()).any(|selector| selector.matches(&other.labels))

@@ -16,7 +16,7 @@ pub(super) use respec::Change;
 
 use super::Examination;
 use super::filters::{Checks, barring_taints, shortages};
-use crate::kinds::Kind;
+use crate::kinds::ProblemKind;
 
 const MOST_OFFERED: usize = 4;
 /// Of the Nodes that fail the same filters, only this many are looked at.
@@ -148,7 +148,8 @@ fn on_a_copy<'a>(
     failures: &[Failure],
 ) -> Option<PlacementPlan<'a>> {
     let taints = barring_taints(&start.node, &start.pod);
-    let is_reserved = taints.iter().any(|taint| !Kind::of_taint(&taint.key).is_passing_taint());
+    let is_reserved =
+        taints.iter().any(|taint| !ProblemKind::of_taint(&taint.key).is_passing_taint());
     if is_reserved || failures.iter().any(|failure| LASTING.contains(&failure.plugin)) {
         return None;
     }
@@ -163,7 +164,7 @@ fn on_a_copy<'a>(
     Some(start.on_a_new_node(copy.name, limit))
 }
 
-/// Whether every filter passes on the plan's Node, once the plan is carried out.
+/// Returns whether every filter passes on the plan's Node, once the plan is carried out.
 fn places_the_pod(examination: &Examination, plan: &PlacementPlan) -> bool {
     let before = &examination.snapshot.nodes;
     let mut nodes: Vec<_> = before.iter().map(|info| remains(info, &plan.gone, false)).collect();

@@ -11,7 +11,7 @@ use super::respec::Change;
 use super::step::PlanStep;
 use super::trial;
 use crate::advice::{Fix, STOPPING_RISK};
-use crate::kinds::Kind;
+use crate::kinds::ProblemKind;
 use crate::pod::full_name;
 
 #[derive(Clone)]
@@ -22,7 +22,7 @@ pub struct PlacementPlan<'a> {
     pub index: usize,
     pub is_new: bool,
     pub gone: Vec<&'a Pod>,
-    /// Whether the attachments that no remaining Pod uses have gone.
+    /// This says whether the attachments that no remaining Pod uses have gone.
     pub drained: bool,
     pub steps: Vec<PlanStep>,
     pub commands: Vec<String>,
@@ -53,7 +53,7 @@ impl<'a> PlacementPlan<'a> {
         let trial = trial::add_node_like(name, &self.node, slots, &self.pod.spec.requests);
         self.is_new = true;
         self.drained = true;
-        self.node.taints.retain(|taint| !Kind::of_taint(&taint.key).is_passing_taint());
+        self.node.taints.retain(|taint| !ProblemKind::of_taint(&taint.key).is_passing_taint());
         self.node.unschedulable = false;
         // Its own hostname makes it a new domain, and one that no local volume is tied to.
         self.node.labels.0.retain(|(key, _)| **key != *HOSTNAME);
@@ -104,12 +104,12 @@ impl<'a> PlacementPlan<'a> {
         self
     }
 
-    /// Whether the two take the same kinds of step, if with other Nodes or Pods.
+    /// Returns whether the two take the same kinds of step, if with other Nodes or Pods.
     pub fn is_like(&self, other: &Self) -> bool {
         self.steps.iter().map(discriminant).eq(other.steps.iter().map(discriminant))
     }
 
-    /// Whether this takes every step of the other plan, and more.
+    /// Returns whether this takes every step of the other plan, and more.
     pub fn goes_beyond(&self, other: &Self) -> bool {
         other.steps.len() < self.steps.len()
             && other.steps.iter().all(|step| self.steps.contains(step))

@@ -75,8 +75,8 @@ fn delete_by_hand(pod: &Pod, owner: Reference) -> Fix {
         .weighed("None.", NEVER_RAN)
 }
 
-/// Whether a new template leaves a Pod with no Node as it is. For a StatefulSet, see "Forced
-/// rollback" in `statefulset.md` of kubernetes/website.
+/// Returns whether a new template leaves a Pod with no Node as it is. For a StatefulSet, see
+/// "Forced rollback" in `statefulset.md` of kubernetes/website.
 fn keeps_waiting_pod(cluster: &Cluster, owner: Reference) -> bool {
     let workload = cluster.workload(owner);
     let is_on_delete = workload.is_some_and(|it| it.strategy == Strategy::OnDelete);

@@ -3,24 +3,24 @@
 use model::cluster::{Name, PersistentVolumeClaim, Pod};
 use report::ClaimFault;
 
-use super::Findings;
+use super::Examiner;
 use super::status::most_telling;
 use crate::diagnosis::finding::{Finding, WaitingFor};
-use crate::kinds::{Kind, Stage};
+use crate::kinds::{ProblemKind, Stage};
 
 /// Returns `None` for a claim that is not there, since a snapshot may only have left it out.
-pub fn finding(findings: &Findings, pod: &Pod, claim: Name, fault: ClaimFault) -> Option<Finding> {
-    let claim = findings.inventory.cluster.claims.get_in(&pod.namespace, &claim)?;
-    let has_classes = !findings.inventory.cluster.storage_classes.is_empty();
-    let mut kind = Kind::of_claim_fault(fault);
+pub fn examine(examiner: &Examiner, pod: &Pod, claim: Name, fault: ClaimFault) -> Option<Finding> {
+    let claim = examiner.inventory.cluster.claims.get_in(&pod.namespace, &claim)?;
+    let has_classes = !examiner.inventory.cluster.storage_classes.is_empty();
+    let mut kind = ProblemKind::of_claim_fault(fault);
     let predicate = match fault {
         ClaimFault::Missing => return None,
-        ClaimFault::Terminating => being_deleted(findings, claim),
+        ClaimFault::Terminating => being_deleted(examiner, claim),
         ClaimFault::Lost => "has lost its volume.".into(),
         ClaimFault::NoConsumer => "waits for the scheduler to choose a Node, which never happens: \
                                    the Pod's nodeName bypasses the scheduler."
             .into(),
-        _ if let Some((of_event, predicate)) = from_events(findings, claim) => {
+        _ if let Some((of_event, predicate)) = from_events(examiner, claim) => {
             kind = of_event;
             predicate
         }
@@ -35,7 +35,7 @@ pub fn finding(findings: &Findings, pod: &Pod, claim: Name, fault: ClaimFault) -
         }
         // A snapshot with no classes at all may only have left this one out.
         ClaimFault::UnknownClass(_) | ClaimFault::Provisioning { node: None } => {
-            kind = Kind::ClaimPending;
+            kind = ProblemKind::ClaimPending;
             "has no volume yet.".into()
         }
         ClaimFault::NamedVolume { .. }
@@ -43,40 +43,40 @@ pub fn finding(findings: &Findings, pod: &Pod, claim: Name, fault: ClaimFault) -
         | ClaimFault::ProvisionerDown(_)
         | ClaimFault::Selector => format!("{}.", fault.predicate(|it| it.to_string())),
     };
-    Some(of_claim(findings, pod, claim, kind, &predicate))
+    Some(of_claim(examiner, pod, claim, kind, &predicate))
 }
 
 /// A provisioner that fails sends the Pod back to the scheduler, so only the claim's Events show
 /// why a Pod that fits has no Node.
-pub fn failed_provisioning(findings: &Findings, pod: &Pod) -> Option<Finding> {
-    let claims = &findings.inventory.cluster.claims;
+pub fn failed_provisioning(examiner: &Examiner, pod: &Pod) -> Option<Finding> {
+    let claims = &examiner.inventory.cluster.claims;
     for name in &pod.spec.claims {
         if let Some(claim) = claims.get_in(&pod.namespace, name)
             && !claim.is_bound()
-            && let Some((kind, predicate)) = from_events(findings, claim)
+            && let Some((kind, predicate)) = from_events(examiner, claim)
         {
-            return Some(of_claim(findings, pod, claim, kind, &predicate));
+            return Some(of_claim(examiner, pod, claim, kind, &predicate));
         }
     }
     None
 }
 
 fn of_claim(
-    findings: &Findings,
+    examiner: &Examiner,
     pod: &Pod,
     claim: &PersistentVolumeClaim,
-    kind: Kind,
+    kind: ProblemKind,
     predicate: &str,
 ) -> Finding {
-    let mut about = findings.examination.about(pod);
+    let mut about = examiner.examination.about(pod);
     about.names.claim = Some(claim.name);
     about.names.volume = claim.volume_name;
     let wait = if pod.node_name.is_some() { WaitingFor::Other } else { WaitingFor::Scheduler };
     Finding::guided(pod, wait, format!("Its claim {} {predicate}", claim.name), kind.guide(&about))
 }
 
-fn being_deleted(findings: &Findings, claim: &PersistentVolumeClaim) -> String {
-    let volume = claim.volume_name.and_then(|name| findings.inventory.facts.volumes.get(&name));
+fn being_deleted(examiner: &Examiner, claim: &PersistentVolumeClaim) -> String {
+    let volume = claim.volume_name.and_then(|name| examiner.inventory.facts.volumes.get(&name));
     let data = match volume {
         Some(volume) if volume.is_retained => " Its volume is set to Retain, so the data stays.",
         Some(_) => " Its volume is not set to Retain, so the data will go with it.",
@@ -86,11 +86,14 @@ fn being_deleted(findings: &Findings, claim: &PersistentVolumeClaim) -> String {
 }
 
 /// Returns the cause that the claim's Events give. A wait for its Pod does not count as one.
-fn from_events(findings: &Findings, claim: &PersistentVolumeClaim) -> Option<(Kind, String)> {
-    let is_cause = |kind: Kind| {
+fn from_events(
+    examiner: &Examiner,
+    claim: &PersistentVolumeClaim,
+) -> Option<(ProblemKind, String)> {
+    let is_cause = |kind: ProblemKind| {
         kind.stage() == Stage::Claim
-            && !matches!(kind, Kind::WaitsForScheduling | Kind::WaitsForConsumer)
+            && !matches!(kind, ProblemKind::WaitsForScheduling | ProblemKind::WaitsForConsumer)
     };
-    let (kind, event) = most_telling(findings.inventory.events_of(claim).rev(), is_cause)?;
+    let (kind, event) = most_telling(examiner.inventory.events_of(claim).rev(), is_cause)?;
     Some((kind, format!("has no volume. {}: {}", kind.title(), event.message)))
 }

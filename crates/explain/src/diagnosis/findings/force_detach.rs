@@ -8,17 +8,17 @@ use model::sim::MAX_WAIT_FOR_UNMOUNT;
 use report::DiskWait;
 
 use super::disks::{attachment, unwanted};
-use super::{Findings, lost_node};
+use super::{Examiner, lost_node};
 use crate::advice::{Fix, OUT_OF_SERVICE, REVIVE, some_of};
 use crate::command::Names;
 use crate::diagnosis::finding::{Finding, WaitClock, WaitingFor};
 use crate::diagnosis::gaps;
-use crate::step::Step;
+use crate::step::StoryStep;
 use crate::waits::{FORCE_DETACH, FORCE_DETACH_LONG};
 
-pub fn finding(findings: &Findings, pod: &Pod, wait: &DiskWait) -> Finding {
-    let how_lost = lost_node::how_lost(findings.examination, &wait.node);
-    let cause =
+pub fn examine(examiner: &Examiner, pod: &Pod, wait: &DiskWait) -> Finding {
+    let how_lost = lost_node::how_lost(examiner.examination, &wait.node);
+    let cause_text =
         format!("{} That Node {how_lost}, so no kubelet confirms the unmount.", unwanted(wait));
     let next = Fix::new(
         "Wait for the forced detach, and meanwhile make sure that the machine is off.",
@@ -28,11 +28,11 @@ pub fn finding(findings: &Findings, pod: &Pod, wait: &DiskWait) -> Finding {
         &format!("The rest of the {FORCE_DETACH}, then the detach and the attach."),
         "If the machine still runs, the disk is pulled from under a writer, which can corrupt it.",
     );
-    let mut finding = Finding::new(pod, WaitingFor::ForceDetach, cause, next)
-        .timed(clock(findings, pod, wait))
-        .shown_in(findings.examination.story(pod, Step::SIX_MINUTES));
+    let mut finding = Finding::new(pod, WaitingFor::ForceDetach, cause_text, next)
+        .timed(clock(examiner, pod, wait))
+        .shown_in(examiner.examination.story(pod, StoryStep::SIX_MINUTES));
     finding.lost_node = Some(wait.node);
-    if findings.inventory.facts.nodes.contains_key(&wait.node) {
+    if examiner.inventory.facts.nodes.contains_key(&wait.node) {
         let names = Names { lost_node: Some(wait.node), ..Names::default() };
         finding.alternatives.extend([OUT_OF_SERVICE.about(&names), REVIVE.about(&names)]);
     }
@@ -41,17 +41,17 @@ pub fn finding(findings: &Findings, pod: &Pod, wait: &DiskWait) -> Finding {
          kube-controller-manager starts it again. A snapshot shows neither."
             .into(),
     );
-    if findings.inventory.facts.has_events {
+    if examiner.inventory.facts.has_events {
         finding
     } else {
         finding.doubted([gaps::EVENTS.sentence()])
     }
 }
 
-fn clock(findings: &Findings, pod: &Pod, wait: &DiskWait) -> WaitClock {
-    let now = findings.now;
-    let former_users: Vec<_> = findings.situation.users_of(wait.volume, wait.node).collect();
-    let (wanted, unwanted) = start_of_clock(findings, pod, wait, &former_users);
+fn clock(examiner: &Examiner, pod: &Pod, wait: &DiskWait) -> WaitClock {
+    let now = examiner.now;
+    let former_users: Vec<_> = examiner.situation.users_of(wait.volume, wait.node).collect();
+    let (wanted, unwanted) = start_of_clock(examiner, pod, wait, &former_users);
     let length = MAX_WAIT_FOR_UNMOUNT.as_seconds().into();
     let earliest = wanted.map(|at| at.min(unwanted).plus(length));
     let latest = unwanted.plus(length);
@@ -77,18 +77,18 @@ fn clock(findings: &Findings, pod: &Pod, wait: &DiskWait) -> WaitClock {
 /// Returns the last time at which the Node is known to have wanted the volume, and the first at
 /// which it is known not to. The controller's clock, which no object shows, started between.
 fn start_of_clock(
-    findings: &Findings,
+    examiner: &Examiner,
     pod: &Pod,
     wait: &DiskWait,
     former_users: &[&Rc<Pod>],
 ) -> (Option<Instant>, Instant) {
-    let inventory = findings.inventory;
+    let inventory = examiner.inventory;
     let last_normal_event = |name: &str| {
         let events = inventory.events(&pod.namespace, &name.into()).iter();
         events.filter(|event| !event.warning).filter_map(|event| event.at).max()
     };
-    let mut wanted = attachment(findings, wait).and_then(|facts| facts.created);
-    let mut unwanted = findings.now;
+    let mut wanted = attachment(examiner, wait).and_then(|facts| facts.created);
+    let mut unwanted = examiner.now;
     for user in former_users {
         wanted = wanted.max(inventory.about(user).deleted);
     }

@@ -5,13 +5,13 @@ use model::cluster::{Effect, Kind, Name, Pod, Time};
 use model::sim::{self, LONGEST_FOR_ORPHAN, POD_GC_SWEEP};
 use report::{Cause, Deadline, Diagnosis};
 
-use super::{Findings, disks};
+use super::{Examiner, disks};
 use crate::advice::{self, Advice, Fix, REVIVE, advise};
 use crate::command::{Command, Names};
 use crate::diagnosis::changes::stranded;
 use crate::diagnosis::finding::{Finding, WaitClock, WaitingFor};
 use crate::diagnosis::{Examination, gaps};
-use crate::step::{Step, StoryLink};
+use crate::step::{StoryLink, StoryStep};
 use crate::waits::{FORCE_DETACH, FORCE_DETACH_LONG, ORPHAN};
 
 const FORCE_DELETE: Advice =
@@ -51,25 +51,26 @@ pub fn how_lost(examination: &Examination, node: &str) -> String {
     }
 }
 
-pub fn finding(findings: &Findings, pod: &Pod, node: Name, diagnosis: &Diagnosis) -> Finding {
+pub fn examine(examiner: &Examiner, pod: &Pod, node: Name, diagnosis: &Diagnosis) -> Finding {
     let state = if pod.terminating {
         "It is marked for deletion, but no kubelet confirms that it has stopped"
     } else {
         "Its status is only the kubelet's last word"
     };
-    let mut cause = format!("{state}: {node} {}.", how_lost(findings.examination, &node));
-    if findings.examination.about(pod).stateful {
-        cause += " Its StatefulSet makes no replacement until this Pod is gone.";
+    let mut cause_text = format!("{state}: {node} {}.", how_lost(examiner.examination, &node));
+    if examiner.examination.about(pod).stateful {
+        cause_text += " Its StatefulSet makes no replacement until this Pod is gone.";
     }
-    if let Some(place) = stranded(&findings.examination.snapshot, pod) {
-        cause += &format!(
+    let snapshot = &examiner.examination.snapshot;
+    if let Some(place) = stranded(snapshot, pod) {
+        cause_text += &format!(
             " Its disk is {place}, where the snapshot has no Ready Node, so a replacement would \
              stay Pending until there is one."
         );
     }
-    let mut finding = removal(findings, pod, node, diagnosis).holding_up(pod, cause);
-    finding.disks = disks::held_by(findings, pod);
-    let missing = gaps::disk_doubts(&findings.examination.snapshot, pod);
+    let mut finding = removal(examiner, pod, node, diagnosis).holding_up(pod, cause_text);
+    finding.disks = disks::held_by(examiner, pod);
+    let missing = gaps::disk_doubts(snapshot, pod);
     finding.doubted(missing.into_iter().map(gaps::Missing::sentence))
 }
 
@@ -86,16 +87,17 @@ pub struct Removal {
 
 impl Removal {
     /// Makes the finding of a Pod that waits for this removal, which may be its own.
-    pub fn holding_up(mut self, pod: &Pod, cause: String) -> Finding {
+    pub fn holding_up(mut self, pod: &Pod, cause_text: String) -> Finding {
         let next = self.fixes.remove(0);
-        let mut finding = Finding::new(pod, self.wait, cause, next).with_alternatives(self.fixes);
+        let mut finding =
+            Finding::new(pod, self.wait, cause_text, next).with_alternatives(self.fixes);
         finding.lost_node = Some(self.node);
         finding.timed(self.clock).shown_in(self.story).doubted(self.doubt)
     }
 }
 
-pub fn removal(findings: &Findings, pod: &Pod, node: Name, diagnosis: &Diagnosis) -> Removal {
-    let has_disks = may_hold_a_disk(findings, pod);
+pub fn removal(examiner: &Examiner, pod: &Pod, node: Name, diagnosis: &Diagnosis) -> Removal {
+    let has_disks = may_hold_a_disk(examiner, pod);
     if matches!(diagnosis.cause, Cause::DeletedNode { .. }) {
         let then =
             if has_disks { formatcp!(" Its disk then waits {FORCE_DETACH} more.") } else { "" };
@@ -103,7 +105,7 @@ pub fn removal(findings: &Findings, pod: &Pod, node: Name, diagnosis: &Diagnosis
             format!("This takes {node} to be deleted, and not just left out of the snapshot.");
         return Removal {
             doubt: Some(doubt),
-            ..swept(findings, pod, node, LONGEST_FOR_ORPHAN, then)
+            ..swept(examiner, pod, node, LONGEST_FOR_ORPHAN, then)
         };
     }
     if pod.terminating && diagnosis.deadline.is_some_and(|it| it.wait == sim::Wait::PodGc) {
@@ -112,36 +114,37 @@ pub fn removal(findings: &Findings, pod: &Pod, node: Name, diagnosis: &Diagnosis
         } else {
             ""
         };
-        return swept(findings, pod, node, POD_GC_SWEEP, then);
+        return swept(examiner, pod, node, POD_GC_SWEEP, then);
     }
     let (wait, clock, step) = if pod.terminating {
-        (WaitingFor::Kubelet, unconfirmed(findings, pod), Step::NO_TIMER)
+        (WaitingFor::Kubelet, unconfirmed(examiner, pod), StoryStep::NO_TIMER)
     } else {
         (
             WaitingFor::Toleration,
-            eviction(findings, pod, node, diagnosis.deadline),
-            Step::TOLERATION,
+            eviction(examiner, pod, node, diagnosis.deadline),
+            StoryStep::TOLERATION,
         )
     };
     let names = Names { lost_node: Some(node), ..Names::of(pod) };
     let ways = [REVIVE, advice::OUT_OF_SERVICE, force_delete(has_disks), DELETE_NODE];
     let fixes = ways.map(|way| way.about(&names)).into();
-    Removal { node, wait, clock, fixes, story: findings.examination.story(pod, step), doubt: None }
+    Removal { node, wait, clock, fixes, story: examiner.examination.story(pod, step), doubt: None }
 }
 
-/// Whether a replacement on another Node would wait for a detach, or the snapshot can't tell.
-fn may_hold_a_disk(findings: &Findings, pod: &Pod) -> bool {
-    let cluster = findings.situation.cluster();
+/// Returns whether a replacement on another Node would wait for a detach, or the snapshot can't
+/// tell.
+fn may_hold_a_disk(examiner: &Examiner, pod: &Pod) -> bool {
+    let cluster = examiner.situation.cluster();
     let is_exclusive =
         |volume: &Name| cluster.volumes.get(volume).is_some_and(|it| !it.multi_attach);
-    findings.examination.has_unknown_disks(pod)
+    examiner.examination.has_unknown_disks(pod)
         || cluster.attachable_volumes(pod).iter().any(is_exclusive)
 }
 
 /// A snapshot does not show when PodGC's sweeps fall, so the clock is only a bound.
-fn swept(findings: &Findings, pod: &Pod, node: Name, within: Time, then: &str) -> Removal {
-    let latest = findings.now.after(within);
-    let text = format!("PodGC removes {} by {}.{then}", pod.name, latest.seen_from(findings.now));
+fn swept(examiner: &Examiner, pod: &Pod, node: Name, within: Time, then: &str) -> Removal {
+    let latest = examiner.now.after(within);
+    let text = format!("PodGC removes {} by {}.{then}", pod.name, latest.seen_from(examiner.now));
     let next = Fix::new("Wait for PodGC. If the Pod stays, look for finalizers on it.")
         .by(Command::GET_POD, &Names::of(pod))
         .tried_by(Vec::new());
@@ -150,23 +153,23 @@ fn swept(findings: &Findings, pod: &Pod, node: Name, within: Time, then: &str) -
         wait: WaitingFor::PodGc,
         clock: WaitClock::ends(None, Some(latest), text),
         fixes: vec![next],
-        story: findings.examination.story(pod, Step::SHORT_CUT),
+        story: examiner.examination.story(pod, StoryStep::SHORT_CUT),
         doubt: None,
     }
 }
 
-fn unconfirmed(findings: &Findings, pod: &Pod) -> WaitClock {
+fn unconfirmed(examiner: &Examiner, pod: &Pod) -> WaitClock {
     let mut why =
         format!("{} stays Terminating until the kubelet returns or someone acts.", pod.name);
-    if disks::held_by(findings, pod).iter().any(|disk| !disk.pods.is_empty()) {
+    if disks::held_by(examiner, pod).iter().any(|disk| !disk.pods.is_empty()) {
         why +=
             formatcp!(" The {FORCE_DETACH_LONG} force-detach clock starts only when it is gone.");
     }
     WaitClock::none(&why)
 }
 
-fn eviction(findings: &Findings, pod: &Pod, node: Name, deadline: Option<Deadline>) -> WaitClock {
-    let taints = findings.inventory.cluster.nodes.get(&node).map_or(&[][..], |node| &node.taints);
+fn eviction(examiner: &Examiner, pod: &Pod, node: Name, deadline: Option<Deadline>) -> WaitClock {
+    let taints = examiner.inventory.cluster.nodes.get(&node).map_or(&[][..], |node| &node.taints);
     let evicting: Vec<_> =
         taints.iter().filter(|taint| taint.effect == Effect::NoExecute).collect();
     let Some(deadline) = deadline.filter(|it| it.wait == sim::Wait::Toleration) else {
@@ -178,7 +181,7 @@ fn eviction(findings: &Findings, pod: &Pod, node: Name, deadline: Option<Deadlin
         }
         return WaitClock::none(&format!("{} tolerates the Node's taints for ever.", pod.name));
     };
-    let end = findings.instant(deadline);
+    let end = examiner.instant(deadline);
     let is_exact = evicting.iter().any(|taint| taint.added_at.is_some());
     let then = if pod.owner.is_some_and(|owner| owner.kind == Kind::ReplicaSet) {
         "Its ReplicaSet then makes a new Pod, while this one stays Terminating with no clock."
@@ -189,7 +192,7 @@ fn eviction(findings: &Findings, pod: &Pod, node: Name, deadline: Option<Deadlin
         "The toleration of {} runs out {} {}. {then}",
         pod.name,
         if is_exact { "at" } else { "no later than" },
-        end.seen_from(findings.now)
+        end.seen_from(examiner.now)
     );
     WaitClock::ends(if is_exact { Some(end) } else { None }, Some(end), text)
 }

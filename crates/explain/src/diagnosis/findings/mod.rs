@@ -17,10 +17,10 @@ use report::{Cause, Deadline, Diagnosis, Situation};
 
 use super::Examination;
 use super::finding::Finding;
-use crate::kinds::Kind;
+use crate::kinds::ProblemKind;
 
-/// This is a snapshot, with the diagnoser that is asked about its Pods.
-pub struct Findings<'a> {
+/// An examiner asks the diagnoser about a snapshot's Pods, and turns each `Cause` into a `Finding`.
+pub struct Examiner<'a> {
     examination: &'a Examination<'a>,
     inventory: &'a Inventory,
     now: Instant,
@@ -28,7 +28,7 @@ pub struct Findings<'a> {
     remedies: RefCell<Vec<unscheduled::Remedies>>,
 }
 
-impl<'a> Findings<'a> {
+impl<'a> Examiner<'a> {
     pub fn of(examination: &'a Examination<'a>) -> Self {
         let inventory = examination.inventory;
         Self {
@@ -59,7 +59,7 @@ impl<'a> Findings<'a> {
     pub fn of_pod(&self, pod: &Pod) -> Option<Finding> {
         let finding = match self.diagnose(pod) {
             Some(diagnosis) => self.of_cause(pod, &diagnosis),
-            None => status::finding(self, pod),
+            None => status::examine(self, pod),
         };
         Some(finding?.doubted(self.examination.basis.cut_off.clone()))
     }
@@ -72,7 +72,7 @@ impl<'a> Findings<'a> {
         let facts = self.inventory.about(pod);
         // A container that has got anywhere has its volumes, whatever the snapshot lacks.
         let needs_volumes = facts.pending && facts.trouble.is_none();
-        let kind = Kind::of_cause(&diagnosis.cause);
+        let kind = ProblemKind::of_cause(&diagnosis.cause);
         match &diagnosis.cause {
             Cause::SchedulingGates => Some(unscheduled::gated(self, pod, kind)),
             Cause::OtherScheduler { name } => {
@@ -82,23 +82,23 @@ impl<'a> Findings<'a> {
             | Cause::NotTried
             | Cause::NoNode(_)
             | Cause::Preempting { .. }
-            | Cause::Assumed { .. } => Some(unscheduled::finding(self, pod, &diagnosis.cause)),
+            | Cause::Assumed { .. } => Some(unscheduled::examine(self, pod, &diagnosis.cause)),
             Cause::Claim { .. } if pod.node_name.is_none() => {
-                Some(unscheduled::finding(self, pod, &diagnosis.cause))
+                Some(unscheduled::examine(self, pod, &diagnosis.cause))
             }
             Cause::Claim { claim, fault } if needs_volumes => {
-                claims::finding(self, pod, *claim, *fault).or_else(|| status::finding(self, pod))
+                claims::examine(self, pod, *claim, *fault).or_else(|| status::examine(self, pod))
             }
-            Cause::Disk(wait) if needs_volumes => Some(disks::finding(self, pod, wait)),
+            Cause::Disk(wait) if needs_volumes => Some(disks::examine(self, pod, wait)),
             // Such a Pod belongs to its Node, whose trouble is reported before any Pod's.
             Cause::SilentNode { .. } | Cause::DeletedNode { .. }
                 if facts.is_tied_to_node() && !pod.terminating =>
             {
-                status::finding(self, pod)
+                status::examine(self, pod)
             }
             Cause::SilentNode { node, .. }
             | Cause::DeletedNode { node }
-            | Cause::Unconfirmed { node } => Some(lost_node::finding(self, pod, *node, diagnosis)),
+            | Cause::Unconfirmed { node } => Some(lost_node::examine(self, pod, *node, diagnosis)),
             Cause::Stopping => terminating::not_stopped(self, pod),
             Cause::Finalizers(finalizers) => terminating::kept(self, pod, kind, finalizers),
             Cause::Claim { .. }
@@ -107,8 +107,8 @@ impl<'a> Findings<'a> {
             | Cause::Starting
             | Cause::NotReady
             | Cause::Stalled
-            | Cause::Toleration { .. } => status::finding(self, pod),
-            // No Pod has these.
+            | Cause::Toleration { .. } => status::examine(self, pod),
+            // These are causes of other objects and of commands, and never of a Pod.
             Cause::MissedHeartbeats
             | Cause::Unbound(_)
             | Cause::Protected(_)

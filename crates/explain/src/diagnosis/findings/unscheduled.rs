@@ -9,15 +9,15 @@ use model::cluster::{Name, Pod};
 use model::scheduler::{Decision, Refusal};
 use report::Cause;
 
-use super::{Findings, claims};
+use super::{Examiner, claims};
 use crate::advice::{Fix, counted};
 use crate::command::{Command, Names};
 use crate::diagnosis::changes::{WaysToPlace, ways_to_place};
 use crate::diagnosis::finding::{Finding, WaitingFor};
 use crate::diagnosis::gaps::{self, Doubt};
-use crate::kinds::Kind;
+use crate::kinds::ProblemKind;
 use crate::messages::refusals;
-use crate::step::Step;
+use crate::step::StoryStep;
 
 /// This is what would help the Pods that share a decision of the scheduler.
 #[derive(Clone)]
@@ -30,39 +30,41 @@ pub struct Remedies {
 
 /// This is one item of the scheduler's list of reasons.
 struct CountedReason {
-    kind: Kind,
+    kind: ProblemKind,
     title: String,
     /// This is zero for a reason that lies with the Pod.
     nodes: usize,
 }
 
-pub fn gated(findings: &Findings, pod: &Pod, kind: Kind) -> Finding {
-    let cause = "It has scheduling gates, and no scheduler looks at it until they are removed.";
-    let guide = kind.guide(&findings.examination.about(pod));
-    Finding::guided(pod, WaitingFor::SchedulingGate, cause.into(), guide)
+pub fn gated(examiner: &Examiner, pod: &Pod, kind: ProblemKind) -> Finding {
+    let cause_text =
+        "It has scheduling gates, and no scheduler looks at it until they are removed.";
+    let guide = kind.guide(&examiner.examination.about(pod));
+    Finding::guided(pod, WaitingFor::SchedulingGate, cause_text.into(), guide)
 }
 
-pub fn of_other_scheduler(findings: &Findings, pod: &Pod, name: Name) -> Finding {
-    let cause = format!("Its schedulerName is {name}, so the default scheduler ignores it.");
+pub fn of_other_scheduler(examiner: &Examiner, pod: &Pod, name: Name) -> Finding {
+    let cause_text = format!("Its schedulerName is {name}, so the default scheduler ignores it.");
     let next = Fix::new("Check that this scheduler runs, and read what it says of the Pod.")
         .by(Command::DESCRIBE_POD, &Names::of(pod));
-    Finding::new(pod, WaitingFor::OtherScheduler, cause, next)
-        .quoting(findings.inventory.about(pod).refusal.as_deref())
-        .shown_in(findings.examination.story(pod, Step::OTHER_WAITS))
+    Finding::new(pod, WaitingFor::OtherScheduler, cause_text, next)
+        .quoting(examiner.inventory.about(pod).refusal.as_deref())
+        .shown_in(examiner.examination.story(pod, StoryStep::OTHER_WAITS))
         .doubted([Doubt::OtherScheduler(name).about_the_pod()])
 }
 
-pub fn finding(findings: &Findings, pod: &Pod, cause: &Cause) -> Finding {
-    let Some(decision) = findings.situation.decision(pod) else {
-        return as_recorded(findings, pod, cause).doubted(not_tried(findings, pod));
+pub fn examine(examiner: &Examiner, pod: &Pod, cause: &Cause) -> Finding {
+    let Some(decision) = examiner.situation.decision(pod) else {
+        return as_recorded(examiner, pod, cause).doubted(not_tried(examiner, pod));
     };
-    let remedies = remedies(findings, pod, &decision);
-    let cluster = &findings.inventory.cluster;
-    let recorded = findings.inventory.about(pod).refusal.as_deref();
-    // Without these, the model would only find that they are missing.
+    let remedies = remedies(examiner, pod, &decision);
+    let cluster = &examiner.inventory.cluster;
+    let recorded = examiner.inventory.about(pod).refusal.as_deref();
+    // If the snapshot has no Nodes or no claims, the model could only say that they are missing.
+    // The real scheduler's last message says more.
     let lacks_claims = !pod.spec.claims.is_empty() && cluster.claims.is_empty();
     if cluster.nodes.is_empty() || (lacks_claims && recorded.is_some()) {
-        return as_recorded(findings, pod, cause).doubted(remedies.doubts);
+        return as_recorded(examiner, pod, cause).doubted(remedies.doubts);
     }
     let Err(error) = &decision.outcome else {
         let words = match recorded {
@@ -73,43 +75,44 @@ pub fn finding(findings: &Findings, pod: &Pod, cause: &Cause) -> Finding {
             None => "It fits by this snapshot, and the scheduler has not placed it yet.",
         };
         let of_a_claim =
-            of_claim(findings, pod, cause).or_else(|| claims::failed_provisioning(findings, pod));
-        let finding = of_a_claim.unwrap_or_else(|| look_again(findings, pod, words));
+            of_claim(examiner, pod, cause).or_else(|| claims::failed_provisioning(examiner, pod));
+        let finding = of_a_claim.unwrap_or_else(|| look_again(examiner, pod, words));
         return finding.quoting(recorded).doubted(remedies.doubts);
     };
     let fixes = remedies.ways.changes.iter().map(|change| change.fitted_to(cluster, pod));
-    let mut finding = refused(findings, pod, cause, items(&decision), fixes.collect());
+    let mut finding = refused(examiner, pod, cause, count_reasons(&decision), fixes.collect());
     if let Some(sentence) = remedies.ways.whereabouts {
-        finding.cause += &format!(" {sentence}");
+        finding.cause_text += &format!(" {sentence}");
     }
     finding.quoting(Some(&error.message)).doubted(remedies.doubts)
 }
 
-fn remedies(findings: &Findings, pod: &Pod, decision: &Rc<Decision>) -> Remedies {
-    let mut known = findings.remedies.borrow_mut();
+fn remedies(examiner: &Examiner, pod: &Pod, decision: &Rc<Decision>) -> Remedies {
+    let mut known = examiner.remedies.borrow_mut();
     if let Some(remedies) = known.iter().find(|it| Rc::ptr_eq(&it.decision, decision)) {
         return remedies.clone();
     }
     progress::report(format_args!("Scheduling {}/{}", pod.namespace, pod.name));
-    let examination = findings.examination;
+    let examination = examiner.examination;
     let mut doubts = examination.basis.doubts.clone();
     doubts.extend(gaps::doubts(&examination.snapshot, pod));
+    let is_certain = doubts.is_empty();
     let ways = match decision.outcome {
         Ok(_) => WaysToPlace::default(),
-        Err(_) => ways_to_place(examination, pod, doubts.is_empty()),
+        Err(_) => ways_to_place(examination, pod, is_certain),
     };
     let remedies = Remedies { decision: decision.clone(), doubts, ways };
     known.push(remedies.clone());
     remedies
 }
 
-fn not_tried(findings: &Findings, pod: &Pod) -> Vec<String> {
+fn not_tried(examiner: &Examiner, pod: &Pod) -> Vec<String> {
     let mut all = Vec::new();
     if pod.spec.claims_devices {
-        let doubts = findings.examination.doubts_of_pod_alone(pod);
+        let doubts = examiner.examination.doubts_of_pod_alone(pod);
         all.extend(doubts.into_iter().map(Doubt::about_the_pod));
     }
-    if findings.inventory.about(pod).refusal.is_none() {
+    if examiner.inventory.about(pod).refusal.is_none() {
         let words = "Too many different Pods wait for each to be tried. Explain this one alone to \
                      have every Node tried.";
         all.push(words.into());
@@ -117,34 +120,34 @@ fn not_tried(findings: &Findings, pod: &Pod) -> Vec<String> {
     all
 }
 
-fn of_claim(findings: &Findings, pod: &Pod, cause: &Cause) -> Option<Finding> {
+fn of_claim(examiner: &Examiner, pod: &Pod, cause: &Cause) -> Option<Finding> {
     let Cause::Claim { claim, fault } = cause else { return None };
-    claims::finding(findings, pod, *claim, *fault)
+    claims::examine(examiner, pod, *claim, *fault)
 }
 
-fn look_again(findings: &Findings, pod: &Pod, cause: &str) -> Finding {
+fn look_again(examiner: &Examiner, pod: &Pod, cause_text: &str) -> Finding {
     let next = Fix::new(
         "Look again. If it still waits, read its events, and check that the scheduler runs.",
     )
     .by(Command::DESCRIBE_POD, &Names::of(pod));
-    Finding::new(pod, WaitingFor::Scheduler, cause.into(), next)
-        .shown_in(findings.examination.story(pod, Step::NO_NODE))
+    Finding::new(pod, WaitingFor::Scheduler, cause_text.into(), next)
+        .shown_in(examiner.examination.story(pod, StoryStep::NO_NODE))
 }
 
 /// Goes by the real scheduler's last message, with no run of the model.
-fn as_recorded(findings: &Findings, pod: &Pod, cause: &Cause) -> Finding {
-    let Some(message) = &findings.inventory.about(pod).refusal else {
+fn as_recorded(examiner: &Examiner, pod: &Pod, cause: &Cause) -> Finding {
+    let Some(message) = &examiner.inventory.about(pod).refusal else {
         let words = "It has no Node, and its status doesn't say why.";
         let finding =
-            of_claim(findings, pod, cause).unwrap_or_else(|| look_again(findings, pod, words));
-        if findings.inventory.cluster.nodes.is_empty() {
+            of_claim(examiner, pod, cause).unwrap_or_else(|| look_again(examiner, pod, words));
+        if examiner.inventory.cluster.nodes.is_empty() {
             return finding.doubted([gaps::NODES.sentence()]);
         }
         return finding;
     };
     let items = refusals(message).into_iter().map(|reason| CountedReason {
         kind: reason.kind,
-        title: if reason.kind == Kind::UnknownRefusal {
+        title: if reason.kind == ProblemKind::UnknownRefusal {
             reason.text
         } else {
             reason.kind.title().into()
@@ -152,7 +155,7 @@ fn as_recorded(findings: &Findings, pod: &Pod, cause: &Cause) -> Finding {
         nodes: reason.nodes.unwrap_or(0) as usize,
     });
     let mut finding =
-        refused(findings, pod, cause, items.collect(), Vec::new()).quoting(Some(message));
+        refused(examiner, pod, cause, items.collect(), Vec::new()).quoting(Some(message));
     finding.caveats.push(
         "This is the real scheduler's last message, and the Pod was not tried on each Node.".into(),
     );
@@ -160,10 +163,10 @@ fn as_recorded(findings: &Findings, pod: &Pod, cause: &Cause) -> Finding {
 }
 
 /// Counts the Nodes of a decision by the kind of each refusal.
-fn items(decision: &Decision) -> Vec<CountedReason> {
-    let item = |kind: Kind, nodes| CountedReason { kind, title: kind.title().into(), nodes };
+fn count_reasons(decision: &Decision) -> Vec<CountedReason> {
+    let item = |kind: ProblemKind, nodes| CountedReason { kind, title: kind.title().into(), nodes };
     if let Some(rejection) = decision.rejection {
-        return vec![item(Kind::of_rejection(rejection), 0)];
+        return vec![item(ProblemKind::of_rejection(rejection), 0)];
     }
     // Many Nodes share a refusal, and each is looked up only once.
     let mut counts: Vec<(&Refusal, usize)> = Vec::new();
@@ -176,26 +179,29 @@ fn items(decision: &Decision) -> Vec<CountedReason> {
     }
     let mut by_kind = BTreeMap::new();
     for (refusal, count) in counts {
-        *by_kind.entry(Kind::of_refusal(refusal)).or_default() += count;
+        *by_kind.entry(ProblemKind::of_refusal(refusal)).or_default() += count;
     }
     by_kind.into_iter().map(|(kind, nodes)| item(kind, nodes)).collect()
 }
 
 /// With no confirmed change to offer, the advice is that for the commonest reason.
 fn refused(
-    findings: &Findings,
+    examiner: &Examiner,
     pod: &Pod,
     cause: &Cause,
     mut items: Vec<CountedReason>,
     changes: Vec<Fix>,
 ) -> Finding {
-    if let Some(finding) = of_claim(findings, pod, cause) {
+    if let Some(finding) = of_claim(examiner, pod, cause) {
         return finding;
     }
-    let about = findings.examination.about(pod);
+    let about = examiner.examination.about(pod);
+    // A pinned Pod, such as a DaemonSet's, is refused by every other Node just for being pinned.
+    // That is its commonest reason and its least useful, so it sorts last, and guides the advice
+    // only if there is no other reason. It is never counted in the words.
     let is_pin = |item: &CountedReason| about.pinned && item.kind.may_be_a_pin();
     items.sort_by_key(|item| (is_pin(item), Reverse(item.nodes)));
-    let guide = items.first().map_or(Kind::UnknownRefusal, |it| it.kind).guide(&about);
+    let guide = items.first().map_or(ProblemKind::UnknownRefusal, |it| it.kind).guide(&about);
     items.retain(|item| !is_pin(item));
     let lead = if about.pinned {
         "It is pinned to one Node, which doesn't take it."
@@ -208,7 +214,7 @@ fn refused(
         let words = format!(
             "{words} But the scheduler has nominated {node} for it, and is making room there."
         );
-        let guide = Kind::of_cause(cause).guide(&about);
+        let guide = ProblemKind::of_cause(cause).guide(&about);
         let doubt =
             "This answer leaves out preemption, so it does not say which Pods are its victims.";
         return Finding::guided(pod, WaitingFor::Scheduler, words, guide).doubted([doubt.into()]);

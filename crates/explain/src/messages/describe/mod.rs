@@ -21,7 +21,7 @@ use super::records::opens_a_message;
 use super::table::Table;
 use super::text::{indent, is_value};
 use crate::command::Command;
-use crate::kinds::Kind;
+use crate::kinds::ProblemKind;
 
 /// A description, or a piece cut from one, starts with one of these keys.
 const FIRST_KEYS: [&str; 11] = [
@@ -184,7 +184,7 @@ impl Description {
     fn read_budget(&self, paste: &mut Paste, subject: usize) {
         if self.get("Allowed disruptions") == Some("0") {
             let text = format!("{} allows no disruption", self.get("Name").unwrap_or_default());
-            paste.add_status(subject, Kind::DisruptionBudget, &text);
+            paste.add_status(subject, ProblemKind::DisruptionBudget, &text);
         }
     }
 
@@ -197,7 +197,7 @@ impl Description {
             let usage = format!("{quota}: {resource} {used} of {hard}");
             if amount >= limit {
                 let text = format!("{usage} is used up");
-                let entry = paste.add_status(subject, Kind::ExceededQuota, &text);
+                let entry = paste.add_status(subject, ProblemKind::ExceededQuota, &text);
                 entry.reason.about.shown = Some(Command::DESCRIBE_QUOTAS);
             } else {
                 paste.facts.push(format!("The quota {usage} is used."));

@@ -3,7 +3,7 @@
 use model::cluster::OUT_OF_SERVICE;
 
 use super::Description;
-use crate::kinds::Kind;
+use crate::kinds::ProblemKind;
 use crate::messages::paste::Paste;
 
 /// From this share of a resource, few Pods still fit.
@@ -12,14 +12,14 @@ const NEARLY_FULL_PERCENT: u32 = 90;
 pub fn read(description: &Description, paste: &mut Paste, subject: usize) {
     let node = description.get("Name").unwrap_or("The Node");
     let mut conditions: Vec<_> = description.rows().filter_map(|row| bad_condition(&row)).collect();
-    conditions.sort_by_key(|(kind, _)| *kind != Kind::NodeNotReady);
+    conditions.sort_by_key(|(kind, _)| *kind != ProblemKind::NodeNotReady);
     for (kind, text) in conditions {
         paste.add_status(subject, kind.refined(&text), &format!("{node}: {text}"));
     }
     paste.subjects[subject].knows_its_node = description.has_row("Ready");
     if description.get("Unschedulable") == Some("true") {
         let text = format!("{node}: Unschedulable: true");
-        paste.add_status(subject, Kind::NodeUnschedulable, &text);
+        paste.add_status(subject, ProblemKind::NodeUnschedulable, &text);
     }
     for word in description.lines.iter().flat_map(|line| line.split_whitespace()) {
         if word.ends_with(":NoSchedule") || word.ends_with(":NoExecute") {
@@ -30,11 +30,13 @@ pub fn read(description: &Description, paste: &mut Paste, subject: usize) {
 }
 
 /// Returns the kind that a row of the conditions stands for, and the row without its two times.
-fn bad_condition(row: &[&str]) -> Option<(Kind, String)> {
+fn bad_condition(row: &[&str]) -> Option<(ProblemKind, String)> {
     let kind = match *row {
-        ["Ready", "False" | "Unknown", ..] => Kind::NodeNotReady,
-        ["MemoryPressure" | "DiskPressure" | "PIDPressure", "True", ..] => Kind::NodePressure,
-        ["NetworkUnavailable", "True", ..] => Kind::NodeNetwork,
+        ["Ready", "False" | "Unknown", ..] => ProblemKind::NodeNotReady,
+        ["MemoryPressure" | "DiskPressure" | "PIDPressure", "True", ..] => {
+            ProblemKind::NodePressure
+        }
+        ["NetworkUnavailable", "True", ..] => ProblemKind::NodeNetwork,
         _ => return None,
     };
     let (type_and_status, rest) = row.split_at(2);
@@ -44,7 +46,7 @@ fn bad_condition(row: &[&str]) -> Option<(Kind, String)> {
 }
 
 fn read_taint(paste: &mut Paste, subject: usize, node: &str, taint: &str) {
-    let kind = Kind::of_taint(taint);
+    let kind = ProblemKind::of_taint(taint);
     // Kubernetes' own taints only repeat the conditions.
     let is_repeat = taint.starts_with("node.kubernetes.io/") && !taint.starts_with(OUT_OF_SERVICE);
     if kind.is_passing_taint() && !is_repeat {
@@ -72,7 +74,7 @@ fn read_shares(description: &Description, paste: &mut Paste, subject: usize, nod
         shares.iter().map(|share| format!("{} {}%", share.resource, share.percent)).collect();
     let text = format!("{node} has given out {}", words.join(", "));
     if shares.iter().any(|share| share.percent >= NEARLY_FULL_PERCENT) {
-        paste.add_status(subject, Kind::NodeFull, &text);
+        paste.add_status(subject, ProblemKind::NodeFull, &text);
     } else if !shares.is_empty() {
         paste.facts.push(format!("{text}."));
     }

@@ -1,7 +1,7 @@
 //! `kubectl describe` of a workload: its counts of Pods, and its conditions.
 
 use super::Description;
-use crate::kinds::Kind;
+use crate::kinds::ProblemKind;
 use crate::messages::object::WorkloadKind;
 use crate::messages::paste::Paste;
 use crate::messages::workload_state::{PodCounts, is_failing};
@@ -48,9 +48,9 @@ pub fn read(description: &Description, kind: WorkloadKind, paste: &mut Paste, su
             && is_failing(condition, status)
         {
             let trouble = if condition == "Progressing" {
-                Kind::RolloutStalled
+                ProblemKind::RolloutStalled
             } else {
-                Kind::ReplicaFailure
+                ProblemKind::ReplicaFailure
             };
             paste.add_status(subject, trouble, &row.join(" "));
         }

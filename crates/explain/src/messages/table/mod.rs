@@ -13,7 +13,7 @@ use super::paste::{Origin, Paste};
 use super::reason::Reason;
 use super::storage_state::{kind_of_claim_phase, kind_of_volume_phase};
 use crate::command::{Command, Names};
-use crate::kinds::Kind;
+use crate::kinds::ProblemKind;
 
 /// No column that is read comes later than this.
 const MOST_COLUMNS: usize = 20;
@@ -53,7 +53,7 @@ pub struct TableRow<'a> {
     line: &'a str,
     table: Option<Table>,
     object: Object,
-    /// These come after the name.
+    /// These are the columns after the name.
     columns: Vec<&'a str>,
 }
 
@@ -148,7 +148,7 @@ impl<'a> TableRow<'a> {
         }
         let Some(kind) = trouble else { return };
         let mut text = self.line.to_string();
-        if kind == Kind::DisruptionBudget {
+        if kind == ProblemKind::DisruptionBudget {
             text += " (allows no disruption)";
         }
         paste.subjects[subject].last_row = Some(paste.entries.len());
@@ -170,7 +170,7 @@ impl<'a> TableRow<'a> {
     }
 
     /// Records what the row says of its subject, and returns its trouble if it has one.
-    fn read_columns(&self, paste: &mut Paste, subject: usize) -> Option<Kind> {
+    fn read_columns(&self, paste: &mut Paste, subject: usize) -> Option<ProblemKind> {
         let columns = &self.columns[..];
         match (self.object.kind, columns) {
             (ObjectKind::Pod, _) => pod::read(columns, &mut paste.subjects[subject]),
@@ -198,9 +198,9 @@ impl<'a> TableRow<'a> {
                 let is_attached = *attached == "true";
                 paste.add_names(subject, names);
                 paste.add_attachment(names, is_attached);
-                if is_attached { None } else { Some(Kind::AttachPending) }
+                if is_attached { None } else { Some(ProblemKind::AttachPending) }
             }
-            (ObjectKind::Budget, [_, _, "0", _]) => Some(Kind::DisruptionBudget),
+            (ObjectKind::Budget, [_, _, "0", _]) => Some(ProblemKind::DisruptionBudget),
             (ObjectKind::Class, _) => {
                 paste.facts.push(self.fact_of_class());
                 None
@@ -218,13 +218,13 @@ impl<'a> TableRow<'a> {
     }
 }
 
-fn node_trouble(status: &str, roles: &str) -> Option<Kind> {
+fn node_trouble(status: &str, roles: &str) -> Option<ProblemKind> {
     // A control plane's Node is often cordoned on purpose.
     let is_worker = !roles.contains("master") && !roles.contains("control");
     if !status.starts_with("Ready") {
-        Some(Kind::NodeNotReady)
+        Some(ProblemKind::NodeNotReady)
     } else if is_worker && status.contains("SchedulingDisabled") {
-        Some(Kind::NodeUnschedulable)
+        Some(ProblemKind::NodeUnschedulable)
     } else {
         None
     }

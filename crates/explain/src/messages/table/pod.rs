@@ -3,7 +3,7 @@
 use import::snapshot::status::MANY_RESTARTS;
 
 use super::{Readiness, readiness};
-use crate::kinds::{Kind, Stage};
+use crate::kinds::{ProblemKind, Stage};
 use crate::messages::event_row::is_age;
 use crate::messages::mentions::name;
 use crate::messages::paste::Subject;
@@ -17,7 +17,7 @@ pub fn is_row(columns: &[&str]) -> bool {
 }
 
 /// Records what the row says of the Pod, and returns its trouble if it has one.
-pub fn read(columns: &[&str], pod: &mut Subject) -> Option<Kind> {
+pub fn read(columns: &[&str], pod: &mut Subject) -> Option<ProblemKind> {
     let [ready, status, rest @ ..] = columns else { return None };
     let containers = readiness(ready)?;
     let init_status = status.strip_prefix("Init:");
@@ -43,33 +43,34 @@ impl Readiness {
 }
 
 /// Returns the stage that a Pod with this STATUS has reached, and its trouble.
-fn meaning_of(status: &str, containers: Readiness) -> (Option<Stage>, Option<Kind>) {
+fn meaning_of(status: &str, containers: Readiness) -> (Option<Stage>, Option<ProblemKind>) {
     // The STATUS `Init:1/2` counts the init containers that have finished.
     if let Some(finished) = readiness(status) {
-        let kind = if finished.ready == 0 { Kind::Initializing } else { Kind::InitRunning };
+        let kind =
+            if finished.ready == 0 { ProblemKind::Initializing } else { ProblemKind::InitRunning };
         return (Some(Stage::Attach), Some(kind));
     }
     match status {
         "Running" if containers.ready == containers.all => (Some(Stage::Drain), None),
         // kubectl prints one of these, by its release, if a container has completed and one runs.
         "NotReady" | "Completed" if containers.is_partial() => {
-            (Some(Stage::Run), Some(Kind::LikelyJobSidecar))
+            (Some(Stage::Run), Some(ProblemKind::LikelyJobSidecar))
         }
         "Completed" | "Succeeded" => (Some(Stage::Drain), None),
-        "Pending" => (None, Some(Kind::Pending)),
-        "SchedulingGated" => (None, Some(Kind::SchedulingGated)),
+        "Pending" => (None, Some(ProblemKind::Pending)),
+        "SchedulingGated" => (None, Some(ProblemKind::SchedulingGated)),
         "ContainerCreating" | "PodInitializing" => {
-            (Some(Stage::Attach), Some(Kind::ContainerCreating))
+            (Some(Stage::Attach), Some(ProblemKind::ContainerCreating))
         }
-        "Running" | "NotReady" => (Some(Stage::Run), Some(Kind::NotReady)),
-        "Terminating" => (Some(Stage::Stop), Some(Kind::Terminating)),
-        "Unknown" => (None, Some(Kind::NodeNotReady)),
-        "ContainerStatusUnknown" => (None, Some(Kind::Evicted)),
-        "Error" | "Failed" => (Some(Stage::Image), Some(Kind::ContainerFailed)),
+        "Running" | "NotReady" => (Some(Stage::Run), Some(ProblemKind::NotReady)),
+        "Terminating" => (Some(Stage::Stop), Some(ProblemKind::Terminating)),
+        "Unknown" => (None, Some(ProblemKind::NodeNotReady)),
+        "ContainerStatusUnknown" => (None, Some(ProblemKind::Evicted)),
+        "Error" | "Failed" => (Some(Stage::Image), Some(ProblemKind::ContainerFailed)),
         // Any other STATUS is the kubelet's own reason.
         reason => {
-            let kind = Kind::of_reason(reason, &Squashed::new(reason));
-            (Some(Stage::Image), Some(kind.unwrap_or(Kind::UnknownWarning)))
+            let kind = ProblemKind::of_reason(reason, &Squashed::new(reason));
+            (Some(Stage::Image), Some(kind.unwrap_or(ProblemKind::UnknownWarning)))
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The rows of workloads, which are mere numbers without their heading.
 
 use super::readiness;
-use crate::kinds::Kind;
+use crate::kinds::ProblemKind;
 use crate::messages::object::WorkloadKind;
 use crate::messages::paste::Subject;
 use crate::messages::workload_state::PodCounts;
@@ -44,7 +44,7 @@ impl WorkloadTable {
         }
     }
 
-    /// Whether a line with these columns after its name is a row of this table.
+    /// Returns whether a line with these columns after its name is a row of this table.
     pub fn has_row(self, columns: &[&str]) -> bool {
         match (self, columns) {
             (Self::Jobs, [first, second, ..]) => {
@@ -57,9 +57,9 @@ impl WorkloadTable {
     }
 
     /// Records what the row says of the workload, and returns its trouble if it has one.
-    pub fn read(self, columns: &[&str], workload: &mut Subject) -> Option<Kind> {
+    pub fn read(self, columns: &[&str], workload: &mut Subject) -> Option<ProblemKind> {
         if self == Self::Jobs && columns.first() == Some(&"Failed") {
-            return Some(Kind::JobFailed);
+            return Some(ProblemKind::JobFailed);
         }
         let counts = self.counts(columns)?;
         workload.reached = counts.reached(self.kind());

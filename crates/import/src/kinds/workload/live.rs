@@ -11,7 +11,7 @@ use crate::error::Invalid;
 use crate::field::Field;
 use crate::kinds::{metadata, typed};
 
-/// What the real controller calls a workload's templates. The model has hashes of its own.
+/// This is what the real controller calls a workload's templates. The model has hashes of its own.
 #[derive(Clone, Copy, Default)]
 pub struct Revisions {
     /// This is a ReplicaSet's number among those of its Deployment.
@@ -21,7 +21,7 @@ pub struct Revisions {
     pub current: Option<Name>,
     /// This is the generation of a DaemonSet's template, while some of its Pods are older.
     pub generation: Option<Name>,
-    /// Whether a Deployment's latest rollout has ended.
+    /// This says whether a Deployment's latest rollout has ended.
     pub complete: bool,
 }
 

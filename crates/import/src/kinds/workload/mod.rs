@@ -34,7 +34,7 @@ pub(super) const IMMUTABLE: &[&str] = &[
 
 const CONTAINER_LISTS: [&str; 2] = ["/spec/initContainers", "/spec/containers"];
 
-/// The fields that the four kinds have in common, for which the API has no type.
+/// These are the fields that the four kinds have in common, for which the API has no type.
 struct Common<'a> {
     kind: Kind,
     metadata: &'a ObjectMeta,

@@ -23,7 +23,7 @@ pub enum Origin {
     Patch,
 }
 
-/// Whether the model only ever asks if two values of this field are the same.
+/// Returns whether the model only ever asks if two values of this field are the same.
 fn is_identifier(type_name: &str, field: &str) -> bool {
     let anywhere = ["uid", "hostIP", "iqn", "pdName", "diskURI", "volumePath", "volumesInUse"];
     anywhere.contains(&field)
@@ -32,7 +32,7 @@ fn is_identifier(type_name: &str, field: &str) -> bool {
         || ["AttachedVolume", "PodResourceClaim"].contains(&type_name)
 }
 
-/// Whether a field that a diagnosis reads has any bearing on a run.
+/// Returns whether a field that a diagnosis reads has any bearing on a run.
 fn is_played(type_name: &str, field: &str, origin: Origin) -> bool {
     match (type_name, field) {
         ("NodeStatus", "nodeInfo") | ("NodeCondition", "reason" | "message") => false,
@@ -54,7 +54,7 @@ fn skeleton(schema: &Type) -> Value {
     }
 }
 
-/// Whether text has the form that its field takes, and so can hold nothing else.
+/// Returns whether text has the form that its field takes, and so can hold nothing else.
 fn is_well_formed(text: &str, shape: &Shape) -> bool {
     let has_only = |marks: &str| text.chars().all(|it| it.is_ascii_digit() || marks.contains(it));
     match shape {
@@ -198,7 +198,8 @@ impl Stripper {
         let Some(text) = text_of(value) else { return };
         let attached = text.strip_prefix(CSI_VOLUME).and_then(|rest| rest.split_once('^'));
         *value = match attached {
-            // These have a meaning of their own: none, every address, and the default pool.
+            // Three values mean something, and so are kept: none, every address, and the default
+            // pool.
             _ if ["", "0.0.0.0", "rbd"].contains(&&*text) => return,
             Some((driver, handle)) => format!("{CSI_VOLUME}{driver}^{}", self.handle(handle)),
             // `aws://zone/vol-1` is the same disk as `vol-1`.

@@ -29,9 +29,9 @@ const TEMPLATE: &str = "/spec/template";
 
 #[derive(Default)]
 pub struct Stripper {
-    /// The images that Pods use. A Node lists every other that it has pulled too.
+    /// These are the images that Pods use. A Node lists every other that it has pulled too.
     images: BTreeSet<Name>,
-    /// The number of each identifier, and of each remainder of a template.
+    /// This is the number of each identifier, and of each remainder of a template.
     identifiers: HashMap<String, usize>,
     remainders: HashMap<Vec<String>, usize>,
 }
@@ -85,7 +85,7 @@ impl Stripper {
             return None;
         }
         let Some(kind) = manifest.object.as_ref().map(|object| object.kind()) else {
-            // Its name stays, for the line that says that it was skipped.
+            // The object's name stays, for the line that says that it was skipped.
             let mut metadata = json!({"name": manifest.name()});
             if manifest.is_idle_hook() {
                 metadata["annotations"] = json!({HELM_HOOK: "test"});

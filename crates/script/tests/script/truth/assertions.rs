@@ -8,7 +8,7 @@ use model::cluster::{
     Uid, VolumePhase, Workload, ZONE,
 };
 use model::sim::{About, Actor, Condition, Ending, Moment, State, Wait, What};
-use report::{Diagnosis, Place, Subject};
+use report::{Diagnosis, DiskLocation, Subject};
 use script::Assertion;
 
 use super::{MOVES, Witness};
@@ -158,13 +158,13 @@ impl Witness<'_> {
     }
 
     /// Returns the one zone or Node that a volume's affinity names.
-    pub fn place_of(&self, volume: Name) -> Option<Place> {
+    pub fn place_of(&self, volume: Name) -> Option<DiskLocation> {
         let terms = self.cluster.volumes.get(&volume)?.node_affinity.as_ref()?;
         let rules: Vec<_> = terms.iter().flat_map(|term| &term.match_expressions).collect();
         let [rule] = rules[..] else { return None };
         match (&*rule.key, &rule.values[..]) {
-            (ZONE, [zone]) => Some(Place::Zone(*zone)),
-            (HOSTNAME, [node]) => Some(Place::Node(*node)),
+            (ZONE, [zone]) => Some(DiskLocation::Zone(*zone)),
+            (HOSTNAME, [node]) => Some(DiskLocation::Node(*node)),
             _ => None,
         }
     }

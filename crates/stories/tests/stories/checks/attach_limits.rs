@@ -332,7 +332,7 @@ fn a_pod_whose_node_is_deleted_is_not_said_to_have_one() {
     let moves = "do=58:add-node,59:delete-node:node-4";
     for seconds in [59, 61] {
         let player = open(&format!("{STORY}&goal=1&{moves}&at={seconds}"));
-        let (_, answer) = player.sandbox.as_ref().unwrap().goal().unwrap();
+        let (_, answer) = player.sandbox.as_ref().unwrap().goal_progress().unwrap();
         assert_unmet(answer, "on a deleted Node");
     }
 }
