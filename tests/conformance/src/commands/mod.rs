@@ -100,7 +100,8 @@ async fn set_up(plane: &ControlPlane) -> Result<()> {
     shows("kubectl rollout history deployment/web", "\n2 ").await?;
     shows("kubectl describe pod db-0", "FailedScheduling").await?;
     shows("kubectl describe pvc data", "ExternalProvisioning").await?;
-    shows("kubectl describe resourcequota", "persistentvolumeclaims").await
+    shows("kubectl describe resourcequota", "persistentvolumeclaims").await?;
+    Ok(())
 }
 
 /// The same line, changing nothing.

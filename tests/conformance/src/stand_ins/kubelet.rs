@@ -194,8 +194,10 @@ impl StandIns {
                     self.api.get(&object("CSIDriver", "", driver)).await?.unwrap_or_default();
                 let attaches = declared["spec"]["attachRequired"] != false;
                 if attaches {
-                    names
-                        .push(format!("kubernetes.io/csi/{driver}^{}", text(&csi["volumeHandle"])));
+                    names.insert(format!(
+                        "kubernetes.io/csi/{driver}^{}",
+                        text(&csi["volumeHandle"])
+                    ));
                 }
             }
         }
