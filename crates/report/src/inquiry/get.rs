@@ -89,7 +89,11 @@ impl Printer<'_> {
                 ("ALLOWED DISRUPTIONS", budget.status.allowed.to_string()),
             ],
             Some(AnyObject::Workload(workload)) => self.replicas(&workload),
-            _ => {
+            // Only a CSINode gets here. It is no `AnyObject`, and `get` refuses the other three.
+            None
+            | Some(
+                AnyObject::PriorityClass(_) | AnyObject::CsiDriver(_) | AnyObject::Namespace(_),
+            ) => {
                 let drivers = self.cluster.csi_nodes.get(&name).map_or(0, |it| it.drivers.len());
                 let age = self.age_of(Reference::global(Kind::Node, reference.name));
                 return vec![("NAME", name), ("DRIVERS", drivers.to_string()), ("AGE", age)];
