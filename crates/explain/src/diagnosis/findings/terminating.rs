@@ -16,6 +16,9 @@ pub fn kept(
     kind: ProblemKind,
     finalizers: &[Name],
 ) -> Option<Finding> {
+    if finalizers.is_empty() {
+        return None;
+    }
     let ended = grace_ended(examiner, pod)?;
     let cause_text = format!(
         "Its grace period ended at {ended}, but it has finalizers: {}.",
