@@ -8,7 +8,7 @@ export const ROOM = `slot,.root{--room:max(300px,100svh - var(--above-stuckpod,8
 --screen:min(var(--room),var(--picture) + var(--words) + var(--bar))}
 @container (width>=480px){slot,.root{--rest:305px}}
 @media (height<760px){slot,.root{--words:111px;--bar:88px;--openers:44px}}
-@container (width>=682px){slot,.root{--picture:max(452px,var(--width)*452/960);--words:110px;--bar:100px;--openers:48px;--rest:271px}}
+@container (width>=682px){slot,.root{--picture:max(440px,var(--width)*440/748);--words:110px;--bar:100px;--openers:48px;--rest:271px}}
 @container (width>=800px){slot,.root{--bar:52px;--openers:0px}}
 @container (width>=1000px){slot{--width:(100cqw - 318px)}}
 :host([compact]:not([compact=false])) slot{--width:(100cqw - 2px);--rest:2px;

@@ -1,6 +1,7 @@
 //! What a reader or the page can do to the player.
 
 use report::{Listing, Object};
+use scene::Handle;
 use stories::Settings;
 
 use super::{Move, NORMAL_SPEED, Options, Player, SPEEDS, parse_step};
@@ -31,6 +32,8 @@ pub enum Input {
     List(Listing),
     Configure(Options),
     Settings(Settings),
+    /// This presses a handle in the picture.
+    Press(Handle),
     Answer(usize),
     Questions(bool),
     TakeOver,

@@ -26,14 +26,16 @@ pub use query::Query;
 pub use replay::Refusal;
 use report::Listing;
 pub use sandbox::Sandbox;
-use scene::{Motion, Scene, Shot, Size};
-use stories::{Beat, Outcome, Question, Run, Script, Settings, Story, words};
+use scene::{MAX_WIDTH, Motion, Scene, Shot, Size};
+use stories::{Beat, Outcome, Question, Script, Settings, Story, words};
 pub use takeover::Notice;
 
 /// The reader is taken to read 200 words a minute.
 const MS_PER_WORD: i32 = 300;
 /// The reader gets this long to look at the picture, on top of the reading time.
 const LOOK_MS: i32 = 900;
+/// A beat that has handles lasts this much longer, for the reader to reach one.
+const CHOOSE_MS: i32 = 2500;
 /// A speed is a percentage.
 pub const NORMAL_SPEED: i32 = 100;
 /// The speed button goes through these in turn.
@@ -107,8 +109,8 @@ pub struct Player {
     pub story: Option<&'static Story>,
     pub settings: Settings,
     pub script: Rc<Script>,
-    /// This is how the story ends with its default settings.
-    pub default_outcome: Option<Outcome>,
+    /// This is the story with its default settings.
+    default_script: Rc<Script>,
     pub options: Options,
     pub beat: usize,
     pub speed: i32,
@@ -122,6 +124,8 @@ pub struct Player {
     pub draft: String,
     /// There is one for each beat.
     timings: Rc<[Timing]>,
+    /// The reader's own run is of this beat, which the script no longer tells.
+    untold: Option<Rc<Beat>>,
     elapsed_ms: i32,
     mode: Mode,
     /// The questions of these beats have been answered or skipped.
@@ -132,7 +136,7 @@ pub struct Player {
 
 struct Timing {
     motion: Rc<Motion>,
-    /// At normal speed, a beat lasts this long: enough both to read it and to see its motion.
+    /// At normal speed, a beat lasts this long: enough to see its motion and read its words.
     length_ms: i32,
 }
 
@@ -143,7 +147,9 @@ fn time_beats(script: &Script) -> Rc<[Timing]> {
         let motion = Motion::new(previous_shot, beat.from, beat.shot.clone());
         let word_count = words::plain(&beat.text).split_whitespace().count() as i32;
         let reading_ms = word_count * MS_PER_WORD;
-        let length_ms = reading_ms.max(motion.length_ms()) + LOOK_MS;
+        let choosing_ms = if beat.effects.is_empty() { 0 } else { CHOOSE_MS };
+        let length_ms =
+            (motion.arrival_ms() + reading_ms).max(motion.length_ms()) + LOOK_MS + choosing_ms;
         timings.push(Timing { motion: Rc::new(motion), length_ms });
         previous_shot = Some(&beat.shot);
     }
@@ -151,13 +157,13 @@ fn time_beats(script: &Script) -> Rc<[Timing]> {
 }
 
 /// `script` is the link's. It spares a second simulation if the link changes no setting.
-fn default_outcome(link: &Link, script: &Script) -> Option<Outcome> {
-    if link.settings.changed().is_empty() {
-        return script.outcome;
+fn default_script(link: &Link, script: &Rc<Script>) -> Rc<Script> {
+    match link.source.story() {
+        Some(story) if !link.settings.changed().is_empty() => {
+            Rc::new(story.script(&story.defaults()))
+        }
+        _ => script.clone(),
     }
-    let story = link.source.story()?;
-    let scenario = (story.scenario)(&story.defaults());
-    Some((story.outcome)(&Run::of(scenario).trace))
 }
 
 impl Player {
@@ -169,7 +175,7 @@ impl Player {
         let mut player = Self {
             story: link.source.story(),
             settings: link.settings.clone(),
-            default_outcome: default_outcome(link, &script),
+            default_script: default_script(link, &script),
             timings: time_beats(&script),
             options: options.cut_to(&script),
             script,
@@ -181,6 +187,7 @@ impl Player {
             set_aside: Vec::new(),
             notice: None,
             draft: String::new(),
+            untold: None,
             elapsed_ms: 0,
             mode: Mode::Parked,
             asked: Vec::new(),
@@ -188,6 +195,7 @@ impl Player {
         };
         player.park(link.beat_in(&player.script));
         if let Some(takeover) = &link.takeover {
+            player.untold = link.untold_beat_in(&player.script);
             match player.resume(takeover) {
                 Ok(sandbox) => player.sandbox = Some(sandbox),
                 Err(impossible) => return Err(LinkError::ImpossibleMove(Box::new(impossible))),
@@ -214,10 +222,10 @@ impl Player {
             run: None,
         };
         if self.sandbox.is_none() && self.is_mid_motion() {
-            link.ms = Some(self.elapsed_ms);
+            link.ms = Some(if self.asking.is_some() { 0 } else { self.elapsed_ms });
         }
-        if link.beat_in(&self.script) != self.beat {
-            link.run = Some(self.script.run_of(self.beat));
+        if link.forked_run().is_some_and(|run| run != self.forked_beat().run_number) {
+            link.run = Some(self.forked_beat().run_number);
         }
         link
     }
@@ -237,6 +245,32 @@ impl Player {
 
     pub fn current(&self) -> &Beat {
         &self.script.beats[self.beat]
+    }
+
+    /// Returns the beat whose run the reader has taken over, or would.
+    fn forked_beat(&self) -> &Beat {
+        self.untold.as_deref().unwrap_or(self.current())
+    }
+
+    pub fn default_outcome(&self) -> Option<Outcome> {
+        self.default_script.outcome
+    }
+
+    /// Returns whether the reader has changed settings that make no difference to this step.
+    pub fn step_ignores_settings(&self) -> bool {
+        let beats = &self.script.beats[self.script.step(self.step())];
+        let usual = &self.default_script.beats[self.default_script.step(self.step())];
+        let is_same = |(beat, usual): (&Beat, &Beat)| {
+            beat.text == usual.text && beat.shot.scene(MAX_WIDTH) == usual.shot.scene(MAX_WIDTH)
+        };
+        !self.settings.changed().is_empty()
+            && beats.len() == usual.len()
+            && beats.iter().zip(usual).all(is_same)
+    }
+
+    /// Returns whether the picture has come to what the beat's words say, so that they can be shown.
+    pub fn has_arrived(&self) -> bool {
+        self.asking.is_none() && self.shown_ms() >= self.timings[self.beat].motion.arrival_ms()
     }
 
     /// Returns the current step, which counts from 0.
@@ -287,6 +321,11 @@ impl Player {
         self.timings[beat].length_ms
     }
 
+    /// Returns how long a beat's words are shown.
+    pub fn reading_ms(&self, beat: usize) -> i32 {
+        self.length_ms(beat) - self.timings[beat].motion.arrival_ms()
+    }
+
     fn total_ms(&self, beats: Range<usize>) -> i32 {
         beats.map(|beat| self.length_ms(beat)).sum()
     }
@@ -307,7 +346,11 @@ impl Player {
 
     /// Until a beat has begun to move, the picture is that of the beat before.
     fn pictured_beat(&self) -> usize {
-        if self.shown_ms() == 0 { self.beat.saturating_sub(1) } else { self.beat }
+        if self.shown_ms() == 0 && self.motion_ms() > 0 {
+            self.beat.saturating_sub(1)
+        } else {
+            self.beat
+        }
     }
 
     /// Returns the motion on screen, and how far into it the picture is.

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use model::cluster::Time;
 use percent_encoding::percent_decode_str;
-use stories::{STEPS, Script, Settings, Story, parse_seconds, released_run, story};
+use stories::{Beat, STEPS, Script, Settings, Story, parse_seconds, released_run, story};
 
 use super::replay::{MAX_COMMAND, MAX_MOVES};
 use super::sandbox::MAX_TIME;
@@ -199,15 +199,25 @@ impl Link {
     pub(super) fn beat_in(&self, script: &Script) -> usize {
         let beats = script.step(self.step);
         let nearest = beats.start + self.beat.min(beats.len() - 1);
-        let forks_a_run =
-            self.takeover.as_ref().is_some_and(|takeover| takeover.goal_index.is_none());
-        if !forks_a_run {
-            return nearest;
-        }
         // The reader's moves make sense only in the run that they took over.
-        let run = self.run.or(released_run(self.source.id(), self.step, self.beat));
-        let beats_of_run = beats.filter(|beat| Some(script.run_of(*beat)) == run);
+        let Some(run) = self.forked_run() else { return nearest };
+        let beats_of_run = beats.filter(|beat| script.beats[*beat].run_number == run);
         beats_of_run.min_by_key(|beat| beat.abs_diff(nearest)).unwrap_or(nearest)
+    }
+
+    /// Returns the number of the run that the reader took over, where the beat alone does not say.
+    pub(super) fn forked_run(&self) -> Option<usize> {
+        if self.takeover.as_ref()?.goal_index.is_some() {
+            return None;
+        }
+        self.run.or(released_run(self.source.id(), self.step, self.beat))
+    }
+
+    /// Returns a beat for the run that the reader took over, if the script no longer tells that.
+    pub(super) fn untold_beat_in(&self, script: &Script) -> Option<Rc<Beat>> {
+        let run = self.forked_run()?;
+        let mut untold = script.untold_runs.iter();
+        Some(Rc::new(untold.find(|it| it.step == self.step && it.run_number == run)?.beat()))
     }
 
     /// Returns the link's query, without the `?`.

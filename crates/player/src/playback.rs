@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use stories::Settings;
+use scene::Handle;
+use stories::{Effect, Settings};
 
 use super::{Asking, Input, Mode, NOTCHES, Options, Player, time_beats};
 
@@ -24,6 +25,7 @@ impl Player {
             Input::Scrub(notch) => self.scrub(notch),
             Input::Tick(ms) if self.is_moving() => self.tick(ms),
             Input::Configure(options) => self.configure(options),
+            Input::Press(handle) => self.press(handle),
             Input::Answer(choice) => self.answer(choice),
             Input::Questions(are_on) => {
                 self.questions = are_on;
@@ -56,6 +58,36 @@ impl Player {
         if self.beat < self.first_beat() || self.beat > self.last_beat() {
             self.jump(self.start_of(self.step()));
         }
+    }
+
+    /// The story pauses after what the reader has done, so that they can look, or try another.
+    fn press(&mut self, handle: Handle) {
+        let script = self.script.clone();
+        let mut effects = script.beats[self.beat].effects.iter();
+        let Some((_, effect)) = effects.find(|(offered, _)| *offered == handle) else { return };
+        match effect {
+            Effect::Play(claims) => {
+                let mut beats = script.step(self.step());
+                if let Some(beat) = beats.find(|beat| claims.contains(&script.beats[*beat].claim)) {
+                    self.asked.push(beat);
+                    self.begin(beat, false);
+                    self.elapsed_ms = self.elapsed_ms.max(self.cut_ms());
+                }
+            }
+            Effect::Set(changes) => {
+                let mut settings = self.settings.clone();
+                for (name, value) in changes {
+                    settings.set(name, value).expect("a story offers only values that it takes");
+                }
+                self.pause();
+                self.change_settings(settings);
+            }
+        }
+    }
+
+    /// Returns when the beat's motion has cut to its own run, or 0 if it has no need to.
+    fn cut_ms(&self) -> i32 {
+        self.timings[self.beat].motion.cut_ms().unwrap_or(0)
     }
 
     fn answer(&mut self, choice: usize) {
@@ -190,11 +222,11 @@ impl Player {
         }
     }
 
-    /// A question stands at the start of its beat, and so over the picture of the beat before.
+    /// A question stands over the picture of the beat before, or over the start of its own run.
     fn ask_if_due(&mut self, was_playing: bool) {
         let may_ask = self.questions && !self.options.unattended && !self.options.looping;
         if may_ask && self.current().question.is_some() && !self.asked.contains(&self.beat) {
-            self.elapsed_ms = 0;
+            self.elapsed_ms = self.cut_ms();
             self.mode = Mode::Paused;
             self.asking = Some(Asking { chosen: None, was_playing });
         }

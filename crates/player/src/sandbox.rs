@@ -6,7 +6,7 @@ use std::rc::Rc;
 use model::cluster::{Name, Time};
 use model::sim::{Moment, Scenario, Trace};
 use report::Object;
-use scene::{Motion, Shot};
+use scene::{Banner, Motion, Shot};
 use stories::{Beat, Goal, Run, Story};
 
 use super::link::Takeover;
@@ -68,7 +68,8 @@ impl Sandbox {
         }
         let shot = Shot {
             moment: run.trace.at(from),
-            ..Shot::new(&run.trace, beat.shot.layout.in_full())
+            banner: beat.shot.banner.filter(|banner| matches!(banner, Banner::Supposing(_))),
+            ..Shot::new(&run.trace, beat.shot.layout.in_full(&run.trace))
         };
         let motion = Rc::new(Motion::still(shot));
         Self {

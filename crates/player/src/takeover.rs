@@ -135,7 +135,7 @@ impl Player {
 
     pub(super) fn resume(&self, takeover: &Takeover) -> Result<Sandbox, Impossible> {
         let beat =
-            if takeover.goal_index.is_some() { &self.script.beats[0] } else { self.current() };
+            if takeover.goal_index.is_some() { &self.script.beats[0] } else { self.forked_beat() };
         Sandbox::resume(self.story, beat, takeover)
     }
 
@@ -151,6 +151,7 @@ impl Player {
             self.notice = Some(Notice::Left(count));
         }
         self.sandbox = None;
+        self.untold = None;
     }
 
     fn set_run_aside(&mut self, run: Link) {
@@ -162,6 +163,7 @@ impl Player {
     pub(super) fn replay(&mut self, old: Sandbox, before: Link) {
         let mut takeover = old.takeover();
         let mut ruled_out = Vec::new();
+        self.untold = before.untold_beat_in(&self.script);
         let sandbox = loop {
             match self.resume(&takeover) {
                 Ok(sandbox) => break sandbox,
@@ -181,7 +183,8 @@ impl Player {
             let run = self.set_aside.remove(index);
             self.notice = None;
             self.leave_sandbox();
-            self.simulate_again(run.settings, run.step, run.beat);
+            self.simulate_again(run.settings.clone(), run.step, run.beat);
+            self.untold = run.untold_beat_in(&self.script);
             self.sandbox = run.takeover.and_then(|takeover| self.resume(&takeover).ok());
         }
     }

@@ -13,11 +13,11 @@ const NAMES: [(Wait, &str); 8] = [
     (Wait::PodGc, "PodGC"),
     (Wait::ForceDetach, "force detach"),
     (Wait::Toleration, "toleration"),
-    (Wait::NodeGrace, "grace"),
-    (Wait::Tainting, "grace"),
+    (Wait::NodeGrace, "silence"),
+    (Wait::Tainting, "silence"),
 ];
 const WORK: &str = "work";
-const NO_TIMER: &str = "no timer";
+const NO_DEADLINE: &str = "no deadline";
 
 #[derive(Debug, PartialEq)]
 pub struct Stretch {
@@ -32,8 +32,8 @@ impl Stretch {
         self.name == WORK
     }
 
-    pub fn has_no_timer(&self) -> bool {
-        self.name == NO_TIMER
+    pub fn has_no_deadline(&self) -> bool {
+        self.name == NO_DEADLINE
     }
 }
 
@@ -66,7 +66,7 @@ fn wait_name(trace: &Trace, moment: Moment) -> &'static str {
             return name;
         }
     }
-    NO_TIMER
+    NO_DEADLINE
 }
 
 /// Returns when the last outage ends, if it does.

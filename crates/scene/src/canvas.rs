@@ -9,7 +9,8 @@ use report::{Object, Situation};
 
 use crate::metrics::{HALO_GAP, Length};
 use crate::{
-    Align, Font, Form, Layout, Look, Paint, Rect, Scene, Shape, Shot, Size, Style, Tone, rect, text,
+    Align, Font, Form, Handle, Layout, Look, Paint, Rect, Scene, Shape, Shot, Size, Style, Tone,
+    rect, text,
 };
 
 const SIDE_MARGIN: Length = Length::by_width(16.0, 6.0);
@@ -20,6 +21,9 @@ const END_MARGINS_IN_HEIGHT: f32 = 40.0;
 const DIMMED_OPACITY: f32 = 0.6;
 /// Words must stay easy to read.
 const DIMMED_TEXT_OPACITY: f32 = 0.8;
+
+/// A smaller cylinder has no room for a lid.
+const LID_FROM_WIDTH: f32 = 16.0;
 
 /// This is more than the number of forms, so that no two shapes of a part get the same number.
 const NUMBERS_PER_SHAPE: u32 = 32;
@@ -43,6 +47,8 @@ pub struct Canvas<'a> {
     scene: Scene,
     /// These shapes travel, and so must pass over the rest.
     front: Vec<Shape>,
+    /// These are the machines and terminals so far. What is drawn on one is lit.
+    dark_areas: Vec<Rect>,
     part: Part,
 }
 
@@ -54,6 +60,7 @@ struct Part {
     is_dimmed: bool,
     is_named: bool,
     is_in_front: bool,
+    lunge: f32,
 }
 
 /// These methods tell what there is to draw, and how much room there is.
@@ -77,6 +84,7 @@ impl<'a> Canvas<'a> {
             disks_left_out: 0,
             scene: Scene { width, height, ..Scene::default() },
             front: Vec::new(),
+            dark_areas: Vec::new(),
             part: Part::default(),
         }
     }
@@ -105,6 +113,11 @@ impl<'a> Canvas<'a> {
     /// Returns whether the words name this subject.
     pub fn names(&self, subject: &str) -> bool {
         self.shot.focus.iter().any(|focus| focus == subject)
+    }
+
+    /// Returns whether the motion has come to the moment that the words are about.
+    pub fn has_arrived(&self) -> bool {
+        self.moment == self.shot.moment
     }
 
     /// Returns false while the cluster is still being set up.
@@ -191,16 +204,51 @@ impl Canvas<'_> {
         self
     }
 
+    /// Makes the part move this far to the right and back, as the picture changes to this one.
+    pub fn lunging(&mut self, distance: f32) -> &mut Self {
+        self.part.lunge = distance;
+        self
+    }
+
     /// Lets a reader select the object by pointing at the area.
     pub fn target(&mut self, object: Object, area: Rect) {
         self.scene.targets.push((object, area));
+    }
+
+    pub fn offers(&self, handle: Handle) -> bool {
+        self.shot.handles.contains(&handle)
+    }
+
+    /// Lets a reader press the area, if the beat offers this handle.
+    pub fn handle(&mut self, handle: Handle, area: Rect) {
+        if self.offers(handle) {
+            self.scene.handles.push((handle, area));
+        }
     }
 }
 
 /// These methods add shapes to the part.
 impl Canvas<'_> {
     pub fn shape(&mut self, form: Form, area: Rect, look: Look) -> &mut Shape {
+        if look.paint.is_dark() {
+            self.dark_areas.push(area);
+        }
         self.push(form, area, look.tone, Style::Paint(look.paint))
+    }
+
+    pub fn disk(&mut self, area: Rect, look: Look) {
+        self.shape(Form::Cylinder, area, look);
+        if look.paint == Paint::BODY && area.w >= LID_FROM_WIDTH {
+            self.shape(Form::Lid, area, look.tone.with(Paint::SHEEN));
+        }
+    }
+
+    /// Draws an API object's sheet, which has a halo while the sentence names it.
+    pub fn paper(&mut self, area: Rect, tone: Tone) {
+        if self.part.is_named {
+            self.rounded(area.outset(HALO_GAP, HALO_GAP), HALO_GAP, tone.with(Paint::HALO));
+        }
+        self.shape(Form::Paper, area, tone.with(Paint::PAPER));
     }
 
     pub fn rounded(&mut self, area: Rect, radius: f32, look: Look) -> &mut Shape {
@@ -242,7 +290,17 @@ impl Canvas<'_> {
         self.text_in(area, &text::fit(wordings, font, area.w), tone, font);
     }
 
+    fn is_on_dark(&self, area: Rect, style: Style) -> bool {
+        // A body looks the same everywhere, so it need not fade as it travels.
+        let is_unchanged = match style {
+            Style::Paint(paint) => paint.is_dark() || paint == Paint::BODY || paint == Paint::SHEEN,
+            Style::Font(_) => false,
+        };
+        !is_unchanged && self.dark_areas.iter().any(|dark| dark.holds(area))
+    }
+
     fn push(&mut self, form: Form, rect: Rect, tone: Tone, style: Style) -> &mut Shape {
+        let style = if self.is_on_dark(rect, style) { style.on_dark() } else { style };
         let shape = Shape {
             id: self.part.next_id(form),
             form,
@@ -253,6 +311,7 @@ impl Canvas<'_> {
             text: String::new(),
             opacity: self.part.opacity(form),
             lag: 0.0,
+            lunge: self.part.lunge,
         };
         let layer = if self.part.is_in_front { &mut self.front } else { &mut self.scene.shapes };
         layer.push_mut(shape)

@@ -128,6 +128,19 @@ impl Rect {
         strip
     }
 
+    /// Cuts a strip off the foot, and returns it.
+    pub const fn take_bottom(&mut self, height: f32) -> Self {
+        *self = self.trim_bottom(height);
+        Self { y: self.bottom(), h: height, ..*self }
+    }
+
+    /// Returns whether both corners of an area, or both ends of a line, lie within this area.
+    pub fn holds(self, other: Self) -> bool {
+        let has =
+            |x: f32, y: f32| self.x <= x && x <= self.right() && self.y <= y && y <= self.bottom();
+        has(other.x, other.y) && has(other.right(), other.bottom())
+    }
+
     /// Returns the least area that holds both.
     pub fn union(self, other: Self) -> Self {
         let top_left = point(self.x.min(other.x), self.y.min(other.y));

@@ -16,7 +16,7 @@ const GUTTER: f32 = 12.0;
 /// The name of a zone, and the count of the other Nodes, keep this far from an edge.
 const LABEL_MARGIN: f32 = 2.0;
 
-const CARD_MIN_WIDTH: Length = Length::by_width(158.0, 140.0);
+const CARD_MIN_WIDTH: Length = Length::by_width(140.0, 140.0);
 const MACHINE_MIN_WIDTH: f32 = 100.0;
 const PODS_CARD_MIN_HEIGHT: f32 = 52.0;
 const SLOTS_CARD_MIN_HEIGHT: f32 = 46.0;
@@ -128,7 +128,7 @@ fn most_rows(canvas: &Canvas, area: Rect) -> usize {
     }
     let mut row_height = match canvas.layout.card {
         Card::Pods => PODS_CARD_MIN_HEIGHT,
-        Card::Gauges | Card::Slots(_) => SLOTS_CARD_MIN_HEIGHT,
+        Card::Gauges | Card::Slots => SLOTS_CARD_MIN_HEIGHT,
         Card::Hardware { .. } | Card::Scores(_) => DETAILED_CARD_MIN_HEIGHT,
     };
     if canvas.has_zones() {
@@ -182,6 +182,16 @@ fn capacity(canvas: &Canvas, area: Rect, count: usize) -> usize {
     columns(canvas, area, count) * most_rows(canvas, area)
 }
 
+/// Returns how many columns of this height the sites take, if no two zones share one.
+fn columns_for(sites: &[Site], rows: usize) -> usize {
+    sites.chunk_by(|a, b| a.zone == b.zone).map(|zone| zone.len().div_ceil(rows)).sum()
+}
+
+fn has_disks(canvas: &Canvas) -> bool {
+    canvas.layout.card == Card::Pods
+        && canvas.trace.states.iter().any(|state| !state.cluster.volumes.is_empty())
+}
+
 impl<'a> Grid<'a> {
     pub fn new(canvas: &Canvas<'a>, mut area: Rect) -> Self {
         if canvas.layout.is_apart() {
@@ -190,13 +200,16 @@ impl<'a> Grid<'a> {
         }
         let mut sites = sites(canvas);
         let wanted = sites.len();
+        let columns = columns(canvas, area, wanted);
+        if canvas.has_zones() && !canvas.layout.is_apart() && columns > 1 && wanted > columns {
+            return Self::in_blocks(canvas, area, sites, columns);
+        }
         if wanted > capacity(canvas, area, wanted) {
             // The last line counts the Nodes that are left out.
             area = area.trim_bottom(LOOSE_LINE_HEIGHT);
             sites = most_needed(sites, capacity(canvas, area, wanted), |site| rank(canvas, site));
         }
         let count = sites.len();
-        let columns = columns(canvas, area, wanted);
         let is_upright = columns > 1 && count <= columns;
         if columns == 1 {
             area = area.trim_left(GUTTER);
@@ -204,8 +217,7 @@ impl<'a> Grid<'a> {
 
         let gap = canvas.length(if is_upright { UPRIGHT_GAP } else { STACKED_GAP });
         let has_middle = has_middle(canvas);
-        let has_disks = canvas.layout.card == Card::Pods
-            && canvas.trace.states.iter().any(|state| !state.cluster.volumes.is_empty());
+        let has_disks = has_disks(canvas);
         let mut cells = Vec::new();
         for (index, site) in sites.iter().enumerate() {
             let cell_area = if has_middle {
@@ -226,6 +238,43 @@ impl<'a> Grid<'a> {
         Self { cells, columns, is_upright, area, nodes_left_out: wanted - count }
     }
 
+    /// Gives each zone whole columns, so that no zone is split between rows.
+    fn in_blocks(
+        canvas: &Canvas<'a>,
+        mut area: Rect,
+        mut sites: Vec<Site<'a>>,
+        usual_columns: usize,
+    ) -> Self {
+        let wanted = sites.len();
+        let zones = sites.chunk_by(|a, b| a.zone == b.zone).count();
+        let most_columns = usual_columns.max(zones.min(MOST_COLUMNS_BESIDE_DISKS));
+        if columns_for(&sites, most_rows(canvas, area)) > most_columns {
+            area = area.trim_bottom(LOOSE_LINE_HEIGHT);
+        }
+        let most_rows = most_rows(canvas, area);
+        sites = most_needed(sites, most_rows * most_columns, |site| rank(canvas, site));
+        while columns_for(&sites, most_rows) > most_columns {
+            let fewer = sites.len() - 1;
+            sites = most_needed(sites, fewer, |site| rank(canvas, site));
+        }
+        let rows = (1..most_rows).find(|rows| columns_for(&sites, *rows) <= most_columns);
+        let rows = rows.unwrap_or(most_rows);
+        let columns = columns_for(&sites, rows).max(2);
+
+        let gap = canvas.length(STACKED_GAP);
+        let mut cells = Vec::new();
+        let mut first_column = 0;
+        for zone in sites.chunk_by(|a, b| a.zone == b.zone) {
+            for (index, site) in zone.iter().enumerate() {
+                let column = area.column(first_column + index / rows, columns, gap);
+                let cell_area = column.row(index % rows, rows, 0.0);
+                cells.push(Cell::stacked(canvas, site, cell_area, has_disks(canvas)));
+            }
+            first_column += zone.len().div_ceil(rows);
+        }
+        Self { nodes_left_out: wanted - cells.len(), cells, columns, is_upright: false, area }
+    }
+
     pub fn index_of(&self, node: &str) -> Option<usize> {
         self.cells.iter().position(|cell| cell.node_name() == Some(node))
     }
@@ -241,8 +290,8 @@ impl<'a> Grid<'a> {
     /// Draws the zones, and counts the Nodes that are left out.
     pub fn draw(&self, canvas: &mut Canvas) {
         if canvas.has_zones() {
-            for cells in self.cells.chunk_by(|a, b| self.share_an_outline(a, b)) {
-                self.draw_zone(canvas, &cells[0], &cells[cells.len() - 1]);
+            for cells in self.cells.chunk_by(|a, b| a.zone == b.zone) {
+                self.draw_zone(canvas, cells);
             }
         }
         if self.nodes_left_out > 0 {
@@ -253,15 +302,12 @@ impl<'a> Grid<'a> {
         }
     }
 
-    fn share_an_outline(&self, a: &Cell, b: &Cell) -> bool {
-        a.zone == b.zone && (self.columns == 1 || a.area.y == b.area.y)
-    }
-
-    fn draw_zone(&self, canvas: &mut Canvas, first: &Cell, last: &Cell) {
-        let area = first.area.union(last.area);
-        canvas.part(&["zone", first.zone, first.node_name().unwrap_or_default()]);
+    fn draw_zone(&self, canvas: &mut Canvas, cells: &[Cell]) {
+        let first = &cells[0];
+        let area = cells.iter().fold(first.area, |area, cell| area.union(cell.area));
+        canvas.part(&["zone", first.zone]);
         canvas.lit_subject(first.zone, Tone::Soft);
-        canvas.frame(area, PANEL_RADIUS, Look::FAINT_OUTLINE);
+        canvas.frame(area, PANEL_RADIUS, Look::PANEL);
 
         if !self.is_upright && first.shelf.w > SHELF_WIDTH_FOR_BARE_DISK {
             let shelf = first.shelf.inset(STACKED_ZONE_PADDING, 0.0);

@@ -6,12 +6,16 @@ use model::cluster::Name;
 use model::scheduler::Plugin;
 use model::sim::{Condition, Key, Trace, What};
 
+use crate::CloseUp;
+
 /// With more machines than this, there is no room to draw each of them twice.
 const MOST_APART: usize = 3;
 
 /// Pending Pods, budgets, commands and clocks need no choice: each enters when the trace has it.
 #[derive(Clone, Default)]
 pub struct Layout {
+    /// Without one, the picture shows the whole cluster.
+    pub close_up: Option<CloseUp>,
     pub card: Card,
     pub view: View,
     /// The Pods whose names start with this matter most. Without it, all matter alike.
@@ -48,26 +52,13 @@ pub enum Card {
     Pods,
     /// It shows what a dashboard would: CPU and memory, and no disks.
     Gauges,
-    Slots(Count),
+    Slots,
     /// It shows the machine's real attachments, and may add the slots that the scheduler believes
     /// in.
     Hardware {
         believed: bool,
     },
     Scores(Round),
-}
-
-/// This says what is shown of the number of slots.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Count {
-    /// The ceiling stands on the machine.
-    OnMachine,
-    /// It has travelled to the scheduler.
-    Reported,
-    /// Each card says how many are held.
-    Held,
-    /// The first Node's are numbered too.
-    Numbered,
 }
 
 /// This says how much of a scheduling cycle is shown. The scheduler does all of it in one moment.
@@ -91,11 +82,10 @@ pub enum View {
     Doubt,
 }
 
-/// This says which Nodes show what the scheduler made of the Pod that waits.
+/// This says whether the Nodes show what the scheduler made of the Pod that waits.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Verdicts {
     Hidden,
-    FirstNode,
     #[default]
     All,
 }
@@ -113,23 +103,23 @@ pub enum Lanes {
 impl Layout {
     /// Returns the choices that suit a run which no story has staged.
     pub fn of(trace: &Trace) -> Self {
-        let machines = &trace.state(trace.end()).machines;
         let view = View::of(trace);
-        let shows_slots = view == View::Together && runs_out_of_slots(trace);
+        let shows_slots =
+            view == View::Together && is_ever_refused_by(trace, Plugin::NodeVolumeLimits);
         Self {
-            card: if shows_slots { Card::Slots(Count::Held) } else { Card::Pods },
+            card: if shows_slots { Card::Slots } else { Card::Pods },
             view,
-            zones: machines.windows(2).any(|pair| pair[0].zone != pair[1].zone),
+            zones: has_several_zones(trace),
             lanes: Lanes::Pods,
             ..Self::default()
         }
     }
 
-    /// Returns the same layout with nothing held back for a later beat.
-    pub fn in_full(&self) -> Self {
+    /// Returns the same layout for the whole cluster, with nothing held back for a later beat.
+    pub fn in_full(&self, trace: &Trace) -> Self {
         let card = match self.card {
             Card::Pods => Card::Pods,
-            Card::Gauges | Card::Slots(_) => Card::Slots(Count::Held),
+            Card::Gauges | Card::Slots => Card::Slots,
             Card::Hardware { .. } => Card::Hardware { believed: true },
             Card::Scores(_) => Card::Scores(Round::Bind),
         };
@@ -139,7 +129,10 @@ impl Layout {
         };
         let view = if self.is_apart() { View::Apart } else { View::Together };
         let chain = self.chain.map(|_| ChainLink::Mount);
-        Self { card, view, verdicts: Verdicts::All, lanes, chain, untimed: false, ..self.clone() }
+        // A card of scores has its zone among its labels.
+        let zones = self.zones || (card == Card::Pods && has_several_zones(trace));
+        let verdicts = Verdicts::All;
+        Self { close_up: None, card, view, zones, verdicts, lanes, chain, untimed: false, ..*self }
     }
 
     pub(crate) fn is_apart(&self) -> bool {
@@ -163,9 +156,13 @@ impl View {
     }
 }
 
-fn runs_out_of_slots(trace: &Trace) -> bool {
+fn has_several_zones(trace: &Trace) -> bool {
+    trace.state(trace.end()).machines.windows(2).any(|pair| pair[0].zone != pair[1].zone)
+}
+
+pub(crate) fn is_ever_refused_by(trace: &Trace, plugin: Plugin) -> bool {
     let failed = trace.attempts.iter().filter(|attempt| attempt.decision.outcome.is_err());
     let verdicts = failed.flat_map(|attempt| &attempt.decision.verdicts);
     let mut failures = verdicts.filter_map(|verdict| verdict.refused.as_ref());
-    failures.any(|failure| failure.plugin == Plugin::NodeVolumeLimits)
+    failures.any(|failure| failure.plugin == plugin)
 }

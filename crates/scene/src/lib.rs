@@ -1,18 +1,23 @@
 //! A moment of a trace, laid out as plain shapes. One picture serves every cluster: the control
-//! plane on top, the Nodes and their disks under it, and a note or lanes of time at the foot.
+//! plane on top, the machines and their disks under it, and a note or lanes of time at the foot.
+//! What Kubernetes believes is paper, and what exists is solid. A beat shows the whole cluster, or
+//! sets a `CloseUp` on its subject.
 //!
 //! Start reading at `picture`, which draws each band on a `Canvas`. The looks are in `style`, and
 //! the sizes that several files share are in `metrics`. Where a function takes `wordings`, they
 //! say one thing from long to short, and the first that fits is drawn.
 
+mod banner;
 mod canvas;
 mod card;
 mod chip;
 mod choose;
 mod clock;
+mod close_up;
 mod command;
 mod disks;
 mod figure;
+mod font;
 mod geometry;
 mod grid;
 mod lanes;
@@ -34,16 +39,19 @@ mod wires;
 
 use std::rc::Rc;
 
+pub use banner::Banner;
 use canvas::Canvas;
+pub use close_up::{CloseUp, Exhibit, Floor, Handle, SchedulerView, SlotsView};
+pub use font::{Align, Font};
 pub use geometry::{Point, Rect, point, rect};
-pub use layout::{Card, ChainLink, Count, Lanes, Layout, Round, Verdicts, View};
+pub use layout::{Card, ChainLink, Lanes, Layout, Round, Verdicts, View};
 pub use metrics::{MAX_WIDTH, MIN_HEIGHT, MIN_WIDTH, NARROW_BELOW, Size};
 use model::sim::{Moment, Trace};
 pub use motion::{Ends, Motion};
 pub use note::{Note, Tally};
 use report::Object;
 pub use shape::{Form, Shape};
-pub use style::{Align, Font, Look, Paint, Style, Tone};
+pub use style::{Ground, Look, Paint, Style, Tone};
 
 /// At this speed the clocks run as they do in life.
 const LIFE_SPEED: i32 = 1;
@@ -58,6 +66,8 @@ pub struct Scene {
     pub subjects: Vec<(String, Tone)>,
     /// These are the places of the objects, for a reader to point at.
     pub targets: Vec<(Object, Rect)>,
+    /// These are the places that a reader can press while the story plays.
+    pub handles: Vec<(Handle, Rect)>,
 }
 
 /// This is one picture to draw, as a film has shots: which run, at which moment, with which parts,
@@ -68,8 +78,8 @@ pub struct Shot {
     pub moment: Moment,
     pub layout: Layout,
     pub note: Note,
-    /// A caption marks a run that is not the story's own.
-    pub caption: &'static str,
+    pub banner: Option<Banner>,
+    pub handles: Vec<Handle>,
     /// These subjects stand out, and the rest is dimmed. With none, nothing is dimmed.
     pub focus: Vec<String>,
 }
@@ -81,7 +91,8 @@ impl Shot {
             moment: Moment::default(),
             layout,
             note: Note::None,
-            caption: "",
+            banner: None,
+            handles: Vec::new(),
             focus: Vec::new(),
         }
     }
@@ -93,6 +104,18 @@ impl Shot {
 
     pub fn scene_in(&self, size: Size) -> Scene {
         self.scene_at(self.moment, LIFE_SPEED, size)
+    }
+
+    /// Returns the picture in words, for a reader who can't see it.
+    pub fn description(&self) -> String {
+        let mut sentences = Vec::new();
+        sentences.extend(self.banner.map(|banner| format!("{}.", banner.words())));
+        sentences.push(report::describe(&self.trace, self.moment));
+        if let Some(close_up) = &self.layout.close_up {
+            let canvas = Canvas::new(self, self.moment, Size::natural(MAX_WIDTH));
+            sentences.extend(close_up::describe(&canvas, close_up));
+        }
+        sentences.join(" ")
     }
 
     /// `speed` is how many times faster than life the clocks are running.

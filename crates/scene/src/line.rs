@@ -56,9 +56,23 @@ impl Line {
         self.put(canvas, &[&shortened], Tone::Ink, font);
     }
 
+    /// Draws the longest spelling of an object's kind that leaves room for its whole name.
+    pub fn put_kind(&mut self, canvas: &mut Canvas, spellings: &[&str], name: &str) {
+        let room = self.room.w - text::width(name, Font::TITLE) - ITEM_GAP;
+        if let Some(kind) = text::first_that_fits(spellings, Font::PLAIN, room) {
+            self.put(canvas, &[kind], Tone::Soft, Font::PLAIN);
+        }
+    }
+
     pub fn put_node_name(&mut self, canvas: &mut Canvas, name: &str, leave: f32, font: Font) {
-        let all_nodes: Vec<_> = canvas.state.machines.iter().map(|it| it.name.as_str()).collect();
-        let shortened = text::shorten_node(name, &all_nodes, font, self.room_for_name(leave));
+        let all: Vec<_> = canvas.state.machines.iter().map(|it| it.name.as_str()).collect();
+        let shortened = text::shorten_among(name, &all, font, self.room_for_name(leave));
+        self.put(canvas, &[&shortened], Tone::Ink, font);
+    }
+
+    pub fn put_pod_name(&mut self, canvas: &mut Canvas, name: &str, leave: f32, font: Font) {
+        let all: Vec<_> = canvas.pods().map(|pod| pod.name.as_str()).collect();
+        let shortened = text::shorten_among(name, &all, font, self.room_for_name(leave));
         self.put(canvas, &[&shortened], Tone::Ink, font);
     }
 

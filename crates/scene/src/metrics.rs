@@ -5,15 +5,18 @@
 pub const NARROW_BELOW: f32 = 680.0;
 pub const MIN_WIDTH: f32 = 300.0;
 pub const MAX_WIDTH: f32 = 960.0;
+/// A wider picture is enlarged where it has the height, so that on a laptop its text has 14 px.
+const NATURAL_MAX_WIDTH: f32 = 748.0;
 pub const MIN_HEIGHT: f32 = 300.0;
 /// Below this height the picture leaves out the parts that it needs least.
 const SHORT_BELOW: f32 = 380.0;
-const NATURAL_HEIGHT_WIDE: f32 = 452.0;
+const NATURAL_HEIGHT_WIDE: f32 = 440.0;
 const NATURAL_HEIGHT_NARROW: f32 = 398.0;
 
-/// The two sizes of text must be those of `static/picture.css`.
+/// The sizes of text must be those of `static/picture.css`.
 pub const TEXT_SIZE: f32 = 12.0;
 pub const TITLE_SIZE: f32 = 14.0;
+pub const HUGE_SIZE: f32 = 34.0;
 pub const LINE_HEIGHT: f32 = 15.0;
 pub const TIGHT_LINE_HEIGHT: f32 = 14.0;
 pub const LOOSE_LINE_HEIGHT: f32 = 16.0;
@@ -35,6 +38,10 @@ pub const PLANE_PADDING: Length = Length::by_width(12.0, 5.0).wide_shrinking_to(
 /// A card or a tile needs about this width to afford its full padding.
 pub const WIDE_BOX: f32 = 200.0;
 
+/// The corner of a sheet of paper is folded down this far.
+pub const FOLD_SIZE: f32 = 11.0;
+/// A cylinder's lid reaches this share of its width or height, whichever is less, up and down from its middle.
+pub const LID_SHARE: f32 = 0.17;
 /// This is a hexagon's width as a share of its height.
 pub const HEXAGON_WIDTH_SHARE: f32 = 0.88;
 /// An icon of this height fits within a line of text.
@@ -54,23 +61,25 @@ pub struct Size {
 impl Size {
     /// Returns the size of a picture that has all the height it wants.
     pub fn natural(width: f32) -> Self {
-        let width = width.clamp(MIN_WIDTH, MAX_WIDTH);
+        let width = width.clamp(MIN_WIDTH, NATURAL_MAX_WIDTH);
         let height = if width < NARROW_BELOW { NATURAL_HEIGHT_NARROW } else { NATURAL_HEIGHT_WIDE };
         Self { width, height }
     }
 
-    /// Returns the size to lay a picture out at, so that it fills this room. It is scaled only
-    /// where the room is past the limits of the layout.
+    /// Returns the size to lay a picture out at, so that it fills this room. It is enlarged where
+    /// that costs it none of its parts, and shrunk only where the room is too small for any layout.
     pub fn to_fill(self) -> Self {
+        let natural = Self::natural(self.width);
         let least_scale = (self.width / MAX_WIDTH).max(1.0);
         // A stage that is hidden has no size at all, and the scale must not be zero.
         let most_scale = (self.width.max(1.0) / MIN_WIDTH).min(self.height.max(1.0) / MIN_HEIGHT);
-        let wanted_scale = self.height / Self::natural(self.width).height;
+        let for_large_text = (self.width / natural.width).min(self.height / SHORT_BELOW);
+        let wanted_scale = for_large_text.max(self.height / natural.height);
         let scale = wanted_scale.max(least_scale).min(most_scale);
 
-        let natural = Self::natural((self.width / scale).round());
-        let height = (self.height / scale).round().clamp(MIN_HEIGHT, natural.height);
-        Self { width: natural.width, height }
+        let width = (self.width / scale).round().clamp(MIN_WIDTH, MAX_WIDTH);
+        let height = (self.height / scale).round().clamp(MIN_HEIGHT, Self::natural(width).height);
+        Self { width, height }
     }
 
     pub(crate) fn is_narrow(self) -> bool {

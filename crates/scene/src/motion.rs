@@ -10,11 +10,11 @@ use crate::{LIFE_SPEED, Scene, Shot, Size};
 
 const REFOCUS_MS: i32 = 450;
 const CHANGE_MS: i32 = 900;
-const LONGEST_MS: i32 = 7000;
+const LONGEST_MS: i32 = 4500;
 /// What comes before time zero is all but skipped.
 const SETUP_WAIT_MS: i32 = 60;
 /// A wait that is twice as long takes this much longer to watch.
-const MS_PER_DOUBLING: i64 = 400;
+const MS_PER_DOUBLING: i64 = 300;
 
 /// These changes get a segment of their own, even when another follows at the same time.
 const SHOWN_ALONE: &[What] =
@@ -74,7 +74,9 @@ impl Motion {
         let mut segments = segments(&shot.trace, start, shot.moment);
         if previous.is_some() {
             let goes_on = left_off_at == Some(start) && !segments.is_empty();
-            let ms = if goes_on { REFOCUS_MS } else { CHANGE_MS };
+            let keeps_frame =
+                previous.is_some_and(|previous| previous.layout.close_up == shot.layout.close_up);
+            let ms = if goes_on && keeps_frame { REFOCUS_MS } else { CHANGE_MS };
             segments.insert(0, Segment { to: start, ms });
         }
         let mut motion = Self { shot, previous: previous.cloned(), start, segments };
@@ -91,6 +93,21 @@ impl Motion {
 
     pub fn length_ms(&self) -> i32 {
         self.segments.iter().map(|segment| segment.ms).sum()
+    }
+
+    /// Returns how long it is until the picture shows the run and the moment that the beat's words
+    /// are about. A motion that only moves the frame shows those from its start.
+    pub fn arrival_ms(&self) -> i32 {
+        let only_reframes = self.previous.as_ref().is_some_and(|previous| {
+            Rc::ptr_eq(&previous.trace, &self.shot.trace) && previous.moment == self.shot.moment
+        });
+        if only_reframes && self.start == self.shot.moment { 0 } else { self.length_ms() }
+    }
+
+    /// Returns when the picture has cut to this shot's run, or `None` if it showed that run before.
+    pub fn cut_ms(&self) -> Option<i32> {
+        let previous = self.previous.as_ref()?;
+        if Rc::ptr_eq(&previous.trace, &self.shot.trace) { None } else { Some(self.segments[0].ms) }
     }
 
     /// Returns `None` once the motion has ended.

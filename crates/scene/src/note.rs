@@ -1,11 +1,11 @@
-//! The strip under a picture: an Event, a command, or a row of outcomes.
+//! The strip under a picture: an Event, a command, a remark, or a row of boxes.
 
-use model::cluster::Time;
 use model::sim::{Event, Moment, Trace};
 
-use crate::chip::Mark;
+use crate::chip::{Chip, Mark};
+use crate::line::Line;
 use crate::metrics::Length;
-use crate::{Align, Canvas, Font, Look, Paint, Rect, Shot, Tone, command, text};
+use crate::{Align, Canvas, Font, Handle, Look, Paint, Rect, Shot, Tone, command, text};
 
 const BOX_RADIUS: f32 = 9.0;
 const BOX_LINE_HEIGHT: f32 = 14.5;
@@ -18,15 +18,10 @@ const MOST_LINES: usize = 6;
 const MOST_LINES_WITH_HEADING: usize = 3;
 const MOST_LINES_WITH_HEADING_IF_SHORT: usize = 1;
 
-const MOST_TALLIES: usize = 4;
-const TALLIES_HEIGHT: Length = Length::by_width(44.0, 46.0);
-const TALLY_GAP: Length = Length::by_width(10.0, 4.0);
-const TALLY_RADIUS: f32 = 8.0;
-const TALLY_MARK_SIZE: f32 = 10.0;
-const TALLY_LEFT_TO_MARK: f32 = 15.0;
-const TALLY_LEFT_TO_WORDS: f32 = 29.0;
-const TALLY_RIGHT_PADDING: f32 = 3.0;
-const TALLY_MIDDLE_TO_LINE: f32 = 8.0;
+const ROW_OF_BOXES_HEIGHT: f32 = 44.0;
+const BOX_GAP: Length = Length::by_width(10.0, 4.0);
+const MIDDLE_TO_LINE: f32 = 8.5;
+const TALLIES_PADDING: f32 = 10.0;
 
 #[derive(Clone, Default)]
 pub enum Note {
@@ -37,17 +32,15 @@ pub enum Note {
     Command(String),
     Remark(Tone, String),
     Tallies(Vec<Tally>),
+    /// These are kinds of machine, each with its ceiling.
+    Ceilings(&'static [(&'static str, u32)]),
 }
 
-/// This is something that was tried, and how it came out.
+/// This is something that was tried, and whether it worked.
 #[derive(Clone)]
 pub struct Tally {
     pub label: &'static str,
-    pub outcome: String,
-    /// The time of the outcome follows it where there is room.
-    pub time: Option<Time>,
-    /// It is `None` where nothing was wrong, so that it could neither work nor fail.
-    pub works: Option<bool>,
+    pub works: bool,
 }
 
 impl Shot {
@@ -58,21 +51,19 @@ impl Shot {
         Some(format!("{} {reason}: {}", event.kind(), first_sentence(event)))
     }
 
-    /// Returns the caption and the note in words, for a reader who can't see them.
+    /// Returns the banner and the note in words, for a reader who can't see them.
     pub fn aside(&self) -> String {
         let note = match &self.note {
             Note::Event(_) => self.event(),
             Note::Command(command) => Some(format!("Command: {command}")),
             Note::Remark(_, words) => Some(words.clone()),
-            // Tallies only repeat the narration.
-            Note::None | Note::Tallies(_) => None,
+            // These only repeat the narration.
+            Note::None | Note::Tallies(_) | Note::Ceilings(_) => None,
         };
-        if self.caption.is_empty() {
-            return note.unwrap_or_default();
-        }
+        let Some(banner) = self.banner else { return note.unwrap_or_default() };
         match note {
-            Some(note) => format!("({}) {note}", self.caption),
-            None => format!("({})", self.caption),
+            Some(note) => format!("({}) {note}", banner.words()),
+            None => format!("({})", banner.words()),
         }
     }
 }
@@ -88,21 +79,23 @@ fn first_sentence(event: &Event) -> &str {
 
 /// Returns the height that the note needs, if there is one to draw.
 pub fn height(canvas: &Canvas) -> Option<f32> {
-    if let Note::Tallies(_) = canvas.shot.note {
-        return Some(canvas.length(TALLIES_HEIGHT));
+    if let Note::Tallies(_) | Note::Ceilings(_) = canvas.shot.note {
+        return Some(ROW_OF_BOXES_HEIGHT);
     }
     Some(TextBox::of(canvas)?.words_height() + canvas.length(BOX_MIN_PADDING_DOWN))
 }
 
 pub fn draw(canvas: &mut Canvas, area: Rect) {
-    if let Note::Tallies(tallies) = &canvas.shot.note {
-        let columns = if canvas.is_narrow() { MOST_TALLIES / 2 } else { MOST_TALLIES };
-        let gap = canvas.length(TALLY_GAP);
-        for (index, tally) in tallies.iter().enumerate() {
-            draw_tally(canvas, area.cell(index, MOST_TALLIES, columns, gap), tally);
+    match &canvas.shot.note {
+        // These tell how the beat comes out, so they wait until it has.
+        Note::Tallies(_) | Note::Remark(..) if !canvas.has_arrived() => {}
+        Note::Tallies(tallies) => draw_tallies(canvas, area, tallies),
+        Note::Ceilings(ceilings) => draw_ceilings(canvas, area, ceilings),
+        _ => {
+            if let Some(text_box) = TextBox::of(canvas) {
+                text_box.draw(canvas, area);
+            }
         }
-    } else if let Some(text_box) = TextBox::of(canvas) {
-        text_box.draw(canvas, area);
     }
 }
 
@@ -118,7 +111,7 @@ impl TextBox {
     fn of(canvas: &Canvas) -> Option<Self> {
         let room = canvas.page.w - BOX_MIN_PADDING_ACROSS;
         match &canvas.shot.note {
-            Note::None | Note::Tallies(_) => None,
+            Note::None | Note::Tallies(_) | Note::Ceilings(_) => None,
             Note::Event(reason) => {
                 let event = latest_event(canvas.trace, canvas.moment, reason)?;
                 Some(Self::of_event(canvas, event, room))
@@ -128,7 +121,7 @@ impl TextBox {
                 heading: None,
                 lines: command::wrap(command, room),
                 lines_tone: Tone::Ink,
-                font: Font::TERMINAL,
+                font: Font::MONO,
             }),
             Note::Remark(tone, words) => Some(Self {
                 look: tone.with(Paint::TINT),
@@ -151,9 +144,9 @@ impl TextBox {
         };
         let mut heading = None;
         if lines.len() <= most_lines {
-            heading = Some(format!("{} · {}", event.kind(), event.reason));
+            heading = Some(format!("Event · {} · {}", event.kind(), event.reason));
         }
-        let look = tone.with(Paint::TINT);
+        let look = tone.with(Paint::PAPER);
         Self { look, heading, lines, lines_tone: Tone::Ink, font: Font::MONO }
     }
 
@@ -176,7 +169,11 @@ impl TextBox {
         let height = self.words_height() + BOX_PADDING_DOWN;
         let frame = area.centred(width.min(area.w), height.min(area.h));
         canvas.part(&["note", &self.lines.concat()]).lit_subject("note", self.look.tone);
-        canvas.frame(frame, BOX_RADIUS, self.look);
+        if self.look.paint == Paint::PAPER {
+            canvas.paper(frame, self.look.tone);
+        } else {
+            canvas.frame(frame, BOX_RADIUS, self.look);
+        }
 
         let left = frame.cx() - words_width / 2.0;
         let mut y = frame.cy() - (self.words_height() - BOX_LINE_HEIGHT) / 2.0;
@@ -192,27 +189,39 @@ impl TextBox {
     }
 }
 
-fn draw_tally(canvas: &mut Canvas, area: Rect, tally: &Tally) {
-    let mark = tally.works.map(Mark::of);
-    let tone = mark.map_or(Tone::Soft, Mark::tone);
-    canvas.part(&["tally", tally.label]).lit_subject(tally.label, tone);
-    canvas.frame(area, TALLY_RADIUS, tone.with(Paint::PILL));
-
-    let middle = area.middle_strip(0.0);
-    let mark_x = area.x + TALLY_LEFT_TO_MARK;
-    if let Some(mark) = mark {
-        mark.draw(canvas, Rect::square_around(mark_x, middle.y, TALLY_MARK_SIZE));
-    } else {
-        canvas.text(mark_x, middle.y, "–", tone, Font::PLAIN.centred());
+/// The chips follow one another in one panel, so that none is taken for a Node's caption.
+fn draw_tallies(canvas: &mut Canvas, area: Rect, tallies: &[Tally]) {
+    let panel = area.middle_strip(ROW_OF_BOXES_HEIGHT);
+    canvas.part(&["tallies"]);
+    canvas.rounded(panel, BOX_RADIUS, Look::PANEL);
+    let rows = if canvas.is_narrow() { 2 } else { 1 };
+    let inner = panel.inset(TALLIES_PADDING, 0.0);
+    let mut line = Line::new(inner.row(0, rows, 0.0));
+    line.put(canvas, &["Tried:"], Tone::Soft, Font::BOLD);
+    for tally in tallies {
+        let chip = Chip::marked(tally.label, Mark::of(tally.works));
+        if chip.width() > line.room.w {
+            line = Line::new(inner.row(1, rows, 0.0));
+        }
+        let place = line.take_left(chip.width());
+        canvas.part(&["tally", tally.label]).lit_subject(tally.label, chip.tone);
+        chip.draw(canvas, place.x, place.cy());
     }
+}
 
-    let words = middle.trim_left(TALLY_LEFT_TO_WORDS).trim_right(TALLY_RIGHT_PADDING);
-    if canvas.is_narrow() {
-        canvas.label(words, &[tally.label], tone, Font::BOLD);
-        return;
+fn draw_ceilings(canvas: &mut Canvas, area: Rect, ceilings: &[(&str, u32)]) {
+    let shown = canvas.state.machines.first().map(|machine| machine.kind.max_volumes);
+    for (index, &(machine, ceiling)) in ceilings.iter().enumerate() {
+        let place = area.column(index, ceilings.len(), canvas.length(BOX_GAP));
+        let is_shown = shown == Some(ceiling);
+        let look =
+            Tone::Pod.with(if is_shown { Paint::TINT.heavy() } else { Paint::PLAIN.toned() });
+        canvas.part(&["machine type", machine]).lit_subject("machine types", Tone::Pod);
+        canvas.rounded(place, BOX_RADIUS, look);
+        let count = ceiling.to_string();
+        let middle = place.middle_strip(0.0);
+        canvas.text_in(middle.raised(MIDDLE_TO_LINE), &count, Tone::Pod, Font::TITLE.centred());
+        canvas.label(middle.lowered(MIDDLE_TO_LINE), &[machine], Tone::Ink, Font::PLAIN.centred());
+        canvas.handle(Handle::Ceiling(ceiling), place);
     }
-    canvas.label(words.raised(TALLY_MIDDLE_TO_LINE), &[tally.label], Tone::Ink, Font::BOLD);
-    let time = tally.time.map(|time| format!(" at {time}")).unwrap_or_default();
-    let wordings = [&format!("{}{time}", tally.outcome), tally.outcome.as_str()];
-    canvas.label(words.lowered(TALLY_MIDDLE_TO_LINE), &wordings, tone, Font::PLAIN);
 }

@@ -9,7 +9,7 @@ use crate::choose::most_needed;
 use crate::clock::Countdown;
 use crate::line::Line;
 use crate::metrics::{HEXAGON_WIDTH_SHARE, ITEM_GAP};
-use crate::{Align, Canvas, Font, Form, Look, Rect, Tone, svg, text};
+use crate::{Canvas, Font, Form, Look, Rect, Tone, svg, text};
 
 pub const MILLICORES_PER_CPU: i64 = 1000;
 pub const BYTES_PER_GIB: i64 = 1024 * MIB;
@@ -75,7 +75,7 @@ pub fn key(pod: &Pod) -> String {
 
 pub fn look(pod: &Pod) -> Look {
     if !pod.is_active() {
-        Look::TERMINATING
+        Look::BROKEN
     } else if is_running(pod) && (pod.ready || pod.containers_ready) {
         Look::RUNNING
     } else {
@@ -101,7 +101,7 @@ pub fn status(canvas: &Canvas, pod: &Pod) -> Vec<String> {
     }
     let machine = pod.node_name.and_then(|node| canvas.state.machine(&node));
     if machine.is_some_and(|machine| machine.condition != Condition::Up) {
-        return text::owned(&["Running, by its last report", "Running, last heard", "Running"]);
+        return text::owned(&["Running, by its last report", "Running, last heard", "last heard"]);
     }
     if look(pod) == Look::RUNNING {
         return text::owned(&[pod.status()]);
@@ -113,11 +113,7 @@ pub fn status(canvas: &Canvas, pod: &Pod) -> Vec<String> {
 }
 
 pub fn short_status(pod: &Pod) -> &'static str {
-    if pod.is_finished() {
-        pod.status()
-    } else if pod.terminating {
-        "Ending"
-    } else if pod.containers == Containers::Creating {
+    if pod.is_active() && pod.containers == Containers::Creating {
         "Creating"
     } else {
         pod.status()
@@ -140,16 +136,34 @@ pub fn hexagon_in(square: Rect) -> Rect {
 /// Draws a Pod's hexagon, which has the same key in every place that it can be, and so travels.
 /// It is dimmed with its groups, and never if it has none.
 pub fn draw_icon(canvas: &mut Canvas, pod: &Pod, area: Rect, target: Rect, groups: &[&str]) {
-    let look = look(pod);
+    start_icon(canvas, pod, groups);
+    finish_icon(canvas, pod, area, target);
+}
+
+pub fn start_icon<'a, 'shot>(
+    canvas: &'a mut Canvas<'shot>,
+    pod: &Pod,
+    groups: &[&str],
+) -> &'a mut Canvas<'shot> {
     canvas.part(&["pod", &key(pod)]).in_front();
     if groups.is_empty() {
-        canvas.lit_subject(&pod.name, look.tone);
+        canvas.lit_subject(&pod.name, look(pod).tone)
     } else {
-        canvas.subject(&pod.name, look.tone, groups);
+        canvas.subject(&pod.name, look(pod).tone, groups)
     }
-    canvas.shape(Form::Hexagon, area, look);
+}
+
+pub fn finish_icon(canvas: &mut Canvas, pod: &Pod, area: Rect, target: Rect) {
+    canvas.shape(Form::Hexagon, area, look(pod));
     canvas.target(Object::Pod(pod.name), target);
     canvas.shown_pods.insert(pod.uid);
+}
+
+/// Notes that a close-up shows the Pod here, in some form other than its own hexagon.
+pub fn mark_shown(canvas: &mut Canvas, pod: &Pod, area: Rect) {
+    if canvas.cluster.current(pod).is_some() && canvas.shown_pods.insert(pod.uid) {
+        canvas.target(Object::Pod(pod.name), area);
+    }
 }
 
 /// Draws a small hexagon with its name, if that leaves some of the line for others.
@@ -181,7 +195,7 @@ pub fn draw_crowd(canvas: &mut Canvas, line: &mut Line, node: &str, pods: &[&Pod
         let icon = hexagon_around(area.cx(), area.cy(), SMALL_ICON_SIZE);
         draw_icon(canvas, pod, icon, area, &[node]);
     }
-    draw_count(canvas, line, node, pods, Align::Left);
+    draw_count(canvas, line, node, pods, Font::PLAIN);
     if all_fit && !pods.is_empty() {
         line.room = line.room.trim_left(ITEM_GAP);
     }
@@ -194,7 +208,7 @@ pub fn not_shown<'a>(canvas: &Canvas, pods: &[&'a Pod]) -> Vec<&'a Pod> {
 
 /// Counts those of the Pods that are not shown, if there is room to. `node` is empty for the
 /// count of the whole cluster.
-pub fn draw_count(canvas: &mut Canvas, line: &mut Line, node: &str, pods: &[&Pod], align: Align) {
+pub fn draw_count(canvas: &mut Canvas, line: &mut Line, node: &str, pods: &[&Pod], font: Font) {
     let left_out = not_shown(canvas, pods);
     if left_out.is_empty() {
         return;
@@ -202,7 +216,7 @@ pub fn draw_count(canvas: &mut Canvas, line: &mut Line, node: &str, pods: &[&Pod
     let short = format!("+{}", left_out.len());
     let medium = format!("+{}", plural(left_out.len() as u32, "Pod"));
     let long = format!("{medium} not drawn");
-    let font = Font::PLAIN.aligned(align).counting_pods();
+    let font = font.counting_pods();
     canvas.part(&["more Pods", node]);
     if !line.put(canvas, &[&long, &medium, &short], Tone::Soft, font) {
         return;

@@ -10,6 +10,10 @@ pub enum Form {
     Box,
     Hexagon,
     Cylinder,
+    /// It is the top of a cylinder that has the same area.
+    Lid,
+    /// It is a sheet with a folded corner.
+    Paper,
     /// Its `amount` is the share of the circle that is drawn.
     Ring,
     /// It curves from the top left corner to the opposite one, and is upright at both ends.
@@ -18,10 +22,12 @@ pub enum Form {
     Hook,
     /// It joins the same corners, and is level at both ends.
     Step,
+    /// It joins the same corners in a straight line.
+    Straight,
+    /// It is the same line with a head.
     Arrow,
     /// It zigzags from the top to the bottom.
     Crack,
-    Lock,
     Tick,
     Cross,
     /// It is anchored at `x`, and has its middle at `y`.
@@ -46,6 +52,8 @@ pub struct Shape {
     pub opacity: f32,
     /// This share of a transition passes before the shape starts to appear.
     pub lag: f32,
+    /// In a transition, the shape moves this far to the right and comes back.
+    pub lunge: f32,
 }
 
 impl Shape {

@@ -1,7 +1,7 @@
-//! How shapes look. Each value here stands for classes of `static/picture.css`, and no other file
-//! knows their names.
+//! How shapes look. Each value here stands for classes of `static/picture.css`, and only this file
+//! and `font.rs` know their names.
 
-use crate::metrics::{TEXT_SIZE, TITLE_SIZE};
+use crate::Font;
 
 /// This is a colour, by what it means.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,6 +12,8 @@ pub enum Tone {
     Disk,
     Wait,
     Bad,
+    /// This tells a second writer from the first.
+    Rival,
 }
 
 impl Tone {
@@ -23,6 +25,7 @@ impl Tone {
             Self::Disk => "disk",
             Self::Wait => "wait",
             Self::Bad => "bad",
+            Self::Rival => "rival",
         }
     }
 
@@ -38,23 +41,53 @@ pub struct Look {
     pub paint: Paint,
 }
 
-/// These looks mean the same wherever they are used.
+/// These looks mean the same wherever they are used. What works is filled, what is in trouble is
+/// hollow, and only what waits has dashes.
 impl Look {
-    pub const RUNNING: Self = Tone::Pod.with(Paint::TINT);
-    pub const DISK: Self = Tone::Disk.with(Paint::TINT);
+    pub const RUNNING: Self = Tone::Pod.with(Paint::BODY);
+    pub const DISK: Self = Tone::Disk.with(Paint::BODY);
     pub const WAITING: Self = Tone::Wait.with(Paint::TINT.dashed());
     pub const BROKEN: Self = Tone::Bad.with(Paint::TINT);
-    pub const TERMINATING: Self = Tone::Bad.with(Paint::TINT.dashed());
-    pub const DELETED: Self = Tone::Soft.with(Paint::STROKE.thin().dashed());
+    pub const DELETED: Self = Tone::Soft.with(Paint::STROKE.thin().faint());
+    pub const MACHINE: Self = Tone::Ink.with(Paint::STEEL);
     pub const POWERED_OFF: Self = Tone::Ink.with(Paint::NIGHT);
     pub const TERMINAL: Self = Tone::Ink.with(Paint::NIGHT);
     pub const PANEL: Self = Tone::Soft.with(Paint::SUNK);
     pub const TILE: Self = Tone::Soft.with(Paint::PLAIN);
     pub const TROUBLED_TILE: Self = Tone::Bad.with(Paint::PLAIN.toned());
-    pub const FAINT_OUTLINE: Self = Tone::Soft.with(Paint::STROKE.thin().faint().dashed());
-    pub const FREE_SLOT: Self = Tone::Soft.with(Paint::PLAIN.vacant().dashed());
+    pub const SOCKET: Self = Tone::Soft.with(Paint::SOCKET);
     pub const TRACK: Self = Tone::Soft.with(Paint::TRACK);
     pub const RAIL: Self = Tone::Soft.with(Paint::RAIL);
+    pub const WAITS_FOR: Self = Tone::Wait.with(Paint::STROKE.dashed());
+
+    /// Returns the look of a box that has words on it, and stands for a body with this look.
+    pub fn behind_words(self) -> Self {
+        if self.paint == Paint::BODY { self.tone.with(Paint::TINT) } else { self }
+    }
+}
+
+/// This is what a shape stands on. Its colours change to suit that.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Ground {
+    #[default]
+    Page,
+    /// It is a box that is filled with a tone.
+    Solid,
+    /// It is a Pod's or a disk's own body.
+    Body,
+    /// It is a machine or a terminal, which are dark in both themes.
+    Dark,
+}
+
+impl Ground {
+    pub(crate) fn class(self) -> &'static str {
+        match self {
+            Self::Page => "",
+            Self::Solid => "inverse",
+            Self::Body => "stamped",
+            Self::Dark => "lit",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,9 +97,18 @@ pub enum Style {
 }
 
 /// A style has a class for each of its properties, which is empty where that is as usual.
-pub type Classes = [&'static str; 5];
+pub type Classes = [&'static str; 6];
 
 impl Style {
+    /// Returns the style for a shape that stands on something dark, unless it has a ground already.
+    pub(crate) fn on_dark(self) -> Self {
+        match self {
+            Self::Paint(paint) => Self::Paint(Paint { ground: Ground::Dark, ..paint }),
+            Self::Font(font) if font.ground == Ground::Page => Self::Font(font.on(Ground::Dark)),
+            Self::Font(_) => self,
+        }
+    }
+
     pub(crate) fn classes(self) -> Classes {
         match self {
             Self::Paint(paint) => paint.classes(),
@@ -82,13 +124,19 @@ pub struct Paint {
     base: Base,
     edge: Edge,
     weight: Weight,
-    dashes: Dashes,
+    is_dashed: bool,
     has_flat_ends: bool,
+    ground: Ground,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Base {
     Solid,
+    Body,
+    Sheen,
+    Paper,
+    Steel,
+    Socket,
     Tint,
     Pill,
     Plain,
@@ -120,23 +168,25 @@ enum Weight {
     Thick,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Dashes {
-    None,
-    Dashed,
-    Dotted,
-}
-
 impl Paint {
     /// It is filled with the tone.
     pub const SOLID: Self = Self::of(Base::Solid);
+    /// It is a Pod or a disk that works, and has the same colour on every ground.
+    pub const BODY: Self = Self::of(Base::Body);
+    /// It lightens what it lies on.
+    pub const SHEEN: Self = Self::of(Base::Sheen);
+    /// It is an API object's sheet, outlined in the tone.
+    pub const PAPER: Self = Self::of(Base::Paper);
+    /// It is a machine that has power.
+    pub const STEEL: Self = Self::of(Base::Steel);
+    pub const SOCKET: Self = Self::of(Base::Socket);
     /// It is filled with a wash of the tone, and outlined in the tone.
     pub const TINT: Self = Self::of(Base::Tint);
     /// It has the same wash, and no outline.
     pub const PILL: Self = Self::of(Base::Pill);
     /// It has the colour of the page, and a grey outline.
     pub const PLAIN: Self = Self::of(Base::Plain);
-    /// It is a shade off the colour of the page, and has a grey outline.
+    /// It is a shade off the colour of the page.
     pub const SUNK: Self = Self::of(Base::Sunk);
     /// It is filled with grey, for a bar to run along.
     pub const TRACK: Self = Self::of(Base::Track);
@@ -159,8 +209,9 @@ impl Paint {
             base,
             edge: Edge::Usual,
             weight: Weight::Usual,
-            dashes: Dashes::None,
+            is_dashed: false,
             has_flat_ends: false,
+            ground: Ground::Page,
         }
     }
 
@@ -196,11 +247,16 @@ impl Paint {
     }
 
     pub const fn dashed(self) -> Self {
-        Self { dashes: Dashes::Dashed, ..self }
+        Self { is_dashed: true, ..self }
     }
 
-    pub const fn dotted(self) -> Self {
-        Self { dashes: Dashes::Dotted, ..self }
+    /// Returns whether the two are the same but for their edges and what they stand on.
+    pub fn is_like(self, other: Self) -> bool {
+        self.base == other.base
+    }
+
+    pub(crate) fn is_dark(self) -> bool {
+        matches!(self.base, Base::Steel | Base::Night)
     }
 
     pub const fn flat_ended(self) -> Self {
@@ -210,6 +266,11 @@ impl Paint {
     fn classes(self) -> Classes {
         let base = match self.base {
             Base::Solid => "solid",
+            Base::Body => "body",
+            Base::Sheen => "sheen",
+            Base::Paper => "paper",
+            Base::Steel => "steel",
+            Base::Socket => "socket",
             Base::Tint => "tint",
             Base::Pill => "pill",
             Base::Plain => "plain",
@@ -236,107 +297,8 @@ impl Paint {
             Weight::Heavy => "heavy",
             Weight::Thick => "thick",
         };
-        let dashes = match self.dashes {
-            Dashes::None => "",
-            Dashes::Dashed => "dashed",
-            Dashes::Dotted => "dotted",
-        };
+        let dashes = if self.is_dashed { "dashed" } else { "" };
         let ends = if self.has_flat_ends { "flat" } else { "" };
-        [base, edge, weight, dashes, ends]
-    }
-}
-
-/// This says how text is set. Start from a constant, and change what differs:
-/// `Font::BOLD.centred()`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Font {
-    pub(crate) face: Face,
-    pub align: Align,
-    ground: Ground,
-    /// The text counts Pods that are not drawn. It looks no different, but tests add these up.
-    pub counts_pods: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Face {
-    Plain,
-    Bold,
-    Title,
-    Mono,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Align {
-    Left,
-    Centre,
-    Right,
-}
-
-/// Text changes its colour to suit what it stands on.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Ground {
-    Page,
-    Solid,
-    Night,
-}
-
-impl Font {
-    pub const PLAIN: Self = Self::of(Face::Plain);
-    pub const BOLD: Self = Self::of(Face::Bold);
-    pub const TITLE: Self = Self::of(Face::Title);
-    pub const MONO: Self = Self::of(Face::Mono);
-    pub const TERMINAL: Self = Self::MONO.on_night();
-
-    const fn of(face: Face) -> Self {
-        Self { face, align: Align::Left, ground: Ground::Page, counts_pods: false }
-    }
-
-    pub const fn aligned(self, align: Align) -> Self {
-        Self { align, ..self }
-    }
-
-    pub const fn centred(self) -> Self {
-        self.aligned(Align::Centre)
-    }
-
-    pub const fn right(self) -> Self {
-        self.aligned(Align::Right)
-    }
-
-    pub const fn on_solid(self) -> Self {
-        Self { ground: Ground::Solid, ..self }
-    }
-
-    pub const fn on_night(self) -> Self {
-        Self { ground: Ground::Night, ..self }
-    }
-
-    pub const fn counting_pods(self) -> Self {
-        Self { counts_pods: true, ..self }
-    }
-
-    pub fn size(self) -> f32 {
-        if self.face == Face::Title { TITLE_SIZE } else { TEXT_SIZE }
-    }
-
-    fn classes(self) -> Classes {
-        let face = match self.face {
-            Face::Plain => "",
-            Face::Bold => "bold",
-            Face::Title => "title",
-            Face::Mono => "mono",
-        };
-        let align = match self.align {
-            Align::Left => "",
-            Align::Centre => "mid",
-            Align::Right => "end",
-        };
-        let ground = match self.ground {
-            Ground::Page => "",
-            Ground::Solid => "inverse",
-            Ground::Night => "lit",
-        };
-        let count = if self.counts_pods { "more" } else { "" };
-        [face, align, ground, count, ""]
+        [base, edge, weight, dashes, ends, self.ground.class()]
     }
 }

@@ -2,6 +2,7 @@
 
 use std::f32::consts::PI;
 
+use crate::metrics::{FOLD_SIZE, LID_SHARE};
 use crate::{Form, Rect, Scene, Shape};
 
 /// Text has its baseline this far under its middle. `dominant-baseline` would spare us the sum,
@@ -129,13 +130,15 @@ fn path(form: Form, area: Rect) -> String {
     match form {
         Form::Hexagon => hexagon(area),
         Form::Cylinder => cylinder(area),
+        Form::Lid => lid(area),
+        Form::Paper => paper(area),
         Form::Ring => ring(area),
         Form::Link => link(area),
         Form::Hook => hook(area),
         Form::Step => step(area),
+        Form::Straight => fill_in("M# #l# #", &[area.x, area.y, area.w, area.h]),
         Form::Arrow => arrow(area),
         Form::Crack => crack(area),
-        Form::Lock => lock(area),
         Form::Tick => tick(area),
         Form::Cross => cross(area),
         Form::Box | Form::Text => String::new(),
@@ -151,13 +154,27 @@ fn hexagon(Rect { x, y, w, h }: Rect) -> String {
 }
 
 fn cylinder(Rect { x, y, w, h }: Rect) -> String {
-    const LID_SHARE: f32 = 0.17;
     let radius = w / 2.0;
-    let lid = w * LID_SHARE;
+    let lid = w.min(h) * LID_SHARE;
     let side = h - 2.0 * lid;
     let body = [x, y + lid, radius, lid, w, side, radius, lid, -w];
     let rim = [w, radius, lid, -w];
     fill_in("M# #a# # 0 0 1 # 0v#a# # 0 0 1 # 0z", &body) + &fill_in("m# 0a# # 0 0 1 # 0", &rim)
+}
+
+fn lid(Rect { x, y, w, h }: Rect) -> String {
+    let radius = w / 2.0;
+    let depth = w.min(h) * LID_SHARE;
+    fill_in(
+        "M# #a# # 0 0 1 # 0a# # 0 0 1 # 0",
+        &[x, y + depth, radius, depth, w, radius, depth, -w],
+    )
+}
+
+fn paper(Rect { x, y, w, h }: Rect) -> String {
+    let fold = FOLD_SIZE;
+    let sheet = [x, y, w - fold, fold, fold, h - fold, -w];
+    fill_in("M# #h#l# #v#h#z", &sheet) + &fill_in("m# #h#v#", &[w, fold, -fold, -fold])
 }
 
 fn ring(Rect { x, y, w, .. }: Rect) -> String {
@@ -185,10 +202,16 @@ fn step(Rect { x, y, w, h }: Rect) -> String {
     fill_in("M# #h#c# 0 0 # # #", &[x, y, w - curve, curve, h, curve, h])
 }
 
-fn arrow(Rect { x, y, w, .. }: Rect) -> String {
-    const HEAD: f32 = 4.0;
-    let forwards = HEAD.copysign(w);
-    fill_in("M# #h#m# #l# #l# #", &[x, y, w, -forwards, -HEAD, forwards, HEAD, -forwards, HEAD])
+fn arrow(Rect { x, y, w, h }: Rect) -> String {
+    const HEAD: f32 = 4.5;
+    let length = (w * w + h * h).sqrt().max(1.0);
+    let across = w / length * HEAD;
+    let down = h / length * HEAD;
+    let to_first_barb = [-across - down, across - down];
+    let head = [across + down, down - across, down - across, -across - down];
+    fill_in("M# #l# #", &[x, y, w, h])
+        + &fill_in("m# #", &to_first_barb)
+        + &fill_in("l# #l# #", &head)
 }
 
 fn crack(area: Rect) -> String {
@@ -201,18 +224,6 @@ fn crack(area: Rect) -> String {
         path += &fill_in("l# #", &[swings * swing, drop]);
     }
     path
-}
-
-fn lock(Rect { x, y, w, h }: Rect) -> String {
-    const BODY_TOP_SHARE: f32 = 0.42;
-    const BODY_HEIGHT_SHARE: f32 = 0.58;
-    const SHACKLE_RADIUS_SHARE: f32 = 0.28;
-    const SHACKLE_LEG_SHARE: f32 = 0.16;
-    let radius = w * SHACKLE_RADIUS_SHARE;
-    let leg = h * SHACKLE_LEG_SHARE;
-    let body = [x, y + h * BODY_TOP_SHARE, w, h * BODY_HEIGHT_SHARE, -w];
-    let shackle = [w / 2.0 - radius, -leg, radius, radius, 2.0 * radius, leg];
-    fill_in("M# #h#v#h#z", &body) + &fill_in("m# 0v#a# # 0 0 1 # 0v#", &shackle)
 }
 
 fn tick(Rect { x, y, w, h }: Rect) -> String {

@@ -2,7 +2,7 @@
 //! system fonts, so that what fits here fits there.
 
 use crate::Font;
-use crate::style::Face;
+use crate::font::Face;
 
 /// A bold letter is this many times as wide as a plain one.
 const BOLD_WIDENING: f32 = 1.04;
@@ -11,14 +11,14 @@ const MOST_LETTERS_PER_EM: f32 = 4.0;
 const ELLIPSIS: &str = "…";
 
 pub fn width(text: &str, font: Font) -> f32 {
-    let mut ems = 0.0;
-    for letter in text.chars() {
-        ems += if font.face == Face::Mono { MONO_LETTER_EMS } else { letter_ems(letter) };
-    }
-    match font.face {
-        Face::Plain | Face::Mono => ems * font.size(),
-        Face::Bold | Face::Title => ems * font.size() * BOLD_WIDENING,
-    }
+    let ems: f32 = match font.face {
+        Face::Mono | Face::BoldMono => text.chars().count() as f32 * MONO_LETTER_EMS,
+        Face::Plain => text.chars().map(letter_ems).sum(),
+        Face::Bold | Face::Title | Face::Huge => {
+            text.chars().map(letter_ems).sum::<f32>() * BOLD_WIDENING
+        }
+    };
+    ems * font.size()
 }
 
 fn letter_ems(letter: char) -> f32 {
@@ -73,28 +73,49 @@ pub(crate) fn shorten(name: &str, font: Font, room: f32) -> String {
     ELLIPSIS.into()
 }
 
-/// Shortens a Node's name. A cloud's Nodes share their domain and the start of their names, so
-/// those go first.
-pub(crate) fn shorten_node(name: &str, all_nodes: &[&str], font: Font, room: f32) -> String {
-    let host = without_shared_domain(name, all_nodes);
+/// Shortens a name so that it still differs from the others of its kind. A cloud's Nodes share
+/// their domain, and a release's Pods the start of their names, so those go first.
+pub(crate) fn shorten_among(name: &str, all: &[&str], font: Font, room: f32) -> String {
+    let host = without_shared_domain(name, all);
     if let Some(whole) = first_that_fits(&[name, host], font, room) {
         return whole.into();
     }
+    let mut telling_part = host;
     for (separator, _) in host.match_indices(['-', '.']) {
         let ending = &name[separator..];
-        let is_unique = all_nodes.iter().all(|other| *other == name || !other.ends_with(ending));
-        let shortened = format!("{ELLIPSIS}{}", &host[separator + 1..]);
-        if is_unique && width(&shortened, font) <= room {
+        if all.iter().any(|other| *other != name && other.ends_with(ending)) {
+            break;
+        }
+        telling_part = &host[separator + 1..];
+        let shortened = format!("{ELLIPSIS}{telling_part}");
+        if width(&shortened, font) <= room {
             return shortened;
         }
     }
-    shorten(host, font, room)
+    shorten(telling_part, font, room)
 }
 
 fn without_shared_domain<'a>(name: &'a str, all_nodes: &[&str]) -> &'a str {
     let Some(dot) = name.find('.') else { return name };
     let (host, domain) = name.split_at(dot);
     if all_nodes.iter().all(|other| other.ends_with(domain)) { host } else { name }
+}
+
+/// Returns the lines of the first wording that fits whole, or else of the last.
+pub(crate) fn wrap_first_that_fits(
+    wordings: &[String],
+    font: Font,
+    room: f32,
+    most_lines: usize,
+) -> Vec<String> {
+    let mut lines = Vec::new();
+    for words in wordings {
+        lines = wrap(words, font, room, most_lines);
+        if !lines.iter().any(|line| line.ends_with(ELLIPSIS)) {
+            break;
+        }
+    }
+    lines
 }
 
 /// Breaks text at spaces. The last line takes all that is left, and is cut short.
@@ -135,7 +156,7 @@ mod tests {
     }
 
     fn shortened(nodes: [&str; 2], room: f32) -> [String; 2] {
-        nodes.map(|name| shorten_node(name, &nodes, Font::PLAIN, room))
+        nodes.map(|name| shorten_among(name, &nodes, Font::PLAIN, room))
     }
 
     #[test]
@@ -145,6 +166,13 @@ mod tests {
         assert_eq!(shortened(eks, 50.0), ["…47-17", "…7-17"]);
         let gke = ["gke-prod-pool-1a2b3c4d-x7k2", "gke-prod-pool-1a2b3c4d-p0ws"];
         assert_eq!(shortened(gke, 64.0), ["…x7k2", "…p0ws"]);
+    }
+
+    #[test]
+    fn pods_keep_what_tells_them_apart_even_in_the_middle() {
+        let pods = ["shop-catalogue-server-b", "shop-checkout-server-b"];
+        assert_eq!(shortened(pods, 130.0), ["…catalogue-server-b", "…checkout-server-b"]);
+        assert_eq!(shortened(pods, 62.0), ["cata…er-b", "chec…er-b"]);
     }
 
     #[test]

@@ -8,11 +8,14 @@ const GONE_AT: f32 = 0.45;
 /// What arrives starts to fade in at this share, and takes the rest of the transition.
 const ARRIVES_AT: f32 = 0.35;
 const FADE_IN_LENGTH: f32 = 0.65;
+/// Words come last, when what they stand on has all but arrived.
+const WORDS_ARRIVE_AT: f32 = 0.75;
 /// A shape with a lag starts up to this much later and is quicker, so that a row appears in turn.
 const LONGEST_LAG: f32 = 0.5;
 const LAGGING_FADE_IN_LENGTH: f32 = 0.15;
 /// An old look stays whole until the new one mostly covers it, or the shape would blink.
 const COVERED_AT: f32 = 0.5;
+const TEXT_TRAVELS_UP_TO: f32 = 12.0;
 /// Opacity moves in steps too small to see, so that most frames need not redraw a fading shape.
 const OPACITY_STEPS: f32 = 20.0;
 
@@ -47,9 +50,12 @@ fn push_leaving(shapes: &mut Vec<Shape>, old_shapes: &[Shape], to: &Scene, share
 }
 
 fn push_staying(shapes: &mut Vec<Shape>, old: &Shape, new: &Shape, share: f32) {
-    if old.text != new.text {
-        shapes.push(leaving(old, share));
-        shapes.push(faded(new, ramp(share, GONE_AT, 1.0)));
+    if old.text != new.text || is_far_text(old, new) {
+        if share < GONE_AT {
+            shapes.push(leaving(old, share));
+        } else {
+            shapes.push(faded(new, ramp(share, WORDS_ARRIVE_AT, 1.0)));
+        }
         return;
     }
     let moved = moved(old, new, share);
@@ -63,11 +69,21 @@ fn push_staying(shapes: &mut Vec<Shape>, old: &Shape, new: &Shape, share: f32) {
     shapes.push(faded(&moved, share));
 }
 
+/// Words that flew across the picture would pass through others, so they fade instead. Those that
+/// are stamped on a body travel with it.
+fn is_far_text(old: &Shape, new: &Shape) -> bool {
+    let distance = (new.rect.x - old.rect.x).abs() + (new.rect.y - old.rect.y).abs();
+    distance > TEXT_TRAVELS_UP_TO && new.font().is_some_and(|font| !font.is_on_body())
+}
+
 fn leaving(old: &Shape, share: f32) -> Shape {
     faded(old, 1.0 - ramp(share, 0.0, GONE_AT))
 }
 
 fn arriving(new: &Shape, share: f32) -> Shape {
+    if new.form == Form::Text && new.lag == 0.0 {
+        return faded(new, ramp(share, WORDS_ARRIVE_AT, 1.0));
+    }
     let start = ARRIVES_AT + new.lag * LONGEST_LAG;
     let length = if new.lag > 0.0 { LAGGING_FADE_IN_LENGTH } else { FADE_IN_LENGTH };
     faded(new, ramp(share, start, start + length))
@@ -80,7 +96,7 @@ fn faded(shape: &Shape, strength: f32) -> Shape {
 fn moved(old: &Shape, new: &Shape, share: f32) -> Shape {
     Shape {
         rect: rect(
-            mix(old.rect.x, new.rect.x, share),
+            mix(old.rect.x, new.rect.x, share) + new.lunge * there_and_back(share),
             mix(old.rect.y, new.rect.y, share),
             mix(old.rect.w, new.rect.w, share),
             mix(old.rect.h, new.rect.h, share),
@@ -94,6 +110,11 @@ fn moved(old: &Shape, new: &Shape, share: f32) -> Shape {
 /// This is the smoothstep curve, which starts and ends slowly.
 fn ease(progress: f32) -> f32 {
     progress * progress * (3.0 - 2.0 * progress)
+}
+
+/// Returns a number that rises from 0 to 1, and falls back to 0 at the end.
+fn there_and_back(share: f32) -> f32 {
+    1.0 - (2.0 * share - 1.0).abs()
 }
 
 fn mix(from: f32, to: f32, share: f32) -> f32 {
@@ -121,6 +142,7 @@ mod tests {
             text: String::new(),
             opacity: 1.0,
             lag: 0.0,
+            lunge: 0.0,
         }
     }
 

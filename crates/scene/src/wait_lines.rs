@@ -8,13 +8,10 @@ use crate::grid::{Cell, Grid};
 use crate::plane::{ControlPlane, PlacedTile, Tile};
 use crate::shape::Path;
 use crate::{
-    Canvas, Card, Count, Form, Look, Paint, Point, Rect, Round, Tone, Verdicts, card, pods, point,
-    rect,
+    Canvas, Card, Form, Look, Paint, Point, Rect, Round, Tone, Verdicts, card, pods, point, rect,
 };
 
 const WANTS_NODE: Look = Tone::Wait.with(Paint::STROKE.thin().dashed());
-const WAITS_FOR: Look = Tone::Wait.with(Paint::STROKE.dashed());
-const IS_TOLD_CEILING: Look = Tone::Disk.with(Paint::STROKE.thin().dashed());
 const REFUSES: Look = Tone::Bad.with(Paint::STROKE);
 
 /// An arrow stops this far short of a box.
@@ -38,12 +35,7 @@ pub fn draw(canvas: &mut Canvas, plane: &ControlPlane, grid: &Grid, disks: &[Pla
             Tile::Pod(pod) => draw_from_pod(canvas, &origin, pod, disks),
             Tile::Clock(clock) => {
                 if let Some(node) = clock.node(canvas) {
-                    origin.draw_to_node(canvas, clock.subject(), &node, WAITS_FOR);
-                }
-            }
-            Tile::Scheduler if canvas.layout.card == Card::Slots(Count::Reported) => {
-                for cell in &grid.cells {
-                    origin.draw_to_cell(canvas, "ceiling", cell, IS_TOLD_CEILING);
+                    origin.draw_to_node(canvas, clock.subject(), &node, Look::WAITS_FOR);
                 }
             }
             Tile::Budget(budget) => {
@@ -133,8 +125,8 @@ impl Origin<'_> {
         let corner = point(cell.card.x - CARD_SIDE_GAP, cell.area.y);
         let entry = point(disk.area.x, disk.area.y + DISK_ENTRY_DEPTH);
         canvas.part(&["tie to disk", key]);
-        canvas.shape(Form::Link, Rect::between(self.outlet(), corner), WAITS_FOR);
-        canvas.shape(Form::Hook, Rect::between(corner, entry), WAITS_FOR);
+        canvas.shape(Form::Link, Rect::between(self.outlet(), corner), Look::WAITS_FOR);
+        canvas.shape(Form::Hook, Rect::between(corner, entry), Look::WAITS_FOR);
     }
 
     fn draw_to_node(&self, canvas: &mut Canvas, key: &str, node: &str, look: Look) {

@@ -7,7 +7,7 @@ use crate::chip::{Chip, Mark};
 use crate::disks::{PlacedDisk, holding};
 use crate::grid::Grid;
 use crate::shape::Path;
-use crate::{Canvas, Form, Paint, Point, Rect, Tone, point, rect};
+use crate::{Canvas, Form, Look, Paint, Point, Rect, Tone, point, rect};
 
 /// A wire that leaves a card keeps this far from the card's corners.
 const FOOT_CORNER_GAP: f32 = 14.0;
@@ -136,12 +136,13 @@ fn draw_wire(canvas: &mut Canvas, grid: &Grid, wire: &Wire, path: Path, disk: &P
     }
     let is_plugged_in = holding::is_plugged_in(canvas.cluster, wire.node, volume);
     let is_writing = wire.has_running_pod && report::can_write(canvas.cluster, wire.node, volume);
+    let wire = if is_writing { Paint::WIRE.faint() } else { Paint::WIRE };
     let look = if is_plugged_in {
-        Tone::Disk.with(Paint::WIRE)
+        Tone::Disk.with(wire)
     } else if is_writing {
-        Tone::Bad.with(Paint::WIRE)
+        Tone::Bad.with(wire)
     } else {
-        Tone::Wait.with(Paint::STROKE.dashed())
+        Look::WAITS_FOR
     };
     canvas.shape(path.form, path.span, look);
     if is_writing {

@@ -11,7 +11,7 @@ pub use assertion::{Assertion, Departure};
 use model::sim::{Moment, Scenario, Trace, simulate};
 pub use outcome::{Outcome, compare};
 use report::Listing;
-use scene::{Note, Shot};
+use scene::{Banner, Handle, Layout, Note, Shot};
 
 #[derive(Clone)]
 pub struct Run {
@@ -33,14 +33,49 @@ pub struct Beat {
     pub claim: &'static str,
     /// The narrator gives its claims as data instead, each with the moment at which it holds.
     pub assertions: Vec<(Moment, Assertion)>,
+    /// These words are true of the end of the beat's motion, and so are shown from then on.
     pub text: String,
+    /// These are true of the whole motion, and are shown while it plays. They may be empty.
+    pub lead: &'static str,
     pub run: Run,
+    /// A link names a run by its number within the step, which counts from 0.
+    pub run_number: usize,
     pub shot: Shot,
     /// This is where its motion starts, if not where the last beat ended.
     pub from: Option<Moment>,
     pub listing: Listing,
     /// This is asked before the beat plays.
     pub question: Option<Question>,
+    /// This asks the reader to use one of the picture's handles. It is empty if there are none.
+    pub invitation: &'static str,
+    pub effects: Vec<(Handle, Effect)>,
+}
+
+/// This is what comes of pressing a handle in the picture.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Effect {
+    /// The beat of this step that has one of these claims plays.
+    Play(&'static [&'static str]),
+    /// These settings get these values, as a link spells them.
+    Set(Vec<(&'static str, String)>),
+}
+
+/// This is a run that a released story told, and that readers' links may have taken over.
+pub struct UntoldRun {
+    pub step: usize,
+    pub run_number: usize,
+    pub scenario: Scenario,
+    pub layout: Layout,
+    pub banner: Banner,
+}
+
+impl UntoldRun {
+    /// Simulates the run, and returns a beat with no words to take it over from.
+    pub fn beat(&self) -> Beat {
+        let run = Run::of(self.scenario.clone());
+        let shot = Shot { banner: Some(self.banner), ..Shot::new(&run.trace, self.layout.clone()) };
+        Beat { run_number: self.run_number, ..Beat::new(self.step, String::new(), run, shot) }
+    }
 }
 
 pub struct Question {
@@ -59,6 +94,40 @@ pub struct QuestionChoice {
 }
 
 impl Beat {
+    pub fn new(step: usize, text: String, run: Run, shot: Shot) -> Self {
+        Self {
+            step,
+            claim: "",
+            assertions: Vec::new(),
+            text,
+            lead: "",
+            run,
+            run_number: 0,
+            shot,
+            from: None,
+            listing: Listing::Pods,
+            question: None,
+            invitation: "",
+            effects: Vec::new(),
+        }
+    }
+
+    pub fn lead(&mut self, words: &'static str) -> &mut Self {
+        self.lead = words;
+        self
+    }
+
+    pub fn invite(
+        &mut self,
+        invitation: &'static str,
+        effects: Vec<(Handle, Effect)>,
+    ) -> &mut Self {
+        self.invitation = invitation;
+        self.shot.handles = effects.iter().map(|(handle, _)| *handle).collect();
+        self.effects = effects;
+        self
+    }
+
     pub fn note(&mut self, note: Note) -> &mut Self {
         self.shot.note = note;
         self
@@ -101,6 +170,7 @@ pub struct Script {
     /// Each step has a title, which is as true of this run as its beats are.
     pub titles: Vec<String>,
     pub beats: Vec<Beat>,
+    pub untold_runs: Vec<UntoldRun>,
     pub remarks: Vec<Remark>,
     pub main: Run,
     /// A scenario file has none, as it is about no one Pod.
@@ -112,19 +182,5 @@ impl Script {
     pub fn step(&self, step: usize) -> std::ops::Range<usize> {
         let start = |step| self.beats.partition_point(|beat| beat.step < step);
         start(step)..start(step + 1)
-    }
-
-    /// Returns which of its step's runs a beat shows. They count from 0, as they first appear.
-    pub fn run_of(&self, beat: usize) -> usize {
-        let mut traces: Vec<*const Trace> = Vec::new();
-        for other in &self.beats[self.step(self.beats[beat].step)] {
-            if Rc::ptr_eq(&other.run.trace, &self.beats[beat].run.trace) {
-                break;
-            }
-            if !traces.contains(&Rc::as_ptr(&other.run.trace)) {
-                traces.push(Rc::as_ptr(&other.run.trace));
-            }
-        }
-        traces.len()
     }
 }

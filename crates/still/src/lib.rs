@@ -6,7 +6,6 @@ mod stylesheet;
 mod svg;
 
 pub use model::phrases::escape;
-use report::describe;
 use scene::Shot;
 use stories::Script;
 pub use stylesheet::Theme;
@@ -24,7 +23,8 @@ impl Still {
         let beat = &script.beats[beat];
         let step_title = &script.titles[beat.step];
         let title = format!("{}, step {}: {step_title}", script.title, beat.step + 1);
-        Self { shot: beat.shot.clone(), title }
+        // Nobody can press a still.
+        Self { shot: Shot { handles: Vec::new(), ..beat.shot.clone() }, title }
     }
 
     /// Returns the end of the step. It stands for all of the step's words, so nothing is dimmed.
@@ -38,6 +38,6 @@ impl Still {
     }
 
     pub fn description(&self) -> String {
-        describe(&self.shot.trace, self.shot.moment)
+        self.shot.description()
     }
 }

@@ -51,8 +51,10 @@ impl Stylesheet {
         let mut variables = Declarations::new();
         for block in blocks(TOKENS_CSS) {
             for (name, value) in block.declarations {
-                // The first value is the usual one, and any later one is for a special case.
-                variables.entry(name).or_insert(value);
+                // A mix is of a colour that a page has set, and a standalone picture has no page.
+                if arguments("color-mix", value).is_none() {
+                    variables.insert(name, value);
+                }
             }
         }
         let mut rules = Vec::new();
@@ -108,18 +110,46 @@ fn blocks(css: &'static str) -> Vec<Block> {
     let mut blocks = Vec::new();
     for text in css.split('}') {
         let Some((head, body)) = text.split_once('{') else { continue };
-        let after_comments = head.rsplit("*/").next().unwrap_or(head);
-        blocks.push(Block { selectors: after_comments, declarations: declarations(body) });
+        blocks.push(Block { selectors: after_comments(head), declarations: declarations(body) });
     }
     blocks
 }
 
+fn after_comments(text: &'static str) -> &'static str {
+    text.rsplit("*/").next().unwrap_or(text)
+}
+
 fn declarations(body: &'static str) -> Declarations {
-    let pairs = body.split(';').filter_map(|declaration| declaration.split_once(':'));
+    let pairs =
+        body.split(';').filter_map(|declaration| after_comments(declaration).split_once(':'));
     pairs.map(|(name, value)| (name.trim(), value.trim())).collect()
 }
 
 /// Returns what stands between the brackets, if the value is a call of this function.
 fn arguments(function: &str, value: &'static str) -> Option<&'static str> {
     value.strip_prefix(function)?.strip_prefix('(')?.strip_suffix(')')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_colour_of_a_picture_has_a_plain_value_in_both_themes() {
+        for theme in [Theme::Light, Theme::Dark] {
+            let stylesheet = Stylesheet::new(theme);
+            for rule in &stylesheet.rules {
+                for name in ["color", "fill", "stroke"] {
+                    let Some(value) = rule.declarations.get(name) else { continue };
+                    let value = stylesheet.resolve(value);
+                    let is_opaque = value.starts_with('#') && value.len() == "#rrggbb".len();
+                    assert!(
+                        is_opaque || ["none", "currentColor"].contains(&value),
+                        "{:?}: {value}",
+                        rule.classes
+                    );
+                }
+            }
+        }
+    }
 }

@@ -92,4 +92,9 @@ mod tests {
     fn markup_stays_text() {
         assert_eq!(super::escape("<a b=\"&lt;\">"), "&lt;a b=&quot;&amp;lt;&quot;&gt;");
     }
+
+    #[test]
+    fn a_control_character_cannot_make_a_file_ill_formed() {
+        assert_eq!(super::escape("a\u{1b}[0m\0\tb\n"), "a\u{fffd}[0m\u{fffd}\tb\n");
+    }
 }

@@ -25,7 +25,7 @@ pub struct Story {
     pub(crate) narrate: fn(&mut Writer, &Settings),
     /// A link with moves names its run by its beat, unless it has `from-run`. So once a released
     /// story is retold, this lists for each step the run that each beat used to show. Runs count
-    /// from 1, in the order of `Script::run_of`, and the last stands for any later beat too.
+    /// from 1, as `Writer::number` has them, and the last stands for any later beat too.
     pub(crate) released_runs: &'static [&'static [usize]],
     pub recap: Recap,
     /// This is a last paragraph, for the transcript alone.

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use model::sim::{Moment, Scenario, Trace};
 use report::Listing;
-use scene::{Layout, Note, Shot, Tally};
-use script::{Beat, QuestionChoice, Remark, Run, Script, words};
+use scene::{Banner, CloseUp, Exhibit, Floor, Layout, Note, Shot, Tally};
+use script::{Beat, QuestionChoice, Remark, Run, Script, UntoldRun, words};
 
 use crate::{Setting, Settings, Story};
 
@@ -21,6 +21,7 @@ impl Story {
             warning: None,
             titles: writer.titles,
             beats: writer.beats,
+            untold_runs: writer.untold_runs,
             remarks: writer.remarks,
             outcome: Some((self.outcome)(&main.trace)),
             main,
@@ -45,7 +46,11 @@ pub struct Writer {
     pub layout: Layout,
     pub listing: Listing,
     run: Run,
-    caption: &'static str,
+    /// This says how the run differs from the main one. It is `None` for the main one.
+    supposing: Option<&'static str>,
+    /// These are the step's runs by their numbers. One that is no longer told has no trace.
+    runs_of_step: Vec<Option<Rc<Trace>>>,
+    untold_runs: Vec<UntoldRun>,
     step: usize,
     titles: Vec<String>,
     beats: Vec<Beat>,
@@ -60,7 +65,9 @@ impl Writer {
             layout: Layout::default(),
             listing: Listing::Pods,
             run: main.clone(),
-            caption: "",
+            supposing: None,
+            runs_of_step: Vec::new(),
+            untold_runs: Vec::new(),
             step: 0,
             titles: story.steps.iter().map(|step| step.title.into()).collect(),
             beats: Vec::new(),
@@ -80,25 +87,55 @@ impl Writer {
             narrate(self, &trace, shared);
             self.step += 1;
             self.tallies.clear();
+            self.runs_of_step.clear();
             self.show_main();
         }
     }
 
-    pub fn show(&mut self, run: &Run, caption: &'static str) {
+    /// Turns to another run. The clause follows "Suppose that", and says how that run begins.
+    pub fn show(&mut self, run: &Run, supposing: &'static str) {
         self.run = run.clone();
-        self.caption = caption;
+        self.supposing = Some(supposing);
     }
 
     pub fn show_main(&mut self) {
         self.run = self.main.clone();
-        self.caption = "";
+        self.supposing = None;
     }
 
     /// Simulates a scenario, turns to that run, and returns its trace.
-    pub fn show_side_run(&mut self, scenario: Scenario, caption: &'static str) -> Rc<Trace> {
+    pub fn show_side_run(&mut self, scenario: Scenario, supposing: &'static str) -> Rc<Trace> {
         let run = Run::of(scenario);
-        self.show(&run, caption);
+        self.show(&run, supposing);
         run.trace
+    }
+
+    /// Returns the run's number in this step, and gives it the next if it has none. Links have
+    /// these numbers, so a step that is retold numbers its old runs first, in their old order.
+    pub fn number(&mut self, run: &Run) -> usize {
+        let is_it =
+            |trace: &Option<Rc<Trace>>| trace.as_ref().is_some_and(|it| Rc::ptr_eq(it, &run.trace));
+        self.runs_of_step.iter().position(is_it).unwrap_or_else(|| {
+            self.runs_of_step.push(Some(run.trace.clone()));
+            self.runs_of_step.len() - 1
+        })
+    }
+
+    /// Gives the next number to a run that is no longer told, so that links to it still open.
+    pub fn keep_for_links(&mut self, scenario: Scenario, supposing: &'static str) {
+        self.untold_runs.push(UntoldRun {
+            step: self.step,
+            run_number: self.runs_of_step.len(),
+            scenario,
+            layout: self.layout.clone(),
+            banner: Banner::Supposing(supposing),
+        });
+        self.runs_of_step.push(None);
+    }
+
+    /// Sets the frame on these objects, over this floor.
+    pub fn close_up(&mut self, exhibits: [Option<Exhibit>; 3], floor: Floor) {
+        self.layout.close_up = Some(CloseUp { exhibits, floor });
     }
 
     /// Replaces the step's usual title, where this run makes that untrue.
@@ -112,34 +149,31 @@ impl Writer {
 
     /// Adds a beat. `claim` names what the words assert, for the tests to check.
     pub fn say(&mut self, claim: &'static str, mut moment: Moment, text: &str) -> &mut Beat {
-        let mut caption = self.caption;
+        let mut banner = self.supposing.map(Banner::Supposing);
         if let Some(shown) = self.last_shown()
             && moment.time < shown.time
         {
             if moment == self.run.trace.end() {
                 // Nothing changes after a run's end, so there is no need to go back to it.
                 moment = shown;
-            } else if caption.is_empty() {
-                caption = "Rewind";
+            } else if banner.is_none() {
+                banner = Some(Banner::Rewind);
+                self.make_opening_a_preview();
             }
         }
-        let shot = Shot {
-            moment,
-            caption,
-            focus: words::subjects(text),
-            ..Shot::new(&self.run.trace, self.layout.clone())
-        };
-        self.beats.push_mut(Beat {
-            step: self.step,
-            claim,
-            assertions: Vec::new(),
-            text: text.into(),
-            run: self.run.clone(),
-            shot,
-            from: None,
-            listing: self.listing,
-            question: None,
-        })
+        let run = self.run.clone();
+        let focus = words::subjects(text);
+        let shot = Shot { moment, banner, focus, ..Shot::new(&run.trace, self.layout.clone()) };
+        let run_number = self.number(&run);
+        let beat = Beat::new(self.step, text.into(), run, shot);
+        self.beats.push_mut(Beat { claim, run_number, listing: self.listing, ..beat })
+    }
+
+    /// A story that goes back after its first beat has shown that beat ahead of its time.
+    fn make_opening_a_preview(&mut self) {
+        if let [opening] = &mut self.beats[..] {
+            opening.shot.banner = Some(Banner::Preview);
+        }
     }
 
     /// Puts a question before the beat that was said last.

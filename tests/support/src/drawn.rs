@@ -7,15 +7,20 @@ use std::rc::Rc;
 use model::cluster::{Containers, Name, Pod, Time};
 use model::sim::{Condition, Moment, State, Trace};
 use report::Object;
-use scene::{Align, Form, Layout, Paint, Rect, Scene, Shape, Shot, Size, Style, Tone, rect, text};
+use scene::{
+    Align, Floor, Form, Layout, Paint, Rect, Scene, Shape, Shot, Size, Style, Tone, rect, text,
+};
+
+use crate::lines::points_along;
 
 /// These are the stage's sizes on screens from 320 to 1920 px wide, tall and short.
-const TALL_WIDTHS: [f32; 6] = [304.0, 346.0, 560.0, 680.0, 874.0, 1900.0];
-const SHORT_SIZES: [Size; 4] = [
+const TALL_WIDTHS: [f32; 6] = [304.0, 346.0, 560.0, 680.0, 714.0, 874.0];
+const SHORT_SIZES: [Size; 5] = [
     Size { width: 304.0, height: 300.0 },
     Size { width: 346.0, height: 316.0 },
     Size { width: 700.0, height: 300.0 },
-    Size { width: 874.0, height: 400.0 },
+    Size { width: 790.0, height: 380.0 },
+    Size { width: 960.0, height: 340.0 },
 ];
 
 /// Things may reach this far into each other, or out of what holds them.
@@ -33,9 +38,14 @@ pub fn check(shot: &Shot, context: &str) -> Vec<Scene> {
         let context = format!("\nat {size:?}, {:?}: {context}", shot.moment);
         check_shapes_fit(&scene, &context);
         check_targets_are_apart(&scene, &context);
+        check_no_line_crosses_text(&scene, &context);
+        check_only_waits_are_dashed(&scene, &context);
         check_ids_differ(&scene, &context);
-        check_pods(state, &scene, &context);
-        check_nodes(state, &scene, &context);
+        check_pods(state, &scene, shot.layout.close_up.is_some(), &context);
+        // A chart of the waits is of no Node at all.
+        if !shot.layout.close_up.as_ref().is_some_and(|close_up| close_up.floor == Floor::Waits) {
+            check_nodes(state, &scene, &context);
+        }
         check_clocks(state, &scene, &context);
         scenes.push(scene);
     }
@@ -75,10 +85,14 @@ fn texts(scene: &Scene) -> Vec<Footprint<'_>> {
     texts
 }
 
+/// Returns whether the shape has this paint, whatever its edge and whatever it stands on.
+pub fn is_painted(shape: &Shape, paint: Paint) -> bool {
+    matches!(shape.style, Style::Paint(own) if own.is_like(paint))
+}
+
 fn icons(scene: &Scene) -> impl Iterator<Item = &Shape> {
     scene.shapes.iter().filter(|shape| {
-        let is_halo = shape.style == Style::Paint(Paint::HALO);
-        matches!(shape.form, Form::Hexagon | Form::Cylinder) && !is_halo
+        matches!(shape.form, Form::Hexagon | Form::Cylinder) && !is_painted(shape, Paint::HALO)
     })
 }
 
@@ -96,10 +110,10 @@ fn holds(outer: Rect, inner: Rect) -> bool {
         && inner.bottom() <= outer.bottom()
 }
 
-/// A number may stand on the face of a disk, if all of it does.
-fn is_number_on_disk(text: &Footprint, icon: &Footprint) -> bool {
+/// A text may stand on the face of a disk, if all of it does.
+fn is_on_disk(text: &Footprint, icon: &Footprint) -> bool {
     icon.shape.form == Form::Cylinder
-        && text.shape.text.parse::<u32>().is_ok()
+        && text.shape.form == Form::Text
         && holds(icon.area, text.area)
 }
 
@@ -113,9 +127,40 @@ fn check_shapes_fit(scene: &Scene, context: &str) {
         let is_inside = holds(whole, area) && area.w > 0.0 && area.h > 0.0;
         assert!(is_inside, "{shape:?} leaves the picture{context}");
         for earlier in &footprints[..index] {
-            let clashes = overlap(area, earlier.area) && !is_number_on_disk(earlier, later);
+            let clashes = overlap(area, earlier.area) && !is_on_disk(earlier, later);
             assert!(!clashes, "{shape:?} overlaps {:?}{context}", earlier.shape);
         }
+    }
+}
+
+fn check_no_line_crosses_text(scene: &Scene, context: &str) {
+    let texts = texts(scene);
+    for (index, line) in scene.shapes.iter().enumerate() {
+        // A filled box that is drawn later hides the line.
+        let is_hidden = |spot: Rect| {
+            let mut later = scene.shapes[index..].iter();
+            later.any(|shape| is_opaque_box(shape) && holds(shape.rect, spot))
+        };
+        for point in points_along(line) {
+            let spot = Rect::square_around(point.x, point.y, 2.0);
+            let crossed = texts.iter().find(|text| overlap(text.area, spot) && !is_hidden(spot));
+            assert!(
+                crossed.is_none(),
+                "{line:?} crosses {:?}{context}",
+                crossed.unwrap().shape.text
+            );
+        }
+    }
+}
+
+fn is_opaque_box(shape: &Shape) -> bool {
+    shape.form == Form::Box
+        && [Paint::BODY, Paint::SOLID, Paint::PILL].iter().any(|it| is_painted(shape, *it))
+}
+
+fn check_only_waits_are_dashed(scene: &Scene, context: &str) {
+    for shape in scene.shapes.iter().filter(|shape| shape.classes().contains(&"dashed")) {
+        assert_eq!(shape.tone, Tone::Wait, "{shape:?} is dashed{context}");
     }
 }
 
@@ -146,7 +191,7 @@ fn places(scene: &Scene, kind: fn(Name) -> Object) -> Vec<(Name, Rect)> {
 }
 
 /// Each Pod is counted, or drawn once, on its own Node and in its own colour.
-fn check_pods(state: &State, scene: &Scene, context: &str) {
+fn check_pods(state: &State, scene: &Scene, is_close_up: bool, context: &str) {
     let drawn = places(scene, Object::Pod);
     let mut counted = 0;
     for shape in &scene.shapes {
@@ -160,12 +205,33 @@ fn check_pods(state: &State, scene: &Scene, context: &str) {
     let nodes = places(scene, Object::Node);
     for (name, area) in drawn {
         let node = nodes.iter().find(|(_, card)| holds(*card, area)).map(|(node, _)| *node);
+        if is_close_up {
+            check_pod_in_close_up(state, scene, name, area, node, context);
+            continue;
+        }
         let mut hexagons = icons(scene).filter(|icon| icon.form == Form::Hexagon);
         let hexagon = hexagons.find(|icon| holds(area.outset(0.0, TIP_OVERHANG), icon.rect));
         let tone = hexagon.map(|icon| icon.tone);
         let mut namesakes = pods.iter().filter(|pod| pod.name == name);
         let is_true = namesakes.any(|pod| pod.node_name == node && tone == Some(true_tone(pod)));
         assert!(is_true, "Pod {name} is drawn on {node:?} in {tone:?}{context}");
+    }
+}
+
+/// A close-up may show a Pod as its sheet of paper, or as the process on its machine.
+fn check_pod_in_close_up(
+    state: &State,
+    scene: &Scene,
+    name: Name,
+    area: Rect,
+    node: Option<Name>,
+    context: &str,
+) {
+    let pod = state.cluster.pod_named(&name).unwrap();
+    let paper = scene.shapes.iter().find(|shape| shape.form == Form::Paper && shape.rect == area);
+    match paper {
+        Some(paper) => assert_eq!(paper.tone, true_tone(pod), "the paper of {name}{context}"),
+        None => assert_eq!(node, pod.node_name, "the place of {name}{context}"),
     }
 }
 
@@ -202,7 +268,7 @@ fn is_true_of_node(state: &State, name: Name, words: &str) -> bool {
         "Ready" | "passes" => node.is_some_and(|node| node.ready),
         "NotReady" => node.is_some_and(|node| !node.ready),
         "deleted" => node.is_none(),
-        "heartbeats" | "heartbeats arrive" => machine.condition == Condition::Up,
+        "heartbeats" => machine.condition == Condition::Up,
         "network cut" | "cut off" => machine.condition == Condition::CutOff,
         "off" | "Powered off" => machine.condition == Condition::PoweredOff,
         "writing" | "still writing" => {
@@ -216,7 +282,7 @@ fn is_true_of_node(state: &State, name: Name, words: &str) -> bool {
 }
 
 fn check_clocks(state: &State, scene: &Scene, context: &str) {
-    if scene.shapes.iter().any(|shape| shape.text == "No timer") {
+    if scene.shapes.iter().any(|shape| shape.text == "No deadline") {
         let is_any_terminating = state.cluster.pods.iter().any(|pod| pod.terminating);
         assert!(is_any_terminating, "a clock waits for a Pod that has gone{context}");
     }

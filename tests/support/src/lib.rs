@@ -4,6 +4,7 @@ pub mod any_action;
 pub mod any_file;
 pub mod decision;
 pub mod drawn;
+mod lines;
 pub mod links;
 pub mod manifests;
 pub mod pinned;

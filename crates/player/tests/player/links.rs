@@ -41,7 +41,7 @@ fn a_beat_that_no_longer_exists_opens_on_the_nearest() {
 #[test]
 fn a_link_can_name_the_run_that_was_taken_over() {
     let player = open("story=rollout&step=5&from=10&from-run=2");
-    assert_eq!(player.script.run_of(player.beat), 1);
+    assert_eq!(player.script.beats[player.beat].run_number, 1);
     assert_eq!(open(&player.link().query()).beat, player.beat);
 }
 

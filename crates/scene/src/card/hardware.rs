@@ -9,18 +9,17 @@ use crate::metrics::LINE_HEIGHT;
 use crate::{Canvas, Font, Form, Look, Paint, Rect, Tone, pods};
 
 pub const OWN_DISK: Look = Tone::Soft.with(Paint::SOLID);
-pub const INTERFACE: Look = Tone::Pod.with(Paint::SOLID);
-const UNATTACHED: Look = Tone::Wait.with(Paint::TINT);
+pub const INTERFACE: Look = Tone::Rival.with(Paint::BODY);
+const UNATTACHED: Look = Look::WAITING;
 const REFUSED: Look = Tone::Bad.with(Paint::SOLID);
-const FREE: Look = Tone::Soft.with(Paint::PLAIN.vacant());
-const IMAGINED: Look = Tone::Bad.with(Paint::PLAIN.toned().thin().dashed());
-const IMAGINED_AND_NARROW: Look = Tone::Bad.with(Paint::TINT.thin());
+const FREE: Look = Look::SOCKET;
+const IMAGINED: Look = Tone::Bad.with(Paint::STROKE.thin());
 
 const STRIP_GAP: f32 = 2.0;
+const SLOT_MAX_HEIGHT: f32 = 40.0;
 const SLOT_RADIUS: f32 = 3.0;
 /// Slots that are narrower than this merge into a bar.
 const SLOT_MIN_WIDTH: f32 = 5.0;
-const DASHES_ABOVE_WIDTH: f32 = 12.0;
 const CYLINDER_MIN_WIDTH: f32 = 15.0;
 const SLOT_GAP_SHARE: f32 = 0.2;
 const SLOT_MIN_GAP: f32 = 1.0;
@@ -137,15 +136,13 @@ fn draw_belief(canvas: &mut Canvas, strip: &mut Strip, real: &Attachments, view:
     let held = view.slots.held();
     let usable = believed.min(real.capacity);
     let imagined = believed.saturating_sub(held.max(usable));
-    let has_room_for_dashes = strip.next_slot.w > DASHES_ABOVE_WIDTH;
-    let imagined_look = if has_room_for_dashes { IMAGINED } else { IMAGINED_AND_NARROW };
 
     strip.draw_label(canvas, &[&format!("The scheduler believes {believed}")]);
     strip.leave_empty(real.reserved());
     strip.add(canvas, "held", held.min(real.capacity), Form::Cylinder, Look::DISK);
     strip.add(canvas, "overbooked", held.saturating_sub(real.capacity), Form::Cylinder, UNATTACHED);
     strip.add(canvas, "free", usable.saturating_sub(held), Form::Box, FREE);
-    strip.add(canvas, "imagined", imagined, Form::Box, imagined_look);
+    strip.add(canvas, "imagined", imagined, Form::Box, IMAGINED);
 }
 
 /// Says how often the attach has failed, and when it is tried again.
@@ -213,7 +210,8 @@ impl<'a> Strip<'a> {
 
     fn draw_piece(&mut self, canvas: &mut Canvas, width: f32, form: Form, look: Look, lag: f32) {
         let gap = (width * SLOT_GAP_SHARE).clamp(SLOT_MIN_GAP, SLOT_MAX_GAP);
-        let shape = canvas.shape(form, self.next_slot.with_width(width - gap), look);
+        let piece = self.next_slot.with_width(width - gap);
+        let shape = canvas.shape(form, piece.with_height(piece.h.min(SLOT_MAX_HEIGHT)), look);
         shape.amount = SLOT_RADIUS;
         shape.lag = lag;
         self.next_slot.x += width;

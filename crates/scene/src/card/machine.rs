@@ -6,17 +6,17 @@ use model::sim::{Condition, LocalPod, Machine};
 use super::pod_list::{self, ListedPod, PlacedPod};
 use super::{LOW_CARD_BELOW, body, title_line};
 use crate::choose::most_needed;
-use crate::grid::{self, Grid};
+use crate::grid::Grid;
 use crate::line::Line;
-use crate::metrics::{CARD_RADIUS, WIDE_BOX};
+use crate::metrics::{CARD_RADIUS, LOOSE_LINE_HEIGHT, WIDE_BOX};
 use crate::{Canvas, Font, Form, Look, Paint, Rect, Tone, View, pods, rect, text};
 
 const LAMP_SIZE: f32 = 8.0;
-const TITLE_ROOM_FOR_LAMP: f32 = 32.0;
+const TITLE_ROOM_FOR_LAMP: f32 = 12.0;
 /// A low card lets its hexagon reach up beside the title, and a little into its foot.
 const LOW_BODY_RISE: f32 = 2.0;
 const LOW_BODY_GROWTH: f32 = 3.0;
-const CAPTION_RISE: f32 = 2.0;
+const MARK_FROM_HEIGHT: f32 = 56.0;
 
 const UPLINK_INDENT_SHARE: f32 = 0.2;
 const UPLINK_MAX_INDENT: f32 = 56.0;
@@ -55,66 +55,66 @@ pub fn draw_all<'a>(canvas: &mut Canvas, grid: &Grid<'a>, plane_bottom: f32) -> 
     for cell in &grid.cells {
         let Some(machine) = cell.machine else { continue };
         let gap = rect(cell.card.x, plane_bottom, cell.card.w, cell.card.y - plane_bottom);
-        draw_uplink(canvas, gap, machine);
+        draw_uplink(canvas, gap, machine, &[]);
         placed.extend(draw(canvas, cell.card, machine));
-    }
-    if grid::has_middle(canvas)
-        && let Some(first) = grid.cells.first()
-    {
-        let y = (plane_bottom + first.area.y) / 2.0 - CAPTION_RISE;
-        let words = "what is really happening ↓";
-        canvas.part(&["reality"]);
-        canvas.text(canvas.page.cx(), y, words, Tone::Soft, Font::PLAIN.centred());
     }
     placed
 }
 
-fn draw<'a>(canvas: &mut Canvas, card: Rect, machine: &'a Machine) -> Vec<PlacedPod<'a>> {
+pub fn draw<'a>(canvas: &mut Canvas, card: Rect, machine: &'a Machine) -> Vec<PlacedPod<'a>> {
     let name = machine.name.as_str();
     let appearance = Appearance::of(canvas, machine);
-    let look = match appearance {
-        Appearance::Up | Appearance::CutOff => Look::PANEL,
-        Appearance::PoweredOff => Look::POWERED_OFF,
-        Appearance::Unknown => Tone::Wait.with(Paint::SUNK.toned().dashed()),
-    };
-    canvas.part(&["machine", name]).lit_subject(&format!("{name} machine"), look.tone);
+    let look = if appearance == Appearance::PoweredOff { Look::POWERED_OFF } else { Look::MACHINE };
+    canvas.part(&["machine", name]).lit_subjects(&[name, &format!("{name} machine")], look.tone);
     canvas.frame(card, CARD_RADIUS, look);
 
-    let font = if look == Look::POWERED_OFF { Font::TITLE.on_night() } else { Font::TITLE };
     let mut title = title_line(card);
-    title.put_node_name(canvas, name, 0.0, font);
+    title.put_node_name(canvas, name, 0.0, Font::TITLE);
     match appearance {
         Appearance::Up | Appearance::CutOff => {
             put_lamp(canvas, &mut title, name);
-            draw_pods(canvas, card, &mut title, machine)
+            return draw_pods(canvas, card, &mut title, machine);
         }
         Appearance::PoweredOff => {
-            let wordings = ["Powered off: nothing runs", "Powered off", "Off"];
-            canvas.label(body(card), &wordings, Tone::Soft, font.centred());
-            Vec::new()
+            canvas.part(&["off", name]);
+            canvas.label(body(card), &["Powered off", "Off"], Tone::Soft, Font::TITLE.centred());
         }
-        Appearance::Unknown => {
-            let wordings = [
-                "Powered off? Or still writing?",
-                "Off? Or still writing?",
-                "Off? Or writing?",
-                "Off or on?",
-                "?",
-            ];
-            canvas.label(body(card), &wordings, Tone::Wait, font.centred());
-            Vec::new()
-        }
+        Appearance::Unknown => draw_doubt(canvas, body(card), name),
     }
+    Vec::new()
 }
 
-fn put_lamp(canvas: &mut Canvas, title: &mut Line, node: &str) {
+fn draw_doubt(canvas: &mut Canvas, mut body: Rect, node: &str) {
+    canvas.part(&["doubt", node]);
+    if body.h >= MARK_FROM_HEIGHT {
+        body = body.middle_strip(MARK_FROM_HEIGHT);
+        let mark = body.take_top(MARK_FROM_HEIGHT - LOOSE_LINE_HEIGHT);
+        canvas.text_in(mark, "?", Tone::Wait, Font::HUGE.centred());
+    }
+    if canvas.layout.close_up.is_some()
+        && let [pod] = canvas.pods_on(node)[..]
+        && Line::new(body).put(
+            canvas,
+            &[&format!("off, or is {} still writing?", pod.name)],
+            Tone::Wait,
+            Font::BOLD.centred(),
+        )
+    {
+        pods::mark_shown(canvas, pod, body);
+        return;
+    }
+    let wordings = ["off, or still writing?", "off, or writing?", "off or on?", "?"];
+    canvas.label(body, &wordings, Tone::Wait, Font::BOLD.centred());
+}
+
+/// A lamp shows that the machine has power.
+pub fn put_lamp(canvas: &mut Canvas, title: &mut Line, node: &str) {
     if title.room.w < TITLE_ROOM_FOR_LAMP {
         return;
     }
     let lamp = title.take_right(LAMP_SIZE).centred(LAMP_SIZE, LAMP_SIZE);
     canvas.part(&["lamp", node]);
     canvas.rounded(lamp, LAMP_SIZE / 2.0, Tone::Disk.with(Paint::SOLID));
-    title.put(canvas, &["on"], Tone::Soft, Font::PLAIN.right());
 }
 
 fn draw_pods<'a>(
@@ -169,8 +169,9 @@ fn as_process<'a>(canvas: &Canvas, machine: &Machine, local: &'a LocalPod) -> Li
     ListedPod { pod: &local.pod, look, status: text::owned(status), is_object: false }
 }
 
-/// `gap` lies between the control plane and the machine.
-fn draw_uplink(canvas: &mut Canvas, gap: Rect, machine: &Machine) {
+/// `gap` lies between the control plane and the machine. `unheard` says what the control plane
+/// waits to hear, if the machine is silent. Returns the room that is left beside the cable.
+pub fn draw_uplink(canvas: &mut Canvas, gap: Rect, machine: &Machine, unheard: &[&str]) -> Rect {
     let name = machine.name.as_str();
     let appearance = Appearance::of(canvas, machine);
     let tone = match appearance {
@@ -184,18 +185,18 @@ fn draw_uplink(canvas: &mut Canvas, gap: Rect, machine: &Machine) {
     canvas.part(&["uplink", name]).lit_subject(&format!("{name} heartbeat"), tone);
     draw_cable(canvas, x, gap, appearance);
 
+    let words = gap.starting_at(x).trim_left(UPLINK_TO_WORDS);
+    let mut line = Line::new(words.with_height(gap.h * UPLINK_WORDS_HEIGHT_SHARE));
     let wordings: &[&str] = match appearance {
-        Appearance::Up => &["heartbeats"],
+        Appearance::Up if canvas.is_part_named() => &["heartbeats"],
+        Appearance::Up => &[],
         Appearance::CutOff => &["network cut", "cut"],
         Appearance::PoweredOff | Appearance::Unknown => &["no heartbeats", "silence"],
     };
-    let words = gap.starting_at(x).trim_left(UPLINK_TO_WORDS);
-    let mut line = Line::new(words.with_height(gap.h * UPLINK_WORDS_HEIGHT_SHARE));
-    if appearance == Appearance::Up && !canvas.is_part_named() {
-        line.put(canvas, wordings, Tone::Soft, Font::PLAIN);
-    } else {
+    if !line.put(canvas, unheard, Tone::Bad, Font::BOLD) {
         line.put(canvas, wordings, tone, Font::BOLD);
     }
+    line.room
 }
 
 /// The lines are drawn upwards, which is the way that heartbeats go.
@@ -217,11 +218,8 @@ fn draw_cable(canvas: &mut Canvas, x: f32, gap: Rect, appearance: Appearance) {
             canvas.shape(Form::Link, Rect::vertical(x, over_cut, gap.y), Look::RAIL);
             canvas.shape(Form::Cross, cut, Tone::Bad.with(Paint::STROKE.heavy()));
         }
-        Appearance::PoweredOff => {
+        Appearance::PoweredOff | Appearance::Unknown => {
             canvas.shape(Form::Link, whole, Look::RAIL);
-        }
-        Appearance::Unknown => {
-            canvas.shape(Form::Link, whole, Tone::Soft.with(Paint::RAIL.dashed()));
         }
     }
 }

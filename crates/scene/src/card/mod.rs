@@ -2,29 +2,29 @@
 
 mod gauges;
 mod hardware;
-mod machine;
+pub mod machine;
 mod pod_list;
 mod resources;
 mod scores;
-mod slot;
-mod slot_order;
-mod slots;
+pub mod slot;
+pub mod slot_order;
+pub mod slots;
 mod verdict;
 
 pub use hardware::{INTERFACE, OWN_DISK};
 use model::cluster::{Node, OUT_OF_SERVICE, Pod};
+use model::scheduler::Plugin;
 use model::scheduler::node_volume_limits::Slots;
 use model::sim::{Condition, Machine};
 pub use pod_list::PlacedPod;
-use report::Object;
-pub use slots::{CEILING_WIDTH, draw_ceiling};
+use report::{DiskLocation, Object};
 pub use verdict::{VERDICT_RISE, cycle, has_raised_verdicts};
 
 use crate::chip::{Chip, Mark};
 use crate::grid::{Cell, Grid};
 use crate::line::Line;
 use crate::metrics::{CARD_RADIUS, WIDE_BOX};
-use crate::{Align, Canvas, Card, Count, Font, Look, Paint, Rect, Tone, pods};
+use crate::{Canvas, Card, Font, Look, Rect, Tone, layout, pods};
 
 /// A card's title and padding grow with its height, in these steps.
 const LOW_CARD_BELOW: f32 = 60.0;
@@ -38,8 +38,6 @@ const MIN_FOOT: f32 = 5.0;
 const MAX_FOOT: f32 = 9.0;
 /// A long name leaves this much of the title for chips.
 const ROOM_FOR_CHIPS: f32 = 80.0;
-/// The dark title of a machine that is off lies just inside the card's outline.
-const DARK_TITLE_RADIUS: f32 = CARD_RADIUS - 1.0;
 
 /// This is what a card's body is drawn from.
 struct NodeView<'a> {
@@ -49,7 +47,6 @@ struct NodeView<'a> {
     node: Option<&'a Node>,
     pods: Vec<&'a Pod>,
     slots: Slots,
-    is_first: bool,
 }
 
 /// Returns where each Pod that can have a wire stands.
@@ -63,7 +60,7 @@ pub fn draw_all<'a>(
     }
     let slots_by_node = report::slots(canvas.trace, canvas.moment, pods::incoming(canvas));
     let mut placed = Vec::new();
-    for (index, cell) in grid.cells.iter().enumerate() {
+    for cell in &grid.cells {
         let Some(machine) = cell.machine else { continue };
         let slots = slots_by_node.iter().find(|(node, _)| *node == machine.name);
         let view = NodeView {
@@ -72,7 +69,6 @@ pub fn draw_all<'a>(
             node: canvas.node(&machine.name),
             pods: canvas.pods_on(&machine.name),
             slots: slots.map(|(_, slots)| *slots).unwrap_or_default(),
-            is_first: index == 0,
         };
         placed.extend(draw(canvas, grid, cell, &view));
     }
@@ -93,11 +89,11 @@ pub fn padding(card: Rect) -> f32 {
     if card.w > WIDE_BOX && card.h >= MEDIUM_CARD_BELOW { PADDING } else { SMALL_PADDING }
 }
 
-fn title_line(card: Rect) -> Line {
+pub fn title_line(card: Rect) -> Line {
     Line::new(card.inset(padding(card), 0.0).with_height(title_height(card)))
 }
 
-fn body(card: Rect) -> Rect {
+pub fn body(card: Rect) -> Rect {
     let foot = if card.h < LOW_CARD_BELOW {
         LOW_CARD_FOOT
     } else {
@@ -113,31 +109,24 @@ fn draw<'a>(
     view: &NodeView<'a>,
 ) -> Vec<PlacedPod<'a>> {
     let mut title = title_line(cell.card);
-    draw_frame(canvas, cell.card, &mut title, view);
+    draw_frame(canvas, cell, &mut title, view);
     put_troubles(canvas, &mut title, view);
     let has_verdict_in_title = verdict::draw(canvas, grid, cell, &mut title, view);
-    // Plain words can't be read on the dark title of a machine that is off.
-    if view.machine.condition == Condition::PoweredOff {
-        title.take_all();
-    }
 
-    let mut body = body(cell.card);
+    let body = body(cell.card);
     let mut placed = Vec::new();
     let mut wants_load_in_title = false;
     match canvas.layout.card {
         Card::Pods => {
             placed = pod_list::draw(canvas, body, grid.is_upright, view);
-            wants_load_in_title = canvas.layout.follows.is_none();
+            wants_load_in_title = canvas.names("gauges") || lacks_resources(canvas);
         }
-        Card::Gauges => gauges::draw_dashboard(canvas, body, &mut title, view),
-        Card::Slots(count) => {
-            if count == Count::OnMachine || !has_verdict_in_title {
-                slots::put_heading(canvas, &mut title, view, count);
+        Card::Gauges => gauges::draw_dashboard(canvas, body, view),
+        Card::Slots => {
+            if !has_verdict_in_title {
+                slots::put_count(canvas, &mut title, view.name, view.slots);
             }
-            if matches!(count, Count::Held | Count::Numbered) {
-                wants_load_in_title = !gauges::draw_at_foot(canvas, &mut body, view);
-            }
-            slots::draw(canvas, body, view, count == Count::Numbered && view.is_first);
+            slots::draw(canvas, body, view.machine.name, view.slots);
         }
         Card::Hardware { believed } => hardware::draw(canvas, body, &mut title, view, believed),
         Card::Scores(round) => scores::draw(canvas, body, &mut title, view, round),
@@ -154,23 +143,22 @@ fn draw<'a>(
     placed
 }
 
-fn draw_frame(canvas: &mut Canvas, card: Rect, title: &mut Line, view: &NodeView) {
-    let look = match view.node {
-        Some(node) if node.ready => Look::PANEL,
-        Some(_) => Tone::Bad.with(Paint::SUNK.toned().dashed()),
-        None => Look::DELETED,
-    };
-    // A frame is never dimmed, as what stands out is often inside it.
-    canvas.part(&["node", view.name]).lit_subject(view.name, look.tone);
-    canvas.frame(card, CARD_RADIUS, look);
-    canvas.target(Object::Node(view.machine.name), card);
+/// Returns whether the scheduler refuses any Pod of the run for want of CPU or memory.
+fn lacks_resources(canvas: &Canvas) -> bool {
+    layout::is_ever_refused_by(canvas.trace, Plugin::NodeResourcesFit)
+}
 
-    let mut font = Font::TITLE;
-    if view.machine.condition == Condition::PoweredOff {
-        canvas.rounded(card.with_height(title.room.h), DARK_TITLE_RADIUS, Look::POWERED_OFF);
-        font = font.on_night();
-    }
-    title.put_node_name(canvas, view.name, ROOM_FOR_CHIPS, font);
+fn draw_frame(canvas: &mut Canvas, cell: &Cell, title: &mut Line, view: &NodeView) {
+    let is_off = view.machine.condition == Condition::PoweredOff;
+    let look = if is_off { Look::POWERED_OFF } else { Look::MACHINE };
+    let home = Some(DiskLocation::Node(view.machine.name));
+    let has_own_disk = canvas.cluster.volumes.iter().any(|volume| report::home(volume) == home);
+    let casing = if has_own_disk { cell.card.union(cell.shelf) } else { cell.card };
+    // A frame is never dimmed, as what stands out is often inside it.
+    canvas.part(&["machine", view.name]).lit_subject(view.name, look.tone);
+    canvas.frame(casing, CARD_RADIUS, look);
+    canvas.target(Object::Node(view.machine.name), cell.card);
+    title.put_node_name(canvas, view.name, ROOM_FOR_CHIPS, Font::TITLE);
 }
 
 fn put_troubles(canvas: &mut Canvas, title: &mut Line, view: &NodeView) {
@@ -190,9 +178,9 @@ fn put_other_pods(canvas: &mut Canvas, title: &mut Line, view: &NodeView) {
         pods::draw_named(canvas, title, followed);
     }
     let left_out = pods::not_shown(canvas, &left_out);
-    if let Card::Slots(_) = canvas.layout.card {
+    if canvas.layout.card == Card::Slots {
         // A hexagon away from its slot would seem to have left its disk.
-        pods::draw_count(canvas, title, view.name, &left_out, Align::Left);
+        pods::draw_count(canvas, title, view.name, &left_out, Font::PLAIN);
     } else {
         pods::draw_crowd(canvas, title, view.name, &left_out);
     }

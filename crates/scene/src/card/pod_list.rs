@@ -141,20 +141,20 @@ impl<'a> ListedPod<'a> {
         let tone = if is_refused { Tone::Bad } else { self.look.tone };
 
         if figure.align == Align::Centre {
-            Line::new(figure.upper_line).put_name(canvas, name, 0.0, Font::BOLD.centred());
+            Line::new(figure.upper_line).put_pod_name(canvas, name, 0.0, Font::BOLD.centred());
             Line::new(figure.lower_line).put(canvas, &status, tone, Font::PLAIN.centred());
             return figure.icon.right();
         }
         if area.h < TWO_LINES_FROM {
             let mut line = Line::new(area.starting_at(figure.icon.right() + GAP_AFTER_ICON));
-            line.put_name(canvas, name, ROOM_FOR_STATUS, Font::BOLD);
+            line.put_pod_name(canvas, name, ROOM_FOR_STATUS, Font::BOLD);
             line.put(canvas, &status, tone, Font::PLAIN);
             return line.room.x;
         }
         let name_font = if area.h >= LARGE_NAME_FROM { Font::TITLE } else { Font::BOLD };
         let mut upper = Line::new(figure.upper_line);
         let mut lower = Line::new(figure.lower_line.lowered(GAP_OVER_STATUS));
-        upper.put_name(canvas, name, 0.0, name_font);
+        upper.put_pod_name(canvas, name, 0.0, name_font);
         lower.put(canvas, &status, tone, Font::PLAIN);
         upper.room.x.max(lower.room.x)
     }

@@ -13,7 +13,7 @@ use crate::metrics::{LINE_HEIGHT, LOOSE_LINE_HEIGHT, SMALL_BOX_RADIUS, TIGHT_LIN
 use crate::{Canvas, Font, Look, Paint, Rect, Round, Tone, pods, text};
 
 /// A body of this height shows everything at once. A lower one shows the points, or else the rest.
-const TALL_FROM: f32 = 190.0;
+const TALL_FROM: f32 = 186.0;
 const TALL_RESOURCES_SHARE: f32 = 0.39;
 const TALL_FILTER_HEIGHT: f32 = 28.0;
 const LABELS_FROM: f32 = 66.0;
@@ -183,7 +183,8 @@ fn draw_pod_rows(canvas: &mut Canvas, area: Rect, view: &NodeView) {
     for (index, pod) in chosen.into_iter().enumerate() {
         let row = area.row(index, most, POD_ROW_GAP);
         let look = pods::look(pod);
-        let row_look = if pods::is_followed(canvas, pod) { look } else { Look::TILE };
+        let row_look =
+            if pods::is_followed(canvas, pod) { look.behind_words() } else { Look::TILE };
         canvas.part(&["pod row", &pod.name]).subject(&pod.name, look.tone, &[view.name]);
         canvas.frame(row, SMALL_BOX_RADIUS, row_look);
 

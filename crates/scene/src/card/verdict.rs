@@ -16,7 +16,7 @@ const GAP_UNDER_RAISED_VERDICT: f32 = 3.0;
 /// A raised verdict reaches this far over its card.
 pub const VERDICT_RISE: f32 = CHIP_HEIGHT + GAP_UNDER_RAISED_VERDICT;
 /// A picture of this height has room for verdicts between the control plane and the cards.
-const RAISED_FROM: f32 = 420.0;
+const RAISED_FROM: f32 = 410.0;
 
 /// Returns the Pod's last cycle, or the one that is about to run at this very time.
 pub fn cycle<'a>(canvas: &Canvas<'a>, pod: &Pod) -> Option<&'a Attempt> {
@@ -30,7 +30,7 @@ pub fn cycle<'a>(canvas: &Canvas<'a>, pod: &Pod) -> Option<&'a Attempt> {
 /// Returns whether verdicts stand over the cards, at the end of the lines from the Pod.
 pub fn has_raised_verdicts(canvas: &Canvas, grid: &Grid) -> bool {
     let has_room = !canvas.is_narrow() && canvas.size.height >= RAISED_FROM;
-    has_room && grid.is_upright && matches!(canvas.layout.card, Card::Slots(_) | Card::Gauges)
+    has_room && grid.is_upright && matches!(canvas.layout.card, Card::Slots | Card::Gauges)
 }
 
 /// Returns whether the verdict took room in the title.
@@ -41,7 +41,7 @@ pub(super) fn draw(
     title: &mut Line,
     view: &NodeView,
 ) -> bool {
-    if !is_shown(canvas, view) {
+    if !is_shown(canvas) {
         return false;
     }
     let is_raised = has_raised_verdicts(canvas, grid);
@@ -59,16 +59,9 @@ pub(super) fn draw(
     title.put_chip(canvas, chip)
 }
 
-fn is_shown(canvas: &Canvas, view: &NodeView) -> bool {
+fn is_shown(canvas: &Canvas) -> bool {
     // A card of scores has the verdict in its body.
-    if let Card::Scores(_) = canvas.layout.card {
-        return false;
-    }
-    match canvas.layout.verdicts {
-        Verdicts::Hidden => false,
-        Verdicts::FirstNode => view.is_first,
-        Verdicts::All => true,
-    }
+    canvas.layout.verdicts == Verdicts::All && !matches!(canvas.layout.card, Card::Scores(_))
 }
 
 /// Returns the verdict from long to short, or nothing if there is none to show.
@@ -84,7 +77,7 @@ fn chips(canvas: &Canvas, view: &NodeView, is_raised: bool) -> Vec<Chip> {
         (_, Some(failure)) if failure.plugin != Plugin::NodeVolumeLimits => {
             crosses(refusal_wordings(failure))
         }
-        (Card::Slots(_) | Card::Hardware { .. }, _) => sums(view.slots, is_raised),
+        (Card::Slots | Card::Hardware { .. }, _) => sums(view.slots),
         _ => Vec::new(),
     }
 }
@@ -136,23 +129,18 @@ fn lacks(failure: &Failure, wanted: &str) -> bool {
     })
 }
 
-/// Returns the filter's arithmetic, from long to short.
-fn sums(slots: Slots, is_raised: bool) -> Vec<Chip> {
+/// Returns how the Pod's disks stand against the Node's free slots, from long to short.
+fn sums(slots: Slots) -> Vec<Chip> {
     let mark = Mark::of(!slots.exceeded());
     if slots.new == 0 {
         return vec![Chip::marked("needs none", mark)];
     }
     let Some(limit) = slots.limit else { return vec![Chip::marked("no limit", mark)] };
-    let held = slots.held();
-    let new = slots.new;
-    let sign = if slots.exceeded() { '>' } else { '≤' };
-    let mut wordings = Vec::new();
-    // In a title, the longest sum would take the room of the gauges.
-    if is_raised {
-        wordings.push(format!("{held} + {new} {sign} {limit} slots"));
-    }
-    wordings.push(format!("{held} + {new} {sign} {limit}"));
-    wordings.push(format!("{held}+{new}{sign}{limit}"));
-    wordings.push(format!("{held}/{limit}"));
+    let free = limit.saturating_sub(slots.held());
+    let wordings = [
+        format!("needs {}, {free} of {limit} free", slots.new),
+        format!("{free} of {limit} free"),
+        format!("{free} free"),
+    ];
     wordings.iter().map(|words| Chip::marked(words, mark)).collect()
 }

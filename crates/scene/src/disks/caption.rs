@@ -46,6 +46,13 @@ pub fn draw(
     Line::new(figure.lower_line).put(canvas, &text::borrowed(&status.wordings), status.tone, plain);
 }
 
+pub fn draw_destroyed(canvas: &mut Canvas, figure: &Figure, volume: &PersistentVolume) {
+    canvas.part(&["destroyed", &volume.name]);
+    let bold = Font::BOLD.aligned(figure.align);
+    Line::new(figure.upper_line).put(canvas, &["the old disk", "old"], Tone::Soft, bold);
+    Line::new(figure.lower_line).put(canvas, &["destroyed", "lost"], Tone::Bad, bold);
+}
+
 fn put_risk(
     canvas: &mut Canvas,
     line: &mut Line,
@@ -66,13 +73,7 @@ fn put_name(canvas: &mut Canvas, line: &mut Line, volume: &PersistentVolume, fon
         return;
     }
     let name = text::shorten(&shown_name(volume), font, line.room.w);
-    let is_story = canvas.layout.follows.is_some();
-    if is_story && canvas.cluster.needs_attach(volume) {
-        let reach = if volume.multi_attach { "any number of Nodes" } else { "one Node at a time" };
-        line.put(canvas, &[&format!("{name} · {reach}"), &name], Tone::Ink, font);
-    } else {
-        line.put(canvas, &[&name], Tone::Ink, font);
-    }
+    line.put(canvas, &[&name], Tone::Ink, font);
 }
 
 fn status(canvas: &Canvas, volume: &PersistentVolume) -> DiskStatus {

@@ -1,8 +1,10 @@
 //! Disks, each by the Node that has it or else in its zone.
 
-mod caption;
+pub mod caption;
 pub mod holding;
-mod icon;
+pub mod icon;
+
+use std::rc::Rc;
 
 use model::cluster::{Name, PersistentVolume, Pod};
 use model::scheduler::volume_binding::reaches;
@@ -65,7 +67,7 @@ pub fn start_part(canvas: &mut Canvas, volume: &str, place: &str) {
 }
 
 /// A provisioned volume's own name says nothing, so it goes by its claim's.
-fn shown_name(volume: &PersistentVolume) -> Name {
+pub fn shown_name(volume: &PersistentVolume) -> Name {
     match volume.claim_ref {
         Some(claim) if volume.provisioned => claim.name,
         _ => volume.name,
@@ -78,7 +80,7 @@ pub fn draw<'a>(canvas: &mut Canvas<'a>, grid: &Grid, pods: &[PlacedPod]) -> Vec
         return Vec::new();
     }
     let mut wanted = Vec::new();
-    for volume in canvas.cluster.volumes.iter() {
+    for volume in canvas.cluster.volumes.iter().map(Rc::as_ref).chain(destroyed(canvas)) {
         let Some(order) = order_on_shelf(canvas, volume, pods) else { continue };
         let Some(cell) = home_cell(canvas, grid, volume) else { continue };
         wanted.push(WantedDisk { volume, cell, order });
@@ -97,8 +99,29 @@ pub fn draw<'a>(canvas: &mut Canvas<'a>, grid: &Grid, pods: &[PlacedPod]) -> Vec
             placed.extend(draw_shelf(canvas, grid, cell, volumes.collect()));
         }
     }
+    placed.retain(|disk| exists(canvas, disk.volume));
     canvas.disks_left_out = canvas.cluster.volumes.len() - placed.len();
     placed
+}
+
+fn exists(canvas: &Canvas, volume: &PersistentVolume) -> bool {
+    canvas.cluster.volumes.get(&volume.name).is_some()
+}
+
+/// Returns the disks that have been destroyed by now, so that none is lost in silence.
+fn destroyed<'a>(canvas: &Canvas<'a>) -> Vec<&'a PersistentVolume> {
+    let trace = canvas.trace;
+    let mut volumes = Vec::new();
+    for change in trace.changes.iter().take_while(|change| change.at.state <= canvas.moment.state) {
+        if change.what == What::VolumeReleased
+            && let Some(name) = change.about.volume
+            && let Some(volume) = trace.state(trace.before(change.at)).cluster.volumes.get(&name)
+            && !exists(canvas, volume)
+        {
+            volumes.push(volume.as_ref());
+        }
+    }
+    volumes
 }
 
 /// Disks follow the order of their Pods. Returns `None` for a disk that is not worth drawing.
@@ -193,6 +216,11 @@ fn small_figure(area: Rect) -> Figure {
 }
 
 fn draw_figure(canvas: &mut Canvas, figure: &Figure, volume: &PersistentVolume) {
+    if !exists(canvas, volume) {
+        icon::draw_destroyed(canvas, figure.icon, volume);
+        caption::draw_destroyed(canvas, figure, volume);
+        return;
+    }
     let risk = report::data_risk(canvas.trace, canvas.moment, volume);
     icon::draw(canvas, figure.icon, volume, risk);
     caption::draw(canvas, figure, volume, risk);

@@ -16,12 +16,6 @@ struct Entry {
     label: &'static str,
 }
 
-const POD: Entry = Entry { form: Form::Hexagon, look: Look::RUNNING, label: "Pod" };
-const SLOTS: &[Entry] = &[
-    POD,
-    Entry { form: Form::Cylinder, look: Look::DISK, label: "attached disk" },
-    Entry { form: Form::Box, look: Look::FREE_SLOT, label: "free slot" },
-];
 const HARDWARE: &[Entry] = &[
     Entry { form: Form::Box, look: card::OWN_DISK, label: "own disk" },
     Entry { form: Form::Box, look: card::INTERFACE, label: "interface" },
@@ -36,9 +30,7 @@ impl Entry {
 
 pub fn draw(canvas: &mut Canvas, area: Rect) {
     match canvas.layout.card {
-        Card::Pods => {}
-        Card::Gauges => draw_entries(canvas, area, &[POD]),
-        Card::Slots(_) => draw_entries(canvas, area, SLOTS),
+        Card::Pods | Card::Gauges | Card::Slots => {}
         Card::Hardware { .. } => draw_entries(canvas, area, HARDWARE),
         Card::Scores(_) => draw_constraints(canvas, area),
     }

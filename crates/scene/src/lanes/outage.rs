@@ -7,8 +7,9 @@ use report::{Stretch, restored_at, stretches};
 use super::{BAR_GAP, BAR_MIN_WIDTH};
 use crate::line::Line;
 use crate::metrics::BAR_RADIUS;
-use crate::{Canvas, Font, Look, Paint, Rect, Tone, text};
+use crate::{Canvas, Font, Ground, Lanes, Look, Paint, Rect, Tone, text};
 
+const OUTAGE: &str = "Outage";
 const SHORTEST_SCALE: Time = Time::seconds(20);
 /// An outage that never ends is drawn at least this long, and runs on past the end of its trace.
 const SHORTEST_ENDLESS_SCALE: Time = Time::seconds(720);
@@ -21,8 +22,9 @@ const TRACK_MARGIN: f32 = 2.0;
 /// A row of this height has its heading over its track. A lower one has it at both ends.
 const HEADING_ABOVE_FROM: f32 = 40.0;
 const HEADING_HEIGHT: f32 = 19.0;
-const NAME_WIDTH: f32 = 76.0;
-const TOTAL_WIDTH: f32 = 50.0;
+const NAME_WIDTH: f32 = 72.0;
+const SHORT_NAME_WIDTH: f32 = 50.0;
+const TOTAL_WIDTH: f32 = 58.0;
 const HEADING_ROOM_FOR_TOTAL: f32 = 56.0;
 /// The name of a stretch needs this room round it, within its piece or after it.
 const PIECE_PADDING: f32 = 2.0;
@@ -39,25 +41,31 @@ struct Bar<'a> {
     scale: Time,
 }
 
-pub fn draw(canvas: &mut Canvas, area: Rect, earlier_run: Option<&Trace>) {
+pub fn draw(canvas: &mut Canvas, area: Rect) {
     let now = canvas.moment.time;
     let this_run = stretches(canvas.trace);
-    let has_begun = this_run.first().is_some_and(|first| first.from <= now);
-    if !has_begun && earlier_run.is_none() && !canvas.names("outage") {
-        return;
-    }
-    let scale = length(canvas.trace).max(now).max(SHORTEST_SCALE);
-    let Some(earlier_run) = earlier_run else {
-        let bar = Bar { name: "Outage", stretches: &this_run, now: Some(now), scale };
+    let scale = scale(canvas);
+    let Lanes::Outage { beside: Some(earlier_run) } = &canvas.layout.lanes else {
+        let bar = Bar { name: OUTAGE, stretches: &this_run, now: Some(now), scale };
         bar.draw(canvas, area.middle_strip(area.h.min(ROW_MAX_HEIGHT)));
         return;
     };
-    let scale = scale.max(length(earlier_run));
     let lower_row = Rect { y: area.cy(), h: (area.h / 2.0).min(ROW_MAX_HEIGHT), ..area };
     let first = Bar { name: "First run", stretches: &stretches(earlier_run), now: None, scale };
     first.draw(canvas, lower_row.raised(lower_row.h));
     let second = Bar { name: "Second run", stretches: &this_run, now: Some(now), scale };
     second.draw(canvas, lower_row);
+}
+
+/// Returns the time that spans a whole track.
+pub fn scale(canvas: &Canvas) -> Time {
+    let scale = length(canvas.trace).max(canvas.moment.time).max(SHORTEST_SCALE);
+    match &canvas.layout.lanes {
+        Lanes::Outage { beside: Some(earlier_run) } => scale.max(length(earlier_run)),
+        // A glimpse of a short run must not look longer than the story's own outage.
+        _ if canvas.layout.untimed => scale.max(SHORTEST_ENDLESS_SCALE),
+        _ => scale,
+    }
 }
 
 fn length(trace: &Trace) -> Time {
@@ -73,15 +81,14 @@ impl Bar<'_> {
         let track = if is_heading_above {
             row.trim_top(HEADING_HEIGHT).trim_bottom(2.0 * TRACK_MARGIN)
         } else {
-            row.trim_left(NAME_WIDTH).trim_right(TOTAL_WIDTH).inset(0.0, TRACK_MARGIN)
+            let name_width = if self.name == OUTAGE { SHORT_NAME_WIDTH } else { NAME_WIDTH };
+            row.trim_left(name_width).trim_right(TOTAL_WIDTH).inset(0.0, TRACK_MARGIN)
         };
 
         canvas.part(&["outage", self.name]).lit_subject("outage", Tone::Ink);
         let mut heading = Line::new(heading_row.trim_right(HEADING_ROOM_FOR_TOTAL));
         heading.put(canvas, &[self.name], Tone::Soft, Font::BOLD);
-        if is_heading_above {
-            heading.put(canvas, &["time with no Pod in service"], Tone::Soft, Font::PLAIN);
-        } else {
+        if !is_heading_above {
             // The track covers the rest of the heading.
             heading.take_all();
         }
@@ -126,12 +133,16 @@ impl Bar<'_> {
         }
         canvas.frame(piece, BAR_RADIUS, look);
 
+        if canvas.layout.untimed {
+            return;
+        }
         let timed = format!("{} {}", stretch.name, end - stretch.from);
-        // Beside "no timer", a length would read as the timer's.
-        let wordings = [if stretch.has_no_timer() { stretch.name } else { &timed }, stretch.name];
+        // A clock counts a wait down, so the bar gives its length only once it is over.
+        let is_timed = stretch.to == Some(end) && !stretch.has_no_deadline();
+        let wordings = [if is_timed { &timed } else { stretch.name }, stretch.name];
         let room = piece.inset(PIECE_PADDING, 0.0).w;
         if let Some(words) = text::first_that_fits(&wordings, Font::BOLD, room) {
-            let font = if stretch.is_work() { Font::BOLD.on_solid() } else { Font::BOLD };
+            let font = if stretch.is_work() { Font::BOLD.on(Ground::Solid) } else { Font::BOLD };
             canvas.text_in(piece, words, look.tone, font.centred());
             return;
         }
@@ -145,11 +156,11 @@ impl Bar<'_> {
     }
 }
 
-fn look(stretch: &Stretch) -> Look {
+pub fn look(stretch: &Stretch) -> Look {
     if stretch.is_work() {
         Tone::Disk.with(Paint::SOLID)
-    } else if stretch.has_no_timer() {
-        Tone::Bad.with(Paint::TINT.dashed())
+    } else if stretch.has_no_deadline() {
+        Look::BROKEN
     } else {
         Tone::Wait.with(Paint::TINT)
     }

@@ -1,14 +1,16 @@
-//! A lane of time for each Pod that matters, with a mark where each command ran.
+//! A lane of time for each Pod that matters, or for each workload where that would be too many,
+//! with a mark where each command ran.
 
-use model::cluster::{Pod, Time};
-use model::sim::{State, What};
+use model::cluster::{Pod, Reference, Time};
+use model::sim::What;
 
+use super::periods::{self, LaneStatus};
 use super::{BAR_GAP, BAR_MIN_WIDTH};
 use crate::choose::most_needed;
 use crate::line::Line;
 use crate::metrics::{BAR_RADIUS, LINE_HEIGHT};
 use crate::pods::{self, PodRank};
-use crate::{Canvas, Font, Form, Look, Paint, Rect, Tone, command, text};
+use crate::{Canvas, Font, Form, Paint, Rect, Tone, command, text};
 
 const LANE_MIN_HEIGHT: f32 = 18.0;
 const LANE_GAP: f32 = 2.0;
@@ -33,17 +35,20 @@ const MARK_TOP_MARGIN: f32 = 3.0;
 const GAP_BEFORE_MARK: f32 = 3.0;
 const GAP_AFTER_MARK: f32 = 4.0;
 
-/// This is a time in which a Pod's lane says one thing.
-struct Period {
-    from: Time,
-    /// It is `None` while no Pod has the name.
-    status: Option<LaneStatus>,
+struct Lane<'a> {
+    /// For a workload, this is the Pod of it that matters most.
+    pod: &'a Pod,
+    workload: Option<Reference>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-struct LaneStatus {
-    wordings: [&'static str; 2],
-    look: Look,
+impl Lane<'_> {
+    fn name(&self) -> &'static str {
+        self.workload.map_or(self.pod.name, |workload| workload.name).as_str()
+    }
+
+    fn kind(&self) -> &'static str {
+        self.workload.map_or("Pod", |workload| workload.kind.name())
+    }
 }
 
 /// This turns a time into a place along the lanes.
@@ -82,22 +87,24 @@ pub fn draw(canvas: &mut Canvas, area: Rect) {
     let mut heading = Line::new(area.with_height(LINE_HEIGHT));
     let body = area.trim_top(LINE_HEIGHT);
     let most = (body.h / LANE_MIN_HEIGHT) as usize;
-    let candidates = pods_worth_a_lane(canvas);
+    let candidates = lanes(canvas, most);
     let wanted = candidates.len();
-    let chosen = most_needed(candidates, most, |pod| rank(canvas, pod));
+    let chosen = most_needed(candidates, most, |lane| rank(canvas, lane.pod));
 
-    let longest_name =
-        chosen.iter().map(|pod| text::width(&pod.name, Font::BOLD)).fold(0.0, f32::max);
+    let names: Vec<_> = chosen.iter().map(Lane::name).collect();
+    let longest_name = names.iter().map(|name| text::width(name, Font::BOLD)).fold(0.0, f32::max);
     let names_width = longest_name.min(area.w * NAMES_MAX_SHARE) + NAMES_PADDING;
     let tracks = body.trim_left(names_width);
     let axis = TimeAxis::new(canvas, tracks);
-    for (index, pod) in chosen.iter().enumerate() {
+    for (index, lane) in chosen.iter().enumerate() {
         let track = tracks.row(index, most, LANE_GAP);
-        let name = Rect { x: area.x, w: names_width, ..track };
-        let mut name = Line::new(name.trim_left(NAME_INDENT).trim_right(GAP_AFTER_NAME));
-        canvas.part(&["lane", &pod.namespace, &pod.name]).subject("lanes", Tone::Ink, &[&pod.name]);
-        name.put_name(canvas, &pod.name, 0.0, Font::BOLD);
-        draw_track(canvas, track, &axis, pod);
+        let label = Rect { x: area.x, w: names_width, ..track };
+        let label = label.trim_left(NAME_INDENT).trim_right(GAP_AFTER_NAME);
+        canvas.part(&["lane", &lane.pod.namespace, lane.name(), lane.kind()]);
+        canvas.subject("lanes", Tone::Ink, &[&lane.pod.name]);
+        let name = text::shorten_among(lane.name(), &names, Font::BOLD, label.w);
+        canvas.text_in(label, &name, Tone::Ink, Font::BOLD);
+        draw_track(canvas, track, &axis, lane);
     }
 
     if wanted > chosen.len() {
@@ -105,8 +112,22 @@ pub fn draw(canvas: &mut Canvas, area: Rect) {
         canvas.part(&["other lanes"]);
         heading.put(canvas, &[&words], Tone::Soft, Font::PLAIN.right());
     }
-    let bottom = tracks.y + tracks.h * chosen.len() as f32 / most as f32;
-    draw_commands(canvas, heading.room, bottom, &axis);
+    draw_commands(canvas, heading.room, &axis);
+}
+
+fn lanes<'a>(canvas: &Canvas<'a>, most: usize) -> Vec<Lane<'a>> {
+    let pods = pods_worth_a_lane(canvas);
+    let all_fit = pods.len() <= most;
+    let mut lanes: Vec<Lane> = Vec::new();
+    for pod in pods {
+        let workload = if all_fit { None } else { pod.workload() };
+        match lanes.iter_mut().rfind(|lane| workload.is_some() && lane.workload == workload) {
+            Some(lane) if rank(canvas, pod) < rank(canvas, lane.pod) => lane.pod = pod,
+            Some(_) => {}
+            None => lanes.push(Lane { pod, workload }),
+        }
+    }
+    lanes
 }
 
 /// Returns the Pods that something has happened to by now, and the others of their workloads.
@@ -145,68 +166,43 @@ fn rank(canvas: &Canvas, pod: &Pod) -> PodRank {
     }
 }
 
-fn draw_track(canvas: &mut Canvas, track: Rect, axis: &TimeAxis, pod: &Pod) {
+fn draw_track(canvas: &mut Canvas, track: Rect, axis: &TimeAxis, lane: &Lane) {
     let present = axis.end_of_present();
     let future = Rect::horizontal(track.cy(), present, track.right()).trim_left(GAP_AFTER_PRESENT);
-    canvas.shape(Form::Step, future, Tone::Soft.with(Paint::RAIL.dotted()));
+    canvas.shape(Form::Step, future, Tone::Soft.with(Paint::RAIL.hair()));
 
-    let periods = periods(canvas, pod, axis.start);
+    let periods = match lane.workload {
+        Some(workload) => periods::of_workload(canvas, workload, axis.start),
+        None => periods::of_pod(canvas, lane.pod, axis.start),
+    };
     for (index, period) in periods.iter().enumerate() {
-        let Some(LaneStatus { wordings, look }) = period.status else { continue };
+        let Some(LaneStatus { wordings, look }) = &period.status else { continue };
         let left = axis.x(period.from);
         let right = periods.get(index + 1).map_or(present, |next| axis.x(next.from) - BAR_GAP);
         let bar = Rect { x: left, w: (right - left).max(BAR_MIN_WIDTH), ..track };
-        canvas.part(&["spell", &pod.namespace, &pod.name, &index.to_string()]);
-        canvas.detail_of(&["lanes", &pod.name]);
-        canvas.rounded(bar, BAR_RADIUS, look);
-        Line::new(bar.inset(BAR_PADDING, 0.0)).put(canvas, &wordings, look.tone, Font::PLAIN);
-    }
-}
-
-fn periods(canvas: &Canvas, pod: &Pod, start: Time) -> Vec<Period> {
-    let mut periods: Vec<Period> = Vec::new();
-    let last_before_zero = canvas.trace.at(Time(-1)).state;
-    let now = canvas.moment.state;
-    for state in &canvas.trace.states[last_before_zero.min(now)..=now] {
-        let namesake = state.cluster.pods.get_in(&pod.namespace, &pod.name);
-        let status = namesake.map(|pod| lane_status(state, pod));
-        let from = if state.time < Time::ZERO { start } else { state.time };
-        // Of the states that share a time, only the last can be seen.
-        periods.pop_if(|last| last.from == from);
-        if periods.last().is_none_or(|last| last.status != status) {
-            periods.push(Period { from, status });
-        }
-    }
-    periods
-}
-
-fn lane_status(state: &State, pod: &Pod) -> LaneStatus {
-    if let Some(node) = pod.node_name
-        && state.serves(pod)
-    {
-        LaneStatus { wordings: [node.as_str(); 2], look: Look::RUNNING }
-    } else if !pod.is_active() {
-        LaneStatus { wordings: [pod.shown_status(); 2], look: Tone::Soft.with(Paint::TINT) }
-    } else if pods::is_running(pod) {
-        LaneStatus { wordings: ["not serving"; 2], look: Look::WAITING }
-    } else {
-        LaneStatus { wordings: [pod.status(), pods::short_status(pod)], look: Look::WAITING }
+        canvas.part(&["spell", &lane.pod.namespace, lane.name(), lane.kind(), &index.to_string()]);
+        canvas.detail_of(&["lanes", &lane.pod.name]);
+        canvas.rounded(bar, BAR_RADIUS, *look);
+        let mut line = Line::new(bar.inset(BAR_PADDING, 0.0));
+        line.put(canvas, &text::borrowed(wordings), look.tone, Font::PLAIN);
     }
 }
 
 /// The newest command has first call on the room for words.
-fn draw_commands(canvas: &mut Canvas, mut room: Rect, bottom: f32, axis: &TimeAxis) {
+fn draw_commands(canvas: &mut Canvas, mut room: Rect, axis: &TimeAxis) {
     for (index, invocation) in canvas.trace.commands.iter().enumerate().rev() {
         let started = invocation.started;
         if started.time < Time::ZERO || started.state > canvas.moment.state {
             continue;
         }
         let x = axis.x(started.time);
-        // A mark stops short of words that are already there.
-        let top = if x > room.right() { room.bottom() } else { room.y + MARK_TOP_MARGIN };
+        // A mark keeps clear of words that are already there.
+        if x > room.right() {
+            continue;
+        }
         canvas.part(&["mark", &index.to_string()]);
-        let look = Tone::Soft.with(Paint::STROKE.hair());
-        canvas.shape(Form::Link, Rect::vertical(x, top, bottom), look);
+        let mark = Rect::vertical(x, room.y + MARK_TOP_MARGIN, room.bottom());
+        canvas.shape(Form::Straight, mark, Tone::Soft.with(Paint::STROKE.thin()));
 
         let arguments = command::without_kubectl(&invocation.text);
         let long = command::without_flags(arguments);

@@ -10,7 +10,7 @@ use crate::metrics::INLINE_ICON_SIZE;
 use crate::{Canvas, Font, Form, Look, Paint, Rect, Tone, pods};
 
 const POD_STEP: f32 = 15.0;
-const UNHEALTHY: Look = Tone::Wait.with(Paint::STROKE.thin().dotted());
+const UNHEALTHY: Look = Tone::Wait.with(Paint::STROKE.thin());
 
 pub fn subject(budget: &PodDisruptionBudget) -> String {
     format!("budget {}", budget.name)
@@ -31,22 +31,24 @@ pub fn refused_pod(canvas: &Canvas, budget: &PodDisruptionBudget) -> Option<Rc<P
 
 pub fn draw(canvas: &mut Canvas, area: Rect, budget: &PodDisruptionBudget) {
     let BudgetStatus { healthy, desired, allowed, .. } = budget.status;
-    let look = if refused_pod(canvas, budget).is_some() {
-        Look::BROKEN
+    let tone = if refused_pod(canvas, budget).is_some() {
+        Tone::Bad
     } else if allowed == 0 {
-        Tone::Wait.with(Paint::PLAIN)
+        Tone::Wait
     } else {
-        Look::TILE
+        Tone::Soft
     };
     let subject = subject(budget);
-    canvas.part(&[&subject, &budget.namespace]).lit_subject(&subject, look.tone);
-    let TileContent { mut upper, mut lower, .. } = tile::draw_box(canvas, area, look, 0.0);
-    upper.put_name(canvas, &format!("Budget {}", budget.name), 0.0, Font::TITLE);
+    canvas.part(&[&subject, &budget.namespace]).lit_subject(&subject, tone);
+    let TileContent { mut upper, mut lower, .. } = tile::draw_paper(canvas, area, tone, 0.0);
+    upper.put_kind(canvas, &["PodDisruptionBudget", "Budget"], &budget.name);
+    upper.put_name(canvas, &budget.name, 0.0, Font::TITLE);
 
-    let short = format!("{allowed} may go");
+    let lets_unready_go = allowed == 0 && budget.always_allows_unhealthy;
+    let short = if lets_unready_go { "unready may go".into() } else { format!("{allowed} may go") };
     let medium = format!("needs {desired}: {short}");
     let long = format!("{healthy} ready, {desired} needed: {short}");
-    lower.put(canvas, &[&long, &medium, &short], look.tone, Font::PLAIN);
+    lower.put(canvas, &[&long, &medium, &short], tone, Font::PLAIN);
     draw_covered_pods(canvas, upper.room, budget);
 }
 

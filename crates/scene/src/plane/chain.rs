@@ -7,9 +7,9 @@ use crate::metrics::Length;
 use crate::shape::Path;
 use crate::{Canvas, ChainLink, Font, Form, Look, Paint, Rect, Tone, point, text};
 
-const ONE_ROW_FROM: f32 = 800.0;
+pub const ROWS: usize = 2;
 const LINKS_IN_FIRST_OF_TWO_ROWS: usize = 3;
-const LINK_GAP: Length = Length::by_width(14.0, 7.0);
+const LINK_GAP: Length = Length::by_width(20.0, 7.0);
 const ROW_GAP: f32 = 9.0;
 const ARROW_GAP: f32 = 1.0;
 const MARK_SIZE: f32 = 8.0;
@@ -39,33 +39,32 @@ impl ChainLink {
         }
     }
 
-    fn title(self) -> &'static str {
+    fn titles(self) -> &'static [&'static str] {
         match self {
-            Self::Pod => "Pod",
-            Self::Claim => "Claim",
-            Self::Class => "Class",
-            Self::Provisioner => "Provisioner",
-            Self::Volume => "Volume",
-            Self::Attach => "Attach",
-            Self::Mount => "Mount",
+            Self::Pod => &["Pod"],
+            Self::Claim => &["PersistentVolumeClaim", "Claim"],
+            Self::Class => &["StorageClass", "Class"],
+            Self::Provisioner => &["Provisioner"],
+            Self::Volume => &["PersistentVolume", "Volume"],
+            Self::Attach => &["VolumeAttachment", "Attach"],
+            Self::Mount => &["Mount"],
         }
+    }
+
+    /// The others are the work of programs.
+    fn is_api_object(self) -> bool {
+        !matches!(self, Self::Provisioner | Self::Mount)
     }
 
     /// Returns its share of a row, which suits the length of its words.
     fn weight(self) -> f32 {
         match self {
-            Self::Pod => 1.25,
-            Self::Claim => 1.15,
-            Self::Class => 1.1,
-            Self::Provisioner => 1.42,
-            Self::Volume => 1.02,
-            Self::Attach | Self::Mount => 0.9,
+            Self::Pod | Self::Class | Self::Provisioner => 1.3,
+            Self::Claim => 1.35,
+            Self::Volume | Self::Attach => 1.15,
+            Self::Mount => 0.95,
         }
     }
-}
-
-pub fn rows(canvas: &Canvas) -> usize {
-    if canvas.page.w >= ONE_ROW_FROM { 1 } else { 2 }
 }
 
 /// Places the links up to `last`. Each has its place whether or not the later ones are drawn.
@@ -89,30 +88,33 @@ pub fn place<'a>(canvas: &Canvas<'a>, band: Rect, last: ChainLink) -> Vec<Placed
 fn areas(canvas: &Canvas, band: Rect) -> Vec<Rect> {
     let weights = ChainLink::ALL.map(ChainLink::weight);
     let gap = canvas.length(LINK_GAP);
-    if rows(canvas) == 1 {
-        return band.weighted_columns(&weights, gap, band.w);
-    }
     let (upper, lower) = weights.split_at(LINKS_IN_FIRST_OF_TWO_ROWS);
-    let mut areas = band.row(0, 2, ROW_GAP).weighted_columns(upper, gap, band.w);
-    areas.extend(band.row(1, 2, ROW_GAP).weighted_columns(lower, gap, band.w));
+    let mut areas = band.row(0, ROWS, ROW_GAP).weighted_columns(upper, gap, band.w);
+    areas.extend(band.row(1, ROWS, ROW_GAP).weighted_columns(lower, gap, band.w));
     areas
 }
 
 pub fn draw(canvas: &mut Canvas, area: Rect, link: ChainLink) {
     let status = links::status(canvas, link);
-    let look = match status.state {
-        LinkState::Unreached => Look::FAINT_OUTLINE,
-        LinkState::Waiting => Look::WAITING,
-        LinkState::Whole => Look::DISK,
-        LinkState::Broken => Look::BROKEN,
+    let tone = match status.state {
+        LinkState::Unreached => Tone::Soft,
+        LinkState::Waiting => Tone::Wait,
+        LinkState::Whole => Tone::Disk,
+        LinkState::Broken => Tone::Bad,
     };
-    canvas.part(&["link", link.subject()]).lit_subject(link.subject(), look.tone);
-    let TileContent { mut upper, mut lower, .. } = tile::draw_box(canvas, area, look, 0.0);
+    canvas.part(&["link", link.subject()]).lit_subject(link.subject(), tone);
+    let TileContent { mut upper, mut lower, .. } = if status.state == LinkState::Unreached {
+        tile::draw_box(canvas, area, Look::DELETED, 0.0)
+    } else if link.is_api_object() {
+        tile::draw_paper(canvas, area, tone, 0.0)
+    } else {
+        tile::draw_box(canvas, area, tone.with(Paint::PLAIN.toned()), 0.0)
+    };
     let title_tone = if status.state == LinkState::Unreached { Tone::Soft } else { Tone::Ink };
-    if !upper.put(canvas, &[link.title()], title_tone, Font::BOLD) {
-        upper.put(canvas, &[link.title()], title_tone, Font::PLAIN);
+    if !upper.put(canvas, link.titles(), title_tone, Font::BOLD) {
+        upper.put(canvas, link.titles(), title_tone, Font::PLAIN);
     }
-    lower.put(canvas, &text::borrowed(&status.wordings), look.tone, Font::PLAIN);
+    lower.put(canvas, &text::borrowed(&status.wordings), tone, Font::PLAIN);
 
     let mark = match status.state {
         LinkState::Whole => Mark::Tick,

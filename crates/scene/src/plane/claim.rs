@@ -5,7 +5,7 @@ use report::ClaimFault;
 
 use super::causes;
 use super::tile::{self, Tile, TileContent};
-use crate::{Canvas, Font, Form, Paint, Rect, Tone};
+use crate::{Canvas, Font, Look, Rect, Tone};
 
 /// A cylinder fills its square, so it is drawn a little smaller than a hexagon.
 const ICON_SIZE_SHARE: f32 = 0.9;
@@ -41,11 +41,10 @@ pub fn draw(canvas: &mut Canvas, area: Rect, namespace: &str, name: &str) {
     canvas.part(&["claim", namespace, name]).lit_subject(name, tone);
     let icon_size = tile::icon_size(area) * ICON_SIZE_SHARE;
     let TileContent { icon, mut upper, mut lower } =
-        tile::draw_box(canvas, area, tone.with(Paint::TINT.dashed()), icon_size);
-    canvas.shape(Form::Cylinder, icon, tone.with(Paint::STROKE.thin().dashed()));
-    if !upper.put(canvas, &[&format!("Claim {name}")], Tone::Ink, Font::TITLE) {
-        upper.put_name(canvas, name, 0.0, Font::TITLE);
-    }
+        tile::draw_paper(canvas, area, tone, icon_size);
+    canvas.disk(icon, if is_broken(fault) { Look::BROKEN } else { Look::WAITING });
+    upper.put_kind(canvas, &["PersistentVolumeClaim", "PVC"], name);
+    upper.put_name(canvas, name, 0.0, Font::TITLE);
 
     let status = claim.map_or("missing", |claim| claim.status());
     let reason = match claim.and_then(|claim| canvas.situation.diagnose_claim(claim)) {

@@ -7,15 +7,16 @@ use super::tile::{self, Tile, TileContent};
 use crate::chip::Mark;
 use crate::clock::{self, Countdown};
 use crate::line::Line;
-use crate::metrics::LINE_HEIGHT;
+use crate::metrics::{INLINE_ICON_SIZE, LINE_HEIGHT};
 use crate::{Canvas, Font, Look, Paint, Rect, Tone, text};
 
 const RING_MARGINS: f32 = 12.0;
-const RING_WIDTH_SHARE: f32 = 0.22;
+const RING_WIDTH_SHARE: f32 = 0.24;
 const RING_MAX_SIZE: f32 = 58.0;
 /// The time stands inside the ring only if it is this much narrower.
 const RING_PADDING: f32 = 6.0;
 const CROSS_SIZE_SHARE: f32 = 0.3;
+const ONE_LINE_BELOW: f32 = 34.0;
 /// A tile of this height has room to say in full what it waits for, on several lines.
 const TALL_FROM: f32 = 76.0;
 const TALL_RISE: f32 = 12.0;
@@ -67,9 +68,9 @@ impl ClockKind {
     /// Returns the wordings of its title.
     fn titles(self, is_running: bool) -> &'static [&'static str] {
         match self {
-            Self::NodeGrace => &["Grace period", "period"],
+            Self::NodeGrace => &["Grace period", "Grace"],
             Self::Toleration => &["Toleration"],
-            Self::Confirmation if is_running => &["No timer"],
+            Self::Confirmation if is_running => &["No deadline"],
             Self::Confirmation => &["Terminating"],
             Self::PodGc => &["PodGC"],
             Self::ForceDetach => &["Force detach", "detach"],
@@ -107,7 +108,7 @@ pub fn tiles<'a>(canvas: &Canvas<'a>) -> Vec<Tile<'a>> {
             ClockState::Running { .. } => true,
             ClockState::RanOut | ClockState::Stopped => is_named,
             // The words of a beat may name a clock that only starts as the beat plays.
-            ClockState::NeverStarted => is_named && canvas.moment == canvas.shot.moment,
+            ClockState::NeverStarted => is_named && canvas.has_arrived(),
         };
         if is_shown {
             tiles.push(Tile::Clock(ClockTile { kind, state }));
@@ -171,7 +172,25 @@ fn rollout_pods<'a>(canvas: &Canvas<'a>, clock: &Clock) -> Vec<&'a Pod> {
     canvas.pods().filter(|pod| pod.is_active() && pod.workload() == clock.about.object).collect()
 }
 
-impl ClockTile<'_> {
+impl<'a> ClockTile<'a> {
+    /// Returns `None` for a wait that has no tile, and for a clock that is still to start.
+    pub fn of(canvas: &Canvas<'a>, wait: Wait) -> Option<Self> {
+        let kind = ClockKind::ALL.into_iter().find(|kind| kind.wait() == wait)?;
+        let state = state(canvas, kind);
+        if matches!(state, ClockState::NeverStarted) && !canvas.has_arrived() {
+            return None;
+        }
+        Some(Self { kind, state })
+    }
+
+    pub fn is_running(&self) -> bool {
+        matches!(self.state, ClockState::Running { .. })
+    }
+
+    pub fn description(&self, canvas: &Canvas) -> String {
+        format!("{}: {}.", self.kind.titles(self.is_running())[0], self.wordings(canvas)[0])
+    }
+
     pub fn subject(&self) -> &'static str {
         self.kind.subject()
     }
@@ -187,18 +206,24 @@ impl ClockTile<'_> {
 
     pub fn draw(&self, canvas: &mut Canvas, area: Rect) {
         let look = self.look();
-        let ring_size = (area.h - RING_MARGINS).min(area.w * RING_WIDTH_SHARE).min(RING_MAX_SIZE);
+        let ring_size = (area.h - RING_MARGINS)
+            .max(INLINE_ICON_SIZE)
+            .min(area.w * RING_WIDTH_SHARE)
+            .min(RING_MAX_SIZE);
         canvas.part(&["dial", self.subject()]).lit_subject(self.subject(), look.tone);
         let TileContent { icon, mut upper, mut lower } =
             tile::draw_box(canvas, area, look, ring_size);
         let is_tall = area.h >= TALL_FROM;
-        if is_tall {
+        if area.h < ONE_LINE_BELOW {
+            upper.room = upper.room.lowered(area.cy() - upper.room.cy());
+            lower.take_all();
+        } else if is_tall {
             upper.room = upper.room.raised(TALL_RISE);
             lower.room = lower.room.raised(TALL_RISE);
         }
         self.draw_face(canvas, icon, &mut upper, look.tone);
 
-        let titles = self.kind.titles(matches!(self.state, ClockState::Running { .. }));
+        let titles = self.kind.titles(self.is_running());
         if !upper.put(canvas, &titles[..1], Tone::Ink, Font::TITLE) {
             upper.put(canvas, titles, Tone::Ink, Font::BOLD);
         }
@@ -208,7 +233,7 @@ impl ClockTile<'_> {
             return;
         }
         let mut line = lower.room;
-        for words in text::wrap(&wordings[0], Font::PLAIN, line.w, TALL_MOST_LINES) {
+        for words in text::wrap_first_that_fits(&wordings, Font::PLAIN, line.w, TALL_MOST_LINES) {
             canvas.text_in(line, &words, look.tone, Font::PLAIN);
             line = line.lowered(LINE_HEIGHT);
         }
@@ -224,7 +249,7 @@ impl ClockTile<'_> {
             ClockState::Running { next, .. } if next.deadline.is_some() => {
                 Tone::Wait.with(Paint::TINT)
             }
-            ClockState::Running { .. } => Tone::Bad.with(Paint::TINT.dashed()),
+            ClockState::Running { .. } => Look::BROKEN,
             _ if self.has_failed() => Look::TROUBLED_TILE,
             _ => Look::TILE,
         }
@@ -243,7 +268,7 @@ impl ClockTile<'_> {
             if text::width(&left, Font::BOLD) <= ring.w - RING_PADDING {
                 canvas.text_in(ring, &left, tone, Font::BOLD.centred());
             } else {
-                title.put(canvas, &[&left], tone, Font::BOLD.right());
+                title.put(canvas, &[&format!("{left} left"), &left], tone, Font::BOLD.right());
             }
         } else if let ClockState::Running { .. } = self.state {
             canvas.text_in(ring, "∞", tone, Font::TITLE.centred());
@@ -301,7 +326,7 @@ fn waits_for(canvas: &Canvas, kind: ClockKind, clock: &Clock, count: usize) -> V
             "is coming".into(),
         ],
         ClockKind::ForceDetach if clock.deadline.is_none() => {
-            text::owned(&["is switched off: no timer", "is switched off", "off"])
+            text::owned(&["is switched off: no deadline", "is switched off", "off"])
         }
         ClockKind::ForceDetach => vec![
             format!("{node} keeps the disk until this ends"),

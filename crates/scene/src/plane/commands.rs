@@ -55,19 +55,19 @@ pub fn draw(canvas: &mut Canvas, area: Rect, index: usize, invocation: &Invocati
     let arguments = command::without_kubectl(&without_flags);
     let shortest = command::first_words(arguments, FEWEST_WORDS);
     let wordings = [whole, &without_flags, arguments, &shortest].map(|words| format!("$ {words}"));
-    let fitted = text::fit(&text::borrowed(&wordings), Font::TERMINAL, upper.room.w);
-    upper.put(canvas, &[&fitted], Tone::Ink, Font::TERMINAL);
+    let fitted = text::fit(&text::borrowed(&wordings), Font::MONO, upper.room.w);
+    upper.put(canvas, &[&fitted], Tone::Ink, Font::MONO);
 
     if !invocation.runs_at(canvas.moment) {
         if invocation.ended.is_some_and(|(_, exit_status)| exit_status == 0) {
-            lower.put(canvas, &["done"], Tone::Disk, Font::TERMINAL);
+            lower.put(canvas, &["done"], Tone::Disk, Font::MONO);
         } else {
-            lower.put(canvas, &["failed"], Tone::Bad, Font::TERMINAL);
+            lower.put(canvas, &["failed"], Tone::Bad, Font::MONO);
         }
     } else if is_refused(canvas, index) {
-        lower.put(canvas, &["refused, and asks again", "refused"], Tone::Bad, Font::TERMINAL);
+        lower.put(canvas, &["refused, and asks again", "refused"], Tone::Bad, Font::MONO);
     } else {
-        lower.put(canvas, &["waiting"], Tone::Wait, Font::TERMINAL);
+        lower.put(canvas, &["waiting"], Tone::Wait, Font::MONO);
     }
 }
 

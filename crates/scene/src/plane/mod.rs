@@ -4,26 +4,27 @@ mod budget;
 mod causes;
 mod chain;
 mod claim;
-mod clocks;
+pub mod clocks;
 mod commands;
-mod header;
+pub mod header;
 mod links;
-mod node_object;
+pub mod node_object;
 mod pod;
 mod scheduler;
 mod tile;
 
+use header::Header;
+use model::sim::What;
 pub use tile::{PlacedTile, Tile};
 
 use crate::choose::most_needed;
 use crate::grid::{self, Grid};
 use crate::metrics::{Length, PANEL_RADIUS, PLANE_PADDING};
-use crate::{Canvas, Card, Font, Look, Rect, Tone};
+use crate::{Canvas, Card, Look, Rect, Tone};
 
-const HEADER_HEIGHT: Length = Length::by_width(34.0, 25.0).shrinking_to(23.0);
 const TILE_HEIGHT: Length = Length::by_width(56.0, 47.0).shrinking_to(43.0);
 const LOW_TILE_HEIGHT: Length = Length::by_width(44.0, 39.0).shrinking_to(37.0);
-const TILE_MIN_WIDTH: Length = Length::by_width(190.0, 135.0);
+const TILE_MIN_WIDTH: Length = Length::by_width(170.0, 135.0);
 /// A tile that stands alone does not stretch across a wide page.
 const WIDE_TILE_MAX_WIDTH: f32 = 330.0;
 const TILE_GAP: Length = Length::by_width(14.0, 5.0);
@@ -38,13 +39,14 @@ const MIDDLE_MIN_HEIGHT: f32 = 78.0;
 const MIDDLE_COLUMN_GAP: f32 = 12.0;
 const MIDDLE_MARGIN: f32 = 4.0;
 
+pub const TITLE: &[&str] = &["Control plane"];
+pub const TITLE_OVER_MACHINES: &[&str] =
+    &["Control plane: what Kubernetes believes", "Control plane"];
+
 pub struct ControlPlane<'a> {
     pub area: Rect,
     pub tiles: Vec<PlacedTile<'a>>,
     pub rows: usize,
-    header: Rect,
-    /// This is the room for the tiles.
-    band: Rect,
     /// This row has no height unless Node objects are drawn apart from their machines.
     node_objects: Rect,
     /// It leaves out Pods, which have a count of their own.
@@ -63,7 +65,7 @@ impl<'a> ControlPlane<'a> {
         let page = canvas.page;
         let padding = canvas.length(PLANE_PADDING);
         let mut room = page.inset(padding, 0.0);
-        let header = room.take_top(canvas.length(HEADER_HEIGHT));
+        room = room.trim_top(canvas.length(header::HEIGHT));
         let selection = Selection::new(canvas, room.w);
         let rows = selection.rows;
 
@@ -83,17 +85,18 @@ impl<'a> ControlPlane<'a> {
             node_objects = room.take_top(0.0);
         }
 
-        let area = page.with_height(node_objects.bottom() + padding - page.y);
+        let is_empty = band.h == 0.0 && node_objects.h == 0.0;
+        let area =
+            page.with_height(node_objects.bottom() - page.y + if is_empty { 0.0 } else { padding });
         let tiles = match canvas.layout.chain {
             Some(last) => chain::place(canvas, band, last),
             None => place(canvas, selection.tiles, band, rows),
         };
-        Self { area, tiles, rows, header, band, node_objects, tiles_left_out: selection.left_out }
+        Self { area, tiles, rows, node_objects, tiles_left_out: selection.left_out }
     }
 
     pub fn draw(&self, canvas: &mut Canvas, grid: &Grid) {
-        canvas.part(&["control plane"]).lit_subject("control plane", Tone::Ink);
-        canvas.frame(self.area, PANEL_RADIUS, Look::PANEL);
+        draw_panel(canvas, self.area);
         for placed in &self.tiles {
             placed.tile.draw(canvas, placed.area);
         }
@@ -105,16 +108,12 @@ impl<'a> ControlPlane<'a> {
                 let Some(machine) = cell.machine else { continue };
                 node_object::draw(canvas, self.node_object_over(cell.card), machine, cell.card);
             }
-        } else if self.tiles.is_empty() {
-            let has_pods = !canvas.cluster.pods.is_empty();
-            let words = if has_pods { "Every Pod has a Node" } else { "There are no Pods" };
-            canvas.part(&["no tiles"]);
-            canvas.label(self.band, &[words], Tone::Soft, Font::PLAIN.centred());
         }
     }
 
     pub fn draw_header(&self, canvas: &mut Canvas, speed: i32) {
-        header::draw(canvas, self.header, speed, self.tiles_left_out);
+        let title = if canvas.layout.is_apart() { TITLE_OVER_MACHINES } else { TITLE };
+        Header { title, speed, tiles_left_out: self.tiles_left_out }.draw(canvas);
     }
 
     pub fn node_object_over(&self, card: Rect) -> Rect {
@@ -126,7 +125,7 @@ impl<'a> Selection<'a> {
     fn new(canvas: &Canvas<'a>, width: f32) -> Self {
         // A chain takes the place of all other tiles.
         if canvas.layout.chain.is_some() {
-            return Self { tiles: Vec::new(), rows: chain::rows(canvas), left_out: 0 };
+            return Self { tiles: Vec::new(), rows: chain::ROWS, left_out: 0 };
         }
         let is_apart = canvas.layout.is_apart();
         let has_middle = grid::has_middle(canvas);
@@ -143,10 +142,24 @@ impl<'a> Selection<'a> {
         let tiles = most_needed(all, columns * most_rows.min(rows_needed), |it| it.rank(canvas));
 
         // Node objects fill the control plane, so beside them no row is kept for tiles to come.
-        let least_rows = if is_apart { 0 } else { 1 };
+        let least_rows = usize::from(!is_apart && is_tile_coming(canvas));
         let rows = tiles.len().div_ceil(columns).max(least_rows);
         Self { left_out: wanted - count_other_than_pods(&tiles), tiles, rows }
     }
+}
+
+pub fn draw_panel(canvas: &mut Canvas, area: Rect) {
+    canvas.part(&["control plane"]).lit_subject("control plane", Tone::Ink);
+    canvas.frame(area, PANEL_RADIUS, Look::PANEL);
+}
+
+/// An empty control plane folds to its header, but not between two tiles of one motion.
+fn is_tile_coming(canvas: &Canvas) -> bool {
+    if canvas.moment >= canvas.shot.moment {
+        return false;
+    }
+    let changes = canvas.trace.changes_between(canvas.moment, canvas.shot.moment);
+    changes.iter().any(|change| matches!(change.what, What::PodCreated | What::CommandStarted))
 }
 
 fn count_other_than_pods(tiles: &[Tile]) -> usize {

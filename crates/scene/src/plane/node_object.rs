@@ -7,9 +7,9 @@ use report::Object;
 use crate::chip::Chip;
 use crate::choose::most_needed;
 use crate::line::Line;
-use crate::metrics::{INLINE_ICON_SIZE, TILE_RADIUS, WIDE_BOX};
+use crate::metrics::{FOLD_SIZE, INLINE_ICON_SIZE, WIDE_BOX};
 use crate::pods::{self, PodRank};
-use crate::{Align, Canvas, Font, Form, Look, Rect, Tone, card, text};
+use crate::{Canvas, Font, Form, Look, Rect, Tone, card, text};
 
 const PADDING: f32 = 12.0;
 const SMALL_PADDING: f32 = 6.0;
@@ -33,7 +33,7 @@ enum Field<'a> {
     DiskInUse,
     /// These are the keys of the taints that evict, the newest first.
     Taints(Vec<&'a str>),
-    Heartbeat,
+    Silence,
 }
 
 /// The ranks go from the fields that are needed most to those that are needed least.
@@ -44,25 +44,28 @@ enum FieldRank {
     Pod(PodRank),
     DiskInUse,
     Taints,
-    Heartbeat,
+    Silence,
 }
 
 /// `card` is that of the machine, under the object.
 pub fn draw(canvas: &mut Canvas, area: Rect, machine: &Machine, card: Rect) {
     let name = machine.name.as_str();
     let node = canvas.node(name);
-    let look = match node {
-        Some(node) if node.ready => Look::TILE,
-        Some(_) => Look::TROUBLED_TILE,
-        None => Look::DELETED,
-    };
-    canvas.part(&["record", name]).lit_subject(name, look.tone);
-    canvas.frame(area, TILE_RADIUS, look);
+    let tone = if node.is_some_and(|node| !node.ready) { Tone::Bad } else { Tone::Soft };
+    canvas.part(&["record", name]).lit_subject(name, tone);
+    if node.is_some() {
+        canvas.paper(area, tone);
+    } else {
+        canvas.shape(Form::Paper, area, Look::DELETED);
+    }
     canvas.target(Object::Node(machine.name), area.union(card));
 
     let mut body = area.inset(if area.w < WIDE_BOX { SMALL_PADDING } else { PADDING }, 0.0);
     let title_height = if area.h < LOW_BELOW { LOW_TITLE_HEIGHT } else { TITLE_HEIGHT };
-    let mut title = Line::new(body.take_top(title_height));
+    let mut title = Line::new(body.take_top(title_height).trim_right(FOLD_SIZE / 2.0));
+    if area.w >= WIDE_BOX {
+        title.put(canvas, &["Node"], Tone::Soft, Font::PLAIN);
+    }
     title.put_node_name(canvas, name, 0.0, Font::TITLE);
 
     let mut fields = Vec::new();
@@ -81,10 +84,12 @@ pub fn draw(canvas: &mut Canvas, area: Rect, machine: &Machine, card: Rect) {
         if !taints.is_empty() && !canvas.layout.untimed {
             fields.push(Field::Taints(taints));
         }
-        fields.push(Field::Heartbeat);
+        if machine.condition != Condition::Up {
+            fields.push(Field::Silence);
+        }
     }
     draw_fields(canvas, body.trim_bottom(FOOT), fields, machine);
-    pods::draw_count(canvas, &mut title, name, &pods, Align::Left);
+    pods::draw_count(canvas, &mut title, name, &pods, Font::PLAIN);
 }
 
 fn is_silent_with_disk_in_use(canvas: &Canvas, machine: &Machine) -> bool {
@@ -95,7 +100,8 @@ fn is_silent_with_disk_in_use(canvas: &Canvas, machine: &Machine) -> bool {
     attachments.any(|it| !it.detaching && machine.volumes_in_use.contains(&it.volume))
 }
 
-fn evicting_taints(node: &Node) -> Vec<&str> {
+/// Returns their keys, the newest first.
+pub fn evicting_taints(node: &Node) -> Vec<&str> {
     let taints = node.taints.iter().rev().filter(|taint| taint.effect == Effect::NoExecute);
     taints.map(|taint| taint.short_key()).collect()
 }
@@ -108,7 +114,7 @@ fn rank(canvas: &Canvas, field: &Field) -> FieldRank {
         Field::DiskInUse => FieldRank::DiskInUse,
         Field::Taints(keys) if keys.iter().any(|key| canvas.names(key)) => FieldRank::Named,
         Field::Taints(_) => FieldRank::Taints,
-        Field::Heartbeat => FieldRank::Heartbeat,
+        Field::Silence => FieldRank::Silence,
     }
 }
 
@@ -127,7 +133,7 @@ fn draw_fields(canvas: &mut Canvas, body: Rect, fields: Vec<Field>, machine: &Ma
             Field::Pod(pod) => put_pod(canvas, &mut line, pod),
             Field::DiskInUse => put_disk_in_use(canvas, &mut line, &machine.name),
             Field::Taints(keys) => put_taints(canvas, &mut line, keys, &machine.name),
-            Field::Heartbeat => put_heartbeat(canvas, &mut line, machine),
+            Field::Silence => put_silence(canvas, &mut line, machine),
         }
     }
 }
@@ -140,7 +146,7 @@ fn take_icon(line: &mut Line) -> Rect {
 fn put_pod(canvas: &mut Canvas, line: &mut Line, pod: &Pod) {
     let row = line.room;
     pods::draw_icon(canvas, pod, take_icon(line), row, &[]);
-    line.put_name(canvas, &pod.name, ROOM_FOR_STATUS, Font::BOLD);
+    line.put_pod_name(canvas, &pod.name, ROOM_FOR_STATUS, Font::BOLD);
     let status = pods::status(canvas, pod);
     line.put(canvas, &text::borrowed(&status), pods::look(pod).tone, Font::PLAIN);
 }
@@ -161,12 +167,8 @@ fn put_taints(canvas: &mut Canvas, line: &mut Line, mut keys: Vec<&str>, node: &
     line.put(canvas, &[&all, &first, keys[0], "tainted"], Tone::Bad, Font::BOLD);
 }
 
-fn put_heartbeat(canvas: &mut Canvas, line: &mut Line, machine: &Machine) {
+fn put_silence(canvas: &mut Canvas, line: &mut Line, machine: &Machine) {
     canvas.part(&["heard", &machine.name]);
-    if machine.condition == Condition::Up {
-        line.put(canvas, &["heartbeats arrive", "heard"], Tone::Soft, Font::PLAIN);
-        return;
-    }
     let silence = canvas.moment.time - machine.last_heartbeat;
     let long = format!("no heartbeat for {silence}");
     line.put(canvas, &[&long, &format!("silent {silence}")], Tone::Soft, Font::PLAIN);

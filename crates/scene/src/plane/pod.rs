@@ -16,9 +16,10 @@ const ROOM_FOR_DISK: f32 = 18.0;
 pub fn draw(canvas: &mut Canvas, area: Rect, pod: &Pod) {
     let look = pods::look(pod);
     canvas.part(&["pod tile", &pods::key(pod)]).lit_subject(&pod.name, look.tone);
-    let mut content = tile::draw_box(canvas, area, look, tile::icon_size(area));
+    let mut content = tile::draw_paper(canvas, area, look.tone, tile::icon_size(area));
     let icon = pods::hexagon_in(content.icon);
-    content.upper.put_name(canvas, &pod.name, 0.0, Font::TITLE);
+    content.upper.put_kind(canvas, &["Pod"], &pod.name);
+    content.upper.put_pod_name(canvas, &pod.name, 0.0, Font::TITLE);
 
     if let Some(node) = pod.node_name {
         put_whereabouts(canvas, &mut content, pod, &node);
@@ -28,13 +29,13 @@ pub fn draw(canvas: &mut Canvas, area: Rect, pod: &Pod) {
     }
     put_why_pending(canvas, &mut content, pod);
     pods::draw_icon(canvas, pod, icon, area, &[]);
-    if matches!(canvas.layout.card, Card::Slots(_)) && pods::is_featured(canvas, pod) {
+    if matches!(canvas.layout.card, Card::Slots) && pods::is_featured(canvas, pod) {
         draw_disk(canvas, content.upper.room, pod);
     }
 }
 
 fn put_whereabouts(canvas: &mut Canvas, content: &mut TileContent, pod: &Pod, node: &str) {
-    if matches!(canvas.layout.card, Card::Slots(_)) && pod.spec.claims.is_empty() {
+    if matches!(canvas.layout.card, Card::Slots) && pod.spec.claims.is_empty() {
         let wordings = ["has no disk, so takes no slot", "no disk"];
         content.upper.put(canvas, &wordings, Tone::Ink, Font::BOLD.right());
     }
@@ -71,7 +72,7 @@ fn why_pending(canvas: &Canvas, pod: &Pod) -> Vec<String> {
         return Vec::new();
     }
     match canvas.layout.card {
-        Card::Slots(_) | Card::Hardware { .. } => {
+        Card::Slots | Card::Hardware { .. } => {
             vec![format!("needs {}", plural(pod.spec.claims.len() as u32, "slot"))]
         }
         Card::Scores(_) => {
@@ -94,6 +95,6 @@ fn draw_disk(canvas: &mut Canvas, line: Rect, pod: &Pod) {
         let x = line.right() - ROOM_FOR_DISK / 2.0;
         let area = Rect::around(x, line.cy() + DISK_DROP, DISK_WIDTH, DISK_HEIGHT);
         disks::start_part(canvas, &volume.name, "queue");
-        canvas.shape(Form::Cylinder, area, Look::WAITING);
+        canvas.disk(area, Look::WAITING);
     }
 }

@@ -1,16 +1,13 @@
-//! The scheduler's tile: its rounds, its filters, or the ceilings that it has been told.
+//! The scheduler's tile: its rounds, or its filters.
 
 use model::cluster::Pod;
 use model::scheduler::{Plugin, Verdict};
-use model::sim::DRIVER;
 
 use super::tile::{self, TileContent};
 use crate::chip::{Chip, Mark};
 use crate::line::Line;
 use crate::metrics::CHIP_HEIGHT;
-use crate::{
-    Canvas, Card, Count, Font, Look, Paint, Rect, Round, Tone, Verdicts, card, pods, text,
-};
+use crate::{Canvas, Card, Font, Look, Paint, Rect, Round, Tone, Verdicts, card, pods, text};
 
 /// The lines move up and apart, as the lower one holds chips.
 const UPPER_LINE_RISE: f32 = 2.0;
@@ -71,7 +68,7 @@ impl FilterGroup {
 
 pub fn is_named(canvas: &Canvas) -> bool {
     Round::ALL.iter().any(|round| canvas.names(round.name()))
-        || ["scheduler", "filter", "ceiling"].iter().any(|subject| canvas.names(subject))
+        || ["scheduler", "filter"].iter().any(|subject| canvas.names(subject))
 }
 
 pub fn draw(canvas: &mut Canvas, area: Rect) {
@@ -82,26 +79,9 @@ pub fn draw(canvas: &mut Canvas, area: Rect) {
     upper.put(canvas, &["Scheduler"], Tone::Ink, Font::TITLE);
     match canvas.layout.card {
         Card::Scores(round) => draw_rounds(canvas, lower.room, round),
-        Card::Slots(Count::OnMachine) => {
-            let wordings = ["can't see the machines", "sees no machine"];
-            lower.put(canvas, &wordings, Tone::Soft, Font::PLAIN);
-        }
-        Card::Slots(Count::Reported) => {
-            upper.put(canvas, &["is told each Node's ceiling", "is told"], Tone::Soft, Font::PLAIN);
-            put_ceilings(canvas, &mut lower);
-        }
         _ => {
             upper.put(canvas, &["checks each Node for", "checks"], Tone::Soft, Font::PLAIN);
             put_filters(canvas, &mut lower);
-        }
-    }
-}
-
-fn put_ceilings(canvas: &mut Canvas, line: &mut Line) {
-    for node in canvas.cluster.nodes.iter() {
-        let Some(limit) = canvas.cluster.volume_limit(&node.name, DRIVER) else { continue };
-        if line.room.w >= card::CEILING_WIDTH {
-            card::draw_ceiling(canvas, line.take_left(card::CEILING_WIDTH), &node.name, limit);
         }
     }
 }

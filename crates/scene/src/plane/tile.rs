@@ -8,8 +8,8 @@ use model::sim::Invocation;
 use super::clocks::{self, ClockTile};
 use super::{budget, chain, claim, commands, pod, scheduler};
 use crate::line::Line;
-use crate::metrics::{LOOSE_LINE_HEIGHT, Length, TILE_RADIUS, WIDE_BOX};
-use crate::{Canvas, Card, ChainLink, Look, Rect, pods};
+use crate::metrics::{FOLD_SIZE, LOOSE_LINE_HEIGHT, Length, TILE_RADIUS, WIDE_BOX};
+use crate::{Canvas, Card, ChainLink, Look, Rect, Tone, pods};
 
 /// This many Pending Pods can have a tile, besides the featured one.
 const MOST_OTHER_PODS: usize = 2;
@@ -19,6 +19,7 @@ const SCHEDULER_WEIGHT_WITH_ROUNDS: f32 = 1.45;
 
 const PADDING: f32 = 11.0;
 const SMALL_PADDING: f32 = 6.0;
+const GAP_BEFORE_FOLD: f32 = 2.0;
 const INDENT_WITHOUT_ICON: f32 = 1.0;
 const LOW_TILE_BELOW: f32 = 44.0;
 /// A tile's two lines lie this far over and under its middle.
@@ -162,9 +163,22 @@ pub struct TileContent {
     pub lower: Line,
 }
 
-/// Draws a tile's box. `icon_size` is zero for a tile that has no icon.
+/// Draws the box of a program or a clock. `icon_size` is zero for a tile that has no icon.
 pub fn draw_box(canvas: &mut Canvas, area: Rect, look: Look, icon_size: f32) -> TileContent {
     canvas.frame(area, TILE_RADIUS, look);
+    content(area, icon_size)
+}
+
+/// Draws the sheet of an API object.
+pub fn draw_paper(canvas: &mut Canvas, area: Rect, tone: Tone, icon_size: f32) -> TileContent {
+    canvas.paper(area, tone);
+    let mut content = content(area, icon_size);
+    let clear_of_fold = area.right() - FOLD_SIZE - GAP_BEFORE_FOLD - content.upper.room.x;
+    content.upper.room.w = content.upper.room.w.min(clear_of_fold);
+    content
+}
+
+fn content(area: Rect, icon_size: f32) -> TileContent {
     let padding = if area.w < WIDE_BOX { SMALL_PADDING } else { PADDING };
     let indent =
         if icon_size > 0.0 { icon_size + 2.0 * padding } else { padding + INDENT_WITHOUT_ICON };

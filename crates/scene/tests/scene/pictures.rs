@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use import::{Source, scenario};
 use model::sim::{DRIVER, Trace};
-use scene::{Card, Count, Form, Layout, Shot, Tone};
+use scene::{Card, Form, Layout, Shot, Tone};
 use testing::drawn;
 
 fn play(text: String) -> Trace {
@@ -85,7 +85,7 @@ spec:
     let cluster = &trace.state(trace.end()).cluster;
     assert!(cluster.pods[0].ready && cluster.attachments.is_empty());
 
-    let layout = Layout { card: Card::Slots(Count::Held), ..Layout::of(&trace) };
+    let layout = Layout { card: Card::Slots, ..Layout::of(&trace) };
     let scene = Shot { moment: trace.end(), ..Shot::new(&trace, layout) }.scene(874.0);
     let disks = scene.shapes.iter().filter(|shape| shape.form == Form::Cylinder);
     assert_eq!(disks.map(|disk| disk.tone).collect::<Vec<_>>(), [Tone::Disk]);

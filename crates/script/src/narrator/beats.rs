@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use model::cluster::Reference;
 use model::sim::Moment;
-use report::Listing;
 use scene::{Layout, Shot};
 
 use super::prose::{authored, capital};
@@ -120,16 +119,7 @@ impl Beats {
 
     fn beat(&self, moment: Moment, text: String) -> Beat {
         let focus = words::subjects(&text);
-        Beat {
-            step: self.step,
-            claim: "",
-            assertions: Vec::new(),
-            text,
-            run: self.run.clone(),
-            shot: Shot { moment, focus, ..Shot::new(&self.run.trace, self.layout.clone()) },
-            from: None,
-            listing: Listing::Pods,
-            question: None,
-        }
+        let shot = Shot { moment, focus, ..Shot::new(&self.run.trace, self.layout.clone()) };
+        Beat::new(self.step, text, self.run.clone(), shot)
     }
 }

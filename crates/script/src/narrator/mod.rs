@@ -90,6 +90,7 @@ pub fn narrate(outline: Outline, run: Run) -> Script {
         warning: None,
         titles,
         beats,
+        untold_runs: Vec::new(),
         remarks: Vec::new(),
         outcome: None,
         main: run,

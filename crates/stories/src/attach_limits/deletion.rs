@@ -6,9 +6,11 @@ use model::cluster::Time;
 use model::phrases::plural;
 use model::sim::{Change, Key, Moment, Trace, Wait, What};
 use report::{Listing, slots};
-use scene::{Note, Tone};
+use scene::{Card, Exhibit, Floor, Note, SlotsView, Verdicts};
 use script::QuestionChoice;
 
+use super::frames::{show_slot_of_web, web, whole_cluster};
+use super::rollout;
 use super::setup::TurningPoints;
 use crate::moments::{node_name, pod_name};
 use crate::writer::Answer;
@@ -17,15 +19,18 @@ use crate::{Settings, Writer};
 /// A run in which nothing happens is shown at this time, by which the default run has a deletion.
 const A_WHILE: Time = Time::seconds(30);
 
-pub fn narrate(writer: &mut Writer, trace: &Trace, _: &Settings) {
+pub fn narrate(writer: &mut Writer, trace: &Trace, settings: &Settings) {
     let points = TurningPoints::of(trace);
     the_deletion(writer, trace, &points);
     the_outcome(writer, trace, &points);
+    rollout::narrate(writer, settings);
 }
 
 fn the_deletion(writer: &mut Writer, trace: &Trace, points: &TurningPoints) {
     let (Some(terminating), Some(gone)) = (points.terminating, points.gone) else {
         writer.title("No Pod is deleted");
+        writer.layout = whole_cluster(Card::Slots);
+        writer.layout.verdicts = Verdicts::Hidden;
         let text = "A [slot](slots) comes free when its Pod is gone and its disk is off the Node. \
             In this run, no Pod is deleted.";
         writer.say("nothing-deleted", trace.at(A_WHILE), text);
@@ -34,13 +39,14 @@ fn the_deletion(writer: &mut Writer, trace: &Trace, points: &TurningPoints) {
     let pod = pod_name(terminating);
     let node = node_name(terminating);
     let at = terminating.at.time;
-    let stops_in = (gone.at.time - at).spoken();
+    show_the_slot(writer, trace, terminating);
     let text = format!(
-        "At {at}, someone deletes [{pod}] on {node}. It stops in {stops_in}, and nothing replaces \
-         it."
+        "At {at}, someone deletes [{pod}] on {node}, and nothing replaces it. It is Terminating, \
+         and [its slot](slot) is still taken."
     );
     let command = Note::Command(format!("kubectl delete pod {pod}"));
-    writer.say("pod-deleted", terminating.at, &text).note(command);
+    let beat = writer.say("pod-deleted", terminating.at, &text).note(command);
+    beat.from(trace.before(terminating.at));
 
     writer.listing = Listing::VolumeAttachments;
     let outlives_pod = slots(trace, gone.at, None).iter().any(|(_, slots)| slots.leftover > 0);
@@ -49,15 +55,15 @@ fn the_deletion(writer: &mut Writer, trace: &Trace, points: &TurningPoints) {
     }
     if points.detached.is_none() {
         let text = format!(
-            "This driver attaches nothing, so the slot on [{node}] is free as soon as the Pod is \
+            "This driver attaches nothing, so [the slot](slot) on {node} is free as soon as the Pod is \
              gone."
         );
         writer.say("nothing-to-detach", gone.at, &text);
     } else if outlives_pod {
         slot_outlives_pod(writer, trace, gone, node);
     } else {
-        let text = "Before v1.32, the slot counts as free once the Pod is gone, though [its \
-            disk](leftover) is still attached. A real machine may refuse the next one.";
+        let text = "Before v1.32, the slot counts as free once the Pod is gone, though its \
+            [VolumeAttachment] is still there. A real machine may refuse the next disk.";
         writer.say("slot-freed-early", gone.at, text);
     }
     ask_when_the_slot_is_free(writer, pod, outlives_pod);
@@ -65,10 +71,23 @@ fn the_deletion(writer: &mut Writer, trace: &Trace, points: &TurningPoints) {
     if let Some(detached) = points.detached {
         let at = detached.at.time;
         let held = plural(held_on(trace, detached.at, node), "slot");
-        let text =
-            format!("At {at} the disk is off, and its slot is free. [{node}] now holds {held}.");
-        writer.say("detached", detached.at, &text);
+        let text = format!(
+            "At {at} the disk is off, and its [VolumeAttachment] is deleted. Now [{node}] has {held} taken."
+        );
+        writer.say("detached", detached.at, &text).lead("The driver is detaching the disk.");
     }
+}
+
+/// Sets the frame on the deleted Pod's slot, under the objects that hold it and wait for it.
+fn show_the_slot(writer: &mut Writer, trace: &Trace, terminating: &Change) {
+    let Some(pod) = &terminating.about.pod else { return };
+    let volumes = trace.state(terminating.at).cluster.volumes_of(pod);
+    let (Some(volume), Some(node)) = (volumes.first().map(|it| it.name), pod.node_name) else {
+        return;
+    };
+    let exhibits =
+        [Some(Exhibit::Pod(pod.uid)), Some(Exhibit::Attachment { volume, node }), web(trace)];
+    writer.close_up(exhibits, Floor::Slots(node, SlotsView::Enlarged(volume)));
 }
 
 fn slot_outlives_pod(writer: &mut Writer, trace: &Trace, gone: &Change, node: &str) {
@@ -79,11 +98,10 @@ fn slot_outlives_pod(writer: &mut Writer, trace: &Trace, gone: &Change, node: &s
     };
     let takes = trace.config.detach_takes.spoken();
     let text = format!(
-        "The Pod is gone, but its slot is not free. [Its disk](leftover) counts until it is really \
-         detached: {takes} here, and commonly under a minute."
+        "The Pod is gone, and [its slot](slot) is still taken. The [VolumeAttachment] holds it until \
+         the disk has really come off, which takes {takes} here."
     );
-    let note = Note::Remark(Tone::Wait, "The Pod is gone · its disk is still detaching".into());
-    writer.say("slot-outlives-pod", moment, &text).note(note);
+    writer.say("slot-outlives-pod", moment, &text).lead("The Pod stops.");
 }
 
 fn ask_when_the_slot_is_free(writer: &mut Writer, pod: &str, outlives_pod: bool) {
@@ -116,6 +134,7 @@ fn the_outcome(writer: &mut Writer, trace: &Trace, points: &TurningPoints) {
     let (Some(bound), Some(running)) = (points.bound, points.running) else {
         let last = trace.changes.iter().rfind(|change| change.what != What::PodUnschedulable);
         let end = last.map_or(Time::ZERO, |change| change.at.time).max(A_WHILE);
+        writer.layout = whole_cluster(Card::Slots);
         let text = "[No Node](verdicts) has enough free slots for [web-0], and nothing more will \
             change. It stays Pending until someone acts.";
         writer.say("pending-for-good", trace.at(end), text);
@@ -123,6 +142,7 @@ fn the_outcome(writer: &mut Writer, trace: &Trace, points: &TurningPoints) {
     };
     let node = node_name(bound);
     let at = running.at.time;
+    show_slot_of_web(writer, trace, running.at);
     // The last beat showed the detach, which can end after the Pod has started.
     let moment = trace.at(points.detached.map_or(at, |detached| detached.at.time.max(at)));
     if points.refused.is_none() {
@@ -132,11 +152,8 @@ fn the_outcome(writer: &mut Writer, trace: &Trace, points: &TurningPoints) {
     }
     match trace.cause_of(bound).map(|cause| cause.what) {
         Some(What::Detached) => {
-            let text = format!(
-                "The scheduler tries again, and [web-0] runs on {node} at {at}. On nearly full \
-                 Nodes, a rollout goes only as fast as disks detach."
-            );
-            writer.say("bound-after-detach", moment, &text);
+            let text = format!("[web-0] gets the free slot, and runs on {node} at {at}.");
+            writer.say("bound-after-detach", moment, &text).lead("The scheduler tries again.");
         }
         Some(What::CsiNodeWritten) => {
             let text = format!(

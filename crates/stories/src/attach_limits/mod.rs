@@ -1,8 +1,11 @@
 //! Plenty of CPU and memory, so why is the Pod Pending?
 
+mod ceiling;
 mod deletion;
+mod frames;
 mod narration;
 mod remedies;
+mod rollout;
 mod setup;
 
 use setup::TurningPoints;
@@ -40,13 +43,10 @@ pub static STORY: Story = Story {
     narrate: narration::narrate,
     released_runs: &[&[1], &[1], &[1], &[1], &[1], &[1], &[1, 2, 3, 4]],
     recap: RECAP,
-    aside: "In the API, a Node's CSI driver gives its ceiling to the kubelet, which writes it to \
-        the Node's CSINode object. Real ceilings run from single digits to 127, and a driver that \
-        answers 0 sets none. The kubelet asks once: asking again is opt-in, and needs a feature \
-        gate before v1.35. The filter counts for each driver apart, and checks only Pods with a \
-        claim, a generic ephemeral volume or an in-tree volume migrated to CSI; a ConfigMap or an \
-        emptyDir takes no slot. From v1.32 it also counts each VolumeAttachment, the object that \
-        stands for an attached disk.",
+    aside: "The kubelet asks the driver once: asking again is opt-in, and needs a feature gate \
+        before v1.35. The filter counts for each driver apart, and checks only Pods with a claim, \
+        a generic ephemeral volume or an in-tree volume migrated to CSI. A ConfigMap or an \
+        emptyDir takes no slot.",
     next: "wrong-ceiling",
     goals: &[
         Goal {
@@ -69,8 +69,8 @@ const RECAP: Recap = Recap {
     confirm: Advice::new("Its FailedScheduling event says `exceed max volume count`.")
         .command("kubectl describe pod/web-0"),
     fix: Advice::new(
-        "Add a Node in the volume's zone, use fewer claims, or pick a machine type with more \
-         slots. More CPU does not help. This shows a Node's ceiling, as `count`:",
+        "Merge claims, add a Node in the volume's zone, or pick a machine type with more slots. \
+         More CPU does not help. The Node's CSINode has its ceiling, as `count`:",
     )
-    .command("kubectl get csinode/node-1 -o yaml"),
+    .command(setup::CSI_NODE_COMMAND),
 };

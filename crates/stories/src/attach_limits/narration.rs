@@ -1,4 +1,4 @@
-//! Steps 1 to 5: the slots fill up, and the scheduler refuses web-0.
+//! Steps 2 to 5: the slots fill up, and the scheduler refuses web-0.
 //!
 //! `script::words` explains the markup in the text, such as `[words](subject)`.
 
@@ -7,15 +7,17 @@ use model::phrases::plural;
 use model::scheduler::node_volume_limits::Slots;
 use model::sim::{Change, Moment, Trace, What};
 use report::{Listing, percent, slots};
-use scene::{Card, Count, Layout, Note, Verdicts};
-use script::QuestionChoice;
+use scene::{Card, Exhibit, Floor, Handle, Note, SchedulerView, SlotsView};
+use script::{Effect, QuestionChoice};
 
+use super::frames::{scheduling, slots_of_node_1, web, whole_cluster};
 use super::setup::{
-    self, CEILING, CLAIMS, DELETE_AT, LOAD, MAX_LOAD, NEW_CEILING, REREGISTER_AT, TurningPoints,
+    self, CLAIMS, CSI_NODE_COMMAND, DELETE_AT, LOAD, MAX_LOAD, NEW_CEILING, REREGISTER_AT,
+    TurningPoints,
 };
-use super::{STORY, deletion, remedies};
-use crate::moments::{before_trouble, count_changes, node_name};
-use crate::web_app::FIRST_REPLICA;
+use super::{STORY, ceiling, deletion, remedies};
+use crate::moments::{count_changes, node_name};
+use crate::web_app::NODE_1;
 use crate::writer::Answer;
 use crate::{Settings, Writer};
 
@@ -26,7 +28,7 @@ pub fn narrate(writer: &mut Writer, settings: &Settings) {
     writer.steps(
         settings,
         [
-            the_ceiling,
+            ceiling::narrate,
             the_load,
             one_more_pod,
             the_count,
@@ -36,16 +38,6 @@ pub fn narrate(writer: &mut Writer, settings: &Settings) {
         ],
     );
     remarks(writer, settings);
-}
-
-pub fn layout(count: Count, verdicts: Verdicts) -> Layout {
-    Layout {
-        card: Card::Slots(count),
-        follows: Some(FIRST_REPLICA.into()),
-        scheduler: true,
-        verdicts,
-        ..Layout::default()
-    }
 }
 
 fn remarks(writer: &mut Writer, settings: &Settings) {
@@ -72,70 +64,35 @@ fn remarks(writer: &mut Writer, settings: &Settings) {
 }
 
 /// Returns the most that the Pods of any Node request of a resource, in percent.
-fn busiest(trace: &Trace, moment: Moment, resource: &str) -> i64 {
+pub fn busiest(trace: &Trace, moment: Moment, resource: &str) -> i64 {
     let cluster = &trace.state(moment).cluster;
     cluster.nodes.iter().map(|node| percent(cluster, node, resource)).max().unwrap_or(0)
 }
 
-fn first_before_zero(trace: &Trace, what: What) -> Option<&Change> {
+pub fn first_before_zero(trace: &Trace, what: What) -> Option<&Change> {
     trace.changes.iter().find(|change| change.what == what && change.at.time < Time::ZERO)
 }
 
-/// Shows the symptom as its owner first sees it.
-fn the_puzzle(writer: &mut Writer, trace: &Trace) {
-    let points = TurningPoints::of(trace);
-    writer.layout =
-        Layout { card: Card::Gauges, scheduler: false, ..layout(Count::Held, Verdicts::All) };
-    let beat = if let Some(refused) = points.refused {
-        let spare = 100 - busiest(trace, refused.at, CPU);
-        let text = format!(
-            "[web-0] is stuck in Pending, though the busiest Node has [{spare}% of its \
-             CPU](gauges) to spare. Something else has run out."
-        );
-        writer.say("puzzle", refused.at, &text)
-    } else {
-        let text = "[web-0] finds a Node at once here. But a Pod can be stuck in Pending beside \
-            [idle Nodes](gauges), when something else runs out.";
-        writer.say("no-puzzle", trace.when(points.bound), text)
-    };
-    beat.from(before_trouble(trace));
-}
-
-fn the_ceiling(writer: &mut Writer, trace: &Trace, settings: &Settings) {
-    the_puzzle(writer, trace);
-
-    let ceiling = settings.get(CEILING);
-    let registered = trace.when(first_before_zero(trace, What::CsiNodeWritten));
-    let mut moment = trace.at(registered.time);
-    writer.listing = Listing::Nodes;
-    writer.layout = Layout { scheduler: false, ..layout(Count::OnMachine, Verdicts::Hidden) };
-    let text = format!(
-        "Go back to when the Nodes were new. A machine has only so many sockets for disks, called \
-         [slots]: here, {ceiling}."
-    );
-    writer.say("sockets", moment, &text);
-
-    if trace.config.attach_required
-        && let Some(first_start) = first_before_zero(trace, What::PodRunning)
-    {
-        moment = trace.at(first_start.at.time);
-        let text = "A Pod that keeps data needs [a disk](volumes). That is attached to its \
-            machine: plugged into a slot, which no other disk can then use.";
-        writer.say("disk-plugs-in", moment, text);
-    }
-
-    writer.layout = layout(Count::Reported, Verdicts::Hidden);
-    let text = format!(
-        "The scheduler, which picks each Pod's Node, can't see the slots. Each Node's storage \
-         driver reports [their number](ceiling), {ceiling}: its ceiling."
-    );
-    writer.say("ceiling-reported", moment, &text);
+fn the_first_disk(writer: &mut Writer, trace: &Trace) {
+    let Some(attached) = first_before_zero(trace, What::Attached) else { return };
+    let (Some(volume), Some(node)) = (attached.about.volume, attached.about.node) else { return };
+    writer.listing = Listing::VolumeAttachments;
+    let attachment = Exhibit::Attachment { volume, node };
+    writer
+        .close_up([None, Some(attachment), None], Floor::Slots(node, SlotsView::Enlarged(volume)));
+    let text = "A Pod that keeps data needs its disk plugged into [a slot](slot), or attached. \
+        Kubernetes records that in another object, a [VolumeAttachment].";
+    let beat = writer.say("disk-plugs-in", trace.at(attached.at.time), text);
+    beat.from(trace.when(first_before_zero(trace, What::AttachStarted)))
+        .lead("The first Pods arrive.");
 }
 
 fn the_load(writer: &mut Writer, trace: &Trace, _: &Settings) {
+    the_first_disk(writer, trace);
+
     let loaded = trace.at(LOADED_AT);
     writer.listing = Listing::Pods;
-    writer.layout = layout(Count::Held, Verdicts::Hidden);
+    writer.close_up([None; 3], slots_of_node_1(SlotsView::Plain));
     let is_early_start = |change: &&Change| change.what == What::PodRunning && change.at < loaded;
     let starts: Vec<_> = trace.changes.iter().filter(is_early_start).collect();
     if starts.is_empty() {
@@ -144,27 +101,31 @@ fn the_load(writer: &mut Writer, trace: &Trace, _: &Settings) {
         writer.say("no-load", loaded, text);
     } else {
         let halfway = starts[(starts.len() - 1) / 2];
-        let text = "The scheduler places Pods as they arrive. [Each disk](volumes) that they use \
-            takes one slot on its Node.";
-        writer.say("pods-arrive", trace.at(halfway.at.time), text);
+        let text = "[Each disk](volumes) that a Pod uses takes one slot on the Pod's Node, whatever \
+            its size.";
+        writer.say("pods-arrive", trace.at(halfway.at.time), text).lead("More Pods arrive.");
     }
 
     let nodes = slots(trace, loaded, None);
     let held: u32 = nodes.iter().map(|(_, slots)| slots.held()).sum();
     let all: u32 = nodes.iter().filter_map(|(_, slots)| slots.limit).sum();
     writer.listing = Listing::Nodes;
+    writer.close_up(
+        [None, Some(Exhibit::Node(NODE_1.into())), None],
+        slots_of_node_1(SlotsView::Plain),
+    );
     if held < all {
         writer.title(if held == 0 { "Every slot is free" } else { "Some slots are taken" });
         let text = format!(
-            "Now [{held} of {all} slots](slots) are held. Nothing would warn you if they all were: \
+            "Now [{held} of {all} slots](slots) are taken. Nothing would warn you if they all were: \
              being full is not a fault."
         );
         writer.say("room-left", loaded, &text);
         return;
     }
     let text = format!(
-        "Now [every slot](slots) is held, {held} of {all}. Being full is not a fault, so every \
-         Node is Ready and nothing warns you."
+        "Now [every slot](slots) in the cluster is taken, {held} of {all}. A full Node is a healthy \
+         one, so it reads [Ready](node-1 status) and nothing warns you."
     );
     writer.say("all-full", loaded, &text);
     let has_warning = trace.events.iter().any(|event| event.warning && event.at <= loaded);
@@ -204,57 +165,81 @@ fn one_more_pod(writer: &mut Writer, trace: &Trace, settings: &Settings) {
     };
     let text =
         format!("Here comes {pod}, [web-0], with {needs}. It has no Node yet, so it is Pending.");
+    writer.close_up([None, None, web(trace)], slots_of_node_1(SlotsView::Plain));
     writer.say("pod-created", created.at, &text);
 
-    let text = "The [scheduler] works in two rounds. It filters out the Nodes that can't take the \
-        Pod, then scores the rest.";
+    scheduling(writer, trace, SchedulerView::Rounds, SlotsView::Plain);
+    let text = "The [scheduler] first filters out the Nodes that can't take the Pod. Only those that \
+        are left get a score, so spare CPU can't make up for a failed filter.";
     writer.say("filter-then-score", created.at, text);
 
     let (claim, rule) = match claims {
         0 => ("filter-skips", "It checks only Pods that ask for a disk, so it skips web-0"),
         _ => ("filter-applies", "A Node passes only if it has a free slot for each new disk"),
     };
-    let text = format!("[One filter](filter), named `NodeVolumeLimits`, counts slots. {rule}.");
+    scheduling(writer, trace, SchedulerView::Filter, SlotsView::Plain);
+    let text = format!("One filter, named [NodeVolumeLimits](filter), counts slots. {rule}.");
     writer.say(claim, created.at, &text);
+    if claims > 0 {
+        with_no_claim(writer, settings);
+    }
+}
+
+fn with_no_claim(writer: &mut Writer, settings: &Settings) {
+    let scenario = setup::scenario(&setup::left_alone(settings).with(CLAIMS, 0));
+    let trace = &writer.show_side_run(scenario, "web-0 has no claim");
+    let points = TurningPoints::of(trace);
+    let node = points.bound.map_or(NODE_1, node_name);
+    let scheduler = Exhibit::Scheduler(SchedulerView::Filter);
+    writer
+        .close_up([None, Some(scheduler), web(trace)], Floor::Slots(node.into(), SlotsView::Plain));
+    let text = format!(
+        "[That filter](filter) skips a Pod with no claim. So with no disk, [web-0] would run on \
+         {node} at once, however many slots are taken."
+    );
+    writer.say("no-claim", trace.when(points.running), &text);
 }
 
 fn the_count(writer: &mut Writer, trace: &Trace, _: &Settings) {
     let Some(created) = trace.any(What::PodCreated) else { return };
     let nodes = slots(trace, created.at, created.about.pod.as_deref());
     let Some((node, first_slots)) = nodes.first() else { return };
-    if first_slots.new == 0 {
-        writer.title("No claim to count");
-    }
     writer.listing = Listing::VolumeAttachments;
-    writer.layout = layout(Count::Numbered, Verdicts::Hidden);
+    let counting = SchedulerView::Count(*node);
+    scheduling(writer, trace, counting, SlotsView::Counted);
     let leftovers = if trace.config.version.attachments_count {
-        "plus any still attached from earlier Pods"
+        "and any VolumeAttachment that none of them uses, each once"
     } else {
         "and before v1.32, nothing else"
     };
     let held = first_slots.held();
     let text = format!(
-        "For each Node, it counts the disks of the Pods there, {leftovers}. On [{node}] that makes \
+        "[The filter](filter) counts the disks of a Node's Pods, {leftovers}. On [{node}] that makes \
          {held}."
     );
-    writer.say("count-held", created.at, &text);
+    let beat = writer.say("count-held", created.at, &text);
+    if first_slots.new > 0 {
+        let tries = Effect::Play(&["first-fails", "first-passes"]);
+        beat.invite("plug in the new disk", vec![(Handle::OfferDisk, tries)]);
+    } else {
+        writer.title("No claim to count");
+    }
 
-    writer.layout = layout(Count::Numbered, Verdicts::FirstNode);
+    scheduling(writer, trace, counting, SlotsView::Tried);
     let (claim, sum) = claim_and_sum(first_slots);
     writer.say(claim, created.at, &format!("[web-0] {sum} on [{node}]."));
 
-    writer.layout = layout(Count::Held, Verdicts::All);
+    scheduling(writer, trace, counting, SlotsView::AllTried);
     let passing = nodes.iter().filter(|(_, slots)| !slots.exceeded()).count();
     if passing == 0 {
         let refused = trace.any(What::PodUnschedulable).unwrap_or(created);
-        let text = "[No Node passes](verdicts) the [filter]. With nothing left to score, the \
-            scheduler puts web-0 back in its queue.";
+        let text = "[No Node passes](verdicts). With nothing left to score, the scheduler puts \
+            [web-0] back in its queue.";
         writer.say("none-pass", refused.at, text);
     } else {
         let all = plural(nodes.len() as u32, "Node");
         let text = format!(
-            "In all, [{passing} of {all}](verdicts) can take web-0, so the scheduler has somewhere \
-             to put it."
+            "In all, {passing} of {all} can take [web-0], so the scheduler has somewhere to put it."
         );
         writer.say("some-pass", created.at, &text);
     }
@@ -282,6 +267,7 @@ fn the_symptom(writer: &mut Writer, trace: &Trace, _: &Settings) {
     let points = TurningPoints::of(trace);
     let moment = trace.when(points.refused.or(points.bound));
     let mut note = Note::None;
+    writer.layout = whole_cluster(Card::Gauges);
     writer.listing = Listing::Events;
     if points.refused.is_some() {
         note = Note::Event("FailedScheduling");
@@ -305,4 +291,13 @@ fn the_symptom(writer: &mut Writer, trace: &Trace, _: &Settings) {
          CPU and {memory}% of its memory. Slots are not on them."
     );
     writer.say("gauges-idle", moment, &text).note(note);
+
+    writer.listing = Listing::VolumeAttachments;
+    writer.close_up(
+        [None, Some(Exhibit::CsiNode(NODE_1.into())), None],
+        slots_of_node_1(SlotsView::Counted),
+    );
+    let text = "To see the slots on your own cluster, read the ceiling in a Node's [CSINode] with \
+        [this command](note). Then count that Node's VolumeAttachments.";
+    writer.say("how-to-confirm", moment, text).note(Note::Command(CSI_NODE_COMMAND.into()));
 }

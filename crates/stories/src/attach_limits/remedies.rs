@@ -6,37 +6,73 @@ use model::cluster::Time;
 use model::phrases::plural;
 use model::sim::{MachineType, Scenario, Trace, simulate};
 use report::{Listing, slots};
-use scene::{Count, Tally, Verdicts};
+use scene::{Card, SchedulerView, SlotsView, Tally};
 use script::QuestionChoice;
 
-use super::narration::layout;
-use super::setup::{self, CLAIMS, DELETE_AT, MAX_CEILING, NODES, REREGISTER_AT, TurningPoints};
+use super::frames::{scheduling, show_slot_of_web, whole_cluster};
+use super::setup::{self, CLAIMS, MAX_CEILING, NODES, TurningPoints};
 use crate::moments::before_trouble;
+use crate::web_app::NODE_1;
 use crate::writer::Answer;
-use crate::{Settings, Writer};
+use crate::{Run, Settings, Writer};
 
 const NODE_ADDED_AT: Time = Time::seconds(10);
+/// The Pod whose claims are merged has more of them than any Node has free slots.
+const MANY_CLAIMS: u32 = 4;
+const FEW_FREE_SLOTS: u32 = 2;
 
 struct Remedy {
     label: &'static str,
-    scenario: Scenario,
+    supposing: &'static str,
+    run: Run,
+    card: Card,
     /// These are the beat's words, up to where they say what becomes of web-0.
     opening: String,
 }
 
 pub fn narrate(writer: &mut Writer, _: &Trace, settings: &Settings) {
-    let base = settings.with(DELETE_AT, Vec::new()).with(REREGISTER_AT, None);
+    let base = setup::left_alone(settings);
     let untouched = simulate(&setup::scenario(&base));
     let is_stuck = TurningPoints::of(&untouched).running.is_none();
+    let remedies = [another_node(&base), more_slots(&base), more_cpu(&base)];
     writer.listing = Listing::Pods;
-    writer.layout = layout(Count::Held, Verdicts::All);
-    try_remedy(writer, "Try 1 of 4", fewer_claims(&base, &untouched, is_stuck), is_stuck);
-    try_remedy(writer, "Try 2 of 4", another_node(&base), is_stuck);
-    try_remedy(writer, "Try 3 of 4", more_slots(&base), is_stuck);
-    let cpu_helps = try_remedy(writer, "Try 4 of 4", more_cpu(&base), is_stuck);
+    writer.layout = whole_cluster(Card::Slots);
+    writer.keep_for_links(with_fewer_claims(&base, &untouched), "web-0 has fewer claims");
+    for remedy in &remedies {
+        writer.number(&remedy.run);
+    }
+
+    merge_claims(writer, &base);
+    let mut cpu_helps = false;
+    for remedy in remedies {
+        cpu_helps = try_remedy(writer, remedy, is_stuck);
+    }
     if is_stuck {
         ask_whether_cpu_helps(writer, cpu_helps);
     }
+}
+
+fn merge_claims(writer: &mut Writer, base: &Settings) {
+    let nearly_full = setup::nearly_full(base, FEW_FREE_SLOTS);
+    let many = setup::scenario(&nearly_full.with(CLAIMS, MANY_CLAIMS));
+    let trace = &writer.show_side_run(many, "web-0 has four claims");
+    scheduling(writer, trace, SchedulerView::Count(NODE_1.into()), SlotsView::AllTried);
+    let text = "Four claims take [four slots](new disk), all on one Node. So [web-0] is stuck even \
+        where every Node has a slot free.";
+    writer.say("four-claims", trace.when(TurningPoints::of(trace).refused), text);
+
+    let one = setup::scenario(&nearly_full.with(CLAIMS, 1));
+    let trace = &writer.show_side_run(one, "its claims are merged");
+    let points = TurningPoints::of(trace);
+    let running = trace.when(points.running);
+    show_slot_of_web(writer, trace, running);
+    let text = format!(
+        "[Merge them](Merge claims) into one claim, with a folder for each use. That takes one \
+         slot, and [web-0] runs at {}.",
+        running.time
+    );
+    writer.say("merged", running, &text).from(trace.when(points.created));
+    writer.tally(Tally { label: "Merge claims", works: true });
 }
 
 fn ask_whether_cpu_helps(writer: &mut Writer, helps: bool) {
@@ -56,27 +92,14 @@ fn ask_whether_cpu_helps(writer: &mut Writer, helps: bool) {
     writer.ask(prompt, choices, if helps { Answer::First } else { Answer::Third });
 }
 
-fn fewer_claims(base: &Settings, untouched: &Trace, is_stuck: bool) -> Remedy {
+fn with_fewer_claims(base: &Settings, untouched: &Trace) -> Scenario {
     let claims = base.get(CLAIMS);
     let mut most_free = 0;
     for (_, slots) in slots(untouched, before_trouble(untouched), None) {
         let free = slots.limit.map_or(claims, |limit| limit.saturating_sub(slots.held()));
         most_free = most_free.max(free);
     }
-    let fewer = most_free.min(claims.saturating_sub(1));
-    let count = if fewer == 0 { "no claim".into() } else { fewer.to_string() };
-    let opening = if is_stuck {
-        format!(
-            "The cheapest fix is [fewer claims](Fewer claims): each takes a slot, unless its \
-             volume is on that Node already. With {count}"
-        )
-    } else {
-        format!(
-            "Left alone, web-0 is not stuck here, so it needs no fix. The cheapest would be [fewer \
-             claims](Fewer claims): with {count}"
-        )
-    };
-    Remedy { label: "Fewer claims", scenario: setup::scenario(&base.with(CLAIMS, fewer)), opening }
+    setup::scenario(&base.with(CLAIMS, most_free.min(claims.saturating_sub(1))))
 }
 
 fn another_node(base: &Settings) -> Remedy {
@@ -85,11 +108,16 @@ fn another_node(base: &Settings) -> Remedy {
     let mut scenario = setup::scenario(base);
     scenario.at(NODE_ADDED_AT, setup::add_node(number, &machine));
     let slots = plural(machine.max_volumes, "more slot");
-    let opening = format!(
-        "[Another Node] brings {slots}, if it is in the volume's zone. With node-{number} added at \
-         {NODE_ADDED_AT}"
-    );
-    Remedy { label: "Another Node", scenario, opening }
+    Remedy {
+        label: "A Node",
+        supposing: "you add a Node",
+        run: Run::of(scenario),
+        card: Card::Slots,
+        opening: format!(
+            "Another Node brings {slots}, if it is in the disk's zone. With node-{number} added at \
+             {NODE_ADDED_AT}"
+        ),
+    }
 }
 
 fn more_slots(base: &Settings) -> Remedy {
@@ -97,49 +125,51 @@ fn more_slots(base: &Settings) -> Remedy {
     let ceiling = machine.max_volumes;
     let max_volumes = (ceiling * 2).max(ceiling + base.get(CLAIMS)).min(MAX_CEILING);
     let advice = if max_volumes > ceiling {
-        "Or pick a machine type with [more slots](More slots); a bigger size often has the same \
-         ceiling"
+        "Or pick a machine type with a higher ceiling, which a bigger size does not always have"
     } else {
-        "No common machine type has [more slots](More slots) than these"
+        "No common machine type has a higher ceiling than this"
     };
     Remedy {
-        label: "More slots",
-        scenario: setup::scenario_on(base, &MachineType { max_volumes, ..machine }),
-        opening: format!("{advice}. With {max_volumes} on each Node"),
+        label: "Higher ceiling",
+        supposing: "the ceiling is higher",
+        run: Run::of(setup::scenario_on(base, &MachineType { max_volumes, ..machine })),
+        card: Card::Slots,
+        opening: format!("{advice}. With [{max_volumes} on each Node](slots)"),
     }
 }
 
 fn more_cpu(base: &Settings) -> Remedy {
     let machine = setup::machine(base);
-    let opening = "[More CPU] changes nothing, because CPU was never short. With twice as much";
     Remedy {
         label: "More CPU",
-        scenario: setup::scenario_on(base, &MachineType { cpus: machine.cpus * 2, ..machine }),
-        opening: opening.into(),
+        supposing: "you double the CPU",
+        run: Run::of(setup::scenario_on(base, &MachineType { cpus: machine.cpus * 2, ..machine })),
+        card: Card::Gauges,
+        opening:
+            "[More CPU](gauges) changes nothing, because CPU was never short. With twice as much"
+                .into(),
     }
 }
 
 /// Ends the sentence with what the model makes of the remedy, and returns whether web-0 runs. A
 /// remedy earns a tick or a cross only where web-0 is stuck without it.
-fn try_remedy(writer: &mut Writer, caption: &'static str, remedy: Remedy, is_stuck: bool) -> bool {
-    let Remedy { label, scenario, opening } = remedy;
-    let trace = writer.show_side_run(scenario, caption);
-    let points = TurningPoints::of(&trace);
+fn try_remedy(writer: &mut Writer, remedy: Remedy, is_stuck: bool) -> bool {
+    let Remedy { label, supposing, run, card, opening } = remedy;
+    writer.show(&run, supposing);
+    writer.layout = whole_cluster(card);
+    let points = TurningPoints::of(&run.trace);
     let runs = points.running.is_some();
-    let start = trace.when(points.refused.or(points.created));
     let (end, outcome) = match points.running {
         Some(running) => (running.at, format!("runs at {}", running.at.time)),
-        None => (trace.at(NODE_ADDED_AT), "stays Pending".into()),
+        None => (run.trace.at(NODE_ADDED_AT), "stays Pending".into()),
     };
+    let start = run.trace.when(points.created);
     if is_stuck {
         writer.say("lever", end, &format!("{opening}, [web-0] {outcome}.")).from(start);
-        let outcome = if runs { "runs".into() } else { outcome };
-        let time = points.running.map(|running| running.at.time);
-        writer.tally(Tally { label, outcome, time, works: Some(runs) });
+        writer.tally(Tally { label, works: runs });
     } else {
-        let text = format!("{opening}, [web-0] {outcome} as well.");
+        let text = format!("{opening}, [web-0] {outcome}, as it does with no change.");
         writer.say("needless-lever", end, &text).from(start);
-        writer.tally(Tally { label, outcome: "not needed".into(), time: None, works: None });
     }
     runs
 }

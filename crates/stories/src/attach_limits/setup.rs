@@ -14,6 +14,9 @@ use crate::web_app::{
 };
 use crate::{Milestones, Setting, Settings, milestones, web_app};
 
+pub const RESTART_COMMAND: &str = "kubectl rollout restart statefulset web";
+pub const CSI_NODE_COMMAND: &str = "kubectl get csinode/node-1 -o yaml";
+
 pub const MAX_NODES: u32 = 12;
 pub const MAX_CEILING: u32 = 127;
 pub const MAX_LOAD: u32 = MAX_NODES * MAX_CEILING;
@@ -36,6 +39,10 @@ const MACHINE_TYPES: &[(&str, i32)] = &[
     ("digitalocean", 7),
 ];
 
+/// These are four of the same machine types, by names that a reader knows.
+pub const REAL_CEILINGS: &[(&str, u32)] =
+    &[("Azure D2s", 4), ("Azure D4s", 8), ("AWS m5", 26), ("GCE n2", 127)];
+
 pub const NODES: Typed<u32> = Typed::count("nodes", "Nodes", 1..=MAX_NODES, "3");
 pub const CEILING: Typed<u32> =
     Typed::count_or_preset("ceiling", "Slots per Node", 1..=MAX_CEILING, MACHINE_TYPES, "8");
@@ -52,7 +59,7 @@ pub const REREGISTER_AT: Typed<Option<Time>> =
     Typed::time_or_never("reregister-at", "Change the last ceiling at", "never");
 pub const NEW_CEILING: Typed<u32> =
     Typed::count("new-ceiling", "Change it to", 0..=MAX_CEILING, "9");
-const DRIVER_UNREGISTERED: Typed<bool> =
+pub const DRIVER_UNREGISTERED: Typed<bool> =
     Typed::flag("driver-unregistered", "Last Node has no driver entry", "false");
 
 pub const SETTINGS: &[Setting] = &[
@@ -72,6 +79,7 @@ pub const SETTINGS: &[Setting] = &[
 
 /// This is earlier than in other stories, to leave time for the waves of Pods.
 const BUILT_AT: Time = Time::seconds(-900);
+const RUNS_BEFORE_RESTART: Time = Time::seconds(25);
 const WAVES: u32 = 4;
 const WAVE_GAP_SECONDS: i32 = 120;
 /// Past this many volumes on a Node, one Pod takes several, so that Pod slots never run short.
@@ -92,6 +100,31 @@ pub fn load(settings: &Settings) -> u32 {
 
 pub fn scenario(settings: &Settings) -> Scenario {
     scenario_on(settings, &machine(settings))
+}
+
+/// Returns the settings with no Pod deleted and no ceiling changed.
+pub fn left_alone(settings: &Settings) -> Settings {
+    settings.with(DELETE_AT, Vec::new()).with(REREGISTER_AT, None)
+}
+
+/// Returns settings in which each Node has this many free slots, or all if it has fewer.
+pub fn nearly_full(settings: &Settings, free_on_each: u32) -> Settings {
+    let load = settings.get(NODES) * settings.get(CEILING).saturating_sub(free_on_each);
+    left_alone(settings).with(DRIVER_UNREGISTERED, false).with(LOAD, load)
+}
+
+/// Returns a run of empty Nodes whose driver reports no ceiling.
+pub fn with_no_ceiling(settings: &Settings) -> Scenario {
+    let empty = left_alone(settings).with(DRIVER_UNREGISTERED, false).with(LOAD, 0);
+    scenario_on(&empty, &MachineType { max_volumes: 0, ..machine(settings) })
+}
+
+/// Returns a run in which web-0 takes the very last slot, and is then replaced.
+pub fn restarted_at_the_ceiling(settings: &Settings) -> Scenario {
+    let full = nearly_full(settings, 0).with(CLAIMS, 1);
+    let mut scenario = scenario(&full.with(LOAD, full.get(LOAD) - 1));
+    scenario.at(settings.get(ATTACH_TAKES) + RUNS_BEFORE_RESTART, run(RESTART_COMMAND));
+    scenario
 }
 
 pub fn scenario_on(settings: &Settings, machine: &MachineType) -> Scenario {

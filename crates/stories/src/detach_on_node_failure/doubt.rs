@@ -5,13 +5,18 @@
 use model::cluster::Time;
 use model::sim::{Actor, Change, Trace, What};
 use report::Listing;
-use scene::{Layout, View};
+use scene::{Floor, Layout, Note, View};
 
+use super::frames::{attachment_on, show};
 use super::incident::{Incident, node_1_keeps_the_disk, not_ready_at};
-use super::setup;
+use super::setup::{self, ATTACHMENTS_COMMAND};
 use crate::Writer;
 use crate::handover::Handover;
 use crate::moments::pod_name;
+use crate::web_app::{NODE_1, NODE_2, VOLUME};
+
+/// The second writer is shown after this long, which is before anything stops the first.
+const WRITES_FOR: Time = Time::seconds(4);
 
 pub fn narrate(writer: &mut Writer, _: &Trace, incident: &Incident) {
     let idle = &incident.idle_run.trace;
@@ -29,9 +34,9 @@ pub fn narrate(writer: &mut Writer, _: &Trace, incident: &Incident) {
             Node can have it at the same time.";
         writer.say("disk-held-but-shared", moment, text);
     } else {
-        let text = "[The disk](disk) stays attached to node-1. No other Pod has asked for it yet: \
-            what holds it is doubt, not competition.";
-        writer.say("disk-held", moment, text);
+        let text = "[The disk](disk) stays attached to node-1, as its [VolumeAttachment] says. No \
+            other Pod has asked for it, so nothing but doubt holds it there.";
+        writer.say("disk-held", moment, text).note(Note::Command(ATTACHMENTS_COMMAND.into()));
     }
 
     the_two_dangers(writer, incident);
@@ -60,28 +65,35 @@ fn show_undisturbed_run(writer: &mut Writer, incident: &Incident, time: Time) {
         writer.show_main();
     }
     writer.layout = incident.layout(View::Doubt);
+    show(writer, [None, attachment_on(NODE_1), None]);
 }
 
 fn the_two_dangers(writer: &mut Writer, incident: &Incident) {
     let old_pod = incident.old_pod;
     writer.layout = Layout { zones: false, untimed: true, ..incident.layout(View::Apart) };
     let taken = setup::disk_taken_from_writer(&incident.idle_settings);
-    let trace = &writer.show_side_run(taken, "If the disk is taken");
-    let started = trace.when(Handover::of(trace).detach_started);
+    let trace = &writer.show_side_run(taken, "the disk is taken away");
+    let handover = Handover::of(trace);
+    writer
+        .close_up([None; 3], Floor::Blocks { volume: VOLUME.into(), writers: vec![NODE_1.into()] });
     let text = format!(
-        "Suppose that [the disk](disk) were pulled away while [{old_pod}] still writes. Its last \
-         writes would be cut off half done."
+        "If [the disk](disk) were pulled away while [{old_pod}] still writes, its last write would \
+         be left [half done](risk)."
     );
-    writer.say("torn-away", started, &text).from(trace.before(started));
+    let beat = writer.say("torn-away", trace.when(handover.detached), &text);
+    beat.from(trace.before(trace.when(handover.detach_started))).lead("Look inside the disk.");
 
     let shared = setup::two_writers(&incident.idle_settings);
-    let trace = &writer.show_side_run(shared, "If the disk is shared");
+    let trace = &writer.show_side_run(shared, "node-2 gets the disk too");
     let handover = Handover::of(trace);
     let new_pod = handover.running.map_or(old_pod, pod_name);
+    let running = trace.when(handover.running);
+    let writers = vec![NODE_1.into(), NODE_2.into()];
+    writer.close_up([None; 3], Floor::Blocks { volume: VOLUME.into(), writers });
     let text = format!(
-        "Or suppose that node-2 were given [the disk](disk) too. [{new_pod}] would write over the \
-         old Pod's work, and neither would know."
+        "Each Pod would think that the disk is its own, so [{new_pod}] would [write over](risk) the \
+         blocks of [{old_pod}]. Neither would get an error."
     );
-    let beat = writer.say("two-writers", trace.when(handover.running), &text);
-    beat.from(trace.when(handover.scheduled));
+    let beat = writer.say("two-writers", trace.at(running.time + WRITES_FOR), &text);
+    beat.from(running).lead("Now two Pods write to it.");
 }

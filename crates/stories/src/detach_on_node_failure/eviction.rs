@@ -2,12 +2,13 @@
 //!
 //! `script::words` explains the markup in the text, such as `[words](subject)`.
 
-use model::sim::{Actor, Change, Condition, Key, Moment, Trace, Wait, What};
+use model::sim::{Actor, Change, Key, Moment, Trace, Wait, What};
 use report::{Cause, Listing, Situation};
-use scene::{Note, Tone, View};
+use scene::{Note, View};
 use script::QuestionChoice;
 
-use super::incident::{Incident, caused_by, condition_of_node_1, on_node_1};
+use super::frames::{OLD, OWNER, attachment_on, clock, node_1, show, successor};
+use super::incident::{Incident, caused_by, on_node_1};
 use super::setup::{FAIL, Failure};
 use super::stall::endless_wait;
 use crate::Writer;
@@ -18,7 +19,7 @@ use crate::writer::Answer;
 
 pub fn narrate(writer: &mut Writer, trace: &Trace, incident: &Incident) {
     writer.listing = Listing::Pods;
-    writer.layout = incident.layout(View::Apart);
+    writer.layout = incident.layout(View::Doubt);
     the_toleration(writer, incident);
     let Some(terminating) = incident.handover.terminating else {
         no_eviction(writer, incident);
@@ -35,33 +36,33 @@ pub fn narrate(writer: &mut Writer, trace: &Trace, incident: &Incident) {
 
 fn the_toleration(writer: &mut Writer, incident: &Incident) {
     let trace = incident.trace;
+    let old_pod = incident.old_pod;
+    let with_clock = [node_1(), OLD, clock(Wait::Toleration)];
     let clock = trace.clock(Wait::Toleration, Key::Pod(OLD_POD));
-    let beat = if let Some(clock) = clock
-        && let Some(deadline) = clock.deadline
-    {
-        // A Node that is deleted takes its taint with it, so the beat can't look ahead.
-        let is_deleted = on_node_1(trace, What::NodeDeleted).is_some();
-        let moment = if is_deleted { clock.started } else { trace.during(clock, 10) };
-        let old_pod = incident.old_pod;
-        let length = (deadline - clock.started.time).spoken();
-        let text = format!(
-            "node-1 is marked [unreachable], with a taint that drives Pods away. But {old_pod} has \
-             [a toleration](Toleration), and may stay for {length}."
-        );
-        writer.say("toleration-starts", moment, &text)
-    } else {
+    let Some((clock, deadline)) = clock.and_then(|clock| Some((clock, clock.deadline?))) else {
+        show(writer, with_clock);
         let (moment, why) = why_no_toleration_clock(incident);
         let text = format!("The [toleration clock](Toleration) never starts: {why}.");
-        writer.say("no-toleration", moment, &text)
+        writer.say("no-toleration", moment, &text);
+        return;
     };
+    show(writer, [node_1(), OLD, None]);
+    let text = format!(
+        "Kubernetes also gives node-1 a taint, [unreachable], which drives Pods off a Node. By the \
+         last report from there, [{old_pod}] is running."
+    );
+    writer.say("tainted", clock.started, &text);
 
-    // From here on the picture shows which of the two possibilities this run has.
-    let truth = match condition_of_node_1(trace.state(beat.shot.moment)) {
-        Some(Condition::CutOff) => "In this run, node-1 is only cut off",
-        Some(Condition::PoweredOff) => "In this run, node-1 is powered off",
-        _ => return,
-    };
-    beat.note(Note::Remark(Tone::Soft, truth.into()));
+    // A Node that is deleted takes its taint with it, so the beat can't look ahead.
+    let is_deleted = on_node_1(trace, What::NodeDeleted).is_some();
+    let moment = if is_deleted { clock.started } else { trace.during(clock, 10) };
+    let length = (deadline - clock.started.time).spoken();
+    show(writer, with_clock);
+    let text = format!(
+        "But {old_pod} has [a toleration](tolerationSeconds) for that taint, in case the Node comes \
+         back. So it may stay for [{length}](Toleration)."
+    );
+    writer.say("toleration-starts", moment, &text);
 }
 
 /// Returns the reason as the end of a sentence, with the moment that shows it.
@@ -149,10 +150,10 @@ fn the_deletion(writer: &mut Writer, incident: &Incident, terminating: &Change) 
         }
         _ => {
             let text = format!(
-                "At {at} [it runs out](Toleration), and [{old_pod}] is evicted. It stays \
-                 Terminating until the Node's agent, its kubelet, confirms that it has stopped."
+                "At {at} [it runs out](Toleration), and [{old_pod}] is evicted. That only marks its \
+                 object for deletion, so it reads Terminating."
             );
-            writer.say("evicted", moment, &text);
+            writer.say("evicted", moment, &text).lead("The toleration is running out.");
         }
     }
 }
@@ -182,9 +183,10 @@ fn the_replacement(writer: &mut Writer, incident: &Incident, terminating: &Chang
     let trace = incident.trace;
     let now = terminating.at.time;
     let settled = trace.at(now);
+    show(writer, [OLD, OWNER, successor(trace)]);
     let Some(created) = incident.handover.created.filter(|created| created.at.time == now) else {
         let text = format!(
-            "A StatefulSet reuses the name [{}], so it can't make a replacement while this object \
+            "A [StatefulSet] reuses the name [{}], so it can't make a replacement while this object \
              exists. There is no second Pod, and no warning.",
             incident.old_pod
         );
@@ -204,15 +206,16 @@ fn the_replacement(writer: &mut Writer, incident: &Incident, terminating: &Chang
         (None, _) => format!("It is tied to {HOME_ZONE}, where no Node can take it"),
     };
     let opening = if incident.is_stateful() {
-        "With the name free, the StatefulSet creates a new"
+        "With the name free, the [StatefulSet] creates a new"
     } else {
-        "The Deployment is now one Pod short, so it gets a new one,"
+        "That leaves the Deployment's [ReplicaSet] one Pod short, so it makes"
     };
     let moment = scheduled.map_or(settled, |change| change.at);
     writer.say("replacement", moment, &format!("{opening} [{new_pod}]. {placing}."));
 
     if trace.any(What::MultiAttach).is_some_and(|change| change.at.time == now) {
         writer.listing = Listing::Events;
+        show(writer, [None, attachment_on(NODE_1), successor(trace)]);
         let status = pod.map_or("", |pod| pod.status());
         let text = format!(
             "[{new_pod}] sits in {status} with [this warning](note). It sounds like a fight over \

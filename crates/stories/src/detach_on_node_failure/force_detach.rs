@@ -7,11 +7,12 @@ use model::sim::{
     Actor, Change, Clock, Condition, Key, MAX_WAIT_FOR_UNMOUNT, State, Trace, Wait, What,
 };
 use report::Listing;
-use scene::Note;
+use scene::{Note, View};
 use script::QuestionChoice;
 
+use super::frames::{OLD, attachment_on, clock, node_1, show, successor};
 use super::incident::{Incident, caused_by, condition_of_node_1, on_node_1};
-use super::setup;
+use super::{other_ways, setup};
 use crate::Writer;
 use crate::web_app::NODE_1;
 use crate::writer::Answer;
@@ -20,9 +21,11 @@ const CLOCK: &str = "[The force-detach clock](Force detach)";
 
 pub fn narrate(writer: &mut Writer, trace: &Trace, incident: &Incident) {
     writer.listing = Listing::Pods;
+    show(writer, [OLD, attachment_on(NODE_1), None]);
     the_removal(writer, incident);
 
     writer.listing = Listing::VolumeAttachments;
+    show(writer, [clock(Wait::ForceDetach), attachment_on(NODE_1), successor(trace)]);
     match last_clock(incident) {
         Some(clock) => the_clock(writer, incident, clock),
         None => no_clock(writer, incident),
@@ -30,11 +33,14 @@ pub fn narrate(writer: &mut Writer, trace: &Trace, incident: &Incident) {
     ask_when_the_detach_starts(writer, incident);
 
     if let Some(started) = incident.handover.detach_started {
+        // From here on, the picture shows what the machine has really been doing.
+        writer.layout.view = View::Apart;
         the_detach(writer, incident, started);
     } else if trace.clock(Wait::ForceDetach, Key::Node(NODE_1)).is_some() {
         let text = "No detach ever starts, so [the disk](disk) stays attached to node-1.";
         writer.say("no-detach", trace.end(), text);
     }
+    other_ways::narrate(writer, incident);
 }
 
 fn the_removal(writer: &mut Writer, incident: &Incident) {
@@ -49,6 +55,9 @@ fn the_removal(writer: &mut Writer, incident: &Incident) {
         return;
     };
     let at = gone.at.time;
+    if gone.actor != Actor::User {
+        show(writer, [node_1(), OLD, None]);
+    }
     let beat = match gone.actor {
         Actor::User => {
             let text = format!(
@@ -126,11 +135,11 @@ fn the_clock(writer: &mut Writer, incident: &Incident, clock: &Clock) {
     let opening = if incident.handover.gone.is_some_and(|gone| gone.at.time < start) {
         format!("A new Pod on node-1 keeps [the disk](disk) wanted until {start}")
     } else {
-        "At last no Pod wants [the disk](disk) on node-1".into()
+        "With the Pod object gone, nothing wants [the disk](disk) on node-1".into()
     };
     let text = format!(
-        "{opening}, and that starts [the force-detach clock](Force detach): {length} for the \
-         kubelet to unmount it. No event tells you so."
+        "{opening}. Only then does [this clock](Force detach) start, which gives the kubelet \
+         {length} to let go of it."
     );
     writer.say("clock-two", moment, &text);
 }
@@ -190,7 +199,10 @@ fn the_detach(writer: &mut Writer, incident: &Incident, started: &Change) {
     let at = started.at.time;
     let risk = match on_node_1(trace, What::DataAtRisk) {
         Some(_) => {
-            format!("{} was still writing, so [the data is at risk](risk)", incident.old_pod)
+            format!(
+                "{} was in fact still writing, so [the data is at risk](risk)",
+                incident.old_pod
+            )
         }
         None => "Nothing was writing to it, so the data is safe".into(),
     };
@@ -201,7 +213,9 @@ fn the_detach(writer: &mut Writer, incident: &Incident, started: &Change) {
                 "At {at} [it runs out](Force detach) with node-1 still not Ready, so [the \
                  disk](disk) is forced off. {risk}."
             );
-            writer.say("forced-by-timeout", started.at, &text);
+            writer
+                .say("forced-by-timeout", started.at, &text)
+                .lead("Nothing is heard from node-1.");
         }
         What::DetachForcedByTimeout => {
             let text = format!(
@@ -211,6 +225,7 @@ fn the_detach(writer: &mut Writer, incident: &Incident, started: &Change) {
             writer.say("forced-with-no-node", started.at, &text);
         }
         What::DetachForcedByTaint => {
+            show(writer, [node_1(), attachment_on(NODE_1), successor(trace)]);
             let text = format!(
                 "At {at}, the [out-of-service] taint lets the controller force [the disk](disk) \
                  off. {risk}."

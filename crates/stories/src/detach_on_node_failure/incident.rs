@@ -44,7 +44,7 @@ impl<'a> Incident<'a> {
     }
 
     pub fn show_idle_run(&self, writer: &mut Writer) {
-        writer.show(&self.idle_run, "If nobody acts");
+        writer.show(&self.idle_run, "nobody acts");
     }
 
     pub fn is_stateful(&self) -> bool {

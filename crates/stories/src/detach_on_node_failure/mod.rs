@@ -3,8 +3,10 @@
 mod doubt;
 mod eviction;
 mod force_detach;
+mod frames;
 mod goals;
 mod incident;
+mod other_ways;
 mod recovery;
 mod remarks;
 mod setup;
@@ -44,7 +46,7 @@ pub static STORY: Story = Story {
             ),
         },
         Step {
-            title: "Stuck, with no timer",
+            title: "Stuck, with no deadline",
             docs: (
                 "Force deleting Pods",
                 "docs/tasks/run-application/force-delete-stateful-set-pod/",
@@ -77,8 +79,8 @@ pub static STORY: Story = Story {
 
 const RECAP: Recap = Recap {
     symptom: "A Node is NotReady. Its Pod stays Terminating, and any new one in ContainerCreating.",
-    confirm: Advice::new("The disk is still attached to that Node.")
-        .command("kubectl get volumeattachments"),
+    confirm: Advice::new("The disk's VolumeAttachment still names that Node.")
+        .command(setup::ATTACHMENTS_COMMAND),
     fix: Advice::new(
         "Make sure that the machine is off, and only then taint its Node. Remove the taint once \
          its Pods have moved and it has recovered.",

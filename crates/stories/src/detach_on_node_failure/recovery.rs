@@ -5,7 +5,9 @@
 use model::cluster::Time;
 use model::sim::{Change, State, Trace};
 use report::{Listing, can_write, stretches};
+use scene::{Exhibit, Floor, View};
 
+use super::frames::{OLD, attachment_on, show};
 use super::incident::Incident;
 use super::outcome;
 use crate::handover::{OLD_POD, starts_new_pod};
@@ -18,7 +20,11 @@ const NO_MOVE: &str = "The disk need not move";
 pub fn narrate(writer: &mut Writer, trace: &Trace, incident: &Incident) {
     // Where several Pods follow the old one, it is the last that ends the outage.
     let last_start = trace.changes.iter().rfind(|change| starts_new_pod(change));
+    writer.layout = incident.layout(View::Apart);
+    show(writer, [OLD, attachment_on(NODE_1), None]);
     if let Some(running) = last_start {
+        let new_pod = running.about.uid().map(Exhibit::Pod);
+        show(writer, [None, attachment_on(node_name(running)), new_pod]);
         the_disk(writer, incident, running);
         the_start(writer, incident, running);
     }
@@ -85,10 +91,12 @@ fn the_disk(writer: &mut Writer, incident: &Incident, running: &Change) {
         let detach = trace.config.detach_takes.spoken();
         let attach = trace.config.attach_takes.spoken();
         let text = format!(
-            "Now the storage driver has work to do. It takes {detach} to detach [the disk](disk), \
-             and {attach} to attach it to node-2."
+            "The storage driver has taken {detach} to detach [the disk](disk), and {attach} to \
+             attach it to node-2. It has a new [VolumeAttachment] there."
         );
-        writer.say("disk-moves", attached.at, &text);
+        let beat = writer.say("disk-moves", attached.at, &text);
+        beat.from(trace.when(incident.handover.detach_started))
+            .lead("Now there is real work to do.");
     }
 }
 
@@ -138,5 +146,6 @@ fn the_bill(writer: &mut Writer, trace: &Trace, restored: Time) {
     } else {
         format!("Of that, [{}](work) was work, and the rest was waiting", work.spoken())
     };
+    writer.close_up([None; 3], Floor::Waits);
     writer.say("bill", trace.at(restored), &format!("{length}. {share}."));
 }

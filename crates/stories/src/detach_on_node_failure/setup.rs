@@ -13,6 +13,7 @@ use crate::settings::{
 use crate::web_app::{self, ACCESS, Access, NODE_2, PREFER, WorkloadKind};
 use crate::{Milestones, Setting, Settings, milestones};
 
+pub const ATTACHMENTS_COMMAND: &str = "kubectl get volumeattachments";
 pub const TAINT_COMMAND: &str =
     "kubectl taint node node-1 node.kubernetes.io/out-of-service=nodeshutdown:NoExecute";
 
@@ -50,7 +51,7 @@ pub const FORCE_DELETE_AT: Typed<Option<Time>> =
 pub const TAINT_AT: Typed<Option<Time>> =
     Typed::time_or_never("taint-at", "Out-of-service taint at", "never");
 pub const LOST: Typed<Loss> = Typed::choice("lost", "node-1 has lost its", &LOSSES, "network");
-const NODE_DELETE_AT: Typed<Option<Time>> =
+pub const NODE_DELETE_AT: Typed<Option<Time>> =
     Typed::time_or_never("node-delete-at", "Delete the Node at", "never");
 const RECOVER_AT: Typed<Option<Time>> =
     Typed::time_or_never("recover-at", "node-1 is back at", "never");

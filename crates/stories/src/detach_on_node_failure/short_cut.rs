@@ -3,38 +3,51 @@
 //! `script::words` explains the markup in the text, such as `[words](subject)`.
 
 use model::cluster::Time;
-use model::sim::{Moment, Trace, What};
+use model::sim::{Moment, Trace, Wait, What};
 use report::{Listing, restored_at};
-use scene::{Lanes, Layout, Note, Tone, View};
+use scene::{Floor, Lanes, Layout, Note, Tone, View};
 
-use super::incident::{Incident, caused_by, on_node_1};
+use super::frames::{OLD, OWNER, attachment_on, clock, node_1, show, successor};
+use super::incident::{Incident, caused_by, is_name_held, on_node_1};
 use super::outcome;
-use super::setup::{self, LOST, Loss, TAINT_AT, TAINT_COMMAND};
+use super::setup::{self, LOST, Loss, TAINT_AT, TAINT_COMMAND, WORKLOAD};
 use crate::handover::Handover;
-use crate::{Outcome, Writer};
+use crate::moments::second_before;
+use crate::web_app::{NODE_1, WorkloadKind};
+use crate::{Outcome, Run, Writer};
 
+const SUPPOSING: &str = "you use the taint";
+const A_WHILE: Time = Time::seconds(300);
 const TAINTED_AT: Time = Time::seconds(100);
 
 pub fn narrate(writer: &mut Writer, main: &Trace, incident: &Incident) {
     let settings = incident.idle_settings.with(LOST, Loss::Power).with(TAINT_AT, Some(TAINTED_AT));
-    let trace = &writer.show_side_run(setup::scenario(&settings), "Rewind: second run");
+    let second_run = Run::of(setup::scenario(&settings));
+    let trace = &second_run.trace;
+    writer.show(&second_run, SUPPOSING);
     let lanes = Lanes::Outage { beside: Some(writer.main.trace.clone()) };
-    writer.layout = Layout { lanes, ..incident.layout(View::Apart) };
+    let both_runs = Layout { lanes, ..incident.layout(View::Apart) };
+    writer.layout = both_runs.clone();
     writer.listing = Listing::Nodes;
+    show(writer, [node_1(), OLD, None]);
     let at = trace.when(on_node_1(trace, What::TaintedOutOfService)).time;
     let text = format!(
         "Start again. This time you make sure that node-1 is [powered off](node-1 machine), and at \
          {at} you tell Kubernetes so, with the [out-of-service] taint."
     );
     let beat = writer.say("second-run", trace.at(at), &text);
-    beat.from(trace.at(Time::ZERO)).note(Note::Command(TAINT_COMMAND.into()));
+    beat.from(second_before(trace, TAINTED_AT)).note(Note::Command(TAINT_COMMAND.into()));
 
     writer.listing = Listing::Pods;
     what_the_taint_does(writer, trace, incident.old_pod);
 
     let end = restored_at(trace).map_or(trace.end(), |time| trace.at(time));
     the_comparison(writer, end, outcome(main), outcome(trace));
+    the_stateful_set(writer, incident);
 
+    writer.show(&second_run, SUPPOSING);
+    writer.layout = both_runs;
+    show(writer, [node_1(), None, successor(trace)]);
     let text = "The taint is your word that [the machine is off](node-1 machine). On a Node that \
         is only cut off, it can take the disk from a live writer.";
     let warning = "Confirm that the machine is off. Only then, taint it.";
@@ -56,16 +69,33 @@ fn what_the_taint_does(writer: &mut Writer, trace: &Trace, old_pod: &str) {
     } else {
         format!("{old_pod} tolerates that taint, so it is evicted only at {evicted_at}")
     };
-    let detach = match handover.detach_started {
-        Some(_) => ", and [the disk](disk) detaches with [no timer](Force detach)",
-        None => "",
-    };
     let at = gone.at.time;
-    let text = format!("{eviction}. The Pod collector, [PodGC], removes it at {at}{detach}.");
+    let detach = if handover.detach_started.is_some() {
+        ", and [the disk](disk) starts to detach with no [six-minute wait](Force detach)"
+    } else {
+        ""
+    };
+    show(writer, [clock(Wait::ForceDetach), attachment_on(NODE_1), successor(trace)]);
+    let text = format!("{eviction}. PodGC removes its object at {at}{detach}.");
     writer.say("short-cut", trace.at(at), &text);
 }
 
+fn the_stateful_set(writer: &mut Writer, incident: &Incident) {
+    let settings = incident.idle_settings.with(WORKLOAD, WorkloadKind::StatefulSet);
+    let trace = &writer.show_side_run(setup::scenario(&settings), "it is a StatefulSet");
+    let moment = trace.at(trace.end().time + A_WHILE);
+    if !is_name_held(trace, moment) {
+        return;
+    }
+    writer.layout = incident.layout(View::Doubt);
+    show(writer, [OLD, OWNER, None]);
+    let text = "A [StatefulSet] needs the taint most, as it reuses the name [web-0]. While the old \
+        Pod object holds that name, no replacement is made at all.";
+    writer.say("stateful-set", moment, text);
+}
+
 fn the_comparison(writer: &mut Writer, end: Moment, first: Outcome, second: Outcome) {
+    writer.close_up([None; 3], Floor::Waits);
     let down = match second.time_down() {
         Ok(down) => down,
         Err(why) => {
@@ -86,7 +116,7 @@ fn the_comparison(writer: &mut Writer, end: Moment, first: Outcome, second: Outc
         writer.title("The short cut gains nothing");
         "At these settings, the first run was at least as quick"
     } else {
-        "StatefulSets gain most, as they can't make a successor until the old Pod is gone"
+        "The taint is the one step that can skip both long waits"
     };
     writer.say("comparison", end, &format!("Running after [{down}](outage), {contrast}. {moral}."));
 }

@@ -3,11 +3,12 @@
 //! `script::words` explains the markup in the text, such as `[words](subject)`.
 
 use model::cluster::{Pod, Time};
-use model::sim::{Condition, HEARTBEAT, Key, Moment, Trace, What};
+use model::sim::{Condition, HEARTBEAT, Key, Moment, Trace, Wait, What};
 use report::{DiskHold, Listing, Situation};
-use scene::{Layout, View};
-use script::QuestionChoice;
+use scene::{Exhibit, Handle, Lanes, Layout, View};
+use script::{Effect, QuestionChoice};
 
+use super::frames::{clock, node_1, show, show_over_node_1};
 use super::incident::{Incident, condition_of_node_1, not_ready_at};
 use super::setup::{self, LOST, Loss};
 use crate::Writer;
@@ -21,32 +22,63 @@ const PUZZLE_AFTER: Time = Time::seconds(60);
 pub fn narrate(writer: &mut Writer, trace: &Trace, incident: &Incident) {
     let old_pod = incident.old_pod;
     writer.layout = Layout { untimed: true, ..incident.layout(View::Doubt) };
-    let opening = if the_puzzle(writer, trace) { "Go back: " } else { "" };
-    let interval = HEARTBEAT.spoken();
+    let opening = if the_puzzle(writer, trace) { "Go back to" } else { "Start with" };
+    writer.layout = Layout { lanes: Lanes::None, ..incident.layout(View::Apart) };
+    show_over_node_1(writer, [None; 3]);
     let text = format!(
-        "{opening}[{old_pod}] runs on node-1 and writes to [its disk](disk). Every {interval}, a \
-         [heartbeat](node-1 heartbeat) tells the control plane that the machine is alive."
+        "{opening} one Pod on one machine. [{old_pod}] keeps its data on [one disk](disk), and \
+         writes to it all the time."
     );
     writer.say("healthy", before_trouble(trace), &text);
 
     writer.listing = Listing::Nodes;
-    writer.layout = incident.layout(View::Doubt);
-    the_grace_period(writer, trace);
+    show_over_node_1(writer, [node_1(), None, None]);
+    let interval = HEARTBEAT.spoken();
+    let text = format!(
+        "The control plane can't see the machine. It has only a [Node] object, which reads Ready \
+         while a [heartbeat](node-1 heartbeat) comes every {interval}."
+    );
+    writer.say("heartbeats", before_trouble(trace), &text).invite("break the machine", accidents());
 
+    the_two_accidents(writer, incident);
+
+    writer.show_main();
+    writer.layout = incident.layout(View::Doubt);
+    what_kubernetes_knows(writer, trace);
+}
+
+fn accidents() -> Vec<(Handle, Effect)> {
+    vec![
+        (Handle::PullPlug, Effect::Play(&["maybe-dead"])),
+        (Handle::CutCable, Effect::Play(&["maybe-alive"])),
+    ]
+}
+
+/// A reader may play these in either order, so neither beat leans on the other.
+fn the_two_accidents(writer: &mut Writer, incident: &Incident) {
     writer.layout = incident.layout(View::Apart);
+    show_over_node_1(writer, [node_1(), None, None]);
+    let grace = incident.trace.config.version.node_grace.spoken();
+
     let dead = setup::scenario(&incident.idle_settings.with(LOST, Loss::Power));
-    let trace = &writer.show_side_run(dead, "One possibility");
-    let text =
-        "Perhaps [the machine](node-1 machine) has lost power, and nothing on it is running.";
-    writer.say("maybe-dead", not_ready_at(trace), text);
+    let trace = &writer.show_side_run(dead, "the plug is pulled");
+    let text = format!(
+        "With the plug pulled, [the machine](node-1 machine) is off and sends nothing. At the first \
+         check after {grace} of silence, the Node turns [NotReady](node-1 status)."
+    );
+    let beat = writer.say("maybe-dead", not_ready_at(trace), &text).from(before_trouble(trace));
+    beat.lead("Watch the Node object.").invite("try the other way", accidents());
+    ask_how_soon_it_is_not_ready(writer);
 
     let cut_off = setup::scenario(&incident.idle_settings.with(LOST, Loss::Network));
-    let trace = &writer.show_side_run(cut_off, "The other possibility");
+    let trace = &writer.show_side_run(cut_off, "the cable is cut");
     let text = format!(
-        "Or [only its network](node-1 heartbeat) is gone, and [{old_pod}] is still writing. Look \
-         at the control plane: it sees no difference."
+        "With the cable cut, [{}] goes on writing, but no heartbeat gets through. The Node turns \
+         [NotReady](node-1 status), just as if the machine were off.",
+        incident.old_pod
     );
-    writer.say("maybe-alive", not_ready_at(trace), &text);
+    let beat = writer.say("maybe-alive", not_ready_at(trace), &text).from(before_trouble(trace));
+    beat.lead("Watch the Node object.").invite("try the other way", accidents());
 }
 
 /// Shows the symptom as its owner first sees it, and returns whether this run has it.
@@ -54,14 +86,14 @@ fn the_puzzle(writer: &mut Writer, trace: &Trace) -> bool {
     let Some(refused) = trace.any(What::MultiAttach) else { return false };
     let moment = trace.at(refused.at.time + PUZZLE_AFTER);
     let Some(new_pod) = pod_kept_from_the_disk(trace, moment) else { return false };
-    let created = trace.when(trace.first(&[What::PodCreated], Key::Pod(new_pod.uid)));
+    show(writer, [None, None, Some(Exhibit::Pod(new_pod.uid))]);
     let text = format!(
         "node-1 fell silent {} ago, and [{}] still can't take over. [The disk](disk) that it needs \
          will not leave the failed Node.",
         moment.time.spoken(),
         new_pod.name
     );
-    writer.say("puzzle", moment, &text).from(created);
+    writer.say("puzzle", moment, &text);
     true
 }
 
@@ -77,9 +109,9 @@ fn pod_kept_from_the_disk(trace: &Trace, moment: Moment) -> Option<&Pod> {
     if is_held && *wait.node == *NODE_1 { Some(pod) } else { None }
 }
 
-fn the_grace_period(writer: &mut Writer, trace: &Trace) {
-    let opening = "The [heartbeats](node-1 heartbeat) stop";
+fn what_kubernetes_knows(writer: &mut Writer, trace: &Trace) {
     let grace = format!("[{} of grace](Node grace)", trace.config.version.node_grace.spoken());
+    show_over_node_1(writer, [node_1(), clock(Wait::NodeGrace), None]);
     let endings = [What::NodeNotReady, What::NodeBack, What::NodeDeleted];
     let ending = trace.first(&endings, Key::Node(NODE_1));
     let moment = trace.when(ending);
@@ -87,25 +119,26 @@ fn the_grace_period(writer: &mut Writer, trace: &Trace) {
     match ending.map(|change| change.what) {
         Some(What::NodeBack) => {
             let text = format!(
-                "{opening}. But node-1 is back at {at}, before the check that follows its {grace}, \
+                "In this run, node-1 falls silent and is back at {at}. That is before the check that follows its {grace}, \
                  so it stays Ready."
             );
             writer.say("back-in-grace", moment, &text);
         }
         Some(What::NodeDeleted) => {
             let text = format!(
-                "{opening}. You delete the Node object at {at}, before the check that follows its \
+                "In this run, node-1 falls silent and you delete its Node object at {at}. That is before the check that follows its \
                  {grace}."
             );
             writer.say("deleted-in-grace", moment, &text);
         }
         _ => {
+            show_over_node_1(writer, [node_1(), None, None]);
             let text = format!(
-                "{opening}. After {grace}, the next check marks node-1 [NotReady](node-1 status), \
-                 at {at}."
+                "So at {at}, all that Kubernetes knows is that node-1 is [silent](node-1 \
+                 heartbeat). It can't tell whether [the machine](node-1 machine) is off or still \
+                 writing."
             );
             writer.say("not-ready", moment, &text);
-            ask_how_soon_it_is_not_ready(writer);
         }
     }
 }

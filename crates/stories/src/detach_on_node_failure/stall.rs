@@ -6,6 +6,7 @@ use model::cluster::Time;
 use model::sim::{Clock, Key, Moment, Trace, Wait};
 use report::{Cause, Listing, Situation};
 
+use super::frames::{OLD, OWNER, clock, show, show_chain};
 use super::incident::{Incident, is_name_held};
 use crate::Writer;
 use crate::handover::{Handover, OLD_POD};
@@ -15,6 +16,7 @@ const AN_HOUR: Time = Time::seconds(3600);
 pub fn narrate(writer: &mut Writer, trace: &Trace, incident: &Incident) {
     let old_pod = incident.old_pod;
     writer.listing = Listing::Pods;
+    show(writer, [OLD, clock(Wait::Confirmation), None]);
     let stalled_at = endless_wait(trace).map(|clock| trace.during(clock, 15));
     if let Some(moment) = stalled_at {
         the_stall(writer, incident, moment);
@@ -22,7 +24,7 @@ pub fn narrate(writer: &mut Writer, trace: &Trace, incident: &Incident) {
         writer.title("Not stuck Terminating");
         let at = gone.at.time;
         let text = format!(
-            "This run escapes [the wait with no timer](Terminating): the object of {old_pod} is \
+            "This run escapes [the wait with no deadline](Terminating): the object of {old_pod} is \
              gone at {at}."
         );
         writer.say("no-deadlock", trace.at(at), &text);
@@ -62,15 +64,27 @@ fn the_stall(writer: &mut Writer, incident: &Incident, moment: Moment) {
         writer.say("not-in-the-way", moment, &text);
         return;
     }
-    let effect = if incident.is_disk_exclusive() {
-        "the control plane counts [the disk](disk) as in use, and asks for no detach"
-    } else {
-        "its object stays, waiting for a kubelet that does not answer"
-    };
+    show(writer, [OLD, None, None]);
     let text = format!(
-        "[{old_pod}] is Terminating, but the last word from node-1 was that it runs. So {effect}."
+        "[{old_pod}] stays Terminating, because [its last report](last report) was that it runs. \
+         [Only node-1](unheard) can say that it has stopped, and node-1 is silent."
     );
-    writer.say("deadlock", moment, &text);
+    writer.say("unconfirmed", moment, &text);
+
+    if incident.is_disk_exclusive() {
+        show_chain(writer, incident.trace);
+        writer.listing = Listing::VolumeAttachments;
+        let text = format!(
+            "While [{old_pod}] is said to run, its [VolumeAttachment] stays. Nobody asks for a \
+             detach, so no timer runs, and no other Node can have [the disk](disk)."
+        );
+        writer.say("deadlock", moment, &text);
+    } else {
+        show(writer, [OLD, OWNER, None]);
+        let text =
+            format!("Until [{old_pod}] has gone, its [StatefulSet] can't use that name again.");
+        writer.say("name-held", moment, &text);
+    }
 }
 
 fn if_nobody_acts(writer: &mut Writer, incident: &Incident, stalled_at: Option<Moment>) {
@@ -78,7 +92,10 @@ fn if_nobody_acts(writer: &mut Writer, incident: &Incident, stalled_at: Option<M
     let trace = &incident.idle_run.trace;
     let later = trace.at(trace.end().time + AN_HOUR);
     incident.show_idle_run(writer);
+    writer.listing = Listing::Pods;
+    show(writer, [OLD, clock(Wait::Confirmation), None]);
     let Some(terminating) = Handover::of(trace).terminating else {
+        show(writer, [OLD, None, None]);
         let text = format!(
             "If nobody acts, no clock runs at all: [{old_pod}] is still bound to the silent Node \
              an hour later."
@@ -99,5 +116,5 @@ fn if_nobody_acts(writer: &mut Writer, incident: &Incident, stalled_at: Option<M
         );
         writer.say("nobody-waits", later, &text)
     };
-    beat.from(trace.at(stalled_at.unwrap_or(terminating.at).time));
+    beat.from(trace.at(stalled_at.unwrap_or(terminating.at).time)).lead("An hour goes by.");
 }

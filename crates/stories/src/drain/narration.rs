@@ -91,11 +91,16 @@ fn first_eviction(writer: &mut Writer, trace: &Trace, _: &Settings) {
 
     let sum = format!("With {healthy} ready and {desired} needed");
     if let Some(evicted) = trace.any(What::PodEvicted) {
+        let text = format!("{sum}, [the budget](budget db) can spare {allowed}.");
+        writer.say("can-spare", started, &text);
+
+        let moment = trace.at(evicted.at.time);
+        let BudgetStatus { healthy, allowed, .. } = budget_status(trace, moment);
         let text = format!(
-            "{sum}, [the budget](budget db) can spare {allowed}. So [db-0] is evicted, and no \
-             longer counts as ready."
+            "So [db-0] is evicted, and no longer counts as ready. That leaves {healthy}, and [the \
+             budget](budget db) can spare {allowed} more."
         );
-        writer.say("evicted", trace.at(evicted.at.time), &text);
+        writer.say("evicted", moment, &text);
     } else {
         writer.title("The budget lets none go");
         let text = format!(
@@ -218,7 +223,7 @@ fn second_drain(writer: &mut Writer, trace: &Trace, _: &Settings) {
 
     let answer = drain.budget_refusals.first().map_or("", |refusal| refusal.message);
     let text = "[The drain](command) asks again every 5\u{a0}s, and gets [this answer](note) each \
-        time. Unless you gave it a `--timeout`, no clock will end this.";
+        time. Unless you gave it a `--timeout`, it never gives up.";
     writer.say("for-ever", later, text).note(Note::Remark(Tone::Bad, answer.into()));
     ask_when_the_drain_gives_up(writer);
 }
@@ -246,7 +251,7 @@ fn show_mended_run(writer: &mut Writer, settings: &Settings) -> Run {
         return writer.main.clone();
     }
     let run = Run::of(setup::scenario(&setup::hanging(settings)));
-    writer.show(&run, "When it hangs");
+    writer.show(&run, "the drain had hung");
     run
 }
 

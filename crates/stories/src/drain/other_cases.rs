@@ -16,7 +16,7 @@ use crate::{Settings, Writer};
 
 struct StrictCase {
     budget: StrictBudget,
-    caption: &'static str,
+    supposing: &'static str,
     claim: &'static str,
     text: &'static str,
 }
@@ -24,45 +24,45 @@ struct StrictCase {
 const STRICT_CASES: &[StrictCase] = &[
     StrictCase {
         budget: StrictBudget::OneReplica,
-        caption: "One Pod",
+        supposing: "there is one Pod",
         claim: "one-replica",
         text: "Some budgets never have a Pod to spare. With one Pod and `minAvailable: 1`, [this \
             one](budget db) refuses every drain of [node-1].",
     },
     StrictCase {
         budget: StrictBudget::NoneUnavailable,
-        caption: "None may be down",
+        supposing: "none may be down",
         claim: "none-unavailable",
         text: "So does `maxUnavailable: 0`, however many Pods there are. All three are ready, and \
             still [the budget](budget db) keeps [db-0].",
     },
     StrictCase {
         budget: StrictBudget::NeverReady { always_allows: false },
-        caption: "Never ready",
+        supposing: "no Pod gets ready",
         claim: "never-ready",
         text: "Pods that run but never get ready block a drain too. [The budget](budget db) is \
             short already, so it keeps even the broken [db-0].",
     },
     StrictCase {
         budget: StrictBudget::NeverReady { always_allows: true },
-        caption: "AlwaysAllow",
+        supposing: "it has AlwaysAllow",
         claim: "always-allow",
-        text: "With `unhealthyPodEvictionPolicy: AlwaysAllow`, [the budget](budget db) lets go of \
-            a Pod that is not ready. Then [the drain](command) ends.",
+        text: "With `unhealthyPodEvictionPolicy: AlwaysAllow`, [the budget](budget db) has let \
+            the broken Pod go. So [the drain](command) has ended.",
     },
 ];
 
 pub fn strict_budgets(writer: &mut Writer, _: &Trace, settings: &Settings) {
     for case in STRICT_CASES {
         let scenario = setup::with_strict_budget(&setup::hanging(settings), case.budget);
-        let trace = writer.show_side_run(scenario, case.caption);
+        let trace = writer.show_side_run(scenario, case.supposing);
         writer.say(case.claim, trace.at(Time::seconds(20)), case.text).from(before_trouble(&trace));
     }
 }
 
 pub fn ways_past(writer: &mut Writer, _: &Trace, settings: &Settings) {
     writer.layout.verdicts = Verdicts::Hidden;
-    let trace = &show_sequel(writer, settings, Sequel::DeletePod, "Delete the Pod");
+    let trace = &show_sequel(writer, settings, Sequel::DeletePod, "you delete the Pod");
     let left = serving_replicas(trace.state(drained(trace)));
     let text = format!(
         "Back at the hung drain, [a plain delete](command) goes straight through, as a budget \
@@ -71,18 +71,18 @@ pub fn ways_past(writer: &mut Writer, _: &Trace, settings: &Settings) {
     writer.say("pod-deleted", drained(trace), &text).from(hung(trace));
     ask_about_a_delete(writer);
 
-    let trace = &show_sequel(writer, settings, Sequel::DeleteBudget, "Delete the budget");
+    let trace = &show_sequel(writer, settings, Sequel::DeleteBudget, "you delete the budget");
     let text = "Deleting the budget has the same price: only [db-2] serves. A database that needs \
         a majority of its Pods is now down.";
     writer.say("budget-deleted", drained(trace), text).from(hung(trace));
 
-    let trace = &show_sequel(writer, settings, Sequel::NodeFails, "A Node fails");
+    let trace = &show_sequel(writer, settings, Sequel::NodeFails, "a Node fails");
     let noticed = moment_of(trace, What::NodeNotReady);
     let text = "Nor can a budget stop a failure. If [node-3] dies while db-0 is down, [the \
         budget](budget db) just counts one ready.";
     writer.say("node-fails", trace.at(noticed.time), text).from(hung(trace));
 
-    let trace = &show_sequel(writer, settings, Sequel::AddNode, "Add a Node");
+    let trace = &show_sequel(writer, settings, Sequel::AddNode, "you add a Node");
     let end = drained(trace);
     let text = format!(
         "The safe way is to give [db-0] a place, such as [a new Node](node-4) in zone-a. The drain \
@@ -96,9 +96,9 @@ fn show_sequel(
     writer: &mut Writer,
     settings: &Settings,
     sequel: Sequel,
-    caption: &'static str,
+    supposing: &'static str,
 ) -> Rc<Trace> {
-    writer.show_side_run(setup::with_sequel(&setup::hanging(settings), sequel), caption)
+    writer.show_side_run(setup::with_sequel(&setup::hanging(settings), sequel), supposing)
 }
 
 fn hung(trace: &Trace) -> Moment {

@@ -121,7 +121,7 @@ fn requests(writer: &mut Writer, trace: &Trace, settings: &Settings) {
         .with(MEMORY_GIB, 0)
         .with(SELECTOR, None)
         .with(PREFERENCE, Affinity::Ignored);
-    let trace = &writer.show_side_run(setup::scenario(&modest), "With no requests");
+    let trace = &writer.show_side_run(setup::scenario(&modest), "web requests nothing");
     let text = "A Pod that requests nothing always passes the CPU and memory test, even on \
         [node-1]. What it then uses is not checked.";
     writer.say("no-requests", created(trace), text);
@@ -220,7 +220,7 @@ fn defaults_in_same_release(settings: &Settings) -> Settings {
 
 fn nowhere(writer: &mut Writer, _: &Trace, settings: &Settings) {
     let picky = defaults_in_same_release(settings).with(CPUS, 6).with(SELECTOR, Some("ssd"));
-    let stuck = writer.show_side_run(setup::scenario(&picky), "A pickier Pod");
+    let stuck = writer.show_side_run(setup::scenario(&picky), "web is pickier");
     writer.listing = Listing::Events;
     let text = "This Pod wants 6 CPUs and an SSD. [Every Node](verdicts) is ruled out, each by the \
         first filter that it fails.";
@@ -231,7 +231,7 @@ fn nowhere(writer: &mut Writer, _: &Trace, settings: &Settings) {
     writer.say("event-tallies", stuck.end(), text).note(EVENT);
 
     let tolerant = picky.with(TOLERATES, true);
-    let mended = writer.show_side_run(setup::scenario(&tolerant), "Taint tolerated");
+    let mended = writer.show_side_run(setup::scenario(&tolerant), "web tolerates the taint");
     let text = "Tolerate the taint, and [node-2] turns out to be short of CPU too. Mending one \
         reason can uncover the next.";
     writer.say("next-reason", mended.end(), text).note(EVENT);
@@ -254,17 +254,17 @@ fn ask_whether_a_toleration_helps(writer: &mut Writer, helps: bool) {
 
 fn more_ways(writer: &mut Writer, _: &Trace, settings: &Settings) {
     let base = defaults_in_same_release(settings).with(CPUS, 1).with(TOLERATES, true);
-    let trace = writer.show_side_run(setup::with_distant_volume(&base), "Its volume");
+    let trace = writer.show_side_run(setup::with_distant_volume(&base), "web has a volume");
     let text = "A disk lives in one zone. If [web] has its volume in zone-c, [no Node \
         here](verdicts) will do, even with the taint tolerated.";
     writer.say("other-zone", trace.end(), text).note(EVENT);
 
-    let trace = writer.show_side_run(setup::at_the_pod_limit(&base), "Pod limit");
+    let trace = writer.show_side_run(setup::at_the_pod_limit(&base), "Nodes take few Pods");
     let text = "Each Node also takes only so many Pods: commonly 110, and here 2. [At that \
         limit](verdicts), spare CPU is no help.";
     writer.say("too-many-pods", trace.end(), text).note(EVENT);
 
-    let trace = writer.show_side_run(setup::with_mistyped_scheduler(&base), "A typing slip");
+    let trace = writer.show_side_run(setup::with_mistyped_scheduler(&base), "a name is mistyped");
     let much_later = trace.at(Time::seconds(600));
     let text = "And with a mistyped `schedulerName`, no scheduler ever looks at [web]. It stays \
         Pending, with [no event at all](note).";

@@ -5,7 +5,7 @@
 use model::cluster::{Time, Version};
 use model::sim::{Trace, What};
 use report::{Cause, DiskHold, DiskWait, Listing, Situation};
-use scene::{Card, Count, Lanes, Layout, Note, Tone};
+use scene::{Card, Lanes, Layout, Note, Tone};
 use script::QuestionChoice;
 
 use super::setup::{self, FULL_NODES, MAX_UNAVAILABLE, SET_IMAGE, STRATEGY, Update, hanging};
@@ -66,7 +66,7 @@ fn one_node(writer: &mut Writer, trace: &Trace, settings: &Settings) {
     writer.say(claim, before_trouble(trace), &text);
 
     let same_node = hanging(settings).with(PREFER, NODE_1);
-    let trace = &writer.show_side_run(setup::scenario(&same_node), "On one Node");
+    let trace = &writer.show_side_run(setup::scenario(&same_node), "both Pods share a Node");
     let text = "ReadWriteOnce limits Nodes, not Pods. On one Node, [web-a] and [web-b] can both \
         write to [the disk](disk), and corrupt it.";
     writer.say("pods-share", trace.when(Handover::of(trace).running), text);
@@ -177,7 +177,7 @@ fn no_end(writer: &mut Writer, trace: &Trace, settings: &Settings) {
     }
 
     let opposite = hanging(settings).with(PREFER, if hangs { NODE_1 } else { NODE_2 });
-    let trace = &writer.show_side_run(setup::scenario(&opposite), "Another day");
+    let trace = &writer.show_side_run(setup::scenario(&opposite), "it picks the other Node");
     let handover = Handover::of(trace);
     let beat = if let Some(running) = handover.running {
         let text = format!(
@@ -213,7 +213,7 @@ fn ask_what_the_deadline_does(writer: &mut Writer) {
 
 fn stop_first(writer: &mut Writer, _: &Trace, settings: &Settings) {
     let recreate = hanging(settings).with(STRATEGY, Update::Recreate);
-    let trace = &writer.show_side_run(setup::scenario(&recreate), "With Recreate");
+    let trace = &writer.show_side_run(setup::scenario(&recreate), "the strategy is Recreate");
     let handover = Handover::of(trace);
     writer.layout = layout(Card::Pods, Lanes::Outage { beside: None });
     let text = "The cure is to let go first. With `strategy: Recreate`, [web-a] is stopped before \
@@ -249,9 +249,9 @@ fn release_where(attachments_count: bool, chosen: &'static Version) -> &'static 
 fn full_nodes(writer: &mut Writer, _: &Trace, settings: &Settings) {
     let full = hanging(settings).with(STRATEGY, Update::Recreate).with(FULL_NODES, true);
     let newer = full.with(KUBERNETES, release_where(true, settings.get(KUBERNETES)));
-    let trace = &writer.show_side_run(setup::scenario(&newer), "Full Nodes");
+    let trace = &writer.show_side_run(setup::scenario(&newer), "every slot is taken");
     let handover = Handover::of(trace);
-    writer.layout = layout(Card::Slots(Count::Held), Lanes::None);
+    writer.layout = layout(Card::Slots, Lanes::None);
     let text = "Now use Recreate with [every disk slot](slots) taken. [web-a] is stopping, and \
         web-b will need a slot for the same disk.";
     let beat = writer.say("all-slots-taken", trace.when(handover.terminating), text);
@@ -271,7 +271,7 @@ fn full_nodes(writer: &mut Writer, _: &Trace, settings: &Settings) {
     }
 
     let older = full.with(KUBERNETES, release_where(false, settings.get(KUBERNETES)));
-    let trace = &writer.show_side_run(setup::scenario(&older), "Before v1.32");
+    let trace = &writer.show_side_run(setup::scenario(&older), "the release is v1.31");
     let handover = Handover::of(trace);
     let bound = trace.when(handover.scheduled);
     writer.listing = Listing::Pods;

@@ -93,7 +93,7 @@ fn request(writer: &mut Writer, trace: &Trace, _: &Settings) {
 }
 
 fn link_by_link(writer: &mut Writer, _: &Trace, settings: &Settings) {
-    let trace = &writer.show_side_run(setup::scenario(&healthy(settings)), "All goes well");
+    let trace = &writer.show_side_run(setup::scenario(&healthy(settings)), "nothing is broken");
     writer.listing = Listing::Pods;
     writer.layout = as_far_as(ChainLink::Class);
     let text = "First see it work. [The claim](claim) names a [StorageClass](class), which is a \
@@ -130,7 +130,7 @@ fn link_by_link(writer: &mut Writer, _: &Trace, settings: &Settings) {
 
 fn no_class(writer: &mut Writer, _: &Trace, settings: &Settings) {
     let classless = healthy(settings).with(NAMED_CLASS, None);
-    let trace = &writer.show_side_run(setup::mended(&classless), "No class");
+    let trace = &writer.show_side_run(setup::mended(&classless), "there was no default class");
     let text = "A claim that names no class gets the cluster's default one. Here there is [no \
         default](class), so no provisioner is ever asked.";
     writer.say("no-default", trace.at(A_WHILE), text).from(before_trouble(trace));
@@ -151,7 +151,7 @@ fn no_class(writer: &mut Writer, _: &Trace, settings: &Settings) {
     writer.say("default-made", running, &text).from(second_before(trace, MENDED_AT));
 
     let unknown = classless.with(NAMED_CLASS, Some(UNKNOWN_CLASS));
-    let trace = &writer.show_side_run(setup::scenario(&unknown), "Unknown class");
+    let trace = &writer.show_side_run(setup::scenario(&unknown), "the class is unknown");
     writer.listing = Listing::Events;
     let text = "A claim can also name [a class that does not exist](class), as when it comes from \
         another cluster. No default helps then: create that class, or a new claim.";
@@ -177,7 +177,7 @@ fn ask_where_the_cause_is(writer: &mut Writer) {
 
 fn no_provisioner(writer: &mut Writer, _: &Trace, settings: &Settings) {
     let broken = healthy(settings).with(PROVISIONER, false);
-    let trace = &writer.show_side_run(setup::mended(&broken), "No provisioner");
+    let trace = &writer.show_side_run(setup::mended(&broken), "the provisioner was down");
     writer.listing = Listing::Pods;
     let text = "Here [the class](class) exists, but [its provisioner](provisioner) is not running. \
         It may have crashed, or never have been installed.";
@@ -199,7 +199,8 @@ fn no_provisioner(writer: &mut Writer, _: &Trace, settings: &Settings) {
 }
 
 fn on_purpose(writer: &mut Writer, _: &Trace, settings: &Settings) {
-    let trace = &writer.show_side_run(setup::claim_first(&healthy(settings)), "A class that waits");
+    let trace =
+        &writer.show_side_run(setup::claim_first(&healthy(settings)), "the class waits for a Pod");
     writer.listing = Listing::Events;
     let text = "[This claim](claim) is Pending, and nothing is broken. [Its class](class) says \
         WaitForFirstConsumer: make no volume until a Pod needs it.";
@@ -239,7 +240,7 @@ fn ask_whether_a_link_is_broken(writer: &mut Writer) {
 
 fn no_plugin(writer: &mut Writer, _: &Trace, settings: &Settings) {
     let broken = healthy(settings).with(PLUGIN, false);
-    let trace = &writer.show_side_run(setup::mended(&broken), "No plugin");
+    let trace = &writer.show_side_run(setup::mended(&broken), "the plugin had died");
     let text = "The [mount] is done by a plugin of the storage driver, which runs on each Node. \
         Here the one on [node-1] dies, just as the [attach] ends.";
     writer.say("plugin-dies", moment_of(trace, What::Attached), text).from(before_trouble(trace));
@@ -258,7 +259,7 @@ fn no_plugin(writer: &mut Writer, _: &Trace, settings: &Settings) {
 }
 
 fn way_back(writer: &mut Writer, _: &Trace, settings: &Settings) {
-    let trace = &writer.show_side_run(setup::torn_down(&healthy(settings)), "Deleting it");
+    let trace = &writer.show_side_run(setup::torn_down(&healthy(settings)), "you delete the claim");
     let text = "You [delete the claim](note), but it only turns Terminating. A finalizer keeps \
         [it](claim) for as long as [web] uses it.";
     let beat = writer.say("kept-in-use", trace.at(MENDED_AT + A_WHILE), text);
@@ -272,7 +273,7 @@ fn way_back(writer: &mut Writer, _: &Trace, settings: &Settings) {
     reclaim(writer, trace);
 
     let other_policy = healthy(settings).with(RETAINS, !settings.get(RETAINS));
-    let trace = &writer.show_side_run(setup::torn_down(&other_policy), "The other policy");
+    let trace = &writer.show_side_run(setup::torn_down(&other_policy), "it has the other policy");
     reclaim(writer, trace);
 }
 

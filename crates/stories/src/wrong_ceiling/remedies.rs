@@ -19,7 +19,7 @@ use crate::{Settings, Writer};
 
 pub fn a_safer_number(writer: &mut Writer, _: &Trace, settings: &Settings) {
     let base = STORY.defaults().with(REPORTED, 25).with(KUBERNETES, settings.get(KUBERNETES));
-    let trace = &writer.show_side_run(setup::scenario(&base.with(CLAIMS, 25)), "The 2018 fix");
+    let trace = &writer.show_side_run(setup::scenario(&base.with(CLAIMS, 25)), "the ceiling is 25");
     let running = moment_of(trace, What::PodRunning);
     let text = format!(
         "The fix at the time was [a ceiling of 25](node-1 belief) for M5 machines. Cut down to 25 \
@@ -28,7 +28,7 @@ pub fn a_safer_number(writer: &mut Writer, _: &Trace, settings: &Settings) {
     );
     writer.say("25-run", running, &text).from(moment_of(trace, What::PodCreated));
 
-    let trace = &writer.show_side_run(setup::scenario(&base.with(CLAIMS, 26)), "The 2018 fix");
+    let trace = &writer.show_side_run(setup::scenario(&base.with(CLAIMS, 26)), "the ceiling is 25");
     let refused = moment_of(trace, What::PodUnschedulable);
     writer.listing = Listing::Events;
     let text = "With 26, it is [refused up front](verdicts). It is still stuck, but now [the \
@@ -38,7 +38,7 @@ pub fn a_safer_number(writer: &mut Writer, _: &Trace, settings: &Settings) {
 
 pub fn wrong_again(writer: &mut Writer, _: &Trace, settings: &Settings) {
     let scenario = setup::scenario(&answering_truly(settings));
-    let trace = &writer.show_side_run(scenario, "With no refresh");
+    let trace = &writer.show_side_run(scenario, "the driver is asked once");
     let before_interfaces = second_before(trace, BEFORE_TROUBLE);
     let believed = believed_ceiling(trace, before_interfaces);
     writer.listing = Listing::Pods;
@@ -79,20 +79,22 @@ pub fn three_ways(writer: &mut Writer, _: &Trace, settings: &Settings) {
         .with(DETACH_TAKES, settings.get(DETACH_TAKES));
 
     let label = "Reserve slots";
-    let trace = &writer.show_side_run(setup::scenario(&base.with(REPORTED, 24)), label);
+    let trace =
+        &writer.show_side_run(setup::scenario(&base.with(REPORTED, 24)), "you reserve slots");
     let opening = "[Reserve slots] for the interfaces that may come, with a flag of the driver. \
         Told 24, the scheduler looks elsewhere, and";
     say_how_it_ends(writer, trace, label, opening);
 
     let label = "Dedicated slots";
     let dedicated = answering_truly(&base.with(MACHINE, M7I));
-    let trace = &writer.show_side_run(setup::scenario(&dedicated), label);
+    let trace = &writer.show_side_run(setup::scenario(&dedicated), "the machine is an m7i");
     let opening = "Or use a type with [dedicated slots](Dedicated slots), which interfaces can't \
         take. On an m7i,";
     say_how_it_ends(writer, trace, label, opening);
 
     let label = "Refresh";
-    let trace = &writer.show_side_run(setup::scenario(&base.with(REFRESH, true)), label);
+    let trace = &writer
+        .show_side_run(setup::scenario(&base.with(REFRESH, true)), "the number is refreshed");
     let given_up = moment_of(trace, What::PodFailed);
     writer.listing = Listing::Events;
     let text = format!(
@@ -121,5 +123,5 @@ fn say_how_it_ends(writer: &mut Writer, trace: &Trace, label: &'static str, open
     let when = time.map(|time| format!(" at {time}")).unwrap_or_default();
     let text = format!("{opening} [{pod}] {outcome}{when}.");
     writer.say("remedy", trace.when(running), &text).from(moment_of(trace, What::PodCreated));
-    writer.tally(Tally { label, outcome, time, works: Some(running.is_some()) });
+    writer.tally(Tally { label, works: running.is_some() });
 }

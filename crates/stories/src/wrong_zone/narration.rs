@@ -30,7 +30,7 @@ struct Shared {
 
 impl Shared {
     fn show_upgrade(&self, writer: &mut Writer) -> &Trace {
-        writer.show(&self.upgrade, "A class that waits");
+        writer.show(&self.upgrade, "the class waits for a Pod");
         &self.upgrade.trace
     }
 }
@@ -129,7 +129,7 @@ fn show_stuck_run(writer: &mut Writer, settings: &Settings) -> Rc<Trace> {
     if writer.main.trace.any(What::PodRunning).is_none() {
         return writer.main.trace.clone();
     }
-    writer.show_side_run(setup::scenario(&setup::stuck(settings)), "When it is stuck")
+    writer.show_side_run(setup::scenario(&setup::stuck(settings)), "the disk came first")
 }
 
 /// Returns why the one Node that web-0's disk can reach does not take the Pod.
@@ -213,7 +213,7 @@ fn pinned(writer: &mut Writer, _: &Trace, shared: &Shared) {
     ask_whether_the_pod_can_move(writer);
 
     let scenario = setup::crowded_out(&setup::node_first(&shared.settings));
-    let trace = &writer.show_side_run(scenario, "The zone fills");
+    let trace = &writer.show_side_run(scenario, "the zone fills up");
     let text = "A full zone is as bad as one with no Node. If [another Pod](cache) takes the room \
         while [web-0] is away, it can't come back.";
     let beat = writer.say("crowded-out", trace.at(NODE_ELSEWHERE_AT), text);
@@ -254,7 +254,7 @@ fn new_nodes(writer: &mut Writer, _: &Trace, shared: &Shared) {
     writer.say("node-in-zone", running, &text);
 
     let scenario = setup::disk_abandoned(&setup::node_first(&shared.settings));
-    let trace = &writer.show_side_run(scenario, "Delete the claim");
+    let trace = &writer.show_side_run(scenario, "you delete the claim");
     let text = "Deleting the claim and then the Pod also frees [web-0], but it starts on [a new, \
         empty disk](disk). The old one is destroyed, with all its data.";
     writer.say("data-lost", last_start(trace), text).from(second_before(trace, NODE_ELSEWHERE_AT));
@@ -262,7 +262,7 @@ fn new_nodes(writer: &mut Writer, _: &Trace, shared: &Shared) {
 
 fn what_lasts(writer: &mut Writer, _: &Trace, shared: &Shared) {
     let scenario = setup::spread(&setup::node_first(&shared.settings));
-    let trace = &writer.show_side_run(scenario, "Spread out");
+    let trace = &writer.show_side_run(scenario, "each zone has a copy");
     let text = "Run a copy in each zone, each with its own disk. Then while [web-0] is away, \
         [web-1] and [web-2] still serve.";
     writer.say("spread", trace.at(Time::ZERO), text).from(before_trouble(trace));
@@ -275,7 +275,7 @@ fn what_lasts(writer: &mut Writer, _: &Trace, shared: &Shared) {
     );
     writer.say("room-in-zone", running, &text);
 
-    let trace = &writer.show_side_run(setup::local_disk(&shared.settings), "A local disk");
+    let trace = &writer.show_side_run(setup::local_disk(&shared.settings), "the disk is local");
     let text = "[A disk inside a machine](disk) is like a zone of one Node. Even [node-2], in the \
         same zone, is of no use to [web-0].";
     writer.say("local", trace.at(A_WHILE), text).from(before_trouble(trace));

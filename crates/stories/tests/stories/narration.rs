@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use model::sim::Ending;
+use player::{Input, Player};
 use proptest::prelude::proptest;
+use scene::Banner;
 use stories::{Beat, STEPS, STORIES, Script, words};
 use testing::links::{any_query, open, script_of, settings_of};
 use testing::seeded;
@@ -21,14 +23,14 @@ pub fn check(query: &str) -> Script {
     assert_eq!(script.beats.last().unwrap().step + 1, story.steps.len());
     for step in 0..story.steps.len() {
         let beats = script.step(step).len();
-        assert!((2..=5).contains(&beats), "step {} has {beats} beats", step + 1);
+        assert!((2..=6).contains(&beats), "step {} has {beats} beats", step + 1);
     }
     case::check_all(story, &settings, &script);
     let is_on_main = |beat: &&Beat| Rc::ptr_eq(&beat.run.trace, &script.main.trace);
     let on_main: Vec<_> = script.beats.iter().filter(is_on_main).collect();
     for pair in on_main.windows(2) {
         let goes_back = pair[1].shot.moment.time < pair[0].shot.moment.time;
-        assert_eq!(goes_back, pair[1].shot.caption == "Rewind", "{}", pair[1].text);
+        assert_eq!(goes_back, pair[1].shot.banner == Some(Banner::Rewind), "{}", pair[1].text);
     }
     for beat in &script.beats {
         check_beat(beat);
@@ -43,7 +45,13 @@ fn check_beat(beat: &Beat) {
     let is_one_or_two_sentences = text.matches(". ").count() <= 1 && text.ends_with('.');
     assert!(is_one_or_two_sentences, "not one or two sentences: {text}");
     for width in [PHONE_WIDTH, DESKTOP_WIDTH] {
-        let drawn = beat.shot.scene(width).subjects;
+        let scene = beat.shot.scene(width);
+        let handles: Vec<_> = scene.handles.iter().map(|(handle, _)| *handle).collect();
+        assert!(
+            beat.shot.handles.iter().all(|it| handles.contains(it)),
+            "{handles:?} at {width}: {text}"
+        );
+        let drawn = scene.subjects;
         for subject in &beat.shot.focus {
             let is_drawn = drawn.iter().any(|(name, _)| name == subject);
             assert!(is_drawn, "{subject} is not drawn at {width}: {text}");
@@ -70,17 +78,21 @@ pub fn answer(query: &str, prompt: &str) -> &'static str {
     question.choices[question.answer].label
 }
 
-/// The beat before a question stays on screen while it is asked.
+/// Returns a player that has stopped at the question before this beat.
+fn asked_at(query: &str, beat: usize) -> Player {
+    let script = script_of(query);
+    let step = script.beats[beat].step;
+    let number = beat - script.step(step).start + 1;
+    let player = open(&format!("{query}&step={}&beat={number}&ms=0", step + 1));
+    assert!(player.question().is_some());
+    player
+}
+
 #[track_caller]
 pub fn assert_hidden_while_asked(query: &str, prompt: &str, answer: &str) {
-    let script = script_of(query);
-    let shown = &script.beats[beat_asking(&script, prompt) - 1];
-    let mut on_screen = words::plain(&shown.text);
-    for shape in shown.shot.scene(DESKTOP_WIDTH).shapes {
-        if !shape.text.is_empty() {
-            on_screen += &format!(" {}", shape.text);
-        }
-    }
+    let player = asked_at(query, beat_asking(&script_of(query), prompt));
+    let shapes = player.scene(DESKTOP_WIDTH).shapes;
+    let on_screen = shapes.iter().map(|shape| shape.text.as_str()).collect::<Vec<_>>().join(" ");
     assert!(!on_screen.contains(answer), "{prompt}: {on_screen}");
 }
 
@@ -105,6 +117,47 @@ fn the_default_stories_are_true_and_ask_two_or_three_questions() {
 }
 
 #[test]
+fn a_question_stands_over_its_own_run_before_the_answer_has_come() {
+    for story in STORIES {
+        let query = format!("story={}", story.id);
+        for (index, beat) in script_of(&query).beats.iter().enumerate() {
+            let Some(question) = &beat.question else { continue };
+            let player = asked_at(&query, index);
+            let is_own_run = Rc::ptr_eq(&player.shot().trace, &player.current().run.trace);
+            assert!(is_own_run, "{}", question.prompt);
+            assert!(
+                player.scene(DESKTOP_WIDTH) != beat.shot.scene(DESKTOP_WIDTH),
+                "{}",
+                question.prompt
+            );
+        }
+    }
+}
+
+/// The claims are checked at a beat's own moment, so the words may be shown only at that moment.
+#[test]
+fn words_are_true_of_the_picture_from_when_they_appear() {
+    for story in STORIES {
+        let mut player = open(&format!("story={}", story.id));
+        player.apply(Input::Questions(false));
+        player.apply(Input::Play);
+        let mut read = Vec::new();
+        while !player.has_ended() {
+            if player.has_arrived() {
+                let shot = &player.current().shot;
+                let is_shown =
+                    Rc::ptr_eq(&player.shot().trace, &shot.trace) && player.moment() == shot.moment;
+                assert!(is_shown, "{}", player.current().text);
+                read.push(player.beat);
+            }
+            player.apply(Input::Tick(50));
+        }
+        read.dedup();
+        assert_eq!(read, Vec::from_iter(0..player.script.beats.len()));
+    }
+}
+
+#[test]
 fn each_story_has_as_many_steps_as_links_and_pages_expect() {
     for story in STORIES {
         assert_eq!(story.steps.len(), STEPS, "{}", story.id);
@@ -118,7 +171,7 @@ fn no_beat_needs_reading_at_over_twenty_letters_a_second() {
         let player = open(&format!("story={}", story.id));
         for (index, beat) in player.script.beats.iter().enumerate() {
             let letters = words::plain(&beat.text).chars().count() as i32;
-            assert!(letters * 1000 <= 20 * player.length_ms(index), "{}", beat.text);
+            assert!(letters * 1000 <= 20 * player.reading_ms(index), "{}", beat.text);
         }
     }
 }

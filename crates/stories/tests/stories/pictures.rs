@@ -4,9 +4,12 @@ use std::collections::BTreeSet;
 
 use player::Input;
 use proptest::prelude::*;
-use scene::{Form, MIN_HEIGHT, Paint, Scene, Shot, Size, Style};
+use scene::{Form, MIN_HEIGHT, Paint, Scene, Shot, Size};
 use testing::links::{any_query, defaults, open, script_of};
 use testing::{drawn, seeded};
+
+const ATTACH: &str = "attach-limits";
+const DETACH: &str = "detach-on-node-failure";
 
 fn check_story(query: &str) {
     for beat in &script_of(query).beats {
@@ -27,7 +30,7 @@ fn says(scene: &Scene, words: &str) -> bool {
 }
 
 fn count(scene: &Scene, paint: Paint) -> usize {
-    scene.shapes.iter().filter(|shape| shape.style == Style::Paint(paint)).count()
+    scene.shapes.iter().filter(|shape| drawn::is_painted(shape, paint)).count()
 }
 
 #[test]
@@ -52,29 +55,29 @@ fn the_largest_cluster_fits() {
 }
 
 #[test]
-fn a_picture_is_scaled_only_past_the_limits_of_its_layout() {
+fn a_picture_is_enlarged_where_that_costs_it_no_parts() {
     let laid_out = |width, height| {
         let size = Size { width, height }.to_fill();
         (size.width, size.height)
     };
     assert_eq!(laid_out(346.0, 398.0), (346.0, 398.0));
     assert_eq!(laid_out(346.0, 310.0), (346.0, 310.0));
-    assert_eq!(laid_out(874.0, 400.0), (874.0, 400.0));
+    assert_eq!(laid_out(874.0, 514.0), (748.0, 440.0));
+    assert_eq!(laid_out(874.0, 400.0), (830.0, 380.0));
+    assert_eq!(laid_out(874.0, 340.0), (874.0, 340.0));
     assert_eq!(laid_out(346.0, 150.0), (692.0, MIN_HEIGHT));
     assert_eq!(laid_out(0.0, 0.0), (300.0, MIN_HEIGHT));
-    assert_eq!(laid_out(1920.0, 904.0), (960.0, 452.0));
-    assert_eq!(laid_out(1920.0, 800.0), (960.0, 400.0));
+    assert_eq!(laid_out(1920.0, 700.0), (960.0, 350.0));
 }
 
 #[test]
 fn off_and_cut_off_differ_only_under_the_control_plane() {
     let [off, cut] = ["maybe-dead", "maybe-alive"].map(|it| scene_of("detach-on-node-failure", it));
     let believed = |scene: &Scene| -> Vec<_> {
-        let plane = scene.shapes[0].rect;
-        let is_inside = |y: f32| plane.y + 30.0 < y && y < plane.bottom() - 1.0;
-        scene.shapes.iter().filter(|shape| is_inside(shape.rect.y)).cloned().collect()
+        let paper = scene.shapes.iter().find(|shape| shape.form == Form::Paper).unwrap().rect;
+        scene.shapes.iter().filter(|shape| paper.holds(shape.rect)).cloned().collect()
     };
-    assert!(believed(&off).len() > 10);
+    assert!(believed(&off).iter().any(|shape| shape.text == "NotReady"));
     assert_eq!(believed(&off), believed(&cut));
     assert_eq!((count(&off, Paint::NIGHT), count(&off, Paint::WRITES)), (1, 0));
     assert_eq!((count(&cut, Paint::NIGHT), count(&cut, Paint::WRITES)), (0, 1));
@@ -96,6 +99,76 @@ fn a_pod_stops_writing_once_its_disk_has_gone() {
     let scene = scene_of("detach-on-node-failure", "running");
     assert!(says(&scene, "lost its disk") && !says(&scene, "still writing"));
     assert_eq!(count(&scene, Paint::WRITES), 1);
+}
+
+#[test]
+fn each_point_of_the_main_stories_is_in_its_picture() {
+    let points: [(&str, &str, &[&str]); _] = [
+        (ATTACH, "driver-answers", &["NodeGetInfo", "max_volumes_per_node: 8", "kubelet"]),
+        (ATTACH, "ceiling-reported", &["CSINode", "allocatable.count: 8", "reads", "Scheduler"]),
+        (ATTACH, "for-each-driver", &["disk.csi.example.com", "127"]),
+        (ATTACH, "no-ceiling", &["max_volumes_per_node: 0", "no allocatable.count"]),
+        (ATTACH, "all-full", &["8 of 8 slots", "Ready"]),
+        (ATTACH, "no-claim", &["NodeVolumeLimits", "skipped", "Running"]),
+        (ATTACH, "first-fails", &["8 disks of its Pods", "+ 0 with no Pod", "9"]),
+        (ATTACH, "gauges-idle", &["exceed max volume count", "CPU 28%"]),
+        (ATTACH, "slot-outlives-pod", &["deleted", "VolumeAttachment", "blocks", "8 of 8"]),
+        (ATTACH, "rollout-waits", &["pv-web on node-3", "blocks", "detaching"]),
+        (ATTACH, "four-claims", &["4 claims", "6 of 8", "10"]),
+        (DETACH, "two-writers", &["blocks written over"]),
+        (DETACH, "toleration-starts", &["taint: unreachable", "tolerationSeconds: 300"]),
+        (DETACH, "replacement", &["ReplicaSet", "makes"]),
+        (DETACH, "deadlock", &["last report: running", "keeps", "VolumeAttachment", "blocks"]),
+        (DETACH, "node-deleted", &["deleted", "Force detach", "6:00"]),
+        (DETACH, "never-forced", &["switched off"]),
+        (DETACH, "bill", &["toleration", "5:00", "work", "0:15"]),
+        (DETACH, "comparison", &["13:15", "2:05"]),
+        (DETACH, "stateful-set", &["StatefulSet", "blocks", "active Pods: 0"]),
+    ];
+    for (story, claim, labels) in points {
+        let scene = scene_of(story, claim);
+        for label in labels {
+            assert!(says(&scene, label), "{claim} lacks {label}");
+        }
+    }
+}
+
+#[test]
+fn the_outage_has_its_bar_from_the_first_step_on() {
+    let script = script_of(&format!("story={DETACH}"));
+    for beat in script.beats.iter().skip_while(|beat| beat.claim != "maybe-dead") {
+        let scene = beat.shot.scene(874.0);
+        assert!(says(&scene, "Outage") || says(&scene, "Second run"), "{}", beat.text);
+    }
+}
+
+#[test]
+fn a_story_that_opens_on_its_symptom_says_so() {
+    for story in [ATTACH, DETACH] {
+        assert!(says(&scene_of(story, "puzzle"), "preview"));
+    }
+}
+
+#[test]
+fn a_disk_inside_a_machine_is_drawn_inside_it() {
+    let scene = scene_of("wrong-zone", "local");
+    let disk = scene.shapes.iter().find(|shape| shape.form == Form::Cylinder).unwrap();
+    let mut machines = scene.shapes.iter().filter(|shape| drawn::is_painted(shape, Paint::STEEL));
+    assert!(machines.any(|machine| machine.rect.holds(disk.rect)));
+}
+
+#[test]
+fn a_destroyed_disk_stays_beside_its_successor() {
+    let scene = scene_of("wrong-zone", "data-lost");
+    assert!(says(&scene, "destroyed"));
+    assert_eq!(scene.shapes.iter().filter(|shape| shape.form == Form::Cylinder).count(), 2);
+}
+
+#[test]
+fn a_challenge_draws_its_zones_and_a_side_run_keeps_its_banner() {
+    assert!(says(&open("story=wrong-zone&goal=1").scene(874.0), "zone-b"));
+    let taken_over = open("story=unbound-claim&step=4&from=30");
+    assert!(says(&taken_over.scene(874.0), "suppose that the provisioner was down"));
 }
 
 #[test]

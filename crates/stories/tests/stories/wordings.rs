@@ -52,8 +52,9 @@ fn everything_said(script: &Script) -> Vec<String> {
     said.extend(script.remarks.iter().map(|remark| remark.text.clone()));
     for beat in &script.beats {
         said.extend([beat.claim.into(), beat.text.clone(), beat.shot.aside()]);
+        said.extend([beat.lead.into(), beat.invitation.into()]);
         if let Note::Tallies(tallies) = &beat.shot.note {
-            said.extend(tallies.iter().map(|tally| tally.outcome.clone()));
+            said.extend(tallies.iter().map(|tally| tally.label.into()));
         }
         if let Some(question) = &beat.question {
             said.push(question.prompt.clone());

@@ -121,10 +121,39 @@ fn claim_holds(case: &Case) -> bool {
         "no-puzzle" => !refused && !pending && case.time == Time::ZERO,
         "sockets" => {
             case.cluster.pods.is_empty()
-                && case.says(format!("here, {}.", case.state.machines[0].kind.max_volumes))
+                && case.says(format!("has {}.", case.state.machines[0].kind.max_volumes))
         }
         "disk-plugs-in" => case.cluster.attachments.iter().any(|attachment| attachment.attached),
-        "ceiling-reported" => written && case.says(format!("number, {ceiling}:")),
+        "driver-answers" => {
+            case.state.machines[0].driver_answered && case.says(format!("answers {ceiling}."))
+        }
+        "ceiling-reported" | "for-each-driver" => written,
+        "no-ceiling" => {
+            case.state.machines[0].kind.max_volumes == 0
+                && case.cluster.csi_nodes[0].drivers[0].count.is_none()
+        }
+        "no-claim" => {
+            let web = case.pod("web-0").unwrap();
+            web.spec.claims.is_empty() && web.ready && case.time == Time::ZERO && case.says(home)
+        }
+        "how-to-confirm" => case.aside.contains("get csinode/node-1"),
+        "rollout-waits" => {
+            pending && attached(case.state, &home).contains("pv-web") && total == slots
+        }
+        "rollout-ends" | "rollout-does-not-wait" => {
+            let stopped = case.when(|state| pod(state, "web-0").is_some_and(|pod| pod.terminating));
+            let down = case.time - stopped.unwrap().time;
+            case.pod("web-0").unwrap().ready
+                && case.says(format!(" {}.", down.spoken()))
+                && refused == (case.claim == "rollout-ends")
+        }
+        "four-claims" => {
+            pending
+                && refused
+                && case.pod("web-0").unwrap().spec.claims.len() == 4
+                && nodes.iter().all(|node| held(case, case.state, node) < ceiling)
+        }
+        "merged" => case.says_when(web_runs) && case.pod("web-0").unwrap().spec.claims.len() == 1,
         "pods-arrive" => total > 0,
         "no-load" => case.cluster.pods.is_empty(),
         "room-left" => total < slots && case.says(format!("{total} of {slots}")),
@@ -185,7 +214,7 @@ fn claim_holds(case: &Case) -> bool {
         }
         "detached" => {
             case.says(format!("At {}", case.time))
-                && case.says(format!("holds {} slot", held(case, case.state, &last)))
+                && case.says(format!("has {} slot", held(case, case.state, &last)))
         }
         "pending-for-good" => pending && passing == 0 && bound.is_none(),
         "never-waited" => runs && !refused,
@@ -272,7 +301,7 @@ fn the_model_supplies_the_answer() {
     assert_eq!(answer(older, "count its slot"), "When the Pod is gone");
 }
 
-fn last_tallies(query: &str) -> Vec<Option<bool>> {
+fn last_tallies(query: &str) -> Vec<bool> {
     let script = script_of(query);
     let Note::Tallies(tallies) = &script.beats.last().unwrap().shot.note else { return Vec::new() };
     tallies.iter().map(|tally| tally.works).collect()
@@ -280,8 +309,8 @@ fn last_tallies(query: &str) -> Vec<Option<bool>> {
 
 #[test]
 fn only_a_stuck_pod_has_remedies() {
-    assert_eq!(last_tallies(STORY), [true, true, true, false].map(Some));
-    assert_eq!(last_tallies("story=attach-limits&nodes=4"), [None; 4]);
+    assert_eq!(last_tallies(STORY), [true, true, true, false]);
+    assert_eq!(last_tallies("story=attach-limits&nodes=4"), []);
 }
 
 #[test]

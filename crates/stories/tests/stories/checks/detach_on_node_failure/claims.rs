@@ -46,13 +46,8 @@ fn waiting(case: &Case) -> Option<bool> {
                 && !waiting.ready
                 && case.says(format!("silent {} ago", case.time.spoken()))
         }
-        "healthy" => serving(state) && old(state)?.is_on("node-1"),
-        "not-ready" => {
-            case.says_when(not_ready)
-                && case.says(grace.spoken())
-                && case.time >= grace
-                && case.time <= grace + Time::seconds(5)
-        }
+        "healthy" | "heartbeats" => serving(state) && old(state)?.is_on("node-1"),
+        "not-ready" => case.says_when(not_ready) && !is(state, Condition::Up),
         "back-in-grace" => {
             case.when(not_ready).is_none() && is(state, Condition::Up) && case.says(case.time)
         }
@@ -62,7 +57,14 @@ fn waiting(case: &Case) -> Option<bool> {
                 && case
                     .says_when(|state| node(state).is_none_or(|node| node.created_at >= Time::ZERO))
         }
-        "maybe-dead" => not_ready(state) && is(state, Condition::PoweredOff) && !writing(state),
+        "maybe-dead" => {
+            not_ready(state)
+                && is(state, Condition::PoweredOff)
+                && !writing(state)
+                && case.says(grace.spoken())
+                && case.time >= grace
+                && case.time <= grace + Time::seconds(5)
+        }
         "maybe-alive" => not_ready(state) && is(state, Condition::CutOff) && writing(state),
         "disk-held" => {
             not_ready(state) && attached && case.cluster.pods.len() == 1 && is_exclusive(case)
@@ -71,7 +73,7 @@ fn waiting(case: &Case) -> Option<bool> {
         "disk-unheld" => case.cluster.attachments.is_empty(),
         "torn-away" => {
             writing(state)
-                && detaching(state)
+                && disk(state, "node-1").is_none()
                 && case.says(state.machine("node-1")?.pods[0].pod.name)
         }
         "two-writers" => {
@@ -83,6 +85,7 @@ fn waiting(case: &Case) -> Option<bool> {
         }
         "waiting-is-safe" => not_ready(state) && !detaching(state) && is_exclusive(case),
         "nothing-guards-the-disk" => not_ready(state) && !is_exclusive(case),
+        "tainted" => tainted(state, UNREACHABLE) && old(state)?.status() == "Running",
         "toleration-starts" => {
             tainted(state, UNREACHABLE)
                 && case.says(format!("for {}.", case.settings.times("toleration").next()?.spoken()))
@@ -129,13 +132,18 @@ fn waiting(case: &Case) -> Option<bool> {
                 && case.warned("Multi-Attach")
                 && attached
         }
-        "deadlock" => {
+        "unconfirmed" => {
             let pod = old(state)?;
-            pod.terminating
-                && pod.containers == Containers::Running
-                && !is(state, Condition::Up)
-                && is_in_the_way(case)
-                && (attached && is_exclusive(case)) == case.says("in use")
+            pod.terminating && pod.containers == Containers::Running && !is(state, Condition::Up)
+        }
+        "deadlock" => {
+            old(state)?.containers == Containers::Running
+                && attached
+                && is_exclusive(case)
+                && case.trace.running(Wait::ForceDetach, Key::Any, case.moment).is_none()
+        }
+        "name-held" => {
+            old(state)?.terminating && new.is_none() && !case.cluster.stateful_sets.is_empty()
         }
         "not-in-the-way" => {
             old(state)?.terminating
@@ -199,7 +207,8 @@ fn ending(case: &Case) -> Option<bool> {
             };
             clock.deadline == Some(clock.started.time + Time::seconds(360))
                 && unwanted
-                && (case.says("At last") || (case.ever(successor) && case.says(clock.started.time)))
+                && (case.says("With the Pod object gone")
+                    || (case.ever(successor) && case.says(clock.started.time)))
         }
         "no-clock-two" => {
             clock.is_none()
@@ -208,6 +217,19 @@ fn ending(case: &Case) -> Option<bool> {
                     Some(state) => case.says("kubelet") && is(state, Condition::Up),
                     None => case.says("nothing to detach") == disk(case.last(), "node-1").is_none(),
                 }
+        }
+        "node-deleted" => {
+            case.says_when(gone)
+                && node(state).is_none()
+                && clock?.deadline == Some(case.time + Time::seconds(360))
+        }
+        "never-forced" => {
+            gone(state) && case.when(detaching).is_none() && disk(case.last(), "node-1").is_some()
+        }
+        "stateful-set" => {
+            old(state)?.terminating
+                && *old(state)?.name == *"web-0"
+                && case.last().cluster.pods.len() == 1
         }
         "no-detach" => case.when(detaching).is_none() && disk(case.last(), "node-1").is_some(),
         "forced-by-timeout" => {
@@ -289,7 +311,7 @@ fn ending(case: &Case) -> Option<bool> {
         "comparison" => {
             let now = outage(case.trace)?.0;
             let before = outage(case.main).map(|(down, _)| down);
-            case.says("gain most") == before.is_none_or(|before| now < before)
+            case.says("skip both") == before.is_none_or(|before| now < before)
                 && match before {
                     Some(before) => case.says(format!("after {now}, against {before} ")),
                     None => case.says(format!("after {now}, where the first run stays down")),

@@ -148,7 +148,7 @@ fn the_model_supplies_the_answer() {
 
 #[test]
 fn no_question_stands_over_its_answer() {
-    assert_hidden_while_asked(STORY, "when is its disk detached", "no timer");
+    assert_hidden_while_asked(STORY, "when is its disk detached", "o deadline");
 }
 
 #[test]
@@ -180,7 +180,7 @@ fn no_wait_is_told_of_where_a_new_pod_can_have_the_disk_too() {
 #[test]
 fn a_stateful_set_waits_for_the_name_even_with_a_shared_disk() {
     let claims = claims_at("access=rwx&workload=statefulset");
-    assert!(claims.contains(&"deadlock") && claims.contains(&"no-deadline"), "{claims:?}");
+    assert!(claims.contains(&"name-held") && claims.contains(&"no-deadline"), "{claims:?}");
 }
 
 #[test]

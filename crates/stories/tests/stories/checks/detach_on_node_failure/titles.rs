@@ -55,7 +55,7 @@ pub fn title_holds(case: &Case) -> bool {
         "Your taint evicts the Pod" => {
             marked_at.is_some_and(|state| tainted(state, OUT_OF_SERVICE))
         }
-        "Stuck, with no timer" => is_stalled(case) && is_in_the_way(case),
+        "Stuck, with no deadline" => is_stalled(case) && is_in_the_way(case),
         "Nothing waits for the old Pod" => is_stalled(case) && !is_in_the_way(case),
         "Not stuck Terminating" => !is_stalled(case) && gone(case.last()),
         "The six-minute clock" => six_minutes

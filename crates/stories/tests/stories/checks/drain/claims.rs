@@ -67,13 +67,13 @@ pub fn claim_holds(case: &Case) -> bool {
             cordoned("node-1") && !cordoned("node-2") && ready == 3 && *home == *"node-1"
         }
         "budget-rule" => case.says(format!("that {needed} of")) && ready == 3,
+        "can-spare" => {
+            ready == 3 && case.says(format!("3 ready and {needed} needed, the budget can spare {}.", 3 - needed))
+        }
         "evicted" => {
             first.unwrap().terminating
                 && ready == 2
-                && case.says(format!(
-                    "3 ready and {needed} needed, the budget can spare {}.",
-                    3 - needed
-                ))
+                && case.says(format!("leaves 2, and the budget can spare {} more", 2 - needed))
         }
         "first-refused" => {
             is_kept(case, "db-0") && case.says("3 ready and 3 needed") && needed == 3

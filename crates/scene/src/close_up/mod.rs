@@ -1,0 +1,194 @@
+//! A frame that is set on one subject: a few objects of the control plane, over the machines that
+//! they speak of. Its shapes have the keys that they have in the whole picture, and so travel.
+
+mod blocks;
+mod exhibits;
+mod handover;
+mod papers;
+mod plugin;
+mod relations;
+mod slots;
+mod waits;
+
+use model::cluster::{Name, Uid};
+use model::phrases::plural;
+use model::sim::Wait;
+
+use crate::metrics::{LOOSE_LINE_HEIGHT, Length};
+use crate::plane::header::{self, Header};
+use crate::{Canvas, Font, Ground, Lanes, Paint, Rect, Tone, lanes, note, plane, text};
+
+const BAND_GAP: Length = Length::by_width(10.0, 8.0).shrinking_to(4.0);
+const OUTAGE_HEIGHT: Length = Length::by_width(30.0, 44.0).shrinking_to(24.0);
+const TWO_OUTAGES_HEIGHT: Length = Length::of(54.0).shrinking_to(44.0);
+/// The outage's bar gives way to a note where the machines would have less height than this.
+const FLOOR_MIN_HEIGHT: f32 = 96.0;
+pub const BUTTON_HEIGHT: f32 = 26.0;
+const BUTTON_PADDING: f32 = 22.0;
+
+#[derive(Clone, PartialEq)]
+pub struct CloseUp {
+    /// These stand in the control plane, from left to right. A phone has them from top to bottom.
+    pub exhibits: [Option<Exhibit>; 3],
+    pub floor: Floor,
+}
+
+/// This is something in the control plane. An object enters when the trace has it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Exhibit {
+    Node(Name),
+    CsiNode(Name),
+    Pod(Uid),
+    /// This is the ReplicaSet or the StatefulSet of a Pod.
+    OwnerOf(Uid),
+    Attachment {
+        volume: Name,
+        node: Name,
+    },
+    Scheduler(SchedulerView),
+    Clock(Wait),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SchedulerView {
+    /// It shows what it knows of this Node's ceiling.
+    Ceiling(Name),
+    Rounds,
+    /// It shows whether the filter that counts slots checks the Pod.
+    Filter,
+    /// It shows that filter's count for this Node.
+    Count(Name),
+}
+
+/// This is what is drawn under the control plane.
+#[derive(Clone, PartialEq)]
+pub enum Floor {
+    /// A machine shows the programs that report its ceiling.
+    Plugin(Name),
+    /// A machine shows its slots, and the others are folded to strips.
+    Slots(Name, SlotsView),
+    /// A disk stands between the machine that has it and the one that may get it.
+    Handover { volume: Name, from: Name, to: Option<Name> },
+    /// A disk shows its blocks, under the machines that write to them.
+    Blocks { volume: Name, writers: Vec<Name> },
+    /// Each wait of the outage has a row.
+    Waits,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum SlotsView {
+    Plain,
+    /// The disks are numbered.
+    Counted,
+    /// The Pod that waits has been offered to this Node.
+    Tried,
+    /// It has been offered to every Node.
+    AllTried,
+    /// The slot of this volume is enlarged.
+    Enlarged(Name),
+}
+
+/// This is something that a reader can do in the picture. The beat says what comes of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Handle {
+    CutCable,
+    PullPlug,
+    OfferDisk,
+    Ceiling(u32),
+}
+
+impl Handle {
+    pub fn label(self) -> String {
+        match self {
+            Self::CutCable => "Cut the cable".into(),
+            Self::PullPlug => "Pull the plug".into(),
+            Self::OfferDisk => "Plug it in".into(),
+            Self::Ceiling(count) => format!("Use machines with {}", plural(count, "slot")),
+        }
+    }
+}
+
+pub fn draw(canvas: &mut Canvas, close_up: &CloseUp, speed: i32) {
+    let mut room = canvas.page;
+    let exhibits = exhibits::Row::new(canvas, &close_up.exhibits);
+    let plane = room.take_top(exhibits.plane_height.unwrap_or(canvas.length(header::HEIGHT)));
+    let gap = canvas.length(BAND_GAP);
+    let note_height = note::height(canvas);
+    let room_for_note = note_height.map_or(0.0, |height| height + gap);
+
+    if let Some(height) = outage_height(canvas)
+        && (note_height.is_none() || room.h - room_for_note - height >= FLOOR_MIN_HEIGHT)
+    {
+        lanes::outage::draw(canvas, room.take_bottom(height));
+        room = room.trim_bottom(gap);
+    }
+    if let Some(height) = note_height {
+        note::draw(canvas, room.take_bottom(height));
+        room = room.trim_bottom(gap);
+    }
+
+    let mut title: &[&str] = &[];
+    if exhibits.plane_height.is_some() {
+        plane::draw_panel(canvas, plane);
+        title = if canvas.layout.is_apart() { plane::TITLE_OVER_MACHINES } else { plane::TITLE };
+    }
+    match &close_up.floor {
+        Floor::Plugin(node) => plugin::draw(canvas, room, *node, &exhibits),
+        Floor::Slots(node, view) => slots::draw(canvas, room, *node, *view, &exhibits),
+        Floor::Handover { volume, from, to } => {
+            handover::draw(canvas, room, *volume, [Some(*from), *to], &exhibits);
+        }
+        Floor::Blocks { volume, writers } => {
+            blocks::draw(canvas, room.trim_top(gap), *volume, writers)
+        }
+        Floor::Waits => waits::draw(canvas, room),
+    }
+    exhibits.draw(canvas);
+    Header { title, speed, tiles_left_out: 0 }.draw(canvas);
+}
+
+/// Returns a sentence for each thing in the control plane, and for each arrow between them.
+pub fn describe(canvas: &Canvas, close_up: &CloseUp) -> Vec<String> {
+    exhibits::Row::new(canvas, &close_up.exhibits).describe(canvas)
+}
+
+fn outage_height(canvas: &Canvas) -> Option<f32> {
+    match canvas.layout.lanes {
+        Lanes::Outage { beside: None } => Some(canvas.length(OUTAGE_HEIGHT)),
+        Lanes::Outage { beside: Some(_) } => Some(canvas.length(TWO_OUTAGES_HEIGHT)),
+        Lanes::None | Lanes::Pods => None,
+    }
+}
+
+/// Takes the foot of the room to count the machines that are left out, if there are any.
+fn count_other_nodes(canvas: &mut Canvas, room: &mut Rect, drawn: usize) {
+    let left_out = canvas.state.machines.len().saturating_sub(drawn) as u32;
+    if left_out > 0 {
+        let words = format!("and {}", plural(left_out, "more Node"));
+        canvas.part(&["other Nodes"]);
+        canvas.text_in(
+            room.take_bottom(LOOSE_LINE_HEIGHT),
+            &words,
+            Tone::Soft,
+            Font::PLAIN.right(),
+        );
+    }
+}
+
+fn button_width(handle: Handle) -> f32 {
+    text::width(&handle.label(), Font::BOLD) + BUTTON_PADDING
+}
+
+/// Draws a handle as a button whose left side is at `x`, if the beat offers it.
+fn draw_button(canvas: &mut Canvas, handle: Handle, x: f32, middle: f32) {
+    if !canvas.offers(handle) {
+        return;
+    }
+    let label = handle.label();
+    let width = button_width(handle);
+    let area = Rect::around(x + width / 2.0, middle, width, BUTTON_HEIGHT);
+    canvas.part(&["handle", &label]).in_front();
+    canvas.rounded(area, BUTTON_HEIGHT / 2.0, Tone::Pod.with(Paint::SOLID));
+    canvas.text_in(area, &label, Tone::Pod, Font::BOLD.centred().on(Ground::Solid));
+    canvas.handle(handle, area);
+}

@@ -1,0 +1,264 @@
+//! What each object of a close-up has written on it: its kind, and the fields that matter now.
+
+use std::rc::Rc;
+
+use model::cluster::{Containers, Kind, Name, Pod, UNREACHABLE, Uid};
+use model::phrases::plural;
+use model::scheduler::node_volume_limits::{self, Slots};
+use model::scheduler::{PreFilter, Snapshot};
+use model::sim::{Condition, DRIVER, Key, What};
+
+use super::{CloseUp, Exhibit, SchedulerView};
+use crate::disks::holding;
+use crate::plane::node_object::evicting_taints;
+use crate::{Canvas, Tone, pods, text};
+
+pub struct Paper<'a> {
+    pub kind: &'static str,
+    pub name: String,
+    /// This tells it from others of its kind, also from those that had the same name.
+    pub key: String,
+    /// A sentence can call it by any of these.
+    pub subjects: Vec<String>,
+    pub tone: Tone,
+    /// The one that matters most comes first.
+    pub fields: Vec<Field>,
+    pub pod: Option<&'a Pod>,
+    pub is_gone: bool,
+    /// The scheduler is no API object, so it gets a box and not a sheet.
+    pub is_program: bool,
+}
+
+pub struct Field {
+    /// It is empty if no sentence can name the field.
+    pub subject: String,
+    pub wordings: Vec<String>,
+}
+
+impl Paper<'_> {
+    fn new(kind: &'static str, name: &str, tone: Tone) -> Self {
+        Self {
+            kind,
+            name: name.into(),
+            key: name.into(),
+            subjects: vec![kind.into()],
+            tone,
+            fields: Vec::new(),
+            pod: None,
+            is_gone: false,
+            is_program: false,
+        }
+    }
+
+    fn add(&mut self, wordings: &[&str]) {
+        self.add_subject("", wordings);
+    }
+
+    fn add_subject(&mut self, subject: &str, wordings: &[&str]) {
+        self.subjects.push(subject.into());
+        self.fields.push(Field { subject: subject.into(), wordings: text::owned(wordings) });
+    }
+
+    fn gone(mut self) -> Self {
+        self.tone = Tone::Soft;
+        self.is_gone = true;
+        self.add(&["deleted"]);
+        self
+    }
+
+    pub fn title(&self) -> String {
+        format!("{} {}", self.kind, self.name).trim_end().into()
+    }
+
+    pub fn description(&self) -> String {
+        let fields: Vec<_> = self.fields.iter().map(|field| field.wordings[0].as_str()).collect();
+        format!("{}: {}.", self.title(), fields.join(", "))
+    }
+}
+
+/// Returns `None` for an object that has yet to be made.
+pub fn of<'a>(canvas: &Canvas<'a>, exhibit: Exhibit) -> Option<Paper<'a>> {
+    let mut paper = match exhibit {
+        Exhibit::Node(name) => node(canvas, name),
+        Exhibit::CsiNode(name) => csi_node(canvas, name)?,
+        Exhibit::Pod(uid) => pod(canvas, uid)?,
+        Exhibit::OwnerOf(uid) => owner(canvas, uid)?,
+        Exhibit::Attachment { volume, node } => attachment(canvas, volume, node)?,
+        Exhibit::Scheduler(view) => scheduler(canvas, view),
+        Exhibit::Clock(_) => return None,
+    };
+    // There may be room for only one field, so any that the words name comes first.
+    paper.fields.sort_by_key(|field| !canvas.names(&field.subject));
+    Some(paper)
+}
+
+fn node<'a>(canvas: &Canvas, name: Name) -> Paper<'a> {
+    let node = canvas.node(&name);
+    let is_ready = node.is_some_and(|node| node.ready);
+    let mut paper = Paper::new("Node", &name, if is_ready { Tone::Disk } else { Tone::Bad });
+    let status = format!("{name} status");
+    let Some(node) = node else {
+        paper.subjects.push(status);
+        return paper.gone();
+    };
+    paper.add_subject(&status, &[if is_ready { "Ready" } else { "NotReady" }]);
+    if !canvas.layout.untimed && canvas.layout.close_up.as_ref().is_some_and(shows_more_than_node) {
+        for key in evicting_taints(node) {
+            paper.add_subject(key, &[&format!("taint: {key}"), key]);
+        }
+    }
+    paper
+}
+
+/// A taint means something only beside what it acts on.
+fn shows_more_than_node(close_up: &CloseUp) -> bool {
+    close_up.exhibits.iter().flatten().count() > 1
+}
+
+fn csi_node<'a>(canvas: &Canvas, name: Name) -> Option<Paper<'a>> {
+    let csi_node = canvas.cluster.csi_nodes.get(&name)?;
+    let mut paper = Paper::new("CSINode", &name, Tone::Disk);
+    for driver in &csi_node.drivers {
+        match driver.count {
+            Some(count) => {
+                paper.add(&[&format!("allocatable.count: {count}"), &format!("count: {count}")])
+            }
+            None => paper.add(&["no allocatable.count", "no count"]),
+        }
+        paper.add_subject("driver name", &[&format!("name: {}", driver.name), &driver.name]);
+    }
+    if csi_node.drivers.is_empty() {
+        paper.add(&["drivers: none"]);
+    }
+    Some(paper)
+}
+
+/// Returns the Pod as it last was, which may be before it was deleted.
+pub fn last_known<'a>(canvas: &Canvas<'a>, uid: Uid) -> Option<&'a Pod> {
+    let mut states = canvas.trace.states[..=canvas.moment.state].iter().rev();
+    states.find_map(|state| state.cluster.pod(uid)).map(Rc::as_ref)
+}
+
+fn pod<'a>(canvas: &Canvas<'a>, uid: Uid) -> Option<Paper<'a>> {
+    let pod = last_known(canvas, uid)?;
+    let mut paper = Paper::new("Pod", &pod.name, pods::look(pod).tone);
+    paper.key = pods::key(pod);
+    paper.subjects = vec![pod.name.to_string()];
+    if canvas.cluster.pod(uid).is_none() {
+        return Some(paper.gone());
+    }
+    paper.pod = Some(pod);
+    paper.add(&[pod.status()]);
+
+    let Some(node) = pod.node_name else {
+        match &pod.spec.claims[..] {
+            [] => paper.add(&["no claim"]),
+            [claim] => paper.add(&[&format!("claim: {claim}"), "1 claim"]),
+            claims => paper.add(&[&plural(claims.len() as u32, "claim")]),
+        }
+        return Some(paper);
+    };
+    let is_silent = canvas.state.machine(&node).is_some_and(|it| it.condition != Condition::Up);
+    if canvas.names("tolerationSeconds") {
+        let seconds = toleration_seconds(pod);
+        let wordings = [&format!("tolerationSeconds: {seconds}"), &format!("tolerates: {seconds}")];
+        paper.add_subject("tolerationSeconds", &wordings.map(String::as_str));
+    } else if is_silent && pod.terminating && pod.containers == Containers::Running {
+        paper.add_subject("last report", &["last report: running", "last: running"]);
+    } else if has_multi_attach_error(canvas, pod) {
+        paper.add(&["Multi-Attach error"]);
+    } else {
+        paper.add(&[&format!("on {node}")]);
+    }
+    Some(paper)
+}
+
+fn toleration_seconds(pod: &Pod) -> String {
+    let mut tolerations = pod.spec.tolerations.iter();
+    let toleration = tolerations.find(|it| it.key.as_deref() == Some(UNREACHABLE));
+    toleration.and_then(|it| it.seconds).map_or("none".into(), |seconds| seconds.to_string())
+}
+
+fn has_multi_attach_error(canvas: &Canvas, pod: &Pod) -> bool {
+    let warning = canvas.trace.latest(&[What::MultiAttach], Key::Pod(pod.uid), canvas.moment.state);
+    warning.is_some() && canvas.situation.disk_waits(pod).iter().any(|wait| !pod.is_on(&wait.node))
+}
+
+fn owner<'a>(canvas: &Canvas, uid: Uid) -> Option<Paper<'a>> {
+    let owner = last_known(canvas, uid)?.owner?;
+    let workload = canvas.cluster.workload(owner)?;
+    // A ReplicaSet's name ends in a hash that says nothing.
+    let name = if owner.kind == Kind::ReplicaSet { "" } else { &owner.name };
+    let active = canvas.pods().filter(|pod| pod.owner == Some(owner) && pod.is_active()).count();
+    let tone = if active < workload.replicas as usize { Tone::Wait } else { Tone::Pod };
+    let mut paper = Paper::new(owner.kind.name(), name, tone);
+    paper.add(&[&format!("replicas: {}", workload.replicas)]);
+    paper.add(&[&format!("active Pods: {active}")]);
+    Some(paper)
+}
+
+fn attachment<'a>(canvas: &Canvas, volume: Name, node: Name) -> Option<Paper<'a>> {
+    let mut paper = Paper::new("VolumeAttachment", "", Tone::Disk);
+    paper.key = format!("{volume} {node}");
+    let whereabouts = format!("{volume} on {node}");
+    let Some(attachment) = canvas.cluster.attachments.get_in(&volume, &node) else {
+        let key = Key::Attachment(&volume, &node);
+        canvas.trace.latest(&[What::Detached], key, canvas.moment.state)?;
+        paper = paper.gone();
+        paper.add(&[&whereabouts]);
+        return Some(paper);
+    };
+    if !holding::is_firm(attachment) {
+        paper.tone = Tone::Wait;
+    }
+    paper.add(&[&format!("attached: {}", attachment.attached)]);
+    paper.add(&[&whereabouts]);
+    if attachment.detaching {
+        paper.add(&["being deleted"]);
+    }
+    Some(paper)
+}
+
+fn scheduler<'a>(canvas: &Canvas, view: SchedulerView) -> Paper<'a> {
+    let mut paper = Paper::new("Scheduler", "", Tone::Ink);
+    paper.is_program = true;
+    paper.subjects = vec!["scheduler".into()];
+    match view {
+        SchedulerView::Ceiling(node) => match canvas.cluster.volume_limit(&node, DRIVER) {
+            Some(limit) => paper.add(&[&format!("{node} takes {limit}")]),
+            None => paper.add(&[&format!("{node}: no ceiling")]),
+        },
+        SchedulerView::Rounds => {
+            paper.add(&["1. filter the Nodes"]);
+            paper.add(&["2. score the rest"]);
+        }
+        SchedulerView::Filter => {
+            paper.add_subject("filter", &["NodeVolumeLimits"]);
+            paper.add(&[if is_filter_skipped(canvas) {
+                "no claim: skipped"
+            } else {
+                "counts the slots"
+            }]);
+        }
+        SchedulerView::Count(node) => {
+            let slots = slots_on(canvas, node);
+            paper.add_subject("filter", &[&format!("{} of its Pods", plural(slots.used, "disk"))]);
+            if canvas.trace.config.version.attachments_count {
+                paper.add(&[&format!("+ {} with no Pod", slots.leftover)]);
+            }
+        }
+    }
+    paper
+}
+
+fn is_filter_skipped(canvas: &Canvas) -> bool {
+    let Some(pod) = pods::featured(canvas) else { return false };
+    let snapshot = Snapshot::new(canvas.cluster, canvas.trace.config.version);
+    matches!((node_volume_limits::FILTER.pre_filter)(&snapshot, pod), PreFilter::Skip)
+}
+
+/// Returns the filter's sum for a Node, and for the Pod that waits if there is one.
+pub fn slots_on(canvas: &Canvas, node: Name) -> Slots {
+    let all = report::slots(canvas.trace, canvas.moment, pods::incoming(canvas));
+    all.into_iter().find(|(name, _)| *name == node).map(|(_, slots)| slots).unwrap_or_default()
+}
