@@ -12,7 +12,7 @@ pub fn is_free(event: &KeyboardEvent) -> bool {
     let target: Element = event.target_unchecked_into();
     let is_shortcut = event.ctrl_key() || event.meta_key() || event.alt_key();
     let is_in_field = target.matches(FIELDS) == Ok(true);
-    let is_on_button = target.matches("a, button, summary") == Ok(true);
+    let is_on_button = target.matches("a, button, summary, [role=button]") == Ok(true);
     let presses_button = is_on_button && matches!(event.key().as_str(), " " | "Enter");
     !is_shortcut && !is_in_field && !presses_button
 }

@@ -32,6 +32,8 @@ pub use takeover::Notice;
 
 /// The reader is taken to read 200 words a minute.
 const MS_PER_WORD: i32 = 300;
+/// Long words take longer, and nobody is asked to read more than 20 letters a second.
+const MS_PER_LETTER: i32 = 50;
 /// The reader gets this long to look at the picture, on top of the reading time.
 const LOOK_MS: i32 = 900;
 /// A beat that has handles lasts this much longer, for the reader to reach one.
@@ -144,9 +146,14 @@ fn time_beats(script: &Script) -> Rc<[Timing]> {
     let mut timings = Vec::new();
     let mut previous_shot = None;
     for beat in &script.beats {
+        // A question must stand over the run that it asks about.
+        if beat.question.is_some() {
+            previous_shot = previous_shot.filter(|shot: &&Shot| Rc::ptr_eq(&shot.trace, &beat.shot.trace));
+        }
         let motion = Motion::new(previous_shot, beat.from, beat.shot.clone());
-        let word_count = words::plain(&beat.text).split_whitespace().count() as i32;
-        let reading_ms = word_count * MS_PER_WORD;
+        let text = words::plain(&beat.text);
+        let by_words = text.split_whitespace().count() as i32 * MS_PER_WORD;
+        let reading_ms = by_words.max(text.chars().count() as i32 * MS_PER_LETTER);
         let choosing_ms = if beat.effects.is_empty() { 0 } else { CHOOSE_MS };
         let length_ms =
             (motion.arrival_ms() + reading_ms).max(motion.length_ms()) + LOOK_MS + choosing_ms;
@@ -222,7 +229,7 @@ impl Player {
             run: None,
         };
         if self.sandbox.is_none() && self.is_mid_motion() {
-            link.ms = Some(if self.asking.is_some() { 0 } else { self.elapsed_ms });
+            link.ms = Some(self.elapsed_ms);
         }
         if link.forked_run().is_some_and(|run| run != self.forked_beat().run_number) {
             link.run = Some(self.forked_beat().run_number);
@@ -271,6 +278,17 @@ impl Player {
     /// Returns whether the picture has come to what the beat's words say, so that they can be shown.
     pub fn has_arrived(&self) -> bool {
         self.asking.is_none() && self.shown_ms() >= self.timings[self.beat].motion.arrival_ms()
+    }
+
+    /// Returns what to show until then, which is true of the whole motion.
+    pub fn lead(&self) -> &'static str {
+        let beat = self.current();
+        let start = self.timings[self.beat].motion.moment(0);
+        if beat.lead.is_empty() && start.time < beat.shot.moment.time {
+            "Time passes…"
+        } else {
+            beat.lead
+        }
     }
 
     /// Returns the current step, which counts from 0.

@@ -71,7 +71,8 @@ impl Player {
                 if let Some(beat) = beats.find(|beat| claims.contains(&script.beats[*beat].claim)) {
                     self.asked.push(beat);
                     self.begin(beat, false);
-                    self.elapsed_ms = self.elapsed_ms.max(self.cut_ms());
+                    // The motion would first fade from the beat before, which may not be on screen.
+                    self.elapsed_ms = self.elapsed_ms.max(self.timings[beat].motion.cut_ms());
                 }
             }
             Effect::Set(changes) => {
@@ -83,11 +84,6 @@ impl Player {
                 self.change_settings(settings);
             }
         }
-    }
-
-    /// Returns when the beat's motion has cut to its own run, or 0 if it has no need to.
-    fn cut_ms(&self) -> i32 {
-        self.timings[self.beat].motion.cut_ms().unwrap_or(0)
     }
 
     fn answer(&mut self, choice: usize) {
@@ -226,7 +222,7 @@ impl Player {
     fn ask_if_due(&mut self, was_playing: bool) {
         let may_ask = self.questions && !self.options.unattended && !self.options.looping;
         if may_ask && self.current().question.is_some() && !self.asked.contains(&self.beat) {
-            self.elapsed_ms = self.cut_ms();
+            self.elapsed_ms = 0;
             self.mode = Mode::Paused;
             self.asking = Some(Asking { chosen: None, was_playing });
         }

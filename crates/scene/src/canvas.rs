@@ -8,6 +8,7 @@ use model::sim::{Clock, Key, Moment, State, Trace, Wait};
 use report::{Object, Situation};
 
 use crate::metrics::{HALO_GAP, Length};
+use crate::shape::Path;
 use crate::{
     Align, Font, Form, Handle, Layout, Look, Paint, Rect, Scene, Shape, Shot, Size, Style, Tone,
     rect, text,
@@ -234,6 +235,10 @@ impl Canvas<'_> {
             self.dark_areas.push(area);
         }
         self.push(form, area, look.tone, Style::Paint(look.paint))
+    }
+
+    pub fn line(&mut self, path: Path, look: Look) {
+        self.shape(path.form, path.span, look).amount = path.depth;
     }
 
     pub fn disk(&mut self, area: Rect, look: Look) {

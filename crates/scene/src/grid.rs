@@ -19,6 +19,7 @@ const LABEL_MARGIN: f32 = 2.0;
 const CARD_MIN_WIDTH: Length = Length::by_width(140.0, 140.0);
 const MACHINE_MIN_WIDTH: f32 = 100.0;
 const PODS_CARD_MIN_HEIGHT: f32 = 52.0;
+const PODS_CARD_MAX_HEIGHT: f32 = 170.0;
 const SLOTS_CARD_MIN_HEIGHT: f32 = 46.0;
 const DETAILED_CARD_MIN_HEIGHT: f32 = 66.0;
 const MOST_MACHINE_COLUMNS: usize = 5;
@@ -38,7 +39,7 @@ const SHELF_MAX_HEIGHT: f32 = 96.0;
 /// A cell needs this width to have words at the right of its card.
 const WIDE_CELL: f32 = 260.0;
 const SHELF_WIDTH_FOR_DISK_AND_WORDS: f32 = 116.0;
-const SHELF_WIDTH_FOR_ZONE_NAME: f32 = 58.0;
+const SHELF_WIDTH_FOR_ZONE_NAME: f32 = 66.0;
 const SHELF_WIDTH_FOR_BARE_DISK: f32 = 34.0;
 /// A shelf beside a card starts this far above the end of the card's title.
 const SHELF_RISE: f32 = 3.0;
@@ -218,6 +219,10 @@ impl<'a> Grid<'a> {
         let gap = canvas.length(if is_upright { UPRIGHT_GAP } else { STACKED_GAP });
         let has_middle = has_middle(canvas);
         let has_disks = has_disks(canvas);
+        if is_upright && canvas.layout.card == Card::Pods {
+            let most = PODS_CARD_MAX_HEIGHT + if has_disks { SHELF_MAX_HEIGHT } else { 0.0 };
+            area = area.middle_strip(area.h.min(most));
+        }
         let mut cells = Vec::new();
         for (index, site) in sites.iter().enumerate() {
             let cell_area = if has_middle {
@@ -310,7 +315,7 @@ impl<'a> Grid<'a> {
         canvas.frame(area, PANEL_RADIUS, Look::PANEL);
 
         if !self.is_upright && first.shelf.w > SHELF_WIDTH_FOR_BARE_DISK {
-            let shelf = first.shelf.inset(STACKED_ZONE_PADDING, 0.0);
+            let shelf = first.shelf.trim_left(ZONE_NAME_INDENT).trim_right(STACKED_ZONE_PADDING);
             let line = Rect { y: first.card.y + LABEL_MARGIN, h: LOOSE_LINE_HEIGHT, ..shelf };
             draw_zone_name(canvas, line, first.zone, Font::BOLD.right());
         } else {

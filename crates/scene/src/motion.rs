@@ -104,10 +104,16 @@ impl Motion {
         if only_reframes && self.start == self.shot.moment { 0 } else { self.length_ms() }
     }
 
-    /// Returns when the picture has cut to this shot's run, or `None` if it showed that run before.
-    pub fn cut_ms(&self) -> Option<i32> {
-        let previous = self.previous.as_ref()?;
-        if Rc::ptr_eq(&previous.trace, &self.shot.trace) { None } else { Some(self.segments[0].ms) }
+    pub fn has_previous(&self) -> bool {
+        self.previous.is_some()
+    }
+
+    /// Returns when the picture has cut to this shot's run, which is 0 if it showed that before.
+    pub fn cut_ms(&self) -> i32 {
+        match &self.previous {
+            Some(previous) if !Rc::ptr_eq(&previous.trace, &self.shot.trace) => self.segments[0].ms,
+            _ => 0,
+        }
     }
 
     /// Returns `None` once the motion has ended.

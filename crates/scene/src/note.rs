@@ -4,7 +4,7 @@ use model::sim::{Event, Moment, Trace};
 
 use crate::chip::{Chip, Mark};
 use crate::line::Line;
-use crate::metrics::Length;
+use crate::metrics::{FOLD_SIZE, Length};
 use crate::{Align, Canvas, Font, Handle, Look, Paint, Rect, Shot, Tone, command, text};
 
 const BOX_RADIUS: f32 = 9.0;
@@ -144,7 +144,9 @@ impl TextBox {
         };
         let mut heading = None;
         if lines.len() <= most_lines {
-            heading = Some(format!("Event · {} · {}", event.kind(), event.reason));
+            let short = format!("{} · {}", event.kind(), event.reason);
+            let wordings = [&format!("Event · {short}"), &short, event.reason];
+            heading = Some(text::fit(&wordings, Font::BOLD, room - FOLD_SIZE));
         }
         let look = tone.with(Paint::PAPER);
         Self { look, heading, lines, lines_tone: Tone::Ink, font: Font::MONO }

@@ -22,6 +22,8 @@ pub enum Form {
     Hook,
     /// It joins the same corners, and is level at both ends.
     Step,
+    /// It goes down by its `amount`, then across, and then down again.
+    Detour,
     /// It joins the same corners in a straight line.
     Straight,
     /// It is the same line with a head.
@@ -77,10 +79,20 @@ impl Shape {
 pub struct Path {
     pub form: Form,
     pub span: Rect,
+    /// A detour turns across at this depth.
+    pub depth: f32,
 }
 
 impl Path {
     pub fn new(form: Form, from: Point, to: Point) -> Self {
-        Self { form, span: Rect::between(from, to) }
+        Self::along(form, Rect::between(from, to))
+    }
+
+    pub fn along(form: Form, span: Rect) -> Self {
+        Self { form, span, depth: 0.0 }
+    }
+
+    pub fn detour(from: Point, across_at: f32, to: Point) -> Self {
+        Self { depth: across_at - from.y, ..Self::new(Form::Detour, from, to) }
     }
 }

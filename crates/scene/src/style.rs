@@ -59,11 +59,6 @@ impl Look {
     pub const TRACK: Self = Tone::Soft.with(Paint::TRACK);
     pub const RAIL: Self = Tone::Soft.with(Paint::RAIL);
     pub const WAITS_FOR: Self = Tone::Wait.with(Paint::STROKE.dashed());
-
-    /// Returns the look of a box that has words on it, and stands for a body with this look.
-    pub fn behind_words(self) -> Self {
-        if self.paint == Paint::BODY { self.tone.with(Paint::TINT) } else { self }
-    }
 }
 
 /// This is what a shape stands on. Its colours change to suit that.

@@ -115,7 +115,7 @@ impl Shape {
             attributes.push(("height", number(h.max(0.0))));
             attributes.push(("rx", number(radius.max(0.0))));
         } else {
-            attributes.push(("d", path(self.form, self.rect)));
+            attributes.push(("d", path(self.form, self.rect, self.amount)));
         }
         if self.form == Form::Ring && self.amount < 1.0 {
             let circumference = w * PI;
@@ -126,7 +126,7 @@ impl Shape {
     }
 }
 
-fn path(form: Form, area: Rect) -> String {
+fn path(form: Form, area: Rect, amount: f32) -> String {
     match form {
         Form::Hexagon => hexagon(area),
         Form::Cylinder => cylinder(area),
@@ -136,6 +136,7 @@ fn path(form: Form, area: Rect) -> String {
         Form::Link => link(area),
         Form::Hook => hook(area),
         Form::Step => step(area),
+        Form::Detour => fill_in("M# #v#h#v#", &[area.x, area.y, amount, area.w, area.h - amount]),
         Form::Straight => fill_in("M# #l# #", &[area.x, area.y, area.w, area.h]),
         Form::Arrow => arrow(area),
         Form::Crack => crack(area),

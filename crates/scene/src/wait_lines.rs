@@ -32,6 +32,8 @@ pub fn draw(canvas: &mut Canvas, plane: &ControlPlane, grid: &Grid, disks: &[Pla
     for PlacedTile { tile, area } in &plane.tiles {
         let origin = Origin { plane, grid, tile: *area };
         match tile {
+            // In a chain, the links lead from the Pod to its Node.
+            Tile::Pod(_) if canvas.layout.chain.is_some() => {}
             Tile::Pod(pod) => draw_from_pod(canvas, &origin, pod, disks),
             Tile::Clock(clock) => {
                 if let Some(node) = clock.node(canvas) {
@@ -118,7 +120,7 @@ impl Origin<'_> {
     /// Draws a line down the side of the card that the disk stands under.
     fn draw_to_disk(&self, canvas: &mut Canvas, key: &str, disk: &PlacedDisk) {
         let cell = &self.grid.cells[disk.cell];
-        if !self.grid.is_upright {
+        if !self.grid.is_upright || !disk.is_first_on_shelf {
             self.draw_to_cell(canvas, key, cell, WANTS_NODE);
             return;
         }
@@ -140,7 +142,7 @@ impl Origin<'_> {
         // An arrow is too short for dashes.
         let paint = if path.form == Form::Arrow { Paint::STROKE } else { look.paint };
         canvas.part(&["tie", key, cell.node_name().unwrap_or(cell.zone)]);
-        canvas.shape(path.form, path.span, look.tone.with(paint));
+        canvas.line(path, look.tone.with(paint));
     }
 
     /// Returns `None` where other boxes are in the way, as for a card in a later row of several
@@ -171,14 +173,14 @@ impl Origin<'_> {
             if x < tile.x || x >= tile.right() {
                 return None;
             }
-            return Some(Path { form: Form::Link, span: Rect::vertical(x, tile.bottom(), node.y) });
+            return Some(Path::along(Form::Link, Rect::vertical(x, tile.bottom(), node.y)));
         }
         let span = if node.x < tile.x {
             Rect::horizontal(tile.cy(), tile.x, node.right() + ARROW_GAP)
         } else {
             Rect::horizontal(tile.cy(), tile.right(), node.x - ARROW_GAP)
         };
-        Some(Path { form: Form::Arrow, span })
+        Some(Path::along(Form::Arrow, span))
     }
 
     /// Returns where a line leaves the tile. One from an upper row comes out under the lower.

@@ -21,9 +21,14 @@ const STRAIGHT_DROP_SHARE: f32 = 0.2;
 /// A wire must start this far beside a disk to have room to turn into its side.
 const TURNING_ROOM: f32 = 8.0;
 /// A wire enters the side of a disk above the disk's words, and within these depths from its top.
-const DISK_WORDS_HEIGHT: f32 = 31.0;
+const DISK_WORDS_HEIGHT: f32 = 33.0;
 const ENTRY_MIN_DEPTH: f32 = 5.0;
+const SIDE_ENTRY_FROM: f32 = DISK_WORDS_HEIGHT + ENTRY_MIN_DEPTH;
 const ENTRY_MAX_DEPTH: f32 = 20.0;
+
+/// Wires run along the shelves this far under the cards.
+const CHANNEL_DEPTH: f32 = 3.0;
+const STUB_LENGTH: f32 = 9.0;
 
 /// A blocked wire must run this far across to carry a cross, and this far to carry words too.
 const BLOCK_MARK_FROM: f32 = 44.0;
@@ -60,7 +65,7 @@ pub fn draw(canvas: &mut Canvas, grid: &Grid, pods: &[PlacedPod], disks: &[Place
             }
         }
         for wire in &wires {
-            let path = route(grid, wire.start, disk.area);
+            let path = route(grid, wire, disk);
             draw_wire(canvas, grid, wire, path, disk);
             if first_blocked.is_none() && path.form == Form::Hook && is_blocked(canvas, wire, disk)
             {
@@ -110,17 +115,28 @@ fn start_on_card(grid: &Grid, card: Rect, disk: Rect, is_lone_disk: bool) -> Poi
     point(x, card.bottom())
 }
 
-/// Returns the path from a point to the nearest side of a disk.
-fn route(grid: &Grid, start: Point, disk: Rect) -> Path {
+/// Returns a path to the disk that keeps to where there are no words.
+fn route(grid: &Grid, wire: &Wire, placed: &PlacedDisk) -> Path {
+    let start = wire.start;
+    let disk = placed.area;
+    let home = &grid.cells[placed.cell];
     if !grid.is_upright {
-        return Path::new(Form::Step, start, point(disk.x, disk.cy()));
+        let own = grid.cell_of(&wire.node).unwrap_or(home);
+        // No way leads to another column but through its cards, so the wire only sets out.
+        let end = if own.card.x == home.card.x {
+            point(disk.x, disk.cy())
+        } else {
+            point(own.card.right() + STUB_LENGTH, start.y)
+        };
+        return Path::new(Form::Step, start, end);
     }
     let offset = start.x - disk.cx();
     if offset.abs() < disk.w * STRAIGHT_DROP_SHARE {
         return Path::new(Form::Link, start, point(start.x, disk.y));
     }
-    if offset.abs() < disk.w / 2.0 + TURNING_ROOM {
-        return Path::new(Form::Link, start, point(disk.cx(), disk.y));
+    if !placed.is_alone || offset.abs() < disk.w / 2.0 + TURNING_ROOM || disk.h < SIDE_ENTRY_FROM {
+        let channel = home.card.bottom() + CHANNEL_DEPTH;
+        return Path::detour(start, channel.min(disk.y), point(disk.cx(), disk.y));
     }
     let near_side = disk.cx() + offset.signum() * disk.w / 2.0;
     let depth = (disk.h - DISK_WORDS_HEIGHT).clamp(ENTRY_MIN_DEPTH, ENTRY_MAX_DEPTH);
@@ -144,10 +160,10 @@ fn draw_wire(canvas: &mut Canvas, grid: &Grid, wire: &Wire, path: Path, disk: &P
     } else {
         Look::WAITS_FOR
     };
-    canvas.shape(path.form, path.span, look);
+    canvas.line(path, look);
     if is_writing {
         let tone = if is_plugged_in { Tone::Pod } else { Tone::Bad };
-        canvas.shape(path.form, path.span, tone.with(Paint::WRITES));
+        canvas.line(path, tone.with(Paint::WRITES));
     }
 }
 
@@ -183,11 +199,11 @@ fn draw_block(canvas: &mut Canvas, wire: Rect) {
 
 fn draw_torn_end(canvas: &mut Canvas, grid: &Grid, start: Point) {
     let stub = if grid.is_upright {
-        Path { form: Form::Hook, span: rect(start.x, start.y, 0.0, TORN_DROP) }
+        Path::along(Form::Hook, rect(start.x, start.y, 0.0, TORN_DROP))
     } else {
-        Path { form: Form::Step, span: rect(start.x, start.y, TORN_REACH, 0.0) }
+        Path::along(Form::Step, rect(start.x, start.y, TORN_REACH, 0.0))
     };
-    canvas.shape(stub.form, stub.span, Tone::Bad.with(Paint::WIRE));
+    canvas.line(stub, Tone::Bad.with(Paint::WIRE));
     let middle = stub.span.bottom() + TORN_CROSS_DROP;
     Mark::Cross.draw(canvas, Rect::square_around(stub.span.right(), middle, TORN_CROSS_SIZE));
 }

@@ -3,6 +3,7 @@
 mod controls;
 mod field;
 mod glossary;
+mod handles;
 mod icon;
 mod inspector;
 mod kubectl;

@@ -1,15 +1,16 @@
-//! A scene as SVG, and the layer over it where a reader picks an object.
+//! A scene as SVG, and the layers over it where a reader picks an object or presses a handle.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use player::{Input, Player};
-use report::{Object, describe};
+use report::Object;
 use scene::svg::number;
 use scene::{Ends, Form, Motion, Shape, Size};
 use yew::prelude::{Callback, Html, Properties, classes, component, html, use_memo};
 use yew::virtual_dom::VTag;
 
+use super::handles::Handles;
 use super::on_click;
 use crate::ui::class::class_if;
 use crate::ui::same::Same;
@@ -23,6 +24,8 @@ pub fn layers(player: &Player, size: Size, is_live: bool, on_input: &Callback<In
             <Picture motion={motion.clone()} {ms} {size} {is_live} />
             if let Some(sandbox) = &player.sandbox {
                 <Targets {motion} {size} selected={sandbox.selected.clone()} {on_input} />
+            } else if !player.current().effects.is_empty() {
+                <Handles script={Same(player.script.clone())} beat={player.beat} {size} {on_input} />
             }
         </>
     }
@@ -39,7 +42,7 @@ struct PictureProps {
 #[component]
 fn Picture(PictureProps { motion, ms, size, is_live }: &PictureProps) -> Html {
     let prepared = use_memo((motion.clone(), *size), |(motion, _)| {
-        (describe(&motion.shot.trace, motion.shot.moment), RefCell::new(Ends::default()))
+        (motion.shot.description(), RefCell::new(Ends::default()))
     });
     let (description, ends) = &*prepared;
     let scene = motion.scene(*ms, size.to_fill(), &mut ends.borrow_mut());

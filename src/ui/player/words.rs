@@ -53,12 +53,15 @@ pub fn Words(props: &WordsProps) -> Html {
                 aria-busy={busy.to_string()}>
                 if player.sandbox.is_some() {
                     <RunStatus {trace} moment={whole_second(player)} goal={goal.map(Same)} />
-                } else if shows_narration {
+                } else if shows_narration && player.has_arrived() {
                     <Narration key={beat} script={script.clone()} {beat} {width} {on_term} />
                 }
             </div>
+            if shows_narration && player.sandbox.is_none() && !player.has_arrived() {
+                <p class="lead">{ player.lead() }</p>
+            }
             <p class="unseen" aria-live="polite">
-                if shows_narration && player.sandbox.is_none() {
+                if shows_narration && player.sandbox.is_none() && player.has_arrived() {
                     <Aside script={script.clone()} {beat} />
                 } else if at_end && player.has_ended_whole_story() {
                     { "A recap has taken the picture's place." }
@@ -75,14 +78,19 @@ pub fn Words(props: &WordsProps) -> Html {
     }
 }
 
-fn eyebrow(player: &Player) -> String {
+fn eyebrow(player: &Player) -> Html {
     let Some(sandbox) = &player.sandbox else {
         let titles = &player.script.titles;
         let step = player.step();
-        return format!("Step {} of {} · {}", step + 1, titles.len(), titles[step]);
+        let place = format!("Step {} of {} · ", step + 1, titles.len());
+        let invitation = player.current().invitation;
+        if invitation.is_empty() || !player.has_arrived() {
+            return (place + &titles[step]).into();
+        }
+        return html! { <>{ place }<span class="invitation">{ format!("Your turn: {invitation}") }</span></> };
     };
     match sandbox.goal() {
-        Some(goal) => format!("Challenge: {}", goal.title),
+        Some(goal) => format!("Challenge: {}", goal.title).into(),
         None => "You are in charge".into(),
     }
 }
@@ -104,9 +112,9 @@ fn Narration(NarrationProps { script, beat, width, on_term }: &NarrationProps) -
     html! { <p ref={node}>{ narration(&beat.text, &subjects, on_term) }</p> }
 }
 
-/// A term that has the focus when its beat ends must not take it out of the player.
+/// What has the focus when its beat ends must not take it out of the player.
 #[hook]
-fn use_returned_focus(node: &NodeRef) {
+pub fn use_returned_focus(node: &NodeRef) {
     use_effect_with(node.clone(), |node| {
         let words: Element = node.cast().expect("the node is an element");
         move || {
@@ -125,7 +133,7 @@ struct AsideProps {
     beat: usize,
 }
 
-/// This gives the caption and the note in the picture to a reader who can't see them.
+/// This gives the banner and the note in the picture to a reader who can't see them.
 #[component]
 fn Aside(AsideProps { script, beat }: &AsideProps) -> Html {
     script.beats[*beat].shot.aside().into()

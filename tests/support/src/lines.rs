@@ -6,7 +6,10 @@ const POINTS_PER_SEGMENT: usize = 120;
 
 /// Returns points that lie close together along a line, and none for any other shape.
 pub fn points_along(shape: &Shape) -> Vec<Point> {
-    if !matches!(shape.form, Form::Link | Form::Hook | Form::Step | Form::Straight | Form::Arrow) {
+    if !matches!(
+        shape.form,
+        Form::Link | Form::Hook | Form::Step | Form::Detour | Form::Straight | Form::Arrow
+    ) {
         return Vec::new();
     }
     let attributes = shape.attributes();

@@ -1,6 +1,7 @@
 //! Playing, taking over, and links.
 
 mod goals;
+mod handles;
 mod links;
 mod playing;
 mod prompt;

@@ -26,7 +26,6 @@ const SLOT_MIN_GAP: f32 = 1.0;
 const SLOT_MAX_GAP: f32 = 3.0;
 /// The line where the machine's attachments end stands in the gap after the last slot.
 const EDGE_SHIFT: f32 = 0.75;
-const EDGE_OVERHANG: f32 = 3.0;
 
 /// This counts what takes up a machine's attachments.
 struct Attachments {
@@ -106,10 +105,12 @@ pub(super) fn draw(
         let lower = body.row(1, 2, STRIP_GAP);
         draw_belief(canvas, &mut Strip::new(lower, slot_width, view.name, "belief"), &real, view);
         let x = body.x + real.total() as f32 * slot_width - EDGE_SHIFT;
-        let edge = Rect::vertical(x, upper.y, lower.bottom()).trim_top(LINE_HEIGHT);
         canvas.part(&["edge", view.name]).detail_of(&[view.name, &machine.subject]);
-        let look = Tone::Ink.with(Paint::STROKE.thin());
-        canvas.shape(Form::Link, edge.with_height(edge.h + EDGE_OVERHANG), look);
+        for strip in [upper, lower] {
+            let slots = strip.trim_top(LINE_HEIGHT);
+            let edge = Rect::vertical(x, slots.y, slots.y + slots.h.min(SLOT_MAX_HEIGHT));
+            canvas.shape(Form::Straight, edge, Tone::Ink.with(Paint::STROKE.flat_ended()));
+        }
     }
     // There are few Pods here, so each has room for its name.
     for pod in &view.pods {

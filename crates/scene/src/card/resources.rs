@@ -2,14 +2,17 @@
 
 use model::cluster::{CPU, MEMORY, Node, Pod};
 
+use super::verdict;
 use crate::metrics::LINE_HEIGHT;
 use crate::pods::{BYTES_PER_GIB, MILLICORES_PER_CPU};
-use crate::{Canvas, Font, Look, Paint, Rect, Tone, svg};
+use crate::{Canvas, Font, Look, Paint, Rect, Tone, pods, svg};
 
 const ROW_MIN_HEIGHT: f32 = 13.0;
-/// In less height than this, each track stands between its label and its figure.
-const TRACKS_UNDER_WORDS_FROM: f32 = 72.0;
-const TRACK_HEIGHT: f32 = 7.0;
+const ROW_HEIGHT: f32 = 36.0;
+/// In less height than this for each, a track stands between its label and its figure.
+const TRACKS_UNDER_WORDS_FROM: f32 = 29.0;
+const TRACK_HEIGHT: f32 = 12.0;
+const TIGHT_TRACK_HEIGHT: f32 = 7.0;
 const TRACK_RADIUS: f32 = 3.0;
 const TIGHT_LABEL_WIDTH: f32 = 65.0;
 const FIGURE_WIDTH: f32 = 36.0;
@@ -26,7 +29,9 @@ enum Measure {
 }
 
 impl Measure {
-    const ALL: [Self; 3] = [Self::CpuRequested, Self::CpuUsed, Self::MemoryRequested];
+    fn subject_on(self, node: &Node) -> String {
+        format!("{} {}", node.name, self.subject())
+    }
 
     fn subject(self) -> &'static str {
         match self {
@@ -61,11 +66,33 @@ impl Measure {
     }
 }
 
+/// Returns the CPU that is requested, and any other measure that is named or has run short.
+fn measures(canvas: &Canvas) -> Vec<Measure> {
+    let cycle = pods::featured(canvas).and_then(|pod| verdict::cycle(canvas, pod));
+    let verdicts = cycle.map_or(&[][..], |cycle| &cycle.decision.verdicts);
+    let mut failures = verdicts.iter().filter_map(|verdict| verdict.refused.as_ref());
+    let lacks_memory = failures.any(|failure| verdict::lacks(failure, MEMORY));
+
+    let mut measures = vec![Measure::CpuRequested];
+    if canvas.cluster.nodes.iter().any(|node| canvas.names(&Measure::CpuUsed.subject_on(node))) {
+        measures.push(Measure::CpuUsed);
+    }
+    if lacks_memory {
+        measures.push(Measure::MemoryRequested);
+    }
+    measures
+}
+
+pub fn height(canvas: &Canvas) -> f32 {
+    measures(canvas).len() as f32 * ROW_HEIGHT
+}
+
 /// The request of the incoming Pod is laid after the others.
 pub fn draw(canvas: &mut Canvas, area: Rect, node: &Node, incoming: Option<&Pod>) {
-    let count = ((area.h / ROW_MIN_HEIGHT) as usize).clamp(1, Measure::ALL.len());
-    let is_tight = area.h < TRACKS_UNDER_WORDS_FROM;
-    for (index, measure) in Measure::ALL.into_iter().take(count).enumerate() {
+    let measures = measures(canvas);
+    let count = ((area.h / ROW_MIN_HEIGHT) as usize).clamp(1, measures.len());
+    let is_tight = area.h < TRACKS_UNDER_WORDS_FROM * count as f32;
+    for (index, measure) in measures.into_iter().take(count).enumerate() {
         let row = MeasureRow::new(area.row(index, count, 0.0), is_tight);
         row.draw(canvas, measure, node, incoming);
     }
@@ -82,7 +109,7 @@ impl MeasureRow {
         let line = area.with_height(LINE_HEIGHT);
         if is_tight {
             let after_label = line.trim_left(TIGHT_LABEL_WIDTH + GAP_BEFORE_TRACK);
-            let track = after_label.trim_right(TIGHT_FIGURE_WIDTH).middle_strip(TRACK_HEIGHT);
+            let track = after_label.trim_right(TIGHT_FIGURE_WIDTH).middle_strip(TIGHT_TRACK_HEIGHT);
             return Self { line, label: line.with_width(TIGHT_LABEL_WIDTH), track };
         }
         let track = line.lowered(LINE_HEIGHT + GAP_BEFORE_TRACK).with_height(TRACK_HEIGHT);
@@ -95,7 +122,7 @@ impl MeasureRow {
         let amount = report::total(canvas.cluster, node, |pod| measure.of(pod));
         let tone = if measure == Measure::CpuUsed { Tone::Soft } else { Tone::Pod };
         canvas.part(&[measure.subject(), name]);
-        canvas.subject(&format!("{name} {}", measure.subject()), tone, &[name]);
+        canvas.subject(&measure.subject_on(node), tone, &[name]);
 
         let tenths = amount * 10 / measure.unit();
         let figure =

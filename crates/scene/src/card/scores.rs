@@ -9,12 +9,13 @@ use super::{NodeView, node_trouble, resources, verdict};
 use crate::chip::{Chip, Mark};
 use crate::choose::most_needed;
 use crate::line::Line;
-use crate::metrics::{LINE_HEIGHT, LOOSE_LINE_HEIGHT, SMALL_BOX_RADIUS, TIGHT_LINE_HEIGHT};
-use crate::{Canvas, Font, Look, Paint, Rect, Round, Tone, pods, text};
+use crate::metrics::{LINE_HEIGHT, LOOSE_LINE_HEIGHT, TIGHT_LINE_HEIGHT};
+use crate::{Canvas, Font, Paint, Rect, Round, Tone, pods, text};
 
 /// A body of this height shows everything at once. A lower one shows the points, or else the rest.
 const TALL_FROM: f32 = 186.0;
 const TALL_RESOURCES_SHARE: f32 = 0.39;
+const TALL_LABELS_HEIGHT: f32 = 22.0;
 const TALL_FILTER_HEIGHT: f32 = 28.0;
 const LABELS_FROM: f32 = 66.0;
 const RESOURCES_MAX_HEIGHT: f32 = 60.0;
@@ -24,13 +25,8 @@ const ROOM_FOR_FILTER_UNDER_LABELS: f32 = 21.0;
 const ROOM_FOR_FILTER: f32 = 19.0;
 const GAP_BEFORE_TAINT: f32 = 2.0;
 
-const MOST_POD_ROWS: usize = 3;
-const POD_ROW_MIN_HEIGHT: f32 = 26.0;
-const POD_ROW_GAP: f32 = 3.0;
-const POD_ICON_SIZE: f32 = 17.0;
-const LEFT_TO_POD_ICON: f32 = 14.0;
-const LEFT_TO_POD_NAME: f32 = 27.0;
-const POD_ROW_RIGHT_PADDING: f32 = 6.0;
+const POD_WIDTH: f32 = 42.0;
+const POD_ICON_SIZE: f32 = 34.0;
 
 const POINTS_ROW_MIN_HEIGHT: f32 = 12.0;
 /// In less height than this, each bar stands between its plugin and its points.
@@ -92,12 +88,13 @@ pub(super) fn draw(
 
     let height = body.h;
     if height >= TALL_FROM {
-        draw_labels(canvas, body.take_top(LOOSE_LINE_HEIGHT), node);
-        resources::draw(canvas, body.take_top(height * TALL_RESOURCES_SHARE), node, incoming);
+        draw_labels(canvas, body.take_top(TALL_LABELS_HEIGHT), node);
+        let resources_height = resources::height(canvas).min(height * TALL_RESOURCES_SHARE);
+        resources::draw(canvas, body.take_top(resources_height), node, incoming);
         draw_filter(canvas, body.take_top(TALL_FILTER_HEIGHT), verdict);
         match with_points {
             Some(verdict) => draw_points(canvas, body, verdict),
-            None => draw_pod_rows(canvas, body, view),
+            None => draw_pods(canvas, body, view),
         }
     } else if let Some(verdict) = with_points {
         draw_points(canvas, body, verdict);
@@ -176,23 +173,19 @@ fn refusal_chip(canvas: &Canvas, failure: &Failure, room: f32) -> Chip {
     Chip::marked(verdict::refusal_wordings(failure)[0], Mark::Cross)
 }
 
-/// Lists the Pods by name, each with what it requests.
-fn draw_pod_rows(canvas: &mut Canvas, area: Rect, view: &NodeView) {
-    let most = ((area.h / POD_ROW_MIN_HEIGHT) as usize).min(MOST_POD_ROWS);
+/// Only the Pod that the story follows has its name under it.
+fn draw_pods(canvas: &mut Canvas, area: Rect, view: &NodeView) {
+    let most = (area.w / POD_WIDTH) as usize;
     let chosen = most_needed(view.pods.clone(), most, |pod| pods::rank(canvas, pod));
     for (index, pod) in chosen.into_iter().enumerate() {
-        let row = area.row(index, most, POD_ROW_GAP);
-        let look = pods::look(pod);
-        let row_look =
-            if pods::is_followed(canvas, pod) { look.behind_words() } else { Look::TILE };
-        canvas.part(&["pod row", &pod.name]).subject(&pod.name, look.tone, &[view.name]);
-        canvas.frame(row, SMALL_BOX_RADIUS, row_look);
-
-        let mut line = Line::new(row.trim_left(LEFT_TO_POD_NAME).trim_right(POD_ROW_RIGHT_PADDING));
-        line.put_name(canvas, &pod.name, 0.0, Font::BOLD);
-        line.put(canvas, &[&pods::cpu_request(pod)], Tone::Soft, Font::PLAIN.right());
-        let icon = pods::hexagon_around(row.x + LEFT_TO_POD_ICON, row.cy(), POD_ICON_SIZE);
-        pods::draw_icon(canvas, pod, icon, row, &[view.name]);
+        let mut place =
+            area.column(index, most, 0.0).middle_strip(POD_ICON_SIZE + LOOSE_LINE_HEIGHT);
+        let icon = pods::hexagon_around(place.cx(), place.y + POD_ICON_SIZE / 2.0, POD_ICON_SIZE);
+        pods::draw_icon(canvas, pod, icon, place, &[view.name]);
+        if pods::is_followed(canvas, pod) || canvas.names(&pod.name) {
+            let mut line = Line::new(place.take_bottom(LOOSE_LINE_HEIGHT));
+            line.put_pod_name(canvas, &pod.name, 0.0, Font::BOLD.centred());
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! What the scheduler made of a Node, for the Pod that waits.
 
 use model::cluster::{CPU, MEMORY, Pod};
+use model::phrases::plural;
 use model::scheduler::node_volume_limits::Slots;
 use model::scheduler::{Failure, Plugin, Refusal};
 use model::sim::Attempt;
@@ -122,7 +123,7 @@ pub fn refusal_wordings(failure: &Failure) -> &'static [&'static str] {
     }
 }
 
-fn lacks(failure: &Failure, wanted: &str) -> bool {
+pub fn lacks(failure: &Failure, wanted: &str) -> bool {
     failure.refusals.iter().any(|refusal| match refusal {
         Refusal::Insufficient { resource, .. } => **resource == *wanted,
         _ => false,
@@ -137,10 +138,6 @@ fn sums(slots: Slots) -> Vec<Chip> {
     }
     let Some(limit) = slots.limit else { return vec![Chip::marked("no limit", mark)] };
     let free = limit.saturating_sub(slots.held());
-    let wordings = [
-        format!("needs {}, {free} of {limit} free", slots.new),
-        format!("{free} of {limit} free"),
-        format!("{free} free"),
-    ];
+    let wordings = [format!("has {} free", plural(free, "slot")), format!("{free} free")];
     wordings.iter().map(|words| Chip::marked(words, mark)).collect()
 }

@@ -177,7 +177,8 @@ fn draw_paper(canvas: &mut Canvas, area: Rect, paper: &Paper) {
         if canvas.is_narrow() { Font::BOLD } else { Font::TITLE },
     );
     if !paper.name.is_empty() {
-        let name = text::shorten(&paper.name, Font::PLAIN, title.room.w);
+        let all: Vec<_> = canvas.pods().map(|pod| pod.name.as_str()).collect();
+        let name = text::shorten_among(&paper.name, &all, Font::PLAIN, title.room.w);
         title.put(canvas, &[&name], Tone::Soft, Font::PLAIN);
     }
     if canvas.is_narrow() {

@@ -3,6 +3,7 @@
 
 mod blocks;
 mod exhibits;
+mod framing;
 mod handover;
 mod papers;
 mod plugin;

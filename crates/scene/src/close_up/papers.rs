@@ -205,14 +205,14 @@ fn attachment<'a>(canvas: &Canvas, volume: Name, node: Name) -> Option<Paper<'a>
         let key = Key::Attachment(&volume, &node);
         canvas.trace.latest(&[What::Detached], key, canvas.moment.state)?;
         paper = paper.gone();
-        paper.add(&[&whereabouts]);
+        paper.add(&[&whereabouts, &format!("on {node}")]);
         return Some(paper);
     };
     if !holding::is_firm(attachment) {
         paper.tone = Tone::Wait;
     }
     paper.add(&[&format!("attached: {}", attachment.attached)]);
-    paper.add(&[&whereabouts]);
+    paper.add(&[&whereabouts, &format!("on {node}")]);
     if attachment.detaching {
         paper.add(&["being deleted"]);
     }

@@ -106,7 +106,13 @@ fn draw_machine(
     let node = machine.name;
     draw_casing(canvas, area, machine, CARD_RADIUS);
     let mut title = card::title_line(area);
-    title.put_node_name(canvas, &node, 0.0, Font::TITLE);
+    if let SlotsView::Enlarged(_) = view {
+        // The line from the VolumeAttachment comes down the middle.
+        let mut left_half = Line::new(title.take_left(title.room.w / 2.0).trim_right(LOUPE_GAP));
+        left_half.put_node_name(canvas, &node, 0.0, Font::TITLE);
+    } else {
+        title.put_node_name(canvas, &node, 0.0, Font::TITLE);
+    }
     machine::put_lamp(canvas, &mut title, &node);
     slots::put_count(canvas, &mut title, &node, slots);
 
@@ -114,8 +120,11 @@ fn draw_machine(
     let mut all = slots::of(canvas, node, slots.limit);
     if let SlotsView::Enlarged(volume) = view
         && let Some(index) = place_of(canvas, node, volume)
-        && index < all.len()
     {
+        // With no ceiling, a slot that has come free at the end is no longer among them.
+        if index >= all.len() {
+            all = slots::of(canvas, node, Some(index as u32 + 1));
+        }
         let enlarged = all.remove(index);
         draw_with_loupe(
             canvas,

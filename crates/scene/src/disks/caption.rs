@@ -38,6 +38,11 @@ pub fn draw(
     let mut upper = Line::new(figure.upper_line);
     let bold = Font::BOLD.aligned(figure.align);
     match risk {
+        // Where there is only one line, the risk has it.
+        Some(risk) if figure.upper_line.w == 0.0 => {
+            put_risk(canvas, &mut Line::new(figure.lower_line), volume, risk, bold);
+            return;
+        }
         Some(risk) => put_risk(canvas, &mut upper, volume, risk, bold),
         None => put_name(canvas, &mut upper, volume, bold),
     }

@@ -19,7 +19,7 @@ use crate::{Align, Canvas, Card, Rect, rect};
 
 /// A shelf leaves room between its card and its disks, for the wires to be seen.
 const WIRE_HEIGHT_SHARE: f32 = 0.16;
-const DISKS_HEIGHT_SHARE: f32 = 0.84;
+const WIRE_MIN_HEIGHT: f32 = 5.0;
 const WIRE_WIDTH: f32 = 12.0;
 /// A cylinder leaves these shares of its square empty on each side.
 const ICON_SIDE_SHARE: f32 = 0.05;
@@ -49,6 +49,9 @@ pub struct PlacedDisk<'a> {
     pub area: Rect,
     /// This is the index of the cell that it stands in.
     pub cell: usize,
+    /// It has the shelves to itself, so a line can come to it from the side.
+    pub is_alone: bool,
+    pub is_first_on_shelf: bool,
 }
 
 /// This is a disk that will be drawn if there is room.
@@ -92,7 +95,13 @@ pub fn draw<'a>(canvas: &mut Canvas<'a>, grid: &Grid, pods: &[PlacedPod]) -> Vec
         && let Some(shelves) = joined_shelves(canvas, grid, disk)
     {
         let area = draw_lone_disk(canvas, grid, shelves, disk.volume);
-        placed.push(PlacedDisk { volume: disk.volume, area, cell: disk.cell });
+        placed.push(PlacedDisk {
+            volume: disk.volume,
+            area,
+            cell: disk.cell,
+            is_alone: true,
+            is_first_on_shelf: true,
+        });
     } else {
         for cell in 0..grid.cells.len() {
             let volumes = wanted.iter().filter(|disk| disk.cell == cell).map(|disk| disk.volume);
@@ -176,15 +185,23 @@ fn draw_shelf<'a>(
 
     let mut placed = Vec::new();
     for (index, &volume) in volumes.iter().enumerate() {
-        let mut figure = if grid.is_upright {
+        let mut figure = if grid.is_upright && room.h >= TWO_LINES_FROM {
             Figure::new(room.column(index, volumes.len(), FIGURE_GAP), Stacking::WordsBelow)
+        } else if grid.is_upright {
+            small_figure(room.column(index, volumes.len(), FIGURE_GAP))
         } else {
             small_figure(room.row(index, volumes.len(), FIGURE_GAP))
         };
         let square = figure.icon;
         figure.icon = square.inset(square.w * ICON_SIDE_SHARE, square.h * ICON_END_SHARE);
         draw_figure(canvas, &figure, volume);
-        placed.push(PlacedDisk { volume, area: figure.icon, cell });
+        placed.push(PlacedDisk {
+            volume,
+            area: figure.icon,
+            cell,
+            is_alone: false,
+            is_first_on_shelf: index == 0,
+        });
     }
     placed
 }
@@ -194,7 +211,7 @@ fn room_on_shelf(grid: &Grid, cell: &Cell) -> Rect {
         return cell.shelf.trim_left(WIRE_WIDTH);
     }
     let shelf = cell.shelf.inset(card::padding(cell.card), 0.0);
-    shelf.lowered(shelf.h * WIRE_HEIGHT_SHARE).with_height(shelf.h * DISKS_HEIGHT_SHARE)
+    shelf.trim_top((shelf.h * WIRE_HEIGHT_SHARE).max(WIRE_MIN_HEIGHT))
 }
 
 fn is_waited_for(canvas: &Canvas, volume: &PersistentVolume) -> bool {
@@ -263,7 +280,11 @@ fn draw_lone_disk(
         shelves.starting_at(icon.right() + LONE_DISK_WORDS_GAP)
     };
     let at_foot = Rect { y: icon.bottom(), h: TIGHT_LINE_HEIGHT, ..words };
-    let upper_line = at_foot.raised(UPPER_LINE_OVER_FOOT);
+    let upper_line = if height >= TWO_LINES_FROM {
+        at_foot.raised(UPPER_LINE_OVER_FOOT)
+    } else {
+        Rect::default()
+    };
     let lower_line = at_foot.raised(LOWER_LINE_OVER_FOOT);
     draw_figure(canvas, &Figure { icon, upper_line, lower_line, align }, volume);
     icon

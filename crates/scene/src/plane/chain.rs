@@ -5,12 +5,12 @@ use super::tile::{self, PlacedTile, Tile, TileContent};
 use crate::chip::Mark;
 use crate::metrics::Length;
 use crate::shape::Path;
-use crate::{Canvas, ChainLink, Font, Form, Look, Paint, Rect, Tone, point, text};
+use crate::{Canvas, ChainLink, Font, Form, Look, Paint, Rect, Tone, text};
 
 pub const ROWS: usize = 2;
 const LINKS_IN_FIRST_OF_TWO_ROWS: usize = 3;
 const LINK_GAP: Length = Length::by_width(20.0, 7.0);
-const ROW_GAP: f32 = 9.0;
+const ROW_GAP: Length = Length::by_width(20.0, 11.0).shrinking_to(10.0);
 const ARROW_GAP: f32 = 1.0;
 const MARK_SIZE: f32 = 8.0;
 /// A mark needs less than its size, as the line keeps a gap after its words.
@@ -89,8 +89,12 @@ fn areas(canvas: &Canvas, band: Rect) -> Vec<Rect> {
     let weights = ChainLink::ALL.map(ChainLink::weight);
     let gap = canvas.length(LINK_GAP);
     let (upper, lower) = weights.split_at(LINKS_IN_FIRST_OF_TWO_ROWS);
-    let mut areas = band.row(0, ROWS, ROW_GAP).weighted_columns(upper, gap, band.w);
-    areas.extend(band.row(1, ROWS, ROW_GAP).weighted_columns(lower, gap, band.w));
+    let row_gap = canvas.length(ROW_GAP);
+    let mut areas = band.row(0, ROWS, row_gap).weighted_columns(upper, gap, band.w);
+    // The second row runs back from the right, so that the mount ends up under its Pod.
+    for area in band.row(1, ROWS, row_gap).weighted_columns(lower, gap, band.w) {
+        areas.push(Rect { x: band.x + band.right() - area.right(), ..area });
+    }
     areas
 }
 
@@ -133,14 +137,17 @@ pub fn draw_arrows(canvas: &mut Canvas, tiles: &[PlacedTile]) {
     for ([from, to], link) in tiles.array_windows().zip(ChainLink::ALL) {
         let path = path_between(from.area, to.area);
         canvas.part(&["link arrow", link.subject()]);
-        canvas.shape(path.form, path.span, Tone::Soft.with(Paint::STROKE.thin()));
+        canvas.line(path, Tone::Soft.with(Paint::STROKE.thin()));
     }
 }
 
 fn path_between(from: Rect, to: Rect) -> Path {
-    if from.y != to.y {
-        return Path::new(Form::Link, point(from.cx(), from.bottom()), point(to.cx(), to.y));
-    }
-    let gap = Rect::horizontal(from.cy(), from.right(), to.x);
-    Path { form: Form::Arrow, span: gap.inset(ARROW_GAP, 0.0) }
+    let span = if from.y != to.y {
+        Rect::vertical(to.cx(), from.bottom() + ARROW_GAP, to.y - ARROW_GAP)
+    } else if from.x < to.x {
+        Rect::horizontal(from.cy(), from.right() + ARROW_GAP, to.x - ARROW_GAP)
+    } else {
+        Rect::horizontal(from.cy(), from.x - ARROW_GAP, to.right() + ARROW_GAP)
+    };
+    Path::along(Form::Arrow, span)
 }

@@ -167,7 +167,8 @@ fn count_other_than_pods(tiles: &[Tile]) -> usize {
 }
 
 fn band_height(canvas: &Canvas, rows: usize) -> f32 {
-    let is_crowded = canvas.layout.is_apart() || (canvas.layout.chain.is_some() && rows > 1);
+    let is_crowded =
+        canvas.layout.is_apart() || (canvas.layout.chain.is_some() && canvas.is_short());
     let tile_height = canvas.length(if is_crowded { LOW_TILE_HEIGHT } else { TILE_HEIGHT });
     (rows as f32 * (tile_height + ROW_GAP) - ROW_GAP).max(0.0)
 }

@@ -11,6 +11,7 @@ mod commands;
 mod counting;
 mod departures;
 mod ending;
+mod frames;
 mod names;
 mod nodes;
 mod objects;
@@ -81,7 +82,10 @@ pub fn narrate(outline: Outline, run: Run) -> Script {
         };
         titles.push(title);
     }
-    let beats = narrator.beats.all;
+    let mut beats = narrator.beats.all;
+    for beat in &mut beats {
+        frames::frame(beat);
+    }
     let Outline { title, lead, notes, .. } = outline;
     Script {
         title,

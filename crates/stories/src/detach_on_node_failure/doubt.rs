@@ -86,7 +86,8 @@ fn the_two_dangers(writer: &mut Writer, incident: &Incident) {
     let shared = setup::two_writers(&incident.idle_settings);
     let trace = &writer.show_side_run(shared, "node-2 gets the disk too");
     let handover = Handover::of(trace);
-    let new_pod = handover.running.map_or(old_pod, pod_name);
+    let old_pod = handover.terminating.map_or("", pod_name);
+    let new_pod = handover.running.map_or("", pod_name);
     let running = trace.when(handover.running);
     let writers = vec![NODE_1.into(), NODE_2.into()];
     writer.close_up([None; 3], Floor::Blocks { volume: VOLUME.into(), writers });

@@ -124,7 +124,7 @@ fn requests(writer: &mut Writer, trace: &Trace, settings: &Settings) {
     let trace = &writer.show_side_run(setup::scenario(&modest), "web requests nothing");
     let text = "A Pod that requests nothing always passes the CPU and memory test, even on \
         [node-1]. What it then uses is not checked.";
-    writer.say("no-requests", created(trace), text);
+    writer.say("no-requests", created(trace), text).from(trace.before(created(trace)));
     let passes = feasible(trace).iter().any(|verdict| *verdict.node == *NODE_1);
     ask_whether_it_passes(writer, passes);
 }
@@ -234,7 +234,7 @@ fn nowhere(writer: &mut Writer, _: &Trace, settings: &Settings) {
     let mended = writer.show_side_run(setup::scenario(&tolerant), "web tolerates the taint");
     let text = "Tolerate the taint, and [node-2] turns out to be short of CPU too. Mending one \
         reason can uncover the next.";
-    writer.say("next-reason", mended.end(), text).note(EVENT);
+    writer.say("next-reason", mended.end(), text).note(EVENT).from(mended.before(created(&mended)));
     ask_whether_a_toleration_helps(writer, winner(&mended).is_some());
 }
 

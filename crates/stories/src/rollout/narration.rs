@@ -3,9 +3,9 @@
 //! `script::words` explains the markup in the text, such as `[words](subject)`.
 
 use model::cluster::{Time, Version};
-use model::sim::{Trace, What};
+use model::sim::{Change, Trace, What};
 use report::{Cause, DiskHold, DiskWait, Listing, Situation};
-use scene::{Card, Lanes, Layout, Note, Tone};
+use scene::{Card, CloseUp, Lanes, Layout, Note, Tone};
 use script::QuestionChoice;
 
 use super::setup::{self, FULL_NODES, MAX_UNAVAILABLE, SET_IMAGE, STRATEGY, Update, hanging};
@@ -128,10 +128,15 @@ fn ask_whether_it_follows_the_disk(writer: &mut Writer) {
     writer.ask(prompt, choices, Answer::Second);
 }
 
+fn close_up_of_wait(trace: &Trace, refusal: &Change) -> Option<CloseUp> {
+    CloseUp::of_wait(&Situation::at(trace, refusal.at), refusal.about.uid()?)
+}
+
 fn deadlock(writer: &mut Writer, trace: &Trace, _: &Settings) {
     let handover = Handover::of(trace);
     writer.listing = Listing::Events;
     if let Some(refused) = trace.any(What::MultiAttach) {
+        writer.layout.close_up = close_up_of_wait(trace, refused);
         let text = "[The disk](disk) can't be attached to a second Node. So [web-b] waits in \
             ContainerCreating, with [this warning](note).";
         writer.say("multi-attach", refused.at, text).note(Note::Event("FailedAttachVolume"));
@@ -148,6 +153,7 @@ fn deadlock(writer: &mut Writer, trace: &Trace, _: &Settings) {
         let note = Note::Remark(Tone::Wait, "Each Pod waits for the other".into());
         writer.say("deadlock", trace.at(A_WHILE), text).note(note);
     } else {
+        writer.layout.close_up = None;
         writer.title("No deadlock this time");
         let at = trace.when(handover.running).time;
         let text = format!("Nothing waits in a circle, and [web-b] is running at {at}.");
@@ -156,6 +162,7 @@ fn deadlock(writer: &mut Writer, trace: &Trace, _: &Settings) {
 }
 
 fn no_end(writer: &mut Writer, trace: &Trace, settings: &Settings) {
+    writer.layout.close_up = None;
     let hangs = is_deadlocked(trace);
     if !hangs {
         writer.title("It ends by itself");
@@ -261,6 +268,7 @@ fn full_nodes(writer: &mut Writer, _: &Trace, settings: &Settings) {
     let refused = trace.any(What::PodUnschedulable);
     let bound_at = trace.when(handover.scheduled).time;
     let running_at = trace.when(handover.running).time;
+    writer.layout.close_up = refused.and_then(|refused| close_up_of_wait(trace, refused));
     let text = format!(
         "From v1.32, [the old Pod's disk](leftover) holds its slot until it is off. So [web-b] is \
          Pending until {bound_at}, and runs at {running_at}."
@@ -270,6 +278,7 @@ fn full_nodes(writer: &mut Writer, _: &Trace, settings: &Settings) {
         ask_whether_the_slot_passes_on(writer);
     }
 
+    writer.layout.close_up = None;
     let older = full.with(KUBERNETES, release_where(false, settings.get(KUBERNETES)));
     let trace = &writer.show_side_run(setup::scenario(&older), "the release is v1.31");
     let handover = Handover::of(trace);

@@ -50,6 +50,7 @@ fn everything_said(script: &Script) -> Vec<String> {
     let mut said = vec![compare(script.outcome.unwrap(), None)];
     said.extend(script.titles.clone());
     said.extend(script.remarks.iter().map(|remark| remark.text.clone()));
+    said.extend(script.untold_runs.iter().map(|run| run.banner.words()));
     for beat in &script.beats {
         said.extend([beat.claim.into(), beat.text.clone(), beat.shot.aside()]);
         said.extend([beat.lead.into(), beat.invitation.into()]);

@@ -310,7 +310,7 @@ fn last_tallies(query: &str) -> Vec<bool> {
 #[test]
 fn only_a_stuck_pod_has_remedies() {
     assert_eq!(last_tallies(STORY), [true, true, true, false]);
-    assert_eq!(last_tallies("story=attach-limits&nodes=4"), []);
+    assert!(last_tallies("story=attach-limits&nodes=4").is_empty());
 }
 
 #[test]

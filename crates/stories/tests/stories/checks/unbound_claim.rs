@@ -61,7 +61,7 @@ fn is_unmounted(state: &State) -> bool {
 fn note_ends_the_event(case: &Case) -> bool {
     let event = case.trace.events.iter().find(|event| event.reason == "FailedMount").unwrap();
     let (_, last_part) = event.message.rsplit_once(": ").unwrap();
-    case.aside == format!("(No plugin) {last_part}")
+    case.aside == format!("(Another run: suppose that the plugin had died) {last_part}")
 }
 
 #[expect(clippy::too_many_lines, reason = "this is one flat table of claims")]

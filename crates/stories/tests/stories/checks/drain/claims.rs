@@ -68,7 +68,11 @@ pub fn claim_holds(case: &Case) -> bool {
         }
         "budget-rule" => case.says(format!("that {needed} of")) && ready == 3,
         "can-spare" => {
-            ready == 3 && case.says(format!("3 ready and {needed} needed, the budget can spare {}.", 3 - needed))
+            ready == 3
+                && case.says(format!(
+                    "3 ready and {needed} needed, the budget can spare {}.",
+                    3 - needed
+                ))
         }
         "evicted" => {
             first.unwrap().terminating
