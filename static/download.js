@@ -3,7 +3,7 @@
 const SVG = "http://www.w3.org/2000/svg";
 /** What `picture.css` sets. As attributes, these need no style sheet. */
 const TEXT = ["fill", "font-family", "font-size", "font-weight", "text-anchor"];
-const SHAPE = ["fill", "stroke", "stroke-width", "stroke-opacity", "stroke-dasharray", "stroke-linecap", "stroke-linejoin"];
+const SHAPE = ["fill", "fill-opacity", "stroke", "stroke-width", "stroke-opacity", "stroke-dasharray", "stroke-linecap", "stroke-linejoin"];
 /** In pixels. */
 const CAPTION = { size: 15, line: 21, margin: 16 };
 

@@ -148,7 +148,8 @@ fn time_beats(script: &Script) -> Rc<[Timing]> {
     for beat in &script.beats {
         // A question must stand over the run that it asks about.
         if beat.question.is_some() {
-            previous_shot = previous_shot.filter(|shot: &&Shot| Rc::ptr_eq(&shot.trace, &beat.shot.trace));
+            previous_shot =
+                previous_shot.filter(|shot: &&Shot| Rc::ptr_eq(&shot.trace, &beat.shot.trace));
         }
         let motion = Motion::new(previous_shot, beat.from, beat.shot.clone());
         let text = words::plain(&beat.text);
@@ -364,7 +365,8 @@ impl Player {
 
     /// Until a beat has begun to move, the picture is that of the beat before.
     fn pictured_beat(&self) -> usize {
-        if self.shown_ms() == 0 && self.motion_ms() > 0 {
+        let starts_from_previous = self.timings[self.beat].motion.has_previous();
+        if self.shown_ms() == 0 && starts_from_previous {
             self.beat.saturating_sub(1)
         } else {
             self.beat

@@ -26,8 +26,8 @@ const ENTRY_MIN_DEPTH: f32 = 5.0;
 const SIDE_ENTRY_FROM: f32 = DISK_WORDS_HEIGHT + ENTRY_MIN_DEPTH;
 const ENTRY_MAX_DEPTH: f32 = 20.0;
 
-/// Wires run along the shelves this far under the cards.
-const CHANNEL_DEPTH: f32 = 3.0;
+/// Wires run along the shelves between the cards and the disks.
+const CHANNEL_MAX_DEPTH: f32 = 7.0;
 const STUB_LENGTH: f32 = 9.0;
 
 /// A blocked wire must run this far across to carry a cross, and this far to carry words too.
@@ -135,8 +135,9 @@ fn route(grid: &Grid, wire: &Wire, placed: &PlacedDisk) -> Path {
         return Path::new(Form::Link, start, point(start.x, disk.y));
     }
     if !placed.is_alone || offset.abs() < disk.w / 2.0 + TURNING_ROOM || disk.h < SIDE_ENTRY_FROM {
-        let channel = home.card.bottom() + CHANNEL_DEPTH;
-        return Path::detour(start, channel.min(disk.y), point(disk.cx(), disk.y));
+        let channel =
+            ((home.card.bottom() + disk.y) / 2.0).min(home.card.bottom() + CHANNEL_MAX_DEPTH);
+        return Path::detour(start, channel, point(disk.cx(), disk.y));
     }
     let near_side = disk.cx() + offset.signum() * disk.w / 2.0;
     let depth = (disk.h - DISK_WORDS_HEIGHT).clamp(ENTRY_MIN_DEPTH, ENTRY_MAX_DEPTH);

@@ -6,7 +6,7 @@ use stories::words::{Span, spans};
 use stories::{DOCS_SITE, Recap, STEPS, Script, Story, glossary, unbreakable};
 
 /// Each picture is drawn at both of these widths, and `static/site.css` shows the one that fits.
-pub const WIDE: f32 = 720.0;
+pub const WIDE: f32 = 748.0;
 pub const NARROW: f32 = 344.0;
 
 pub fn path(story: &Story) -> String {

@@ -22,7 +22,7 @@ pub fn bar(percent: i64, class: &'static str) -> Html {
 pub fn waiting_pod() -> Html {
     html! {
         <svg viewBox="0 0 20 22" width="20" height="22" aria-hidden="true">
-            <path class="wait tint" d="M10 1l8.5 5v10l-8.5 5l-8.5-5v-10z" stroke-dasharray="3 2" />
+            <path class="wait tint dashed" d="M10 1l8.5 5v10l-8.5 5l-8.5-5v-10z" />
         </svg>
     }
 }
@@ -52,38 +52,36 @@ pub fn Share(&ShareProps { nodes, total }: &ShareProps) -> Html {
 
 fn node_icon(is_crossed_out: bool) -> Html {
     const CARD: &str = "M5 1h14q4 0 4 4v18q0 4-4 4h-14q-4 0-4-4v-18q0-4 4-4z";
-    let class = if is_crossed_out { "bad tint" } else { "sunk" };
     html! {
         <svg viewBox="0 0 24 28" width="24" height="28" aria-hidden="true">
-            <path {class} d={CARD} />
+            <path class="steel" d={CARD} />
             if is_crossed_out {
-                <path class="bad stroke" d="M8 10l8 8m0-8l-8 8" />
+                <path class="bad stroke lit" d="M8 10l8 8m0-8l-8 8" />
             }
         </svg>
     }
 }
 
-fn slot_frame(class: &'static str) -> Html {
-    html! { <rect {class} x="1" y="1" width="28" height="44" rx="6" /> }
-}
-
 fn slot(holder: Option<&Holder>) -> Html {
-    const DISK: &str = "M8 27a7 2.5 0 0 1 14 0v11a7 2.5 0 0 1-14 0zm0 0a7 2.5 0 0 0 14 0";
-    let shapes = match holder {
-        None => slot_frame("bare vacant dashed"),
-        Some(holder) if holder.pods.is_empty() => html! {
-            <>{ slot_frame("wait tint dashed") }<path class="wait tint" d={DISK} /></>
-        },
-        Some(_) => html! {
-            <>
-                { slot_frame("plain") }
-                <path class="disk stroke thin" d="M15 19v6" />
-                <path class="pod tint" d="M15 5l6 3.5v7l-6 3.5l-6-3.5v-7z" />
-                <path class="disk tint" d={DISK} />
-            </>
-        },
-    };
-    html! { <svg viewBox="0 0 30 46" width="30" height="46" aria-hidden="true">{ shapes }</svg> }
+    const DISK: &str = "M8 26a7 2.5 0 0 1 14 0v11a7 2.5 0 0 1-14 0z";
+    const LID: &str = "M8 26a7 2.5 0 0 1 14 0a7 2.5 0 0 1-14 0";
+    // A disk that no Pod uses is a leftover, and its socket stands out.
+    let has_pod = holder.is_some_and(|holder| !holder.pods.is_empty());
+    let socket = if holder.is_some() && !has_pod { "wait solid lit" } else { "socket lit" };
+    html! {
+        <svg viewBox="0 0 30 46" width="30" height="46" aria-hidden="true">
+            <rect class="steel" x="1" y="1" width="28" height="44" rx="6" />
+            <rect class={socket} x="6" y="37" width="18" height="4" rx="2" />
+            if holder.is_some() {
+                <path class="disk body" d={DISK} />
+                <path class="sheen" d={LID} />
+            }
+            if has_pod {
+                <path class="disk stroke thin lit" d="M15 19v5" />
+                <path class="pod body" d="M15 5l6 3.5v7l-6 3.5l-6-3.5v-7z" />
+            }
+        </svg>
+    }
 }
 
 #[derive(PartialEq, Properties)]

@@ -196,7 +196,7 @@ fn a_snapshots_slots_are_drawn_held_and_its_silence_is_counted() {
     assert_eq!(full.iter().filter(|shape| shape.form == Form::Cylinder).count(), 5);
     let says = |shapes: &[Shape], words| shapes.iter().any(|shape| shape.text.contains(words));
     let [unknown, _] = first_and_last(3, Plan::watch("demo/shop-7c9d5b6f4-k2x8q"));
-    assert!(says(&unknown, "Or still writing?") && !says(&unknown, "network cut"));
+    assert!(says(&unknown, "still writing?") && !says(&unknown, "network cut"));
     let taint = "kubectl taint node node-1 node.kubernetes.io/out-of-service=a:NoExecute";
     let fix = Fix { command: Some(taint.into()), ..Fix::default() };
     let [_, mended] = first_and_last(3, Plan::default().then(&fix).unwrap());

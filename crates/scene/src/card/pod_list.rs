@@ -26,6 +26,7 @@ const HALO_TIP_GAP: f32 = 3.0;
 pub struct PlacedPod<'a> {
     pub pod: &'a Pod,
     pub node: Name,
+    pub area: Rect,
     pub icon: Rect,
     /// A wire to the right can start here.
     pub words_end: f32,
@@ -130,7 +131,7 @@ impl<'a> ListedPod<'a> {
             canvas.shape(Form::Hexagon, halo, self.look.tone.with(Paint::HALO));
         }
         let is_running = machine.pods.iter().any(|local| local.running && local.pod.uid == pod.uid);
-        PlacedPod { pod, node: machine.name, icon: figure.icon, words_end, is_running }
+        PlacedPod { pod, node: machine.name, area, icon: figure.icon, words_end, is_running }
     }
 
     /// Returns where a wire to the right can start.
@@ -151,7 +152,9 @@ impl<'a> ListedPod<'a> {
             line.put(canvas, &status, tone, Font::PLAIN);
             return line.room.x;
         }
-        let name_font = if area.h >= LARGE_NAME_FROM { Font::TITLE } else { Font::BOLD };
+        let fits_large = text::width(name, Font::TITLE) <= figure.upper_line.w;
+        let name_font =
+            if area.h >= LARGE_NAME_FROM && fits_large { Font::TITLE } else { Font::BOLD };
         let mut upper = Line::new(figure.upper_line);
         let mut lower = Line::new(figure.lower_line.lowered(GAP_OVER_STATUS));
         upper.put_pod_name(canvas, name, 0.0, name_font);

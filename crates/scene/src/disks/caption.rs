@@ -77,7 +77,9 @@ fn put_name(canvas: &mut Canvas, line: &mut Line, volume: &PersistentVolume, fon
     if line.room.w < NAME_MIN_WIDTH {
         return;
     }
-    let name = text::shorten(&shown_name(volume), font, line.room.w);
+    let all: Vec<_> =
+        canvas.cluster.volumes.iter().map(|other| shown_name(other).as_str()).collect();
+    let name = text::shorten_among(&shown_name(volume), &all, font, line.room.w);
     line.put(canvas, &[&name], Tone::Ink, font);
 }
 

@@ -105,7 +105,7 @@ pub fn draw<'a>(canvas: &mut Canvas<'a>, grid: &Grid, pods: &[PlacedPod]) -> Vec
     } else {
         for cell in 0..grid.cells.len() {
             let volumes = wanted.iter().filter(|disk| disk.cell == cell).map(|disk| disk.volume);
-            placed.extend(draw_shelf(canvas, grid, cell, volumes.collect()));
+            placed.extend(draw_shelf(canvas, grid, cell, volumes.collect(), pods));
         }
     }
     placed.retain(|disk| exists(canvas, disk.volume));
@@ -178,19 +178,21 @@ fn draw_shelf<'a>(
     grid: &Grid,
     cell: usize,
     volumes: Vec<&'a PersistentVolume>,
+    pods: &[PlacedPod],
 ) -> Vec<PlacedDisk<'a>> {
     let room = room_on_shelf(grid, &grid.cells[cell]);
     let most = if grid.is_upright { room.w / FIGURE_MIN_WIDTH } else { room.h / FIGURE_MIN_HEIGHT };
     let volumes = most_needed(volumes, (most as usize).max(1), |it| !is_waited_for(canvas, it));
 
+    let columns = columns_on_shelf(canvas, &grid.cells[cell], room, &volumes, pods);
     let mut placed = Vec::new();
     for (index, &volume) in volumes.iter().enumerate() {
-        let mut figure = if grid.is_upright && room.h >= TWO_LINES_FROM {
-            Figure::new(room.column(index, volumes.len(), FIGURE_GAP), Stacking::WordsBelow)
-        } else if grid.is_upright {
-            small_figure(room.column(index, volumes.len(), FIGURE_GAP))
-        } else {
+        let mut figure = if !grid.is_upright {
             small_figure(room.row(index, volumes.len(), FIGURE_GAP))
+        } else if room.h < TWO_LINES_FROM {
+            small_figure(columns[index])
+        } else {
+            Figure::new(columns[index], Stacking::WordsBelow)
         };
         let square = figure.icon;
         figure.icon = square.inset(square.w * ICON_SIDE_SHARE, square.h * ICON_END_SHARE);
@@ -204,6 +206,28 @@ fn draw_shelf<'a>(
         });
     }
     placed
+}
+
+/// Each disk stands under its Pod, if each has a Pod of its own on this card.
+fn columns_on_shelf(
+    canvas: &Canvas,
+    cell: &Cell,
+    room: Rect,
+    volumes: &[&PersistentVolume],
+    pods: &[PlacedPod],
+) -> Vec<Rect> {
+    let mut under_pods = Vec::new();
+    for volume in volumes {
+        let mut here = pods.iter().filter(|placed| cell.node_name() == Some(&placed.node));
+        if let Some(user) = here.find(|placed| canvas.cluster.uses(placed.pod, &volume.name)) {
+            under_pods.push(Rect { x: user.area.x, w: user.area.w, ..room });
+        }
+    }
+    under_pods.dedup();
+    if under_pods.len() == volumes.len() {
+        return under_pods;
+    }
+    (0..volumes.len()).map(|index| room.column(index, volumes.len(), FIGURE_GAP)).collect()
 }
 
 fn room_on_shelf(grid: &Grid, cell: &Cell) -> Rect {

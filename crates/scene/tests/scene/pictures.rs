@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use import::{Source, scenario};
 use model::sim::{DRIVER, Trace};
-use scene::{Card, Form, Layout, Shot, Tone};
+use scene::{Card, Form, Layout, Scene, Shot, Tone};
 use testing::drawn;
 
 fn play(text: String) -> Trace {
@@ -89,4 +89,76 @@ spec:
     let scene = Shot { moment: trace.end(), ..Shot::new(&trace, layout) }.scene(874.0);
     let disks = scene.shapes.iter().filter(|shape| shape.form == Form::Cylinder);
     assert_eq!(disks.map(|disk| disk.tone).collect::<Vec<_>>(), [Tone::Disk]);
+}
+
+fn words_at_the_end(text: &str, width: f32) -> (Scene, Vec<String>) {
+    let trace = Rc::new(play(text.into()));
+    let scene = Shot { moment: trace.end(), ..Shot::new(&trace, Layout::of(&trace)) }.scene(width);
+    let words = scene.shapes.iter().map(|shape| shape.text.clone()).collect();
+    (scene, words)
+}
+
+const SIX_NODES_IN_THREE_ZONES: &str = "apiVersion: stuckpod/v1
+kind: Scenario
+nodes:
+- {name: node-1, zone: zone-a}
+- {name: node-2, zone: zone-b}
+- {name: node-3, zone: zone-c}
+- {name: node-4, zone: zone-a}
+- {name: node-5, zone: zone-b}
+- {name: node-6, zone: zone-c}
+steps:
+- run: kubectl scale deployment web --replicas=7
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web}
+spec:
+  replicas: 5
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec: {containers: [{name: web, image: web}]}
+";
+
+#[test]
+fn each_zone_is_one_block_that_holds_all_its_nodes() {
+    for width in [680.0, 874.0] {
+        let (scene, words) = words_at_the_end(SIX_NODES_IN_THREE_ZONES, width);
+        assert_eq!(words.iter().filter(|words| words.starts_with("zone-")).count(), 3);
+        let left_of = |node: &str| {
+            let mut targets = scene.targets.iter();
+            targets.find(|(object, _)| **object.name() == *node).unwrap().1.x
+        };
+        for [upper, lower] in [["node-1", "node-4"], ["node-2", "node-5"], ["node-3", "node-6"]] {
+            assert_eq!(left_of(upper), left_of(lower));
+        }
+    }
+}
+
+#[test]
+fn more_pods_than_lanes_share_a_lane_that_counts_them() {
+    let (_, words) = words_at_the_end(SIX_NODES_IN_THREE_ZONES, 874.0);
+    assert!(words.contains(&"5 ready".into()), "{words:?}");
+    assert!(!words.iter().any(|words| words.ends_with("lanes")), "{words:?}");
+}
+
+#[test]
+fn an_empty_control_plane_folds_to_its_header() {
+    let (scene, _) = words_at_the_end(SIX_NODES_IN_THREE_ZONES, 874.0);
+    assert!(scene.shapes[0].rect.h < scene.height / 10.0);
+}
+
+#[test]
+fn a_beat_about_a_held_disk_is_framed_on_what_holds_it() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/examples/node-failure.yaml");
+    let source = Source { name: "test.yaml".into(), text: std::fs::read_to_string(path).unwrap() };
+    let script = scenario::read(vec![source]).unwrap().tell().unwrap();
+    let close_ups: Vec<_> =
+        script.beats.iter().filter(|beat| beat.shot.layout.close_up.is_some()).collect();
+    assert!(!close_ups.is_empty());
+    for beat in close_ups {
+        let scenes = drawn::check(&beat.shot, &beat.text);
+        assert!(scenes[0].shapes.iter().any(|shape| shape.text == "VolumeAttachment"));
+    }
 }
