@@ -7,6 +7,17 @@ import { post, serve } from "./worker.js";
 let explainer;
 
 /**
+ * A browser reads a file only as it was when it was chosen. Which error it gives otherwise varies.
+ * @param {File} file
+ * @param {DOMException | null} error
+ */
+function whyUnread({ name }, error) {
+  const advice = `Can't read ${name}. If it was saved again or moved since you chose it, choose it again.`;
+  const mayBeFolder = error?.name !== "NotReadableError" && !/\.(json|ya?ml|txt)$/i.test(name);
+  return mayBeFolder ? `${advice} If it is a folder, choose it with its own button.` : advice;
+}
+
+/**
  * Unlike `file.text()`, this heeds the byte-order mark of UTF-16.
  * @param {File} file
  * @returns {Promise<string>}
@@ -16,7 +27,7 @@ function read(file) {
     const reader = new FileReader();
     reader.onprogress = ({ loaded, total }) => post({ Progress: `Loading ${file.name}: ${Math.round((100 * loaded) / total)}%` });
     reader.onload = () => resolve(/** @type {string} */ (reader.result));
-    reader.onerror = () => reject(`Can't read ${file.name}. If it is a folder, choose it with its own button.`);
+    reader.onerror = () => reject(whyUnread(file, reader.error));
     reader.readAsText(file);
   });
 }

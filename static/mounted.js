@@ -1,6 +1,6 @@
 // Ties one player to the page around it, for either bundle.
 
-import { ancestors, darkSystem, isDark } from "./theme.js";
+import { isDark, watchTheme } from "./theme.js";
 
 /** @import { Handle, styles } from "./player.js" */
 /** @typedef {{ step?: number, stepCount?: number, playing?: boolean, failed?: boolean }} State What the element's properties read. */
@@ -41,7 +41,8 @@ export class Bundle {
     const headers = { "content-type": "application/wasm" };
     const wasm = new Response(response.body, { headers });
     await this.#glue.init({ module_or_path: wasm }).catch((/** @type {unknown} */ cause) => {
-      throw new Error(`${response.url}: ${cause}`);
+      // A download that breaks off gives a TypeError, which the callers tell apart.
+      throw cause instanceof TypeError ? cause : new Error(`${response.url}: ${cause}`);
     });
     sheet.replaceSync(this.#glue.styles());
     // A bundler renames the files that it takes, and leaves the site behind.
@@ -104,6 +105,10 @@ export class Mounted {
   #told = { step: 0, ended: false, jumps: 0 };
   #onScreen = true;
   #takenKey = "";
+  /** @type {string | null | undefined} The words on what a click last landed on. */
+  #clickedWords;
+  /** @type {string | undefined} */
+  #fileName;
   /** @type {Set<string> | undefined} */
   #changed;
   #restart;
@@ -139,25 +144,23 @@ export class Mounted {
       this.#resize();
     });
     screen.observe(host);
-    const marks = new MutationObserver(this.#theme);
-    for (const element of ancestors(host)) marks.observe(element, { attributes: true });
     const children = new MutationObserver(() => this.configure(""));
     children.observe(host, { childList: true, characterData: true, subtree: true });
-    this.#observers = [sizes, screen, marks, children];
+    this.#observers = [sizes, screen, children];
 
     const { signal } = this.#listeners;
-    darkSystem.addEventListener("change", this.#theme, { signal });
+    watchTheme(host, root, this.#theme, signal);
     lessMotion.addEventListener("change", () => this.configure(""), { signal });
     // A file that could not be downloaded is tried again.
     addEventListener("online", () => state.failed && this.configure(""), { signal });
     document.addEventListener("visibilitychange", this.#resize, { signal });
     // On the button that was pressed, Space would leave full screen again instead of playing.
     host.addEventListener("fullscreenchange", () => (this.#resize(), this.#focus()), { signal });
-    // player.css gives the inherited colour a transition, which tells of a toggle that leaves no mark.
-    root.addEventListener("transitionend", this.#theme, { signal });
     root.addEventListener("keydown", this.#key, { signal });
     root.addEventListener("keypress", this.#restOfKey, { signal });
     root.addEventListener("keyup", this.#restOfKey, { signal });
+    // Yew listens on the root, so only a listener above that can keep a click from it.
+    shadow.addEventListener("click", this.#dropStrayClick, { signal, capture: true });
     root.addEventListener("click", this.#afterUse, { signal, capture: true });
     root.addEventListener("change", this.#afterUse, { signal, capture: true });
   }
@@ -191,6 +194,9 @@ export class Mounted {
     const file = reading && (await reading);
     if (this.#reading !== reading || this.#listeners.signal.aborted) return;
     this.#reading = undefined;
+    // Another file has other steps, so the page is told again when it is ready.
+    if (file?.name !== this.#fileName) this.#told = { step: 0, ended: false, jumps: 0 };
+    this.#fileName = file?.name;
     this.#app.handle.configure({ ...this.#attributes(), file });
     if (this.#dueStep) this.#app.handle.go(this.#dueStep);
     this.#dueStep = 0;
@@ -293,6 +299,21 @@ export class Mounted {
   /** @param {KeyboardEvent} event */
   #restOfKey = (event) => {
     if (event.key === this.#takenKey) event.stopPropagation();
+  };
+
+  /**
+   * A click may put another button under the pointer, and the rest of a double click is not meant for that.
+   * The controls stay where they are, so each click on them counts.
+   * @param {Event} event
+   */
+  #dropStrayClick = (event) => {
+    const control = /** @type {Element} */ (event.target).closest("a, button");
+    if (/** @type {MouseEvent} */ (event).detail < 2) {
+      this.#clickedWords = control?.textContent;
+    } else if (control && control.textContent !== this.#clickedWords && !control.closest(".controls")) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
   };
 
   /** @param {Event} event */

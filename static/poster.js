@@ -1,6 +1,6 @@
 // A story's opening picture, shown while the WASM is on its way. src/bin/pages/poster.rs writes them.
 
-import { isDark } from "./theme.js";
+import { isDark, watchTheme } from "./theme.js";
 
 /** @import { StuckpodControls } from "./index.js" */
 /** @typedef {{ css: string, wide: string, narrow: string }} Parts */
@@ -41,7 +41,10 @@ export async function fetchPoster(story) {
  */
 export function posterOf(host, { css, wide, narrow }) {
   const [shadow, element, sheet] = [/** @type {ShadowRoot} */ (host.shadowRoot), document.createElement("div"), new CSSStyleSheet()];
-  element.className = isDark(host) ? "poster dark" : "poster";
+  const watching = new AbortController();
+  const paint = () => (element.className = isDark(host) ? "poster dark" : "poster");
+  paint();
+  watchTheme(host, element, paint, watching.signal);
   element.innerHTML = host.clientWidth >= WIDE ? wide : narrow;
   sheet.replaceSync(css);
   shadow.adoptedStyleSheets.push(sheet);
@@ -57,6 +60,7 @@ export function posterOf(host, { css, wide, narrow }) {
   label();
   const remove = () => {
     const hasFocus = wasPressed && [host, document.body].some((holder) => holder === document.activeElement);
+    watching.abort();
     element.remove();
     shadow.adoptedStyleSheets = shadow.adoptedStyleSheets.filter((other) => other !== sheet);
     if (hasFocus) /** @type {HTMLElement | null} */ (shadow.querySelector(".player"))?.focus({ preventScroll: true });

@@ -5,8 +5,26 @@ import "./stuckpod.js";
 /** @param {string} selector */
 const find = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
 
-/** @param {unknown} cause */
-const failure = (cause) => Object.assign(document.createElement("p"), { role: "alert", textContent: `Stuckpod could not start: ${cause}` });
+/**
+ * @param {string} tag
+ * @param {object} properties
+ * @param {(Node | string)[]} children
+ */
+function create(tag, properties, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+/**
+ * The address holds the reader's place, so a reload is a whole new try.
+ * @param {unknown} cause A download that fails gives a TypeError.
+ */
+function failure(cause) {
+  const reason = cause instanceof TypeError ? "it could not be downloaded. Check the connection." : cause;
+  const retry = create("button", { type: "button", className: "retry", onclick: () => location.reload() }, "Try again");
+  return create("p", { role: "alert" }, `Stuckpod could not start: ${reason} `, retry);
+}
 
 /** The element's own, so that the two share a download. */
 const load = Reflect.get(Object(customElements.get("stuckpod-player")), "load");
@@ -21,6 +39,10 @@ function playOpening() {
   player.toggleAttribute("compact");
   player.toggleAttribute("autoplay", !matchMedia("(prefers-reduced-motion: reduce)").matches);
   player.append(find(".opening .art"));
+  // The story opens where the reader has got to here.
+  player.addEventListener("stuckpod-place", (event) => {
+    find(".opening figcaption a").setAttribute("href", `?${/** @type {CustomEvent} */ (event).detail.query}`);
+  });
   opening.append(player);
 }
 
@@ -38,12 +60,28 @@ function showFront() {
   addEventListener("pageshow", filter);
 }
 
+/**
+ * Shows what the front page has of the story. That stands until the WASM has come, and stays if it can't.
+ * @param {HTMLElement} status
+ */
+function showArriving(status) {
+  const card = document.querySelector(`[data-story="${CSS.escape(query.get("story") ?? "")}"]`);
+  /** @param {string} selector */
+  const text = (selector) => card?.querySelector(selector)?.textContent ?? "";
+  /** @param {string} selector */
+  const copy = (selector) => card?.querySelector(selector)?.cloneNode(true) ?? "";
+  root.append(
+    create("div", { className: "titles" }, create("h1", {}, text(".kicker") || "Stuckpod"), create("p", { className: "lead" }, text("h2"))),
+    create("div", { className: "arriving" }, copy(".art"), status),
+    copy(".read"),
+  );
+}
+
 async function showStory() {
   document.body.classList.add(query.has("embed") ? "embedded" : "playing");
   if (query.has("embed")) document.documentElement.dataset.theme = query.get("theme") ?? "auto";
-  // This stands until the WASM has come, and stays if it can't.
-  const plainPage = document.querySelector(`[data-story="${CSS.escape(query.get("story") ?? "")}"] .read`);
-  root.append(plainPage?.cloneNode(true) ?? "");
+  const status = create("p", { role: "status" }, "Loading the story…");
+  showArriving(status);
   root.className = "story";
   find("main").prepend(root);
   /** @param {string} name */
@@ -53,7 +91,7 @@ async function showStory() {
     const bundle = await load();
     bundle.showStory(root, download);
   } catch (cause) {
-    root.prepend(failure(cause));
+    status.replaceWith(failure(cause));
   }
 }
 
@@ -62,7 +100,7 @@ async function showExplain() {
   document.title = "Explain my stuck Pod · Stuckpod";
   await import("./explain.js").then(
     ({ open }) => open(root),
-    () => root.append("This page could not be loaded. Check the connection, and try again."),
+    (cause) => root.append(failure(cause)),
   );
 }
 

@@ -5,7 +5,7 @@ const DARK = /(^|\s)(theme-)?(dark|slate|coal|navy|ayu)(-mode|-theme)?(\s|$)/;
 const LIGHT = /(^|\s)(theme-)?(light|rust)(-mode|-theme)?(\s|$)/;
 
 /** A server that renders pages imports this too, and has no `matchMedia`. */
-export const darkSystem = globalThis.matchMedia?.("(prefers-color-scheme: dark)");
+const darkSystem = globalThis.matchMedia?.("(prefers-color-scheme: dark)");
 
 /** Whether the page has marked a theme. Many toggles mark dark, and leave light unmarked. */
 let toggles = false;
@@ -14,7 +14,7 @@ let toggles = false;
  * @param {Element} element
  * @returns {Element[]} The nearest first.
  */
-export function ancestors({ parentElement, parentNode }) {
+function ancestors({ parentElement, parentNode }) {
   const parent = parentNode instanceof ShadowRoot ? parentNode.host : parentElement;
   return parent ? [parent, ...ancestors(parent)] : [];
 }
@@ -55,4 +55,19 @@ function pageIsDark(host) {
 export function isDark(host) {
   const theme = host.getAttribute("theme");
   return theme === "dark" || (theme !== "light" && pageIsDark(host));
+}
+
+/**
+ * Calls `listener` whenever the theme may have changed, until the signal is aborted.
+ * @param {HTMLElement} host
+ * @param {HTMLElement} inner Its inherited colour has a transition, which tells of a toggle that leaves no mark.
+ * @param {() => void} listener
+ * @param {AbortSignal} signal
+ */
+export function watchTheme(host, inner, listener, signal) {
+  const marks = new MutationObserver(listener);
+  for (const element of [host, ...ancestors(host)]) marks.observe(element, { attributes: true });
+  signal.onabort = () => marks.disconnect();
+  darkSystem.addEventListener("change", listener, { signal });
+  inner.addEventListener("transitionend", listener, { signal });
 }

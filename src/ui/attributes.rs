@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use model::phrases::excerpt;
 use player::{
-    Input, Link, LinkError, Options, OutOfRange, Player, Query, Source, parse_step_among,
+    Input, KeptRuns, Link, LinkError, Options, OutOfRange, Player, Query, Source, parse_step_among,
 };
 use serde::Deserialize;
 use stories::{STEPS, Script};
@@ -164,9 +164,13 @@ impl Attributes {
             link.beat = place.beat;
         }
         let mut player = Player::open(&link, options)?;
-        if let Some(Preferences { speed, questions }) = self.preferences {
-            player.apply(Input::Speed(speed));
-            player.apply(Input::Questions(questions));
+        if let Some(preferences) = self.preferences.clone() {
+            player.apply(Input::Speed(preferences.speed));
+            player.apply(Input::Questions(preferences.questions));
+            player.apply(Input::Recall(KeptRuns {
+                queries: preferences.runs,
+                offers_newest: preferences.offers_newest_run,
+            }));
         }
         if self.autoplay {
             player.apply(Input::Play);
@@ -183,7 +187,7 @@ impl Attributes {
         let (link, options) = self.parse(script).ok()?;
         let mut inputs = vec![Input::Configure(options)];
         if self.settings != old.settings {
-            if link.takeover.is_some() || link.beat > 0 {
+            if link.takeover.is_some() || link.beat > 0 || link.recap {
                 return None;
             }
             inputs.push(Input::Settings(link.settings));

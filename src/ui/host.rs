@@ -14,11 +14,14 @@ pub struct Viewport {
     pub fullscreen_allowed: bool,
 }
 
-/// These choices of the reader's are not part of a link. The site keeps them across a reload.
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
+/// These things of the reader's are not part of a link. The site keeps them across a reload.
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
 pub struct Preferences {
     pub speed: i32,
     pub questions: bool,
+    /// This and the next are the fields of `player::KeptRuns`.
+    pub runs: Vec<String>,
+    pub offers_newest_run: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -16,6 +16,7 @@ pub enum AppAction {
     Close,
     Input(Input),
     ShowPanel(Option<Panel>),
+    UnfoldWhatIf(bool),
     ShowLink(Option<SharedLink>),
     ShowTerm(Option<&'static Term>),
 }
@@ -58,6 +59,8 @@ pub enum Content {
 pub struct PlayerSession {
     pub player: Player,
     pub panel: Option<Panel>,
+    /// Beside the picture the form starts folded, because its outcome gives the ending away.
+    pub is_what_if_unfolded: bool,
     /// The link that Share gave stays until the reader changes what it leads to.
     pub shared: Option<SharedLink>,
     /// The meaning of this term is open. Time stands still while there is one.
@@ -77,6 +80,9 @@ impl Reducible for AppState {
             AppAction::Close => state.content = Content::Empty,
             AppAction::Input(input) => state.update_session(|session| session.apply(input)),
             AppAction::ShowPanel(panel) => state.update_session(|session| session.panel = panel),
+            AppAction::UnfoldWhatIf(is_unfolded) => {
+                state.update_session(|session| session.is_what_if_unfolded = is_unfolded);
+            }
             AppAction::ShowLink(link) => state.update_session(|session| session.shared = link),
             AppAction::ShowTerm(term) => state.update_session(|session| session.term = term),
         }
@@ -130,14 +136,21 @@ impl AppState {
 impl PlayerSession {
     fn new(player: Player) -> Self {
         let panel = if player.sandbox.is_some() { Some(Panel::Moves) } else { None };
-        Self { player, panel, shared: None, term: None, jumps: 0 }
+        let is_what_if_unfolded =
+            !player.settings.changed().is_empty() || player.has_ended_whole_story();
+        Self { player, panel, is_what_if_unfolded, shared: None, term: None, jumps: 0 }
     }
 
     fn apply(&mut self, input: Input) {
         let was_asking = self.player.asking.is_some();
         let had_moves = self.has_moves();
+        let had_ended = self.player.has_ended_whole_story();
         self.player.apply(input.clone());
 
+        let ends_story = !had_ended && self.player.has_ended_whole_story();
+        if ends_story || matches!(input, Input::Settings(_)) {
+            self.is_what_if_unfolded = true;
+        }
         if !matches!(input, Input::Tick(_)) {
             self.shared = None;
             self.term = None;
@@ -177,6 +190,7 @@ impl PlayerSession {
 
     pub fn status(&self) -> Status {
         let player = &self.player;
+        let kept = player.kept_runs();
         Status {
             step: player.step() + 1,
             step_count: player.script.titles.len(),
@@ -184,7 +198,12 @@ impl PlayerSession {
             ended: player.has_ended(),
             query: player.resting_link().query(),
             jumps: self.jumps,
-            preferences: Preferences { speed: player.speed, questions: player.questions },
+            preferences: Preferences {
+                speed: player.speed,
+                questions: player.questions,
+                runs: kept.queries,
+                offers_newest_run: kept.offers_newest,
+            },
         }
     }
 }

@@ -113,8 +113,10 @@ test("a keyboard alone opens a story, changes it, answers a question and meets a
   await picture(page).waitFor();
   await use(/^Position/, "ArrowRight");
   await sees(page, "Go back to when the Nodes were new");
+  await use(/^What kubectl shows/);
   await use(/^events/);
   await sees(page, "No resources found in demo namespace");
+  await use(/^What if/);
   await use(/^Increase Slots per Node/, "Space");
   await sees(page, "Running after 0:05, not 0:47");
   await use(/^Reset/);

@@ -44,6 +44,18 @@ test("the poster has the page's theme and colours, and a press of its Play is no
   await button(page, "Play").waitFor();
 });
 
+test("the poster follows a change of theme, however that is made", async (t) => {
+  const page = await host(t, tag(), { prepare: held().prepare });
+  const turns = (theme) => page.locator(theme === "dark" ? ".poster.dark" : ".poster:not(.dark)").waitFor();
+  await turns("light");
+  await page.emulateMedia({ colorScheme: "dark" });
+  await turns("dark");
+  await page.evaluate(() => (document.documentElement.dataset.theme = "light"));
+  await turns("light");
+  await act(page, (player) => player.setAttribute("theme", "dark"));
+  await turns("dark");
+});
+
 test("another step, other settings or a picture of the author's get no poster", async (t) => {
   const { prepare } = held();
   const page = await host(t, tag('step="2"') + tag('settings="nodes=2"') + tag("", "<svg></svg>") + tag('id="plain"'), { prepare, height: 4000 });

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { button, drawing, move, narration, picture, property, sees, useBrowser } from "./harness.js";
+import { button, drawing, move, narration, openPanel, picture, property, sees, useBrowser } from "./harness.js";
 
 const visit = useBrowser();
 const FAILURE = "?story=detach-on-node-failure";
@@ -12,6 +12,7 @@ const select = (page, name) => page.getByLabel("Object to act on").selectOption(
 
 test("a setting runs the story again and keeps the place", async (t) => {
   const page = await visit(t, `${FAILURE}&step=6&beat=2`, still);
+  await openPanel(page, "What if…");
   await page.getByLabel("Out-of-service taint at").fill("1:40");
   await page.keyboard.press("Enter");
   await sees(page, "Running after 2:05, not 13:15.");
@@ -23,6 +24,7 @@ test("a setting runs the story again and keeps the place", async (t) => {
 
 test("steppers, presets and choices change the picture", async (t) => {
   const page = await visit(t, "?story=attach-limits&step=4", still);
+  await openPanel(page, "What if…");
   await button(page, "Increase Nodes").click();
   await sees(picture(page), "node-4");
   await page.getByLabel("Presets for Slots per Node").selectOption("m7i.48xlarge");
@@ -36,6 +38,7 @@ test("steppers, presets and choices change the picture", async (t) => {
 
 test("a bad value is kept, and says what is valid", async (t) => {
   const page = await visit(t, FAILURE, still);
+  await openPanel(page, "What if…");
   const field = page.getByLabel("Toleration", { exact: true });
   await field.fill("soon 3");
   await field.press("Enter");
@@ -107,9 +110,10 @@ test("a shared link opens to the same picture", async (t) => {
   await select(page, "db-1");
   await move(page, "Delete Pod").click();
   await page.getByLabel("Position").fill("6");
+  const before = await drawing(page);
   await button(page, "Share").click();
   await sees(page, "Link copied");
-  const [link, before] = [await page.evaluate(() => navigator.clipboard.readText()), await drawing(page)];
+  const link = await page.evaluate(() => navigator.clipboard.readText());
   assert.ok(link.endsWith("/some/sub/path/?story=attach-limits&step=5&nodes=2&from=0&do=0:delete-pod:db-1&at=6"), link);
   await page.goto(link);
   assert.deepEqual(await drawing(page), before);
@@ -117,6 +121,7 @@ test("a shared link opens to the same picture", async (t) => {
 
 test("the copied link goes when a setting changes", async (t) => {
   const page = await visit(t, "?story=attach-limits", still);
+  await openPanel(page, "What if…");
   await button(page, "Share").click();
   await page.locator(".shared").waitFor();
   await button(page, "Increase Nodes").click();
@@ -131,6 +136,34 @@ test("Back returns to the moves that the reader left", async (t) => {
   await sees(page, "Your move is set aside.");
   await page.goBack();
   await sees(page.getByLabel("Your moves"), "Add a Node");
+});
+
+test("moves that were set aside outlast a reload and Back, and so do those that Back leaves", async (t) => {
+  const page = await visit(t, "?story=rollout&step=4", still);
+  await button(page, /^Play from step 5/).click();
+  await button(page, "Take over").click();
+  await button(page, "Add a Node").click();
+  await button(page, "Return to the story").click();
+  await sees(page, "Your move is set aside.");
+  await page.reload();
+  await button(page, "Restore").click();
+  await sees(page.getByLabel("Your moves"), "Add a Node");
+
+  await button(page, "Add a Node").click();
+  await page.waitForURL(/add-node,\d+:add-node/);
+  await page.evaluate(() => history.go(-2));
+  await sees(page, "Step 4 of 7");
+  await sees(page, "Your 2 moves are set aside.");
+  await button(page, "Restore").click();
+  await page.getByLabel("Your moves").getByText("Add a Node").nth(1).waitFor();
+});
+
+test("the recap has an address", async (t) => {
+  const page = await visit(t, "?story=rollout&step=7&beat=99", still);
+  await button(page, "Next").click();
+  await page.waitForURL(/&recap=true/);
+  await page.reload();
+  await sees(page.locator(".closing"), "When you meet this");
 });
 
 test("a bad link names its bad part and offers the default story", async (t) => {

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { DIST, SUB_PATH, button, drawing, hasTheme, picture, property, sees, serve, storyIds, useBrowser } from "./harness.js";
+import { DIST, SUB_PATH, button, drawing, hasTheme, openPanel, picture, property, sees, serve, storyIds, useBrowser } from "./harness.js";
 import { FAR, act, frames, heard, hears, held, hostFor, set, tag } from "./host.js";
 import { churn, watchMemory } from "./memory.js";
 
@@ -149,10 +149,10 @@ test("it loads from another origin, which gives the WASM the wrong type", async 
   const other = await serve(DIST, { headers: { "access-control-allow-origin": "*" }, types: { ".wasm": "text/plain" } });
   const csp = `default-src 'self' ${other.origin}; script-src ${other.origin} 'wasm-unsafe-eval'`;
   const page = await host(t, tag('step="4" settings="nodes=2"'), { csp, loader: `${other.url}stuckpod.js` });
+  const before = await drawing(page);
   await button(page, "Share").click();
   const link = await page.locator(".shared input").inputValue();
   assert.equal(link, `${other.url}index.html?story=attach-limits&step=4&nodes=2`);
-  const before = await drawing(page);
   await page.goto(link);
   assert.equal((await drawing(page)).length, before.length);
 });
@@ -327,6 +327,7 @@ test("the page hears no key that the player takes, and keeps its address and sty
     globalThis.keys = new Set();
     for (const type of ["keydown", "keypress", "keyup"]) addEventListener(type, (event) => globalThis.keys.add(event.key));
   });
+  await openPanel(page, "What if…");
   await page.locator(".player").focus();
   for (const key of ["4", "ArrowRight", "/", "Escape"]) await page.keyboard.press(key);
   await page.getByLabel("Nodes", { exact: true }).press("n");

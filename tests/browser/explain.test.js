@@ -1,7 +1,7 @@
 // The page at ?view=explain, in the release build.
 
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
+import { readFile, utimes } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { checkAccess } from "./access.js";
@@ -161,6 +161,19 @@ test("a dump's folder is read without its logs", async (t) => {
   await sees(page.locator("li.node"), "dumped");
 });
 
+test("a file that was saved again after it was chosen is not taken for a folder", async (t) => {
+  const folder = await scratch();
+  const path = join(folder, "snapshot.yaml");
+  await writeFiles(folder, { "snapshot.yaml": FULL });
+  const page = await visit(t, EXPLAIN);
+  await page.locator("input[type=file]").first().setInputFiles(path);
+  await sees(page, "Needs attention");
+  await writeFiles(folder, { "snapshot.yaml": `${FULL}\n` });
+  await utimes(path, 1, 1);
+  await button(page, "Explain").click();
+  await sees(page, /Can't read snapshot\.yaml\. If it was saved again .* choose it again\.$/);
+});
+
 test("a Node is drained and a zone fails, under a verdict and with the reader's own names", async (t) => {
   const page = await visit(t, EXPLAIN);
   await button(page, /failed Node/).click();
@@ -198,6 +211,11 @@ test("a lower request is tried, and places the Pod", async (t) => {
   await button(page.locator("li", { hasText: "Lower its cpu request from 3 to 2" }), "Try it").first().click();
   await sees(page.locator(".verdict"), "1 Pod would recover");
   await sees(page.locator(".rehearsal table"), "n1");
+
+  await page.setViewportSize({ width: 360, height: 640 });
+  const headings = await page.locator(".rehearsal th").allTextContents();
+  const labels = await page.locator(".rehearsal td").evaluateAll((cells) => cells.map((cell) => getComputedStyle(cell, "::before").content));
+  assert.deepEqual(labels, headings.map((heading) => `"${heading}"`));
 });
 
 test("work is cancelled, and the next question is answered all the same", async (t) => {

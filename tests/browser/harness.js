@@ -135,12 +135,14 @@ export async function eachBeat(page, look, lookAtQuestion = () => {}) {
   }
 }
 
-/** Where the panels are not beside the picture, opens one by its button. */
+/** Opens a panel by its button, unless it is in view already. */
 export async function openPanel(page, name) {
   await picture(page).waitFor();
   const opener = page.getByRole("button", { name, exact: true, expanded: false });
   if (await opener.count()) await opener.click();
 }
+
+export const openKubectl = (page) => page.getByText("What kubectl shows").click();
 
 /** Fails unless all of each element is within the window. */
 export async function inView(page, selectors, where = "") {

@@ -236,6 +236,13 @@ test("with no storage, the page says so and asks before it replaces the text", a
   page.once("dialog", (dialog) => dialog.dismiss());
   await gallery(page).selectOption("zone");
   assert.equal(await editor(page).inputValue(), "title: Mine");
+
+  const followLink = () => page.evaluate(() => (location.hash = "story=drain"));
+  await Promise.all([page.waitForEvent("dialog").then((dialog) => dialog.dismiss()), followLink()]);
+  await page.waitForURL(/view=lab$/);
+  assert.equal(await editor(page).inputValue(), "title: Mine");
+  await Promise.all([page.waitForEvent("dialog").then((dialog) => dialog.accept()), followLink()]);
+  await page.waitForFunction((field) => field.value.includes("kubectl drain"), await editor(page).elementHandle());
 });
 
 test("a link and a snippet play without what is private, and a download is as typed", async (t) => {
@@ -265,6 +272,8 @@ test("a link and a snippet play without what is private, and a download is as ty
   await picture(host).waitFor();
   await host.locator("stuckpod-player[compact]").evaluate((player) => player.goTo(2));
   await sees(host, "No </script> way");
+  const unscripted = await visit(t, origin, { javaScriptEnabled: false });
+  assert.equal(await unscripted.getByRole("link", { name: /Play this scenario/ }).getAttribute("href"), link.replace(new URL(".", link).href, SUB_PATH));
 });
 
 test("on a phone the text and the player take turns, and the error shows with both", async (t) => {

@@ -5,6 +5,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { DIST, ROOT, STRICT_CSP, SUB_PATH, button, narration, picture, property, sees, serve, useBrowser } from "./harness.js";
+import { held } from "./host.js";
 
 const visit = useBrowser();
 const DRAIN = await readFile(join(ROOT, "docs/examples/drain.yaml"), "utf8");
@@ -58,6 +59,33 @@ test("an indented script plays, its words stay text, and an edit keeps the place
   await element(page, (player) => player.goTo(3));
   await element(page, ({ firstChild }) => (firstChild.textContent = firstChild.textContent.replace("- run: kubectl uncordon", "- title: Mended\n      run: kubectl uncordon")));
   await sees(page, "Step 3 of 3 · Mended");
+});
+
+test("each new file is ready in its turn, with its own count of steps", async (t) => {
+  const short = DRAIN.replace(/- run: kubectl uncordon.*\n.*\n/, "");
+  const page = await host(t, '<stuckpod-player src="drain.yaml"></stuckpod-player>', { "/short.yaml": short });
+  await sees(page, "Step 1 of 3");
+  await element(page, (player) => player.setAttribute("src", "short.yaml"));
+  await sees(page, "Step 1 of 2");
+  assert.deepEqual([await heard(page), await property(page, "stepCount")], [[["ready", 1], ["ready", 1]], 2]);
+});
+
+test("a file with a long title, long names and long words takes the room that was kept for it", async (t) => {
+  const long = "word ".repeat(60);
+  const text = DRAIN.replace("Draining the", long.slice(0, 60)).replace("Each replica", long).replaceAll(/\bpg\b/g, "shop-release-postgresql-primary-read");
+  for (const width of [316, 720]) {
+    const { release, prepare } = held();
+    const page = await host(t, '<stuckpod-player src="long.yaml"></stuckpod-player>', { "/long.yaml": text }, { prepare, width });
+    const height = () => element(page, (player) => player.offsetHeight);
+    await page.evaluate(() => customElements.whenDefined("stuckpod-player"));
+    const kept = await height();
+    release();
+    await picture(page).waitFor();
+    for (let beat = 0; beat < 4; beat++) {
+      assert.equal(await height(), kept, await narration(page).innerText());
+      await button(page, "Next").click();
+    }
+  }
 });
 
 test("a file in UTF-16 plays", async (t) => {

@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { DIST, button, drawing, inView, narration, picture, property, sees, serve, storyIds, useBrowser } from "./harness.js";
+import { DIST, button, drawing, inView, narration, openKubectl, picture, property, sees, serve, storyIds, useBrowser } from "./harness.js";
+import { held } from "./host.js";
 
 const visit = useBrowser();
 const FAILURE = "?story=detach-on-node-failure";
@@ -125,7 +126,8 @@ test("full screen fills the screen with the picture, words and controls", async 
 
 test("the kubectl strip follows the model, and the transcript has every step", async (t) => {
   const page = await visit(t, `${FAILURE}&step=4`);
-  assert.match(await page.locator("[part=kubectl]").innerText(), /web-a +1\/1 +Terminating/);
+  await openKubectl(page);
+  await sees(page.locator("[part=kubectl]"), /web-a +1\/1 +Terminating/);
   await button(page, "nodes").click();
   await sees(page.locator("[part=kubectl]"), /node-1 +NotReady/);
   await page.getByText("Transcript", { exact: true }).click();
@@ -137,6 +139,7 @@ test("the kubectl strip follows the model, and the transcript has every step", a
 test("the kubectl strip shows the whole of its subject, wherever it was scrolled to", async (t) => {
   for (const width of [360, 1280]) {
     const page = await visit(t, "?story=attach-limits&step=5", { width, reducedMotion: "reduce" });
+    await openKubectl(page);
     const subject = async (words) => {
       const row = page.locator(".output .subject", { hasText: words });
       const [inner, outer] = [await row.boundingBox(), await page.locator(".output").boundingBox()];
@@ -148,6 +151,34 @@ test("the kubectl strip shows the whole of its subject, wherever it was scrolled
     await page.locator(".output").evaluate((output) => output.scrollTo(200, 0));
     await page.locator(".player").press("6");
     await subject(/db-24 .*Terminating/);
+  }
+});
+
+test("the kubectl strip keeps a stuck Pod in view, beside another subject", async (t) => {
+  const page = await visit(t, "?story=attach-limits&from=0&at=5");
+  await page.getByLabel("Object to act on").selectOption("db-1");
+  await openKubectl(page);
+  const [subject, stuck] = [page.locator(".output .subject", { hasText: "db-1 " }), page.locator(".output pre", { hasText: /web-0 .*Pending/ })];
+  const [first, second, strip] = await Promise.all([subject, stuck, page.locator(".kubectl .output")].map((part) => part.boundingBox()));
+  assert.ok(first.y >= strip.y && second.y > first.y + first.height - 1 && second.y + second.height < strip.y + strip.height + 1);
+});
+
+test("while the WASM is on its way a story's page has its title and a picture, and a failed download can be tried again", async (t) => {
+  const { release, prepare } = held();
+  const page = await visit(t, "?story=rollout&step=3", { prepare });
+  await sees(page, "Loading the story");
+  await inView(page, [".story h1", ".arriving .art"]);
+  const title = await page.locator(".story h1").innerText();
+  release();
+  await picture(page).waitFor();
+  assert.deepEqual([await page.locator(".story h1").innerText(), await page.locator(".arriving").count()], [title, 0]);
+
+  for (const [address, words] of [["?story=rollout&step=3", "Step 3 of 7"], ["?view=lab", "Step 1 of 3"]]) {
+    const failOnce = (page) => page.route("**/*.wasm", (route) => route.abort(), { times: 1 });
+    const failed = await visit(t, address, { prepare: failOnce, expectErrors: true });
+    assert.match(await failed.getByRole("alert").innerText(), /could not be downloaded\. Check the connection/);
+    await button(failed, "Try again").click();
+    await sees(failed, words);
   }
 });
 
@@ -188,9 +219,7 @@ test("a symptom leads to its stories, and a story to the next", async (t) => {
 
 test("the front page opens on a story that plays, and nothing shifts when it has loaded", async (t) => {
   for (const [width, height] of [[360, 640], [1366, 657]]) {
-    let release;
-    const held = new Promise((resolve) => (release = resolve));
-    const prepare = (page) => page.route("**/*.wasm", (route) => held.then(() => route.continue()));
+    const { release, prepare } = held();
     const page = await visit(t, "", { width, height, prepare });
     await page.locator(".opening stuckpod-player .art").waitFor();
     const before = await page.locator(".posters").boundingBox();
@@ -208,6 +237,15 @@ test("with reduced motion, the front page's story waits to be played", async (t)
   const page = await visit(t, "", { reducedMotion: "reduce" });
   await button(page, "Play").waitFor();
   assert.equal(await property(page, "playing"), false);
+});
+
+test("the front page's story opens where the reader has got to", async (t) => {
+  const page = await visit(t, "", { reducedMotion: "reduce" });
+  await page.locator(".player").press("4");
+  await sees(page, "Step 4 of 7");
+  await page.getByRole("link", { name: /Open the story/ }).click();
+  await page.waitForURL(/step=4/);
+  await sees(page, "Step 4 of 7");
 });
 
 test("a story opens in the lab with its settings, where a file can express it", async (t) => {

@@ -7,6 +7,7 @@ use crate::{DESKTOP, PHONE, mount, story};
 #[wasm_bindgen_test]
 async fn a_setting_and_a_move_reach_the_picture() {
     let player = mount(story("attach-limits", "step=5"), DESKTOP).await;
+    player.click("What if").await;
     player.click("Decrease Nodes").await;
     assert!(player.text("[part=stage]").contains("16 of 16 slots held"));
     player.click("Take over").await;

@@ -40,6 +40,7 @@ async fn after_a_click_on_an_answer_enter_goes_on() {
 #[wasm_bindgen_test]
 async fn a_question_leaves_the_focus_in_a_field() {
     let player = mount(story("detach-on-node-failure", "beat=2"), DESKTOP).await;
+    player.click("What if").await;
     player.click("Play").await;
     player.find("#toleration").focus().unwrap();
     player.pass(60_000).await;

@@ -3,7 +3,7 @@
 use report::{Listing, Object};
 use stories::Settings;
 
-use super::{Move, NORMAL_SPEED, Options, Player, SPEEDS, parse_step};
+use super::{KeptRuns, Move, NORMAL_SPEED, Options, Player, SPEEDS, parse_step};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {
@@ -45,6 +45,8 @@ pub enum Input {
     Return,
     /// This goes back to the run with this index in `Player::set_aside`.
     Restore(usize),
+    /// This brings back the runs that the page kept from an earlier player.
+    Recall(KeptRuns),
     DismissNotice,
 }
 
@@ -84,6 +86,7 @@ impl Player {
             Input::TakeOver => self.take_over(),
             Input::Challenge(goal) => self.challenge(goal),
             Input::Restore(index) => self.restore(index),
+            Input::Recall(kept) => self.recall(&kept),
             Input::Type(text) => self.draft = text,
             Input::DismissNotice => self.notice = None,
             Input::Tick(ms) => self.route(Input::Tick(ms * self.speed / NORMAL_SPEED)),

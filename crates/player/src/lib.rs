@@ -3,7 +3,9 @@
 mod completion;
 mod error;
 mod input;
+mod kept;
 mod link;
+mod listing;
 mod moves;
 mod playback;
 mod prompt;
@@ -18,6 +20,7 @@ use std::rc::Rc;
 pub use completion::{complete, completions};
 pub use error::{LinkError, OutOfRange, QueryTooLong};
 pub use input::Input;
+pub use kept::KeptRuns;
 pub use link::{Link, Source, parse_step, parse_step_among};
 use model::sim::Moment;
 pub use moves::{Move, TimedMove, Verb};
@@ -192,6 +195,8 @@ impl Player {
                 Ok(sandbox) => player.sandbox = Some(sandbox),
                 Err(impossible) => return Err(LinkError::ImpossibleMove(Box::new(impossible))),
             }
+        } else if link.recap {
+            player.skip_to_end();
         } else if let Some(ms) = link.ms {
             player.pause_at(ms);
         }
@@ -212,6 +217,7 @@ impl Player {
             ms: None,
             takeover: self.sandbox.as_ref().map(Sandbox::takeover),
             run: None,
+            recap: self.has_ended_whole_story(),
         };
         if self.sandbox.is_none() && self.is_mid_motion() {
             link.ms = Some(self.elapsed_ms);

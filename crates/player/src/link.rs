@@ -47,6 +47,8 @@ pub struct Link {
     pub takeover: Option<Takeover>,
     /// This says which of the step's runs was taken over, where the beat would suggest another.
     pub run: Option<usize>,
+    /// This says whether the story has ended, and so shows its recap.
+    pub recap: bool,
 }
 
 impl PartialEq for Link {
@@ -58,6 +60,7 @@ impl PartialEq for Link {
             && self.ms == other.ms
             && self.takeover == other.takeover
             && self.run == other.run
+            && self.recap == other.recap
     }
 }
 
@@ -143,7 +146,16 @@ impl Link {
             Some(story) => story.defaults(),
             None => Settings::defaults(&[]),
         };
-        Self { source, settings, step: 0, beat: 0, ms: None, takeover: None, run: None }
+        Self {
+            source,
+            settings,
+            step: 0,
+            beat: 0,
+            ms: None,
+            takeover: None,
+            run: None,
+            recap: false,
+        }
     }
 
     /// Reads the query of an address, to which other sites may have added parameters.
@@ -177,6 +189,7 @@ impl Link {
             "step" => self.step = parse_step(value)?,
             "beat" => self.beat = parse_index("beat", value, MAX_BEATS)?,
             "from-run" => self.run = Some(parse_index("run", value, MAX_BEATS)?),
+            "recap" => self.recap = value.trim() != "false",
             "ms" => self.ms = Some(parse_milliseconds(value)?),
             "from" => self.takeover_mut().from = parse_time("from", value)?,
             "at" => self.takeover_mut().at = parse_time("at", value)?,
@@ -220,6 +233,9 @@ impl Link {
         }
         if let Some(ms) = self.ms {
             query.push("ms", &ms.to_string());
+        }
+        if self.recap {
+            query.push("recap", "true");
         }
         for (name, value) in self.settings.changed() {
             query.push(name, value);

@@ -180,6 +180,11 @@ impl Player {
         self.mode = Mode::Ended;
     }
 
+    pub(super) fn skip_to_end(&mut self) {
+        self.park(self.last_beat());
+        self.finish();
+    }
+
     fn tick(&mut self, ms: i32) {
         self.elapsed_ms += ms;
         if self.mode == Mode::Stepping && self.elapsed_ms >= self.motion_ms() {

@@ -8,8 +8,10 @@ use super::QueryTooLong;
 pub(super) const MAX_BYTES: usize = 8000;
 
 /// These are the names in format 1 that are not settings.
-const RESERVED_NAMES: [&str; 11] =
-    ["story", "step", "beat", "ms", "from", "from-run", "do", "at", "goal", "embed", "format"];
+const RESERVED_NAMES: [&str; 12] = [
+    "story", "step", "beat", "ms", "recap", "from", "from-run", "do", "at", "goal", "embed",
+    "format",
+];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Query {

@@ -21,14 +21,23 @@ pub struct PrintedListing {
     pub rows: Vec<String>,
     /// This is the row to look at, if one stands out.
     pub subject: Option<usize>,
+    /// This is the row of a Pod that has yet to start, unless the subject is such a row itself.
+    pub stuck: Option<usize>,
 }
 
+#[derive(Default)]
 struct ListingRow<'a> {
     cells: Vec<String>,
-    /// These are the names of the objects that the row is about.
-    names: Vec<&'a str>,
+    /// This names the object that the row is about.
+    name: &'a str,
+    /// An attachment is on this Node, as many others may be.
+    node: Option<&'a str>,
+    /// An Event has this reason.
+    reason: Option<&'a str>,
     /// This says whether it shows something under way or amiss.
     is_unsettled: bool,
+    /// This says whether it is a Pod that has yet to start.
+    is_stuck: bool,
 }
 
 impl Listing {
@@ -59,7 +68,7 @@ impl Listing {
         rows
     }
 
-    /// The subject is a row about one of `names`, or else one that is unsettled.
+    /// `names` are those of objects, and the reasons of Events. They decide the subject.
     pub fn table(self, trace: &Trace, moment: Moment, names: &[String]) -> PrintedListing {
         let rows = match self {
             Self::Pods => pods(trace, moment),
@@ -69,13 +78,15 @@ impl Listing {
         };
         if rows.is_empty() {
             let header = self.empty_words(trace).into();
-            return PrintedListing { header, rows: Vec::new(), subject: None };
+            return PrintedListing { header, rows: Vec::new(), subject: None, stuck: None };
         }
         let subject = subject(&rows, names);
+        let is_subject_stuck = subject.is_some_and(|index| rows[index].is_stuck);
+        let stuck = if is_subject_stuck { None } else { rows.iter().rposition(|row| row.is_stuck) };
         let cells: Vec<_> = rows.into_iter().map(|row| row.cells).collect();
         let mut lines = lined_up(self.columns(), &cells);
         let header = lines.remove(0);
-        PrintedListing { header, rows: lines, subject }
+        PrintedListing { header, rows: lines, subject, stuck }
     }
 
     fn empty_words(self, trace: &Trace) -> &'static str {
@@ -88,12 +99,16 @@ impl Listing {
     }
 }
 
+/// A Node's name singles out none of its attachments, unless one of them is unsettled.
 fn subject(rows: &[ListingRow], names: &[String]) -> Option<usize> {
-    let is_named = |row: &ListingRow| names.iter().any(|name| row.names.contains(&name.as_str()));
-    let both = rows.iter().rposition(|row| is_named(row) && row.is_unsettled);
-    let named = rows.iter().rposition(is_named);
+    let is_named = |word: &str| names.iter().any(|name| name == word);
+    let quoted = rows.iter().rposition(|row| row.reason.is_some_and(is_named));
+    let named_and_unsettled = rows.iter().rposition(|row| {
+        row.is_unsettled && (is_named(row.name) || row.node.is_some_and(is_named))
+    });
+    let named = rows.iter().rposition(|row| is_named(row.name));
     let unsettled = rows.iter().rposition(|row| row.is_unsettled);
-    both.or(named).or(unsettled)
+    quoted.or(named_and_unsettled).or(named).or(unsettled)
 }
 
 /// Returns the header, and then the rows.
@@ -126,8 +141,10 @@ pub(super) fn pod_cells(pod: &Pod, moment: Moment) -> Vec<String> {
 fn pods(trace: &Trace, moment: Moment) -> Vec<ListingRow<'_>> {
     let rows = trace.state(moment).cluster.pods.iter().map(|pod| ListingRow {
         cells: pod_cells(pod, moment),
-        names: vec![pod.name.as_str()],
+        name: pod.name.as_str(),
         is_unsettled: pod.status() != "Running",
+        is_stuck: pod.phase == Phase::Pending && !pod.terminating,
+        ..ListingRow::default()
     });
     rows.collect()
 }
@@ -143,8 +160,9 @@ pub(super) fn node_cells(node: &Node, trace: &Trace, moment: Moment) -> Vec<Stri
 fn nodes(trace: &Trace, moment: Moment) -> Vec<ListingRow<'_>> {
     let rows = trace.state(moment).cluster.nodes.iter().map(|node| ListingRow {
         cells: node_cells(node, trace, moment),
-        names: vec![node.name.as_str()],
+        name: node.name.as_str(),
         is_unsettled: !node.ready || node.unschedulable,
+        ..ListingRow::default()
     });
     rows.collect()
 }
@@ -167,8 +185,10 @@ fn attachments(trace: &Trace, moment: Moment) -> Vec<ListingRow<'_>> {
         let driver = cluster.volumes.get(&volume).map(|volume| volume.driver).unwrap_or_default();
         rows.push(ListingRow {
             cells: owned(&[&name, &driver, &volume, &node, &attached.to_string(), &age]),
-            names: vec![volume.as_str(), node.as_str()],
+            name: volume.as_str(),
+            node: Some(node.as_str()),
             is_unsettled: detaching || !attached,
+            ..ListingRow::default()
         });
     }
     rows
@@ -197,8 +217,13 @@ fn events(trace: &Trace, moment: Moment) -> Vec<ListingRow<'_>> {
     let mut rows = Vec::new();
     for event in latest_events(trace, moment) {
         let (_kind, name) = event.object.split_once('/').unwrap_or_default();
-        let cells = event_cells(event, moment);
-        rows.push(ListingRow { cells, names: vec![name], is_unsettled: event.warning });
+        rows.push(ListingRow {
+            cells: event_cells(event, moment),
+            name,
+            reason: Some(event.reason),
+            is_unsettled: event.warning,
+            ..ListingRow::default()
+        });
     }
     rows
 }

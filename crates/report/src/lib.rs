@@ -26,7 +26,7 @@ pub use diagnosis::{
     Protection, Situation, Subject, WorkloadWait, home,
 };
 pub use inquiry::answer;
-pub use kubectl::Listing;
+pub use kubectl::{Listing, PrintedListing};
 pub use lineage::{Lineage, downtime, lineages};
 pub use load::{percent, slots, total};
 use model::cluster::Name;

@@ -43,6 +43,7 @@ pub fn room_css() -> Result<String, PagesError> {
     // The rules are the last template literal in the script.
     let rules = ROOM_JS.rsplit('`').nth(1).ok_or(PagesError::NoRoomRules)?;
     let rules = rules
+        .replace(":is(slot,.root)", "slot")
         .replace("slot,.root", "slot")
         .replace(
             ":host([compact]:not([compact=false])) slot",

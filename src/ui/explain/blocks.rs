@@ -76,14 +76,24 @@ fn folded_fixes(fixes: &[Fix]) -> Html {
     html! { <details><summary>{ summary }</summary>{ fix_list(fixes) }</details> }
 }
 
-fn table_row(cells: &[String], is_heading: bool) -> Html {
-    let tag = if is_heading { "th" } else { "td" };
+/// Each cell carries its heading, for a screen that is too narrow for columns.
+fn table(rows: &[Vec<String>]) -> Html {
+    let Some((headings, rows)) = rows.split_first() else { return Html::default() };
     html! {
-        <tr>
-            for cell in cells {
-                <@{tag}>{ printable(cell) }</@>
+        <table>
+            <tr>
+                for heading in headings {
+                    <th>{ printable(heading) }</th>
+                }
+            </tr>
+            for row in rows {
+                <tr>
+                    for (cell, heading) in row.iter().zip(headings) {
+                        <td data-heading={printable(heading)}>{ printable(cell) }</td>
+                    }
+                </tr>
             }
-        </tr>
+        </table>
     }
 }
 
@@ -104,13 +114,7 @@ pub fn view_block(block: &Block) -> Html {
                 { format!("Watch it in a story: {}", story.title) }
             </a>
         },
-        Block::Table(rows) => html! {
-            <table>
-                for (index, row) in rows.iter().enumerate() {
-                    { table_row(row, index == 0) }
-                }
-            </table>
-        },
+        Block::Table(rows) => table(rows),
         Block::Card(title, blocks) => html! {
             <section class="card">
                 <h3><span>{ prose(title) }</span></h3>

@@ -9,7 +9,7 @@ use js_sys::Promise;
 use player::Link;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
-use yew::prelude::{Callback, UseReducerHandle, hook, use_effect_with};
+use yew::prelude::{Callback, UseReducerHandle, hook, use_effect_with, use_mut_ref};
 
 use super::drafts;
 use super::state::{Action, State, Text};
@@ -63,10 +63,16 @@ fn open_story(query: &str) -> Action {
 
 #[hook]
 pub fn use_links(state: &UseReducerHandle<State>) {
+    let open = use_mut_ref(Text::default);
+    open.replace(state.open.clone());
     let state = state.dispatcher();
     use_effect_with((), move |()| {
         let follow = move || {
-            if let Some(action) = linked() {
+            let Some(action) = linked() else { return };
+            let open = open.borrow().clone();
+            if matches!(action, Action::Open(_)) && !may_replace(&open) {
+                leave_link(open);
+            } else {
                 state.dispatch(action);
             }
         };

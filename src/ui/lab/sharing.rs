@@ -83,8 +83,12 @@ fn problem(words: Html) -> Html {
     html! { <div class="problem" role="alert"><p>{ words }</p></div> }
 }
 
+fn link_to(copy: &SharedCopy) -> String {
+    format!("{}index.html?view=lab#{}", folder(), copy.fragment)
+}
+
 fn offer(form: ShareAs, copy: &Rc<SharedCopy>) -> Html {
-    let link = format!("{}index.html?view=lab#{}", folder(), copy.fragment);
+    let link = link_to(copy);
     let write = {
         let copy = copy.clone();
         Callback::from(move |choices| snippet(&copy, choices))
@@ -123,9 +127,11 @@ fn snippet(copy: &SharedCopy, choices: Choices) -> String {
 <div><stuckpod-player{flags}>
 <script type="text/yaml">
 {}</script>
+<a href="{}">Play this scenario in Stuckpod's lab</a>
 </stuckpod-player></div>"#,
         loader(&escape(&folder())),
-        copy.in_script
+        copy.in_script,
+        escape(&link_to(copy))
     )
 }
 

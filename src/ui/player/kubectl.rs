@@ -5,11 +5,12 @@ use std::rc::Rc;
 
 use model::sim::{Moment, Trace};
 use player::{Input, Player};
-use report::Listing;
+use report::{Listing, PrintedListing};
 use wasm_bindgen::JsCast;
-use web_sys::HtmlElement;
+use web_sys::{Event, HtmlElement};
 use yew::prelude::{
-    Callback, Html, Properties, classes, component, html, use_effect_with, use_node_ref,
+    Callback, Html, Properties, TargetCast, classes, component, html, use_effect_with,
+    use_node_ref, use_state_eq,
 };
 
 use super::{on_click, whole_second};
@@ -19,22 +20,41 @@ use crate::ui::same::Same;
 /// A longer listing is cut around its subject.
 const MOST_ROWS: usize = 200;
 
-pub fn kubectl(player: &Player, on_input: &Callback<Input>) -> Html {
-    let listing = player.listing();
-    let shot = player.shot();
-    let selected = player.sandbox.as_ref().and_then(|sandbox| sandbox.selected.as_ref());
-    let names = match selected {
-        Some(object) => vec![object.name().to_string()],
-        None => shot.focus.clone(),
+#[derive(PartialEq, Properties)]
+pub struct FoldedProps {
+    pub children: Html,
+}
+
+/// The listing is drawn only while it is open, so that it opens scrolled to its subject.
+#[component]
+pub fn Folded(FoldedProps { children }: &FoldedProps) -> Html {
+    let is_open = use_state_eq(|| false);
+    let ontoggle = {
+        let is_open = is_open.setter();
+        move |event: Event| {
+            is_open.set(event.target_unchecked_into::<HtmlElement>().has_attribute("open"));
+        }
     };
     html! {
-        <div class="kubectl" part="kubectl">
+        <details class="kubectl" part="kubectl" {ontoggle}>
+            <summary>{ "What kubectl shows" }</summary>
+            if *is_open {
+                { children.clone() }
+            }
+        </details>
+    }
+}
+
+pub fn listing(player: &Player, on_input: &Callback<Input>) -> Html {
+    let listing = player.listing();
+    html! {
+        <div>
             <Tabs {listing} {on_input} />
             <Output
                 {listing}
-                trace={Same(shot.trace.clone())}
+                trace={Same(player.shot().trace.clone())}
                 moment={whole_second(player)}
-                {names}
+                names={player.listing_subjects()}
                 beat={player.beat}
             />
         </div>
@@ -76,7 +96,8 @@ struct OutputProps {
 fn Output(OutputProps { listing, trace, moment, names, beat }: &OutputProps) -> Html {
     let table = listing.table(trace, *moment, names);
     let output = use_node_ref();
-    use_effect_with((output.clone(), *listing, *beat, table.subject), |(output, ..)| {
+    let marked_rows = (table.subject, table.stuck);
+    use_effect_with((output.clone(), *listing, *beat, marked_rows), |(output, ..)| {
         if let Some(output) = output.cast::<HtmlElement>() {
             scroll_to_subject(&output);
         }
@@ -90,9 +111,7 @@ fn Output(OutputProps { listing, trace, moment, names, beat }: &OutputProps) -> 
             <div>
                 <pre class={classes!(class_if(count > 0, "columns"))}>{ &table.header }</pre>
                 for index in shown {
-                    <pre class={classes!(class_if(table.subject == Some(index), "subject"))}>
-                        { &table.rows[index] }
-                    </pre>
+                    { row(&table, index) }
                 }
                 if left_out > 0 {
                     <pre>{ format!("({left_out} more rows are not shown)") }</pre>
@@ -100,6 +119,14 @@ fn Output(OutputProps { listing, trace, moment, names, beat }: &OutputProps) -> 
             </div>
         </div>
     }
+}
+
+fn row(table: &PrintedListing, index: usize) -> Html {
+    let class = classes!(
+        class_if(table.subject == Some(index), "subject"),
+        class_if(table.stuck == Some(index), "stuck"),
+    );
+    html! { <pre {class}>{ &table.rows[index] }</pre> }
 }
 
 fn rows_to_show(count: usize, subject: Option<usize>) -> Range<usize> {
@@ -120,7 +147,9 @@ fn scroll_to_subject(output: &HtmlElement) {
     };
     let header_height = find(output, ".columns").map_or(0, |header| header.offset_height());
     let at_top = row.offset_top() - header_height;
-    let at_foot = row.offset_top() + row.offset_height() - output.client_height();
+    // The row of a stuck Pod further down is pinned to the foot.
+    let pinned_height = find(output, ".subject ~ .stuck").map_or(0, |stuck| stuck.offset_height());
+    let at_foot = row.offset_top() + row.offset_height() + pinned_height - output.client_height();
     output.set_scroll_top(at_foot.min(at_top));
 }
 

@@ -1,9 +1,10 @@
 //! The buttons that open a panel, take over, and share.
 
 use player::Input;
-use yew::prelude::{Callback, Html, MouseEvent, Properties, component, html};
+use yew::prelude::{Callback, Html, MouseEvent, Properties, classes, component, html};
 
 use super::icon::{self, icon};
+use crate::ui::class::class_if;
 use crate::ui::state::{AppAction, Panel};
 
 #[derive(PartialEq, Properties)]
@@ -12,6 +13,7 @@ pub struct OpenersProps {
     /// This is `None` unless the reader has taken over.
     pub move_count: Option<usize>,
     pub has_settings: bool,
+    pub has_changed_settings: bool,
     /// In two columns the panels are all in view, and need no buttons.
     pub two_columns: bool,
     pub compact: bool,
@@ -26,7 +28,15 @@ pub fn Openers(props: &OpenersProps) -> Html {
         let is_open = props.open == Some(panel);
         let after_click = if is_open { None } else { Some(panel) };
         let onclick = props.dispatch.reform(move |_| AppAction::ShowPanel(after_click));
-        html! { <button {part} aria-expanded={is_open.to_string()} {onclick}>{ label }</button> }
+        // A sheet would hide the words, so a changed setting marks its button and opens nothing.
+        let is_marked = panel == Panel::WhatIf && props.has_changed_settings;
+        let title = if is_marked { Some("A setting is changed") } else { None };
+        html! {
+            <button {part} class={classes!(class_if(is_marked, "changed"))} {title}
+                aria-expanded={is_open.to_string()} {onclick}>
+                { label }
+            </button>
+        }
     };
     let send = |input: Input| props.dispatch.reform(move |_| AppAction::Input(input.clone()));
     let has_taken_over = props.move_count.is_some();

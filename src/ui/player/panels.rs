@@ -3,16 +3,17 @@
 use std::rc::Rc;
 
 use player::Input;
+use stories::Story;
 use web_sys::Element;
 use yew::prelude::{Callback, Html, Properties, component, html, use_effect_with, use_node_ref};
 
-use super::kubectl::kubectl;
+use super::kubectl::listing;
 use super::moves::moves_panel;
 use super::prompt::prompt;
 use super::steps::{Challenges, Steps};
 use super::what_if::WhatIf;
 use crate::ui::same::Same;
-use crate::ui::state::{Panel, PlayerSession};
+use crate::ui::state::{AppAction, Panel, PlayerSession};
 
 #[derive(PartialEq, Properties)]
 pub struct PanelsProps {
@@ -22,17 +23,16 @@ pub struct PanelsProps {
     pub compact: bool,
     pub with_kubectl: bool,
     pub on_input: Callback<Input>,
+    pub dispatch: Callback<AppAction>,
 }
 
-/// The form is hidden rather than removed, so that it keeps what the reader has typed.
 #[component]
 pub fn Panels(props: &PanelsProps) -> Html {
-    let PanelsProps { session, beside, compact, with_kubectl, on_input } = props;
+    let PanelsProps { session, beside, compact, with_kubectl, on_input, .. } = props;
     let player = &session.player;
     let story = player.story.map(Same);
     let shows = |panel| *beside || session.panel == Some(panel);
     let sandbox = player.sandbox.as_ref();
-    let in_challenge = sandbox.is_some_and(|sandbox| sandbox.goal().is_some());
 
     // What has just been opened or selected is at the top, so the panels scroll there.
     let node = use_node_ref();
@@ -69,20 +69,42 @@ pub fn Panels(props: &PanelsProps) -> Html {
             }
             if !compact && let Some(story) = story {
                 <div class="panel" hidden={!shows(Panel::WhatIf)}>
-                    <WhatIf
-                        {story}
-                        script={Same(player.script.clone())}
-                        settings={player.settings.clone()}
-                        default_outcome={player.default_outcome}
-                        locked={in_challenge}
-                        taken_over={player.sandbox.is_some()}
-                        {on_input}
-                    />
+                    { what_if(props, story) }
                 </div>
             }
             if *with_kubectl && shows(Panel::Kubectl) {
-                { kubectl(player, on_input) }
+                <div class="kubectl" part="kubectl">{ listing(player, on_input) }</div>
             }
         </div>
+    }
+}
+
+/// The form is hidden rather than removed, so that it keeps what the reader has typed.
+fn what_if(props: &PanelsProps, story: Same<&'static Story>) -> Html {
+    let PanelsProps { session, beside, on_input, dispatch, .. } = props;
+    let player = &session.player;
+    let is_unfolded = session.is_what_if_unfolded;
+    let onclick = dispatch.reform(move |_| AppAction::UnfoldWhatIf(!is_unfolded));
+    let in_challenge = player.sandbox.as_ref().is_some_and(|sandbox| sandbox.goal().is_some());
+    html! {
+        <>
+            if *beside {
+                <button class="fold" part="settings opener" aria-label="What if…"
+                    aria-expanded={is_unfolded.to_string()} {onclick}>
+                    <span>{ "What if…" }</span>
+                </button>
+            }
+            <div hidden={*beside && !is_unfolded}>
+                <WhatIf
+                    {story}
+                    script={Same(player.script.clone())}
+                    settings={player.settings.clone()}
+                    default_outcome={player.default_outcome}
+                    locked={in_challenge}
+                    taken_over={player.sandbox.is_some()}
+                    {on_input}
+                />
+            </div>
+        </>
     }
 }

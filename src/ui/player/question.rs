@@ -4,17 +4,18 @@ use std::rc::Rc;
 
 use player::Input;
 use stories::{Question, STEPS, Script, Story};
-use web_sys::HtmlElement;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement, KeyboardEvent};
 use yew::prelude::{
-    AttrValue, Callback, Html, NodeRef, Properties, component, hook, html, use_effect_with,
-    use_node_ref,
+    AttrValue, Callback, Html, NodeRef, Properties, TargetCast, component, hook, html,
+    use_effect_with, use_node_ref,
 };
 
 use super::on_click;
 use super::steps::challenge_buttons;
 use super::transcript::next_story;
 use crate::ui::browser::{focus_in_place, focus_node_in_place, focused_beside, has_focus_within};
-use crate::ui::keys::FIELDS;
+use crate::ui::keys::{self, FIELDS};
 use crate::ui::same::Same;
 
 #[derive(PartialEq, Properties)]
@@ -71,9 +72,27 @@ fn choice_button(index: usize, label: &'static str, on_answer: &Callback<usize>)
     let number = index + 1;
     let onclick = on_answer.reform(move |_| index);
     html! {
-        <button class="choice" aria-keyshortcuts={number.to_string()} {onclick}>
+        <button class="choice" aria-keyshortcuts={number.to_string()} {onclick}
+            onkeydown={move_among_choices}>
             <kbd aria-hidden="true">{ number }</kbd>{ label }
         </button>
+    }
+}
+
+/// An arrow on a choice goes to its neighbour, and not past the question.
+fn move_among_choices(event: KeyboardEvent) {
+    if !keys::is_free(&event) {
+        return;
+    }
+    let choice: Element = event.target_unchecked_into();
+    let neighbour = match event.key().as_str() {
+        "ArrowRight" | "ArrowDown" => choice.next_element_sibling(),
+        "ArrowLeft" | "ArrowUp" => choice.previous_element_sibling(),
+        _ => return,
+    };
+    event.prevent_default();
+    if let Some(neighbour) = neighbour {
+        focus_in_place(neighbour.unchecked_ref());
     }
 }
 

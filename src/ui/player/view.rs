@@ -12,7 +12,7 @@ use yew::prelude::{
 
 use super::controls::Controls;
 use super::glossary::{Meaning, OnTerm};
-use super::kubectl::kubectl;
+use super::kubectl::{Folded, listing};
 use super::notices::Notices;
 use super::openers::{Openers, share_button};
 use super::panels::Panels;
@@ -48,8 +48,8 @@ impl PlayerViewProps {
         self.viewport.width >= TWO_COLUMNS_FROM && !self.compact && !self.viewport.fullscreen
     }
 
-    /// With one column, an open panel is a sheet: it stands under the controls, and takes some of
-    /// the screen's height.
+    /// With one column, an open panel is a sheet. It stands under the controls, or above them in a
+    /// short window.
     fn has_sheet(&self) -> bool {
         !self.two_columns() && self.session.panel.is_some()
     }
@@ -143,14 +143,21 @@ pub fn PlayerView(props: &PlayerViewProps) -> Html {
         >
             if !compact {
                 <div class="header" part="header">
-                    <strong>{ &script.title }</strong>
+                    <strong title={script.title.clone()}>{ &script.title }</strong>
                     <p>{ &script.lead }</p>
                 </div>
             }
             <div class="card main">
-                { screen(props, &callbacks, &stage_node, stage_size) }
+                <div class="screen">
+                    { core(props, &callbacks, &stage_node, stage_size) }
+                    if props.two_columns() {
+                        { prompt(player, on_input) }
+                    } else {
+                        { panels(props, on_input) }
+                    }
+                </div>
                 if !compact && !viewport.fullscreen {
-                    { kubectl(player, on_input) }
+                    <Folded>{ listing(player, on_input) }</Folded>
                 }
             </div>
             if props.two_columns() {
@@ -163,7 +170,7 @@ pub fn PlayerView(props: &PlayerViewProps) -> Html {
 }
 
 /// Returns the picture with its words and controls.
-fn screen(
+fn core(
     props: &PlayerViewProps,
     callbacks: &Callbacks,
     stage_node: &NodeRef,
@@ -175,7 +182,7 @@ fn screen(
     let is_live = props.pace() != Pace::Still;
     let width = stage_size.map_or(viewport.width, |size| size.width);
     html! {
-        <div class="screen">
+        <div class="core">
             if let Some(warning) = &player.script.warning {
                 <p class="warning" part="warning" role="status" tabindex="0">
                     { with_code(warning) }
@@ -207,11 +214,6 @@ fn screen(
                 {dispatch}
             />
             { control_bar(props, callbacks) }
-            if props.two_columns() {
-                { prompt(player, on_input) }
-            } else {
-                { panels(props, on_input) }
-            }
         </div>
     }
 }
@@ -240,6 +242,7 @@ fn panels(props: &PlayerViewProps, on_input: &Callback<Input>) -> Html {
             compact={props.compact}
             with_kubectl={props.viewport.fullscreen}
             {on_input}
+            dispatch={&props.dispatch}
         />
     }
 }
@@ -253,6 +256,7 @@ fn openers(props: &PlayerViewProps) -> Html {
                 open={props.session.panel}
                 {move_count}
                 has_settings={player.story.is_some()}
+                has_changed_settings={!player.settings.changed().is_empty()}
                 two_columns={props.two_columns()}
                 compact={props.compact}
                 with_kubectl={props.viewport.fullscreen}
@@ -276,7 +280,7 @@ fn on_key(props: &PlayerViewProps) -> Callback<KeyboardEvent> {
         match event.key().as_str() {
             "Escape" if has_term => dispatch.emit(AppAction::ShowTerm(None)),
             "Escape" if has_sheet => dispatch.emit(AppAction::ShowPanel(None)),
-            _ if !keys::is_free(&event) => return,
+            _ if event.default_prevented() || !keys::is_free(&event) => return,
             "f" | "F" => on_host.emit(HostEvent::ToggleFullscreen),
             "Enter" if is_asking => dispatch.emit(AppAction::Input(Input::Next)),
             key => match Input::for_key(key, event.shift_key()) {

@@ -43,7 +43,6 @@ pub fn WhatIf(props: &WhatIfProps) -> Html {
     let outcome = script.outcome.map(|outcome| compare(outcome, compared_with));
     html! {
         <div class="what-if" part="settings">
-            <p class="eyebrow">{ "What if…" }</p>
             if props.locked {
                 <p class="hint locked">
                     { "A challenge has its own settings. Return to the story to change them." }

@@ -11,6 +11,9 @@ use crate::ui::host::Preferences;
 const PAUSE_MS: f64 = 350.0;
 const SPEED: &str = "stuckpod-speed";
 const QUESTIONS: &str = "stuckpod-questions";
+/// These two keys go on with a story's id.
+const RUNS: &str = "stuckpod-runs-";
+const OFFERS_RUN: &str = "stuckpod-offers-run-";
 
 /// Returns the address's query, with its `?`.
 pub fn search() -> String {
@@ -84,14 +87,23 @@ fn storage() -> Option<Storage> {
     window().session_storage().ok()?
 }
 
-pub fn load_preferences() -> Option<Preferences> {
-    let get = |key| storage()?.get_item(key).ok()?;
-    Some(Preferences { speed: get(SPEED)?.parse().ok()?, questions: get(QUESTIONS)?.parse().ok()? })
+/// Each story has runs of its own.
+pub fn load_preferences(story_id: &str) -> Option<Preferences> {
+    let get = |key: &str| storage()?.get_item(key).ok()?;
+    let runs = get(&format!("{RUNS}{story_id}")).unwrap_or_default();
+    Some(Preferences {
+        speed: get(SPEED)?.parse().ok()?,
+        questions: get(QUESTIONS)?.parse().ok()?,
+        runs: runs.lines().map(String::from).collect(),
+        offers_newest_run: get(&format!("{OFFERS_RUN}{story_id}")).as_deref() == Some("true"),
+    })
 }
 
-pub fn save_preferences(Preferences { speed, questions }: Preferences) {
-    if let Some(storage) = storage() {
-        _ = storage.set_item(SPEED, &speed.to_string());
-        _ = storage.set_item(QUESTIONS, &questions.to_string());
-    }
+pub fn save_preferences(story_id: &str, preferences: &Preferences) {
+    let Some(storage) = storage() else { return };
+    let set = |key: &str, value: String| _ = storage.set_item(key, &value);
+    set(SPEED, preferences.speed.to_string());
+    set(QUESTIONS, preferences.questions.to_string());
+    set(&format!("{RUNS}{story_id}"), preferences.runs.join("\n"));
+    set(&format!("{OFFERS_RUN}{story_id}"), preferences.offers_newest_run.to_string());
 }

@@ -6,7 +6,7 @@ use stories::Story;
 
 /// This many pixels are enough for the player at the width of a docs page or a phone.
 const COMPACT_FRAME_HEIGHT: u32 = 650;
-const FULL_FRAME_HEIGHT: u32 = 960;
+const FULL_FRAME_HEIGHT: u32 = 850;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Choices {
@@ -26,7 +26,7 @@ impl Choices {
 
 /// `folder` is the site's address, up to its last slash.
 pub fn snippet(story: &Story, link: &Link, choices: Choices, folder: &str) -> String {
-    let mut place = Link { ms: None, ..link.clone() };
+    let mut place = Link { ms: None, recap: false, ..link.clone() };
     if place.takeover.as_ref().is_none_or(|takeover| takeover.moves.is_empty()) {
         place.takeover = None;
         place.run = None;

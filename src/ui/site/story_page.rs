@@ -47,19 +47,21 @@ pub fn StoryPage(StoryPageProps { search, on_download }: &StoryPageProps) -> Htm
     let id = query.take("story");
     let step = query.take("step");
     let story = id.as_deref().and_then(|id| stories::story(id.trim()).ok());
+    let story_id = story.map_or("", |story| story.id);
     let is_embedded = query.take("embed").is_some();
 
     let element = use_node_ref();
     let place = use_state_eq(|| None::<String>);
     // An iframe keeps its address and no preferences, and the element shows its own errors there.
-    let preferences = use_memo((), |()| if is_embedded { None } else { load_preferences() });
+    let preferences =
+        use_memo((), |()| if is_embedded { None } else { load_preferences(story_id) });
     use_effect_with(element.clone(), {
         let place = place.setter();
         let problem = problem.setter();
         move |node| {
             let mut listeners = vec![offer_keys(node.clone())];
             if !is_embedded && let Some(element) = node.cast::<Element>() {
-                listeners.push(follow_place(&element, place));
+                listeners.push(follow_place(&element, story_id, place));
                 listeners.push(listen(&element, "error", move |detail: ErrorDetail| {
                     problem.set(Some(detail.message));
                 }));
@@ -110,11 +112,15 @@ pub fn StoryPage(StoryPageProps { search, on_download }: &StoryPageProps) -> Htm
 }
 
 /// Keeps the address, the stored preferences and `place` in step with the player.
-fn follow_place(element: &Element, place: UseStateSetter<Option<String>>) -> EventListener {
+fn follow_place(
+    element: &Element,
+    story_id: &'static str,
+    place: UseStateSetter<Option<String>>,
+) -> EventListener {
     let mut address = Address::default();
     listen(element, "stuckpod-place", move |detail: PlaceDetail| {
         address.follow(&detail.query, detail.jumped);
-        save_preferences(detail.preferences);
+        save_preferences(story_id, &detail.preferences);
         place.set(Some(detail.query));
     })
 }

@@ -1,6 +1,6 @@
 //! Link format 1.
 
-use player::{Link, Move, Options, Player, Verb};
+use player::{Input, Link, Move, Options, Player, Verb};
 use proptest::prelude::{prop_assert, proptest};
 use report::describe;
 use testing::links::open;
@@ -36,6 +36,19 @@ fn released_links_open_whole() {
 fn a_beat_that_no_longer_exists_opens_on_the_nearest() {
     let player = open("story=attach-limits&step=2&beat=9&ms=999999");
     assert_eq!(player.beat, player.script.step(1).end - 1);
+}
+
+#[test]
+fn the_recap_has_a_link() {
+    let mut player = open("story=rollout&step=7&beat=99");
+    assert!(!player.link().query().contains("recap"));
+    player.apply(Input::Next);
+    for query in [&player.link().query(), "story=rollout&recap"] {
+        let opened = open(query);
+        assert!(opened.has_ended_whole_story() && opened.link() == player.link(), "{query}");
+    }
+    player.apply(Input::TakeOver);
+    assert!(!player.link().query().contains("recap"));
 }
 
 #[test]

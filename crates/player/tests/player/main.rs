@@ -1,7 +1,9 @@
 //! Playing, taking over, and links.
 
 mod goals;
+mod kept;
 mod links;
+mod listing;
 mod playing;
 mod prompt;
 mod released;

@@ -267,7 +267,7 @@ fn a_listings_subject_is_what_the_words_speak_of() {
     let subject = |query| {
         let player = open(query);
         let shot = &player.current().shot;
-        let table = player.listing().table(&shot.trace, shot.moment, &shot.focus);
+        let table = player.listing().table(&shot.trace, shot.moment, &player.listing_subjects());
         table.rows[table.subject.unwrap()].clone()
     };
     assert!(subject("story=attach-limits&step=6").starts_with("db-24 "));
