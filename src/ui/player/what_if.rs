@@ -16,6 +16,8 @@ pub struct WhatIfProps {
     pub script: Same<Rc<Script>>,
     pub settings: Settings,
     pub default_outcome: Option<Outcome>,
+    /// A step may show a run of its own, which the settings do not reach.
+    pub step_ignores_settings: bool,
     /// The form is locked during a challenge, which has settings of its own.
     pub locked: bool,
     /// After a takeover the outcome is still the story's, and not that of the run on screen.
@@ -43,7 +45,6 @@ pub fn WhatIf(props: &WhatIfProps) -> Html {
     let outcome = script.outcome.map(|outcome| compare(outcome, compared_with));
     html! {
         <div class="what-if" part="settings">
-            <p class="eyebrow">{ "What if…" }</p>
             if props.locked {
                 <p class="hint locked">
                     { "A challenge has its own settings. Return to the story to change them." }
@@ -65,6 +66,9 @@ pub fn WhatIf(props: &WhatIfProps) -> Html {
                             <span class="hint">{ "In the story · " }</span>
                         }
                         { outcome }
+                        if props.step_ignores_settings && !props.taken_over {
+                            <span class="hint">{ " This step stays the same." }</span>
+                        }
                     </p>
                     if is_changed {
                         <button class="quiet" onclick={reset}>{ "Reset" }</button>

@@ -2,7 +2,9 @@
 
 mod goals;
 mod handles;
+mod kept;
 mod links;
+mod listing;
 mod playing;
 mod prompt;
 mod released;

@@ -153,7 +153,7 @@ fn an_empty_control_plane_folds_to_its_header() {
 fn a_beat_about_a_held_disk_is_framed_on_what_holds_it() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/examples/node-failure.yaml");
     let source = Source { name: "test.yaml".into(), text: std::fs::read_to_string(path).unwrap() };
-    let script = scenario::read(vec![source]).unwrap().tell().unwrap();
+    let script = scenario::read(vec![source]).unwrap().tell().unwrap().script;
     let close_ups: Vec<_> =
         script.beats.iter().filter(|beat| beat.shot.layout.close_up.is_some()).collect();
     assert!(!close_ups.is_empty());
