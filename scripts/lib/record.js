@@ -4,12 +4,12 @@ import { join } from "node:path";
 import { DIST, ROOT, button, launch, picture, run, scratch, serve, writeFiles } from "../../tests/browser/harness.js";
 
 const LINK = "?story=detach-on-node-failure&embed&compact&theme=light";
-const BEATS = 7;
+const BEATS = 8;
 const FRAME_MS = 50;
 const REST_MS = 2200;
 
 const [browser, site, folder] = await Promise.all([launch(), serve(DIST), scratch()]);
-const page = await browser.newPage({ viewport: { width: 840, height: 700 } });
+const page = await browser.newPage({ viewport: { width: 840, height: 780 } });
 await page.goto(site.url + LINK);
 await picture(page).waitFor();
 await page.clock.install({ time: 0 });
@@ -27,7 +27,7 @@ const frames = [];
 async function playBeat() {
   await button(page, "Next").click();
   if (await button(page, "Skip").isVisible()) await button(page, "Next").click();
-  await page.mouse.move(0, 699);
+  await page.mouse.move(0, 779);
   for (let last, same = 0; same < 8; ) {
     await page.clock.runFor(FRAME_MS);
     const now = await player.innerHTML();

@@ -26,7 +26,10 @@ pub fn excerpt(text: &str) -> String {
 /// Returns text that is safe in XML and in HTML, also inside an attribute's double quotes.
 /// XML has no way to write most control characters, so each becomes a replacement character.
 pub fn escape(text: &str) -> String {
-    let is_forbidden = |letter| matches!(letter, '\0'..='\u{8}' | '\u{b}' | '\u{c}' | '\u{e}'..='\u{1f}' | '\u{fffe}' | '\u{ffff}');
+    let is_forbidden = |letter: char| {
+        let is_control = letter < ' ' && !matches!(letter, '\t' | '\n' | '\r');
+        is_control || matches!(letter, '\u{fffe}' | '\u{ffff}')
+    };
     let text = text.replace(is_forbidden, "\u{fffd}");
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

@@ -19,13 +19,14 @@ use crate::ui::same::Same;
 pub fn layers(player: &Player, size: Size, is_live: bool, on_input: &Callback<Input>) -> Html {
     let (motion, ms) = player.frame();
     let motion = Same(motion.clone());
+    let script = Same(player.script.clone());
     html! {
         <>
             <Picture motion={motion.clone()} {ms} {size} {is_live} />
             if let Some(sandbox) = &player.sandbox {
                 <Targets {motion} {size} selected={sandbox.selected.clone()} {on_input} />
             } else if !player.current().effects.is_empty() {
-                <Handles script={Same(player.script.clone())} beat={player.beat} {size} {on_input} />
+                <Handles {script} beat={player.beat} {size} {on_input} />
             }
         </>
     }

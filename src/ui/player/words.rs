@@ -87,7 +87,8 @@ fn eyebrow(player: &Player) -> Html {
         if invitation.is_empty() || !player.has_arrived() {
             return (place + &titles[step]).into();
         }
-        return html! { <>{ place }<span class="invitation">{ format!("Your turn: {invitation}") }</span></> };
+        let invitation = format!("Try it: {invitation}");
+        return html! { <>{ place }<span class="invitation">{ invitation }</span></> };
     };
     match sandbox.goal() {
         Some(goal) => format!("Challenge: {}", goal.title).into(),

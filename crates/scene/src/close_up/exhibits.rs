@@ -10,7 +10,7 @@ use crate::plane::header;
 use crate::{Canvas, Font, Form, Look, Paint, Rect, Tone, pods, text};
 
 const HEIGHT: Length =
-    Length::by_width(88.0, 42.0).wide_shrinking_to(62.0).narrow_shrinking_to(24.0);
+    Length::by_width(84.0, 42.0).wide_shrinking_to(62.0).narrow_shrinking_to(24.0);
 /// On a phone, one or two papers have the height for two lines however short the picture is.
 const TWO_LINES_FROM: f32 = 36.0;
 const ARROW_GAP: Length = Length::by_width(58.0, 20.0).narrow_shrinking_to(16.0);

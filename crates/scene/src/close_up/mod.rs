@@ -140,7 +140,7 @@ pub fn draw(canvas: &mut Canvas, close_up: &CloseUp, speed: i32) {
             handover::draw(canvas, room, *volume, [Some(*from), *to], &exhibits);
         }
         Floor::Blocks { volume, writers } => {
-            blocks::draw(canvas, room.trim_top(gap), *volume, writers)
+            blocks::draw(canvas, room.trim_top(gap), *volume, writers);
         }
         Floor::Waits => waits::draw(canvas, room),
     }

@@ -121,7 +121,7 @@ fn csi_node<'a>(canvas: &Canvas, name: Name) -> Option<Paper<'a>> {
     for driver in &csi_node.drivers {
         match driver.count {
             Some(count) => {
-                paper.add(&[&format!("allocatable.count: {count}"), &format!("count: {count}")])
+                paper.add(&[&format!("allocatable.count: {count}"), &format!("count: {count}")]);
             }
             None => paper.add(&["no allocatable.count", "no count"]),
         }
@@ -242,9 +242,9 @@ fn scheduler<'a>(canvas: &Canvas, view: SchedulerView) -> Paper<'a> {
         }
         SchedulerView::Count(node) => {
             let slots = slots_on(canvas, node);
-            paper.add_subject("filter", &[&format!("{} of its Pods", plural(slots.used, "disk"))]);
+            paper.add_subject("filter", &[&format!("disks of Pods: {}", slots.used)]);
             if canvas.trace.config.version.attachments_count {
-                paper.add(&[&format!("+ {} with no Pod", slots.leftover)]);
+                paper.add(&[&format!("left attached: {}", slots.leftover)]);
             }
         }
     }

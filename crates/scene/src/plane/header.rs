@@ -6,9 +6,9 @@ use crate::line::Line;
 use crate::metrics::{Length, PANEL_RADIUS, PLANE_PADDING};
 use crate::{Canvas, Font, Ground, LIFE_SPEED, Paint, Tone, pods, text};
 
-pub const HEIGHT: Length = Length::by_width(32.0, 26.0).shrinking_to(24.0);
+pub const HEIGHT: Length = Length::by_width(35.0, 27.0).shrinking_to(24.0);
 const SIDE_MARGIN: f32 = 3.0;
-const GAP_UNDER_BANNER: Length = Length::by_width(6.0, 4.0).shrinking_to(4.0);
+const GAP_UNDER_BANNER: Length = Length::by_width(9.0, 6.0).shrinking_to(4.0);
 /// The time has a fixed width, so that nothing beside it moves as it runs.
 const TIME_WIDTH: f32 = 40.0;
 const TIME_WITH_HOURS_WIDTH: f32 = 58.0;

@@ -67,7 +67,7 @@ fn the_two_accidents(writer: &mut Writer, incident: &Incident) {
          check after {grace} of silence, the Node turns [NotReady](node-1 status)."
     );
     let beat = writer.say("maybe-dead", not_ready_at(trace), &text).from(before_trouble(trace));
-    beat.lead("Watch the Node object.").invite("try the other way", accidents());
+    beat.lead("Watch the Node object.").invite("break it the other way", accidents());
     ask_how_soon_it_is_not_ready(writer);
 
     let cut_off = setup::scenario(&incident.idle_settings.with(LOST, Loss::Network));
@@ -78,7 +78,7 @@ fn the_two_accidents(writer: &mut Writer, incident: &Incident) {
         incident.old_pod
     );
     let beat = writer.say("maybe-alive", not_ready_at(trace), &text).from(before_trouble(trace));
-    beat.lead("Watch the Node object.").invite("try the other way", accidents());
+    beat.lead("Watch the Node object.").invite("break it the other way", accidents());
 }
 
 /// Shows the symptom as its owner first sees it, and returns whether this run has it.

@@ -110,7 +110,7 @@ fn each_point_of_the_main_stories_is_in_its_picture() {
         (ATTACH, "no-ceiling", &["max_volumes_per_node: 0", "no allocatable.count"]),
         (ATTACH, "all-full", &["8 of 8 slots", "Ready"]),
         (ATTACH, "no-claim", &["NodeVolumeLimits", "skipped", "Running"]),
-        (ATTACH, "first-fails", &["8 disks of its Pods", "+ 0 with no Pod", "9"]),
+        (ATTACH, "first-fails", &["disks of Pods: 8", "left attached: 0", "9"]),
         (ATTACH, "gauges-idle", &["exceed max volume count", "CPU 28%"]),
         (ATTACH, "slot-outlives-pod", &["deleted", "VolumeAttachment", "blocks", "8 of 8"]),
         (ATTACH, "rollout-waits", &["pv-web on node-3", "blocks", "detaching"]),
