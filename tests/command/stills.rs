@@ -74,7 +74,7 @@ fn render_takes_settings_and_enlarges_beyond_the_widest_layout() {
     let usual = run("render attach-limits --step 4").unwrap();
     let changed = run("render attach-limits --step 4 --set nodes=4 --width 1920").unwrap();
     assert!(changed.contains(">node-4<") && !usual.contains("node-4"));
-    assert!(changed.contains(r#"width="1920" height="904" viewBox="0 0 960 452""#), "{changed}");
+    assert!(changed.contains(r#"width="1920" height="1129" viewBox="0 0 748 440""#), "{changed}");
 }
 
 #[test]

@@ -55,7 +55,7 @@ steps! {
     ONE_NODE = "rollout", 1, "One Node, not one Pod";
     DOUBT = NODE_FAILURE, 2, "Doubt holds the disk";
     TOLERATION = NODE_FAILURE, 3, "The toleration runs out";
-    NO_TIMER = NODE_FAILURE, 4, "Stuck, with no timer";
+    NO_TIMER = NODE_FAILURE, 4, "Stuck, with no deadline";
     SIX_MINUTES = NODE_FAILURE, 5, "The six-minute clock";
     DISK_MOVES = NODE_FAILURE, 6, "The disk moves";
     SHORT_CUT = NODE_FAILURE, 7, "The short cut";

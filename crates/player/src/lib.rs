@@ -282,7 +282,8 @@ impl Player {
             && beats.iter().zip(usual).all(is_same)
     }
 
-    /// Returns whether the picture has come to what the beat's words say, so that they can be shown.
+    /// Returns whether the picture has come to what the beat's words say, so that they can be
+    /// shown.
     pub fn has_arrived(&self) -> bool {
         self.asking.is_none() && self.shown_ms() >= self.timings[self.beat].motion.arrival_ms()
     }

@@ -16,7 +16,7 @@ const NAMES: [(Wait, &str); 8] = [
     (Wait::NodeGrace, "silence"),
     (Wait::Tainting, "silence"),
 ];
-const WORK: &str = "work";
+const WORK: &str = "real work";
 const NO_DEADLINE: &str = "no deadline";
 
 #[derive(Debug, PartialEq)]

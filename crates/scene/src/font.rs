@@ -63,8 +63,9 @@ impl Font {
         Self { counts_pods: true, ..self }
     }
 
-    pub fn is_on_body(self) -> bool {
-        self.ground == Ground::Body
+    /// Returns whether the text is the label of a filled shape.
+    pub(crate) fn is_stamped(self) -> bool {
+        matches!(self.ground, Ground::Body | Ground::Solid)
     }
 
     pub fn size(self) -> f32 {

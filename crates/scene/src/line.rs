@@ -5,7 +5,7 @@ use crate::metrics::ITEM_GAP;
 use crate::{Align, Canvas, Font, Rect, Tone, text};
 
 /// A name gives up no room to what follows it once it is down to this width.
-const NAME_MIN_WIDTH: f32 = 64.0;
+const NAME_MIN_WIDTH: f32 = 52.0;
 
 /// A line is filled from both ends. What does not fit is not drawn, so the most needed goes first.
 pub struct Line {

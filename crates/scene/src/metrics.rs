@@ -40,7 +40,8 @@ pub const WIDE_BOX: f32 = 200.0;
 
 /// The corner of a sheet of paper is folded down this far.
 pub const FOLD_SIZE: f32 = 11.0;
-/// A cylinder's lid reaches this share of its width or height, whichever is less, up and down from its middle.
+/// A cylinder's lid reaches this share of its width or height, whichever is less, up and down from
+/// its middle.
 pub const LID_SHARE: f32 = 0.17;
 /// This is a hexagon's width as a share of its height.
 pub const HEXAGON_WIDTH_SHARE: f32 = 0.88;

@@ -172,7 +172,7 @@ mod tests {
     fn pods_keep_what_tells_them_apart_even_in_the_middle() {
         let pods = ["shop-catalogue-server-b", "shop-checkout-server-b"];
         assert_eq!(shortened(pods, 130.0), ["…catalogue-server-b", "…checkout-server-b"]);
-        assert_eq!(shortened(pods, 62.0), ["cata…er-b", "chec…er-b"]);
+        assert_eq!(shortened(pods, 62.0), ["cata…er-b", "che…er-b"]);
     }
 
     #[test]

@@ -9,7 +9,7 @@ const GONE_AT: f32 = 0.45;
 const ARRIVES_AT: f32 = 0.35;
 const FADE_IN_LENGTH: f32 = 0.65;
 /// Words come last, when what they stand on has all but arrived.
-const WORDS_ARRIVE_AT: f32 = 0.75;
+const WORDS_ARRIVE_AT: f32 = 0.6;
 /// A shape with a lag starts up to this much later and is quicker, so that a row appears in turn.
 const LONGEST_LAG: f32 = 0.5;
 const LAGGING_FADE_IN_LENGTH: f32 = 0.15;
@@ -70,10 +70,10 @@ fn push_staying(shapes: &mut Vec<Shape>, old: &Shape, new: &Shape, share: f32) {
 }
 
 /// Words that flew across the picture would pass through others, so they fade instead. Those that
-/// are stamped on a body travel with it.
+/// are stamped on a shape travel with it.
 fn is_far_text(old: &Shape, new: &Shape) -> bool {
     let distance = (new.rect.x - old.rect.x).abs() + (new.rect.y - old.rect.y).abs();
-    distance > TEXT_TRAVELS_UP_TO && new.font().is_some_and(|font| !font.is_on_body())
+    distance > TEXT_TRAVELS_UP_TO && new.font().is_some_and(|font| !font.is_stamped())
 }
 
 fn leaving(old: &Shape, share: f32) -> Shape {

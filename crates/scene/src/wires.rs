@@ -28,6 +28,7 @@ const ENTRY_MAX_DEPTH: f32 = 20.0;
 
 /// Wires run along the shelves between the cards and the disks.
 const CHANNEL_MAX_DEPTH: f32 = 7.0;
+const WRITES_FROM_LENGTH: f32 = 36.0;
 const STUB_LENGTH: f32 = 9.0;
 
 /// A blocked wire must run this far across to carry a cross, and this far to carry words too.
@@ -162,7 +163,8 @@ fn draw_wire(canvas: &mut Canvas, grid: &Grid, wire: &Wire, path: Path, disk: &P
         Look::WAITS_FOR
     };
     canvas.line(path, look);
-    if is_writing {
+    // On a short wire, the squares would be one blob.
+    if is_writing && path.span.w.abs() + path.span.h.abs() >= WRITES_FROM_LENGTH {
         let tone = if is_plugged_in { Tone::Pod } else { Tone::Bad };
         canvas.line(path, tone.with(Paint::WRITES));
     }

@@ -41,9 +41,9 @@ pub fn check(shot: &Shot, context: &str) -> Vec<Scene> {
         check_no_line_crosses_text(&scene, &context);
         check_only_waits_are_dashed(&scene, &context);
         check_ids_differ(&scene, &context);
-        check_pods(state, &scene, shot.layout.close_up.is_some(), &context);
-        // A chart of the waits is of no Node at all.
+        // A chart of the waits is of no Pod or Node at all.
         if !shot.layout.close_up.as_ref().is_some_and(|close_up| close_up.floor == Floor::Waits) {
+            check_pods(state, &scene, shot.layout.close_up.is_some(), &context);
             check_nodes(state, &scene, &context);
         }
         check_clocks(state, &scene, &context);

@@ -1,7 +1,8 @@
 //! A machine as it really is, under the control plane, and the link that carries its heartbeats.
 
+use model::cluster::{Name, Pod};
 use model::phrases::plural;
-use model::sim::{Condition, LocalPod, Machine};
+use model::sim::{Condition, Machine};
 
 use super::pod_list::{self, ListedPod, PlacedPod};
 use super::{LOW_CARD_BELOW, body, title_line};
@@ -50,18 +51,28 @@ impl Appearance {
     }
 }
 
-pub fn draw_all<'a>(canvas: &mut Canvas, grid: &Grid<'a>, plane_bottom: f32) -> Vec<PlacedPod<'a>> {
+pub fn draw_all<'a>(
+    canvas: &mut Canvas<'a>,
+    grid: &Grid<'a>,
+    plane_bottom: f32,
+) -> Vec<PlacedPod<'a>> {
     let mut placed = Vec::new();
     for cell in &grid.cells {
         let Some(machine) = cell.machine else { continue };
         let gap = rect(cell.card.x, plane_bottom, cell.card.w, cell.card.y - plane_bottom);
         draw_uplink(canvas, gap, machine, &[]);
-        placed.extend(draw(canvas, cell.card, machine));
+        placed.extend(draw(canvas, cell.card, machine, None));
     }
     placed
 }
 
-pub fn draw<'a>(canvas: &mut Canvas, card: Rect, machine: &'a Machine) -> Vec<PlacedPod<'a>> {
+/// With a volume, only the Pods that use it are drawn.
+pub fn draw<'a>(
+    canvas: &mut Canvas<'a>,
+    card: Rect,
+    machine: &'a Machine,
+    volume: Option<Name>,
+) -> Vec<PlacedPod<'a>> {
     let name = machine.name.as_str();
     let appearance = Appearance::of(canvas, machine);
     let look = if appearance == Appearance::PoweredOff { Look::POWERED_OFF } else { Look::MACHINE };
@@ -73,11 +84,13 @@ pub fn draw<'a>(canvas: &mut Canvas, card: Rect, machine: &'a Machine) -> Vec<Pl
     match appearance {
         Appearance::Up | Appearance::CutOff => {
             put_lamp(canvas, &mut title, name);
-            return draw_pods(canvas, card, &mut title, machine);
+            return draw_pods(canvas, card, &mut title, machine, volume);
         }
         Appearance::PoweredOff => {
             canvas.part(&["off", name]);
-            canvas.label(body(card), &["Powered off", "Off"], Tone::Soft, Font::TITLE.centred());
+            let about_pod = |pod: &str| format!("Off: {pod} has stopped");
+            let wordings = ["Powered off", "Off"];
+            put_fate(canvas, body(card), name, about_pod, &wordings, Tone::Soft);
         }
         Appearance::Unknown => draw_doubt(canvas, body(card), name),
     }
@@ -91,20 +104,30 @@ fn draw_doubt(canvas: &mut Canvas, mut body: Rect, node: &str) {
         let mark = body.take_top(MARK_FROM_HEIGHT - LOOSE_LINE_HEIGHT);
         canvas.text_in(mark, "?", Tone::Wait, Font::HUGE.centred());
     }
+    let about_pod = |pod: &str| format!("off, or is {pod} still writing?");
+    let wordings = ["off, or still writing?", "off, or writing?", "off or on?", "?"];
+    put_fate(canvas, body, node, about_pod, &wordings, Tone::Wait);
+}
+
+/// Says what has become of a machine that shows no Pods. A close-up has no Node object to list
+/// them, so there the words name the machine's only Pod if they can.
+fn put_fate(
+    canvas: &mut Canvas,
+    area: Rect,
+    node: &str,
+    about_pod: fn(&str) -> String,
+    wordings: &[&str],
+    tone: Tone,
+) {
+    let font = Font::BOLD.centred();
     if canvas.layout.close_up.is_some()
         && let [pod] = canvas.pods_on(node)[..]
-        && Line::new(body).put(
-            canvas,
-            &[&format!("off, or is {} still writing?", pod.name)],
-            Tone::Wait,
-            Font::BOLD.centred(),
-        )
+        && Line::new(area).put(canvas, &[&about_pod(&pod.name)], tone, font)
     {
-        pods::mark_shown(canvas, pod, body);
-        return;
+        pods::mark_shown(canvas, pod, area);
+    } else {
+        canvas.label(area, wordings, tone, font);
     }
-    let wordings = ["off, or still writing?", "off, or writing?", "off or on?", "?"];
-    canvas.label(body, &wordings, Tone::Wait, Font::BOLD.centred());
 }
 
 /// A lamp shows that the machine has power.
@@ -117,45 +140,69 @@ pub fn put_lamp(canvas: &mut Canvas, title: &mut Line, node: &str) {
     canvas.rounded(lamp, LAMP_SIZE / 2.0, Tone::Disk.with(Paint::SOLID));
 }
 
+/// This is a Pod as its machine has it.
+struct Process<'a> {
+    pod: &'a Pod,
+    is_running: bool,
+}
+
+/// A Pod that has just been bound counts too, as its kubelet takes it up within the second.
+fn processes<'a>(canvas: &Canvas<'a>, machine: &'a Machine) -> Vec<Process<'a>> {
+    let locals = machine.pods.iter();
+    let mut all: Vec<_> =
+        locals.map(|it| Process { pod: &it.pod, is_running: it.running }).collect();
+    if machine.condition == Condition::Up {
+        for pod in canvas.pods_on(&machine.name) {
+            if pod.is_active() && all.iter().all(|process| process.pod.uid != pod.uid) {
+                all.push(Process { pod, is_running: false });
+            }
+        }
+    }
+    all
+}
+
 fn draw_pods<'a>(
-    canvas: &mut Canvas,
+    canvas: &mut Canvas<'a>,
     card: Rect,
     title: &mut Line,
     machine: &'a Machine,
+    volume: Option<Name>,
 ) -> Vec<PlacedPod<'a>> {
     let mut body = body(card);
     if card.h < LOW_CARD_BELOW {
         body = body.raised(LOW_BODY_RISE).with_height(body.h + LOW_BODY_GROWTH);
     }
-    let areas = pod_list::side_by_side(body, machine.pods.len());
-    let all = machine.pods.iter().collect();
-    let chosen = most_needed(all, areas.len(), |local| pods::rank(canvas, &local.pod));
-    let left_out = machine.pods.len() - chosen.len();
-    if left_out > 0 {
+    let mut wanted = processes(canvas, machine);
+    let count = wanted.len();
+    wanted.retain(|process| volume.is_none_or(|volume| canvas.cluster.uses(process.pod, &volume)));
+    let areas = pod_list::side_by_side(body, wanted.len());
+    let chosen = most_needed(wanted, areas.len(), |process| pods::rank(canvas, process.pod));
+    if count > chosen.len() {
+        let others = plural((count - chosen.len()) as u32, "other");
         canvas.part(&["others", &machine.name]);
-        title.put(canvas, &[&plural(left_out as u32, "other")], Tone::Soft, Font::PLAIN);
+        title.put(canvas, &[&others], Tone::Soft, Font::PLAIN);
     }
     let mut placed = Vec::new();
-    for (local, area) in chosen.into_iter().zip(areas) {
-        placed.push(as_process(canvas, machine, local).draw(canvas, area, machine));
+    for (process, area) in chosen.iter().zip(areas) {
+        placed.push(listed(canvas, machine, process).draw(canvas, area, machine));
     }
     placed
 }
 
-fn as_process<'a>(canvas: &Canvas, machine: &Machine, local: &'a LocalPod) -> ListedPod<'a> {
-    let volumes = canvas.cluster.volumes_of(&local.pod);
+fn listed<'a>(canvas: &Canvas, machine: &Machine, process: &Process<'a>) -> ListedPod<'a> {
+    let volumes = canvas.cluster.volumes_of(process.pod);
     let has_disk = volumes.iter().any(|it| report::can_write(canvas.cluster, machine.name, it));
     let lacks_disk = !volumes.is_empty() && !has_disk;
-    let look = if !local.running {
+    let look = if !process.is_running {
         Look::WAITING
     } else if lacks_disk {
         Look::BROKEN
     } else {
         Look::RUNNING
     };
-    let status: &[&str] = if !local.running && lacks_disk {
+    let status: &[&str] = if !process.is_running && lacks_disk {
         &["waits for the disk", "waits for disk", "waits"]
-    } else if !local.running {
+    } else if !process.is_running {
         &["starting"]
     } else if lacks_disk {
         &["runs, but has lost its disk", "lost its disk", "no disk"]
@@ -166,7 +213,7 @@ fn as_process<'a>(canvas: &Canvas, machine: &Machine, local: &'a LocalPod) -> Li
     } else {
         &["writing"]
     };
-    ListedPod { pod: &local.pod, look, status: text::owned(status), is_object: false }
+    ListedPod { pod: process.pod, look, status: text::owned(status), is_object: false }
 }
 
 /// `gap` lies between the control plane and the machine. `unheard` says what the control plane

@@ -7,7 +7,9 @@ use super::NodeView;
 use crate::choose::most_needed;
 use crate::figure::{Figure, Stacking};
 use crate::line::Line;
-use crate::metrics::{FIGURE_GAP, FIGURE_MIN_HEIGHT, FIGURE_MIN_WIDTH, HALO_GAP, INLINE_ICON_SIZE};
+use crate::metrics::{
+    FIGURE_GAP, FIGURE_MIN_HEIGHT, FIGURE_MIN_WIDTH, HALO_GAP, INLINE_ICON_SIZE, ITEM_GAP,
+};
 use crate::pods::{self, PodRank};
 use crate::{Align, Canvas, Font, Form, Look, Paint, Rect, Tone, text};
 
@@ -18,7 +20,6 @@ const LARGE_NAME_FROM: f32 = 50.0;
 const ONE_LINE_MAX_WIDTH: f32 = 400.0;
 const TWO_LINES_MAX_WIDTH: f32 = 170.0;
 const GAP_AFTER_ICON: f32 = 5.0;
-const ROOM_FOR_STATUS: f32 = 56.0;
 const GAP_OVER_STATUS: f32 = 1.0;
 const HALO_TIP_GAP: f32 = 3.0;
 
@@ -148,7 +149,8 @@ impl<'a> ListedPod<'a> {
         }
         if area.h < TWO_LINES_FROM {
             let mut line = Line::new(area.starting_at(figure.icon.right() + GAP_AFTER_ICON));
-            line.put_pod_name(canvas, name, ROOM_FOR_STATUS, Font::BOLD);
+            let shortest = status.last().map_or(0.0, |words| text::width(words, Font::PLAIN));
+            line.put_pod_name(canvas, name, shortest + ITEM_GAP, Font::BOLD);
             line.put(canvas, &status, tone, Font::PLAIN);
             return line.room.x;
         }

@@ -5,7 +5,8 @@ use report::Object;
 
 use crate::disks::{self, holding};
 use crate::metrics::{HEXAGON_WIDTH_SHARE, SMALL_BOX_RADIUS};
-use crate::{Canvas, Font, Form, Ground, Look, Paint, Rect, Tone, pods, rect, text};
+use crate::shape::Path;
+use crate::{Canvas, Font, Form, Ground, Look, Paint, Rect, Tone, pods, point, rect, text};
 
 /// A slot of this height has room for a Pod over its disk.
 const TALL_FROM: f32 = 36.0;
@@ -40,6 +41,8 @@ pub struct Slot {
     pub is_over_ceiling: bool,
     /// An enlarged slot is the picture's subject, so it needs no highlight and is never dimmed.
     pub is_enlarged: bool,
+    /// This is the middle of an earlier slot in the row, if the disk belongs to the Pod over that.
+    pub shares_pod_with: Option<f32>,
 }
 
 impl Slot {
@@ -102,10 +105,17 @@ impl Slot {
         let icon = rect(self.area.cx() - width / 2.0, top, width, height);
 
         canvas.part(&["stem", &self.node, &self.index.to_string()]).detail_of(groups);
-        let stem = Rect::vertical(self.area.cx(), icon.bottom(), disk.y);
-        canvas.shape(Form::Straight, stem, look.tone.with(Paint::STROKE));
-        // A Pod with several disks stands over the first.
-        if !canvas.shown_pods.contains(&pod.uid) {
+        let wire = look.tone.with(Paint::STROKE);
+        if let Some(neighbour) = self.shares_pod_with {
+            let stem = Rect::between(point(neighbour, icon.bottom()), point(disk.cx(), disk.y));
+            canvas.line(Path { depth: stem.h / 2.0, ..Path::along(Form::Detour, stem) }, wire);
+            return;
+        }
+        canvas.shape(Form::Straight, Rect::vertical(disk.cx(), icon.bottom(), disk.y), wire);
+        if canvas.shown_pods.contains(&pod.uid) {
+            // The Pod's disks go on from an earlier row, so this is a copy of its hexagon.
+            canvas.shape(Form::Hexagon, icon, pods::look(pod));
+        } else {
             pods::draw_icon(canvas, pod, icon, self.area, groups);
         }
     }

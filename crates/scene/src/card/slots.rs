@@ -5,6 +5,7 @@ use model::scheduler::node_volume_limits::Slots;
 
 use super::slot::Slot;
 use super::slot_order;
+use crate::disks::holding;
 use crate::line::Line;
 use crate::metrics::BAR_RADIUS;
 use crate::{Canvas, Font, Look, Paint, Rect, Tone};
@@ -64,6 +65,7 @@ pub fn of(canvas: &Canvas, node: Name, limit: Option<u32>) -> Vec<Slot> {
             volume,
             number: None,
             is_enlarged: false,
+            shares_pod_with: None,
             lag: (index + 1) as f32 / count as f32,
             is_over_ceiling: limit.is_some_and(|limit| index >= limit as usize),
         });
@@ -87,8 +89,19 @@ pub fn draw_singly(canvas: &mut Canvas, body: Rect, slots: &mut [Slot]) -> bool 
     let width = body.w.min(columns as f32 * SLOT_MAX_WIDTH);
     let slot_height = (width / columns as f32 * SLOT_MOST_HEIGHTS_PER_WIDTH).min(SLOT_MAX_HEIGHT);
     let grid = body.centred(width, body.h.min(rows * slot_height));
+    let mut last_pod = None;
+    let mut under_last_pod = Rect::default();
     for (place, slot) in slots.iter_mut().enumerate() {
         slot.area = grid.cell(place, count, columns, SLOT_GAP);
+        let user =
+            slot.volume.and_then(|volume| holding::user_on(canvas.cluster, &volume, &slot.node));
+        let pod = user.map(|pod| pod.uid);
+        if pod.is_some() && pod == last_pod && slot.area.y == under_last_pod.y {
+            slot.shares_pod_with = Some(under_last_pod.cx());
+        } else {
+            last_pod = pod;
+            under_last_pod = slot.area;
+        }
         slot.draw(canvas);
     }
     true

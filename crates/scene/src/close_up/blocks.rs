@@ -185,7 +185,8 @@ fn draw_disk(
             Block::Empty => _ = canvas.rounded(place, BLOCK_RADIUS, Look::TILE),
             Block::Written(writer) => {
                 let tone = WRITERS_TONES[writer];
-                // A block bears the last letter of its writer's name, as colour alone must not tell.
+                // A block bears the last letter of its writer's name, as colour alone must not
+                // tell.
                 let letter =
                     pods.get(writer).and_then(|pod| pod.name.chars().last()).unwrap_or(' ');
                 canvas.rounded(place, BLOCK_RADIUS, tone.with(Paint::BODY));

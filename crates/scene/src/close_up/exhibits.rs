@@ -195,7 +195,8 @@ fn put_fields_in_rows(canvas: &mut Canvas, paper: &Paper, mut body: Rect) {
     }
 }
 
-/// An object's first field stands beside the title if it fits there, and the others follow on one line.
+/// An object's first field stands beside the title if it fits there, and the others follow on one
+/// line.
 fn put_fields_in_lines(
     canvas: &mut Canvas,
     paper: &Paper,

@@ -66,7 +66,7 @@ pub fn draw(
 
     for (machine, area) in machines.into_iter().zip([first, second]) {
         let Some(machine) = machine else { continue };
-        let pods = machine::draw(canvas, area, machine);
+        let pods = machine::draw(canvas, area, machine, volume.map(|it| it.name));
         canvas.target(Object::Node(machine.name), area);
         for placed in &pods {
             pods::mark_shown(canvas, placed.pod, placed.icon);

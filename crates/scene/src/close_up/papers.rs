@@ -9,9 +9,12 @@ use model::scheduler::{PreFilter, Snapshot};
 use model::sim::{Condition, DRIVER, Key, What};
 
 use super::{CloseUp, Exhibit, SchedulerView};
-use crate::disks::holding;
+use crate::disks::{holding, shown_name};
 use crate::plane::node_object::evicting_taints;
-use crate::{Canvas, Tone, pods, text};
+use crate::{Canvas, Font, Tone, pods, text};
+
+/// Even the narrowest paper has this much room for a field.
+const FIELD_WIDTH: f32 = 146.0;
 
 pub struct Paper<'a> {
     pub kind: &'static str,
@@ -168,7 +171,7 @@ fn pod<'a>(canvas: &Canvas<'a>, uid: Uid) -> Option<Paper<'a>> {
     } else if has_multi_attach_error(canvas, pod) {
         paper.add(&["Multi-Attach error"]);
     } else {
-        paper.add(&[&format!("on {node}")]);
+        add_node(canvas, &mut paper, node);
     }
     Some(paper)
 }
@@ -200,23 +203,43 @@ fn owner<'a>(canvas: &Canvas, uid: Uid) -> Option<Paper<'a>> {
 fn attachment<'a>(canvas: &Canvas, volume: Name, node: Name) -> Option<Paper<'a>> {
     let mut paper = Paper::new("VolumeAttachment", "", Tone::Disk);
     paper.key = format!("{volume} {node}");
-    let whereabouts = format!("{volume} on {node}");
+
     let Some(attachment) = canvas.cluster.attachments.get_in(&volume, &node) else {
         let key = Key::Attachment(&volume, &node);
         canvas.trace.latest(&[What::Detached], key, canvas.moment.state)?;
         paper = paper.gone();
-        paper.add(&[&whereabouts, &format!("on {node}")]);
+        add_whereabouts(canvas, &mut paper, volume, node);
         return Some(paper);
     };
     if !holding::is_firm(attachment) {
         paper.tone = Tone::Wait;
     }
     paper.add(&[&format!("attached: {}", attachment.attached)]);
-    paper.add(&[&whereabouts, &format!("on {node}")]);
+    add_whereabouts(canvas, &mut paper, volume, node);
     if attachment.detaching {
         paper.add(&["being deleted"]);
     }
     Some(paper)
+}
+
+/// Long names, as a cloud gives, get a line each and are shortened to fit it.
+fn add_whereabouts(canvas: &Canvas, paper: &mut Paper, volume: Name, node: Name) {
+    let disk = canvas.cluster.volumes.get(&volume).map_or(volume, |volume| shown_name(volume));
+    let both = format!("{disk} on {node}");
+    if text::width(&both, Font::MONO) <= FIELD_WIDTH {
+        paper.add(&[&both]);
+        return;
+    }
+    let disks: Vec<_> = canvas.cluster.volumes.iter().map(|it| shown_name(it).as_str()).collect();
+    paper.add(&[&disk, &text::shorten_among(&disk, &disks, Font::MONO, FIELD_WIDTH)]);
+    add_node(canvas, paper, node);
+}
+
+fn add_node(canvas: &Canvas, paper: &mut Paper, node: Name) {
+    let nodes: Vec<_> = canvas.state.machines.iter().map(|it| it.name.as_str()).collect();
+    let room = FIELD_WIDTH - text::width("on ", Font::MONO);
+    let short = text::shorten_among(&node, &nodes, Font::MONO, room);
+    paper.add(&[&format!("on {node}"), &format!("on {short}")]);
 }
 
 fn scheduler<'a>(canvas: &Canvas, view: SchedulerView) -> Paper<'a> {

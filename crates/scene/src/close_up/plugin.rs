@@ -105,6 +105,9 @@ fn draw_answer(canvas: &mut Canvas, area: Rect, machine: &Machine) {
 fn draw_slots(canvas: &mut Canvas, mut body: Rect, driver: Rect, machine: &Machine) {
     let count = machine.kind.max_volumes;
     if count == 0 {
+        canvas.part(&["no ceiling"]);
+        let wordings = ["No ceiling: as many disks as are asked for", "No ceiling"];
+        canvas.label(body, &wordings, Tone::Disk, Font::TITLE.centred());
         return;
     }
     let y = body.take_top(canvas.length(BRACKET_HEIGHT)).bottom() - BRACKET_ENDS;

@@ -26,7 +26,7 @@ pub fn between(canvas: &Canvas, first: Exhibit, second: Exhibit) -> Option<Relat
         (Exhibit::Attachment { volume, node }, Exhibit::Pod(uid)) => {
             (blocks(canvas, volume, node, pod(uid)?), "blocks", Tone::Bad)
         }
-        (Exhibit::Clock(wait), Exhibit::Attachment { .. }) => (runs(wait), "guards", Tone::Wait),
+        (Exhibit::Clock(wait), Exhibit::Attachment { .. }) => (runs(wait), "holds", Tone::Wait),
         (Exhibit::Clock(Wait::PodGc), Exhibit::Pod(uid)) => {
             (runs(Wait::PodGc) && pod(uid).is_some(), "ends", Tone::Wait)
         }

@@ -1,6 +1,6 @@
 //! One machine's slots, large, with the Pod that wants one beside it and the other machines folded.
 
-use model::cluster::{Name, Pod};
+use model::cluster::{Name, Pod, VolumeAttachment};
 use model::scheduler::node_volume_limits::Slots;
 use model::sim::{Condition, Key, Machine, What};
 use report::Object;
@@ -209,8 +209,17 @@ fn draw_with_loupe(
     canvas.part(&["slot words"]);
     match Countdown::of_attachment(canvas, attachment) {
         Some(countdown) => draw_work(canvas, beside, countdown, attachment.detaching),
+        None if is_uncounted(canvas, attachment) => {
+            canvas.label(beside, &["not counted", "ignored"], tone, Font::BOLD.centred())
+        }
         None => canvas.label(beside, &["taken"], tone, Font::TITLE.centred()),
     }
+}
+
+/// An older release counts only the disks of Pods.
+fn is_uncounted(canvas: &Canvas, attachment: &VolumeAttachment) -> bool {
+    let user = holding::user_on(canvas.cluster, &attachment.volume, &attachment.node);
+    user.is_none() && !canvas.trace.config.version.attachments_count
 }
 
 fn draw_work(canvas: &mut Canvas, area: Rect, countdown: Countdown, is_detach: bool) {

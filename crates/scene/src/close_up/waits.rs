@@ -18,6 +18,8 @@ const LENGTH_WIDTH: f32 = 62.0;
 const SIDE_MARGIN: Length = Length::by_width(16.0, 3.0);
 
 pub fn draw(canvas: &mut Canvas, room: Rect) {
+    // A chart is of no Pods, so it leaves none out.
+    canvas.shown_pods.extend(canvas.cluster.pods.iter().map(|pod| pod.uid));
     let now = canvas.moment.time;
     let length = |stretch: &Stretch| stretch.to.unwrap_or(now).min(now) - stretch.from;
     let mut begun = stretches(canvas.trace);

@@ -1,12 +1,13 @@
 //! The two lines that go with a disk: its name, and how it stands.
 
 use model::cluster::{Cluster, PersistentVolume, VolumeAttachment, VolumePhase};
+use model::sim::Condition;
 use report::DataRisk;
 
 use super::{holding, shown_name};
 use crate::figure::Figure;
 use crate::line::Line;
-use crate::{Align, Canvas, Font, Tone, text};
+use crate::{Align, Canvas, Font, Tone, View, text};
 
 const NAME_MIN_WIDTH: f32 = 48.0;
 
@@ -87,7 +88,7 @@ fn status(canvas: &Canvas, volume: &PersistentVolume) -> DiskStatus {
     let cluster = canvas.cluster;
     let mut status = match cluster.attachments.within(&volume.name) {
         [] => unattached_status(cluster, volume),
-        [only] if holding::is_held(cluster, volume) => held_status(cluster, &only.node),
+        [only] if holding::is_held(cluster, volume) => held_status(canvas, &only.node),
         [only] => attachment_status(only),
         several => {
             let long = format!("attached to {} Nodes", several.len());
@@ -102,9 +103,12 @@ fn status(canvas: &Canvas, volume: &PersistentVolume) -> DiskStatus {
     status
 }
 
-fn held_status(cluster: &Cluster, node: &str) -> DiskStatus {
+fn held_status(canvas: &Canvas, node: &str) -> DiskStatus {
     let held_by = format!("held by {node}");
-    if holding::may_still_write(cluster, node) {
+    // Beside a machine that is seen to be off, the reason would seem untrue.
+    let is_off = canvas.state.machine(node).is_some_and(|it| it.condition == Condition::PoweredOff);
+    let is_seen_off = is_off && canvas.layout.view != View::Doubt;
+    if holding::may_still_write(canvas.cluster, node) && !is_seen_off {
         let long = format!("held, as {node} may still write");
         let medium = format!("held: {node} may write");
         return DiskStatus::new(Tone::Wait, &[&long, &medium, &held_by, "held"]);

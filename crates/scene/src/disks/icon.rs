@@ -1,4 +1,4 @@
-//! A disk's cylinder, and the crack or the clock on its face.
+//! A disk's cylinder, and the crack or the clock on it.
 
 use model::cluster::{PersistentVolume, VolumePhase};
 use report::{DataRisk, Object};
@@ -9,7 +9,7 @@ use crate::{Canvas, Form, Look, Paint, Rect, Tone, clock};
 
 /// The face is measured in shares of the cylinder's height.
 const FACE_MIDDLE_SHARE: f32 = 0.63;
-const FACE_SIZE_SHARE: f32 = 0.38;
+const RING_SIZE_SHARE: f32 = 0.3;
 const CROSS_SIZE_SHARE: f32 = 0.3;
 const DIAL_MARGIN: f32 = 2.5;
 
@@ -36,12 +36,13 @@ pub fn draw(canvas: &mut Canvas, area: Rect, volume: &PersistentVolume, risk: Op
         canvas.rounded(halo, area.w * HALO_RADIUS_SHARE, look.tone.with(Paint::HALO));
     }
 
-    let middle = area.y + area.h * FACE_MIDDLE_SHARE;
-    let face = Rect::square_around(area.cx(), middle, area.h * FACE_SIZE_SHARE);
     canvas.part(&["volume face", &volume.name]).in_front();
     if risk.is_some() {
         canvas.shape(Form::Crack, area, Tone::Bad.with(Paint::STROKE.heavy()));
     } else if let Some(countdown) = holding::work_left(canvas, volume) {
+        // In the middle of the disk, a ring would look like a hole.
+        let size = area.h * RING_SIZE_SHARE;
+        let face = Rect::square_around(area.x + size / 4.0, area.y + size / 4.0, size);
         let dial = face.outset(DIAL_MARGIN, DIAL_MARGIN);
         canvas.rounded(dial, dial.w / 2.0, Look::TILE);
         clock::draw_ring(canvas, face, countdown.share);

@@ -101,6 +101,9 @@ impl Bar<'_> {
                 total = total + (self.end_of(stretch) - stretch.from);
             }
         }
+        if canvas.layout.untimed {
+            return;
+        }
         let never_ends =
             self.now.is_none() && self.stretches.last().is_some_and(|last| last.to.is_none());
         let total = if never_ends { "never".into() } else { total.to_string() };

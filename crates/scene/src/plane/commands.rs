@@ -67,7 +67,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, index: usize, invocation: &Invocati
     } else if is_refused(canvas, index) {
         lower.put(canvas, &["refused, and asks again", "refused"], Tone::Bad, Font::MONO);
     } else {
-        lower.put(canvas, &["waiting"], Tone::Wait, Font::MONO);
+        lower.put(canvas, &["still running"], Tone::Wait, Font::MONO);
     }
 }
 

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use import::{Source, scenario};
+use model::cluster::Time;
 use model::sim::{DRIVER, Trace};
 use scene::{Card, Form, Layout, Scene, Shot, Tone};
 use testing::drawn;
@@ -145,7 +146,9 @@ fn more_pods_than_lanes_share_a_lane_that_counts_them() {
 
 #[test]
 fn an_empty_control_plane_folds_to_its_header() {
-    let (scene, _) = words_at_the_end(SIX_NODES_IN_THREE_ZONES, 874.0);
+    let trace = Rc::new(play(SIX_NODES_IN_THREE_ZONES.into()));
+    let moment = trace.at(trace.end().time + Time::seconds(1));
+    let scene = Shot { moment, ..Shot::new(&trace, Layout::of(&trace)) }.scene(874.0);
     assert!(scene.shapes[0].rect.h < scene.height / 10.0);
 }
 

@@ -6,7 +6,7 @@ use model::cluster::Reference;
 use model::sim::Moment;
 use scene::{Layout, Shot};
 
-use super::prose::{authored, capital};
+use super::prose::{WIDE_STOPS, authored, capital};
 use super::sentence::Sentence;
 use crate::{Beat, Run, words};
 
@@ -106,7 +106,8 @@ impl Beats {
         for sentence in authored(words.unwrap_or_default(), subjects) {
             match pieces.last_mut() {
                 Some(last) if fits(&format!("{last} {sentence}")) => {
-                    *last += &format!(" {sentence}");
+                    let gap = if last.ends_with(WIDE_STOPS) { "" } else { " " };
+                    *last += &format!("{gap}{sentence}");
                 }
                 _ => pieces.push(sentence),
             }

@@ -10,6 +10,9 @@ use model::phrases::list;
 const MOST_NAMES: usize = 4;
 const LONGEST_QUOTE: usize = 160;
 
+/// Japanese and Chinese end a sentence with one of these, and put no space after it.
+pub const WIDE_STOPS: [char; 3] = ['。', '？', '！'];
+
 pub const THE_DRAIN: &str = "[the drain](command)";
 
 fn is_special(letter: char) -> bool {
@@ -82,6 +85,9 @@ pub fn authored(words: &str, subjects: &BTreeSet<String>) -> Vec<String> {
     let mut sentence = String::new();
     let mut rest = words.as_str();
     while let Some(letter) = rest.chars().next() {
+        if sentence.ends_with(WIDE_STOPS) && !" 。？！」』）".contains(letter) {
+            sentences.push(std::mem::take(&mut sentence));
+        }
         if let Some((markup, after)) = authored_markup(rest, subjects) {
             sentence += &markup;
             rest = after;
@@ -118,6 +124,12 @@ fn authored_markup<'a>(words: &'a str, subjects: &BTreeSet<String>) -> Option<(S
 mod tests {
     use super::*;
     use crate::words::{plain, subjects};
+
+    #[test]
+    fn a_wide_stop_ends_a_sentence_unless_it_is_quoted() {
+        let sentences = authored("止まる。「待つ。」と言う。", &BTreeSet::new());
+        assert_eq!(sentences, ["止まる。", "「待つ。」と言う。"]);
+    }
 
     #[test]
     fn an_author_marks_only_what_is_there() {

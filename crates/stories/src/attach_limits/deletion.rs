@@ -21,6 +21,7 @@ const A_WHILE: Time = Time::seconds(30);
 
 pub fn narrate(writer: &mut Writer, trace: &Trace, settings: &Settings) {
     let points = TurningPoints::of(trace);
+    writer.listing = Listing::Pods;
     the_deletion(writer, trace, &points);
     the_outcome(writer, trace, &points);
     rollout::narrate(writer, settings);
@@ -55,8 +56,8 @@ fn the_deletion(writer: &mut Writer, trace: &Trace, points: &TurningPoints) {
     }
     if points.detached.is_none() {
         let text = format!(
-            "This driver attaches nothing, so [the slot](slot) on {node} is free as soon as the Pod is \
-             gone."
+            "This driver attaches nothing, so [the slot](slot) on {node} is free as soon as the \
+             Pod is gone."
         );
         writer.say("nothing-to-detach", gone.at, &text);
     } else if outlives_pod {
@@ -72,7 +73,8 @@ fn the_deletion(writer: &mut Writer, trace: &Trace, points: &TurningPoints) {
         let at = detached.at.time;
         let held = plural(held_on(trace, detached.at, node), "slot");
         let text = format!(
-            "At {at} the disk is off, and its [VolumeAttachment] is deleted. Now [{node}] has {held} taken."
+            "At {at} the disk is off, and its [VolumeAttachment] is deleted. Now [{node}] has \
+             {held} taken."
         );
         writer.say("detached", detached.at, &text).lead("The driver is detaching the disk.");
     }
@@ -98,8 +100,8 @@ fn slot_outlives_pod(writer: &mut Writer, trace: &Trace, gone: &Change, node: &s
     };
     let takes = trace.config.detach_takes.spoken();
     let text = format!(
-        "The Pod is gone, and [its slot](slot) is still taken. The [VolumeAttachment] holds it until \
-         the disk has really come off, which takes {takes} here."
+        "The Pod is gone, and [its slot](slot) is still taken. The [VolumeAttachment] holds it \
+         until the disk has really come off, which takes {takes} here."
     );
     writer.say("slot-outlives-pod", moment, &text).lead("The Pod stops.");
 }

@@ -66,11 +66,13 @@ pub static STORY: Story = Story {
 
 const RECAP: Recap = Recap {
     symptom: "A Pod with a disk is Pending, beside Nodes with CPU and memory to spare.",
-    confirm: Advice::new("Its FailedScheduling event says `exceed max volume count`.")
-        .command("kubectl describe pod/web-0"),
+    confirm: Advice::new(
+        "Its FailedScheduling event says `exceed max volume count`. The ceiling is the `count` in \
+         `kubectl get csinode/node-1 -o yaml`.",
+    )
+    .command("kubectl describe pod/web-0"),
     fix: Advice::new(
         "Merge claims, add a Node in the volume's zone, or pick a machine type with more slots. \
-         More CPU does not help. The Node's CSINode has its ceiling, as `count`:",
-    )
-    .command(setup::CSI_NODE_COMMAND),
+         More CPU does not help.",
+    ),
 };

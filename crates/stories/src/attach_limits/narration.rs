@@ -101,8 +101,8 @@ fn the_load(writer: &mut Writer, trace: &Trace, _: &Settings) {
         writer.say("no-load", loaded, text);
     } else {
         let halfway = starts[(starts.len() - 1) / 2];
-        let text = "[Each disk](volumes) that a Pod uses takes one slot on the Pod's Node, whatever \
-            its size.";
+        let text = "[Each disk](volumes) that a Pod uses takes one slot on the Pod's Node, \
+            whatever its size.";
         writer.say("pods-arrive", trace.at(halfway.at.time), text).lead("More Pods arrive.");
     }
 
@@ -117,15 +117,15 @@ fn the_load(writer: &mut Writer, trace: &Trace, _: &Settings) {
     if held < all {
         writer.title(if held == 0 { "Every slot is free" } else { "Some slots are taken" });
         let text = format!(
-            "Now [{held} of {all} slots](slots) are taken. Nothing would warn you if they all were: \
-             being full is not a fault."
+            "Now [{held} of {all} slots](slots) are taken. Nothing would warn you if they all \
+             were: being full is not a fault."
         );
         writer.say("room-left", loaded, &text);
         return;
     }
     let text = format!(
-        "Now [every slot](slots) in the cluster is taken, {held} of {all}. A full Node is a healthy \
-         one, so it reads [Ready](node-1 status) and nothing warns you."
+        "Now [every slot](slots) in the cluster is taken, {held} of {all}. A full Node is a \
+         healthy one, so it reads [Ready](node-1 status) and nothing warns you."
     );
     writer.say("all-full", loaded, &text);
     let has_warning = trace.events.iter().any(|event| event.warning && event.at <= loaded);
@@ -169,8 +169,8 @@ fn one_more_pod(writer: &mut Writer, trace: &Trace, settings: &Settings) {
     writer.say("pod-created", created.at, &text);
 
     scheduling(writer, trace, SchedulerView::Rounds, SlotsView::Plain);
-    let text = "The [scheduler] first filters out the Nodes that can't take the Pod. Only those that \
-        are left get a score, so spare CPU can't make up for a failed filter.";
+    let text = "The [scheduler] first filters out the Nodes that can't take the Pod. Only those \
+        that are left get a score, so spare CPU can't make up for a failed filter.";
     writer.say("filter-then-score", created.at, text);
 
     let (claim, rule) = match claims {
@@ -208,14 +208,14 @@ fn the_count(writer: &mut Writer, trace: &Trace, _: &Settings) {
     let counting = SchedulerView::Count(*node);
     scheduling(writer, trace, counting, SlotsView::Counted);
     let leftovers = if trace.config.version.attachments_count {
-        "and any VolumeAttachment that none of them uses, each once"
+        "and adds any disk that a VolumeAttachment still holds there without a Pod"
     } else {
         "and before v1.32, nothing else"
     };
     let held = first_slots.held();
     let text = format!(
-        "[The filter](filter) counts the disks of a Node's Pods, {leftovers}. On [{node}] that makes \
-         {held}."
+        "[The filter](filter) counts each disk of a Node's Pods once, {leftovers}. On [{node}] \
+         that makes {held}."
     );
     let beat = writer.say("count-held", created.at, &text);
     if first_slots.new > 0 {
@@ -288,7 +288,7 @@ fn the_symptom(writer: &mut Writer, trace: &Trace, _: &Settings) {
     let memory = busiest(trace, moment, MEMORY);
     let text = format!(
         "Your [dashboards](gauges) show plenty of room: Pods request at most {cpu}% of any Node's \
-         CPU and {memory}% of its memory. Slots are not on them."
+         CPU and {memory}% of its memory. No dashboard here counts slots."
     );
     writer.say("gauges-idle", moment, &text).note(note);
 
@@ -297,7 +297,7 @@ fn the_symptom(writer: &mut Writer, trace: &Trace, _: &Settings) {
         [None, Some(Exhibit::CsiNode(NODE_1.into())), None],
         slots_of_node_1(SlotsView::Counted),
     );
-    let text = "To see the slots on your own cluster, read the ceiling in a Node's [CSINode] with \
-        [this command](note). Then count that Node's VolumeAttachments.";
+    let text = "On your own cluster, [this command](note) shows the ceiling in a Node's [CSINode]. \
+        Count that Node's rows in `kubectl get volumeattachments` to see how many slots are taken.";
     writer.say("how-to-confirm", moment, text).note(Note::Command(CSI_NODE_COMMAND.into()));
 }

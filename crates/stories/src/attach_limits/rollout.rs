@@ -24,7 +24,9 @@ pub fn narrate(writer: &mut Writer, settings: &Settings) {
     let Some(new_pod) = running.about.uid() else { return };
 
     writer.listing = Listing::Pods;
-    let exhibits = [None, Some(Exhibit::Attachment { volume, node }), Some(Exhibit::Pod(new_pod))];
+    let exhibits =
+        [Exhibit::Pod(old_pod.uid), Exhibit::Attachment { volume, node }, Exhibit::Pod(new_pod)]
+            .map(Some);
     writer.close_up(exhibits, Floor::Slots(node, SlotsView::Enlarged(volume)));
     let command = Note::Command(RESTART_COMMAND.into());
     let down = (running.at.time - stopping.at.time).spoken();
@@ -43,10 +45,11 @@ pub fn narrate(writer: &mut Writer, settings: &Settings) {
         }
         _ => refused.at,
     };
-    let text = "A rollout on full Nodes races the detach. The new [web-0] needs a slot, and the last \
-        one is held by the [VolumeAttachment] of its own disk.";
+    let text = "An update, or rollout, replaces web-0 with a new Pod. The old Pod's \
+        [VolumeAttachment] still holds the last slot, so the new [web-0] waits, even for the same \
+        disk.";
     let beat = writer.say("rollout-waits", moment, text).note(command);
-    beat.from(trace.before(stopping.at)).lead("Every slot is taken, and a rollout replaces web-0.");
+    beat.from(trace.before(stopping.at)).lead("Every slot is taken, and you update web-0.");
 
     let text = format!(
         "So the disk had to come off and go back in, and [web-0] was down for {down}. On full \

@@ -35,7 +35,7 @@ pub fn narrate(writer: &mut Writer, _: &Trace, incident: &Incident) {
         writer.say("disk-held-but-shared", moment, text);
     } else {
         let text = "[The disk](disk) stays attached to node-1, as its [VolumeAttachment] says. No \
-            other Pod has asked for it, so nothing but doubt holds it there.";
+            other Pod has asked for it: what holds it is the doubt whether it is still in use.";
         writer.say("disk-held", moment, text).note(Note::Command(ATTACHMENTS_COMMAND.into()));
     }
 
@@ -92,8 +92,8 @@ fn the_two_dangers(writer: &mut Writer, incident: &Incident) {
     let writers = vec![NODE_1.into(), NODE_2.into()];
     writer.close_up([None; 3], Floor::Blocks { volume: VOLUME.into(), writers });
     let text = format!(
-        "Each Pod would think that the disk is its own, so [{new_pod}] would [write over](risk) the \
-         blocks of [{old_pod}]. Neither would get an error."
+        "If a second Pod got the disk too, each would take it for its own. [{new_pod}] would \
+         [write over](risk) the blocks of [{old_pod}], and neither would get an error."
     );
     let beat = writer.say("two-writers", trace.at(running.time + WRITES_FOR), &text);
     beat.from(running).lead("Now two Pods write to it.");

@@ -59,8 +59,8 @@ fn the_toleration(writer: &mut Writer, incident: &Incident) {
     let length = (deadline - clock.started.time).spoken();
     show(writer, with_clock);
     let text = format!(
-        "But {old_pod} has [a toleration](tolerationSeconds) for that taint, in case the Node comes \
-         back. So it may stay for [{length}](Toleration)."
+        "But {old_pod} has [a toleration](tolerationSeconds) for that taint, in case the Node \
+         comes back. So it may stay for [{length}](Toleration)."
     );
     writer.say("toleration-starts", moment, &text);
 }
@@ -150,8 +150,8 @@ fn the_deletion(writer: &mut Writer, incident: &Incident, terminating: &Change) 
         }
         _ => {
             let text = format!(
-                "At {at} [it runs out](Toleration), and [{old_pod}] is evicted. That only marks its \
-                 object for deletion, so it reads Terminating."
+                "At {at} [the toleration](Toleration) has run out, and [{old_pod}] is evicted. \
+                 That only marks its object for deletion, so it reads Terminating."
             );
             writer.say("evicted", moment, &text).lead("The toleration is running out.");
         }
@@ -160,13 +160,15 @@ fn the_deletion(writer: &mut Writer, incident: &Incident, terminating: &Change) 
 
 fn ask_when_the_disk_detaches(writer: &mut Writer, incident: &Incident) {
     let old_pod = incident.old_pod;
-    let prompt =
-        format!("{old_pod} is about to be evicted. If nobody acts, when is its disk detached?");
+    let prompt = format!(
+        "When that time is up, {old_pod} is deleted. If nobody acts, when does its disk leave \
+         node-1?"
+    );
     let choices = &[
         QuestionChoice {
-            label: "After the Pod's 30 s of grace",
-            if_wrong: "That is how long a kubelet gives the containers. With no kubelet, its end \
-                       changes nothing.",
+            label: "After 30 s",
+            if_wrong: "That is how long a Node gives a Pod to stop. With the Node silent, nobody \
+                can say that it has.",
         },
         QuestionChoice {
             label: "After six minutes",
@@ -186,8 +188,8 @@ fn the_replacement(writer: &mut Writer, incident: &Incident, terminating: &Chang
     show(writer, [OLD, OWNER, successor(trace)]);
     let Some(created) = incident.handover.created.filter(|created| created.at.time == now) else {
         let text = format!(
-            "A [StatefulSet] reuses the name [{}], so it can't make a replacement while this object \
-             exists. There is no second Pod, and no warning.",
+            "A [StatefulSet] reuses the name [{}], so it can't make a replacement while this \
+             object exists. There is no second Pod, and no warning.",
             incident.old_pod
         );
         writer.say("name-is-taken", settled, &text);
@@ -200,18 +202,19 @@ fn the_replacement(writer: &mut Writer, incident: &Incident, terminating: &Chang
     let scheduled = incident.handover.scheduled.filter(|scheduled| scheduled.at.time == now);
     let placing = match (scheduled.map(node_name), cause) {
         (Some(node), Some(Cause::SilentNode { .. })) => {
-            format!("The scheduler binds it to {node}, which still reads Ready")
+            format!("which goes to {node}, as that still reads Ready")
         }
-        (Some(node), _) => format!("The scheduler binds it to {node}"),
-        (None, _) => format!("It is tied to {HOME_ZONE}, where no Node can take it"),
+        (Some(node), _) => format!("which goes to {node}"),
+        (None, _) => format!("which is tied to {HOME_ZONE}, where no Node can take it"),
     };
     let opening = if incident.is_stateful() {
-        "With the name free, the [StatefulSet] creates a new"
+        "With the name free, the [StatefulSet] has made a new"
     } else {
-        "That leaves the Deployment's [ReplicaSet] one Pod short, so it makes"
+        "A [ReplicaSet] sees to it that this app has one Pod, and a deleted one does not count. So \
+         it has made"
     };
     let moment = scheduled.map_or(settled, |change| change.at);
-    writer.say("replacement", moment, &format!("{opening} [{new_pod}]. {placing}."));
+    writer.say("replacement", moment, &format!("{opening} [{new_pod}], {placing}."));
 
     if trace.any(What::MultiAttach).is_some_and(|change| change.at.time == now) {
         writer.listing = Listing::Events;

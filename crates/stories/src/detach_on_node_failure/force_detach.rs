@@ -210,8 +210,8 @@ fn the_detach(writer: &mut Writer, incident: &Incident, started: &Change) {
     match started.what {
         What::DetachForcedByTimeout if has_node => {
             let text = format!(
-                "At {at} [it runs out](Force detach) with node-1 still not Ready, so [the \
-                 disk](disk) is forced off. {risk}."
+                "At {at} [the clock](Force detach) has run out with node-1 still not Ready, so \
+                 [the disk](disk) is forced off. {risk}."
             );
             writer
                 .say("forced-by-timeout", started.at, &text)
@@ -219,8 +219,8 @@ fn the_detach(writer: &mut Writer, incident: &Incident, started: &Change) {
         }
         What::DetachForcedByTimeout => {
             let text = format!(
-                "By {at} [it has run out](Force detach) and node-1 is deleted, so [the disk](disk) \
-                 is forced off. {risk}."
+                "By {at} [the clock](Force detach) has run out and node-1 is deleted, so [the \
+                 disk](disk) is forced off. {risk}."
             );
             writer.say("forced-with-no-node", started.at, &text);
         }

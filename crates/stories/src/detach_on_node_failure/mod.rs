@@ -82,8 +82,8 @@ const RECAP: Recap = Recap {
     confirm: Advice::new("The disk's VolumeAttachment still names that Node.")
         .command(setup::ATTACHMENTS_COMMAND),
     fix: Advice::new(
-        "Make sure that the machine is off, and only then taint its Node. Remove the taint once \
-         its Pods have moved and it has recovered.",
+        "Make sure that the machine is off, and only then taint its Node. Once its Pods have moved \
+         and it has recovered, add a `-` to the command to undo it.",
     )
     .risk("If the machine still runs, it can corrupt the disk.")
     .command(setup::TAINT_COMMAND),

@@ -53,8 +53,8 @@ fn with_no_forced_detach(writer: &mut Writer, incident: &Incident) {
     let trace = &writer.show_side_run(setup::scenario(&settings), "force detach is off");
     writer.listing = Listing::VolumeAttachments;
     show(writer, [clock(Wait::ForceDetach), attachment_on(NODE_1), successor(trace)]);
-    let text = "A cluster can also have [the forced detach](Force detach) turned off, to keep its data \
-        safe. Then the [VolumeAttachment] stays, however long you wait.";
+    let text = "A cluster can also have [the forced detach](Force detach) turned off, to keep its \
+        data safe. Then the [VolumeAttachment] stays, however long you wait.";
     writer.say(
         "never-forced",
         trace.at(ACTS_AT + MAX_WAIT_FOR_UNMOUNT + MAX_WAIT_FOR_UNMOUNT),

@@ -112,8 +112,7 @@ fn the_start(writer: &mut Writer, incident: &Incident, running: &Change) {
     let node = node_name(running);
     let at = running.at.time;
     writer.listing = Listing::Pods;
-    let start =
-        format!("[{new_pod}] mounts it, which opens its files, and is Running on {node} at {at}.");
+    let start = format!("At last [{new_pod}] has its files, and is Running on {node} at {at}.");
     if old_pod_writes(incident.trace.state(running.at)) {
         let old_pod = incident.old_pod;
         let text = format!("{start} {old_pod} is still writing too, which can corrupt the data.");

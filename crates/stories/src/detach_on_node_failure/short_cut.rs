@@ -14,20 +14,16 @@ use super::setup::{self, LOST, Loss, TAINT_AT, TAINT_COMMAND, WORKLOAD};
 use crate::handover::Handover;
 use crate::moments::second_before;
 use crate::web_app::{NODE_1, WorkloadKind};
-use crate::{Outcome, Run, Writer};
+use crate::{Outcome, Writer};
 
-const SUPPOSING: &str = "you use the taint";
 const A_WHILE: Time = Time::seconds(300);
 const TAINTED_AT: Time = Time::seconds(100);
 
 pub fn narrate(writer: &mut Writer, main: &Trace, incident: &Incident) {
     let settings = incident.idle_settings.with(LOST, Loss::Power).with(TAINT_AT, Some(TAINTED_AT));
-    let second_run = Run::of(setup::scenario(&settings));
-    let trace = &second_run.trace;
-    writer.show(&second_run, SUPPOSING);
+    let trace = &writer.show_side_run(setup::scenario(&settings), "you use the taint");
     let lanes = Lanes::Outage { beside: Some(writer.main.trace.clone()) };
-    let both_runs = Layout { lanes, ..incident.layout(View::Apart) };
-    writer.layout = both_runs.clone();
+    writer.layout = Layout { lanes, ..incident.layout(View::Apart) };
     writer.listing = Listing::Nodes;
     show(writer, [node_1(), OLD, None]);
     let at = trace.when(on_node_1(trace, What::TaintedOutOfService)).time;
@@ -45,13 +41,19 @@ pub fn narrate(writer: &mut Writer, main: &Trace, incident: &Incident) {
     the_comparison(writer, end, outcome(main), outcome(trace));
     the_stateful_set(writer, incident);
 
-    writer.show(&second_run, SUPPOSING);
-    writer.layout = both_runs;
-    show(writer, [node_1(), None, successor(trace)]);
-    let text = "The taint is your word that [the machine is off](node-1 machine). On a Node that \
-        is only cut off, it can take the disk from a live writer.";
-    let warning = "Confirm that the machine is off. Only then, taint it.";
-    writer.say("only-when-off", end, text).note(Note::Remark(Tone::Bad, warning.into()));
+    only_when_off(writer, incident);
+}
+
+fn only_when_off(writer: &mut Writer, incident: &Incident) {
+    let too_soon = setup::disk_taken_from_writer(&incident.idle_settings);
+    let trace = &writer.show_side_run(too_soon, "you taint a live machine");
+    writer.layout = Layout { zones: false, ..incident.layout(View::Apart) };
+    show(writer, [node_1(), attachment_on(NODE_1), None]);
+    let text = "The taint is your word that the machine is off, and nothing checks it. If [node-1] \
+        is only cut off, the disk is taken from a live writer and [the data is at risk](risk).";
+    let warning =
+        Note::Remark(Tone::Bad, "Confirm that the machine is off. Only then, taint it.".into());
+    writer.say("only-when-off", trace.when(Handover::of(trace).detach_started), text).note(warning);
 }
 
 fn what_the_taint_does(writer: &mut Writer, trace: &Trace, old_pod: &str) {

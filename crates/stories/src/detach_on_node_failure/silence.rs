@@ -63,8 +63,8 @@ fn the_two_accidents(writer: &mut Writer, incident: &Incident) {
     let dead = setup::scenario(&incident.idle_settings.with(LOST, Loss::Power));
     let trace = &writer.show_side_run(dead, "the plug is pulled");
     let text = format!(
-        "With the plug pulled, [the machine](node-1 machine) is off and sends nothing. At the first \
-         check after {grace} of silence, the Node turns [NotReady](node-1 status)."
+        "With the plug pulled, [the machine](node-1 machine) is off and sends nothing. At the \
+         first check after {grace} of silence, the Node turns [NotReady](node-1 status)."
     );
     let beat = writer.say("maybe-dead", not_ready_at(trace), &text).from(before_trouble(trace));
     beat.lead("Watch the Node object.").invite("break it the other way", accidents());
@@ -119,15 +119,15 @@ fn what_kubernetes_knows(writer: &mut Writer, trace: &Trace) {
     match ending.map(|change| change.what) {
         Some(What::NodeBack) => {
             let text = format!(
-                "In this run, node-1 falls silent and is back at {at}. That is before the check that follows its {grace}, \
-                 so it stays Ready."
+                "In this run, node-1 falls silent and is back at {at}. That is before the check \
+                 that follows its {grace}, so it stays Ready."
             );
             writer.say("back-in-grace", moment, &text);
         }
         Some(What::NodeDeleted) => {
             let text = format!(
-                "In this run, node-1 falls silent and you delete its Node object at {at}. That is before the check that follows its \
-                 {grace}."
+                "In this run, node-1 falls silent and you delete its Node object at {at}. That is \
+                 before the check that follows its {grace}."
             );
             writer.say("deleted-in-grace", moment, &text);
         }

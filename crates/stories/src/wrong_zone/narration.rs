@@ -100,8 +100,8 @@ fn who_chose(writer: &mut Writer, trace: &Trace, shared: &Shared) {
     }
     let zone = zone_of_first_disk(trace);
     let text = format!(
-        "This class says `Immediate`, so [the disk](disk) is made before web-0 has a Node. It \
-         lands in [{zone}], with no thought for the Pod."
+        "The claim's class says `Immediate`, so [the disk](disk) is made before web-0 has a Node. \
+         It lands in [{zone}], with no thought for the Pod."
     );
     writer.say("made-first", made, &text);
     let settings = &shared.settings;

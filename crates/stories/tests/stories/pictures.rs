@@ -107,7 +107,7 @@ fn each_point_of_the_main_stories_is_in_its_picture() {
         (ATTACH, "driver-answers", &["NodeGetInfo", "max_volumes_per_node: 8", "kubelet"]),
         (ATTACH, "ceiling-reported", &["CSINode", "allocatable.count: 8", "reads", "Scheduler"]),
         (ATTACH, "for-each-driver", &["disk.csi.example.com", "127"]),
-        (ATTACH, "no-ceiling", &["max_volumes_per_node: 0", "no allocatable.count"]),
+        (ATTACH, "no-ceiling", &["No ceiling", "max_volumes_per_node: 0", "no allocatable.count"]),
         (ATTACH, "all-full", &["8 of 8 slots", "Ready"]),
         (ATTACH, "no-claim", &["NodeVolumeLimits", "skipped", "Running"]),
         (ATTACH, "first-fails", &["disks of Pods: 8", "left attached: 0", "9"]),

@@ -116,7 +116,7 @@ fn waiting(case: &Case) -> Option<bool> {
                 && case.says(new?.name)
                 && match &new?.node_name {
                     Some(home) => {
-                        case.says(format!("binds it to {home}"))
+                        case.says(format!("goes to {home}"))
                             && case.cluster.nodes.get(home)?.ready
                             && case.says("still reads Ready")
                                 == (state.machine(home)?.condition != Condition::Up)
@@ -279,7 +279,7 @@ fn ending(case: &Case) -> Option<bool> {
                             .cluster
                             .pod(pod.uid)
                             .is_some_and(|earlier| !earlier.ready)
-                        && case.says(format!("{} mounts", pod.name))
+                        && case.says(format!("{} has its files", pod.name))
                         && case.says(pod.node_name.as_ref().unwrap())
                 })
         }
@@ -318,7 +318,12 @@ fn ending(case: &Case) -> Option<bool> {
                 }
         }
         "short-cut-fails" => outage(case.trace).is_none() && endless_wait_holds(case),
-        "only-when-off" => is(state, Condition::PoweredOff),
+        "only-when-off" => {
+            is(state, Condition::CutOff)
+                && writing(state)
+                && detaching(state)
+                && tainted(state, OUT_OF_SERVICE)
+        }
         _ => return None,
     })
 }

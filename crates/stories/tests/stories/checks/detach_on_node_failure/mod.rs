@@ -148,7 +148,7 @@ fn the_model_supplies_the_answer() {
 
 #[test]
 fn no_question_stands_over_its_answer() {
-    assert_hidden_while_asked(STORY, "when is its disk detached", "o deadline");
+    assert_hidden_while_asked(STORY, "when does its disk leave", "o deadline");
 }
 
 #[test]
