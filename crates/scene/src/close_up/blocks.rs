@@ -2,14 +2,13 @@
 
 use model::cluster::{Name, PersistentVolume, Pod, Time};
 use model::sim::{Key, Machine, What};
-use report::{DataRisk, Object};
+use report::DataRisk;
 
-use super::count_other_nodes;
-use crate::card;
+use super::{count_other_nodes, draw_empty_machine};
 use crate::chip::Mark;
 use crate::disks::shown_name;
 use crate::line::Line;
-use crate::metrics::{CARD_RADIUS, LID_SHARE, LINE_HEIGHT, LOOSE_LINE_HEIGHT, Length};
+use crate::metrics::{LID_SHARE, LINE_HEIGHT, LOOSE_LINE_HEIGHT, Length};
 use crate::{Canvas, Font, Form, Ground, Look, Paint, Rect, Tone, pods, point, rect};
 
 const MACHINE_WIDTH_SHARE: Length = Length::by_width(0.3, 0.48);
@@ -85,16 +84,9 @@ fn draw_writer<'a>(
     tone: Tone,
 ) -> Option<&'a Pod> {
     let node = machine.name;
-    canvas.part(&["machine", &node]).lit_subject(&format!("{node} machine"), Tone::Ink);
-    canvas.frame(area, CARD_RADIUS, Look::MACHINE);
-    canvas.target(Object::Node(node), area);
-    let mut title = card::title_line(area);
-    title.put_node_name(canvas, &node, 0.0, Font::TITLE);
-    card::machine::put_lamp(canvas, &mut title, &node);
-
+    let body = draw_empty_machine(canvas, area, machine);
     let local = machine.pods.iter().find(|local| canvas.cluster.uses(&local.pod, &volume.name))?;
     let can_write = report::can_write(canvas.cluster, node, volume);
-    let body = card::body(area);
     let size = body.h.min(POD_MAX_SIZE);
     let icon = pods::hexagon_in(body.square_at_left(size));
     canvas.part(&["process", &pods::key(&local.pod)]).in_front().lit_subject(&local.pod.name, tone);

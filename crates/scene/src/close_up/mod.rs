@@ -5,19 +5,22 @@ mod blocks;
 mod exhibits;
 mod framing;
 mod handover;
+mod loupe;
 mod papers;
 mod plugin;
 mod relations;
 mod slots;
+mod visitor;
 mod waits;
 
 use model::cluster::{Name, Uid};
 use model::phrases::plural;
-use model::sim::Wait;
+use model::sim::{Condition, Machine, Wait};
+use report::Object;
 
-use crate::metrics::{LOOSE_LINE_HEIGHT, Length};
+use crate::metrics::{CARD_RADIUS, LOOSE_LINE_HEIGHT, Length};
 use crate::plane::header::{self, Header};
-use crate::{Canvas, Font, Ground, Lanes, Paint, Rect, Tone, lanes, note, plane, text};
+use crate::{Canvas, Font, Ground, Lanes, Look, Paint, Rect, Tone, card, lanes, note, plane, text};
 
 const BAND_GAP: Length = Length::by_width(10.0, 8.0).shrinking_to(4.0);
 const OUTAGE_HEIGHT: Length = Length::by_width(30.0, 44.0).shrinking_to(24.0);
@@ -174,6 +177,24 @@ fn count_other_nodes(canvas: &mut Canvas, room: &mut Rect, drawn: usize) {
             Font::PLAIN.right(),
         );
     }
+}
+
+fn draw_casing(canvas: &mut Canvas, area: Rect, machine: &Machine, radius: f32) {
+    let is_off = machine.condition == Condition::PoweredOff;
+    canvas
+        .part(&["machine", &machine.name])
+        .lit_subjects(&[&machine.name, &format!("{} machine", machine.name)], Tone::Ink);
+    canvas.frame(area, radius, if is_off { Look::POWERED_OFF } else { Look::MACHINE });
+    canvas.target(Object::Node(machine.name), area);
+}
+
+/// Draws a machine with its name and its lamp, and returns the room inside it.
+fn draw_empty_machine(canvas: &mut Canvas, area: Rect, machine: &Machine) -> Rect {
+    draw_casing(canvas, area, machine, CARD_RADIUS);
+    let mut title = card::title_line(area);
+    title.put_node_name(canvas, &machine.name, 0.0, Font::TITLE);
+    card::machine::put_lamp(canvas, &mut title, &machine.name);
+    card::body(area)
 }
 
 fn button_width(handle: Handle) -> f32 {

@@ -3,13 +3,12 @@
 use model::cluster::Name;
 use model::phrases::plural;
 use model::sim::Machine;
-use report::Object;
 
 use super::exhibits::Row;
-use super::{Exhibit, count_other_nodes};
-use crate::card::{self, machine, slots};
+use super::{Exhibit, count_other_nodes, draw_empty_machine};
+use crate::card::slots;
 use crate::line::Line;
-use crate::metrics::{CARD_RADIUS, LINE_HEIGHT, Length, TILE_RADIUS};
+use crate::metrics::{LINE_HEIGHT, Length, TILE_RADIUS};
 use crate::{Canvas, Font, Form, Ground, Look, Paint, Rect, Tone, point, rect};
 
 const GAP_FOR_NUMBER: Length = Length::by_width(52.0, 42.0).shrinking_to(28.0);
@@ -34,14 +33,7 @@ pub fn draw(canvas: &mut Canvas, mut room: Rect, node: Name, exhibits: &Row) {
     room = room.trim_top(canvas.length(GAP_FOR_NUMBER)).inset(canvas.length(SIDE_MARGIN), 0.0);
     let area = room.middle_strip(room.h.min(MACHINE_MAX_HEIGHT));
 
-    canvas.part(&["machine", &node]).lit_subject(&node, Tone::Ink);
-    canvas.frame(area, CARD_RADIUS, Look::MACHINE);
-    canvas.target(Object::Node(node), area);
-    let mut title = card::title_line(area);
-    title.put_node_name(canvas, &node, 0.0, Font::TITLE);
-    machine::put_lamp(canvas, &mut title, &node);
-
-    let mut body = card::body(area);
+    let mut body = draw_empty_machine(canvas, area, machine);
     let has_room_for_slots = body.h >= SLOTS_FROM;
     let programs = body.take_top(canvas.length(PROGRAM_HEIGHT));
     let driver = programs.with_width(canvas.length(PROGRAM_WIDTH));

@@ -35,7 +35,7 @@ pub fn narrate(writer: &mut Writer, _: &Trace, incident: &Incident) {
         writer.say("disk-held-but-shared", moment, text);
     } else {
         let text = "[The disk](disk) stays attached to node-1, as its [VolumeAttachment] says. No \
-            other Pod has asked for it: what holds it is the doubt whether it is still in use.";
+            other Pod has asked for it, so what holds it is only the doubt about node-1.";
         writer.say("disk-held", moment, text).note(Note::Command(ATTACHMENTS_COMMAND.into()));
     }
 

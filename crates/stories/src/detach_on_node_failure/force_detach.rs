@@ -138,8 +138,8 @@ fn the_clock(writer: &mut Writer, incident: &Incident, clock: &Clock) {
         "With the Pod object gone, nothing wants [the disk](disk) on node-1".into()
     };
     let text = format!(
-        "{opening}. Only then does [this clock](Force detach) start, which gives the kubelet \
-         {length} to let go of it."
+        "{opening}. Only then does [this clock](Force detach) start, which gives node-1 {length} \
+         to let go of it."
     );
     writer.say("clock-two", moment, &text);
 }

@@ -37,8 +37,8 @@ fn deleting_the_node(writer: &mut Writer, incident: &Incident) {
     writer.listing = Listing::Pods;
     show(writer, [node_1(), OLD, clock(Wait::ForceDetach)]);
     let text = format!(
-        "Deleting the [Node] object works too. The Pod collector, PodGC, then removes [{}] at {}, \
-         and [the same {}](Force detach) start.",
+        "Deleting the [Node] object has the same effect, and the same risk. The Pod collector, \
+         PodGC, removes [{}] at {}, and [the same {}](Force detach) start.",
         incident.old_pod,
         gone.at.time,
         MAX_WAIT_FOR_UNMOUNT.spoken()

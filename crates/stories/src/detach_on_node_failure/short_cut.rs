@@ -118,7 +118,7 @@ fn the_comparison(writer: &mut Writer, end: Moment, first: Outcome, second: Outc
         writer.title("The short cut gains nothing");
         "At these settings, the first run was at least as quick"
     } else {
-        "The taint is the one step that can skip both long waits"
+        "The taint can skip both long waits"
     };
     writer.say("comparison", end, &format!("Running after [{down}](outage), {contrast}. {moral}."));
 }
