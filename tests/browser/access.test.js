@@ -143,7 +143,7 @@ test("what the words point to in the picture is also spoken", async (t) => {
   const heard = [];
   await narration(page).waitFor();
   await eachBeat(page, async () => heard.push(...(await page.locator(".words [aria-live]").allTextContents())));
-  for (const words of ["(One possibility)", "Warning FailedAttachVolume: Multi-Attach error", "Command: kubectl delete pod web-a --force"]) {
+  for (const words of ["(Another run: suppose that the plug is pulled)", "Warning FailedAttachVolume: Multi-Attach error", "Command: kubectl delete pod web-a --force"]) {
     assert.ok(heard.some((line) => line.startsWith(words)), words);
   }
 });

@@ -28,11 +28,11 @@ test("steppers, presets and choices change the picture", async (t) => {
   await button(page, "Increase Nodes").click();
   await sees(picture(page), "node-4");
   await page.getByLabel("Presets for Slots per Node").selectOption("m7i.48xlarge");
-  await sees(picture(page), "24 of 508 slots held");
+  await sees(picture(page), "6 of 127 slots taken");
   await page.getByLabel("Kubernetes", { exact: true }).selectOption("1.31");
   await sees(narration(page), "before v1.32");
   await button(page, "Reset").click();
-  await sees(picture(page), "24 of 24 slots held");
+  await sees(picture(page), "8 of 8 slots taken");
   assert.equal(await page.getByLabel("Kubernetes", { exact: true }).inputValue(), "1.34");
 });
 
@@ -78,18 +78,18 @@ test("a challenge is met by keyboard alone", async (t) => {
 });
 
 test("playback asks, explains a wrong answer, and can stop asking", async (t) => {
-  const page = await visit(t, `${FAILURE}&step=1&beat=2&ms=99999`, still);
+  const page = await visit(t, `${FAILURE}&step=1&beat=3&ms=99999`, still);
   await button(page, "Play").click();
   await button(page, "At once").click();
   await sees(page, /so the control plane waits for more\. The answer: Within a minute\./);
   await button(page, "Turn questions off").click();
-  await sees(narration(page), "the next check marks");
+  await sees(narration(page), "With the plug pulled");
   await page.getByText("Test yourself").click();
   assert.equal(await page.getByRole("switch").isChecked(), false);
 });
 
 test("the story ends with its challenges", async (t) => {
-  const page = await visit(t, "?story=attach-limits&step=7&beat=4", still);
+  const page = await visit(t, "?story=attach-limits&step=7&beat=5", still);
   await button(page, "Next").click();
   await page.locator("[part=question]").getByRole("button", { name: /within a minute/ }).click();
   await button(page, "Add a Node").click();
@@ -98,7 +98,7 @@ test("the story ends with its challenges", async (t) => {
 });
 
 test("the story ends with a link to the next", async (t) => {
-  const page = await visit(t, "?story=attach-limits&step=7&beat=4", still);
+  const page = await visit(t, "?story=attach-limits&step=7&beat=5", still);
   await button(page, "Next").click();
   await page.locator("[part=question]").getByRole("link", { name: /won't its disk attach/ }).click();
   await page.getByRole("heading", { name: "The wrong ceiling" }).waitFor();

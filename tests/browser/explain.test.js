@@ -188,6 +188,18 @@ test("a Node is drained and a zone fails, under a verdict and with the reader's 
   await sees(page, /If zone-\w+ failed/);
 });
 
+test("no button of a rehearsal's player is taken for one of the page's", async (t) => {
+  const page = await visit(t, EXPLAIN, { reducedMotion: "reduce" });
+  await button(page, /failed Node/).click();
+  await button(page, "Drain node-2").click();
+  await picture(page).waitFor();
+  const verdict = await page.locator(".rehearsal > .verdict").elementHandle();
+  for (const name of ["Next", "Previous", "Restart", /^Speed/, /^Play from step 1/, "Take over", "Undo", "Return to the story"]) {
+    await button(page, name).dispatchEvent("click");
+    assert.ok(await verdict.evaluate((verdict) => verdict.isConnected), String(name));
+  }
+});
+
 test("a stuck Pod plays from here, a fix is tried, and the run downloads as a file that the lab plays", async (t) => {
   const page = await visit(t, EXPLAIN);
   await button(page, /failed Node/).click();

@@ -72,7 +72,7 @@ test("a picture that is paused in mid-motion survives a reload", async (t) => {
 });
 
 test("reload and Back keep the speed, and leave the questions off", async (t) => {
-  const page = await visit(t, `${FAILURE}&step=1&beat=2`, { reducedMotion: "reduce" });
+  const page = await visit(t, `${FAILURE}&step=1&beat=3`, { reducedMotion: "reduce" });
   await button(page, "Next").click();
   await button(page, "Turn questions off").click();
   await button(page, /^Play from step 2/).click();

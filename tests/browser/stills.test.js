@@ -110,5 +110,5 @@ test("a story prints dark on white, with its transcript and without its controls
 async function hasInk(page, svg) {
   await svg.waitFor();
   await page.emulateMedia({ media: "print" });
-  assert.equal(await svg.locator("text.ink").first().evaluate((text) => getComputedStyle(text).fill), "rgb(23, 32, 46)");
+  assert.equal(await svg.locator("text.ink:not(.lit, .inverse)").first().evaluate((text) => getComputedStyle(text).fill), "rgb(23, 32, 46)");
 }

@@ -9,7 +9,7 @@ async fn a_setting_and_a_move_reach_the_picture() {
     let player = mount(story("attach-limits", "step=5"), DESKTOP).await;
     player.click("What if").await;
     player.click("Decrease Nodes").await;
-    assert!(player.text("[part=stage]").contains("16 of 16 slots held"));
+    assert!(player.text("[part=stage]").contains("0/2 nodes are available"));
     player.click("Take over").await;
     player.click("Add a Node").await;
     assert!(player.text("[part=stage]").contains("ContainerCreating on node-3"));

@@ -13,7 +13,7 @@ async fn it_opens_paused_with_a_picture_words_and_a_description() {
     assert!(matches!(player.status(), Status { step: 5, playing: false, ended: false, .. }));
     let namespace = player.find("[part=stage] path").namespace_uri().unwrap();
     assert_eq!(namespace, "http://www.w3.org/2000/svg");
-    assert!(player.text("[part=stage]").contains("8 + 1 > 8"));
+    assert!(player.text("[part=stage]").contains("exceed max volume count"));
     assert!(player.text("[part=narration][aria-live=polite]").contains("web-0"));
     let description = player.find(".picture").get_attribute("aria-label").unwrap();
     assert!(description.contains("web-0 is Pending"));
@@ -26,7 +26,7 @@ async fn each_story_plays_through_at_both_widths() {
         for width in [PHONE, DESKTOP] {
             let moving = Attributes { autoplay: true, reduced_motion: false, ..story(id, "") };
             let player = mount(moving, width).await;
-            for _ in 0..200 {
+            for _ in 0..240 {
                 player.pass(2500).await;
             }
             assert!(matches!(player.status(), Status { step: 7, playing: false, ended: true, .. }));
@@ -35,18 +35,23 @@ async fn each_story_plays_through_at_both_widths() {
 }
 
 #[wasm_bindgen_test]
-async fn the_disk_travels_between_nodes() {
+async fn the_plug_is_drawn_out_of_the_disk_as_it_is_detached() {
     let moving = Attributes { reduced_motion: false, ..story("detach-on-node-failure", "") };
     let player = mount(moving, DESKTOP).await;
     player.click("Play from step 6").await;
-    let mut places = Vec::new();
-    for _ in 0..12 {
-        let path = player.find("[part=stage] path.tint[d*='a']").get_attribute("d").unwrap();
-        places.push(path[1..].split(' ').next().unwrap().parse::<f32>().unwrap());
-        player.pass(400).await;
+    player.pass(900).await;
+    let mut lengths = Vec::new();
+    for _ in 0..8 {
+        let cable = player.find("[part=stage] path.disk.wire").get_attribute("d").unwrap();
+        let (_, offset) = cable.split_once('l').unwrap();
+        lengths.push(offset.split(' ').next().unwrap().parse::<f32>().unwrap());
+        player.pass(120).await;
     }
-    places.dedup();
-    assert!(places.len() > 4 && places.is_sorted(), "{places:?}");
+    lengths.dedup();
+    assert!(
+        lengths.len() > 4 && lengths.is_sorted_by(|earlier, later| earlier > later),
+        "{lengths:?}"
+    );
 }
 
 #[wasm_bindgen_test]

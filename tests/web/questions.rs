@@ -5,7 +5,7 @@ use wasm_bindgen_test::wasm_bindgen_test;
 use crate::{DESKTOP, Mounted, mount, story};
 
 async fn at_a_question() -> Mounted {
-    let player = mount(story("detach-on-node-failure", "beat=2"), DESKTOP).await;
+    let player = mount(story("detach-on-node-failure", "beat=3"), DESKTOP).await;
     player.click("Next").await;
     player
 }
@@ -25,7 +25,7 @@ async fn a_number_answers_and_enter_goes_on() {
     assert!(player.text("[part=question]").contains("Right."));
     player.press("Enter").await;
     assert!(!player.has("[part=question]"));
-    assert_eq!(player.status().query, "story=detach-on-node-failure&step=1&beat=3");
+    assert_eq!(player.status().query, "story=detach-on-node-failure&step=1&beat=4");
     assert_eq!(player.focused(), player.button("Next"));
 }
 
@@ -39,7 +39,7 @@ async fn after_a_click_on_an_answer_enter_goes_on() {
 
 #[wasm_bindgen_test]
 async fn a_question_leaves_the_focus_in_a_field() {
-    let player = mount(story("detach-on-node-failure", "beat=2"), DESKTOP).await;
+    let player = mount(story("detach-on-node-failure", "beat=3"), DESKTOP).await;
     player.click("What if").await;
     player.click("Play").await;
     player.find("#toleration").focus().unwrap();

@@ -10,6 +10,8 @@ const NATURAL_MAX_WIDTH: f32 = 748.0;
 pub const MIN_HEIGHT: f32 = 300.0;
 /// Below this height the picture leaves out the parts that it needs least.
 const SHORT_BELOW: f32 = 380.0;
+/// A browser rounds the stage's height, which must not change the layout.
+const ROUNDING: f32 = 1.0;
 const NATURAL_HEIGHT_WIDE: f32 = 440.0;
 const NATURAL_HEIGHT_NARROW: f32 = 398.0;
 
@@ -75,7 +77,7 @@ impl Size {
         // A stage that is hidden has no size at all, and the scale must not be zero.
         let most_scale = (self.width.max(1.0) / MIN_WIDTH).min(self.height.max(1.0) / MIN_HEIGHT);
         let for_large_text = (self.width / natural.width).min(self.height / SHORT_BELOW);
-        let wanted_scale = for_large_text.max(self.height / natural.height);
+        let wanted_scale = for_large_text.max((self.height - ROUNDING) / natural.height);
         let scale = wanted_scale.max(least_scale).min(most_scale);
 
         let width = (self.width / scale).round().clamp(MIN_WIDTH, MAX_WIDTH);

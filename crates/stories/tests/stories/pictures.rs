@@ -63,6 +63,7 @@ fn a_picture_is_enlarged_where_that_costs_it_no_parts() {
     assert_eq!(laid_out(346.0, 398.0), (346.0, 398.0));
     assert_eq!(laid_out(346.0, 310.0), (346.0, 310.0));
     assert_eq!(laid_out(874.0, 514.0), (748.0, 440.0));
+    assert_eq!(laid_out(800.0, 471.0), (748.0, 440.0));
     assert_eq!(laid_out(874.0, 400.0), (830.0, 380.0));
     assert_eq!(laid_out(874.0, 340.0), (874.0, 340.0));
     assert_eq!(laid_out(346.0, 150.0), (692.0, MIN_HEIGHT));

@@ -189,5 +189,5 @@ fn the_glossary_lists_each_term_of_the_story_once_and_in_order() {
     let terms = used_in(story, &script_of(STORY));
     let names: Vec<_> = terms.iter().map(|term| term.name().to_lowercase()).collect();
     assert!(names.is_sorted_by(|a, b| a < b), "{names:?}");
-    assert!(names.contains(&"kubelet".into()) && !names.contains(&"provisioner".into()));
+    assert!(names.contains(&"taint".into()) && !names.contains(&"provisioner".into()));
 }
