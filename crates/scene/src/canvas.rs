@@ -191,11 +191,6 @@ impl Canvas<'_> {
         }
     }
 
-    /// Numbers the part's shapes as if this many had been drawn.
-    pub fn skip(&mut self, shapes: u32) {
-        self.part.shapes_by_form.fill(shapes);
-    }
-
     pub fn is_part_named(&self) -> bool {
         self.part.is_named
     }

@@ -10,6 +10,9 @@ pub enum Form {
     Box,
     Hexagon,
     Cylinder,
+    /// These are rows of as many as their `amount`. One shape costs a frame far less than many.
+    Boxes,
+    Cylinders,
     /// It is the top of a cylinder that has the same area.
     Lid,
     /// It is a sheet with a folded corner.

@@ -130,6 +130,8 @@ fn path(form: Form, area: Rect, amount: f32) -> String {
     match form {
         Form::Hexagon => hexagon(area),
         Form::Cylinder => cylinder(area),
+        Form::Boxes => row(area, amount, square),
+        Form::Cylinders => row(area, amount, cylinder),
         Form::Lid => lid(area),
         Form::Paper => paper(area),
         Form::Ring => ring(area),
@@ -161,6 +163,21 @@ fn cylinder(Rect { x, y, w, h }: Rect) -> String {
     let body = [x, y + lid, radius, lid, w, side, radius, lid, -w];
     let rim = [w, radius, lid, -w];
     fill_in("M# #a# # 0 0 1 # 0v#a# # 0 0 1 # 0z", &body) + &fill_in("m# 0a# # 0 0 1 # 0", &rim)
+}
+
+/// While a row grows, its count is not whole, and the last of it is not drawn yet.
+fn row(area: Rect, count: f32, draw: fn(Rect) -> String) -> String {
+    const GAP_SHARE: f32 = 0.2;
+    const MAX_GAP: f32 = 4.0;
+    let pitch = area.w / count;
+    let first = area.with_width(pitch - (pitch * GAP_SHARE).min(MAX_GAP));
+    (0..count as usize)
+        .map(|index| draw(Rect { x: area.x + index as f32 * pitch, ..first }))
+        .collect()
+}
+
+fn square(Rect { x, y, w, h }: Rect) -> String {
+    fill_in("M# #h#v#h#z", &[x, y, w, h, -w])
 }
 
 fn lid(Rect { x, y, w, h }: Rect) -> String {

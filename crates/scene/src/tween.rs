@@ -22,16 +22,18 @@ const OPACITY_STEPS: f32 = 20.0;
 /// Shapes with the same id travel, and the others fade.
 pub fn tween(from: &Scene, to: &Scene, progress: f32) -> Scene {
     let share = ease(progress);
+    let old_places = Places::of(from);
+    let new_places = Places::of(to);
     let mut shapes = Vec::with_capacity(to.shapes.len());
-    push_leaving(&mut shapes, &from.shapes, to, share);
+    push_leaving(&mut shapes, &from.shapes, &new_places, share);
     for new in &to.shapes {
-        let Some(index) = from.shapes.iter().position(|old| old.id == new.id) else {
+        let Some(index) = old_places.find(new.id) else {
             shapes.push(arriving(new, share));
             continue;
         };
         push_staying(&mut shapes, &from.shapes[index], new, share);
         // A shape that leaves keeps its depth, by being drawn after the same shape as before.
-        push_leaving(&mut shapes, &from.shapes[index + 1..], to, share);
+        push_leaving(&mut shapes, &from.shapes[index + 1..], &new_places, share);
     }
     for shape in &mut shapes {
         shape.opacity = (shape.opacity * OPACITY_STEPS).round() / OPACITY_STEPS;
@@ -39,10 +41,26 @@ pub fn tween(from: &Scene, to: &Scene, progress: f32) -> Scene {
     Scene { shapes, width: to.width, height: to.height, ..Scene::default() }
 }
 
+/// This finds a scene's shapes by their ids, as a frame has no time to search for each.
+struct Places(Vec<(u32, usize)>);
+
+impl Places {
+    fn of(scene: &Scene) -> Self {
+        let mut places: Vec<_> = scene.shapes.iter().map(|shape| shape.id).zip(0..).collect();
+        places.sort_unstable();
+        Self(places)
+    }
+
+    fn find(&self, id: u32) -> Option<usize> {
+        let found = self.0.binary_search_by_key(&id, |(id, _)| *id).ok()?;
+        Some(self.0[found].1)
+    }
+}
+
 /// Adds the old shapes up to the first one that stays.
-fn push_leaving(shapes: &mut Vec<Shape>, old_shapes: &[Shape], to: &Scene, share: f32) {
+fn push_leaving(shapes: &mut Vec<Shape>, old_shapes: &[Shape], staying: &Places, share: f32) {
     for old in old_shapes {
-        if to.shapes.iter().any(|new| new.id == old.id) {
+        if staying.find(old.id).is_some() {
             return;
         }
         shapes.push(leaving(old, share));

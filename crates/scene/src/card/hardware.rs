@@ -5,7 +5,7 @@ use model::sim::{Hardware, Key, Wait};
 use super::NodeView;
 use crate::clock::Countdown;
 use crate::line::Line;
-use crate::metrics::LINE_HEIGHT;
+use crate::metrics::{BAR_RADIUS, LINE_HEIGHT};
 use crate::{Canvas, Font, Form, Look, Paint, Rect, Tone, pods};
 
 pub const OWN_DISK: Look = Tone::Soft.with(Paint::SOLID);
@@ -17,13 +17,10 @@ const IMAGINED: Look = Tone::Bad.with(Paint::STROKE.thin());
 
 const STRIP_GAP: f32 = 2.0;
 const SLOT_MAX_HEIGHT: f32 = 40.0;
-const SLOT_RADIUS: f32 = 3.0;
 /// Slots that are narrower than this merge into a bar.
 const SLOT_MIN_WIDTH: f32 = 5.0;
 const CYLINDER_MIN_WIDTH: f32 = 15.0;
-const SLOT_GAP_SHARE: f32 = 0.2;
-const SLOT_MIN_GAP: f32 = 1.0;
-const SLOT_MAX_GAP: f32 = 3.0;
+const BAR_GAP: f32 = 1.0;
 /// The line where the machine's attachments end stands in the gap after the last slot.
 const EDGE_SHIFT: f32 = 0.75;
 
@@ -124,12 +121,12 @@ fn draw_reality(canvas: &mut Canvas, strip: &mut Strip, real: &Attachments) {
     let long =
         format!("The machine really has {total} attachments, {capacity} of them for volumes");
     strip.draw_label(canvas, &[&long, &format!("The machine takes {capacity} volumes")]);
-    strip.add(canvas, "own", real.own_disks, Form::Box, OWN_DISK);
-    strip.add(canvas, "interfaces", real.interfaces, Form::Box, INTERFACE);
-    strip.add(canvas, "attached", real.attached, Form::Cylinder, Look::DISK);
-    strip.add(canvas, "coming", real.attaching, Form::Cylinder, UNATTACHED);
-    strip.add(canvas, "free", real.free(), Form::Box, FREE);
-    strip.add(canvas, "refused", real.refused, Form::Cylinder, REFUSED);
+    strip.add(canvas, "own", real.own_disks, Form::Boxes, OWN_DISK);
+    strip.add(canvas, "interfaces", real.interfaces, Form::Boxes, INTERFACE);
+    strip.add(canvas, "attached", real.attached, Form::Cylinders, Look::DISK);
+    strip.add(canvas, "coming", real.attaching, Form::Cylinders, UNATTACHED);
+    strip.add(canvas, "free", real.free(), Form::Boxes, FREE);
+    strip.add(canvas, "refused", real.refused, Form::Cylinders, REFUSED);
 }
 
 fn draw_belief(canvas: &mut Canvas, strip: &mut Strip, real: &Attachments, view: &NodeView) {
@@ -140,10 +137,16 @@ fn draw_belief(canvas: &mut Canvas, strip: &mut Strip, real: &Attachments, view:
 
     strip.draw_label(canvas, &[&format!("The scheduler believes {believed}")]);
     strip.leave_empty(real.reserved());
-    strip.add(canvas, "held", held.min(real.capacity), Form::Cylinder, Look::DISK);
-    strip.add(canvas, "overbooked", held.saturating_sub(real.capacity), Form::Cylinder, UNATTACHED);
-    strip.add(canvas, "free", usable.saturating_sub(held), Form::Box, FREE);
-    strip.add(canvas, "imagined", imagined, Form::Box, IMAGINED);
+    strip.add(canvas, "held", held.min(real.capacity), Form::Cylinders, Look::DISK);
+    strip.add(
+        canvas,
+        "overbooked",
+        held.saturating_sub(real.capacity),
+        Form::Cylinders,
+        UNATTACHED,
+    );
+    strip.add(canvas, "free", usable.saturating_sub(held), Form::Boxes, FREE);
+    strip.add(canvas, "imagined", imagined, Form::Boxes, IMAGINED);
 }
 
 /// Says how often the attach has failed, and when it is tried again.
@@ -163,7 +166,6 @@ struct Strip<'a> {
     subject: String,
     label: Rect,
     next_slot: Rect,
-    slots_drawn: u32,
 }
 
 impl<'a> Strip<'a> {
@@ -173,7 +175,6 @@ impl<'a> Strip<'a> {
             subject: format!("{node} {name}"),
             label: area.with_height(LINE_HEIGHT),
             next_slot: area.trim_top(LINE_HEIGHT).with_width(slot_width),
-            slots_drawn: 0,
         }
     }
 
@@ -193,28 +194,15 @@ impl<'a> Strip<'a> {
             return;
         }
         let slot_width = self.next_slot.w;
-        let is_bar = slot_width < SLOT_MIN_WIDTH && count > 1;
-        // A bar has its own key, and so slides. A slot stays in its place and changes its look.
-        canvas.part(&[&self.subject, if is_bar { name } else { "slots" }]);
-        canvas.subject(name, look.tone, &[self.node, &self.subject]);
-        if is_bar {
-            self.draw_piece(canvas, slot_width * count as f32, Form::Box, look, 0.0);
+        let area = self.next_slot.with_width(slot_width * count as f32);
+        let area = area.with_height(area.h.min(SLOT_MAX_HEIGHT));
+        canvas.part(&[&self.subject, name]).subject(name, look.tone, &[self.node, &self.subject]);
+        if slot_width < SLOT_MIN_WIDTH && count > 1 {
+            canvas.rounded(area.trim_right(BAR_GAP), BAR_RADIUS, look);
         } else {
-            canvas.skip(self.slots_drawn);
-            let form = if slot_width >= CYLINDER_MIN_WIDTH { form } else { Form::Box };
-            for index in 0..count {
-                self.draw_piece(canvas, slot_width, form, look, index as f32 / count as f32);
-            }
+            let form = if slot_width >= CYLINDER_MIN_WIDTH { form } else { Form::Boxes };
+            canvas.shape(form, area, look).amount = count as f32;
         }
-        self.slots_drawn += count;
-    }
-
-    fn draw_piece(&mut self, canvas: &mut Canvas, width: f32, form: Form, look: Look, lag: f32) {
-        let gap = (width * SLOT_GAP_SHARE).clamp(SLOT_MIN_GAP, SLOT_MAX_GAP);
-        let piece = self.next_slot.with_width(width - gap);
-        let shape = canvas.shape(form, piece.with_height(piece.h.min(SLOT_MAX_HEIGHT)), look);
-        shape.amount = SLOT_RADIUS;
-        shape.lag = lag;
-        self.next_slot.x += width;
+        self.leave_empty(count);
     }
 }

@@ -29,11 +29,13 @@ const SOCKET_RADIUS: f32 = 3.0;
 const PLUGGED_DEPTH: f32 = 2.0;
 const NUMBER_FROM_DISK_SIZE: f32 = 20.0;
 
-pub struct Slot {
+pub struct Slot<'a> {
     pub node: Name,
     pub index: usize,
     pub area: Rect,
     pub volume: Option<Name>,
+    /// A disk that no Pod here uses is a leftover.
+    pub user: Option<&'a Pod>,
     /// This is its place in a count, where that is shown.
     pub number: Option<usize>,
     /// The numbers appear in turn, each after its lag.
@@ -45,15 +47,14 @@ pub struct Slot {
     pub shares_pod_with: Option<f32>,
 }
 
-impl Slot {
+impl Slot<'_> {
     pub fn draw(&self, canvas: &mut Canvas) {
         canvas.part(&["slot", &self.node, &self.index.to_string()]);
         let Some(volume) = self.volume else {
             self.draw_empty(canvas);
             return;
         };
-        // A disk that no Pod here uses is a leftover.
-        let pod = holding::user_on(canvas.cluster, &volume, &self.node);
+        let pod = self.user;
         let subject = pod.map_or("leftover", |pod| &pod.name);
         let mut groups = vec![self.node.as_str(), "slots", "volumes", subject];
         if self.is_enlarged {

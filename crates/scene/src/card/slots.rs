@@ -5,7 +5,6 @@ use model::scheduler::node_volume_limits::Slots;
 
 use super::slot::Slot;
 use super::slot_order;
-use crate::disks::holding;
 use crate::line::Line;
 use crate::metrics::BAR_RADIUS;
 use crate::{Canvas, Font, Look, Paint, Rect, Tone};
@@ -52,7 +51,11 @@ pub fn put_count(canvas: &mut Canvas, title: &mut Line, node: &str, slots: Slots
 }
 
 /// Returns each of a Node's slots, with no place yet.
-pub fn of(canvas: &Canvas, node: Name, limit: Option<u32>) -> Vec<Slot> {
+pub fn of<'a>(canvas: &Canvas<'a>, node: Name, limit: Option<u32>) -> Vec<Slot<'a>> {
+    let mut users = Vec::new();
+    for pod in canvas.pods().filter(|pod| pod.is_on(&node) && !pod.is_finished()) {
+        users.extend(canvas.cluster.volumes_of(pod).iter().map(|volume| (volume.name, pod)));
+    }
     let mut volumes = slot_order::volumes_by_slot(canvas.trace, canvas.moment, &node);
     let count = volumes.len().max(limit.unwrap_or(0) as usize);
     volumes.resize(count, None);
@@ -63,6 +66,7 @@ pub fn of(canvas: &Canvas, node: Name, limit: Option<u32>) -> Vec<Slot> {
             index,
             area: Rect::default(),
             volume,
+            user: users.iter().find(|(used, _)| Some(*used) == volume).map(|(_, pod)| *pod),
             number: None,
             is_enlarged: false,
             shares_pod_with: None,
@@ -93,9 +97,7 @@ pub fn draw_singly(canvas: &mut Canvas, body: Rect, slots: &mut [Slot]) -> bool 
     let mut under_last_pod = Rect::default();
     for (place, slot) in slots.iter_mut().enumerate() {
         slot.area = grid.cell(place, count, columns, SLOT_GAP);
-        let user =
-            slot.volume.and_then(|volume| holding::user_on(canvas.cluster, &volume, &slot.node));
-        let pod = user.map(|pod| pod.uid);
+        let pod = slot.user.map(|pod| pod.uid);
         if pod.is_some() && pod == last_pod && slot.area.y == under_last_pod.y {
             slot.shares_pod_with = Some(under_last_pod.cx());
         } else {

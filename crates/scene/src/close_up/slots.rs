@@ -11,7 +11,7 @@ use crate::card::{self, machine, slots};
 use crate::chip::{Chip, Mark};
 use crate::line::Line;
 use crate::metrics::{CARD_RADIUS, ITEM_GAP, Length, SMALL_BOX_RADIUS};
-use crate::{Canvas, Font, Rect, pods};
+use crate::{Canvas, Font, Form, Look, Rect, pods};
 
 const GAP_UNDER_PLANE: Length = Length::by_width(24.0, 12.0).shrinking_to(6.0);
 const MACHINE_MAX_HEIGHT: f32 = 210.0;
@@ -22,6 +22,9 @@ const STRIP_GAP: Length = Length::by_width(10.0, 6.0).shrinking_to(4.0);
 const STRIP_MIN_WIDTH: Length = Length::by_width(170.0, 100.0);
 const STRIP_PADDING: f32 = 8.0;
 const STRIP_SLOTS_FROM: f32 = 60.0;
+const SMALL_SLOT_MIN_PITCH: f32 = 6.0;
+const SMALL_SLOT_MAX_PITCH: f32 = 26.0;
+const SMALL_SOCKET_HEIGHT: f32 = 4.0;
 
 const VISITOR_WIDTH: Length = Length::by_width(140.0, 88.0);
 
@@ -132,8 +135,29 @@ fn draw_strip(canvas: &mut Canvas, area: Rect, machine: &Machine, slots: Slots, 
         }
     }
     if line.room.w >= STRIP_SLOTS_FROM {
-        slots::draw(canvas, line.room.inset(0.0, ITEM_GAP / 2.0), machine.name, slots);
+        draw_small_slots(canvas, line.room, machine.name, slots);
     } else if view != SlotsView::AllTried {
         slots::put_count(canvas, &mut line, &machine.name, slots);
+    }
+}
+
+fn draw_small_slots(canvas: &mut Canvas, area: Rect, node: Name, slots: Slots) {
+    let count = slots.limit.unwrap_or(0).max(slots.held());
+    let pitch = (area.w / count.max(1) as f32).min(SMALL_SLOT_MAX_PITCH);
+    if pitch < SMALL_SLOT_MIN_PITCH {
+        slots::draw_bar(canvas, area.inset(0.0, ITEM_GAP), &node, slots);
+        return;
+    }
+    let row = area.middle_strip((area.h - 2.0 * ITEM_GAP).min(pitch));
+    let held = row.with_width(pitch * slots.held() as f32);
+    let free = count - slots.held();
+    canvas.part(&["small slots", &node]).detail_of(&[node.as_str(), "slots", "volumes"]);
+    if slots.held() > 0 {
+        canvas.shape(Form::Cylinders, held, Look::DISK).amount = slots.held() as f32;
+    }
+    if free > 0 {
+        let sockets = Rect { x: held.right(), w: pitch * free as f32, ..row };
+        let sockets = sockets.trim_top(row.h - SMALL_SOCKET_HEIGHT);
+        canvas.shape(Form::Boxes, sockets, Look::SOCKET).amount = free as f32;
     }
 }
