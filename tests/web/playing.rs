@@ -39,7 +39,7 @@ async fn the_plug_is_drawn_out_of_the_disk_as_it_is_detached() {
     let moving = Attributes { reduced_motion: false, ..story("detach-on-node-failure", "") };
     let player = mount(moving, DESKTOP).await;
     player.click("Play from step 6").await;
-    player.pass(900).await;
+    player.pass(1100).await;
     let mut lengths = Vec::new();
     for _ in 0..8 {
         let cable = player.find("[part=stage] path.disk.wire").get_attribute("d").unwrap();

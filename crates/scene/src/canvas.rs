@@ -243,6 +243,14 @@ impl Canvas<'_> {
         }
     }
 
+    /// `form` is one of those that stand for a row.
+    pub fn row(&mut self, form: Form, area: Rect, count: u32, look: Look) {
+        self.shape(form, area, look).amount = count as f32;
+        if form == Form::Cylinders && look.paint == Paint::BODY {
+            self.shape(Form::Lids, area, look.tone.with(Paint::SHEEN)).amount = count as f32;
+        }
+    }
+
     /// Draws an API object's sheet, which has a halo while the sentence names it.
     pub fn paper(&mut self, area: Rect, tone: Tone) {
         if self.part.is_named {

@@ -15,6 +15,8 @@ const LONGEST_MS: i32 = 4500;
 const SETUP_WAIT_MS: i32 = 60;
 /// A wait that is twice as long takes this much longer to watch.
 const MS_PER_DOUBLING: i64 = 300;
+/// What happens within a wait, such as a disk coming off, can't be followed in less than this.
+const LEAST_WATCHING_MS: i64 = 1500;
 
 /// These changes get a segment of their own, even when another follows at the same time.
 const SHOWN_ALONE: &[What] =
@@ -220,5 +222,5 @@ fn watching_ms(from: Time, to: Time) -> i32 {
     let wait = to - from;
     // The two extra seconds give even the shortest wait one doubling.
     let doublings = (wait.as_seconds() + 2).ilog2();
-    (MS_PER_DOUBLING * i64::from(doublings)).min(wait.0) as i32
+    (MS_PER_DOUBLING * i64::from(doublings)).max(LEAST_WATCHING_MS).min(wait.0) as i32
 }

@@ -13,6 +13,7 @@ pub enum Form {
     /// These are rows of as many as their `amount`. One shape costs a frame far less than many.
     Boxes,
     Cylinders,
+    Lids,
     /// It is the top of a cylinder that has the same area.
     Lid,
     /// It is a sheet with a folded corner.

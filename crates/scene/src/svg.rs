@@ -132,6 +132,7 @@ fn path(form: Form, area: Rect, amount: f32) -> String {
         Form::Cylinder => cylinder(area),
         Form::Boxes => row(area, amount, square),
         Form::Cylinders => row(area, amount, cylinder),
+        Form::Lids => row(area, amount, lid),
         Form::Lid => lid(area),
         Form::Paper => paper(area),
         Form::Ring => ring(area),

@@ -201,7 +201,7 @@ impl<'a> Strip<'a> {
             canvas.rounded(area.trim_right(BAR_GAP), BAR_RADIUS, look);
         } else {
             let form = if slot_width >= CYLINDER_MIN_WIDTH { form } else { Form::Boxes };
-            canvas.shape(form, area, look).amount = count as f32;
+            canvas.row(form, area, count, look);
         }
         self.leave_empty(count);
     }

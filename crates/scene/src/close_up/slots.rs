@@ -153,11 +153,11 @@ fn draw_small_slots(canvas: &mut Canvas, area: Rect, node: Name, slots: Slots) {
     let free = count - slots.held();
     canvas.part(&["small slots", &node]).detail_of(&[node.as_str(), "slots", "volumes"]);
     if slots.held() > 0 {
-        canvas.shape(Form::Cylinders, held, Look::DISK).amount = slots.held() as f32;
+        canvas.row(Form::Cylinders, held, slots.held(), Look::DISK);
     }
     if free > 0 {
         let sockets = Rect { x: held.right(), w: pitch * free as f32, ..row };
         let sockets = sockets.trim_top(row.h - SMALL_SOCKET_HEIGHT);
-        canvas.shape(Form::Boxes, sockets, Look::SOCKET).amount = free as f32;
+        canvas.row(Form::Boxes, sockets, free, Look::SOCKET);
     }
 }
