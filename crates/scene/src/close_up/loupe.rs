@@ -77,7 +77,7 @@ pub fn draw(
     match Countdown::of_attachment(canvas, attachment) {
         Some(countdown) => draw_work(canvas, beside, countdown, attachment.detaching),
         None if is_uncounted(canvas, attachment) => {
-            canvas.label(beside, &["not counted", "ignored"], tone, Font::BOLD.centred())
+            canvas.label(beside, &["not counted", "ignored"], tone, Font::BOLD.centred());
         }
         None => canvas.label(beside, &["taken"], tone, Font::TITLE.centred()),
     }
