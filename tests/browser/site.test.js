@@ -261,6 +261,8 @@ test("a story opens in the lab with its settings, where a file can express it", 
   await offer.waitFor();
   assert.deepEqual(fetched.filter((url) => /lab[._-]/.test(url)), []);
 
+  // Quick changes reach the address only after a pause, which a reader's hand gives and a test does not.
+  await page.waitForURL(/class=fast/);
   await offer.click();
   await sees(page, "Step 1 of 1");
   assert.match(await page.getByRole("textbox", { name: "Scenario" }).inputValue(), /storageClassName: fast/);

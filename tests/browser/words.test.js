@@ -90,7 +90,7 @@ test("the transcript and the plain page have the recap with its warning, and the
   const read = () => Promise.all([".recap", ".terms"].map((list) => page.locator(list).innerText()));
   const [recap, terms] = await read();
   assert.match(recap, /can lose data.*kubectl taint node node-1 /s);
-  assert.match(terms, /kubelet\s+The agent on each Node/);
+  assert.match(terms, /taint\s+A mark on a Node/);
   await page.getByRole("link", { name: /as a page/ }).click();
   await sees(page, "Play from step 7");
   assert.deepEqual(await read(), [recap, terms]);
